@@ -1,0 +1,1 @@
+//! Dice notation: parse, roll, describe and work out the odds.

@@ -1,0 +1,5 @@
+//! Fatekeeper: a Discord bot for remote role-playing groups.
+
+pub mod dice;
+pub mod limits;
+pub mod text;

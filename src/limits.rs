@@ -1,0 +1,63 @@
+//! Every limit that a member can meet, ours and Discord's. Lengths count characters.
+
+/// A character's, campaign's, item's or macro's name.
+pub const NAME: usize = 80;
+/// The reason given for a ledger entry.
+pub const REASON: usize = 200;
+/// A description, a background or another long text.
+pub const LONG_TEXT: usize = 4_000;
+/// The size of one ledger entry, either way.
+pub const AMOUNT: i64 = 1_000_000_000;
+/// Any number in a rules file or on a sheet, either way. A product of three still fits an `i64`.
+pub const FIGURE: i64 = 1_000_000;
+/// Characters and drafts in one campaign. NPCs have as many places again, so that they can't be counted.
+pub const CHARACTERS: usize = 1_000;
+/// Campaigns in one server.
+pub const CAMPAIGNS: usize = 200;
+/// Saved rolls for one member.
+pub const MACROS: usize = 200;
+/// Kinds of item that one character carries.
+pub const ITEMS: usize = 200;
+/// Answers and rolls in one creation or advance.
+pub const STEPS: usize = 2_000;
+/// Bytes in an uploaded rules file or character.
+pub const SMALL_FILE: usize = 1 << 20;
+/// Bytes in an uploaded campaign.
+pub const CAMPAIGN_FILE: usize = 10 << 20;
+/// Bytes in an uploaded campaign once it is unpacked.
+pub const CAMPAIGN_UNPACKED: usize = 200 << 20;
+
+/// Limits on one dice expression.
+pub mod dice {
+    pub const LENGTH: usize = 1_000;
+    pub const DEPTH: usize = 32;
+    pub const REPEATS: usize = 100;
+    pub const SIDES: u32 = 1_000_000;
+    /// Dice drawn in all, rerolls and explosions included.
+    pub const DRAWN: usize = 10_000;
+}
+
+/// What Discord accepts.
+pub mod discord {
+    pub const CONTENT: usize = 2_000;
+    /// All the text in a message's embeds.
+    pub const EMBEDS: usize = 6_000;
+    pub const TITLE: usize = 256;
+    pub const DESCRIPTION: usize = 4_096;
+    pub const FIELDS: usize = 25;
+    pub const FIELD_VALUE: usize = 1_024;
+    pub const FOOTER: usize = 2_048;
+    pub const ROWS: usize = 5;
+    pub const BUTTONS_IN_ROW: usize = 5;
+    pub const BUTTON_LABEL: usize = 80;
+    pub const CUSTOM_ID: usize = 100;
+    /// Options in a menu, and rows of autocomplete.
+    pub const CHOICES: usize = 25;
+    /// A choice's label, value or description, and a placeholder.
+    pub const CHOICE_TEXT: usize = 100;
+    /// A form's title, and an input's label.
+    pub const FORM_LABEL: usize = 45;
+    pub const FORM_INPUTS: usize = 5;
+    /// Bytes in a file that the bot sends.
+    pub const FILE: usize = 10 << 20;
+}

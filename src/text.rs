@@ -1,0 +1,159 @@
+//! Members' text: comparing names, finding the nearest one, and keeping text from acting as Markdown.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display, Write};
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The form in which names are compared: case, spacing and the kind of dash or apostrophe don't count.
+pub fn fold(name: &str) -> String {
+    let mut folded = String::with_capacity(name.len());
+    let mut gap = false;
+    for letter in name.nfkc().flat_map(char::to_lowercase) {
+        match letter {
+            '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' => gap = true,
+            _ if letter.is_whitespace() => gap = true,
+            _ => {
+                if std::mem::take(&mut gap) && !folded.is_empty() {
+                    folded.push(' ');
+                }
+                folded.push(if matches!(letter, '\u{2018}' | '\u{2019}') { '\'' } else { letter });
+            }
+        }
+    }
+    folded
+}
+
+/// Whether two names are the same to a reader.
+pub fn same(one: &str, other: &str) -> bool {
+    one == other || fold(one) == fold(other)
+}
+
+/// The name that `typed` is most likely a slip for, if any is close.
+pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = fold(&shorten(typed, crate::limits::NAME));
+    let likeness = |name: &str| {
+        let name = fold(name);
+        let spelling = strsim::normalized_damerau_levenshtein(&typed, &name);
+        if typed.len() > 1 && name.contains(&typed) { spelling.max(0.7) } else { spelling }
+    };
+    let scored = names.into_iter().map(|name| (likeness(name), name)).filter(|(score, _)| *score >= 0.5);
+    scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, name)| name)
+}
+
+/// ` Did you mean Swim?`, or nothing when no name is close.
+pub fn did_you_mean<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(typed, names).map_or_else(String::new, |name| format!(" Did you mean {name}?"))
+}
+
+/// The items whose name holds every word typed, those that start with it first.
+pub fn matching<T>(typed: &str, items: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
+    let typed = fold(typed);
+    let rank = |item: T| {
+        let name = fold(name(&item));
+        typed.split(' ').all(|word| name.contains(word)).then(|| (!name.starts_with(&typed), item))
+    };
+    let mut found: Vec<_> = items.into_iter().filter_map(rank).collect();
+    found.sort_by_key(|(later, _)| *later);
+    found.into_iter().map(|(_, item)| item).collect()
+}
+
+/// The length that Discord counts: UTF-16 units, so that an emoji can't carry a text over a limit.
+pub fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+}
+
+/// `text`, cut with an ellipsis if it is wider than `most`.
+pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most || width(text) <= most {
+        return text.into();
+    }
+    let mut used = 1;
+    let fits = |letter: &char| {
+        used += letter.len_utf16();
+        used <= most
+    };
+    text.chars().take_while(fits).chain((most > 0).then_some('…')).collect::<String>().into()
+}
+
+/// `text` on one line, without control characters or stray spaces.
+pub fn one_line(text: &str) -> String {
+    let hidden = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    list(text.split(|c: char| c.is_whitespace() || hidden(c)).filter(|word| !word.is_empty()), " ")
+}
+
+/// The items with `separator` between them.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    let mut joined = String::new();
+    for (index, item) in items.into_iter().enumerate() {
+        let _ = write!(joined, "{}{item}", if index == 0 { "" } else { separator });
+    }
+    joined
+}
+
+/// `1 point`, `2 points`.
+pub fn plural<N: Copy + Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
+    let ending = if count == N::from(1) { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}
+
+/// Shows text inside Markdown exactly as it was typed: it can't format, link or mention.
+#[derive(Clone, Copy)]
+pub struct Plain<'a>(pub &'a str);
+
+impl Display for Plain<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut line_start = true;
+        for letter in self.0.chars() {
+            let marks = matches!(letter, '\\' | '*' | '_' | '~' | '`' | '|' | '<' | '[' | '@');
+            if marks || (line_start && matches!(letter, '#' | '>' | '-')) {
+                out.write_char('\\')?;
+            }
+            out.write_char(letter)?;
+            line_start = letter == '\n' || (line_start && letter == ' ');
+        }
+        Ok(())
+    }
+}
+
+/// An uploaded file's text. A byte-order mark picks the encoding; `None` when the bytes aren't text.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!malformed).then_some(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_match_however_they_are_typed() {
+        assert!(same("Literacy – Basic", " literacy-BASIC "));
+        assert!(same("Ka’el Du\u{302}n", "ka'el dûn"));
+        assert!(!same("Dun", "Dûn"));
+    }
+
+    #[test]
+    fn a_slip_finds_its_name_and_nonsense_finds_none() {
+        assert_eq!(nearest("Swin", ["Cook", "Swim"]), Some("Swim"));
+        assert_eq!(nearest("explicator", ["Inquisition – Explicator"]), Some("Inquisition – Explicator"));
+        assert_eq!(nearest("xyzzy", ["Cook", "Swim"]), None);
+    }
+
+    #[test]
+    fn matches_that_start_with_the_text_come_first() {
+        assert_eq!(matching("sw", ["Chainsword", "Axe", "Sword"], |name| name), ["Sword", "Chainsword"]);
+    }
+
+    #[test]
+    fn shortening_counts_an_emoji_twice() {
+        assert_eq!(shorten("abcdef", 4), "abc…");
+        assert_eq!(shorten("🎲🎲🎲", 4), "🎲…");
+        assert_eq!(shorten("🎲🎲", 4), "🎲🎲");
+    }
+
+    #[test]
+    fn plain_text_cannot_format_or_mention() {
+        assert_eq!(Plain("# **a** <@1>\n - b-c").to_string(), "\\# \\*\\*a\\*\\* \\<\\@1>\n \\- b-c");
+    }
+}
