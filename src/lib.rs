@@ -2,4 +2,6 @@
 
 pub mod dice;
 pub mod limits;
+pub mod refusal;
+pub mod rules;
 pub mod text;

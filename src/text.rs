@@ -7,26 +7,34 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The form in which names are compared: case, spacing and the kind of dash or apostrophe don't count.
 pub fn fold(name: &str) -> String {
-    let mut folded = String::with_capacity(name.len());
-    let mut gap = false;
-    for letter in name.nfkc().flat_map(char::to_lowercase) {
-        match letter {
-            '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' => gap = true,
-            _ if letter.is_whitespace() => gap = true,
-            _ => {
-                if std::mem::take(&mut gap) && !folded.is_empty() {
-                    folded.push(' ');
-                }
-                folded.push(if matches!(letter, '\u{2018}' | '\u{2019}') { '\'' } else { letter });
-            }
+    folded(name).collect()
+}
+
+fn folded(name: &str) -> impl Iterator<Item = char> {
+    let (mut started, mut gap) = (false, false);
+    let letters = name.nfkc().flat_map(char::to_lowercase).filter_map(move |letter| {
+        if letter.is_whitespace() || matches!(letter, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}') {
+            gap = started;
+            return None;
         }
-    }
-    folded
+        started = true;
+        let letter = if matches!(letter, '\u{2018}' | '\u{2019}') { '\'' } else { letter };
+        Some(std::mem::take(&mut gap).then_some(' ').into_iter().chain([letter]))
+    });
+    letters.flatten()
 }
 
 /// Whether two names are the same to a reader.
 pub fn same(one: &str, other: &str) -> bool {
-    one == other || fold(one) == fold(other)
+    // Most names part at their first letter, which needs no folding to see.
+    let initial = |name: &str| match name.as_bytes() {
+        [first, second, ..] if first.is_ascii_alphabetic() && second.is_ascii() => {
+            Some(first.to_ascii_lowercase())
+        }
+        _ => None,
+    };
+    let may_match = initial(one).zip(initial(other)).is_none_or(|(one, other)| one == other);
+    may_match && (one == other || folded(one).eq(folded(other)))
 }
 
 /// The name that `typed` is most likely a slip for, if any is close.
@@ -89,6 +97,11 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> 
         let _ = write!(joined, "{}{item}", if index == 0 { "" } else { separator });
     }
     joined
+}
+
+/// The items of a typed list, which commas, semicolons or line breaks part.
+pub fn items(typed: &str) -> impl Iterator<Item = &str> {
+    typed.split([',', ';', '\n']).map(str::trim).filter(|item| !item.is_empty())
 }
 
 /// `1 point`, `2 points`.

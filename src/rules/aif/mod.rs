@@ -1,0 +1,5 @@
+//! AIF.
+
+use super::System;
+
+pub static SYSTEM: System = System::unwritten("aif", "AIF");

@@ -1,0 +1,5 @@
+//! Avatar.
+
+use super::System;
+
+pub static SYSTEM: System = System::unwritten("avatar", "Avatar");

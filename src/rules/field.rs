@@ -1,0 +1,108 @@
+//! Editing a sheet by hand.
+
+use std::ops::RangeInclusive;
+
+use crate::limits;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::text;
+
+/// Who may edit a field. A GM may edit all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Editor {
+    Owner,
+    Gm,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: String,
+    /// As it stands, in a form that could be typed back in.
+    pub value: String,
+    pub editor: Editor,
+}
+
+impl Field {
+    pub fn owner(name: impl Into<String>, value: impl std::fmt::Display) -> Self {
+        Self { name: name.into(), value: value.to_string(), editor: Editor::Owner }
+    }
+
+    pub fn gm(name: impl Into<String>, value: impl std::fmt::Display) -> Self {
+        Self { editor: Editor::Gm, ..Self::owner(name, value) }
+    }
+}
+
+/// The number after an edit: `57` replaces it, `+5` and `-5` move it, `=-5` makes it negative.
+pub fn adjust(current: i64, typed: &str, allowed: RangeInclusive<i64>) -> Result<i64, Refusal> {
+    let typed = typed.replace(['−', '–'], "-");
+    let typed = typed.trim();
+    let number = |digits: &str| {
+        let joined = digits.replacen("+ ", "+", 1).replacen("- ", "-", 1);
+        joined.trim().parse::<i64>().map_err(|_| refusal!("Write a whole number, or +5 or -5 for a change."))
+    };
+    let value = match typed.strip_prefix('=') {
+        Some(absolute) => number(absolute)?,
+        None if typed.starts_with(['+', '-']) => current.saturating_add(number(typed)?),
+        None => number(typed)?,
+    };
+    if !allowed.contains(&value) {
+        refuse!("That makes {value}, and it must be from {} to {}.", allowed.start(), allowed.end());
+    }
+    Ok(value)
+}
+
+/// Edits a list of names: `+Swim, -Cook` adds and removes, `A, B` replaces it, and `none` empties it.
+///
+/// `known` gives the proper spelling of a new name, or refuses it.
+pub fn amend_list(
+    list: &mut Vec<String>,
+    typed: &str,
+    known: impl Fn(&str) -> Result<String, Refusal>,
+) -> Result<(), Refusal> {
+    let held = list.clone();
+    let held_as = |name: &str| held.iter().find(|held| text::same(held, name)).cloned();
+    let mut names = text::items(typed).filter(|name| !text::same(name, "none")).peekable();
+    if !names.peek().is_some_and(|first| first.starts_with(['+', '-'])) {
+        list.clear();
+    }
+    for name in names {
+        if let Some(name) = name.strip_prefix('-') {
+            let index = list.iter().position(|held| text::same(held, name));
+            list.remove(index.ok_or_else(|| refusal!("{} is not on the list.", name.trim()))?);
+            continue;
+        }
+        let name = name.trim_start_matches('+').trim();
+        if name.is_empty() || name.chars().count() > limits::NAME || list.len() >= limits::ITEMS {
+            refuse!("A list holds up to {} names of 1 to {} characters.", limits::ITEMS, limits::NAME);
+        }
+        let name = held_as(name).map_or_else(|| known(name), Ok)?;
+        if !list.contains(&name) {
+            list.push(name);
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sign_moves_a_number_and_no_sign_replaces_it() {
+        let edits = ["57", "+5", "− 5", "=-5"].map(|typed| adjust(50, typed, -10..=100));
+        assert_eq!(edits, [Ok(57), Ok(55), Ok(45), Ok(-5)]);
+        assert!(adjust(50, "+51", 0..=100).is_err());
+        assert!(adjust(50, "5 7", 0..=100).is_err());
+    }
+
+    #[test]
+    fn a_list_is_amended_or_replaced() {
+        let amended = |typed| {
+            let mut list = vec!["Cook".to_owned(), "Law".to_owned()];
+            amend_list(&mut list, typed, |name| Ok(name.to_uppercase())).map(|()| list.join("/"))
+        };
+        assert_eq!(amended("+swim, -cook").unwrap(), "Law/SWIM");
+        assert_eq!(amended("law; art").unwrap(), "Law/ART");
+        assert_eq!(amended("None").unwrap(), "");
+        assert!(amended("-Swim").is_err());
+    }
+}

@@ -1,0 +1,176 @@
+//! What a game must provide. The rest of the bot knows a game only through [`Game`] and [`Sheet`].
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::engine::{Step, Transcript};
+use super::{
+    Change, Check, FateMode, Field, Gear, Initiative, Item, Offer, Options, Posting, Purse, Section, Setting,
+    Terms, Tested, Topic,
+};
+use crate::dice::{Dice, Formula};
+use crate::refusal::{Refusal, refusal, refuse};
+
+/// One game's rules, as read from its rules file. All the text that it returns is plain, not Markdown.
+pub trait Game: Send + Sync {
+    /// What the game calls its accounts and coins.
+    fn terms(&self) -> &Terms;
+
+    /// Its optional rules.
+    fn settings(&self) -> &'static [Setting] {
+        &[]
+    }
+
+    /// Makes a character, all but the name and any secret fate.
+    fn create(&self, t: &mut Transcript, start: &Start) -> Step<Created>;
+
+    /// Opens a stored or imported sheet. It must open whatever has been removed from the rules since.
+    fn open<'a>(&'a self, saved: &SavedSheet, context: Context<'a>) -> Result<Box<dyn Sheet + 'a>, Refusal>;
+
+    /// Everything that can be looked up. Called once for each set of rules.
+    fn topics(&self) -> Vec<Topic>;
+
+    /// One of the goods of that name, if the rules list it.
+    fn item(&self, _name: &str) -> Option<Item> {
+        None
+    }
+}
+
+/// One character under a game's rules. After an error it is dropped unsaved, so a method needn't tidy up.
+pub trait Sheet {
+    fn save(&self) -> Result<SavedSheet, Refusal>;
+
+    /// A few words, such as `Human Inquisition – Explicator`.
+    fn summary(&self) -> String;
+
+    /// The sheet as the whole table may see it, without the name, gear list and accounts.
+    fn layout(&self) -> Vec<Section>;
+
+    /// The numbers that a roll can name.
+    fn values(&self) -> Vec<(String, i64)>;
+
+    /// What can be tested.
+    fn stats(&self) -> Vec<String> {
+        self.values().into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// The game's own test. An option that the game has no use for is refused.
+    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal>;
+
+    fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal>;
+
+    /// The roll for the secret pool's starting points.
+    fn secret_fate(&self) -> Formula;
+
+    /// What could be bought or gained, with the reason for whatever is out of reach.
+    fn offers(&self, purse: &Purse) -> Vec<Offer>;
+
+    /// Takes the offer with this id, which [`Sheet::offers`] has just listed as open.
+    ///
+    /// Ask first and roll last: once a die is rolled the player can't walk away.
+    fn advance(&mut self, t: &mut Transcript, offer: &str, purse: &Purse) -> Step<Change>;
+
+    /// In a game whose XP is never spent, how much of it this sheet rests on.
+    fn xp_in_use(&self) -> i64 {
+        0
+    }
+
+    /// Buys goods in play, asking no questions.
+    fn buy(&self, _t: &mut Transcript, _item: &str, _quantity: u32, _purse: &Purse) -> Step<Change> {
+        refuse!("This game has no price list. Use /gear add and /pay.")
+    }
+
+    /// What can be edited by hand.
+    fn fields(&self) -> Vec<Field>;
+
+    /// Sets one of [`Sheet::fields`], given by its exact name.
+    fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal>;
+
+    /// A change of career that a GM imposes.
+    fn enforce_career(&mut self, _career: &str) -> Result<Change, Refusal> {
+        refuse!("This game has no careers to enforce. /gm set corrects a sheet.")
+    }
+
+    /// Takes damage, or heals when `damage` is negative, and says what came of it.
+    fn harm(&mut self, _damage: i64, _past_armour: bool) -> Result<String, Refusal> {
+        refuse!("This game's sheet has no hit points. Note the wound with /character edit field:Injuries.")
+    }
+}
+
+/// How a character is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// By the book's usual procedure, whether a player or the dice make the choices.
+    Rolled,
+    Points,
+    /// Copied from paper.
+    Entered,
+}
+
+/// What a creation starts from.
+pub struct Start<'a> {
+    pub method: Method,
+    pub options: &'a Options,
+    pub fate: FateMode,
+}
+
+/// A finished character.
+#[derive(Debug)]
+pub struct Created {
+    pub sheet: SavedSheet,
+    pub gear: Gear,
+    /// The ledger's first entries, in order. No balance may pass below zero on the way.
+    pub postings: Vec<Posting>,
+    /// The rules want a GM's approval, whatever the campaign's setting.
+    pub needs_approval: bool,
+}
+
+/// What a sheet's numbers can depend on besides itself. All of it is public.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub options: &'a Options,
+    pub gear: &'a Gear,
+}
+
+/// A game's sheet together with its rules: the type that each game implements [`Sheet`] for.
+pub struct Bound<'a, R, S> {
+    pub rules: &'a R,
+    pub sheet: S,
+    pub options: &'a Options,
+    pub gear: &'a Gear,
+}
+
+impl<'a, R, S: DeserializeOwned> Bound<'a, R, S> {
+    pub fn open(rules: &'a R, saved: &SavedSheet, context: Context<'a>) -> Result<Self, Refusal> {
+        Ok(Self { rules, sheet: saved.read()?, options: context.options, gear: context.gear })
+    }
+}
+
+/// A sheet as it is stored and exported: a JSON object whose shape belongs to its game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct SavedSheet(Box<RawValue>);
+
+impl SavedSheet {
+    pub fn of(sheet: &impl Serialize) -> Result<Self, Refusal> {
+        let json = serde_json::value::to_raw_value(sheet);
+        json.map(Self).map_err(|error| refusal!("The sheet can't be saved: {error}."))
+    }
+
+    pub fn read<S: DeserializeOwned>(&self) -> Result<S, Refusal> {
+        serde_json::from_str(self.json())
+            .map_err(|error| refusal!("The sheet doesn't fit this game: {error}."))
+    }
+
+    pub fn json(&self) -> &str {
+        self.0.get()
+    }
+}
+
+impl PartialEq for SavedSheet {
+    fn eq(&self, other: &Self) -> bool {
+        self.json() == other.json()
+    }
+}

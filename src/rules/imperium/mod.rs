@@ -1,0 +1,5 @@
+//! Imperium.
+
+use super::System;
+
+pub static SYSTEM: System = System::unwritten("imperium", "Imperium");

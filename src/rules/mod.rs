@@ -1,0 +1,31 @@
+//! The games, and what they share. Nothing here does I/O, and every die is passed in.
+
+mod accounts;
+mod advance;
+mod check;
+pub mod engine;
+mod field;
+mod game;
+mod gear;
+mod layout;
+mod names;
+mod options;
+pub mod pack;
+mod systems;
+
+pub mod aif;
+pub mod avatar;
+pub mod custom;
+pub mod d20_40k;
+pub mod imperium;
+
+pub use accounts::{Account, Coin, Currency, FateMode, Posting, Purse, Terms};
+pub use advance::{Change, Offer};
+pub use check::{Check, Initiative, Opponent, Tested};
+pub use field::{Editor, Field, adjust, amend_list};
+pub use game::{Bound, Context, Created, Game, Method, SavedSheet, Sheet, Start};
+pub use gear::{Gear, Item};
+pub use layout::{Body, Role, Section, Topic};
+pub use names::invent_name;
+pub use options::{Options, Setting, SettingKind};
+pub use systems::{SYSTEMS, System};

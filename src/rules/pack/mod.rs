@@ -1,0 +1,35 @@
+//! Rules files: the pieces that every game's file is built from, and reading and checking one.
+//!
+//! A file is a set of sections. Each holds plain values, such as costs, or [`Entries`] keyed by name.
+
+mod entries;
+mod load;
+mod report;
+mod table;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+pub use entries::{Describe, Entries, Named};
+pub(super) use load::read;
+pub use report::{Problem, Report};
+pub use table::{Row, Span, Table};
+
+use super::Game;
+
+/// A game as its rules file spells it. Every struct in it denies unknown fields.
+pub trait Pack: Game + DeserializeOwned + 'static {
+    /// Reports whatever would make a creation fail or loop, and works out anything that is derived.
+    fn prepare(&mut self, report: &mut Report);
+}
+
+/// Where a figure is from. What a GM writes is a house rule unless they say otherwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Source {
+    Book,
+    Srd,
+    #[default]
+    House,
+}
