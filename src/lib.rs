@@ -1,6 +1,8 @@
 //! Fatekeeper: a Discord bot for remote role-playing groups.
 
+pub mod chat;
 pub mod dice;
+pub mod ids;
 pub mod limits;
 pub mod refusal;
 pub mod rules;

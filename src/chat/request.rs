@@ -1,0 +1,57 @@
+//! One thing that a member did.
+
+use crate::ids::{ChannelId, MemberId, RequestId, ServerId};
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub id: RequestId,
+    pub member: Member,
+    pub place: Place,
+    pub input: Input,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub id: MemberId,
+    /// May manage this server, which gives no right to any secret.
+    pub manages_server: bool,
+    pub is_bot: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    /// `None` in a direct message, and in a server that the bot has not joined.
+    pub server: Option<ServerId>,
+    pub channel: ChannelId,
+    /// In a thread or forum post, the channel that holds it.
+    pub parent: Option<ChannelId>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// `path` is a command's words, such as `gm fate spend`.
+    Command { path: String, args: Args },
+    /// A command being typed. The `focused` option holds [`Arg::Text`].
+    Complete { path: String, args: Args, focused: String },
+    /// A button (no values), a menu (the picked values) or a form (its inputs, in order).
+    Control { id: String, values: Vec<String> },
+}
+
+/// A command's options, by name.
+pub type Args = Vec<(String, Arg)>;
+
+#[derive(Clone, Debug)]
+pub enum Arg {
+    Text(String),
+    Integer(i64),
+    Flag(bool),
+    Member(Member),
+    Channel(ChannelId),
+    File(Upload),
+}
+
+#[derive(Clone, Debug)]
+pub struct Upload {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
