@@ -1,44 +1,77 @@
-//! One expression of sums, products and plain dice, as rules files write them.
+//! One expression with no label, repeat or test, as rules files write them.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Dice, Names};
-use crate::{limits, text};
+use super::roll::{Record, Roller};
+use super::tree::{Expr, Members, Operator, Pool, Sides};
+use super::{Dice, Error, Names, describe, odds, parse};
 
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Error {
-    #[error("That isn't dice notation. Write something like 2d10+3.")]
-    Notation,
-    #[error("Nothing is called {0}. Check the spelling.")]
-    UnknownName(String),
-    #[error("The total can't be worked out. Use smaller numbers, and don't divide by zero.")]
-    Arithmetic,
-}
-
+/// An expression such as `2d10+39` or `(STR-10)//2`. Its names are looked up each time it is rolled.
 #[derive(Clone, Debug, PartialEq)]
-enum Node {
-    Number(i64),
-    Name(String),
-    Pool(u32, u32),
-    Bracket(Box<Node>),
-    Binary(Box<Node>, &'static str, Box<Node>),
-}
+pub struct Formula(Arc<Parsed>);
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Formula {
+#[derive(Debug, PartialEq)]
+struct Parsed {
     source: String,
-    root: Node,
+    expr: Expr,
 }
 
-#[derive(Clone, Debug, Default)]
+/// A formula once it is rolled.
+#[derive(Clone, Debug)]
 pub struct Rolled {
+    formula: Formula,
+    record: Record,
     total: i64,
     drawn: usize,
-    working: String,
+}
+
+impl Formula {
+    /// `count` dice of `sides` sides, and `plus`. Numbers past the limits are refused when it is rolled.
+    pub fn dice(count: u32, sides: u32, plus: i64) -> Self {
+        let sides = Sides::Numbered(Expr::Number(sides.into()));
+        let mut expr =
+            Expr::Pool(Pool::of(Members::Dice { count: Expr::Number(count.into()), sides }).into());
+        if plus != 0 {
+            let operator = if plus < 0 { Operator::Subtract } else { Operator::Add };
+            expr = Expr::Chain(vec![(Operator::Add, expr), (operator, Expr::Number(plus.saturating_abs()))]);
+        }
+        Self(Arc::new(Parsed { source: describe::expression(&expr, None), expr }))
+    }
+
+    pub fn roll(&self, dice: &mut dyn Dice, names: &dyn Names) -> Result<Rolled, Error> {
+        let mut roller = Roller::new(dice, names);
+        let total = roller.total(&self.0.expr)?;
+        Ok(Rolled { formula: self.clone(), record: roller.record, total, drawn: roller.drawn })
+    }
+
+    /// The names that it uses, in the order written.
+    pub fn names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        self.0.expr.walk(&mut |expr| {
+            if let Expr::Name(name, _) = expr {
+                names.push(&**name);
+            }
+        });
+        names
+    }
+
+    pub fn has_dice(&self) -> bool {
+        let mut found = false;
+        self.0.expr.walk(&mut |expr| found |= matches!(expr, Expr::Pool(pool) if !pool.is_group()));
+        found
+    }
+
+    /// The least and greatest total. `None` if it has names or endless explosions, if rolling it can fail, or
+    /// if it is too intricate to tell at once.
+    pub fn range(&self) -> Option<RangeInclusive<i64>> {
+        let (least, greatest) = odds::bounds(&self.0.expr)?;
+        Some(least.total().ok()?..=greatest.total().ok()?)
+    }
 }
 
 impl Rolled {
@@ -46,138 +79,14 @@ impl Rolled {
         self.total
     }
 
+    /// Dice drawn, rerolls and explosions included.
     pub fn drawn(&self) -> usize {
         self.drawn
     }
 
+    /// The working, without Markdown or the total: `2d10 (6, 7) + 39`.
     pub fn plain(&self) -> String {
-        self.working.clone()
-    }
-}
-
-fn apply(left: i64, operator: &str, right: i64) -> Option<i64> {
-    match operator {
-        "+" => left.checked_add(right),
-        "-" => left.checked_sub(right),
-        "*" | "×" => left.checked_mul(right),
-        _ => left.checked_div_euclid(right),
-    }
-}
-
-fn parse(rest: &mut &str, level: usize) -> Option<Node> {
-    *rest = rest.trim_start();
-    if let Some(operators) = [&["+", "-"][..], &["*", "×", "//", "/"]].get(level) {
-        let mut node = parse(rest, level + 1)?;
-        while let Some(operator) = operators.iter().find(|operator| rest.trim_start().starts_with(**operator))
-        {
-            *rest = rest.trim_start().strip_prefix(operator)?;
-            node = Node::Binary(node.into(), operator, parse(rest, level + 1)?.into());
-        }
-        return Some(node);
-    }
-    if let Some(inside) = rest.strip_prefix('(') {
-        *rest = inside;
-        let node = parse(rest, 0)?;
-        *rest = rest.trim_start().strip_prefix(')')?;
-        return Some(Node::Bracket(node.into()));
-    }
-    let end = rest.char_indices().skip(1).find(|(_, c)| !c.is_alphanumeric() && *c != '_');
-    let (word, after) = rest.split_at(end.map_or(rest.len(), |(at, _)| at));
-    *rest = after;
-    let pool = |(count, sides): (&str, &str)| {
-        Some(Node::Pool(if count.is_empty() { 1 } else { count.parse().ok()? }, sides.parse().ok()?))
-    };
-    let name = || word.starts_with(char::is_alphabetic).then(|| Node::Name(word.into()));
-    word.parse().ok().map(Node::Number).or_else(|| word.split_once(['d', 'D']).and_then(pool)).or_else(name)
-}
-
-impl Node {
-    fn roll(&self, dice: &mut dyn Dice, names: &dyn Names, out: &mut Rolled) -> Result<i64, Error> {
-        let (value, _) = match self {
-            Self::Number(value) => (*value, write!(out.working, "{value}")),
-            Self::Name(name) => {
-                let value = names.value(name).ok_or_else(|| Error::UnknownName(name.clone()))?;
-                (value, write!(out.working, "{name} ({value})"))
-            }
-            Self::Pool(count, sides) => {
-                out.drawn += *count as usize;
-                if out.drawn > limits::dice::DRAWN {
-                    return Err(Error::Arithmetic);
-                }
-                let faces: Vec<_> = (0..*count).map(|_| i64::from(dice.roll(*sides))).collect();
-                (faces.iter().sum(), write!(out.working, "{count}d{sides} ({})", text::list(&faces, ", ")))
-            }
-            Self::Bracket(inside) => {
-                out.working.push('(');
-                (inside.roll(dice, names, out)?, out.working.write_char(')'))
-            }
-            Self::Binary(left, operator, right) => {
-                let left = left.roll(dice, names, out)?;
-                let written = write!(out.working, " {operator} ");
-                (apply(left, operator, right.roll(dice, names, out)?).ok_or(Error::Arithmetic)?, written)
-            }
-        };
-        Ok(value)
-    }
-
-    fn leaves(&self) -> Vec<&Self> {
-        match self {
-            Self::Bracket(inside) => inside.leaves(),
-            Self::Binary(left, _, right) => [left.leaves(), right.leaves()].concat(),
-            _ => vec![self],
-        }
-    }
-
-    fn range(&self) -> Option<[i64; 2]> {
-        match self {
-            Self::Number(value) => Some([*value; 2]),
-            Self::Name(_) => None,
-            Self::Pool(count, sides) => {
-                Some([i64::from(*count), i64::from(*count).checked_mul(i64::from(*sides))?])
-            }
-            Self::Bracket(inside) => inside.range(),
-            Self::Binary(left, operator, right) => {
-                let ([a, b], [c, d]) = (left.range()?, right.range()?);
-                let ends = [(a, c), (a, d), (b, c), (b, d)].map(|(left, right)| apply(left, operator, right));
-                Some([ends.into_iter().min()??, ends.into_iter().max()??])
-            }
-        }
-    }
-}
-
-impl Formula {
-    pub fn dice(count: u32, sides: u32, plus: i64) -> Self {
-        let pool = Node::Pool(count, sides);
-        if plus == 0 {
-            return Self { source: format!("{count}d{sides}"), root: pool };
-        }
-        let root = Node::Binary(
-            pool.into(),
-            if plus < 0 { "-" } else { "+" },
-            Node::Number(plus.saturating_abs()).into(),
-        );
-        Self { source: format!("{count}d{sides}{plus:+}"), root }
-    }
-
-    pub fn roll(&self, dice: &mut dyn Dice, names: &dyn Names) -> Result<Rolled, Error> {
-        let mut rolled = Rolled::default();
-        rolled.total = self.root.roll(dice, names, &mut rolled)?;
-        Ok(rolled)
-    }
-
-    pub fn names(&self) -> Vec<&str> {
-        let leaves = self.root.leaves().into_iter();
-        leaves
-            .filter_map(|leaf| if let Node::Name(name) = leaf { Some(name.as_str()) } else { None })
-            .collect()
-    }
-
-    pub fn has_dice(&self) -> bool {
-        self.root.leaves().iter().any(|leaf| matches!(leaf, Node::Pool(..)))
-    }
-
-    pub fn range(&self) -> Option<RangeInclusive<i64>> {
-        self.root.range().map(|[least, most]| least..=most)
+        describe::expression(&self.formula.0.expr, Some(&self.record))
     }
 }
 
@@ -185,22 +94,19 @@ impl FromStr for Formula {
     type Err = Error;
 
     fn from_str(source: &str) -> Result<Self, Error> {
-        let mut rest = source;
-        let root = (source.len() <= limits::dice::LENGTH).then(|| parse(&mut rest, 0)).flatten();
-        let root = root.filter(|_| rest.trim().is_empty()).ok_or(Error::Notation)?;
-        Ok(Self { source: source.trim().into(), root })
+        Ok(Self(Arc::new(Parsed { expr: parse::formula(source)?, source: source.trim().into() })))
     }
 }
 
 impl Display for Formula {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(&self.source)
+        out.pad(&self.0.source)
     }
 }
 
 impl Serialize for Formula {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.source)
+        serializer.serialize_str(&self.0.source)
     }
 }
 

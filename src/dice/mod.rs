@@ -1,9 +1,36 @@
-//! Dice notation: parse, roll, describe and work out the odds.
+//! Dice notation: parse, roll, describe and work out the odds. One tree serves all four.
+//!
+//! A [`Throw`] is what a member types; a [`Formula`] is what a rules file holds.
+//!
+//! ```
+//! use fatekeeper::dice::{NoNames, Scripted, Throw};
+//!
+//! let throw = Throw::parse("1d20+6 dex save", &NoNames)?;
+//! let outcome = throw.roll(&mut Scripted::new([14]))?;
+//! assert_eq!(outcome.markdown(2_000), "**dex save**\n1d20 (14) + 6 = **20**");
+//! assert_eq!(throw.odds()?.greatest(), Some(26));
+//! # Ok::<(), fatekeeper::dice::Error>(())
+//! ```
 
+mod describe;
+mod error;
 mod formula;
+mod luck;
+mod modifier;
 mod names;
+mod odds;
+mod parse;
+mod ratio;
+mod roll;
 mod source;
+mod throw;
+mod tree;
 
-pub use formula::{Error, Formula, Rolled};
+pub use error::{Error, ErrorKind, Limit, Reading};
+pub use formula::{Formula, Rolled};
+pub use luck::{Luck, Tally};
 pub use names::{Glossary, Names, NoNames, is_name};
+pub use odds::{Odds, Row, percent};
+pub use parse::{is_macro_name, is_private};
 pub use source::{Dice, Fair, Scripted};
+pub use throw::{Outcome, Throw, Total, Verdict};

@@ -1,0 +1,191 @@
+//! Lays out a roll for reading, and shortens it by stages until it fits.
+
+mod modifiers;
+mod pen;
+
+use pen::{Pen, Style};
+use smallvec::SmallVec;
+
+use super::modifier::Comparison;
+use super::roll::Record;
+use super::tree::{Expr, Order, Pool, Roll, Test};
+use super::{Outcome, Total, Verdict};
+use crate::{limits, text};
+
+/// How many of each pool's dice are shown at each stage of shortening.
+const DICE_SHOWN: [usize; 6] = [usize::MAX, 200, 50, 20, 8, 3];
+
+/// Canonical notation for rolls, with their repeats.
+pub fn notation(rolls: &[Roll]) -> String {
+    let mut pen = Pen::new(Style::Plain, None, 32);
+    for (index, roll) in rolls.iter().enumerate() {
+        pen.put(if index > 0 { "; " } else { "" });
+        pen.roll(roll);
+    }
+    pen.out
+}
+
+/// An expression in plain text: its working if there is a record, and otherwise its notation.
+pub fn expression(expr: &Expr, record: Option<&Record>) -> String {
+    let mut pen = Pen::new(Style::Plain, record.map(Record::lists), 32);
+    pen.expr(expr);
+    pen.out
+}
+
+pub fn plain(outcome: &Outcome) -> String {
+    working(outcome, Style::Plain, usize::MAX, usize::MAX)
+}
+
+pub fn markdown(outcome: &Outcome, width: usize) -> String {
+    let fits = |text: &String| text.len() <= width || text::width(text) <= width;
+    for most in DICE_SHOWN {
+        let label = if most == usize::MAX { most } else { limits::REASON };
+        let working = working(outcome, Style::Markdown, most, label);
+        if fits(&working) {
+            return working;
+        }
+    }
+    Some(summary(outcome)).filter(fits).unwrap_or_else(|| totals(outcome, width))
+}
+
+/// The label, a line for each total, and the modifiers in words.
+fn working(outcome: &Outcome, style: Style, most: usize, label: usize) -> String {
+    let mut pen = Pen::new(style, Some(outcome.record.lists()), 96 + 4 * outcome.record.size());
+    pen.most = most;
+    pen.label(outcome, label);
+    for (index, (roll, result)) in outcome.throw.each_roll().zip(outcome.results()).enumerate() {
+        if index > 0 {
+            pen.put("\n");
+        }
+        pen.order = roll.order;
+        pen.expr(&roll.expr);
+        pen.put(" = ");
+        pen.mark("**");
+        pen.number(result.total);
+        pen.mark("**");
+        if let Some((test, verdict)) = roll.test.as_ref().zip(result.test) {
+            pen.test(test, verdict);
+        }
+    }
+    pen.lists = None;
+    pen.readings(&outcome.throw.rolls);
+    pen.out
+}
+
+/// A line of totals for each roll, with no dice.
+fn summary(outcome: &Outcome) -> String {
+    let mut pen = Pen::new(Style::Markdown, None, 0);
+    pen.label(outcome, limits::NAME);
+    let mut results = outcome.results();
+    for (index, roll) in outcome.throw.rolls.iter().enumerate() {
+        pen.put(if index > 0 { "\n" } else { "" });
+        pen.quoted(&text::shorten(&notation(std::slice::from_ref(roll)), limits::NAME));
+        pen.put(" = **");
+        pen.totals(results.split_off(..roll.times).unwrap_or_default());
+        pen.put("**");
+    }
+    pen.readings(&outcome.throw.rolls);
+    pen.out
+}
+
+/// The totals, under as much of the label and notation as there is room for.
+fn totals(outcome: &Outcome, width: usize) -> String {
+    let mut totals = Pen::new(Style::Markdown, None, 0);
+    totals.totals(outcome.results());
+    // Escaping can double a text's width.
+    let room = (width.saturating_sub(text::width(&totals.out) + 1) / 2).min(limits::REASON);
+    let mut pen = Pen::new(Style::Markdown, None, 0);
+    if room > 1 {
+        let notation = outcome.throw.notation();
+        pen.quoted(&text::shorten(
+            &text::list(outcome.throw.label().into_iter().chain([&*notation]), ": "),
+            room,
+        ));
+        pen.put("\n");
+    }
+    pen.out + &totals.out
+}
+
+impl Pen<'_> {
+    fn roll(&mut self, roll: &Roll) {
+        if roll.times > 1 {
+            self.put(itoa::Buffer::new().format(roll.times));
+            self.put("#");
+        }
+        self.expr(&roll.expr);
+        if let Some(test) = &roll.test {
+            // The spaces keep `1d6! >= 4` from reading as the condition of the explosion.
+            self.out.extend([" ", test.comparison.symbol(), " "]);
+            self.expr(&test.target);
+        }
+        self.put(match roll.order {
+            Order::AsRolled => "",
+            Order::Ascending => " s",
+            Order::Descending => " sd",
+        });
+    }
+
+    fn label(&mut self, outcome: &Outcome, most: usize) {
+        if let Some(label) = outcome.throw.label() {
+            self.mark("**");
+            self.quoted(&text::shorten(label, most));
+            self.mark("**");
+            self.put("\n");
+        }
+    }
+
+    fn test(&mut self, test: &Test, verdict: Verdict) {
+        self.put(match test.comparison {
+            Comparison::Under => ", needing under ",
+            Comparison::AtMost => ", needing at most ",
+            Comparison::Exactly => ", needing exactly ",
+            Comparison::AtLeast => ", needing at least ",
+            Comparison::Over => ", needing over ",
+        });
+        self.expr(&test.target);
+        let shown = match &test.target {
+            Expr::Negative(inner) | Expr::Tagged(inner, _) => matches!(**inner, Expr::Number(_)),
+            target => matches!(target, Expr::Number(_) | Expr::Name(..)),
+        };
+        if !shown {
+            self.put(" = ");
+            self.number(verdict.target);
+        }
+        self.put(": ");
+        self.mark("**");
+        self.put(if verdict.passed { "success" } else { "failure" });
+        self.mark("**");
+        self.put(" by ");
+        self.number(verdict.margin.abs());
+    }
+
+    fn totals(&mut self, results: &[Total]) {
+        for (index, result) in results.iter().enumerate() {
+            self.put(if index > 0 { ", " } else { "" });
+            self.number(result.total);
+            self.verdict(result.test.map_or(0, |verdict| if verdict.passed { 1 } else { -1 }));
+        }
+    }
+
+    /// A last line that says in words how each different pool's modifiers were read.
+    fn readings(&mut self, rolls: &[Roll]) {
+        let mut read = SmallVec::<[&Pool; 4]>::new();
+        for roll in rolls {
+            roll.each_pool(|pool| {
+                if pool.has_modifiers() && !read.contains(&pool) {
+                    if read.is_empty() {
+                        self.put("\n");
+                        self.mark("*");
+                    } else {
+                        self.put("; ");
+                    }
+                    self.reading(pool);
+                    read.push(pool);
+                }
+            });
+        }
+        if !read.is_empty() {
+            self.mark("*");
+        }
+    }
+}

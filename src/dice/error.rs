@@ -1,0 +1,217 @@
+//! Why a roll is refused: the cause, the fix and the place.
+
+use std::fmt::{self, Display};
+use std::ops::Range;
+
+use super::Names;
+use crate::limits::dice as limits;
+use crate::text::{self, Plain};
+
+/// A refused roll. It displays as plain text, without the pointer at the place.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}", .0.kind)]
+pub struct Error(Box<Fault>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Fault {
+    kind: ErrorKind,
+    /// The text around the mistake, and a line of carets under it.
+    pointer: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ErrorKind {
+    #[error("A number, dice or a name is missing. A roll looks like 1d20+5.")]
+    MissingValue,
+    #[error("A die needs one side or more, as in d6, d% or dF.")]
+    NoSides,
+    #[error("The number of dice is below zero. Use max(0, …) to stop it at none.")]
+    NegativeDice,
+    #[error("This bracket is never closed. Add {0} where it ends.")]
+    Unclosed(char),
+    #[error("{0} doesn't belong here. Remove it or, if it starts a label, put # before it.")]
+    Unexpected(String),
+    #[error(
+        "Nothing joins {next} to the roll. Write {before} + {next} to add, {before}; {next} to roll apart, or # to start a label."
+    )]
+    Unjoined { before: String, next: String },
+    #[error("{typed} isn't a modifier.{} To start a label, put # before it.", suggest(.nearest.as_deref()))]
+    UnknownModifier { typed: String, nearest: Option<String> },
+    #[error("{0} needs a number straight after it, as in {0}3.")]
+    MissingNumber(String),
+    #[error(
+        "{0} has no dice to act on. Put it straight after them, as in 4d6kh3+2, or put # before a label."
+    )]
+    MisplacedModifier(String),
+    #[error("A group can't be rerolled or exploded. Put the modifier on the dice inside it.")]
+    GroupRolledAgain,
+    #[error("These dice explode already. Use one condition, as in 3d6!>=5.")]
+    SecondExplosion,
+    #[error("That leaves no dice. Keep at least one or, to add another die, put + before it.")]
+    NothingKept,
+    #[error("No face of this die is {condition}. Did you mean {fix}?")]
+    NoSuchFace { condition: String, fix: String },
+    #[error("Every face would be rolled again, for ever. Use a condition that some face doesn't meet.")]
+    Endless,
+    #[error("{0} takes one value. For several, use min or max.")]
+    OneArgument(&'static str),
+    #[error("A roll has one test, at its end and outside any brackets, as in (1d20+5)>=15.")]
+    MisplacedTest,
+    #[error("adv and dis need a single plain die, such as 1d20. For others write a group: {{2d6,2d6}}kh1.")]
+    NoSingleDie,
+    /// The roll can be read in several ways, which give different kinds of answer.
+    #[error("That can be read in more than one way. {}.", text::list(.0, ". "))]
+    Ambiguous(Vec<Reading>),
+    #[error("{name} isn't dice, a sheet value or a macro.{} To start a label, put # before it.", suggest(.nearest.as_deref()))]
+    UnknownName { name: String, nearest: Option<String> },
+    #[error("The macro {0} uses itself. Save it again without the loop.")]
+    MacroLoop(String),
+    #[error(
+        "The macro {0} has a repeat, a test or several rolls, so it can't be part of a sum. Roll it alone."
+    )]
+    MacroNotAValue(String),
+    #[error("In the macro {name}: {cause}")]
+    InMacro { name: String, cause: Box<ErrorKind> },
+    #[error("This divides by zero. Use a divisor that can't be zero, such as max(1, …).")]
+    DivisionByZero,
+    #[error("{0}")]
+    Limit(Limit),
+    #[error("Odds are for one roll at a time. Leave out the semicolon and what follows it.")]
+    SeveralOdds,
+    #[error(
+        "Odds can't be worked out where dice are changed or dropped between two choices. Put every keep and drop by rank side by side, as in 4d6r1kh3dh1."
+    )]
+    TangledOdds,
+}
+
+/// A limit that a roll went past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Length,
+    Depth,
+    Repeats,
+    Sides,
+    Drawn,
+    Total,
+    Odds,
+}
+
+/// One way to read an ambiguous roll.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reading {
+    /// A few plain words, short enough for a button.
+    pub label: String,
+    /// The whole roll, rewritten to mean only this.
+    pub text: String,
+}
+
+/// Characters shown on each side of a mistake's start, so that the pointer doesn't wrap on a phone.
+const CONTEXT: usize = 16;
+/// The most of a member's roll that a message quotes in one piece.
+const QUOTE: usize = 60;
+
+/// `typed`, fit to appear in a message.
+pub(super) fn quote(typed: &str) -> String {
+    text::shorten(&text::one_line(typed), QUOTE).into_owned()
+}
+
+pub(super) fn unknown_name(name: &str, names: &dyn Names) -> ErrorKind {
+    ErrorKind::UnknownName { name: quote(name), nearest: text::nearest(name, names.known()).map(quote) }
+}
+
+fn suggest(nearest: Option<&str>) -> String {
+    nearest.map_or_else(String::new, |nearest| format!(" Did you mean {nearest}?"))
+}
+
+impl Error {
+    /// An error that points at the bytes `place` of `source`.
+    #[cold]
+    pub(super) fn at(kind: ErrorKind, source: &str, place: Range<usize>) -> Self {
+        let (before, after) = source.split_at_checked(place.start).unwrap_or((source, ""));
+        let hidden = before.chars().count().saturating_sub(CONTEXT);
+        let before: String =
+            (hidden > 0).then_some('…').into_iter().chain(before.chars().skip(hidden)).collect();
+        let line = before.clone() + &text::shorten(after, CONTEXT);
+        let visible = |letter: char| text::one_line(letter.encode_utf8(&mut [0; 4])).pop().unwrap_or(' ');
+        let line: String = line.chars().map(visible).collect();
+        let carets = source.get(place).map_or(0, |mistake| mistake.chars().count()).clamp(1, CONTEXT);
+        let pointer = format!("{line}\n{}{}", " ".repeat(before.chars().count()), "^".repeat(carets));
+        Self(Box::new(Fault { kind, pointer: (!source.trim().is_empty()).then_some(pointer) }))
+    }
+
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.kind
+    }
+
+    /// The ways to read an ambiguous roll. Empty for any other error.
+    pub fn readings(&self) -> &[Reading] {
+        if let ErrorKind::Ambiguous(readings) = self.kind() { readings } else { &[] }
+    }
+
+    /// Whether the roll might parse given more names.
+    pub fn is_unknown_name(&self) -> bool {
+        matches!(self.kind(), ErrorKind::UnknownName { .. })
+    }
+
+    /// The message and the pointer, for a terminal.
+    pub fn plain(&self) -> String {
+        self.0.pointer.as_ref().map_or_else(|| self.to_string(), |pointer| format!("{self}\n{pointer}"))
+    }
+
+    /// The message and the pointer, well within the length of a Discord message.
+    pub fn markdown(&self) -> String {
+        let message = Plain(&self.to_string()).to_string();
+        match &self.0.pointer {
+            // Nothing can be escaped in a code block, so a backtick gives way to its look-alike.
+            Some(pointer) => format!("{message}\n```\n{}\n```", pointer.replace('`', "ˋ").replace('@', "＠")),
+            None => message,
+        }
+    }
+}
+
+impl From<ErrorKind> for Error {
+    #[cold]
+    fn from(kind: ErrorKind) -> Self {
+        Self(Box::new(Fault { kind, pointer: None }))
+    }
+}
+
+impl Display for Reading {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}: {}", self.label, quote(&self.text))
+    }
+}
+
+impl Display for Limit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (before, limit, after) = match self {
+            Self::Length => (
+                "A roll can have",
+                limits::LENGTH.to_string(),
+                " characters, its macros included. Shorten it",
+            ),
+            Self::Depth => ("Brackets and macros can nest", limits::DEPTH.to_string(), " deep. Remove some"),
+            Self::Repeats => (
+                "A roll is made at least once and",
+                limits::REPEATS.to_string(),
+                " times in all. Change the repeat",
+            ),
+            Self::Sides => ("A die can have", limits::SIDES.to_string(), " sides. Use a smaller one"),
+            Self::Drawn => (
+                "A roll can draw",
+                limits::DRAWN.to_string(),
+                " dice, rerolls and explosions included. Use fewer",
+            ),
+            Self::Total => {
+                ("A number can be", limits::TOTAL.to_string(), ". Use smaller numbers or simpler fractions")
+            }
+            Self::Odds => {
+                return out.write_str(
+                    "Those odds are past the limit of a second's work. Use fewer or smaller dice.",
+                );
+            }
+        };
+        let thousands = limit.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+        write!(out, "That is past a limit. {before} at most {}{after}.", text::list(thousands, ","))
+    }
+}

@@ -1,0 +1,209 @@
+//! Exact odds: the whole distribution of a roll, in floating point and never by simulation.
+
+mod bounds;
+mod budget;
+mod pool;
+mod ranked;
+mod spread;
+mod table;
+
+pub use bounds::bounds;
+use spread::{Reckoner, Spread};
+
+use super::modifier::Comparison;
+use super::ratio::Ratio;
+use super::tree::Roll;
+use super::{ErrorKind, describe};
+
+/// Where one die's explosions are cut, so that all the dice a roll may have lose under 1e-12 between them.
+const CUT: f64 = 1e-17;
+/// A shallower cut. An end of the range that moves between the two is no end at all.
+const SHALLOW_CUT: f64 = 1e-9;
+/// The chance left out of each endless tail of the result.
+const TAIL: f64 = 1e-13;
+/// Chances below this stand only for "possible", and are reported as 0.
+const NEGLIGIBLE: f64 = 1e-100;
+
+/// The distribution of one roll's total. Every chance is within 1e-12 of the truth.
+#[derive(Clone, Debug)]
+pub struct Odds {
+    notation: String,
+    label: Option<String>,
+    rows: Vec<Row>,
+    least: Option<i64>,
+    greatest: Option<i64>,
+    tested: bool,
+}
+
+/// One possible total.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Row {
+    pub total: i64,
+    pub chance: f64,
+    /// The part of `chance` in which the roll's test is passed.
+    pub passing: f64,
+}
+
+#[expect(clippy::cast_precision_loss, reason = "counts stay far below 2^53")]
+fn real(count: usize) -> f64 {
+    count as f64
+}
+
+impl Row {
+    /// The total, for arithmetic and drawing.
+    #[expect(clippy::cast_precision_loss, reason = "the limit on totals is far below 2^53")]
+    pub fn value(&self) -> f64 {
+        self.total as f64
+    }
+}
+
+impl Odds {
+    pub(super) fn of(roll: &Roll, label: Option<&str>, work: usize) -> Result<Self, ErrorKind> {
+        let mut reckoner = Reckoner::new(work, CUT);
+        let totals = reckoner.whole(&roll.expr)?;
+        let (least, greatest) = totals.ends().ok_or(ErrorKind::MissingValue)?;
+        let (mut least, mut greatest) = (Some(least), Some(greatest));
+        if reckoner.was_cut {
+            reckoner.cut = SHALLOW_CUT;
+            let (low, high) = reckoner.whole(&roll.expr)?.ends().unzip();
+            (least, greatest) = (least.filter(|_| least == low), greatest.filter(|_| greatest == high));
+            reckoner.cut = CUT;
+        }
+        let row = |&(total, chance): &(Ratio, f64)| {
+            Ok(Row {
+                total: total.total()?,
+                chance: if chance < NEGLIGIBLE { 0.0 } else { chance },
+                passing: 0.0,
+            })
+        };
+        let mut rows = totals.0.iter().map(row).collect::<Result<Vec<_>, ErrorKind>>()?;
+        if greatest.is_none() {
+            rows.truncate(rows.len() - tail(rows.iter().rev()));
+        }
+        if least.is_none() {
+            rows.drain(..tail(rows.iter()));
+        }
+        if let Some(test) = &roll.test {
+            mark_passing(&mut rows, test.comparison, &reckoner.whole(&test.target)?);
+        }
+        Ok(Self {
+            notation: describe::notation(&[Roll { times: 1, ..roll.clone() }]),
+            label: label.map(String::from),
+            rows,
+            least: least.map(Ratio::floor),
+            greatest: greatest.map(Ratio::floor),
+            tested: roll.test.is_some(),
+        })
+    }
+
+    /// The roll's canonical text.
+    pub fn notation(&self) -> &str {
+        &self.notation
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        self.label.as_deref()
+    }
+
+    /// Every possible total in rising order, short of an endless tail. There is at least one.
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    /// Each row as a total and its chance.
+    pub fn distribution(&self) -> Vec<(i64, f64)> {
+        self.rows.iter().map(|row| (row.total, row.chance)).collect()
+    }
+
+    /// `None` when explosions leave no lower limit.
+    pub fn least(&self) -> Option<i64> {
+        self.least
+    }
+
+    /// `None` when explosions leave no upper limit.
+    pub fn greatest(&self) -> Option<i64> {
+        self.greatest
+    }
+
+    /// The range in words: `3 to 18`, `1 or more`.
+    pub fn range(&self) -> String {
+        match (self.least, self.greatest) {
+            (Some(least), Some(greatest)) if least == greatest => format!("always {least}"),
+            (Some(least), Some(greatest)) => format!("{least} to {greatest}"),
+            (Some(least), None) => format!("{least} or more"),
+            (None, Some(greatest)) => format!("{greatest} or less"),
+            (None, None) => "any total".into(),
+        }
+    }
+
+    pub fn mean(&self) -> f64 {
+        // Measuring from the middle keeps a large constant from magnifying the rounding in the chances.
+        let middle = self.row_at(0.5).map_or(0.0, Row::value);
+        middle + self.rows.iter().map(|row| (row.value() - middle) * row.chance).sum::<f64>()
+    }
+
+    /// The standard deviation.
+    pub fn deviation(&self) -> f64 {
+        let mean = self.mean();
+        self.rows.iter().map(|row| (row.value() - mean).powi(2) * row.chance).sum::<f64>().sqrt()
+    }
+
+    /// The least total that `share` of all rolls stay at or under: 0.5 gives the median.
+    pub fn percentile(&self, share: f64) -> i64 {
+        self.row_at(share).map_or(0, |row| row.total)
+    }
+
+    fn row_at(&self, share: f64) -> Option<&Row> {
+        let mut so_far = 0.0;
+        let reached = |row: &&Row| {
+            so_far += row.chance;
+            so_far >= share - 1e-12
+        };
+        self.rows.iter().find(reached).or(self.rows.last())
+    }
+
+    /// The chance of passing the roll's test, if it has one.
+    pub fn chance(&self) -> Option<f64> {
+        let sum = |part: fn(&Row) -> f64| self.rows.iter().map(part).sum::<f64>();
+        self.tested.then(|| sum(|row| row.passing) / sum(|row| row.chance))
+    }
+}
+
+/// A chance as people read it: `45%`, `16.67%`, `under 0.01%`. What isn't certain never rounds to 100%.
+pub fn percent(chance: f64) -> String {
+    match chance * 100.0 {
+        share if share > 0.0 && share < 0.01 => "under 0.01%".into(),
+        share if share > 99.99 && share < 100.0 => "over 99.99%".into(),
+        share => format!("{}%", (share * 100.0).round() / 100.0),
+    }
+}
+
+/// How many rows at the start of `rows` are together too unlikely to list.
+fn tail<'a>(rows: impl Iterator<Item = &'a Row>) -> usize {
+    let mut so_far = 0.0;
+    rows.take_while(|row| {
+        so_far += row.chance;
+        so_far < TAIL
+    })
+    .count()
+}
+
+fn mark_passing(rows: &mut [Row], comparison: Comparison, targets: &Spread) {
+    let all: f64 = targets.0.iter().map(|(_, chance)| chance).sum();
+    let (mut targets, mut below) = (targets.0.iter().peekable(), 0.0);
+    for row in rows {
+        while let Some((_, chance)) = targets.next_if(|(target, _)| target.floor() < row.total) {
+            below += chance;
+        }
+        let equal =
+            targets.peek().filter(|(target, _)| target.floor() == row.total).map_or(0.0, |target| target.1);
+        let passing = match comparison {
+            Comparison::Under => all - (below + equal),
+            Comparison::AtMost => all - below,
+            Comparison::Exactly => equal,
+            Comparison::AtLeast => below + equal,
+            Comparison::Over => below,
+        };
+        row.passing = row.chance * (passing / all).clamp(0.0, 1.0);
+    }
+}

@@ -1,0 +1,197 @@
+//! The distribution of any expression, whose values may be fractions or lie far apart.
+
+use super::budget::Budget;
+use super::pool::Model;
+use super::table::{Table, faintest};
+use crate::dice::error::unknown_name;
+use crate::dice::modifier::Faces;
+use crate::dice::ratio::Ratio;
+use crate::dice::tree::{Expr, Members, Operator, Pool, Sides, dice_count};
+use crate::dice::{ErrorKind, NoNames};
+
+/// Every possible value in rising order, with its chance.
+#[derive(Clone, Debug)]
+pub struct Spread(pub Vec<(Ratio, f64)>);
+
+/// Works out distributions on one budget.
+pub struct Reckoner {
+    pub budget: Budget,
+    /// A chain of explosions is followed until less than this chance is left.
+    pub cut: f64,
+    /// Whether any chain was cut.
+    pub was_cut: bool,
+}
+
+impl Spread {
+    fn certain(value: Ratio) -> Self {
+        Self(vec![(value, 1.0)])
+    }
+
+    fn gather(mut rows: Vec<(Ratio, f64)>) -> Self {
+        rows.sort_by_key(|(value, _)| *value);
+        let merge =
+            |same: &[(Ratio, f64)]| Some((same.first()?.0, faintest(same.iter().map(|row| row.1).sum())));
+        Self(rows.chunk_by(|one, other| one.0 == other.0).filter_map(merge).collect())
+    }
+
+    /// A table of whole numbers, read as so many `parts` of one.
+    fn of(table: &Table, parts: i64, budget: &mut Budget) -> Result<Self, ErrorKind> {
+        budget.spend(table.len(), if parts == 1 { 4 * Budget::ENTRY } else { Budget::ITEM })?;
+        let value =
+            |total: i64| if parts == 1 { Ok(total.into()) } else { Ratio::new(total.into(), parts.into()) };
+        table
+            .rows()
+            .map(|(total, chance)| Ok((value(total)?, faintest(chance))))
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+
+    /// The table of its values, which are whole.
+    fn table(&self, budget: &mut Budget) -> Result<Table, ErrorKind> {
+        Table::gather(self.0.iter().map(|(value, chance)| (value.floor(), *chance)), budget)
+    }
+
+    pub fn ends(&self) -> Option<(Ratio, Ratio)> {
+        Some((self.0.first()?.0, self.0.last()?.0))
+    }
+
+    fn is_whole(&self) -> bool {
+        self.0.iter().all(|(value, _)| value.is_whole())
+    }
+
+    /// Whether its values are whole, and close enough together for a table to be the cheaper form.
+    fn suits_a_table(&self) -> bool {
+        let span = self.ends().map_or(0, |(least, greatest)| greatest.floor().abs_diff(least.floor()));
+        self.is_whole() && span < 32 * self.0.len() as u64
+    }
+
+    fn map(
+        &self,
+        change: impl Fn(Ratio) -> Result<Ratio, ErrorKind>,
+        budget: &mut Budget,
+    ) -> Result<Self, ErrorKind> {
+        budget.spend(self.0.len(), Budget::ITEM / 2)?;
+        let rows = self.0.iter().map(|(value, chance)| Ok((change(*value)?, *chance)));
+        rows.collect::<Result<_, _>>().map(Self::gather)
+    }
+
+    /// `combine` applied to every pair of values.
+    fn pairs(
+        &self,
+        other: &Self,
+        combine: impl Fn(Ratio, Ratio) -> Result<Ratio, ErrorKind>,
+        budget: &mut Budget,
+    ) -> Result<Self, ErrorKind> {
+        budget.spend(self.0.len().saturating_mul(other.0.len()), 2 * Budget::ITEM)?;
+        let pairs = self.0.iter().flat_map(|left| other.0.iter().map(move |right| (left, right)));
+        let rows = pairs.map(|(left, right)| Ok((combine(left.0, right.0)?, left.1 * right.1)));
+        rows.collect::<Result<_, _>>().map(Self::gather)
+    }
+
+    fn apply(&self, operator: Operator, right: &Self, budget: &mut Budget) -> Result<Self, ErrorKind> {
+        match operator {
+            Operator::Add | Operator::Subtract if self.suits_a_table() && right.suits_a_table() => {
+                let mut right = right.table(budget)?;
+                if operator == Operator::Subtract {
+                    right = right.map(|total| -total, budget)?;
+                }
+                Self::of(&self.table(budget)?.plus(&right, budget)?, 1, budget)
+            }
+            _ => self.pairs(right, |left, right| operator.apply(left, right), budget),
+        }
+    }
+}
+
+impl Reckoner {
+    pub fn new(work: usize, cut: f64) -> Self {
+        Self { budget: Budget::new(work), cut, was_cut: false }
+    }
+
+    /// The distribution of `expr` rounded down.
+    pub fn whole(&mut self, expr: &Expr) -> Result<Spread, ErrorKind> {
+        let spread = self.spread(expr)?;
+        if spread.is_whole() {
+            Ok(spread)
+        } else {
+            spread.map(|value| Ok(value.floor().into()), &mut self.budget)
+        }
+    }
+
+    pub fn spread(&mut self, expr: &Expr) -> Result<Spread, ErrorKind> {
+        match expr {
+            Expr::Number(number) | Expr::Name(_, Some(number)) => Ok(Spread::certain((*number).into())),
+            Expr::Decimal(number, _) => Ok(Spread::certain(*number)),
+            Expr::Name(name, None) => Err(unknown_name(name, &NoNames)),
+            Expr::Negative(inner) => self.spread(inner)?.map(Ratio::negated, &mut self.budget),
+            Expr::Bracket(inner) | Expr::Tagged(inner, _) => self.spread(inner),
+            Expr::Chain(terms) => self.chain(terms.iter().map(|(operator, term)| (*operator, term))),
+            Expr::Call(function, arguments) => {
+                let mut so_far: Option<Spread> = None;
+                for argument in arguments {
+                    let (next, budget) = (self.spread(argument)?, &mut self.budget);
+                    so_far = Some(match so_far {
+                        None => next.map(|value| function.apply(None, value), budget)?,
+                        Some(so_far) => {
+                            so_far.pairs(&next, |one, next| function.apply(Some(one), next), budget)?
+                        }
+                    });
+                }
+                so_far.ok_or(ErrorKind::MissingValue)
+            }
+            Expr::Pool(pool) => match &pool.members {
+                Members::Dice { count, sides } => self.dice(pool, count, sides),
+                Members::Group(members) if pool.has_modifiers() => self.group(pool, members),
+                Members::Group(members) => self.chain(members.iter().map(|member| (Operator::Add, member))),
+            },
+        }
+    }
+
+    fn chain<'a>(
+        &mut self,
+        mut terms: impl Iterator<Item = (Operator, &'a Expr)>,
+    ) -> Result<Spread, ErrorKind> {
+        let first = self.spread(terms.next().ok_or(ErrorKind::MissingValue)?.1)?;
+        terms.try_fold(first, |left, (operator, term)| {
+            left.apply(operator, &self.spread(term)?, &mut self.budget)
+        })
+    }
+
+    /// A mixture over every count and size that the dice may have.
+    fn dice(&mut self, pool: &Pool, count: &Expr, sides: &Sides) -> Result<Spread, ErrorKind> {
+        let counts = self.whole(count)?.0;
+        let dice = match sides {
+            Sides::Fudge => vec![(Faces::FUDGE, 1.0)],
+            Sides::Numbered(sides) => self
+                .whole(sides)?
+                .0
+                .into_iter()
+                .map(|(sides, chance)| Ok((Faces::numbered(sides.floor())?, chance)))
+                .collect::<Result<_, _>>()?,
+        };
+        let mut mixture = Table::default();
+        for (faces, size_chance) in dice {
+            faces.check(pool)?;
+            // The largest count comes first, as the likeliest to be refused.
+            for (count, chance) in counts.iter().rev() {
+                let total = Model::of_dice(pool, faces, self)?.dice(dice_count(count.floor())?)?;
+                mixture.add(&total, size_chance * chance, &mut self.budget)?;
+            }
+        }
+        Spread::of(&mixture, 1, &mut self.budget)
+    }
+
+    /// Fractions are counted in parts of their common denominator, so that they fit tables.
+    fn group(&mut self, pool: &Pool, members: &[Expr]) -> Result<Spread, ErrorKind> {
+        let members: Vec<_> = members.iter().map(|member| self.spread(member)).collect::<Result<_, _>>()?;
+        let mut parts = Ratio::from(1);
+        for (value, _) in members.iter().flat_map(|member| &member.0).filter(|(value, _)| !value.is_whole()) {
+            parts = parts.times(value.times(parts)?.parts().1.into())?;
+        }
+        let budget = &mut self.budget;
+        let tables =
+            members.iter().map(|member| member.map(|value| value.times(parts), budget)?.table(budget));
+        let tables = tables.collect::<Result<_, _>>()?;
+        let total = Model::of_group(pool, parts.floor(), self).group(tables)?;
+        Spread::of(&total, if pool.counts.is_empty() { parts.floor() } else { 1 }, &mut self.budget)
+    }
+}

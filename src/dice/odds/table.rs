@@ -1,0 +1,226 @@
+//! Chances for a run of whole numbers, and the convolution that adds two of them.
+
+use realfft::RealFftPlanner;
+
+use super::budget::{Budget, TOO_LARGE};
+use crate::dice::ErrorKind;
+use crate::dice::modifier::Faces;
+
+/// Whatever can happen has at least this chance, and only the impossible has none. So a range stays exact
+/// however thin its tails are, and no product of two chances underflows.
+pub const FAINT: f64 = 1e-150;
+
+/// A table that may hold only part of a distribution, such as the faces that explode.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    least: i64,
+    chances: Vec<f64>,
+}
+
+/// `chance`, raised to [`FAINT`] if it is possible at all.
+pub fn faintest(chance: f64) -> f64 {
+    if chance > 0.0 { chance.max(FAINT) } else { 0.0 }
+}
+
+impl Table {
+    pub fn certain(total: i64) -> Self {
+        Self { least: total, chances: vec![1.0] }
+    }
+
+    pub fn fair(faces: Faces, budget: &mut Budget) -> Result<Self, ErrorKind> {
+        let length = budget.table(faces.lowest, faces.highest())?;
+        Ok(Self { least: faces.lowest, chances: vec![f64::from(faces.sides).recip(); length] })
+    }
+
+    /// Adds up rows that may come in any order.
+    pub fn gather(
+        rows: impl Iterator<Item = (i64, f64)> + Clone,
+        budget: &mut Budget,
+    ) -> Result<Self, ErrorKind> {
+        let totals = rows.clone().map(|(total, _)| total);
+        let mut table = Self::default();
+        if let Some((least, greatest)) = totals.clone().min().zip(totals.max()) {
+            table.cover(least, greatest, budget)?;
+        }
+        for (total, chance) in rows {
+            table.from(total).iter_mut().take(1).for_each(|entry| *entry += chance);
+        }
+        Ok(table)
+    }
+
+    /// The possible totals in rising order, with their chances.
+    pub fn rows(&self) -> impl Iterator<Item = (i64, f64)> + Clone {
+        (self.least..=self.greatest()).zip(self.chances.iter().copied()).filter(|(_, chance)| *chance > 0.0)
+    }
+
+    pub fn len(&self) -> usize {
+        self.chances.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.chances.is_empty()
+    }
+
+    pub fn least(&self) -> i64 {
+        self.least
+    }
+
+    pub fn greatest(&self) -> i64 {
+        self.least.saturating_add_unsigned(self.len() as u64).saturating_sub(1)
+    }
+
+    pub fn mass(&self) -> f64 {
+        self.chances.iter().sum()
+    }
+
+    pub fn scaled(mut self, weight: f64) -> Self {
+        self.chances.iter_mut().for_each(|chance| *chance = faintest(*chance * weight));
+        self
+    }
+
+    /// The distribution given that one of these totals came up.
+    pub fn normalised(self) -> Self {
+        let mass = self.mass();
+        self.scaled(mass.recip())
+    }
+
+    /// `change` applied to every total.
+    pub fn map(&self, change: impl Fn(i64) -> i64, budget: &mut Budget) -> Result<Self, ErrorKind> {
+        budget.spend(self.len(), Budget::ENTRY)?;
+        Self::gather(self.rows().map(|(total, chance)| (change(total), chance)), budget)
+    }
+
+    /// The totals that are `wanted`, and the others.
+    pub fn split(
+        &self,
+        wanted: impl Fn(i64) -> bool,
+        budget: &mut Budget,
+    ) -> Result<(Self, Self), ErrorKind> {
+        budget.spend(self.len(), 4 * Budget::ENTRY)?;
+        let mut part = |side| Self::gather(self.rows().filter(|(total, _)| wanted(*total) == side), budget);
+        Ok((part(true)?, part(false)?))
+    }
+
+    /// Grows to hold the totals from `least` to `greatest`.
+    pub fn cover(&mut self, least: i64, greatest: i64, budget: &mut Budget) -> Result<(), ErrorKind> {
+        // Keeping clear of the ends of `i64` lets a total be moved by one without a check.
+        if least <= i64::MIN / 2 || greatest >= i64::MAX / 2 {
+            return Err(TOO_LARGE);
+        }
+        if self.is_empty() {
+            *self = Self { least, chances: vec![0.0; budget.table(least, greatest)?] };
+        } else if least < self.least || greatest > self.greatest() {
+            let mut wider = Self::default();
+            wider.cover(least.min(self.least), greatest.max(self.greatest()), budget)?;
+            wider.from(self.least).iter_mut().zip(&self.chances).for_each(|(entry, chance)| *entry = *chance);
+            *self = wider;
+        }
+        Ok(())
+    }
+
+    /// The entries from `total` on.
+    fn from(&mut self, total: i64) -> &mut [f64] {
+        let offset = usize::try_from(total - self.least).unwrap_or(usize::MAX);
+        self.chances.get_mut(offset..).unwrap_or_default()
+    }
+
+    /// Mixes in `other`, `weight` times over.
+    pub fn add(&mut self, other: &Self, weight: f64, budget: &mut Budget) -> Result<(), ErrorKind> {
+        self.add_sum(other, &Self::certain(0), weight, budget)
+    }
+
+    /// Mixes in the sum of `one` and `other`, `weight` times over.
+    pub fn add_sum(
+        &mut self,
+        one: &Self,
+        other: &Self,
+        weight: f64,
+        budget: &mut Budget,
+    ) -> Result<(), ErrorKind> {
+        let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
+        if short.is_empty() || weight <= 0.0 {
+            return Ok(());
+        }
+        let least = one.least + other.least;
+        self.cover(least, one.greatest() + other.greatest(), budget)?;
+        let (direct, transformed) = prices(short.len(), long.len());
+        budget.spend(1, direct.min(transformed))?;
+        let mut accumulate = |from: i64, chances: &[f64], weight: f64| {
+            for (entry, chance) in self.from(from).iter_mut().zip(chances) {
+                *entry += chance * weight;
+            }
+        };
+        if direct <= transformed {
+            for (total, chance) in short.rows() {
+                accumulate(total + long.least, &long.chances, faintest(chance * faintest(weight)));
+            }
+        } else {
+            accumulate(least, &transform(one, other)?, faintest(weight));
+        }
+        Ok(())
+    }
+
+    /// The distribution of the sum of two independent totals.
+    pub fn plus(&self, other: &Self, budget: &mut Budget) -> Result<Self, ErrorKind> {
+        let mut sum = Self::default();
+        sum.add_sum(self, other, 1.0, budget)?;
+        Ok(sum.scaled(1.0))
+    }
+
+    /// The distribution of the sum of `count` independent copies, by repeated doubling.
+    pub fn times(&self, count: usize, budget: &mut Budget) -> Result<Self, ErrorKind> {
+        let half = self.len().saturating_sub(1).saturating_mul(count / 2) + 1;
+        let (direct, transformed) = prices(half, half);
+        budget.foresee(direct.min(transformed).saturating_mul(2))?;
+        match count {
+            0 => Ok(Self::certain(0)),
+            1 => Ok(self.clone()),
+            _ => {
+                let half = self.times(count / 2, budget)?;
+                let even = half.plus(&half, budget)?;
+                if count.is_multiple_of(2) { Ok(even) } else { even.plus(self, budget) }
+            }
+        }
+    }
+}
+
+/// The work of a convolution done directly, and by Fourier transform. The direct way keeps every chance's
+/// relative precision, so the other is priced out of small jobs.
+fn prices(short: usize, long: usize) -> (usize, usize) {
+    let size = short.saturating_add(long).checked_next_power_of_two().unwrap_or(usize::MAX);
+    let transformed = size.saturating_mul(14 * size.ilog2() as usize).saturating_add(30_000_000);
+    (short.saturating_mul(long.saturating_add(Budget::ENTRY)), transformed)
+}
+
+/// The chances of a sum, by Fourier transform. Rounding noise is told from what is merely unlikely by a second
+/// convolution, which counts the ways to make each total.
+fn transform(one: &Table, other: &Table) -> Result<Vec<f64>, ErrorKind> {
+    let mut planner = RealFftPlanner::new();
+    let mut chances = convolve(&mut planner, &one.chances, &other.chances)?;
+    let noise = chances.iter().copied().fold(0.0, f64::max) * 1e-14;
+    chances.iter_mut().filter(|chance| **chance < noise).for_each(|chance| *chance = FAINT);
+    if one.chances.contains(&0.0) || other.chances.contains(&0.0) {
+        let possible =
+            |table: &Table| table.chances.iter().map(|chance| f64::from(*chance > 0.0)).collect::<Vec<_>>();
+        let ways = convolve(&mut planner, &possible(one), &possible(other))?;
+        chances.iter_mut().zip(ways).filter(|(_, ways)| *ways < 0.5).for_each(|(chance, _)| *chance = 0.0);
+    }
+    Ok(chances)
+}
+
+fn convolve(planner: &mut RealFftPlanner<f64>, one: &[f64], other: &[f64]) -> Result<Vec<f64>, ErrorKind> {
+    let length = one.len() + other.len() - 1;
+    let size = length.next_power_of_two();
+    let (forward, inverse) = (planner.plan_fft_forward(size), planner.plan_fft_inverse(size));
+    let spectrum = |values: &[f64]| {
+        let (mut padded, mut spectrum) = (values.to_vec(), forward.make_output_vec());
+        padded.resize(size, 0.0);
+        forward.process(&mut padded, &mut spectrum).map(|()| spectrum).map_err(|_| TOO_LARGE)
+    };
+    let (mut product, scale) = (spectrum(one)?, super::real(size).recip());
+    product.iter_mut().zip(spectrum(other)?).for_each(|(one, other)| *one *= other * scale);
+    let mut sum = inverse.make_output_vec();
+    inverse.process(&mut product, &mut sum).map_err(|_| TOO_LARGE)?;
+    sum.truncate(length);
+    Ok(sum)
+}

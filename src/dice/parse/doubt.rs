@@ -1,0 +1,73 @@
+//! Places that other bots read in different ways, and the rewritten rolls that settle them.
+
+use std::ops::Range;
+
+use crate::dice::{Error, ErrorKind, Reading};
+use crate::text;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Question {
+    /// `5d10>7`
+    CountOrTotal,
+    /// `1d10x10`
+    ExplodeOrMultiply,
+    /// `2 d6`
+    SumOrRepeat,
+}
+
+/// Bytes of the roll, and what replaces them.
+pub type Edit = (Range<usize>, String);
+
+pub struct Doubt {
+    pub question: Question,
+    pub place: Range<usize>,
+    /// The edits that give each answer.
+    pub answers: [Vec<Edit>; 2],
+}
+
+/// Four readings fill a row of buttons. A third question is asked after the first two are answered.
+const QUESTIONS_AT_ONCE: usize = 2;
+
+impl Question {
+    fn answers(self) -> [&'static str; 2] {
+        match self {
+            Self::CountOrTotal => ["Count successes", "Test the total"],
+            Self::ExplodeOrMultiply => ["Explode", "Multiply"],
+            Self::SumOrRepeat => ["Add the dice up", "Roll each apart"],
+        }
+    }
+}
+
+/// Refuses a roll that has doubts. One answer settles every doubt that asks the same question.
+pub fn settle(source: &str, doubts: &[Doubt]) -> Result<(), Error> {
+    let Some(first) = doubts.first() else { return Ok(()) };
+    let mut questions = Vec::new();
+    for doubt in doubts {
+        if !questions.contains(&doubt.question) && questions.len() < QUESTIONS_AT_ONCE {
+            questions.push(doubt.question);
+        }
+    }
+    let reading = |choices: usize| {
+        let (mut labels, mut edits) = (Vec::new(), Vec::new());
+        for (bit, question) in questions.iter().enumerate() {
+            let choice = choices >> bit & 1;
+            labels.push(question.answers()[choice]);
+            let asking = doubts.iter().filter(|doubt| doubt.question == *question);
+            edits.extend(asking.flat_map(|doubt| &doubt.answers[choice]));
+        }
+        Reading { label: text::list(labels, " / "), text: rewrite(source, edits) }
+    };
+    let readings = (0..1 << questions.len()).map(reading).collect();
+    Err(Error::at(ErrorKind::Ambiguous(readings), source, first.place.clone()))
+}
+
+fn rewrite(source: &str, mut edits: Vec<&Edit>) -> String {
+    edits.sort_by_key(|(place, _)| (place.start, place.end));
+    let (mut rewritten, mut copied) = (String::new(), 0);
+    for (place, replacement) in edits {
+        rewritten.extend([source.get(copied..place.start).unwrap_or_default(), replacement]);
+        copied = place.end;
+    }
+    rewritten.push_str(source.get(copied..).unwrap_or_default());
+    rewritten.trim().into()
+}

@@ -1,0 +1,149 @@
+//! Everything that a member asks for in one roll command, and how it came out.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+use smallvec::SmallVec;
+
+use super::modifier::Comparison;
+use super::roll::{Record, Roller};
+use super::tree::Roll;
+use super::{Dice, Error, ErrorKind, Names, NoNames, Odds, describe, parse};
+use crate::limits;
+
+/// One or more rolls, with their repeats, tests and label. Macros are expanded and sheet values looked up.
+///
+/// It displays as its canonical text, which parses to the same throw given the same sheet.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Throw {
+    pub(super) rolls: SmallVec<[Roll; 1]>,
+    pub(super) label: Option<String>,
+    pub(super) private: bool,
+}
+
+/// A throw once it is rolled.
+#[derive(Clone, Debug)]
+pub struct Outcome<'a> {
+    pub(super) throw: &'a Throw,
+    pub(super) record: Record,
+    results: SmallVec<[Total; 1]>,
+    drawn: usize,
+}
+
+/// What one roll came to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Total {
+    pub total: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<Verdict>,
+}
+
+/// How a total fared against its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Verdict {
+    pub target: i64,
+    pub passed: bool,
+    /// The distance from the target: positive on the side that passes.
+    pub margin: i64,
+}
+
+impl Throw {
+    /// A throw that parses without names means the same with them, so `names` need only be fetched after
+    /// [`Error::is_unknown_name`].
+    pub fn parse(text: &str, names: &dyn Names) -> Result<Self, Error> {
+        parse::throw(text, names)
+    }
+
+    /// Whether it, or a macro that it uses, asks to be private.
+    pub fn is_private(&self) -> bool {
+        self.private
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        self.label.as_deref()
+    }
+
+    /// The canonical text without the label or the private flag, such as `6#4d6kh3`.
+    pub fn notation(&self) -> String {
+        describe::notation(&self.rolls)
+    }
+
+    pub fn roll(&self, dice: &mut dyn Dice) -> Result<Outcome<'_>, Error> {
+        let mut roller = Roller::new(dice, &NoNames);
+        let mut results = SmallVec::new();
+        for roll in self.each_roll() {
+            let total = roller.total(&roll.expr)?;
+            let test = match &roll.test {
+                Some(test) => Some(Verdict::of(total, test.comparison, roller.total(&test.target)?)),
+                None => None,
+            };
+            results.push(Total { total, test });
+        }
+        Ok(Outcome { throw: self, record: roller.record, results, drawn: roller.drawn })
+    }
+
+    /// The exact odds of its roll; of one of them, if it is repeated. This can take most of a second.
+    pub fn odds(&self) -> Result<Odds, Error> {
+        self.odds_within(limits::dice::ODDS_WORK)
+    }
+
+    /// As [`Self::odds`], refusing what needs more than `work` multiplications.
+    pub fn odds_within(&self, work: usize) -> Result<Odds, Error> {
+        match self.rolls.as_slice() {
+            [roll] => Ok(Odds::of(roll, self.label(), work)?),
+            _ => Err(ErrorKind::SeveralOdds.into()),
+        }
+    }
+
+    /// Each roll, as often as it is repeated.
+    pub(super) fn each_roll(&self) -> impl Iterator<Item = &Roll> {
+        self.rolls.iter().flat_map(|roll| std::iter::repeat_n(roll, roll.times))
+    }
+}
+
+impl Display for Throw {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}", if self.private { "p " } else { "" }, self.notation())?;
+        self.label().map_or(Ok(()), |label| write!(out, " # {label}"))
+    }
+}
+
+impl Outcome<'_> {
+    /// One for each roll and each repeat, in order.
+    pub fn results(&self) -> &[Total] {
+        &self.results
+    }
+
+    pub fn totals(&self) -> Vec<i64> {
+        self.results.iter().map(|result| result.total).collect()
+    }
+
+    /// Dice drawn, rerolls and explosions included.
+    pub fn drawn(&self) -> usize {
+        self.drawn
+    }
+
+    /// The label, the working and the totals as Discord Markdown, shortened to `width`.
+    ///
+    /// A total is never left out. The totals alone need at most 17 characters each, and so 1,700 in all; only
+    /// a `width` that is too small for them is exceeded.
+    pub fn markdown(&self, width: usize) -> String {
+        describe::markdown(self, width)
+    }
+
+    /// The same in full, for a terminal.
+    pub fn plain(&self) -> String {
+        describe::plain(self)
+    }
+}
+
+impl Verdict {
+    fn of(total: i64, comparison: Comparison, target: i64) -> Self {
+        let margin = match comparison {
+            Comparison::Under | Comparison::AtMost => target - total,
+            Comparison::Exactly => -(total - target).abs(),
+            Comparison::AtLeast | Comparison::Over => total - target,
+        };
+        Self { target, passed: comparison.holds(total, target), margin }
+    }
+}

@@ -1,0 +1,228 @@
+//! The parsed form of a roll, and what its arithmetic means.
+
+use super::modifier::{Comparison, Count, Faces, Step};
+use super::ratio::Ratio;
+use super::{ErrorKind, Limit};
+use crate::limits;
+
+/// One of the rolls between a throw's semicolons.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Roll {
+    pub times: usize,
+    pub expr: Expr,
+    pub test: Option<Box<Test>>,
+    pub order: Order,
+}
+
+/// What a total is held against.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Test {
+    pub comparison: Comparison,
+    pub target: Expr,
+}
+
+/// The order in which dice are shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Order {
+    #[default]
+    AsRolled,
+    Ascending,
+    Descending,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    Number(i64),
+    /// A number with a decimal point, and how it was written.
+    Decimal(Ratio, Box<str>),
+    /// A name, with its value if that was known when it was parsed.
+    Name(Box<str>, Option<i64>),
+    Pool(Box<Pool>),
+    Negative(Box<Expr>),
+    Bracket(Box<Expr>),
+    Tagged(Box<Expr>, Box<str>),
+    /// Operands of one precedence, applied from the left to zero. It is flat so that a long sum can't make a
+    /// deep tree; the first operator is always `Add`.
+    Chain(Vec<(Operator, Expr)>),
+    Call(Function, Vec<Expr>),
+}
+
+/// Dice or a group, with their modifiers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pool {
+    pub members: Members,
+    /// Applied in the order written.
+    pub steps: Vec<Step>,
+    /// Applied last. With any of these, the pool is worth its successes and not its sum.
+    pub counts: Vec<Count>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Members {
+    Dice { count: Expr, sides: Sides },
+    Group(Vec<Expr>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sides {
+    Numbered(Expr),
+    Fudge,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    DivideDown,
+    Remainder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Function {
+    Floor,
+    Ceil,
+    Round,
+    Abs,
+    Min,
+    Max,
+}
+
+impl Expr {
+    /// Calls `visit` on this expression and every one inside it, in the order written.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        match self {
+            Self::Number(_) | Self::Decimal(..) | Self::Name(..) => {}
+            Self::Negative(inner) | Self::Bracket(inner) | Self::Tagged(inner, _) => inner.walk(visit),
+            Self::Chain(terms) => terms.iter().for_each(|(_, term)| term.walk(visit)),
+            Self::Call(_, arguments) => arguments.iter().for_each(|argument| argument.walk(visit)),
+            Self::Pool(pool) => match &pool.members {
+                Members::Group(members) => members.iter().for_each(|member| member.walk(visit)),
+                Members::Dice { count, sides } => {
+                    count.walk(visit);
+                    if let Sides::Numbered(sides) = sides {
+                        sides.walk(visit);
+                    }
+                }
+            },
+        }
+    }
+
+    /// The first pool that is `wanted`, not looking inside other pools.
+    pub fn find_pool(&mut self, wanted: &impl Fn(&Pool) -> bool) -> Option<&mut Pool> {
+        match self {
+            Self::Number(_) | Self::Decimal(..) | Self::Name(..) => None,
+            Self::Negative(inner) | Self::Bracket(inner) | Self::Tagged(inner, _) => inner.find_pool(wanted),
+            Self::Chain(terms) => terms.iter_mut().find_map(|(_, term)| term.find_pool(wanted)),
+            Self::Call(_, arguments) => arguments.iter_mut().find_map(|argument| argument.find_pool(wanted)),
+            Self::Pool(pool) => wanted(pool).then_some(pool),
+        }
+    }
+}
+
+impl Roll {
+    /// Calls `visit` on every pool, the target's included.
+    pub fn each_pool<'a>(&'a self, mut visit: impl FnMut(&'a Pool)) {
+        let mut pools = |expr: &'a Expr| {
+            if let Expr::Pool(pool) = expr {
+                visit(pool);
+            }
+        };
+        self.expr.walk(&mut pools);
+        if let Some(test) = &self.test {
+            test.target.walk(&mut pools);
+        }
+    }
+}
+
+impl Pool {
+    pub fn of(members: Members) -> Self {
+        Self { members, steps: Vec::new(), counts: Vec::new() }
+    }
+
+    /// How many members it starts with, unless that is computed.
+    pub fn size(&self) -> Option<usize> {
+        match &self.members {
+            Members::Dice { count: Expr::Number(count), .. } => usize::try_from(*count).ok(),
+            Members::Dice { .. } => None,
+            Members::Group(members) => Some(members.len()),
+        }
+    }
+
+    /// Its dice's faces, unless they are computed or it is a group.
+    pub fn faces(&self) -> Option<Faces> {
+        match self.members {
+            Members::Dice { sides: Sides::Fudge, .. } => Some(Faces::FUDGE),
+            Members::Dice { sides: Sides::Numbered(Expr::Number(sides)), .. } => Faces::numbered(sides).ok(),
+            _ => None,
+        }
+    }
+
+    pub fn is_group(&self) -> bool {
+        matches!(self.members, Members::Group(_))
+    }
+
+    pub fn has_modifiers(&self) -> bool {
+        !(self.steps.is_empty() && self.counts.is_empty())
+    }
+
+    /// The successes, less the failures, that a member showing `value` is worth.
+    pub fn successes(&self, value: Ratio) -> i64 {
+        self.counts.iter().filter(|count| count.when.holds(value)).map(|count| count.worth()).sum()
+    }
+}
+
+/// `count` as a number of dice to roll.
+pub fn dice_count(count: i64) -> Result<usize, ErrorKind> {
+    match usize::try_from(count) {
+        Ok(count) if count <= limits::dice::DRAWN => Ok(count),
+        _ if count < 0 => Err(ErrorKind::NegativeDice),
+        _ => Err(ErrorKind::Limit(Limit::Drawn)),
+    }
+}
+
+impl Operator {
+    pub fn apply(self, left: Ratio, right: Ratio) -> Result<Ratio, ErrorKind> {
+        match self {
+            Self::Add => left.plus(right),
+            Self::Subtract => left.plus(right.negated()?),
+            Self::Multiply => left.times(right),
+            Self::Divide => left.over(right),
+            Self::DivideDown => Ok(left.over(right)?.floor().into()),
+            Self::Remainder => Self::Subtract.apply(left, Self::DivideDown.apply(left, right)?.times(right)?),
+        }
+    }
+}
+
+impl Function {
+    pub const ALL: [Self; 6] = [Self::Floor, Self::Ceil, Self::Round, Self::Abs, Self::Min, Self::Max];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Floor => "floor",
+            Self::Ceil => "ceil",
+            Self::Round => "round",
+            Self::Abs => "abs",
+            Self::Min => "min",
+            Self::Max => "max",
+        }
+    }
+
+    pub fn takes_several(self) -> bool {
+        matches!(self, Self::Min | Self::Max)
+    }
+
+    /// The result after one more argument. `so_far` is `None` at the first.
+    pub fn apply(self, so_far: Option<Ratio>, next: Ratio) -> Result<Ratio, ErrorKind> {
+        Ok(match self {
+            Self::Floor => next.floor().into(),
+            Self::Ceil => next.ceil().into(),
+            Self::Round => next.round().into(),
+            Self::Abs => next.max(next.negated()?),
+            Self::Min => next.min(so_far.unwrap_or(next)),
+            Self::Max => next.max(so_far.unwrap_or(next)),
+        })
+    }
+}
