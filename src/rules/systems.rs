@@ -1,17 +1,15 @@
 //! The list of games. A new game adds one line here.
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use super::pack::{self, Pack, Problem};
-use super::{Game, aif, avatar, custom, d20_40k, imperium};
+use super::pack::{self, Amended, File, Loaded, Pack, Problem};
+use super::{aif, avatar, custom, d20_40k, imperium};
 use crate::refusal::{Refusal, refusal};
 use crate::text;
 
 pub static SYSTEMS: [&System; 5] =
     [&imperium::SYSTEM, &avatar::SYSTEM, &d20_40k::SYSTEM, &aif::SYSTEM, &custom::SYSTEM];
-
-type Loaded = Result<Arc<dyn Game>, Vec<Problem>>;
 
 /// A game that a campaign can play, with its built-in rules file.
 pub struct System {
@@ -20,17 +18,17 @@ pub struct System {
     pub title: &'static str,
     /// The built-in rules, as TOML.
     pub text: &'static str,
-    read: fn(&str) -> Loaded,
+    load: fn(toml::Table, &str) -> Loaded,
     built_in: OnceLock<Loaded>,
 }
 
 impl System {
     pub const fn new<P: Pack>(id: &'static str, title: &'static str, text: &'static str) -> Self {
-        Self { id, title, text, read: pack::read::<P>, built_in: OnceLock::new() }
+        Self { id, title, text, load: pack::load::<P>, built_in: OnceLock::new() }
     }
 
     pub const fn unwritten(id: &'static str, title: &'static str) -> Self {
-        Self { id, title, text: "", read: |_| Err(Vec::new()), built_in: OnceLock::new() }
+        Self { id, title, text: "", load: |_, _| Err(Vec::new()), built_in: OnceLock::new() }
     }
 
     pub fn find(name: &str) -> Result<&'static Self, Refusal> {
@@ -42,7 +40,29 @@ impl System {
 
     /// Reads a whole rules file for this game.
     pub fn read(&self, text: &str) -> Loaded {
-        (self.read)(text)
+        let file = File::parse_for(self.id, text)?;
+        (self.load)(file.sections, self.text).map_err(|problems| pack::locate(&file.text, problems))
+    }
+
+    /// The game that a rules file says it is for.
+    pub fn named_in(text: &str) -> Result<&'static Self, Vec<Problem>> {
+        let file = File::parse(text)?;
+        let unnamed = || {
+            refusal!("The file doesn't name its game. Start it with a line such as system = \"imperium\".")
+        };
+        let found = file.system.as_deref().ok_or_else(unnamed).and_then(Self::find);
+        found
+            .map_err(|refusal| pack::locate(&file.text, vec![Problem::new(vec!["system".into()], refusal.0)]))
+    }
+
+    /// The rules as `upload` would leave them: a whole file replaces `in_force`, and any other amends it.
+    pub fn amend(&self, in_force: &str, upload: &str) -> Result<Amended, Vec<Problem>> {
+        pack::amend(self, in_force, upload)
+    }
+
+    /// The rules in force as a file that, edited and uploaded, replaces them all.
+    pub fn download(&self, in_force: &str) -> String {
+        pack::download(self.id, in_force)
     }
 
     /// The game without house rules, read on first use.

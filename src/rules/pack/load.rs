@@ -1,15 +1,126 @@
-//! From a rules file's text to its game.
+//! From a parsed rules file to its game, or to every problem with it.
+//!
+//! Serde stops at the first fault. So each fault is noted and then mended with a built-in value, or cut out,
+//! and the file is read again. Whatever a mend may itself have caused goes unreported.
 
 use std::sync::Arc;
 
+use toml::{Table, Value};
+
+use super::fault::{Fault, Kind};
+use super::keys::{self, PROBLEMS};
+use super::reader::Reader;
 use super::{Pack, Problem, Report};
 use crate::rules::Game;
 
-pub fn read<P: Pack>(text: &str) -> Result<Arc<dyn Game>, Vec<Problem>> {
-    let unreadable = |error: toml::de::Error| vec![Problem { path: Vec::new(), text: error.to_string() }];
-    let mut pack: P = toml::from_str(text).map_err(unreadable)?;
+pub type Loaded = Result<Arc<dyn Game>, Vec<Problem>>;
+
+/// Reads a file's sections. `built_in` is parsed only if there is something to mend.
+pub fn load<P: Pack>(sections: Table, built_in: &str) -> Loaded {
+    let mut file = Value::Table(sections);
     let mut report = Report::default();
-    pack.prepare(&mut report);
-    report.finish()?;
-    Ok(Arc::new(pack))
+    let mut mends: Option<Mends> = None;
+    // A fault takes a few rounds when its mend fails too.
+    for _ in 0..PROBLEMS * 4 {
+        let fault = match P::deserialize(Reader(&file)) {
+            Ok(mut pack) => {
+                let mut found = Report::default();
+                pack.prepare(&mut found);
+                let real = |problem: &Problem| !mends.as_ref().is_some_and(|mends| mends.explain(problem));
+                found.into_problems().into_iter().filter(real).for_each(|problem| report.push(problem));
+                return report.finish().map(|()| Arc::new(pack) as _);
+            }
+            Err(fault) => fault,
+        };
+        let mends = mends.get_or_insert_with(|| Mends::new(built_in));
+        let problem = Problem::new(fault.path.clone(), fault.text.clone());
+        if !mends.touch(&problem.path) {
+            report.push(problem);
+        }
+        if report.is_full() || !mends.mend(&mut file, fault) {
+            break;
+        }
+    }
+    Err(report.into_problems())
+}
+
+/// What has been done to a faulty file so that the rest of it can be read.
+struct Mends {
+    built_in: Table,
+    /// The paths whose values are no longer the file's own, with their keys made plain.
+    touched: Vec<Vec<String>>,
+    /// Those that have had their one stand-in.
+    replaced: Vec<Vec<String>>,
+    /// The entries that were cut out, in quotes.
+    lost: Vec<String>,
+}
+
+fn plain(path: &[String]) -> Vec<String> {
+    path.iter().map(|key| keys::plain(key)).collect()
+}
+
+impl Mends {
+    fn new(built_in: &str) -> Self {
+        let built_in = built_in.parse().unwrap_or_default();
+        Self { built_in, touched: Vec::new(), replaced: Vec::new(), lost: Vec::new() }
+    }
+
+    /// Whether a mend lies at, above or below `path`.
+    fn touch(&self, path: &[String]) -> bool {
+        let path = plain(path);
+        self.touched.iter().any(|mended| path.starts_with(mended) || mended.starts_with(&path))
+    }
+
+    fn explain(&self, problem: &Problem) -> bool {
+        let text = problem.text.to_lowercase();
+        self.touch(&problem.path) || self.lost.iter().any(|name| text.contains(name))
+    }
+
+    /// Whether there is any point in reading the file again.
+    fn mend(&mut self, file: &mut Value, fault: Fault) -> bool {
+        let Fault { mut path, kind, .. } = fault;
+        while let Some((key, above)) = path.split_last() {
+            if let Some(Value::Table(table)) = descend(file, above) {
+                if let Kind::Unknown { meant } = kind {
+                    let absent = meant.filter(|meant| keys::get(table, meant).is_none());
+                    self.touched.extend(absent.map(|meant| plain(&[above, &[meant.into()]].concat())));
+                    return table.remove(key).is_some();
+                }
+                self.touched.push(plain(&path));
+                let needed = path.len() == 2 || !table.contains_key(key);
+                if let Some(value) = self.stand_in(&path, needed) {
+                    table.insert(key.clone(), value);
+                    self.replaced.push(path);
+                    return true;
+                }
+                if table.remove(key).is_some() {
+                    self.lost.extend((path.len() == 2).then(|| keys::quoted(key).to_lowercase()));
+                    return true;
+                }
+            }
+            path.pop();
+        }
+        false
+    }
+
+    /// The built-in value at `path` or, if one is `needed`, its like from another entry.
+    fn stand_in(&self, path: &[String], needed: bool) -> Option<Value> {
+        let follow = |from, path: &[String]| {
+            path.iter().try_fold(from, |value: &Value, key| keys::get(value.as_table()?, key)).cloned()
+        };
+        let (section, rest) =
+            path.split_first().filter(|_| !self.replaced.iter().any(|done| done == path))?;
+        let section = keys::get(&self.built_in, section)?;
+        follow(section, rest).or_else(|| {
+            let field = rest.get(1..).filter(|_| needed)?;
+            section.as_table()?.values().find_map(|entry| follow(entry, field))
+        })
+    }
+}
+
+fn descend<'v>(from: &'v mut Value, path: &[String]) -> Option<&'v mut Value> {
+    path.iter().try_fold(from, |value, key| match value {
+        Value::Array(items) => items.get_mut(keys::place(key)?),
+        other => other.get_mut(key),
+    })
 }

@@ -2,16 +2,28 @@
 //!
 //! A file is a set of sections. Each holds plain values, such as costs, or [`Entries`] keyed by name.
 
+mod amend;
+mod changes;
 mod entries;
+mod fault;
+mod file;
+mod keys;
 mod load;
+mod patch;
+mod reader;
 mod report;
 mod table;
+mod trial;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+pub use amend::Amended;
+pub(super) use amend::{amend, download};
+pub use changes::{Amendment, Effect};
 pub use entries::{Describe, Entries, Named};
-pub(super) use load::read;
+pub(super) use file::{File, locate};
+pub(super) use load::{Loaded, load};
 pub use report::{Problem, Report};
 pub use table::{Row, Span, Table};
 

@@ -1,30 +1,68 @@
 //! What is wrong with a rules file.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
+use super::keys::{self, PROBLEMS};
 use super::{Entries, Span, Table};
-use crate::dice::Formula;
+use crate::dice::{Formula, is_name};
 use crate::text;
+
+/// A problem may quote a long text, and must still fit in a message.
+const LONGEST: usize = 400;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     /// The keys that lead to it, such as `careers`, `Trooper`, `exits`.
     pub path: Vec<String>,
     pub text: String,
+    /// Counted from 1. A problem that house rules cause elsewhere in the rules has none.
+    pub line: Option<usize>,
 }
 
-/// Collects every problem, each under the path of keys that leads to it.
+impl Problem {
+    pub fn new(path: Vec<String>, text: impl Into<String>) -> Self {
+        Self { path, text: text.into(), line: None }
+    }
+}
+
+/// `Line 4, careers.Pilot.exits: There is no career called "Troper". Did you mean Trooper?`
+impl Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = self.line.map(|line| format!("Line {line}"));
+        let path = (!self.path.is_empty()).then(|| keys::dotted(&self.path));
+        let place = text::list(line.into_iter().chain(path), ", ");
+        write!(out, "{place}{}{}", if place.is_empty() { "" } else { ": " }, self.text)
+    }
+}
+
+/// Collects problems up to a limit, each under the path of keys that leads to it.
 #[derive(Debug, Default)]
 pub struct Report(Vec<Problem>);
 
 impl Report {
     pub fn add(&mut self, path: &[&str], text: impl Display) {
-        self.0.push(Problem { path: path.iter().map(|&key| key.into()).collect(), text: text.to_string() });
+        if !self.is_full() {
+            let text = text::shorten(&text.to_string(), LONGEST).into_owned();
+            self.push(Problem::new(path.iter().map(|&key| key.into()).collect(), text));
+        }
+    }
+
+    /// Nothing more will be listed, so a slow check can be skipped.
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= PROBLEMS
+    }
+
+    pub(super) fn push(&mut self, problem: Problem) {
+        if !self.is_full() {
+            self.0.push(problem);
+        }
     }
 
     /// Checks that `name` is one of `entries`, which are each a `kind`.
     pub fn refers<T>(&mut self, path: &[&str], kind: &str, name: &str, entries: &Entries<T>) {
-        if let Err(refusal) = entries.find(kind, name) {
+        if !self.is_full()
+            && let Err(refusal) = entries.find(kind, name)
+        {
             self.add(path, refusal);
         }
     }
@@ -32,8 +70,7 @@ impl Report {
     /// Checks that a formula names nothing but `known`.
     pub fn formula(&mut self, path: &[&str], formula: &Formula, known: &[&str]) {
         for name in formula.names() {
-            let values: Vec<_> = known.iter().map(|&known| (known.to_owned(), 0)).collect();
-            if crate::dice::Names::value(&values, name).is_none() {
+            if !self.is_full() && !known.iter().any(|known| is_name(name, known)) {
                 let hint = text::did_you_mean(name, known.iter().copied());
                 self.add(path, format_args!("{formula} can't use {name} here.{hint}"));
             }
@@ -70,7 +107,12 @@ impl Report {
         }
     }
 
+    pub(super) fn into_problems(mut self) -> Vec<Problem> {
+        self.0.dedup();
+        self.0
+    }
+
     pub(super) fn finish(self) -> Result<(), Vec<Problem>> {
-        if self.0.is_empty() { Ok(()) } else { Err(self.0) }
+        if self.0.is_empty() { Ok(()) } else { Err(self.into_problems()) }
     }
 }

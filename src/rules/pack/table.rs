@@ -79,7 +79,19 @@ impl Table {
 }
 
 fn rows<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Row>, D::Error> {
-    let row =
-        |(span, result)| Ok(Row { span: Span::try_from(span).map_err(serde::de::Error::custom)?, result });
-    IndexMap::<String, String>::deserialize(from)?.into_iter().map(row).collect()
+    let rows = IndexMap::<Written, String>::deserialize(from)?.into_iter();
+    Ok(rows.map(|(Written(span, _), result)| Row { span, result }).collect())
+}
+
+/// A span with its spelling, so that `1-5` and `01-05` stay two rows and are reported as an overlap.
+#[derive(PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "String")]
+struct Written(Span, String);
+
+impl TryFrom<String> for Written {
+    type Error = String;
+
+    fn try_from(typed: String) -> Result<Self, String> {
+        Ok(Self(typed.clone().try_into()?, typed))
+    }
 }

@@ -1,0 +1,164 @@
+//! Writes house rules into the rules in force, keeping the comments of both.
+
+use std::collections::{HashMap, HashSet};
+
+use toml_edit::visit_mut::{self, VisitMut};
+use toml_edit::{Array, DocumentMut, Item, Key, Table, TableLike};
+
+use super::file::HEADER;
+use super::{Amendment, Effect, Report, keys};
+use crate::text;
+
+/// Sections and their entries are merged. An entry's fields are replaced whole.
+const MERGED_LEVELS: usize = 2;
+
+/// An entry that a patch removed.
+pub struct Removed {
+    pub section: String,
+    pub name: String,
+}
+
+pub fn apply(rules: &mut DocumentMut, mut patch: DocumentMut, report: &mut Report) -> Vec<Removed> {
+    patch.retain(|key, _| keys::among(key, HEADER.into_iter()).is_none());
+    Unplace.visit_document_mut(&mut patch);
+    let mut merge = Merge { report, removed: Vec::new() };
+    merge.table(rules.as_item_mut(), patch.as_table(), &[]);
+    merge.removed
+}
+
+/// Forgets where tables stood in the patch, so that each is written after the others of its section.
+struct Unplace;
+
+impl VisitMut for Unplace {
+    fn visit_table_mut(&mut self, table: &mut Table) {
+        table.set_position(None);
+        visit_mut::visit_table_mut(self, table);
+    }
+}
+
+struct Merge<'r> {
+    report: &'r mut Report,
+    removed: Vec<Removed>,
+}
+
+impl Merge<'_> {
+    fn table(&mut self, target: &mut Item, patch: &dyn TableLike, above: &[&str]) {
+        let inline = target.is_inline_table();
+        let Some(target) = target.as_table_like_mut() else { return };
+        let spelling: HashMap<_, _> =
+            target.iter().map(|(key, _)| (keys::plain(key), key.to_owned())).collect();
+        let mut seen = HashSet::new();
+        for (typed, item) in patch.iter() {
+            let (path, plain) = ([above, &[typed]].concat(), keys::plain(typed));
+            let held = spelling.get(&plain).map(String::as_str);
+            let merges = path.len() <= MERGED_LEVELS && plain != "rows";
+            if !seen.insert(plain) {
+                self.report.add(&path, "This name is given twice. Keep one of them.");
+            } else if self.report.is_full() || (typed == "remove" && item.as_bool() == Some(false)) {
+            } else if is_removal(item) {
+                self.remove(target, held, &path);
+            } else if let Some(old) = held.and_then(|held| target.get_mut(held)) {
+                match item.as_table_like().filter(|_| merges && old.is_table_like()) {
+                    Some(fields) => self.table(old, fields, &path),
+                    None => replace(old, item.clone(), inline),
+                }
+            } else {
+                let key = patch.key(typed).filter(|_| !inline).cloned().unwrap_or_else(|| Key::new(typed));
+                target.entry_format(&key).or_insert(fitted(item.clone(), inline));
+                if inline {
+                    target.fmt();
+                }
+            }
+        }
+    }
+
+    fn remove(&mut self, target: &mut dyn TableLike, held: Option<&str>, path: &[&str]) {
+        let Some(held) = held else {
+            let hint = text::did_you_mean(path.last().unwrap_or(&""), target.iter().map(|(key, _)| key));
+            return self.report.add(path, format_args!("There is nothing of this name to remove.{hint}"));
+        };
+        target.remove(held);
+        if let [section, _] = path {
+            self.removed.push(Removed { section: keys::plain(section), name: held.into() });
+        }
+    }
+}
+
+fn is_removal(item: &Item) -> bool {
+    let removes =
+        |(key, value): (&str, &Item)| key.eq_ignore_ascii_case("remove") && value.as_bool() == Some(true);
+    item.as_table_like().is_some_and(|fields| fields.iter().any(removes))
+}
+
+/// Braces have no room for a heading or a comment.
+fn fitted(mut item: Item, inline: bool) -> Item {
+    if inline {
+        item.make_value();
+        item.as_value_mut().into_iter().for_each(|value| value.decor_mut().clear());
+    }
+    item
+}
+
+/// Puts `new` in the place of `old`, whose spacing and comment stay.
+pub fn replace(old: &mut Item, new: Item, inline: bool) {
+    let mut new = fitted(new, inline || old.is_value());
+    if let Some((old, new)) = old.as_value().zip(new.as_value_mut()) {
+        *new.decor_mut() = old.decor().clone();
+    }
+    *old = new;
+}
+
+/// Takes removed names out of the lists that held them, and says which lists those were.
+pub fn unlist(rules: &mut DocumentMut, removed: &[Removed]) -> Vec<Amendment> {
+    let names = |item: &Item| {
+        item.as_table_like().map(|entries| entries.iter().map(|(name, _)| text::fold(name)).collect())
+    };
+    let sections = rules.iter().filter_map(|(key, item)| Some((keys::plain(key), names(item)?))).collect();
+    let removed = removed.iter().map(|entry| (text::fold(&entry.name), entry)).collect();
+    let mut unlist = Unlist { sections, removed, path: Vec::new(), done: Vec::new() };
+    unlist.visit_document_mut(rules);
+    unlist.done
+}
+
+struct Unlist<'r> {
+    /// The names that each section still has.
+    sections: HashMap<String, HashSet<String>>,
+    removed: HashMap<String, &'r Removed>,
+    path: Vec<String>,
+    done: Vec<Amendment>,
+}
+
+impl Unlist<'_> {
+    /// A career and an ability may share a name. A list means the one whose section has more of its names.
+    fn means(&self, list: &[String], name: &str, removed: &Removed) -> bool {
+        let share = |names: &HashSet<String>| {
+            list.iter().filter(|&other| other != name && names.contains(other)).count()
+        };
+        let mut rivals = self.sections.values().filter(|names| names.contains(name));
+        rivals.all(|rival| share(rival) < self.sections.get(&removed.section).map_or(0, share))
+    }
+}
+
+impl VisitMut for Unlist<'_> {
+    fn visit_table_like_kv_mut(&mut self, key: toml_edit::KeyMut<'_>, item: &mut Item) {
+        self.path.push(key.get().into());
+        self.visit_item_mut(item);
+        self.path.pop();
+    }
+
+    fn visit_array_mut(&mut self, list: &mut Array) {
+        let names: Vec<_> = list.iter().filter_map(|item| item.as_str().map(text::fold)).collect();
+        let before = list.len();
+        list.retain(|item| {
+            let name = item.as_str().map(text::fold).unwrap_or_default();
+            let gone = self.removed.get(&name).filter(|entry| self.means(&names, &name, entry));
+            let unlisted = gone.map(|entry| Effect::Unlisted(entry.name.clone()));
+            self.done.extend(unlisted.map(|effect| Amendment { path: self.path.clone(), effect }));
+            gone.is_none()
+        });
+        if list.len() < before && !list.to_string().contains('\n') {
+            list.fmt();
+        }
+        visit_mut::visit_array_mut(self, list);
+    }
+}
