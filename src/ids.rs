@@ -34,12 +34,14 @@ ids! {
     /// A campaign's rules as one upload left them.
     RulesId,
     LetterId,
+    /// Something that waits for a GM. Only GMs see it.
+    PetitionId,
 }
 
-impl CharacterId {
-    /// The id of the `nth` character that a request makes.
-    pub fn derive(request: RequestId, nth: u64) -> Self {
+impl RequestId {
+    /// An id for the `nth` character, letter or rules file that this request makes.
+    pub fn derive(self, nth: usize) -> u64 {
         // Steps of the golden ratio keep one request's ids far from its neighbours'.
-        Self(request.0.wrapping_add(nth.wrapping_mul(0x9E37_79B9_7F4A_7C15)) & (u64::MAX >> 1))
+        self.0.wrapping_add((nth as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)) & (u64::MAX >> 1)
     }
 }

@@ -26,6 +26,32 @@ pub const SMALL_FILE: usize = 1 << 20;
 pub const CAMPAIGN_FILE: usize = 10 << 20;
 /// Bytes in an uploaded campaign once it is unpacked.
 pub const CAMPAIGN_UNPACKED: usize = 200 << 20;
+/// Bytes in an uploaded portrait.
+pub const PORTRAIT_FILE: usize = 10 << 20;
+/// Creations, or advances, that one member has under way in a campaign.
+pub const DRAFTS: usize = 5;
+/// One member's requests of one kind in a GM's inbox.
+pub const PETITIONS: usize = 50;
+/// NPCs made by one command.
+pub const NPCS_AT_ONCE: i64 = 20;
+/// Characters in one order of initiative, one requested check or one session's awards.
+pub const GROUP: usize = 40;
+/// The latest rolls that `/luck` weighs.
+pub const LUCK_ROLLS: usize = 500;
+
+/// Limits on a rules file.
+pub mod rules {
+    /// Problems listed at once.
+    pub const PROBLEMS: usize = 50;
+    /// Entries in a section, and items in a list.
+    pub const ENTRIES: usize = 1_000;
+    /// Values in a whole file.
+    pub const VALUES: usize = 30_000;
+    /// Named values on a custom game's sheet.
+    pub const SHEET_VALUES: usize = 100;
+    /// Choices and tables in a custom game's creation.
+    pub const CHOICES: usize = 20;
+}
 
 /// Limits on one dice expression.
 pub mod dice {
