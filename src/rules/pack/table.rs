@@ -62,11 +62,17 @@ pub struct Table {
     #[serde(default)]
     pub source: Source,
     pub dice: Formula,
-    #[serde(deserialize_with = "rows")]
+    #[serde(deserialize_with = "Table::read_rows")]
     pub rows: Vec<Row>,
 }
 
 impl Table {
+    /// Reads a table's rows, for `deserialize_with`.
+    pub fn read_rows<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Row>, D::Error> {
+        let rows = IndexMap::<Written, String>::deserialize(from)?.into_iter();
+        Ok(rows.map(|(Written(span, _), result)| Row { span, result }).collect())
+    }
+
     pub fn row(&self, total: i64) -> Option<&Row> {
         self.rows.iter().find(|row| row.span.contains(total))
     }
@@ -76,11 +82,6 @@ impl Table {
         let rows = self.rows.iter().map(|row| (row.span.to_string(), row.result.clone()));
         Section::facts(&format!("{title} ({})", self.dice), rows)
     }
-}
-
-fn rows<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Row>, D::Error> {
-    let rows = IndexMap::<Written, String>::deserialize(from)?.into_iter();
-    Ok(rows.map(|(Written(span, _), result)| Row { span, result }).collect())
 }
 
 /// A span with its spelling, so that `1-5` and `01-05` stay two rows and are reported as an overlap.

@@ -1,0 +1,145 @@
+//! Spending XP in a custom game: on attributes, on abilities, or on whatever a GM agrees to.
+
+use super::rules::Attribute;
+use super::sheet::{Open, for_score};
+use super::values::{self, Values};
+use crate::dice::Formula;
+use crate::limits;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::engine::{Ask, Input, Step, Transcript};
+use crate::rules::pack::Named;
+use crate::rules::{Account, Change, Offer, Posting, Purse, Terms};
+use crate::text;
+
+const RAISE: &str = "raise ";
+const LEARN: &str = "learn ";
+const REQUEST: &str = "request";
+
+/// An attribute that has a price, as it stands on a sheet.
+struct Raise<'r> {
+    score: i64,
+    price: i64,
+    step: Option<&'r Formula>,
+}
+
+fn raise<'r>(open: &Open<'r>, attribute: Named<'r, Attribute>) -> Option<Raise<'r>> {
+    let usual = &open.rules.advancement;
+    let score = values::get(&open.sheet.values, attribute.name)?;
+    let price = for_score(attribute.price.as_ref().or(usual.price.as_ref())?, score).ok()?;
+    // Free raises would have no end, so a price of nothing takes an attribute off the list.
+    (price > 0).then(|| Raise { score, price, step: attribute.entry.step.as_ref().or(usual.step.as_ref()) })
+}
+
+pub fn offers(open: &Open, purse: &Purse) -> Vec<Offer> {
+    let (rules, terms) = (open.rules, &open.rules.terms);
+    let raises = rules.attributes.iter().filter_map(|attribute| {
+        let (name, most) = (attribute.name, *attribute.range().end());
+        let Raise { score, price, step } = raise(open, attribute)?;
+        let step = step.map_or_else(|| "1".into(), Formula::to_string);
+        let offer = Offer::new("Attributes", format!("{RAISE}{name}"), format!("{name} {score} + {step}"));
+        Some(
+            offer
+                .blocked_by((score >= most).then(|| format!("{most} is the most")))
+                .costing(price, purse, terms),
+        )
+    });
+    let unknown = rules.abilities.iter().filter(|ability| !open.sheet.knows(ability.name));
+    let abilities = unknown.filter_map(|ability| {
+        let offer = Offer::new("Abilities", format!("{LEARN}{}", ability.name), ability.name);
+        Some(offer.costing(ability.price?, purse, terms))
+    });
+    let request = rules
+        .advancement
+        .requests
+        .then(|| Offer::new("Anything else", REQUEST, "Ask the GM, naming a price"));
+    raises.chain(abilities).chain(request).collect()
+}
+
+pub fn take(open: &mut Open, t: &mut Transcript, offer: &str, purse: &Purse) -> Step<Change> {
+    let rules = open.rules;
+    if let Some(attribute) = offer.strip_prefix(RAISE).and_then(|name| rules.attributes.get(name))
+        && let Some(Raise { score, price, step }) = raise(open, attribute)
+    {
+        let payment = t.pay(price, &format!("Raise {}", attribute.name), purse, &rules.terms)?;
+        let gain = step.map_or(Ok(1), |step| t.roll("step", attribute.name, step))?;
+        let raised = attribute.within(score + gain).max(score);
+        values::set(&mut open.sheet.values, attribute.name, raised);
+        return Ok(Change::new(format!("{} {score} → {raised}", attribute.name)).with(payment));
+    }
+    if let Some(ability) = offer.strip_prefix(LEARN).and_then(|name| rules.abilities.get(name))
+        && let Some(price) = ability.price
+    {
+        let payment = t.pay(price, ability.name, purse, &rules.terms)?;
+        return Ok(paid(learn(open, ability.name)?, payment));
+    }
+    if offer != REQUEST || !rules.advancement.requests {
+        refuse!("That is no longer on offer.");
+    }
+    request(open, t, purse)
+}
+
+fn request(open: &mut Open, t: &mut Transcript, purse: &Purse) -> Step<Change> {
+    let terms = &open.rules.terms;
+    let inputs = [
+        Input::line("What do you want?", "Riding lessons"),
+        Input::line(format!("Price in {}", terms.xp), purse.xp.clamp(0, 50).to_string()),
+        Input::line("New values, if any change", values::EXAMPLE),
+    ];
+    let help = "If the GM agrees, the price is paid and the values are set. If no value changes, what you \
+                asked for is added to your abilities.";
+    let (wish, price, changed) =
+        t.write(&Ask::new(REQUEST, "Ask the GM").help(help), inputs, |[wish, price, typed]| {
+            let (wish, price, mut changed) =
+                (text::one_line(wish), read_xp(price, terms)?, open.sheet.values.clone());
+            if !(1..=limits::NAME).contains(&wish.chars().count()) {
+                refuse!("Say what you want in 1 to {} characters.", limits::NAME);
+            }
+            if price > purse.xp {
+                refuse!("That is more {} than the character has.", terms.xp);
+            }
+            values::amend(&mut changed, typed).map(|()| (wish, price, changed))
+        })?;
+    let changes = differences(&open.sheet.values, &changed);
+    let what = if changes.is_empty() { wish.clone() } else { format!("{wish} ({changes})") };
+    t.gm_approves("approval", &format!("{what}, for {}.", terms.amount(Account::Xp, price)))?;
+    open.sheet.values = changed;
+    let summary = if changes.is_empty() { learn(open, &wish)? } else { what };
+    Ok(paid(summary, Posting::new(Account::Xp, -price, wish)))
+}
+
+fn learn(open: &mut Open, ability: &str) -> Result<String, Refusal> {
+    if open.sheet.abilities.len() >= limits::ITEMS {
+        refuse!("A sheet holds at most {} abilities.", limits::ITEMS);
+    }
+    open.sheet.learn(ability);
+    Ok(format!("Gains {ability}"))
+}
+
+/// What is free leaves no entry in the ledger.
+fn paid(summary: String, payment: Posting) -> Change {
+    if payment.amount == 0 { Change::new(summary) } else { Change::new(summary).with(payment) }
+}
+
+/// `Luck 3 → 4, Riding none → 1`.
+fn differences(before: &Values, after: &Values) -> String {
+    let shown = |value: Option<&i64>| value.map_or_else(|| "none".into(), i64::to_string);
+    let names = before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)));
+    let changed = names.filter(|name| before.get(*name) != after.get(*name));
+    text::list(
+        changed.map(|name| format!("{name} {} → {}", shown(before.get(name)), shown(after.get(name)))),
+        ", ",
+    )
+}
+
+/// Reads `150`, `1,500` or `150 XP`.
+pub fn read_xp(typed: &str, terms: &Terms) -> Result<i64, Refusal> {
+    let typed = typed.to_lowercase();
+    let number = typed.strip_suffix(&terms.xp.to_lowercase()).unwrap_or(&typed).trim();
+    let grouped = number.split(',').skip(1).all(|group| group.len() == 3);
+    let amount = number
+        .replace(',', "")
+        .parse()
+        .ok()
+        .filter(|amount| grouped && (0..=limits::AMOUNT).contains(amount));
+    amount.ok_or_else(|| refusal!("Write the {} as a whole number from 0 to {}.", terms.xp, limits::AMOUNT))
+}

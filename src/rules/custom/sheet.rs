@@ -1,0 +1,162 @@
+//! A character in a custom game.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::rules::{Rules, SCORE};
+use super::values::{self, Values};
+use super::{advancement, check, fields};
+use crate::dice::{self, Dice, Formula, Names, Scripted};
+use crate::limits::FIGURE;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::engine::{Step, Transcript};
+use crate::rules::{
+    Bound, Change, Check, Field, Initiative, Offer, Purse, SavedSheet, Section, Sheet, Tested,
+};
+use crate::text;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Character {
+    /// Attributes, and whatever else has been named.
+    pub values: Values,
+    /// What is added to derived values.
+    pub bonuses: Values,
+    pub choices: IndexMap<String, Vec<String>>,
+    pub abilities: Vec<String>,
+    pub damage: i64,
+}
+
+pub type Open<'a> = Bound<'a, Rules, Character>;
+
+/// The total of a formula that has no dice.
+pub fn work_out(formula: &Formula, names: &dyn Names) -> Result<i64, dice::Error> {
+    Ok(formula.roll(&mut Scripted::new([]), names)?.total().clamp(-FIGURE, FIGURE))
+}
+
+pub fn for_score(formula: &Formula, score: i64) -> Result<i64, dice::Error> {
+    work_out(formula, &vec![(SCORE, score)])
+}
+
+impl Character {
+    /// The sheet's own values, and then the derived ones that can be worked out from them.
+    pub fn all_values(&self, rules: &Rules) -> Vec<(String, i64)> {
+        let mut all: Vec<_> = self.values.iter().map(|(name, &value)| (name.clone(), value)).collect();
+        for derived in rules.derived.iter() {
+            if let (None, Ok(value)) = (all.value(derived.name), work_out(&derived.formula, &all)) {
+                let bonus = values::get(&self.bonuses, derived.name).unwrap_or(0);
+                all.push((derived.name.into(), (value + bonus).clamp(-FIGURE, FIGURE)));
+            }
+        }
+        all
+    }
+
+    pub fn learn(&mut self, ability: &str) {
+        if !self.knows(ability) {
+            self.abilities.push(ability.into());
+        }
+    }
+
+    pub fn knows(&self, ability: &str) -> bool {
+        self.abilities.iter().any(|held| text::same(held, ability))
+    }
+}
+
+impl Open<'_> {
+    /// The value that damage counts against, and its name.
+    fn health(&self) -> Option<(String, i64)> {
+        let health = self.rules.combat.health.as_ref()?;
+        self.values().into_iter().find(|(name, _)| dice::is_name(health, name))
+    }
+}
+
+impl Sheet for Open<'_> {
+    fn save(&self) -> Result<SavedSheet, Refusal> {
+        SavedSheet::of(&self.sheet)
+    }
+
+    fn summary(&self) -> String {
+        let chosen = text::list(self.sheet.choices.values().filter_map(|picks| picks.first()).take(2), " ");
+        let leading = self.sheet.values.iter().take(3).map(|(name, &value)| (name.clone(), value));
+        let words = [chosen, values::show(&leading.collect())].into_iter().find(|words| !words.is_empty());
+        words.unwrap_or_else(|| "Free-form character".into())
+    }
+
+    fn layout(&self) -> Vec<Section> {
+        let sheet = &self.sheet;
+        let mut own = self.values();
+        let derived = own.split_off(sheet.values.len().min(own.len()));
+        let grid = |title, values: Vec<(String, i64)>| {
+            Section::grid(
+                title,
+                ["Name", "Score"],
+                values.into_iter().map(|(name, value)| [name, value.to_string()]),
+            )
+        };
+        let described = sheet.abilities.iter().map(|name| match self.rules.abilities.get(name) {
+            Some(ability) if !ability.text.is_empty() => {
+                format!("{name}: {}", text::shorten(&ability.text, 200))
+            }
+            _ => name.clone(),
+        });
+        let health = self.health().map(|(name, full)| (name, format!("{} of {full}", full - sheet.damage)));
+        let chosen = sheet.choices.iter().map(|(name, picks)| (name.clone(), picks.join(", ")));
+        let sections = [
+            Section::facts("Character", chosen.chain(health)),
+            grid(if self.rules.is_free_form() { "Values" } else { "Attributes" }, own),
+            grid("Derived values", derived),
+            Section::list("Abilities", described),
+        ];
+        sections.into_iter().filter(|section| !section.is_empty()).collect()
+    }
+
+    fn values(&self) -> Vec<(String, i64)> {
+        self.sheet.all_values(self.rules)
+    }
+
+    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal> {
+        let score =
+            self.values().value(check.stat).ok_or_else(|| refusal!("The sheet has no {}.", check.stat))?;
+        check::in_force(self.rules, self.options).make(check, score, dice)
+    }
+
+    fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
+        let formula = &self.rules.combat.initiative;
+        // A sheet that lacks a value, having been made before the rules had it, can still join a fight.
+        let mut values = self.values();
+        values.extend(formula.names().into_iter().map(|name| (name.to_owned(), 0)));
+        let rolled = formula.roll(dice, &values)?;
+        let tiebreak = formula.names().first().and_then(|name| values.value(name)).unwrap_or(0);
+        Ok(Initiative { total: rolled.total(), tiebreak, working: rolled.plain() })
+    }
+
+    fn secret_fate(&self) -> Formula {
+        // A single one-sided die, less one, is nothing.
+        self.rules.start.fate.clone().unwrap_or_else(|| Formula::dice(1, 1, -1))
+    }
+
+    fn offers(&self, purse: &Purse) -> Vec<Offer> {
+        advancement::offers(self, purse)
+    }
+
+    fn advance(&mut self, t: &mut Transcript, offer: &str, purse: &Purse) -> Step<Change> {
+        advancement::take(self, t, offer, purse)
+    }
+
+    fn fields(&self) -> Vec<Field> {
+        fields::all(self)
+    }
+
+    fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal> {
+        fields::set(self, field, value)
+    }
+
+    fn harm(&mut self, damage: i64, _past_armour: bool) -> Result<String, Refusal> {
+        let Some((name, full)) = self.health() else {
+            refuse!("This sheet has no value for damage to count against. Change one with /character edit.");
+        };
+        let before = full - self.sheet.damage;
+        self.sheet.damage = self.sheet.damage.saturating_add(damage).clamp(0, FIGURE);
+        Ok(format!("{name} {before} → {} of {full}", full - self.sheet.damage))
+    }
+}
