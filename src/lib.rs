@@ -4,6 +4,7 @@ pub mod chat;
 pub mod dice;
 pub mod ids;
 pub mod limits;
+pub mod print;
 pub mod refusal;
 pub mod rules;
 pub mod text;
