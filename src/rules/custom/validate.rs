@@ -7,14 +7,13 @@ use std::collections::HashSet;
 
 use super::fields::RESERVED;
 use super::rules::{Choice, Direction, Rules, SCORE};
-use super::values::{SHEET_VALUES, is_rollable};
+use super::values::is_rollable;
 use crate::dice::{Fair, Formula, is_name};
 use crate::limits;
+use crate::limits::rules::{CHOICES, SHEET_VALUES};
 use crate::rules::pack::{Pack, Report, Source, Table};
 use crate::text;
 
-/// Choices in one creation, and picks in one choice.
-const CHOICES: usize = 20;
 /// Rolls in one creation.
 const ROLLS: usize = 100;
 const DICE_IN_ROLL: usize = limits::dice::DRAWN / ROLLS;

@@ -4,12 +4,11 @@ use indexmap::IndexMap;
 
 use super::fields::RESERVED;
 use crate::dice::{Formula, is_name};
+use crate::limits::rules::SHEET_VALUES;
 use crate::limits::{FIGURE, NAME};
 use crate::refusal::{Refusal, refuse};
 use crate::text;
 
-/// Named values on one sheet.
-pub const SHEET_VALUES: usize = 100;
 pub const EXAMPLE: &str = "Strength 12, Luck 3";
 
 pub type Values = IndexMap<String, i64>;

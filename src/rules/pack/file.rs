@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table, Value};
 
-use super::keys::{self, PROBLEMS, VALUES};
+use super::keys;
 use super::{Problem, Report};
 use crate::limits;
+use crate::limits::rules::{PROBLEMS, VALUES};
 use crate::text;
 
 /// The newest format that this release reads. New optional keys don't change it.

@@ -5,13 +5,6 @@ use toml::{Table, Value};
 use super::Span;
 use crate::text;
 
-/// Problems listed at once.
-pub const PROBLEMS: usize = 50;
-/// Entries in a section, or items in a list.
-pub const ENTRIES: usize = 1_000;
-/// Values in a whole file.
-pub const VALUES: usize = 30_000;
-
 /// The form in which keys are compared. `01-05` is `1–5`, but `-1` is not `1`.
 pub fn plain(key: &str) -> String {
     match (Span::try_from(key.to_owned()), key.parse::<i64>()) {

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use toml::{Table, Value};
 
 use super::fault::{Fault, Kind};
-use super::keys::{self, PROBLEMS};
+use super::keys;
 use super::reader::Reader;
 use super::{Pack, Problem, Report};
+use crate::limits::rules::PROBLEMS;
 use crate::rules::Game;
 
 pub type Loaded = Result<Arc<dyn Game>, Vec<Problem>>;

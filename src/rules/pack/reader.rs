@@ -6,7 +6,8 @@ use serde::de::{self, DeserializeSeed, Error as _, IntoDeserializer, Unexpected,
 use toml::{Table, Value};
 
 use super::fault::Fault;
-use super::keys::{self, ENTRIES};
+use super::keys;
+use crate::limits::rules::ENTRIES;
 use crate::limits::{FIGURE, LONG_TEXT, NAME};
 
 #[derive(Clone, Copy)]

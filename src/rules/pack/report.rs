@@ -2,9 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use super::keys::{self, PROBLEMS};
+use super::keys;
 use super::{Entries, Span, Table};
 use crate::dice::{Formula, is_name};
+use crate::limits::rules::PROBLEMS;
 use crate::text;
 
 /// A problem may quote a long text, and must still fit in a message.
