@@ -1,5 +1,6 @@
 //! Fatekeeper: a Discord bot for remote role-playing groups.
 
+pub mod chart;
 pub mod chat;
 pub mod dice;
 pub mod ids;

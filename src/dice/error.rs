@@ -59,6 +59,8 @@ pub enum ErrorKind {
     MisplacedTest,
     #[error("adv and dis need a single plain die, such as 1d20. For others write a group: {{2d6,2d6}}kh1.")]
     NoSingleDie,
+    #[error("{0} is a word of its own. Put a space before it.")]
+    AttachedFlag(String),
     /// The roll can be read in several ways, which give different kinds of answer.
     #[error("That can be read in more than one way. {}.", text::list(.0, ". "))]
     Ambiguous(Vec<Reading>),

@@ -23,6 +23,8 @@ mod parse;
 mod ratio;
 mod roll;
 mod source;
+#[cfg(test)]
+mod tests;
 mod throw;
 mod tree;
 

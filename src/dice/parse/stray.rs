@@ -1,6 +1,7 @@
 //! Text that follows a complete roll: telling a label from a mistake, and naming the mistake.
 
 use super::cursor::Cursor;
+use super::flags::Flags;
 use super::lexicon;
 use crate::dice::error::quote;
 use crate::dice::{Error, ErrorKind};
@@ -64,6 +65,9 @@ fn bad_modifier(word: &str) -> ErrorKind {
     let mut cursor = Cursor::new(word);
     let letters = cursor.take_while(|letter| letter.is_ascii_alphabetic()).to_ascii_lowercase();
     let number = cursor.take_while(|letter| letter.is_ascii_digit());
+    if Flags::default().set(word) {
+        return ErrorKind::AttachedFlag(word.into());
+    }
     let nearest = if lexicon::is_modifier_name(&letters) {
         if number.is_empty() {
             return ErrorKind::MissingNumber(letters);
