@@ -134,12 +134,15 @@ impl Canvas<'_> {
     fn heading(&mut self, odds: &Odds) {
         let notation = odds.notation().replace("<=", "≤").replace(">=", "≥");
         let room = RIGHT - MARGIN;
-        let title = match odds.label().map(|label| self.fit(label, 42.0, room / 2.0)) {
+        let spare = (room - self.width(&notation, 42.0) - self.width(": ", 42.0) - 1.0).max(room / 4.0);
+        let title = match odds.label().map(|label| self.fit(label, 42.0, spare)) {
             Some(label) if !label.is_empty() => format!("{label}: {notation}"),
             _ => notation,
         };
         self.text(&self.fit(&title, 42.0, room), (MARGIN, 70.0), 42.0, INK, "start");
-        let figures = format!("Mean {}  ·  {}", (odds.mean() * 100.0).round() / 100.0 + 0.0, odds.range());
+        // Adding zero turns the -0 of a symmetrical roll into 0.
+        let mean = (odds.mean() * 100.0).round() / 100.0 + 0.0;
+        let figures = format!("Mean {mean} · Range: {}", odds.range());
         self.text(&self.fit(&figures, 30.0, room), (MARGIN, 120.0), 30.0, FAINT_INK, "start");
         let (line, colour) = match odds.chance() {
             Some(chance) => (format!("Chance of success: {}", percent(chance)), PASSING),
@@ -170,13 +173,11 @@ impl Canvas<'_> {
             );
             let passing = (FOOT - top) * bar.passing / bar.chance;
             self.rectangle((middle - width / 2.0, FOOT - passing), width, passing, PASSING);
-            if labelled {
-                let share = bar.chance * 100.0;
-                let label = match share {
-                    ..0.1 => "<0.1%".into(),
-                    _ if share >= 10.0 && bars.len() > 8 => format!("{share:.0}%"),
-                    _ => format!("{}%", (share * 10.0).round() / 10.0),
-                };
+            let share = bar.chance * 100.0;
+            if labelled && share >= 0.05 {
+                let crowded = share >= 10.0 && bars.len() > 8;
+                let label =
+                    format!("{}%", if crowded { share.round() } else { (share * 10.0).round() / 10.0 });
                 self.text(&label, (middle, top - 10.0), SMALL_TYPE, INK, "middle");
             }
         }

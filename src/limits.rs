@@ -63,7 +63,7 @@ pub mod dice {
     pub const DRAWN: usize = 10_000;
     /// A total, either way. As many of them as there may be repeats still fit one message.
     pub const TOTAL: i64 = 999_999_999_999;
-    /// The work of one roll's odds, in multiplications: about half a second.
+    /// The work of one roll's odds, in multiplications: well under a second.
     pub const ODDS_WORK: usize = 1_500_000_000;
     /// How far apart the totals in one table of odds may lie.
     pub const ODDS_TOTALS: usize = 2_000_000;

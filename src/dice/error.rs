@@ -209,7 +209,7 @@ impl Display for Limit {
             }
             Self::Odds => {
                 return out.write_str(
-                    "Those odds are past the limit of a second's work. Use fewer or smaller dice.",
+                    "Those odds are past the limit: they would take too long to work out. Use fewer or smaller dice.",
                 );
             }
         };

@@ -82,7 +82,7 @@ impl Throw {
         Ok(Outcome { throw: self, record: roller.record, results, drawn: roller.drawn })
     }
 
-    /// The exact odds of its roll; of one of them, if it is repeated. This can take most of a second.
+    /// The exact odds of its roll; of one of them, if it is repeated. This can take a good part of a second.
     pub fn odds(&self) -> Result<Odds, Error> {
         self.odds_within(limits::dice::ODDS_WORK)
     }

@@ -9,6 +9,7 @@ mod table;
 
 pub use bounds::bounds;
 use spread::{Reckoner, Spread};
+use table::sum;
 
 use super::modifier::Comparison;
 use super::ratio::Ratio;
@@ -32,6 +33,8 @@ pub struct Odds {
     rows: Vec<Row>,
     least: Option<i64>,
     greatest: Option<i64>,
+    mean: f64,
+    deviation: f64,
     tested: bool,
 }
 
@@ -77,6 +80,7 @@ impl Odds {
             })
         };
         let mut rows = totals.0.iter().map(row).collect::<Result<Vec<_>, ErrorKind>>()?;
+        let (mean, deviation) = moments(&rows);
         if greatest.is_none() {
             rows.truncate(rows.len() - tail(rows.iter().rev()));
         }
@@ -92,6 +96,8 @@ impl Odds {
             rows,
             least: least.map(Ratio::floor),
             greatest: greatest.map(Ratio::floor),
+            mean,
+            deviation,
             tested: roll.test.is_some(),
         })
     }
@@ -137,35 +143,28 @@ impl Odds {
     }
 
     pub fn mean(&self) -> f64 {
-        // Measuring from the middle keeps a large constant from magnifying the rounding in the chances.
-        let middle = self.row_at(0.5).map_or(0.0, Row::value);
-        middle + self.rows.iter().map(|row| (row.value() - middle) * row.chance).sum::<f64>()
+        self.mean
     }
 
     /// The standard deviation.
     pub fn deviation(&self) -> f64 {
-        let mean = self.mean();
-        self.rows.iter().map(|row| (row.value() - mean).powi(2) * row.chance).sum::<f64>().sqrt()
+        self.deviation
     }
 
     /// The least total that `share` of all rolls stay at or under: 0.5 gives the median.
     pub fn percentile(&self, share: f64) -> i64 {
-        self.row_at(share).map_or(0, |row| row.total)
-    }
-
-    fn row_at(&self, share: f64) -> Option<&Row> {
         let mut so_far = 0.0;
         let reached = |row: &&Row| {
             so_far += row.chance;
             so_far >= share - 1e-12
         };
-        self.rows.iter().find(reached).or(self.rows.last())
+        self.rows.iter().find(reached).or(self.rows.last()).map_or(0, |row| row.total)
     }
 
     /// The chance of passing the roll's test, if it has one.
     pub fn chance(&self) -> Option<f64> {
-        let sum = |part: fn(&Row) -> f64| self.rows.iter().map(part).sum::<f64>();
-        self.tested.then(|| sum(|row| row.passing) / sum(|row| row.chance))
+        let all = |part: fn(&Row) -> f64| sum(self.rows.iter().map(part));
+        self.tested.then(|| (all(|row| row.passing) / all(|row| row.chance)).min(1.0))
     }
 }
 
@@ -176,6 +175,16 @@ pub fn percent(chance: f64) -> String {
         share if share > 99.99 && share < 100.0 => "over 99.99%".into(),
         share => format!("{}%", (share * 100.0).round() / 100.0),
     }
+}
+
+/// The mean and the standard deviation.
+fn moments(rows: &[Row]) -> (f64, f64) {
+    let about =
+        |centre: f64, power| sum(rows.iter().map(|row| (row.value() - centre).powi(power) * row.chance));
+    // A second pass, from a whole number near the mean, stops large totals magnifying the rounding in the chances.
+    let near = about(0.0, 1).round();
+    let mean = near + about(near, 1);
+    (mean, about(mean, 2).sqrt())
 }
 
 /// How many rows at the start of `rows` are together too unlikely to list.

@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::pool::Model;
-use super::table::{Table, faintest};
+use super::table::{Table, faintest, sum};
 use crate::dice::error::unknown_name;
 use crate::dice::modifier::Faces;
 use crate::dice::ratio::Ratio;
@@ -30,7 +30,7 @@ impl Spread {
     fn gather(mut rows: Vec<(Ratio, f64)>) -> Self {
         rows.sort_by_key(|(value, _)| *value);
         let merge =
-            |same: &[(Ratio, f64)]| Some((same.first()?.0, faintest(same.iter().map(|row| row.1).sum())));
+            |same: &[(Ratio, f64)]| Some((same.first()?.0, faintest(sum(same.iter().map(|row| row.1)))));
         Self(rows.chunk_by(|one, other| one.0 == other.0).filter_map(merge).collect())
     }
 

@@ -22,6 +22,15 @@ pub fn faintest(chance: f64) -> f64 {
     if chance > 0.0 { chance.max(FAINT) } else { 0.0 }
 }
 
+/// Kahan's compensated sum. A plain sum of a million equal chances is out by more than 1e-12.
+pub fn sum(terms: impl Iterator<Item = f64>) -> f64 {
+    let add = |(sum, excess): (f64, f64), term: f64| {
+        let next = sum + (term - excess);
+        (next, (next - sum) - (term - excess))
+    };
+    terms.fold((0.0, 0.0), add).0
+}
+
 impl Table {
     pub fn certain(total: i64) -> Self {
         Self { least: total, chances: vec![1.0] }
@@ -42,7 +51,10 @@ impl Table {
         if let Some((least, greatest)) = totals.clone().min().zip(totals.max()) {
             table.cover(least, greatest, budget)?;
         }
-        for (total, chance) in rows {
+        let mut rows = rows.peekable();
+        while let Some((total, first)) = rows.next() {
+            let more = std::iter::from_fn(|| rows.next_if(|row| row.0 == total));
+            let chance = first + sum(more.map(|(_, chance)| chance));
             table.from(total).iter_mut().take(1).for_each(|entry| *entry += chance);
         }
         Ok(table)
@@ -70,7 +82,7 @@ impl Table {
     }
 
     pub fn mass(&self) -> f64 {
-        self.chances.iter().sum()
+        sum(self.chances.iter().copied())
     }
 
     pub fn scaled(mut self, weight: f64) -> Self {
