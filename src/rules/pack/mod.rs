@@ -14,6 +14,7 @@ mod reader;
 mod report;
 mod table;
 mod trial;
+mod wares;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -26,6 +27,7 @@ pub(super) use file::{File, locate};
 pub(super) use load::{Loaded, load};
 pub use report::{Problem, Report};
 pub use table::{Row, Span, Table};
+pub use wares::Ware;
 
 use super::Game;
 
