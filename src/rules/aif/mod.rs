@@ -1,5 +1,25 @@
-//! AIF.
+//! AIF: attributes rolled within a species' ranges, and an occupation for each stage of skill.
+
+mod advancement;
+mod attribute;
+mod character;
+mod check;
+mod creation;
+mod edit;
+mod entered;
+mod gain;
+mod layout;
+mod load;
+mod outfit;
+mod rules;
+mod settings;
+mod sheet;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod topics;
+mod validate;
 
 use super::System;
 
-pub static SYSTEM: System = System::unwritten("aif", "AIF");
+pub static SYSTEM: System = System::new::<rules::Rules>("aif", "AIF", include_str!("../../../data/aif.toml"));

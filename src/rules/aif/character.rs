@@ -1,0 +1,134 @@
+//! A character as it is stored.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::attribute::Attribute;
+use super::rules::{Rules, Species};
+use super::settings::SKILL_ADJUSTMENT;
+use crate::limits;
+use crate::rules::Options;
+use crate::rules::pack::Named;
+use crate::text;
+
+pub const STAMINA: &str = "Stamina";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Character {
+    pub species: String,
+    /// The species', in kilograms. Force rests on it, whatever the character's own mass.
+    pub average_mass: i64,
+    #[serde(default)]
+    pub skill_adjustment: i64,
+    #[serde(default)]
+    pub mass: i64,
+    #[serde(default)]
+    pub height: String,
+    #[serde(default)]
+    pub looks: String,
+    pub attributes: BTreeMap<Attribute, i64>,
+    /// From occupations, without what an attribute adds.
+    #[serde(default)]
+    pub bonuses: IndexMap<String, i64>,
+    #[serde(default)]
+    pub abilities: Vec<String>,
+    #[serde(default)]
+    pub stages: Vec<Stage>,
+    /// When unhurt.
+    pub stamina: i64,
+    #[serde(default)]
+    pub stamina_lost: i64,
+    #[serde(default)]
+    pub armour: i64,
+    /// Hand-to-hand damage that has been swapped for dice.
+    #[serde(default)]
+    pub damage_dice: i64,
+    /// What an overload takes from first.
+    #[serde(default)]
+    pub burdened: Option<Attribute>,
+    /// A GM's order for the next stage.
+    #[serde(default)]
+    pub next_occupation: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stage {
+    pub occupation: String,
+    /// How far each roll fell short of its best, which a stage as Leader can make up.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub shortfall: IndexMap<String, i64>,
+}
+
+impl Character {
+    /// Copies what a sheet needs of its species, so that it outlives a change of the rules.
+    pub fn become_one_of(&mut self, species: Named<Species>) {
+        self.species = species.name.into();
+        self.average_mass = species.average_mass();
+        self.skill_adjustment = species.skill_adjustment;
+        self.armour = species.armour;
+    }
+
+    pub fn attribute(&self, attribute: Attribute) -> i64 {
+        self.attributes.get(&attribute).copied().unwrap_or_default()
+    }
+
+    pub fn bonus(&self, name: &str) -> i64 {
+        self.bonuses.iter().find(|(held, _)| text::same(held, name)).map_or(0, |(_, amount)| *amount)
+    }
+
+    /// Adds to stamina, an attribute or a bonus.
+    pub fn gain(&mut self, name: &str, amount: i64) {
+        let held = self.bonuses.keys().find(|held| text::same(held, name)).cloned();
+        let figure = match Attribute::named(name) {
+            Some(attribute) => self.attributes.entry(attribute).or_default(),
+            None if name == STAMINA => &mut self.stamina,
+            None => self.bonuses.entry(held.unwrap_or_else(|| name.into())).or_default(),
+        };
+        *figure = (*figure + amount).clamp(-limits::FIGURE, limits::FIGURE);
+        self.bonuses.retain(|_, amount| *amount != 0);
+    }
+
+    pub fn learn(&mut self, abilities: &[String]) {
+        for ability in abilities {
+            if !self.abilities.iter().any(|held| text::same(held, ability)) {
+                self.abilities.push(ability.clone());
+            }
+        }
+    }
+
+    pub fn stamina_left(&self) -> i64 {
+        self.stamina - self.stamina_lost
+    }
+
+    pub fn occupations(&self) -> Vec<&str> {
+        self.stages.iter().map(|stage| stage.occupation.as_str()).collect()
+    }
+
+    /// `Scout 2, Medic`.
+    pub fn career(&self) -> String {
+        text::list(self.stages_by_occupation().map(|(_, counted)| counted), ", ")
+    }
+
+    /// Each occupation, alone and with its count of stages.
+    pub fn stages_by_occupation(&self) -> impl Iterator<Item = (&str, String)> {
+        let mut counts = IndexMap::<&str, usize>::new();
+        for occupation in self.occupations() {
+            *counts.entry(occupation).or_default() += 1;
+        }
+        counts
+            .into_iter()
+            .map(|(name, count)| (name, if count == 1 { name.into() } else { format!("{name} {count}") }))
+    }
+
+    pub fn skill_per_stage(&self, rules: &Rules, options: &Options) -> i64 {
+        let adjustment = if options.on(&SKILL_ADJUSTMENT) { self.skill_adjustment } else { 0 };
+        (rules.stages.skill + adjustment).max(1)
+    }
+
+    /// The skill that this character's stages rest on.
+    pub fn skill_in_use(&self, rules: &Rules, options: &Options) -> i64 {
+        self.skill_per_stage(rules, options).saturating_mul(self.stages.len().try_into().unwrap_or(i64::MAX))
+    }
+}

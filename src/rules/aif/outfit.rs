@@ -1,0 +1,204 @@
+//! Starting gear, got in any of the book's three ways (step 6).
+
+use super::character::Character;
+use super::load::{Mass, Might};
+use super::rules::Rules;
+use super::settings::{CREDITS, GEAR};
+use crate::limits;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::engine::{Ask, Input, Offered, Step, Transcript};
+use crate::rules::pack::{Named, Ware};
+use crate::rules::{Account, Gear, Item, Options, Posting};
+use crate::text;
+
+const FINISH: &str = "Finish shopping";
+const KIT: &str = "Standard kit";
+pub const HOW_TO_LIST: &str = "Put commas between things. Anything that isn't on the price list needs its weight: Grenade x3, Banjo 2 kg.";
+
+pub fn equip(
+    rules: &Rules,
+    t: &mut Transcript,
+    options: &Options,
+    character: &Character,
+) -> Step<(Gear, Vec<Posting>)> {
+    let might = Might::of(rules, character);
+    t.note("Force", format!("{} N", might.newtons()));
+    t.remark(format!("carries {} freely", might.capacity()));
+    let (gear, postings) = match options.get(&GEAR).as_str() {
+        "given" => {
+            (list(rules, t, &Ask::new("given_gear", "Gear to give").for_gm(), might, None)?, Vec::new())
+        }
+        "listed" => (list_for_approval(rules, t, might)?, Vec::new()),
+        _ => shop(rules, t, might, options.number(&CREDITS))?,
+    };
+    t.note("Gear", in_words(&gear));
+    t.remark(might.describe(Mass::of(&gear)));
+    Ok((gear, postings))
+}
+
+fn in_words(gear: &Gear) -> String {
+    if gear.items().is_empty() { "none".into() } else { text::list(gear.items(), ", ") }
+}
+
+/// As much of the standard kit, in order, as can be paid for and carried freely.
+fn kit(rules: &Rules, might: Might, mut credits: i64) -> Vec<Named<'_, Ware>> {
+    let mut load = Mass::kilograms(0.0);
+    let mut fits = |ware: &Named<Ware>| {
+        let laden = load.and(Mass::kilograms(ware.weight));
+        let fits = ware.price <= credits && laden <= might.capacity();
+        if fits {
+            (load, credits) = (laden, credits - ware.price);
+        }
+        fits
+    };
+    rules.play.kit.iter().filter_map(|name| rules.goods.get(name)).filter(|ware| fits(ware)).collect()
+}
+
+fn shop(rules: &Rules, t: &mut Transcript, might: Might, credits: i64) -> Step<(Gear, Vec<Posting>)> {
+    let show = |amount| rules.terms.coins.show(amount);
+    let (mut gear, mut left) = (Gear::default(), credits);
+    for _ in 0..limits::ITEMS / 2 {
+        let load = Mass::of(&gear);
+        let mut shelf =
+            vec![Offered::new(Vec::new(), FINISH).explained("Keep the rest. /gear buy works in play")];
+        let kit = if gear.items().is_empty() { kit(rules, might, left) } else { Vec::new() };
+        let default = if kit.is_empty() { FINISH } else { KIT };
+        if !kit.is_empty() {
+            let price = show(kit.iter().map(|ware| ware.price).sum());
+            let detail = format!("{price}: {}", text::list(kit.iter().map(|ware| ware.name), ", "));
+            shelf.push(Offered::new(kit, KIT).explained(detail));
+        }
+        let within_reach =
+            |ware: &Named<Ware>| ware.price <= left && load.and(Mass::kilograms(ware.weight)) <= might.most;
+        shelf.extend(rules.goods.iter().filter(within_reach).map(|ware| {
+            Offered::new(vec![ware], ware.name).explained(format!(
+                "{}, {} kg. {}",
+                show(ware.price),
+                ware.weight,
+                ware.text
+            ))
+        }));
+        let help = format!(
+            "Pick one thing at a time, from what you can pay for and lift. You have {}. Gear so far: {}. Load: {}.",
+            show(left),
+            in_words(&gear),
+            might.describe(load)
+        );
+        let basket =
+            t.choose(&Ask::new("shop", "Buy gear").help(help).suggest(default).unlogged(), shelf)?.value;
+        if basket.is_empty() {
+            break;
+        }
+        for ware in basket {
+            left -= ware.price;
+            gear.add(ware.item())?;
+        }
+    }
+    let payments =
+        gear.items().iter().filter_map(|item| Some(rules.goods.get(&item.name)?.payment(item.quantity)));
+    let postings = std::iter::once(Posting::new(Account::Money, credits, "Starting credits")).chain(payments);
+    let postings = postings.filter(|posting| posting.amount != 0).collect();
+    Ok((gear, postings))
+}
+
+fn list_for_approval(rules: &Rules, t: &mut Transcript, might: Might) -> Step<Gear> {
+    let mut declined = None;
+    loop {
+        let title = if declined.is_some() {
+            "The GM said no: list your gear again"
+        } else {
+            "List your gear for the GM"
+        };
+        let gear = list(rules, t, &Ask::new("listed_gear", title), might, declined.as_ref())?;
+        let request = format!(
+            "May the character start with this? {}. Load: {}.",
+            in_words(&gear),
+            might.describe(Mass::of(&gear))
+        );
+        if gear.items().is_empty() || t.gm_agrees("gear_approval", &request)? {
+            return Ok(gear);
+        }
+        declined = Some(gear);
+    }
+}
+
+/// A form that starts with the `earlier` list, or else with the standard kit.
+fn list(rules: &Rules, t: &mut Transcript, ask: &Ask, might: Might, earlier: Option<&Gear>) -> Step<Gear> {
+    let kit = text::list(kit(rules, might, i64::MAX).iter().map(|ware| ware.name), ", ");
+    let retyped = |item: &Item| match rules.goods.get(&item.name) {
+        Some(ware) if Mass::kilograms(ware.weight) == Mass::kilograms(item.weight) => item.to_string(),
+        _ => format!("{item} {} kg", item.weight),
+    };
+    let start =
+        earlier.map_or_else(|| kit.clone(), |gear| text::list(gear.items().iter().map(retyped), ", "));
+    let help = format!(
+        "{HOW_TO_LIST} This character carries {} freely, and {} at most.",
+        might.capacity(),
+        might.most
+    );
+    t.write(&ask.clone().help(help), [Input::paragraph("Gear", kit).filled(start)], |[typed]| {
+        let gear = read_gear(rules, typed)?;
+        might.bear(Mass::of(&gear)).map(|()| gear)
+    })
+}
+
+pub fn read_gear(rules: &Rules, typed: &str) -> Result<Gear, Refusal> {
+    let mut gear = Gear::default();
+    for typed in text::items(typed).filter(|typed| !text::same(typed, "none")) {
+        gear.add(read_item(rules, &text::one_line(typed))?)?;
+    }
+    Ok(gear)
+}
+
+/// Reads `Grenade`, `3 grenades`, `Grenade x3`, `Banjo 2 kg` or `Banjo ×2 (1.5kg)`.
+fn read_item(rules: &Rules, typed: &str) -> Result<Item, Refusal> {
+    if let Some(ware) = rules.goods.get(typed) {
+        return Ok(ware.item());
+    }
+    let (rest, weight) = without_weight(typed);
+    let (name, quantity) = without_quantity(rest).unwrap_or((rest, 1));
+    if name.is_empty()
+        || name.chars().count() > limits::NAME
+        || !(1..=limits::FIGURE).contains(&quantity.into())
+    {
+        let typed = text::shorten(typed, limits::NAME);
+        refuse!(
+            "\"{typed}\" needs a name of up to {} characters, and a count from 1 to {}.",
+            limits::NAME,
+            limits::FIGURE
+        );
+    }
+    let listed = rules.goods.get(name).or_else(|| rules.goods.get(name.strip_suffix(['s', 'S'])?));
+    let weight = weight.or(listed.map(|ware| ware.weight)).ok_or_else(|| {
+        let hint = text::did_you_mean(name, rules.goods.names());
+        refusal!("{name} is not on the price list.{hint} To take it anyway, give its weight: {name} 2 kg.")
+    })?;
+    Ok(Item::new(listed.map_or(name, |ware| ware.name), weight).times(quantity))
+}
+
+fn without_weight(typed: &str) -> (&str, Option<f64>) {
+    let weighed = || {
+        let before =
+            typed.trim_end_matches([')', '.']).strip_suffix(['g', 'G'])?.strip_suffix(['k', 'K'])?.trim_end();
+        let name = before.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let weight = before.strip_prefix(name)?.parse::<f64>().ok()?;
+        let plausible = Mass::kilograms(weight).whole_kilograms() <= limits::FIGURE && !name.ends_with('-');
+        plausible.then(|| (name.trim_end_matches([' ', '(', ':']), Some(weight)))
+    };
+    weighed().unwrap_or((typed, None))
+}
+
+fn without_quantity(typed: &str) -> Option<(&str, u32)> {
+    const TIMES: [char; 3] = ['x', 'X', '×'];
+    let after = || {
+        let before = typed.trim_end_matches(|c: char| c.is_ascii_digit());
+        let name = before.trim_end().strip_suffix(TIMES)?.strip_suffix(' ')?;
+        Some((name, typed.strip_prefix(before)?.parse().ok()?))
+    };
+    let before = || {
+        let (count, name) = typed.split_once(' ')?;
+        let name = name.strip_prefix(TIMES).and_then(|name| name.strip_prefix(' ')).unwrap_or(name);
+        Some((name, count.trim_end_matches(TIMES).parse().ok()?))
+    };
+    after().or_else(before)
+}
