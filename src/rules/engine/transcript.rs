@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::steps::{Taken, Value};
-use super::{Answer, Ask, Line, Question, Seat, Shape, Steps};
+use super::{Answer, Ask, Choice, Line, Question, Seat, Shape, Steps};
 use crate::dice::Dice;
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
@@ -67,10 +67,19 @@ pub fn run<T>(
     procedure: impl FnOnce(&mut Transcript) -> Step<T>,
 ) -> Progress<T> {
     let unplayed = (0..steps.taken.len()).collect();
-    let mut t = Transcript { steps, unplayed, turn, dice, log: Vec::with_capacity(48), asked: 0, drawn: 0 };
+    let mut t = Transcript {
+        steps,
+        unplayed,
+        turn,
+        dice,
+        log: Vec::with_capacity(48),
+        spurned: Vec::new(),
+        asked: 0,
+        drawn: 0,
+    };
     let outcome = procedure(&mut t);
     let unmet = match t.turn.pilot {
-        Pilot::Npc { wishes } => wishes,
+        Pilot::Npc { wishes } => [wishes, t.spurned].concat(),
         Pilot::Player => Vec::new(),
     };
     Progress { steps: t.steps, log: t.log, outcome, unmet }
@@ -82,6 +91,8 @@ pub struct Transcript<'d> {
     /// The saved steps that this run has not reached yet.
     unplayed: Vec<usize>,
     turn: Turn,
+    /// An NPC's wishes that came up and could not be granted.
+    spurned: Vec<String>,
     asked: usize,
     pub(super) drawn: usize,
     pub(super) dice: &'d mut dyn Dice,
@@ -103,6 +114,24 @@ impl Transcript<'_> {
     /// Dice for a suggestion, such as a name. They are not saved or shown, so no rule may rest on them.
     pub fn chance(&mut self) -> &mut dyn Dice {
         self.dice
+    }
+
+    /// The option that an NPC was wished to have, if it `fits`; if not, that wish stays unmet. Asks nothing.
+    pub fn wish<T: Choice>(
+        &mut self,
+        options: impl IntoIterator<Item = T>,
+        fits: impl Fn(&T) -> bool,
+    ) -> Option<T> {
+        if matches!(self.turn.pilot, Pilot::Player) {
+            return None;
+        }
+        let mut options: Vec<_> = options.into_iter().collect();
+        let option = options.swap_remove(self.wished(&options, Choice::name)?);
+        if !fits(&option) {
+            self.spurned.push(option.name().into());
+            return None;
+        }
+        Some(option)
     }
 
     /// The next saved step under `key`, if there is one.

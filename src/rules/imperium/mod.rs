@@ -1,5 +1,45 @@
-//! Imperium.
+//! Imperium: a percentile game of careers, in which everything is rolled and XP buys advances.
 
-use super::System;
+mod character;
+mod creation;
+mod play;
+mod rules;
+mod settings;
+mod stats;
+#[cfg(test)]
+mod tests;
+mod topics;
 
-pub static SYSTEM: System = System::unwritten("imperium", "Imperium");
+use self::rules::Rules;
+use super::engine::{Step, Transcript};
+use super::{Bound, Context, Created, Game, Item, SavedSheet, Setting, Sheet, Start, System, Terms, Topic};
+use crate::refusal::Refusal;
+
+pub static SYSTEM: System =
+    System::new::<Rules>("imperium", "Imperium", include_str!("../../../data/imperium.toml"));
+
+impl Game for Rules {
+    fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        &settings::ALL
+    }
+
+    fn create(&self, t: &mut Transcript, start: &Start) -> Step<Created> {
+        creation::create(t, self, start)
+    }
+
+    fn open<'a>(&'a self, saved: &SavedSheet, context: Context<'a>) -> Result<Box<dyn Sheet + 'a>, Refusal> {
+        Ok(Box::new(Bound::<_, character::Character>::open(self, saved, context)?))
+    }
+
+    fn topics(&self) -> Vec<Topic> {
+        topics::all(self)
+    }
+
+    fn item(&self, name: &str) -> Option<Item> {
+        self.goods.get(name).map(rules::item)
+    }
+}

@@ -1,0 +1,116 @@
+//! The four ways to change career.
+
+use super::InPlay;
+use crate::limits;
+use crate::rules::engine::{Ask, Step, Transcript};
+use crate::rules::imperium::character::holds;
+use crate::rules::imperium::creation::roll_in_class;
+use crate::rules::imperium::rules::{Career, Class};
+use crate::rules::imperium::settings::APPROVE_BREAKS;
+use crate::rules::pack::Named;
+use crate::rules::{Change, Purse};
+use crate::text;
+
+/// `None` once house rules have removed it.
+pub fn current<'a>(bound: &InPlay<'a>) -> Option<Named<'a, Career>> {
+    bound.rules.careers.get(&bound.sheet.career)
+}
+
+/// The career's own exits and those that a GM added, less those that a GM barred.
+pub fn exits<'a>(bound: &InPlay<'a>) -> Vec<Named<'a, Career>> {
+    let listed =
+        current(bound).into_iter().flat_map(|career| &career.entry.exits).chain(&bound.sheet.added_exits);
+    let mut exits: Vec<Named<Career>> = Vec::new();
+    for exit in listed.filter_map(|name| bound.rules.careers.get(name)) {
+        if !holds(&bound.sheet.barred_exits, exit.name) && exits.iter().all(|other| other.name != exit.name) {
+            exits.push(exit);
+        }
+    }
+    exits
+}
+
+/// The abilities still needed before an exit can be taken.
+pub fn lacking(bound: &InPlay) -> Vec<String> {
+    current(bound)
+        .map(|career| career.lacking(&bound.sheet.species, &bound.sheet.abilities))
+        .unwrap_or_default()
+}
+
+/// The other basic careers of the class that take this character.
+pub fn breaks<'a>(bound: &InPlay<'a>) -> Vec<Named<'a, Career>> {
+    let InPlay { rules, sheet, .. } = bound;
+    let open =
+        |career: &Named<Career>| career.name != sheet.career && rules.shut_out_of(*career, sheet).is_none();
+    rules.basic_careers(&sheet.class).filter(open).collect()
+}
+
+fn missing_equipment<'a>(bound: &InPlay, career: &'a Career) -> impl Iterator<Item = &'a String> {
+    career.equipment.iter().filter(|name| {
+        let goods = bound.rules.goods_in(name);
+        !goods.is_empty() && goods.iter().all(|goods| bound.gear.find(goods.name).is_none())
+    })
+}
+
+pub fn take_exit(bound: &mut InPlay, t: &mut Transcript, exit: Named<Career>, purse: &Purse) -> Step<Change> {
+    let rules = bound.rules;
+    let payment =
+        t.pay(rules.costs.career_exit, &format!("Career exit to {}", exit.name), purse, &rules.terms)?;
+    let missing = current(bound).map(|career| text::list(missing_equipment(bound, career.entry), ", "));
+    if let Some(missing) = missing.filter(|missing| !missing.is_empty()) {
+        let (from, to) = (&bound.sheet.career, exit.name);
+        let request =
+            format!("Leave {from} for {to} without its {missing}. Was a fair effort made to get them?");
+        t.gm_approves("approval", &request)?;
+    }
+    Ok(enter(bound, exit).with(payment))
+}
+
+pub fn break_career(bound: &mut InPlay, t: &mut Transcript, purse: &Purse) -> Step<Change> {
+    let rules = bound.rules;
+    let ask = Ask::new("career", "New career")
+        .help("Advances that you haven't taken are lost, and the new career's abilities must be bought.");
+    let career = t.choose(&ask.unlogged(), breaks(bound))?;
+    let what = format!("Breaking career for {}", career.name);
+    let payment = t.pay(rules.costs.breaking_career, &what, purse, &rules.terms)?;
+    if bound.options.on(&APPROVE_BREAKS) {
+        t.gm_approves("approval", &format!("Break off {} to become {}.", bound.sheet.career, career.name))?;
+    }
+    Ok(enter(bound, career).with(payment))
+}
+
+pub fn change_class<'a>(
+    bound: &mut InPlay<'a>,
+    t: &mut Transcript,
+    class: Named<'a, Class>,
+    purse: &Purse,
+) -> Step<Change> {
+    let rules = bound.rules;
+    let payment =
+        t.pay(rules.costs.changing_class, &format!("Changing class to {}", class.name), purse, &rules.terms)?;
+    let career = roll_in_class(t, rules, class, &bound.sheet.species)?;
+    Ok(enter(bound, career).with(payment))
+}
+
+/// What every change shares: a new scheme, a longer path, and equipment only if the career issues it.
+pub fn enter(bound: &mut InPlay, career: Named<Career>) -> Change {
+    let rules = bound.rules;
+    let by_class = || rules.classes.get(&career.class).is_some_and(|class| class.issues_equipment);
+    let mut change = Change::new(format!("{} → {}", bound.sheet.career, career.name));
+    if career.issues_equipment.unwrap_or_else(by_class) {
+        let standard =
+            missing_equipment(bound, &career).filter_map(|name| rules.goods_in(name).into_iter().next());
+        change.gear = standard.flat_map(|goods| rules.issue(goods)).collect();
+    }
+    if !change.gear.is_empty() {
+        change.summary = format!("{}, issued with {}", change.summary, text::list(&change.gear, ", "));
+    }
+    let sheet = &mut bound.sheet;
+    if sheet.past_careers.len() >= limits::ITEMS {
+        sheet.past_careers.remove(0);
+    }
+    sheet.past_careers.push(sheet.career.clone());
+    sheet.added_exits.clear();
+    sheet.barred_exits.clear();
+    sheet.take_up(career);
+    change
+}

@@ -1,0 +1,68 @@
+//! The sheet as the table sees it.
+
+use super::load::Load;
+use super::{InPlay, careers};
+use crate::rules::Section;
+use crate::rules::pack::Source;
+use crate::text;
+
+fn marked(name: &str, source: Option<Source>) -> String {
+    if source == Some(Source::House) { format!("{name} (house)") } else { name.into() }
+}
+
+pub fn sections(bound: &InPlay) -> Vec<Section> {
+    let InPlay { rules, sheet, .. } = bound;
+    let count = |number: i64| if number == 0 { "-".into() } else { number.to_string() };
+    let scores = sheet.characteristics.iter().map(|(stat, score)| {
+        [stat.short().into(), score.to_string(), count(sheet.scheme[stat]), count(sheet.advances[stat])]
+    });
+    let hand = if sheet.is_ambidextrous() { "Ambidextrous".into() } else { sheet.hand.to_string() };
+    let profile = [
+        ("Species", marked(&sheet.species, rules.species.get(&sheet.species).map(|species| species.source))),
+        ("Sex", sheet.sex.clone()),
+        ("Age", sheet.age.to_string()),
+        ("Height", sheet.height.clone()),
+        ("Handedness", hand),
+        ("Speaks", sheet.languages.clone()),
+        ("Alignment", sheet.alignment.clone()),
+        ("Disorders", sheet.disorders.join(", ")),
+        ("Encumbrance", Load::of(bound).show(&rules.terms.weight)),
+    ];
+    let mut abilities: Vec<_> = sheet.abilities.iter().collect();
+    abilities.sort_unstable();
+    let abilities = abilities.chunk_by(|one, other| one == other).filter_map(|same| match same {
+        [once] => Some((*once).clone()),
+        repeats => Some(format!("{} ×{}", repeats.first()?, repeats.len())),
+    });
+    let mutations = sheet.mutations.iter().map(|name| match rules.mutations.get(name) {
+        Some(mutation) if !mutation.text.is_empty() => format!("{name}: {}", mutation.text),
+        _ => name.clone(),
+    });
+    let powers = sheet.powers.iter().map(|name| match rules.powers.get(name) {
+        Some(power) => format!("{name} ({})", power.rating()),
+        None => name.clone(),
+    });
+    let studying = sheet.studying.keys().map(|name| format!("{name} (not yet mastered)"));
+    let sections = [
+        Section::facts("Profile", profile),
+        Section::grid("Characteristics", ["", "Score", "Scheme", "Taken"], scores),
+        career(bound),
+        Section::list("Abilities", abilities),
+        Section::list("Mutations", mutations),
+        Section::list("Psychic powers", powers.chain(studying)),
+        Section::facts("Background questions", sheet.background.clone()),
+    ];
+    sections.into_iter().filter(|section| !section.is_empty()).collect()
+}
+
+fn career(bound: &InPlay) -> Section {
+    let sheet = &bound.sheet;
+    let facts = [
+        ("Class", sheet.class.clone()),
+        ("Career", marked(&sheet.career, careers::current(bound).map(|career| career.source))),
+        ("Path", text::list(sheet.past_careers.iter().chain([&sheet.career]), " → ")),
+        ("Exits", text::list(careers::exits(bound).iter().map(|exit| exit.name), ", ")),
+        ("To complete it", careers::lacking(bound).join(", ")),
+    ];
+    Section::facts("Career", facts)
+}

@@ -1,0 +1,114 @@
+//! A finished character in play.
+
+mod advances;
+mod birthday;
+mod careers;
+mod check;
+mod fields;
+mod layout;
+mod load;
+mod offers;
+
+pub use advances::take_advance;
+pub use birthday::{AGEING, GROWING, decades_past};
+pub use fields::Listing;
+
+use super::character::Character;
+use super::rules::{Availability, Rules, Species, item};
+use super::stats::Stat;
+use crate::dice::{Dice, Formula};
+use crate::limits;
+use crate::refusal::{Refusal, refuse};
+use crate::rules::engine::{Step, Transcript};
+use crate::rules::{
+    Account, Bound, Change, Check, Field, Initiative, Offer, Posting, Purse, SavedSheet, Section, Sheet,
+    Tested,
+};
+
+type InPlay<'a> = Bound<'a, Rules, Character>;
+
+impl Sheet for InPlay<'_> {
+    fn save(&self) -> Result<SavedSheet, Refusal> {
+        SavedSheet::of(&self.sheet)
+    }
+
+    fn summary(&self) -> String {
+        format!("{} {}", self.sheet.species, self.sheet.career)
+    }
+
+    fn layout(&self) -> Vec<Section> {
+        layout::sections(self)
+    }
+
+    fn values(&self) -> Vec<(String, i64)> {
+        let named = |name: fn(Stat) -> &'static str| {
+            Stat::ALL.map(|stat| (name(stat).into(), check::score(self, stat)))
+        };
+        [named(Stat::short), named(Stat::name)].concat()
+    }
+
+    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal> {
+        check::test(self, check, dice)
+    }
+
+    fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
+        Ok(check::initiative(self, dice))
+    }
+
+    fn secret_fate(&self) -> Formula {
+        self.rules
+            .species
+            .get(&self.sheet.species)
+            .map_or_else(Species::usual_fate, |species| species.fate.clone())
+    }
+
+    fn offers(&self, purse: &Purse) -> Vec<Offer> {
+        offers::all(self, purse).into_iter().map(|(_, offer)| offer).collect()
+    }
+
+    fn advance(&mut self, t: &mut Transcript, offer: &str, purse: &Purse) -> Step<Change> {
+        offers::take(self, t, offer, purse)
+    }
+
+    fn buy(&self, _t: &mut Transcript, name: &str, quantity: u32, purse: &Purse) -> Step<Change> {
+        let goods = self.rules.goods.find("item on the price list", name)?;
+        if goods.availability == Availability::Rare {
+            refuse!(
+                "{} is Rare, so no shop has it. If the GM lets you find one, use /gear add and /pay.",
+                goods.name
+            );
+        }
+        let (bought, coins) = (item(goods).times(quantity), &self.rules.terms.coins);
+        let price = goods.cost.saturating_mul(quantity.into());
+        if price > limits::AMOUNT {
+            refuse!("One purchase can come to at most {}.", coins.show(limits::AMOUNT));
+        }
+        if price > purse.money {
+            refuse!(
+                "{bought} costs {}, and the character has {}. Another character can lend the rest with /pay.",
+                coins.show(price),
+                coins.show(purse.money)
+            );
+        }
+        let summary = format!("Bought {bought}");
+        let postings =
+            (price > 0).then(|| Posting::new(Account::Money, -price, &summary)).into_iter().collect();
+        Ok(Change { summary, postings, gear: vec![bought] })
+    }
+
+    fn fields(&self) -> Vec<Field> {
+        fields::all(self)
+    }
+
+    fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal> {
+        fields::set(self, field, value)
+    }
+
+    fn enforce_career(&mut self, career: &str) -> Result<Change, Refusal> {
+        let career = self.rules.careers.find("career", career)?;
+        if career.name == self.sheet.career {
+            refuse!("The character's career is {} already.", career.name);
+        }
+        Ok(careers::enter(self, career))
+    }
+}

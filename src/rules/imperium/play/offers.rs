@@ -1,0 +1,165 @@
+//! What XP can buy now, and why the rest is out of reach.
+
+use super::{InPlay, advances, birthday, careers};
+use crate::refusal::refuse;
+use crate::rules::engine::{Step, Transcript};
+use crate::rules::imperium::character::holds;
+use crate::rules::imperium::rules::{Career, Class, Grant, Power};
+use crate::rules::imperium::stats::Stat;
+use crate::rules::pack::Named;
+use crate::rules::{Change, Offer, Purse};
+use crate::text;
+
+pub enum Advance<'a> {
+    Characteristic(Stat),
+    CareerAbility(&'a Grant),
+    OtherAbility,
+    Power { name: &'a str, price: i64 },
+    Retry(&'a str),
+    Exit(Named<'a, Career>),
+    Break,
+    Class(Named<'a, Class>),
+    Birthday,
+}
+
+type Listed<'a> = (Advance<'a>, Offer);
+
+pub fn take(bound: &mut InPlay, t: &mut Transcript, id: &str, purse: &Purse) -> Step<Change> {
+    let Some((advance, offer)) = all(bound, purse).into_iter().find(|(_, offer)| offer.id == id) else {
+        refuse!("That is no longer on offer. /advance lists what is.");
+    };
+    if let Some(reason) = offer.blocked {
+        refuse!("{} is out of reach: {reason}.", offer.title);
+    }
+    let mut change = match advance {
+        Advance::Characteristic(stat) => advances::characteristic(bound, t, stat, purse),
+        Advance::CareerAbility(grant) => advances::career_ability(bound, t, grant, purse),
+        Advance::OtherAbility => advances::other_ability(bound, t, purse),
+        Advance::Power { name, price } => advances::power(bound, t, name, price, purse),
+        Advance::Retry(name) => advances::study(bound, t, name, purse),
+        Advance::Exit(career) => careers::take_exit(bound, t, career, purse),
+        Advance::Break => careers::break_career(bound, t, purse),
+        Advance::Class(class) => careers::change_class(bound, t, class, purse),
+        Advance::Birthday => birthday::celebrate(bound, t),
+    }?;
+    change.postings.retain(|posting| posting.amount != 0);
+    Ok(change)
+}
+
+pub fn all<'a>(bound: &InPlay<'a>, purse: &Purse) -> Vec<Listed<'a>> {
+    let mut listed = characteristics(bound);
+    listed.extend(abilities(bound));
+    listed.extend(powers(bound, purse));
+    listed.extend(changes_of_career(bound));
+    let title = format!("Birthday: turn {}", bound.sheet.age + 1);
+    listed.push((Advance::Birthday, Offer::new("GM only", "birthday", title).for_gm()));
+    // Want of XP is the last reason given, since earning more wouldn't cure the others.
+    let priced = |(advance, offer): Listed<'a>| match price(bound, &advance) {
+        Some(price) => (advance, offer.costing(price, purse, &bound.rules.terms)),
+        None => (advance, offer),
+    };
+    listed.into_iter().map(priced).collect()
+}
+
+fn price(bound: &InPlay, advance: &Advance) -> Option<i64> {
+    let costs = &bound.rules.costs;
+    Some(match advance {
+        Advance::Characteristic(_) => costs.characteristic,
+        Advance::CareerAbility(_) => costs.career_ability,
+        Advance::OtherAbility => costs.other_ability,
+        Advance::Power { price, .. } => *price,
+        Advance::Retry(_) => 0,
+        Advance::Exit(_) => costs.career_exit,
+        Advance::Break => costs.breaking_career,
+        Advance::Class(_) => costs.changing_class,
+        Advance::Birthday => return None,
+    })
+}
+
+fn characteristics<'a>(bound: &InPlay<'a>) -> Vec<Listed<'a>> {
+    let InPlay { rules, sheet, .. } = bound;
+    let offer = |stat: Stat| {
+        let (score, taken, allowed) = (sheet.characteristics[stat], sheet.advances[stat], sheet.scheme[stat]);
+        let (left, blocked) = match sheet.advances_left(stat) {
+            0 if allowed <= 0 => (String::new(), Some("not in this career's scheme".into())),
+            0 => (String::new(), Some(format!("{taken} taken, and this career allows {allowed}"))),
+            left => (format!(" ({left} left)"), None),
+        };
+        let title = format!("{} {score} + {}{left}", stat.name(), rules.play.advance);
+        (
+            Advance::Characteristic(stat),
+            Offer::new("Characteristics", stat.short(), title).blocked_by(blocked),
+        )
+    };
+    Stat::ALL.map(offer).into()
+}
+
+/// The career's abilities that can be bought at the career's price.
+pub fn on_the_syllabus<'a>(bound: &InPlay<'a>) -> impl Iterator<Item = &'a Grant> {
+    let InPlay { rules, sheet, .. } = bound;
+    let taught = careers::current(bound).into_iter().flat_map(|career| career.entry.teaches(&sheet.species));
+    taught.filter(|grant| !rules.catalogue.open_in(grant, &sheet.abilities).is_empty())
+}
+
+fn abilities<'a>(bound: &InPlay<'a>) -> Vec<Listed<'a>> {
+    let lacking = careers::lacking(bound);
+    let taught: indexmap::IndexMap<_, _> =
+        on_the_syllabus(bound).map(|grant| (&grant.label, grant)).collect();
+    let offer = |(label, grant): (&String, &'a Grant)| {
+        let kind = if grant.is_choice() { ", of your choice" } else { "" };
+        let needed = if lacking.contains(label) { " (needed for an exit)" } else { "" };
+        let offer = Offer::new("Abilities", format!("ability:{label}"), format!("{label}{kind}{needed}"));
+        (Advance::CareerAbility(grant), offer)
+    };
+    let other =
+        Offer::new("Abilities", "other ability", "An ability from outside the career (a GM approves)");
+    let learnt_all = !bound.rules.catalogue.all().any(|ability| ability.is_open_to(&bound.sheet.abilities));
+    let other = other.blocked_by(learnt_all.then(|| "there is none left to learn".into()));
+    taught.into_iter().map(offer).chain([(Advance::OtherAbility, other)]).collect()
+}
+
+fn powers<'a>(bound: &InPlay<'a>, purse: &Purse) -> Vec<Listed<'a>> {
+    const GROUP: &str = "Psychic powers";
+    let InPlay { rules, sheet, .. } = bound;
+    let disciplines = rules.disciplines_of(&sheet.abilities);
+    let open = rules.powers.iter().filter(|power| disciplines.contains(&&*power.discipline));
+    let offer = |power: Named<'a, Power>| match sheet.studying.get(power.name) {
+        Some(&awards) => {
+            let wait =
+                (purse.awards <= awards).then(|| format!("one try after each award of {}", rules.terms.xp));
+            let title = format!("{}: try the Willpower test again", power.name);
+            (
+                Advance::Retry(power.name),
+                Offer::new(GROUP, format!("retry:{}", power.name), title).blocked_by(wait),
+            )
+        }
+        None => {
+            let title = format!("{} ({}; takes a Willpower test)", power.name, power.rating());
+            let advance = Advance::Power { name: power.name, price: power.price(&rules.costs) };
+            (advance, Offer::new(GROUP, format!("power:{}", power.name), title))
+        }
+    };
+    open.filter(|power| !holds(&sheet.powers, power.name)).map(offer).collect()
+}
+
+fn changes_of_career<'a>(bound: &InPlay<'a>) -> Vec<Listed<'a>> {
+    const GROUP: &str = "Careers";
+    let InPlay { rules, sheet, .. } = bound;
+    let lacking = careers::lacking(bound);
+    let unfinished = (!lacking.is_empty()).then(|| format!("first learn {}", lacking.join(", ")));
+    let exits = careers::exits(bound).into_iter().map(|exit| {
+        let offer = Offer::new(GROUP, format!("exit:{}", exit.name), format!("Career exit: {}", exit.name));
+        (Advance::Exit(exit), offer.blocked_by(rules.shut_out_of(exit, sheet)).blocked_by(unfinished.clone()))
+    });
+    let shut_out = rules.classes.get(&sheet.class).and_then(|class| rules.shut_out_of_class(class, sheet));
+    let nowhere = careers::breaks(bound).is_empty().then(|| "no other career of this class is open".into());
+    let title = format!("Break career: choose another basic {} career", sheet.class);
+    let breaking =
+        (Advance::Break, Offer::new(GROUP, "break", title).blocked_by(shut_out).blocked_by(nowhere));
+    let classes = rules.classes.iter().filter(|class| !text::same(class.name, &sheet.class)).map(|class| {
+        let title = format!("Change class: roll a {} career", class.name);
+        let offer = Offer::new(GROUP, format!("class:{}", class.name), title);
+        (Advance::Class(class), offer.blocked_by(rules.shut_out_of_class(class, sheet)))
+    });
+    exits.chain([breaking]).chain(classes).collect()
+}

@@ -1,0 +1,201 @@
+//! Abilities, their kinds, and the ways in which a career or a table can name them.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::Note;
+use crate::limits;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::engine::Choice;
+use crate::rules::imperium::character::holds;
+use crate::rules::pack::{Entries, Report, Source};
+use crate::text;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ability {
+    #[serde(default)]
+    pub source: Source,
+    #[serde(default)]
+    pub text: String,
+    /// Each is an ability of its own: `Driver – Ground`.
+    #[serde(default)]
+    pub kinds: Vec<String>,
+    /// A kind that isn't listed may be typed in.
+    #[serde(default)]
+    pub any_kind: bool,
+    /// Its kinds are the disciplines.
+    #[serde(default)]
+    pub psychic: bool,
+    #[serde(default)]
+    pub repeatable: bool,
+    /// Other spellings.
+    #[serde(default)]
+    pub also: Vec<String>,
+}
+
+/// An ability as a sheet holds it: one with no kinds, or one kind.
+#[derive(Clone, Debug)]
+pub struct Learnable {
+    pub name: String,
+    pub text: String,
+    pub repeatable: bool,
+    pub discipline: Option<String>,
+}
+
+impl Learnable {
+    pub fn is_open_to(&self, held: &[String]) -> bool {
+        self.repeatable || !holds(held, &self.name)
+    }
+}
+
+impl Choice for &Learnable {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn detail(&self) -> String {
+        self.text.clone()
+    }
+}
+
+/// One ability, or a choice of one: `Swim`, `Driver – Ground`, `Driver`, `Dance or Sing`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "String")]
+pub struct Grant {
+    pub label: String,
+    /// Filled in by [`Catalogue::resolve`].
+    pub options: Vec<String>,
+}
+
+impl From<String> for Grant {
+    fn from(label: String) -> Self {
+        Self { label, options: Vec::new() }
+    }
+}
+
+impl Grant {
+    pub fn is_choice(&self) -> bool {
+        self.options.len() > 1
+    }
+
+    /// How many of the abilities `held` answer to it, counting kinds that were typed in.
+    pub fn count_in(&self, held: &[String]) -> usize {
+        let of_its_family =
+            |name: &str| name.split_once(DASH).is_some_and(|(family, _)| family == self.label);
+        held.iter().filter(|name| holds(&self.options, name) || of_its_family(name)).count()
+    }
+}
+
+const DASH: &str = " – ";
+
+/// Every ability that can be held, and every way of naming one.
+#[derive(Debug, Default)]
+pub struct Catalogue {
+    learnable: IndexMap<String, Learnable>,
+    /// By folded spelling.
+    grants: HashMap<String, Grant>,
+    /// The folded spellings of abilities that take any kind, each with its proper name.
+    open: Vec<(String, String)>,
+}
+
+impl Catalogue {
+    pub fn new(abilities: &Entries<Ability>, disciplines: &Entries<Note>, report: &mut Report) -> Self {
+        let mut catalogue = Self::default();
+        for ability in abilities.iter() {
+            let kinds: Vec<_> = if ability.psychic {
+                disciplines.names().collect()
+            } else {
+                ability.kinds.iter().map(String::as_str).collect()
+            };
+            let spellings = || std::iter::once(ability.name).chain(ability.also.iter().map(String::as_str));
+            let mut options = Vec::new();
+            let mut add = |name: String, discipline: Option<&str>| {
+                let (text, repeatable) = (ability.text.clone(), ability.repeatable);
+                let discipline = discipline.map(String::from);
+                let learnable = Learnable { name: name.clone(), text, repeatable, discipline };
+                if name.chars().count() > limits::NAME || name.contains([',', ';']) {
+                    let problem =
+                        format!("{name} must be at most {} characters, with no comma.", limits::NAME);
+                    report.add(&["abilities", ability.name], problem);
+                }
+                if catalogue.learnable.insert(name.clone(), learnable).is_some() {
+                    report.add(&["abilities", ability.name], format_args!("{name} is listed twice."));
+                }
+                options.push(name);
+            };
+            if kinds.is_empty() && !ability.psychic {
+                add(ability.name.into(), None);
+            }
+            for &kind in &kinds {
+                add(format!("{}{DASH}{kind}", ability.name), ability.psychic.then_some(kind));
+            }
+            for spelling in spellings() {
+                for (kind, name) in kinds.iter().zip(&options) {
+                    let grant = Grant { label: name.clone(), options: vec![name.clone()] };
+                    catalogue.grants.insert(text::fold(&format!("{spelling} {kind}")), grant);
+                }
+                let grant = Grant { label: ability.name.into(), options: options.clone() };
+                catalogue.grants.insert(text::fold(spelling), grant);
+                if ability.any_kind && !ability.psychic {
+                    catalogue.open.push((text::fold(spelling) + " ", ability.name.into()));
+                }
+            }
+        }
+        catalogue
+    }
+
+    /// By the name that a sheet holds.
+    pub fn get(&self, name: &str) -> Option<&Learnable> {
+        self.learnable.get(name)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Learnable> {
+        self.learnable.values()
+    }
+
+    /// Those of a grant's abilities that could be added to the ones `held`.
+    pub fn open_in(&self, grant: &Grant, held: &[String]) -> Vec<&Learnable> {
+        grant.options.iter().filter_map(|name| self.get(name)).filter(|one| one.is_open_to(held)).collect()
+    }
+
+    /// Gives a grant its proper spelling and its options.
+    pub fn resolve(&self, grant: &mut Grant) -> Result<(), Refusal> {
+        let folded = text::fold(&grant.label);
+        let name = folded.strip_suffix(" player's choice").unwrap_or(&folded);
+        let either = || {
+            let parts: Vec<_> =
+                name.split(" or ").map(|part| self.grants.get(part)).collect::<Option<_>>()?;
+            let options: indexmap::IndexSet<_> = parts.iter().flat_map(|part| part.options.clone()).collect();
+            let label = text::list(parts.iter().map(|part| &part.label), " or ");
+            Some(Grant { label, options: options.into_iter().collect() })
+        };
+        *grant = self.grants.get(name).cloned().or_else(either).ok_or_else(|| self.unknown(&grant.label))?;
+        Ok(())
+    }
+
+    /// The proper spelling of one ability that a member typed.
+    pub fn spell(&self, typed: &str) -> Result<String, Refusal> {
+        let folded = text::fold(typed);
+        if let Some(grant) = self.grants.get(&folded) {
+            match &grant.options[..] {
+                [only] => return Ok(only.clone()),
+                kinds => refuse!("{} needs its kind: {}.", grant.label, text::list(kinds, ", ")),
+            }
+        }
+        let typed_kind = self.open.iter().find_map(|(spelling, family)| {
+            let words = folded.strip_prefix(spelling)?.split(' ').count();
+            let typed: Vec<_> = typed.split([' ', '-', '–', '—']).filter(|word| !word.is_empty()).collect();
+            let kind = typed.get(typed.len().checked_sub(words)?..)?.join(" ");
+            Some(format!("{family}{DASH}{}", text::one_line(&kind)))
+        });
+        typed_kind.ok_or_else(|| self.unknown(typed))
+    }
+
+    fn unknown(&self, name: &str) -> Refusal {
+        let hint = text::did_you_mean(name, self.learnable.keys().map(String::as_str));
+        refusal!("There is no ability called \"{}\".{hint}", text::shorten(name, limits::NAME))
+    }
+}

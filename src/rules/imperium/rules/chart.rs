@@ -1,0 +1,72 @@
+//! A class's table of random abilities, written as the book prints it: a column of ranges for each species.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::{Catalogue, Grant};
+use crate::dice::Formula;
+use crate::rules::pack::{Report, Row, Source, Span, Table};
+use crate::text;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Chart {
+    #[serde(default)]
+    pub source: Source,
+    /// The headings, with `|` between them.
+    columns: String,
+    /// For each ability, its range in each column, or a dash.
+    rows: IndexMap<String, String>,
+    #[serde(skip)]
+    tables: Vec<(String, Table)>,
+    #[serde(skip)]
+    grants: IndexMap<String, Grant>,
+}
+
+impl Chart {
+    /// A column, unless it is empty.
+    pub fn column(&self, heading: &str) -> Option<&Table> {
+        self.filled().find(|(name, _)| text::same(name, heading)).map(|(_, table)| table)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = (&str, &Table)> {
+        self.tables.iter().filter(|(_, table)| !table.rows.is_empty()).map(|(name, table)| (&**name, table))
+    }
+
+    pub fn headings(&self) -> impl Iterator<Item = &str> {
+        self.columns.split('|').map(str::trim)
+    }
+
+    /// What a row's result gives.
+    pub fn grant(&self, result: &str) -> Option<&Grant> {
+        self.grants.get(result)
+    }
+
+    pub(super) fn prepare(&mut self, class: &str, catalogue: &Catalogue, report: &mut Report) {
+        let empty = Table { source: self.source, dice: Formula::dice(1, 100, 0), rows: Vec::new() };
+        self.tables = self.headings().map(|heading| (heading.into(), empty.clone())).collect();
+        for (ability, cells) in &self.rows {
+            let path = ["ability_tables", class, "rows", ability];
+            let mut grant = Grant::from(ability.clone());
+            if let Err(refusal) = catalogue.resolve(&mut grant) {
+                report.add(&path, refusal);
+            }
+            if cells.split('|').count() != self.tables.len() {
+                report.add(&path, format_args!("Give {} ranges with | between them.", self.tables.len()));
+            }
+            for (cell, (_, table)) in cells.split('|').map(str::trim).zip(&mut self.tables) {
+                if matches!(cell, "" | "-" | "–" | "—") {
+                    continue;
+                }
+                match Span::try_from(cell.to_owned()) {
+                    Ok(span) => table.rows.push(Row { span, result: grant.label.clone() }),
+                    Err(problem) => report.add(&path, problem),
+                }
+            }
+            self.grants.insert(grant.label.clone(), grant);
+        }
+        for (heading, table) in self.filled() {
+            report.table(&["ability_tables", class, "rows", heading], table);
+        }
+    }
+}

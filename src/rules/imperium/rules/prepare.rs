@@ -1,0 +1,337 @@
+//! Checks a rules file and works out what follows from it. A file that passes can't make creation stall.
+
+use std::ops::RangeInclusive;
+
+use super::careers::table_by_shares;
+use super::{Catalogue, FORCED_CHANGE, Grant, MUTATIONS, Rules, SpeciesTables};
+use crate::dice::{Formula, NoNames, Scripted};
+use crate::limits;
+use crate::rules::imperium::character::{ADVANCES, SCORES, holds};
+use crate::rules::imperium::stats::Profile;
+use crate::rules::pack::{Entries, Pack, Report, Table};
+use crate::text;
+
+// These keep the longest creation well inside `limits::STEPS`, `limits::ITEMS` and the dice budget.
+const DICE: usize = 20;
+const ROLLS: RangeInclusive<i64> = 0..=20;
+const ABILITIES: usize = 50;
+const EQUIPMENT: usize = 15;
+const PICKS: RangeInclusive<usize> = 1..=3;
+const CLASSES: usize = 12;
+
+impl Pack for Rules {
+    fn prepare(&mut self, report: &mut Report) {
+        self.catalogue = Catalogue::new(&self.abilities, &self.disciplines, report);
+        for (class, chart) in self.ability_tables.iter_mut() {
+            chart.prepare(class, &self.catalogue, report);
+        }
+        self.check_figures(report);
+        self.prepare_species(report);
+        self.prepare_mutations(report);
+        self.prepare_goods(report);
+        self.prepare_careers(report);
+        self.link_careers(report);
+        self.prepare_classes(report);
+        self.check_ways_in(report);
+        for (name, power) in self.powers.iter_mut() {
+            respell(
+                report,
+                &["powers", name, "discipline"],
+                "discipline",
+                &mut power.discipline,
+                &self.disciplines,
+            );
+            within(report, &["powers", name, "difficulty"], power.difficulty, 0..=*SCORES.end());
+        }
+    }
+}
+
+impl Rules {
+    /// The most that one roll for money may give, in the largest coin.
+    fn fortune(&self) -> RangeInclusive<i64> {
+        0..=(limits::AMOUNT / 2 / self.terms.coins.unit()).min(limits::FIGURE)
+    }
+
+    fn check_figures(&self, report: &mut Report) {
+        let Self { creation, age, costs, play, .. } = self;
+        dice(report, &["creation", "characteristic"], &creation.characteristic, -999..=999);
+        dice(report, &["creation", "random_abilities"], &creation.random_abilities, ROLLS);
+        dice(report, &["creation", "chosen_abilities"], &creation.chosen_abilities, ROLLS);
+        dice(report, &["play", "advance"], &play.advance, 0..=100);
+        within(report, &["creation", "willpower_per_power"], creation.willpower_per_power, SCORES);
+        within(report, &["creation", "clips"], creation.clips, 0..=100);
+        within(report, &["age", "adult"], age.adult, 1..=20);
+        within(report, &["age", "penalty"], age.penalty, 0..=100);
+        for (key, cost) in [
+            ("characteristic", costs.characteristic),
+            ("career_ability", costs.career_ability),
+            ("other_ability", costs.other_ability),
+            ("power_per_difficulty", costs.power_per_difficulty),
+            ("easy_power", costs.easy_power),
+            ("variable_power", costs.variable_power),
+            ("career_exit", costs.career_exit),
+            ("breaking_career", costs.breaking_career),
+            ("changing_class", costs.changing_class),
+        ] {
+            within(report, &["costs", key], cost, 0..=limits::FIGURE);
+        }
+    }
+
+    fn prepare_species(&mut self, report: &mut Report) {
+        within(report, &["species"], self.species.len(), 1..=limits::ITEMS);
+        for (name, species) in self.species.iter_mut() {
+            let at = |key| ["species", name, key];
+            profile(report, &at("statline"), &species.statline, SCORES);
+            for roll in species.rolls.values() {
+                dice(report, &at("rolls"), roll, 0..=*SCORES.end());
+            }
+            for (stat, base) in species.statline.iter() {
+                match format!("{base} + {}", self.creation.characteristic).parse() {
+                    Ok(roll) => _ = species.rolls.entry(stat).or_insert(roll),
+                    Err(error) => report.add(&at("statline"), error),
+                }
+            }
+            resolve(report, &at("abilities"), &self.catalogue, &mut species.abilities);
+            dice(report, &at("fate"), &species.fate, 0..=100);
+            within(report, &at("age_dice"), species.age_dice, 2..=20);
+            within(report, &at("carries"), species.carries, 1..=100);
+            for degree in species.mutations.iter() {
+                dice(report, &at("mutations"), &degree, ROLLS);
+                report.refers(&at("mutations"), "table", MUTATIONS, &self.tables);
+            }
+            if species.column.is_empty() {
+                species.column = name.into();
+            }
+            let headed = |heading: &str| text::same(heading, &species.column);
+            if !self.ability_tables.iter().any(|chart| chart.headings().any(headed)) {
+                let problem = format!("No ability table has a column for {}.", species.column);
+                report.add(&at("column"), format_args!("{problem} Borrow one, as in column = \"Human\"."));
+            }
+        }
+        self.species_tables = SpeciesTables::new(&self.species, report);
+    }
+
+    /// Only the first table may lead to another, so a roll can't go round in a circle.
+    fn prepare_mutations(&mut self, report: &mut Report) {
+        for table in self.tables.iter() {
+            let path = ["tables", table.name, "rows"];
+            check_table(report, &path, &table);
+            for row in &table.rows {
+                let leads_on = text::same(table.name, MUTATIONS)
+                    && self.tables.get(&row.result).is_some_and(|next| next.name != table.name);
+                if !leads_on {
+                    report.refers(&path, "mutation", &row.result, &self.mutations);
+                }
+            }
+        }
+        for (name, mutation) in self.mutations.iter_mut() {
+            let path = ["mutations", name, "abilities"];
+            within(report, &path, mutation.abilities.len(), 0..=*PICKS.end());
+            resolve(report, &path, &self.catalogue, &mut mutation.abilities);
+            profile(report, &["mutations", name, "modifiers"], &mutation.modifiers, -100..=100);
+        }
+        for mutation in self.mutations.iter() {
+            refer_all(
+                report,
+                &["mutations", mutation.name, "clashes"],
+                "mutation",
+                &mutation.clashes,
+                &self.mutations,
+            );
+        }
+    }
+
+    fn prepare_goods(&mut self, report: &mut Report) {
+        for (name, goods) in self.goods.iter_mut() {
+            match self.terms.coins.read(&goods.price.to_string()) {
+                Ok(cost @ 0..) => goods.cost = cost,
+                Ok(_) => report.add(&["goods", name, "price"], "A price can't be negative."),
+                Err(refusal) => report.add(&["goods", name, "price"], refusal),
+            }
+            within(report, &["goods", name, "weight"], goods.weight, 0.0..=100_000.0);
+        }
+        for goods in self.goods.iter() {
+            refer_all(report, &["goods", goods.name, "ammunition"], "item", &goods.ammunition, &self.goods);
+        }
+        for kit in self.kits.iter() {
+            refer_all(report, &["kits", kit.name, "from"], "item", &kit.from, &self.goods);
+            within(report, &["kits", kit.name, "picks"], kit.picks, PICKS);
+        }
+    }
+
+    fn prepare_careers(&mut self, report: &mut Report) {
+        let fortune = self.fortune();
+        for (name, career) in self.careers.iter_mut() {
+            let at = |key| ["careers", name, key];
+            respell(report, &at("class"), "class", &mut career.class, &self.classes);
+            profile(report, &at("scheme"), &career.scheme, ADVANCES);
+            refer_all(report, &at("barred"), "species", &career.barred, &self.species);
+            resolve(report, &at("abilities"), &self.catalogue, &mut career.abilities);
+            resolve(report, &at("chances"), &self.catalogue, career.chances.values_mut().flatten());
+            for (title, route) in career.routes.iter_mut() {
+                let path = ["careers", name, "routes", title];
+                refer_all(report, &path, "species", &route.barred, &self.species);
+                let grants = route.abilities.iter_mut().chain(&mut route.from);
+                resolve(report, &path, &self.catalogue, grants.chain(route.chances.values_mut().flatten()));
+                within(report, &path, route.pick, 0..=ABILITIES);
+            }
+            let goods = career.equipment.iter().filter(|name| self.kits.get(name).is_none());
+            refer_all(report, &at("equipment"), "item or kit", goods, &self.goods);
+            if career.equipment.len().max(career.trappings.len()) > EQUIPMENT {
+                report.add(&at("equipment"), format_args!("List at most {EQUIPMENT} things."));
+            }
+            for count in career.trappings.iter() {
+                dice(report, &at("trappings"), &count, 0..=10_000);
+            }
+            if let Some(money) = &career.money {
+                dice(report, &at("money"), money, fortune.clone());
+            }
+        }
+    }
+
+    fn link_careers(&mut self, report: &mut Report) {
+        let mut links = Vec::new();
+        for career in self.careers.iter() {
+            let at = |key| ["careers", career.name, key];
+            refer_all(report, &at("exits"), "career", &career.exits, &self.careers);
+            refer_all(report, &at("entered_from"), "career", &career.entered_from, &self.careers);
+            links.extend(career.entered_from.iter().map(|from| (from.clone(), career.name.to_owned())));
+        }
+        for (name, career) in self.careers.iter_mut() {
+            for (_, exit) in links.iter().filter(|(from, _)| text::same(from, name)) {
+                if !holds(&career.exits, exit) {
+                    career.exits.push(exit.clone());
+                }
+            }
+        }
+    }
+
+    fn prepare_classes(&mut self, report: &mut Report) {
+        let fortune = self.fortune();
+        within(report, &["classes"], self.classes.len(), 1..=CLASSES);
+        for (name, class) in self.classes.iter_mut() {
+            let path = ["classes", name, "table"];
+            dice(report, &["classes", name, "money"], &class.money, fortune.clone());
+            report.refers(&["classes", name], "ability table", name, &self.ability_tables);
+            let basic = self.careers.iter().filter(|career| !career.advanced && career.class == name);
+            let Some(table) = &mut class.table else {
+                let shares = basic.map(|career| (career.name, career.share));
+                let shares = shares.chain([(FORCED_CHANGE, class.forced_change)]);
+                let shares: Vec<_> = shares.filter(|(_, share)| *share > 0).collect();
+                if shares.len() > 100 {
+                    report.add(&path, "A D100 has room for 100 results. Give some careers share = 0.");
+                }
+                class.table = Some(table_by_shares(&shares));
+                continue;
+            };
+            check_table(report, &path, table);
+            let results = || basic.clone().map(|career| career.name).chain([FORCED_CHANGE]);
+            for row in &mut table.rows {
+                if let Some(result) = results().find(|result| text::same(result, &row.result)) {
+                    row.result = result.into();
+                } else {
+                    let hint = text::did_you_mean(&row.result, results());
+                    report.add(&path, format_args!("\"{}\" is not a basic {name} career.{hint}", row.result));
+                }
+            }
+        }
+    }
+
+    /// Proves that rolling again ends: every table has a career for each species allowed on it, and each
+    /// species has a class whatever its scores.
+    fn check_ways_in(&self, report: &mut Report) {
+        for species in self.species.iter() {
+            let open: Vec<_> =
+                self.classes.iter().filter(|class| !self.class_bars(class.name, species.name)).collect();
+            for class in &open {
+                if !class
+                    .results()
+                    .filter_map(|name| self.careers.get(name))
+                    .any(|one| !one.bars(species.name))
+                {
+                    let problem = format!("No career on this class's table takes a {}.", species.name);
+                    report.add(&["classes", class.name], problem);
+                }
+            }
+            if !open.iter().any(|class| class.requirement().is_empty()) {
+                let problem = "It needs a class with no requirements, or a poor roll would leave it none.";
+                report.add(&["species", species.name], problem);
+            }
+        }
+    }
+}
+
+fn within<N: PartialOrd + std::fmt::Display>(
+    report: &mut Report,
+    path: &[&str],
+    number: N,
+    range: RangeInclusive<N>,
+) {
+    if !range.contains(&number) {
+        report.add(
+            path,
+            format_args!("This comes to {number}, and must be from {} to {}.", range.start(), range.end()),
+        );
+    }
+}
+
+fn profile(report: &mut Report, path: &[&str], numbers: &Profile, range: RangeInclusive<i64>) {
+    for (stat, number) in numbers.iter() {
+        within(report, &[path, &[stat.short()]].concat(), number, range.clone());
+    }
+}
+
+fn dice(report: &mut Report, path: &[&str], formula: &Formula, allowed: RangeInclusive<i64>) {
+    let few = formula.roll(&mut Scripted::new([]), &NoNames).is_ok_and(|rolled| rolled.drawn() <= DICE);
+    let fits = formula
+        .range()
+        .is_some_and(|totals| allowed.contains(totals.start()) && allowed.contains(totals.end()));
+    if !(few && fits) {
+        let (least, most) = allowed.into_inner();
+        report.add(
+            path,
+            format_args!("{formula} must be at most {DICE} plain dice that give {least} to {most}."),
+        );
+    }
+}
+
+fn check_table(report: &mut Report, path: &[&str], table: &Table) {
+    dice(report, path, &table.dice, 0..=limits::FIGURE);
+    report.table(path, table);
+}
+
+fn resolve<'g>(
+    report: &mut Report,
+    path: &[&str],
+    catalogue: &Catalogue,
+    grants: impl IntoIterator<Item = &'g mut Grant>,
+) {
+    for (index, grant) in grants.into_iter().enumerate() {
+        if index == ABILITIES {
+            report.add(path, format_args!("List at most {ABILITIES} abilities."));
+        }
+        if let Err(refusal) = catalogue.resolve(grant) {
+            report.add(path, refusal);
+        }
+    }
+}
+
+fn refer_all<'n, T>(
+    report: &mut Report,
+    path: &[&str],
+    kind: &str,
+    names: impl IntoIterator<Item = &'n String>,
+    entries: &Entries<T>,
+) {
+    for name in names {
+        report.refers(path, kind, name, entries);
+    }
+}
+
+/// Checks a reference, and gives it the entry's own spelling.
+fn respell<T>(report: &mut Report, path: &[&str], kind: &str, name: &mut String, entries: &Entries<T>) {
+    match entries.get(name) {
+        Some(entry) => *name = entry.name.into(),
+        None => report.refers(path, kind, name, entries),
+    }
+}

@@ -1,0 +1,226 @@
+//! Everything that `/help` can look up.
+
+use super::rules::{Career, Chances, Class, Grant, Rules, Species};
+use super::stats::Stat;
+use crate::rules::pack::{Named, Source};
+use crate::rules::{Account, Role, Section, Topic};
+use crate::text;
+
+pub fn all(rules: &Rules) -> Vec<Topic> {
+    let mut topics = main_rules(rules);
+    topics.extend(Stat::ALL.map(|stat| {
+        let text = format!("{} on the sheet. It governs {}.", stat.short(), stat.governs());
+        Topic::new("Characteristic", stat.name(), Source::Book, text)
+    }));
+    topics.extend(rules.species.iter().map(|one| species(rules, one)));
+    topics.extend(rules.classes.iter().map(|one| class(rules, one)));
+    topics.extend(rules.careers.iter().map(|one| career(rules, one)));
+    topics.extend(rules.abilities.iter().map(|ability| {
+        let kinds = if ability.psychic {
+            text::list(rules.disciplines.names(), ", ")
+        } else {
+            ability.kinds.join(", ")
+        };
+        let repeatable = if ability.repeatable { "yes" } else { "" };
+        let facts =
+            [("Kinds", kinds), ("Also spelt", ability.also.join(", ")), ("Repeatable", repeatable.into())];
+        detailed(Topic::new("Ability", ability.name, ability.source, &ability.text), facts)
+    }));
+    topics.extend(rules.mutations.iter().map(|mutation| {
+        let facts = [
+            ("Changes", mutation.modifiers.show_signed()),
+            ("Abilities", labels(&mutation.abilities)),
+            ("Clashes with", mutation.clashes.join(", ")),
+        ];
+        detailed(Topic::new("Mutation", mutation.name, mutation.source, &mutation.text), facts)
+    }));
+    topics.extend(psychic(rules));
+    topics.extend(goods(rules));
+    topics.extend(tables(rules));
+    topics
+}
+
+fn detailed<L: Into<String>>(topic: Topic, facts: impl IntoIterator<Item = (L, String)>) -> Topic {
+    let section = Section::facts("Figures", facts);
+    if section.is_empty() { topic } else { topic.with(section) }
+}
+
+fn labels(grants: &[Grant]) -> String {
+    let label =
+        |grant: &Grant| format!("{}{}", grant.label, if grant.is_choice() { " (a choice)" } else { "" });
+    text::list(grants.iter().map(label), ", ")
+}
+
+fn chances(chances: &Chances) -> impl Iterator<Item = (String, String)> {
+    chances.iter().map(|(percent, grants)| (format!("{}% each", percent.0), labels(grants)))
+}
+
+fn species(rules: &Rules, species: Named<Species>) -> Topic {
+    let barred = rules.classes.names().filter(|class| rules.class_bars(class, species.name));
+    let degrees = species.mutations.iter().map(|degree| format!("{}: {}", degree.name, degree.entry));
+    let facts = [
+        ("Base", species.statline.show()),
+        ("Abilities", labels(&species.abilities)),
+        ("Mutations", text::list(degrees, "; ")),
+        ("Barred from", text::list(barred, ", ")),
+        ("Fate points", species.fate.to_string()),
+        ("Carries", format!("Strength × {}", species.carries)),
+        ("Age dice", species.age_dice.to_string()),
+    ];
+    detailed(Topic::new("Species", species.name, species.source, &species.text).role(Role::Species), facts)
+}
+
+fn class(rules: &Rules, class: Named<Class>) -> Topic {
+    let barred = rules.species.names().filter(|species| rules.class_bars(class.name, species));
+    let advanced = rules.careers.iter().filter(|career| career.advanced && career.class == class.name);
+    let facts = [
+        ("Needs", class.requirement()),
+        ("Barred", text::list(barred, ", ")),
+        ("Starting money", class.money.to_string()),
+        ("Advanced careers", text::list(advanced.map(|career| career.name), ", ")),
+    ];
+    let topic =
+        detailed(Topic::new("Career class", class.name, class.source, &class.text).role(Role::Class), facts);
+    class.table.iter().fold(topic, |topic, table| topic.with(table.section("Basic careers")))
+}
+
+fn career(rules: &Rules, career: Named<Career>) -> Topic {
+    let leads_here = |other: &Named<Career>| other.exits.iter().any(|exit| text::same(exit, career.name));
+    let trappings = career.trappings.iter().map(|trapping| match trapping.entry.to_string() {
+        number if trapping.name.contains('#') => trapping.name.replacen('#', &number, 1),
+        number if number == "1" => trapping.name.into(),
+        number => format!("{} ×{number}", trapping.name),
+    });
+    let before = [
+        ("Class", career.class.clone()),
+        ("Barred", career.barred.join(", ")),
+        ("Advance scheme", career.scheme.show()),
+        ("Abilities", labels(&career.abilities)),
+    ];
+    let after = [
+        ("Equipment", text::list(career.equipment.iter().cloned().chain(trappings), ", ")),
+        ("Extra money", career.money.as_ref().map(ToString::to_string).unwrap_or_default()),
+        ("Exits", career.exits.join(", ")),
+        ("Entered from", text::list(rules.careers.iter().filter(leads_here).map(|other| other.name), ", ")),
+    ];
+    let owned = |(label, value): (&str, String)| (label.to_owned(), value);
+    let facts = before.into_iter().map(owned).chain(chances(&career.chances)).chain(after.map(owned));
+    let kind = if career.advanced { "Advanced career" } else { "Basic career" };
+    let topic =
+        detailed(Topic::new(kind, career.name, career.source, &career.text).role(Role::Career), facts);
+    career.routes.iter().fold(topic, |topic, route| {
+        let facts =
+            [owned(("Barred", route.barred.join(", "))), owned(("Abilities", labels(&route.abilities)))];
+        let electives = (format!("Electives, {} of", route.pick), labels(&route.from));
+        topic.with(Section::facts(
+            route.name,
+            facts.into_iter().chain([electives]).chain(chances(&route.chances)),
+        ))
+    })
+}
+
+fn psychic(rules: &Rules) -> impl Iterator<Item = Topic> {
+    let disciplines = rules.disciplines.iter().map(|discipline| {
+        let powers = rules.powers.iter().filter(|power| power.discipline == discipline.name);
+        let topic = Topic::new("Discipline", discipline.name, discipline.source, &discipline.text);
+        detailed(topic, [("Powers", text::list(powers.map(|power| power.name), ", "))])
+    });
+    disciplines.chain(rules.powers.iter().map(|power| {
+        let price = rules.terms.amount(Account::Xp, power.price(&rules.costs));
+        let topic = Topic::new("Psychic power", power.name, power.source, &power.text);
+        detailed(topic, [("Discipline", power.rating()), ("To learn", price)])
+    }))
+}
+
+fn goods(rules: &Rules) -> impl Iterator<Item = Topic> {
+    let goods = rules.goods.iter().map(|goods| {
+        let facts = [
+            ("Price", rules.terms.coins.show(goods.cost)),
+            ("Availability", format!("{} {}", goods.availability, goods.kind)),
+            ("Encumbrance", goods.weight.to_string()),
+            ("Ammunition", goods.ammunition.clone().unwrap_or_default()),
+        ];
+        detailed(Topic::new("Equipment", goods.name, goods.source, &goods.text).role(Role::Item), facts)
+    });
+    goods.chain(rules.kits.iter().map(|kit| {
+        let text = format!("{} from: {}.", text::plural(kit.picks, "pick"), kit.from.join(", "));
+        Topic::new("Choice of equipment", kit.name, kit.source, text)
+    }))
+}
+
+fn tables(rules: &Rules) -> Vec<Topic> {
+    let mut topics = Vec::new();
+    if let Some(tables) = &rules.species_tables {
+        let topic = Topic::new("Table", "Random species", Source::Book, "For NPCs and undecided players.");
+        topics
+            .push(topic.with(tables.first.section("First roll")).with(tables.second.section("Second roll")));
+    }
+    for chart in rules.ability_tables.iter() {
+        topics.extend(chart.entry.filled().map(|(species, table)| {
+            let name = format!("{} abilities – {species}", chart.name);
+            let text = "A new character's random abilities. A duplicate is wasted.";
+            Topic::new("Table", name, chart.source, text).with(table.section("Abilities"))
+        }));
+    }
+    topics.extend(rules.tables.iter().map(|table| {
+        let text = "Rolled for a new mutant. A result that clashes is rolled again.";
+        Topic::new("Table", format!("{} table", table.name), table.source, text)
+            .with(table.section(table.name))
+    }));
+    topics
+}
+
+fn main_rules(rules: &Rules) -> Vec<Topic> {
+    let Rules { creation, age, costs, play, .. } = rules;
+    let rule = |name: &str, source, text: String| Topic::new("Rule", name, source, text);
+    let prices = [
+        ("Characteristic advance (house price)", costs.characteristic),
+        ("Career ability", costs.career_ability),
+        ("Other ability, if a GM agrees", costs.other_ability),
+        ("Psychic power, for each point of Difficulty", costs.power_per_difficulty),
+        ("Psychic power of Difficulty 0", costs.easy_power),
+        ("Psychic power of variable Difficulty", costs.variable_power),
+        ("Career exit", costs.career_exit),
+        ("Breaking a career", costs.breaking_career),
+        ("Changing class", costs.changing_class),
+    ];
+    let prices =
+        Section::facts("Prices", prices.map(|(what, price)| (what, rules.terms.amount(Account::Xp, price))));
+    let questions = rules.questions.iter().map(|question| (question.name, question.text.clone()));
+    let common = rules.goods.iter().filter(|goods| goods.is_sold_at_creation());
+    let common = common.map(|goods| (goods.name, rules.terms.coins.show(goods.cost)));
+    vec![
+        rule("Tests", Source::Book, format!(
+            "Roll a D100 at or under the characteristic. The off hand is at {}, unless you are Ambidextrous. \
+             House readings: doubles are matched, and the better margin wins an opposed test.", play.off_hand)),
+        rule("Order of a fight", Source::Book, "The highest Initiative acts first, and a D6 settles a tie.".into()),
+        rule("Rolling characteristics", Source::House, format!("Each is the species' base + {}.", creation.characteristic)),
+        rule("Experience", Source::Book, format!(
+            "An evening earns about 100: 60 to 90 for doing little, 110 to 130 for doing much. /advance spends it. \
+             An advance adds {}, and a career's scheme caps how many you have ever taken.", play.advance)).with(prices),
+        rule("Changing career", Source::Book,
+            "Take an exit once you have all the career's abilities, percentage ones aside; break off for any basic \
+             career of your class; pay to roll in another class; or be forced by the GM. Advances taken stay, and \
+             new abilities must be bought.".into()),
+        rule("Psychic powers", Source::Book, format!(
+            "A new Psyker or Shaman has one power of each discipline, and one more for each full {} Willpower over \
+             {}. A power bought later takes a Willpower test, which by house rule is tried again free after each award.",
+            creation.willpower_per_power, creation.psychic_willpower)),
+        rule("Fate points", Source::Book,
+            "One turns a death or a maiming into a narrow escape, as the GM tells it. Only a great deed earns \
+             another. A campaign may keep them secret, or have none.".into()),
+        rule("Age", Source::Book, format!(
+            "With extremes of age on, each year under {} costs {penalty} WS, BS, S and T and one ability, and each \
+             birthday gives an advance in all four. Each full ten years of old age costs {penalty} of those and of I, \
+             and one ability unless a Sagacity test is passed.", age.adult, penalty = age.penalty)),
+        rule("Encumbrance", Source::Book, format!(
+            "You carry twice your Strength freely, or four times if your species is brawny. Each further load of \
+             that size is {} to Initiative and a quarter off movement. Over four loads you can't move.", play.encumbrance)),
+        rule("Shopping", Source::House,
+            "A new character buys only these Common goods. In play /gear buy also sells weapons, armour and Scarce \
+             goods, and a GM hands out Rare ones. /pay lends money, if a GM agrees.".into())
+            .with(Section::facts("Common goods", common)),
+        rule("Background questions", Source::House, "Optional. /character edit answers them at any time.".into())
+            .with(Section::facts("Questions", questions)),
+    ]
+}
