@@ -40,8 +40,13 @@ impl System {
 
     /// Reads a whole rules file for this game.
     pub fn read(&self, text: &str) -> Loaded {
+        self.read_beside(text, self.text)
+    }
+
+    /// Values from the `sound` file stand in for faulty ones, so that every problem is found at once.
+    pub(super) fn read_beside(&self, text: &str, sound: &str) -> Loaded {
         let file = File::parse_for(self.id, text)?;
-        (self.load)(file.sections, self.text).map_err(|problems| pack::locate(&file.text, problems))
+        (self.load)(file.sections, sound).map_err(|problems| pack::locate(&file.text, problems))
     }
 
     /// The game that a rules file says it is for.

@@ -274,6 +274,14 @@ fn the_built_in_files_suggestions_make_a_game() {
 }
 
 #[test]
+fn the_tutorial_makes_a_game() {
+    let page = include_str!("../../../docs/games/custom.md");
+    let table = Table::new(page.split("```").nth(1).unwrap().trim_start_matches("toml"));
+    let (created, _) = table.create(Method::Rolled, &["Ferryman"], &[6, 6, 5, 1, 2, 3, 5, 1, 1, 1]);
+    assert_eq!(shown(&*table.open(created.sheet.json())), "Might 18, Wits 6, Health 23");
+}
+
+#[test]
 fn no_file_can_loop_or_pass_the_dice_budget() {
     assert!(
         problems("[derived]\nA.formula = 'B'\nB.formula = 'A'")

@@ -35,9 +35,9 @@ pub fn amend(system: &System, in_force: &str, upload: &str) -> Result<Amended, V
         let said = Some(&upload.sections).filter(|_| !upload.whole);
         mark_house(rules.as_item_mut(), &old.sections, &mut new, said);
         changes = changes::between(&old.sections, &new);
-        changes.extend(patch::unlist(&mut rules, &removed));
+        changes.extend(patch::unlist(&mut rules, &old.sections, &removed));
         let text = rules.to_string();
-        let game = system.read(&text)?;
+        let game = system.read_beside(&text, &old.text)?;
         trial::rehearse(&*game)?;
         Ok((text, game))
     });

@@ -64,7 +64,11 @@ impl de::Error for Fault {
     }
 
     fn unknown_field(key: &str, keys: &'static [&'static str]) -> Self {
-        let text = format!("There is no key called {} here.{}", quoted(key), hint(key, keys));
+        let text = if key == "remove" {
+            "Only a file without whole = true has remove = true. Here, delete what you don't want.".into()
+        } else {
+            format!("There is no key called {} here.{}", quoted(key), hint(key, keys))
+        };
         Self {
             path: Vec::new(),
             text,

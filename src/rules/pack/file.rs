@@ -2,17 +2,20 @@
 
 use std::borrow::Cow;
 
+use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table, Value};
 
 use super::keys;
 use super::{Problem, Report};
 use crate::limits;
-use crate::limits::rules::{PROBLEMS, VALUES};
+use crate::limits::rules::{ENTRIES, PROBLEMS, VALUES};
 use crate::text;
 
 /// The newest format that this release reads. New optional keys don't change it.
 pub const FORMAT: i64 = 1;
+/// Levels of keys and lists. No game needs half as many.
+const DEPTH: usize = 16;
 pub const HEADER: [&str; 3] = ["system", "format", "whole"];
 
 pub struct File<'t> {
@@ -32,14 +35,11 @@ impl<'t> File<'t> {
         }
         let text = text.trim_start_matches('\u{feff}');
         let text = if text.contains('\r') { text.replace("\r\n", "\n").into() } else { Cow::from(text) };
-        let sections: Table = text.parse().map_err(|error| syntax(&text, &error))?;
+        let sections = tree(&text)?;
         if sections.is_empty() {
             return Err(refused(
                 "The file has no rules in it. /campaign rules gives you one to edit.".into(),
             ));
-        }
-        if sections.values().map(size).sum::<usize>() > VALUES {
-            return Err(refused(format!("A rules file can hold at most {VALUES} values.")));
         }
         let mut file = Self { text, system: None, whole: false, sections };
         file.take_header().map_err(|problems| locate(&file.text, problems))?;
@@ -80,12 +80,36 @@ impl<'t> File<'t> {
     }
 }
 
-fn size(value: &Value) -> usize {
-    1 + match value {
-        Value::Array(items) => items.iter().map(size).sum(),
-        Value::Table(table) => table.values().map(size).sum(),
-        _ => 0,
-    }
+fn tree(text: &str) -> Result<Table, Vec<Problem>> {
+    let root = DeTable::parse(text).map_err(|error| syntax(text, &error))?;
+    let mut values = 0;
+    let sized = if root.get_ref().len() > ENTRIES {
+        Err((0, format!("A rules file holds at most {ENTRIES} sections.")))
+    } else {
+        root.get_ref().values().try_for_each(|section| measure(section, DEPTH, &mut values))
+    };
+    sized.map_err(|(offset, excess)| vec![Problem { line: Some(line_at(text, offset)), ..Problem::new(Vec::new(), excess) }])?;
+    Table::deserialize(toml::Deserializer::from(root)).map_err(|error| syntax(text, &error))
+}
+
+/// Finds where a file passes a limit on its shape. Later steps rely on these for their speed and their stack.
+fn measure(value: &Spanned<DeValue>, levels_left: usize, values: &mut usize) -> Result<(), (usize, String)> {
+    let within: Vec<_> = match value.get_ref() {
+        DeValue::Array(items) => items.iter().collect(),
+        DeValue::Table(table) => table.values().collect(),
+        _ => Vec::new(),
+    };
+    *values += 1;
+    let excess = if levels_left == 0 {
+        format!("Keys and lists go at most {DEPTH} levels deep.")
+    } else if within.len() > ENTRIES {
+        format!("A section or list holds at most {ENTRIES} entries.")
+    } else if *values > VALUES {
+        format!("A rules file holds at most {VALUES} values.")
+    } else {
+        return within.into_iter().try_for_each(|value| measure(value, levels_left - 1, values));
+    };
+    Err((value.span().start, excess))
 }
 
 /// The line, from 1, that holds the byte at `offset`.
@@ -115,22 +139,22 @@ fn syntax(text: &str, first: &toml::de::Error) -> Vec<Problem> {
 
 fn explain(message: &str, line: &str) -> String {
     // Within straight quotes or a comment, any character is welcome.
-    let mut bare = line.split('"').step_by(2).flat_map(str::chars).take_while(|&letter| letter != '#');
-    let cause = bare.find_map(|letter| match letter {
-        '“' | '”' | '„' | '‘' | '’' => {
-            Some("This line has curly quotes. Type straight ones (\") instead.")
-        }
-        '\u{a0}' => Some("This line has a non-breaking space. Type an ordinary one instead."),
-        _ => None,
-    });
-    let advice = if let Some(cause) = cause {
-        cause
+    let pieces: Vec<_> = line.split('"').collect();
+    let outside = pieces.iter().step_by(2).chain(pieces.last().filter(|_| pieces.len() % 2 == 0));
+    let bare: String = outside.flat_map(|piece| piece.chars()).take_while(|&letter| letter != '#').collect();
+    let name = bare.split_once('=').map(|(key, _)| key).or(bare.trim().strip_prefix('[')).unwrap_or_default();
+    let advice = if bare.contains(['“', '”', '„', '‘', '’']) {
+        "This line has curly quotes. Type straight ones (\") instead."
+    } else if bare.contains('\u{a0}') {
+        "This line has a non-breaking space. Type an ordinary one instead."
     } else if message.contains("duplicate key") {
         "This name is given twice. Keep one of them."
+    } else if name.trim().contains(' ') || !name.is_ascii() {
+        "A name with spaces, accents or a long dash goes in quotes, as in [careers.\"Void Pilot\"]."
     } else if message.contains("must be quoted") {
         "Text and dice go in quotes, as in \"2d10+3\"."
-    } else if message.contains("unquoted key") || message.contains("unclosed table") {
-        "A heading ends with ], and a name with spaces or dashes goes in quotes: [careers.\"Void Pilot\"]."
+    } else if message.contains("unclosed") || message.contains("invalid basic string") {
+        "A quote or bracket is never closed. If this is the last line, the file may have been cut short."
     } else {
         return format!("This is not valid TOML: {}.", text::shorten(message, limits::REASON));
     };

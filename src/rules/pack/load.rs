@@ -1,6 +1,6 @@
 //! From a parsed rules file to its game, or to every problem with it.
 //!
-//! Serde stops at the first fault. So each fault is noted and then mended with a built-in value, or cut out,
+//! Serde stops at the first fault. So each fault is noted and then mended with a value from a sound file, or cut out,
 //! and the file is read again. Whatever a mend may itself have caused goes unreported.
 
 use std::sync::Arc;
@@ -16,8 +16,8 @@ use crate::rules::Game;
 
 pub type Loaded = Result<Arc<dyn Game>, Vec<Problem>>;
 
-/// Reads a file's sections. `built_in` is parsed only if there is something to mend.
-pub fn load<P: Pack>(sections: Table, built_in: &str) -> Loaded {
+/// Reads a file's sections. The `sound` file is parsed only if there is something to mend.
+pub fn load<P: Pack>(sections: Table, sound: &str) -> Loaded {
     let mut file = Value::Table(sections);
     let mut report = Report::default();
     let mut mends: Option<Mends> = None;
@@ -33,7 +33,7 @@ pub fn load<P: Pack>(sections: Table, built_in: &str) -> Loaded {
             }
             Err(fault) => fault,
         };
-        let mends = mends.get_or_insert_with(|| Mends::new(built_in));
+        let mends = mends.get_or_insert_with(|| Mends::new(sound));
         let problem = Problem::new(fault.path.clone(), fault.text.clone());
         if !mends.touch(&problem.path) {
             report.push(problem);
@@ -47,12 +47,12 @@ pub fn load<P: Pack>(sections: Table, built_in: &str) -> Loaded {
 
 /// What has been done to a faulty file so that the rest of it can be read.
 struct Mends {
-    built_in: Table,
+    sound: Table,
     /// The paths whose values are no longer the file's own, with their keys made plain.
     touched: Vec<Vec<String>>,
     /// Those that have had their one stand-in.
     replaced: Vec<Vec<String>>,
-    /// The entries that were cut out, in quotes.
+    /// The entries that were cut out.
     lost: Vec<String>,
 }
 
@@ -60,10 +60,15 @@ fn plain(path: &[String]) -> Vec<String> {
     path.iter().map(|key| keys::plain(key)).collect()
 }
 
+/// Text in which a name is found only as whole words.
+fn words(text: &str) -> String {
+    format!(" {} ", text.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), " "))
+}
+
 impl Mends {
-    fn new(built_in: &str) -> Self {
-        let built_in = built_in.parse().unwrap_or_default();
-        Self { built_in, touched: Vec::new(), replaced: Vec::new(), lost: Vec::new() }
+    fn new(sound: &str) -> Self {
+        let sound = sound.parse().unwrap_or_default();
+        Self { sound, touched: Vec::new(), replaced: Vec::new(), lost: Vec::new() }
     }
 
     /// Whether a mend lies at, above or below `path`.
@@ -73,7 +78,7 @@ impl Mends {
     }
 
     fn explain(&self, problem: &Problem) -> bool {
-        let text = problem.text.to_lowercase();
+        let text = words(&problem.text);
         self.touch(&problem.path) || self.lost.iter().any(|name| text.contains(name))
     }
 
@@ -95,7 +100,7 @@ impl Mends {
                     return true;
                 }
                 if table.remove(key).is_some() {
-                    self.lost.extend((path.len() == 2).then(|| keys::quoted(key).to_lowercase()));
+                    self.lost.extend((path.len() == 2).then(|| words(key)));
                     return true;
                 }
             }
@@ -104,14 +109,14 @@ impl Mends {
         false
     }
 
-    /// The built-in value at `path` or, if one is `needed`, its like from another entry.
+    /// The sound value at `path` or, if one is `needed`, its like from another entry.
     fn stand_in(&self, path: &[String], needed: bool) -> Option<Value> {
         let follow = |from, path: &[String]| {
             path.iter().try_fold(from, |value: &Value, key| keys::get(value.as_table()?, key)).cloned()
         };
         let (section, rest) =
             path.split_first().filter(|_| !self.replaced.iter().any(|done| done == path))?;
-        let section = keys::get(&self.built_in, section)?;
+        let section = keys::get(&self.sound, section)?;
         follow(section, rest).or_else(|| {
             let field = rest.get(1..).filter(|_| needed)?;
             section.as_table()?.values().find_map(|entry| follow(entry, field))

@@ -13,6 +13,8 @@ mod patch;
 mod reader;
 mod report;
 mod table;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod wares;
 

@@ -6,7 +6,7 @@ use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{Array, DocumentMut, Item, Key, Table, TableLike};
 
 use super::file::HEADER;
-use super::{Amendment, Effect, Report, keys};
+use super::{Amendment, Effect, Report, Span, keys};
 use crate::text;
 
 /// Sections and their entries are merged. An entry's fields are replaced whole.
@@ -47,14 +47,15 @@ impl Merge<'_> {
         let Some(target) = target.as_table_like_mut() else { return };
         let spelling: HashMap<_, _> =
             target.iter().map(|(key, _)| (keys::plain(key), key.to_owned())).collect();
-        let mut seen = HashSet::new();
+        let (mut seen, mut grown) = (HashSet::new(), false);
         for (typed, item) in patch.iter() {
             let (path, plain) = ([above, &[typed]].concat(), keys::plain(typed));
             let held = spelling.get(&plain).map(String::as_str);
-            let merges = path.len() <= MERGED_LEVELS && plain != "rows";
+            let merges = path.len() < MERGED_LEVELS || (path.len() == MERGED_LEVELS && !is_rows(item));
             if !seen.insert(plain) {
                 self.report.add(&path, "This name is given twice. Keep one of them.");
-            } else if self.report.is_full() || (typed == "remove" && item.as_bool() == Some(false)) {
+            } else if self.report.is_full() {
+                return;
             } else if is_removal(item) {
                 self.remove(target, held, &path);
             } else if let Some(old) = held.and_then(|held| target.get_mut(held)) {
@@ -65,10 +66,11 @@ impl Merge<'_> {
             } else {
                 let key = patch.key(typed).filter(|_| !inline).cloned().unwrap_or_else(|| Key::new(typed));
                 target.entry_format(&key).or_insert(fitted(item.clone(), inline));
-                if inline {
-                    target.fmt();
-                }
+                grown = true;
             }
+        }
+        if grown && inline {
+            target.fmt();
         }
     }
 
@@ -82,6 +84,12 @@ impl Merge<'_> {
             self.removed.push(Removed { section: keys::plain(section), name: held.into() });
         }
     }
+}
+
+/// A table keyed by rolls or scores is one figure: old rows among the new would overlap them.
+fn is_rows(item: &Item) -> bool {
+    let is_roll = |(key, _): (&str, _)| key.parse::<i64>().is_ok() || Span::try_from(key.to_owned()).is_ok();
+    item.as_table_like().is_some_and(|rows| rows.iter().any(is_roll))
 }
 
 fn is_removal(item: &Item) -> bool {
@@ -109,11 +117,15 @@ pub fn replace(old: &mut Item, new: Item, inline: bool) {
 }
 
 /// Takes removed names out of the lists that held them, and says which lists those were.
-pub fn unlist(rules: &mut DocumentMut, removed: &[Removed]) -> Vec<Amendment> {
-    let names = |item: &Item| {
-        item.as_table_like().map(|entries| entries.iter().map(|(name, _)| text::fold(name)).collect())
+pub fn unlist(rules: &mut DocumentMut, old: &toml::Table, removed: &[Removed]) -> Vec<Amendment> {
+    if removed.is_empty() {
+        return Vec::new();
+    }
+    let names = |key: &String| {
+        let entries = rules.get(key)?.as_table_like()?;
+        Some((keys::plain(key), entries.iter().map(|(name, _)| text::fold(name)).collect()))
     };
-    let sections = rules.iter().filter_map(|(key, item)| Some((keys::plain(key), names(item)?))).collect();
+    let sections = old.keys().filter_map(names).collect();
     let removed = removed.iter().map(|entry| (text::fold(&entry.name), entry)).collect();
     let mut unlist = Unlist { sections, removed, path: Vec::new(), done: Vec::new() };
     unlist.visit_document_mut(rules);
@@ -128,17 +140,6 @@ struct Unlist<'r> {
     done: Vec<Amendment>,
 }
 
-impl Unlist<'_> {
-    /// A career and an ability may share a name. A list means the one whose section has more of its names.
-    fn means(&self, list: &[String], name: &str, removed: &Removed) -> bool {
-        let share = |names: &HashSet<String>| {
-            list.iter().filter(|&other| other != name && names.contains(other)).count()
-        };
-        let mut rivals = self.sections.values().filter(|names| names.contains(name));
-        rivals.all(|rival| share(rival) < self.sections.get(&removed.section).map_or(0, share))
-    }
-}
-
 impl VisitMut for Unlist<'_> {
     fn visit_table_like_kv_mut(&mut self, key: toml_edit::KeyMut<'_>, item: &mut Item) {
         self.path.push(key.get().into());
@@ -147,11 +148,18 @@ impl VisitMut for Unlist<'_> {
     }
 
     fn visit_array_mut(&mut self, list: &mut Array) {
-        let names: Vec<_> = list.iter().filter_map(|item| item.as_str().map(text::fold)).collect();
+        let names: HashSet<_> = list.iter().filter_map(|item| item.as_str().map(text::fold)).collect();
+        let shared: HashMap<_, _> =
+            self.sections.iter().map(|(key, held)| (key, held.intersection(&names).count())).collect();
+        // A career and an ability may share a name. A list means the section that has more of its other names.
+        let means = |name: &String, entry: &Removed| {
+            let mut rivals = self.sections.iter().filter(|(_, held)| held.contains(name));
+            rivals.all(|(rival, _)| shared.get(rival) <= shared.get(&entry.section))
+        };
         let before = list.len();
         list.retain(|item| {
             let name = item.as_str().map(text::fold).unwrap_or_default();
-            let gone = self.removed.get(&name).filter(|entry| self.means(&names, &name, entry));
+            let gone = self.removed.get(&name).filter(|entry| means(&name, entry));
             let unlisted = gone.map(|entry| Effect::Unlisted(entry.name.clone()));
             self.done.extend(unlisted.map(|effect| Amendment { path: self.path.clone(), effect }));
             gone.is_none()

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::fault::Fault;
 use super::keys;
-use crate::limits::rules::ENTRIES;
+
 use crate::limits::{FIGURE, LONG_TEXT, NAME};
 
 #[derive(Clone, Copy)]
@@ -27,8 +27,6 @@ impl Reader<'_> {
             Value::String(text) if text.len() > LONG_TEXT && text.chars().count() > LONG_TEXT => {
                 format!("This text is too long. The limit is {LONG_TEXT} characters.")
             }
-            Value::Array(items) if items.len() > ENTRIES => format!("A list holds at most {ENTRIES} items."),
-            Value::Table(table) if table.len() > ENTRIES => format!("This holds at most {ENTRIES} entries."),
             _ => return Ok(()),
         };
         Err(Fault::unfit(excess))
