@@ -2,10 +2,9 @@
 
 use super::steps::{Value, Working};
 use super::transcript::Response;
-use super::write::{in_range, read_spread, show_spread};
+use super::write::{in_range, names_in_order, read_spread, show_spread};
 use super::{Answer, Ask, Input, Shape, Slot, Spread, Step, Transcript, any_of};
 use crate::dice::Dice;
-use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::text;
 
@@ -143,8 +142,7 @@ impl Allotment<'_> {
             left @ ..=-1 => format!("{} too many", text::plural(left.unsigned_abs(), self.unit)),
             left => format!("{} left", text::plural(left, self.unit)),
         };
-        let names = text::list(self.slots.iter().map(|slot| &slot.name), " ");
-        let input = if self.slots.len() <= FEW && text::width(&names) <= limits::discord::FORM_LABEL {
+        let input = if let Some(names) = names_in_order(self.slots).filter(|_| self.slots.len() <= FEW) {
             Input::line(names, text::list(self.suggested, " ")).filled(text::list(&values, " "))
         } else {
             Input::paragraph("Each name, then its number", self.show(self.suggested))

@@ -99,7 +99,9 @@ impl Transcript<'_> {
         rule: impl Fn(&[i64]) -> Result<(), Refusal>,
     ) -> Step<Vec<i64>> {
         let line = text::list(example, " ");
-        let input = Input::line(text::list(slots.iter().map(|slot| &slot.name), " "), line.clone());
+        let label =
+            names_in_order(slots).unwrap_or_else(|| format!("{} numbers, in order or by name", slots.len()));
+        let input = Input::line(label, line.clone());
         let scores =
             self.write(ask, [input.filled(if suggest { line } else { String::new() })], |[typed]| {
                 let scores = read_spread(typed, slots)?.into_iter().zip(slots);
@@ -115,6 +117,12 @@ impl Transcript<'_> {
         }
         Ok(scores)
     }
+}
+
+/// `STR DEX CON`, if that fits a box's label.
+pub(super) fn names_in_order(slots: &[Slot]) -> Option<String> {
+    let names = text::list(slots.iter().map(|slot| &slot.name), " ");
+    (text::width(&names) <= limits::discord::FORM_LABEL).then_some(names)
 }
 
 fn whole_number(typed: &str) -> Option<i64> {
@@ -174,8 +182,21 @@ fn slot_named<'s>(typed: &str, slots: &'s [Slot]) -> Result<(usize, &'s Slot<'s>
     }
     let exact = slots.iter().enumerate().find(|(_, slot)| text::same(&slot.name.replace('/', " "), typed));
     let found = text::matching(typed, slots.iter().enumerate(), |(_, slot)| &slot.name);
+    let spelt_out = || slots.iter().enumerate().filter(|(_, slot)| abbreviates(&slot.name, typed)).collect();
+    let found = if found.is_empty() { spelt_out() } else { found };
     exact.or(if let [only] = found[..] { Some(only) } else { None }).ok_or_else(|| {
         let hint = text::did_you_mean(typed, slots.iter().map(|slot| &*slot.name));
         refusal!("\"{}\" doesn't name one thing here.{hint}", text::shorten(typed, limits::NAME))
     })
+}
+
+/// Whether `short` is three capitals that stand for `word`, as AGL does for Agility.
+fn abbreviates(short: &str, word: &str) -> bool {
+    let word = word.to_ascii_uppercase();
+    let mut letters = word.chars();
+    short.len() == 3
+        && short.chars().next() == word.chars().next()
+        && short
+            .chars()
+            .all(|capital| capital.is_ascii_uppercase() && letters.any(|letter| letter == capital))
 }

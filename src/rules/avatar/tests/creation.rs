@@ -93,6 +93,12 @@ fn an_illegal_spread_gets_its_reason_and_is_kept() {
 }
 
 #[test]
+fn ranks_can_be_typed_by_short_or_full_name() {
+    let typed = question(&built_in(), &["Human", "20", "Strength 6, agility: 5, Phase=1, dex5"]);
+    assert_eq!(spread(&typed), (vec![6, 4, 5, 5, 4, 1], "1 rank too many"));
+}
+
+#[test]
 fn a_gobrach_needs_the_gm_to_go_below_end_2_or_awa_1() {
     let game = built_in();
     assert_eq!(question(&game, &["Gobrach", "20", "9 2 9 5 1 0"]).title, "Reroll?");
