@@ -68,13 +68,13 @@ impl Rules {
             |&attribute: &Attribute| *self.governing_attribute.at(character.attributes.of(attribute));
         let demeanour = |name: &String| {
             let opposites = self.demeanours.get(name).map_or(&[][..], |listed| &listed.entry.opposes);
-            let opposed = opposites.iter().any(|opposite| holds(&character.demeanours, opposite));
-            i64::from(holds(&character.demeanours, name)) * worth.demeanour
+            let opposed = opposites.iter().any(|opposite| character.demeanours.contains(opposite));
+            i64::from(character.demeanours.contains(name)) * worth.demeanour
                 + i64::from(opposed) * worth.opposite
         };
         let concept = |name: &String| {
-            i64::from(holds(&character.affinities, name)) * worth.affinity
-                + i64::from(holds(&character.aversions, name)) * worth.aversion
+            i64::from(character.affinities.contains(name)) * worth.affinity
+                + i64::from(character.aversions.contains(name)) * worth.aversion
         };
         let factors = (skill.attributes.iter().map(attribute))
             .chain(skill.demeanours.iter().map(demeanour))

@@ -153,7 +153,17 @@ pub struct Trait {
 
 impl Trait {
     pub fn is_opposite_of(&self, name: &str) -> bool {
-        self.opposes.iter().any(|opposite| text::same(opposite, name))
+        self.opposes.iter().any(|opposite| opposite == name)
+    }
+}
+
+/// Spells traits as their entries do. Skills and sheets both pass through this, so that the many comparisons
+/// behind a governing value can be exact ones.
+pub fn respell(names: &mut [String], traits: &Entries<Trait>) {
+    for name in names {
+        if let Some(listed) = traits.get(name) {
+            listed.name.clone_into(name);
+        }
     }
 }
 
@@ -229,7 +239,11 @@ impl Game for Rules {
     }
 
     fn open<'a>(&'a self, saved: &SavedSheet, context: Context<'a>) -> Result<Box<dyn Sheet + 'a>, Refusal> {
-        Ok(Box::new(Open::open(self, saved, context)?))
+        let mut open = Open::open(self, saved, context)?;
+        respell(&mut open.sheet.demeanours, &self.demeanours);
+        respell(&mut open.sheet.affinities, &self.concepts);
+        respell(&mut open.sheet.aversions, &self.concepts);
+        Ok(Box::new(open))
     }
 
     fn topics(&self) -> Vec<Topic> {

@@ -175,8 +175,7 @@ fn skill(skill: Named<Skill>) -> Topic {
 }
 
 fn governor(rules: &Rules, kind: &'static str, one: Named<Trait>, listed: fn(&Skill) -> &[String]) -> Topic {
-    let governed =
-        rules.skills.iter().filter(|skill| listed(skill).iter().any(|name| text::same(name, one.name)));
+    let governed = rules.skills.iter().filter(|skill| listed(skill).iter().any(|name| name == one.name));
     let skills = Section::list("Governs", governed.map(|skill| skill.name));
     // Language is both a skill and a concept, and each topic needs a name of its own.
     let name = if rules.skills.get(one.name).is_some() {

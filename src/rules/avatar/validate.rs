@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::attribute::Attribute;
 use super::edit::Detail;
 use super::personality::TraitList;
-use super::rules::{Rules, Trait};
+use super::rules::{Rules, Trait, respell};
 use crate::dice::{Fair, is_name};
 use crate::limits;
 use crate::rules::engine::Choice;
@@ -21,6 +21,10 @@ impl Pack for Rules {
     fn prepare(&mut self, report: &mut Report) {
         pair_opposites("demeanours", &mut self.demeanours, report);
         pair_opposites("concepts", &mut self.concepts, report);
+        for (_, skill) in self.skills.iter_mut() {
+            respell(&mut skill.demeanours, &self.demeanours);
+            respell(&mut skill.concepts, &self.concepts);
+        }
         self.check_formulas(report);
         self.check_skills(report);
         self.goods.validate("goods", report);
@@ -87,6 +91,9 @@ impl Rules {
         for species in self.species.iter() {
             within(&["species", species.name, "price"], species.price.unwrap_or_default(), FATE);
             within(&["species", species.name, "lifespan"], species.lifespan.unwrap_or(1), YEARS);
+            for attribute in Attribute::ALL {
+                within(&["species", species.name, "values"], species.values.of(attribute), -500..=500);
+            }
         }
         for purchase in self.purchases.iter() {
             within(&["purchases", purchase.name, "price"], purchase.price.unwrap_or_default(), FATE);

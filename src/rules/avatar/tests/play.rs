@@ -205,6 +205,17 @@ fn a_sheet_outlives_its_rules() {
 }
 
 #[test]
+fn traits_govern_however_a_sheet_or_a_rules_file_spells_them() {
+    let game =
+        amended("[skills.Stargazing]\ndemeanours = [\"MYSTICAL\", \"bold\"]\nconcepts = [\"full-moon\"]");
+    let json = r#"{"species":"Human","age":20,"attributes":{},"demeanours":["mystical","FEARFUL"],"affinities":["Full moon"]}"#;
+    assert_eq!(
+        opened(&game, &serde_json::from_str(json).unwrap(), |sheet| value(sheet, "Stargazing")),
+        4 - 2 + 2
+    );
+}
+
+#[test]
 fn every_field_accepts_what_it_shows() {
     opened(&built_in(), &fairn(), |sheet| {
         let before = sheet.values();
