@@ -1,6 +1,6 @@
 """Times icepool and dyce on the rolls of odds.rs, beside the last run of `cargo bench --bench odds`.
 
-    pip install icepool dyce
+    pip install icepool 'dyce>=0.7'
     cargo bench --bench odds && python3 benches/odds_peers.py
 
 Both libraries cache their results, so every measurement is made in a new process, after the imports.
@@ -15,12 +15,12 @@ from pathlib import Path
 # A d6 explodes more than 15 times with a chance under 1e-12.
 ROLLS = {
     "100d6": ("100 @ d(6)", "100 @ H(6)"),
-    "20d10kh10": ("d(10).highest(20, 10)", "(20 @ P(10)).h(slice(-10, None))"),
-    "50d20kh25": ("d(20).highest(50, 25)", "(50 @ P(20)).h(slice(-25, None))"),
-    "10d6!": ("10 @ d(6).explode(depth=15)", "10 @ explode(H(6), limit=15)"),
+    "20d10kh10": ("d(10).highest(20, 10)", "(20 @ P(10)).at(slice(-10, None))"),
+    "50d20kh25": ("d(20).highest(50, 25)", "(50 @ P(20)).at(slice(-25, None))"),
+    "10d6!": ("10 @ d(6).explode(depth=15)", "10 @ explode_n(H(6), n=15)"),
     "100d100": ("100 @ d(100)", "100 @ H(100)"),
 }
-IMPORTS = ("from icepool import d", "from dyce import H, P; from dyce.evaluation import explode")
+IMPORTS = ("from icepool import d", "from dyce import H, P, explode_n")
 PATIENCE = 30  # seconds
 RUNS = 3
 

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::modifier::Comparison;
 use super::roll::{Record, Roller};
-use super::tree::Roll;
+use super::tree::{Expr, Roll};
 use super::{Dice, Error, ErrorKind, Names, NoNames, Odds, describe, parse};
 use crate::limits;
 
@@ -104,7 +104,10 @@ impl Throw {
 impl Display for Throw {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}{}", if self.private { "p " } else { "" }, self.notation())?;
-        self.label().map_or(Ok(()), |label| write!(out, " # {label}"))
+        // After a number alone, `#` would make it a repeat.
+        let mark =
+            if matches!(self.rolls.last(), Some(Roll { expr: Expr::Number(_), .. })) { '!' } else { '#' };
+        self.label().map_or(Ok(()), |label| write!(out, " {mark} {label}"))
     }
 }
 

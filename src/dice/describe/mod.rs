@@ -119,6 +119,8 @@ impl Pen<'_> {
             self.expr(&test.target);
         }
         self.put(match roll.order {
+            // A value alone has nothing to sort. `S sd` would read as two flags, and `3 s` as a repeat.
+            _ if matches!(roll.expr, Expr::Name(..) | Expr::Number(_)) && roll.test.is_none() => "",
             Order::AsRolled => "",
             Order::Ascending => " s",
             Order::Descending => " sd",

@@ -185,6 +185,7 @@ fn tags_and_labels() {
     shows("1d20+6 dex save|1d20+6 # dex save|1d20+6#dex  save", &[9], "**dex save**\n1d20 (9) + 6 = **15**");
     shows("2d10+3 ! midnight watch", &[10, 1], "**midnight watch**\n2d10 (10, 1) + 3 = **14**");
     shows("d20 # @everyone", &[9], "**\\@everyone**\n1d20 (9) = **9**");
+    shows("9 ! lives", &[], "**lives**\n9 = **9**");
     let labels =
         ["fire", "red", "rest", "DC15", "max damage", "x-ray", "2nd try", "(aim)", "hit adv; 2d6 kh1", "🎲"];
     for label in labels {
