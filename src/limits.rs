@@ -59,6 +59,8 @@ pub mod dice {
     pub const DEPTH: usize = 32;
     pub const REPEATS: usize = 100;
     pub const SIDES: u32 = 1_000_000;
+    /// On one set of dice. Each is a pass over all of them.
+    pub const MODIFIERS: usize = 20;
     /// Dice drawn in all, rerolls and explosions included.
     pub const DRAWN: usize = 10_000;
     /// A total, either way. As many of them as there may be repeats still fit one message.

@@ -93,6 +93,7 @@ pub enum Limit {
     Depth,
     Repeats,
     Sides,
+    Modifiers,
     Drawn,
     Total,
     Odds,
@@ -199,6 +200,7 @@ impl Display for Limit {
                 " times in all. Change the repeat",
             ),
             Self::Sides => ("A die can have", limits::SIDES.to_string(), " sides. Use a smaller one"),
+            Self::Modifiers => ("Dice can take", limits::MODIFIERS.to_string(), " modifiers. Remove some"),
             Self::Drawn => (
                 "A roll can draw",
                 limits::DRAWN.to_string(),

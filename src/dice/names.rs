@@ -1,6 +1,6 @@
 //! What the names in a roll stand for: values on a sheet, and macros.
 
-use crate::text;
+use unicode_normalization::UnicodeNormalization;
 
 /// The names that a roll may use. Implementations compare them with [`is_name`].
 pub trait Names {
@@ -25,9 +25,12 @@ pub fn is_name(typed: &str, name: &str) -> bool {
         let [typed, name] = [typed, name].map(|text| text.bytes().filter(u8::is_ascii_alphanumeric));
         return typed.map(|byte| byte.to_ascii_lowercase()).eq(name.map(|byte| byte.to_ascii_lowercase()));
     }
-    let [typed, name] =
-        [typed, name].map(|text| text::fold(text).replace(|c: char| !c.is_alphanumeric(), ""));
-    typed == name
+    let letters = |text| {
+        UnicodeNormalization::nfkc(text)
+            .flat_map(char::to_lowercase)
+            .filter(|letter| letter.is_alphanumeric())
+    };
+    letters(typed).eq(letters(name))
 }
 
 /// No sheet and no macros.

@@ -156,7 +156,7 @@ impl<'a> Roller<'a> {
                 self.apply(*step, from, Some(faces))?;
             }
         }
-        together.iter().try_for_each(|step| self.apply(*step, start, Some(faces)))?;
+        self.apply_to_all(together, start, Some(faces))?;
         Ok(start)
     }
 
@@ -164,7 +164,7 @@ impl<'a> Roller<'a> {
         let values: Vec<_> = members.iter().map(|member| self.value(member)).collect::<Result<_, _>>()?;
         let start = self.record.dice.len();
         self.record.dice.extend(values.into_iter().map(Die::showing));
-        pool.steps.iter().try_for_each(|step| self.apply(*step, start, None))?;
+        self.apply_to_all(&pool.steps, start, None)?;
         Ok(start)
     }
 
@@ -177,13 +177,25 @@ impl<'a> Roller<'a> {
         faces.lowest - 1 + i64::from(self.dice.roll(faces.sides))
     }
 
-    /// Applies a step to the kept dice from `from` on. A group has no faces to roll again.
+    /// Applies steps to the list that begins at `start`. A group has no faces to roll again.
+    fn apply_to_all(&mut self, steps: &[Step], start: usize, faces: Option<Faces>) -> Result<(), Error> {
+        for step in steps {
+            if step.is_selection() {
+                select(*step, self.record.dice.get_mut(start..).unwrap_or_default());
+                continue;
+            }
+            // Putting the dice back one at a time means that new ones always go in at the end.
+            for die in self.record.dice.split_off(start) {
+                self.record.dice.push(die);
+                self.apply(*step, self.record.dice.len() - 1, faces)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Applies a step that treats each die alone to the kept dice from `from` on.
     #[inline]
     fn apply(&mut self, step: Step, from: usize, faces: Option<Faces>) -> Result<(), Error> {
-        if step.is_selection() {
-            select(step, self.record.dice.get_mut(from..).unwrap_or_default());
-            return Ok(());
-        }
         let mut at = from;
         while let Some(die) = self.record.dice.get_mut(at) {
             let value = die.value;

@@ -13,7 +13,8 @@ use crate::limits;
 
 /// One or more rolls, with their repeats, tests and label. Macros are expanded and sheet values looked up.
 ///
-/// It displays as its canonical text, which parses to the same throw given the same sheet.
+/// It displays as its canonical text, which never means anything else. To roll it again, keep the text that was
+/// typed: written out, a throw can be too long, or look ambiguous.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Throw {
     pub(super) rolls: SmallVec<[Roll; 1]>,

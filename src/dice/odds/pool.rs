@@ -78,9 +78,10 @@ impl<'a> Model<'a> {
         for part in [first_stops, first_hits, hits, stops] {
             kinds.push(self.changed(part.normalised(), after)?);
         }
+        let firsts = firsts(&kinds);
         let mut alike = BTreeMap::<Vec<usize>, f64>::new();
         for (counts, chance) in hands {
-            *alike.entry(merge(&kinds, counts)).or_default() += chance;
+            *alike.entry(merge(&firsts, &counts)).or_default() += chance;
         }
         let mut total = Table::default();
         for (counts, chance) in alike.into_iter().rev() {
@@ -102,7 +103,7 @@ impl<'a> Model<'a> {
             .into_iter()
             .map(|member| self.changed(member, stages.before))
             .collect::<Result<_, _>>()?;
-        let counts = merge(&kinds, vec![1; kinds.len()]);
+        let counts = merge(&firsts(&kinds), &vec![1; kinds.len()]);
         let hand: Vec<_> =
             counts.into_iter().zip(&kinds).map(|(count, faces)| Kind { count, faces }).collect();
         self.choose(&hand, &stages)
@@ -258,13 +259,13 @@ impl<'a> Model<'a> {
     }
 }
 
-/// `counts`, with each moved to the first kind that has the same distribution.
-fn merge(kinds: &[Table], counts: Vec<usize>) -> Vec<usize> {
-    let mut merged = vec![0; kinds.len()];
-    for (kind, count) in kinds.iter().zip(counts) {
-        if let Some((_, sum)) = kinds.iter().zip(&mut merged).find(|(other, _)| *other == kind) {
-            *sum += count;
-        }
-    }
-    merged
+/// For each kind, the index of the first that has the same distribution.
+fn firsts(kinds: &[Table]) -> Vec<usize> {
+    kinds.iter().map(|kind| kinds.iter().take_while(|other| *other != kind).count()).collect()
+}
+
+/// `counts`, with each moved to the first of its kind.
+fn merge(firsts: &[usize], counts: &[usize]) -> Vec<usize> {
+    let moved_to = |index| firsts.iter().zip(counts).filter(move |(first, _)| **first == index);
+    (0..counts.len()).map(|index| moved_to(index).map(|(_, count)| count).sum()).collect()
 }

@@ -123,7 +123,7 @@ impl<'a> Cursor<'a> {
         let mut ahead = *self;
         let comparison = ahead.comparison()?;
         ahead.skip_space();
-        let sign = if ahead.eat("-") { -1 } else { 1 };
+        let sign = if !ahead.eat("+") && (ahead.eat("-") || ahead.eat("−")) { -1 } else { 1 };
         let number = ahead.number().filter(|_| !ahead.at_fraction())?;
         *self = ahead;
         Some(comparison.to(sign * number))

@@ -7,7 +7,8 @@ use super::lexicon::{self, Argument, Meaning};
 use crate::dice::modifier::Comparison::{AtLeast, AtMost};
 use crate::dice::modifier::{Condition, Count, Faces, Selection, Step};
 use crate::dice::tree::{Expr, Members, Pool, Sides, dice_count};
-use crate::dice::{Error, ErrorKind, odds};
+use crate::dice::{Error, ErrorKind, Limit, odds};
+use crate::limits;
 
 impl Parser<'_> {
     /// From the `d` on. The dice, with their count, began at `start`.
@@ -135,6 +136,9 @@ fn explode_or_multiply(start: Cursor, end: Cursor) -> Option<Doubt> {
 }
 
 fn add(pool: &mut Pool, meaning: Meaning, argument: Argument) -> Result<(), ErrorKind> {
+    if pool.steps.len() + pool.counts.len() >= limits::dice::MODIFIERS {
+        return Err(ErrorKind::Limit(Limit::Modifiers));
+    }
     let select =
         |selection| Step::Select(selection, usize::try_from(argument.number()).unwrap_or(usize::MAX));
     let step = match (meaning, argument) {

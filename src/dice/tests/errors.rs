@@ -60,6 +60,11 @@ fn limits_are_met_exactly_and_refused_before_rolling() {
         ("99#1d6; 1d6", "100#1d6; 1d6", Limit::Repeats),
         ("50#stats", "51#stats", Limit::Repeats),
         ("999999999999", "1000000000000", Limit::Total),
+        (
+            &format!("10000d6d1{}", "mi6ma1".repeat(9) + "t1"),
+            &format!("1d6{}", "r1".repeat(21)),
+            Limit::Modifiers,
+        ),
         (&nested(32), &nested(33), Limit::Depth),
         (&format!("d6#{}", "é".repeat(997)), &format!("d6#{}", "é".repeat(998)), Limit::Length),
     ];

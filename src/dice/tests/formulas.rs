@@ -24,6 +24,12 @@ fn names_are_looked_up_at_each_roll() {
 }
 
 #[test]
+fn a_name_matches_however_its_accents_are_typed() {
+    let rolled = formula("AGILITE\u{301}").roll(&mut Scripted::new([]), &vec![("Agilité", 3)]).unwrap();
+    assert_eq!(rolled.total(), 3);
+}
+
+#[test]
 fn a_range_is_exact_or_absent() {
     let ranges = [
         ("5", Some(5..=5)),

@@ -99,6 +99,7 @@ fn rerolling_and_clamping() {
     shows("2d6r|2d6ro|2d6 r1", &[1, 1, 2], "2d6ro1 (~~1~~→1, 2) = **3**\n*2d6, reroll once on 1*");
     shows("1d6rr2|1d6ir2", &[2, 1, 3], "1d6rr2 (~~2~~→~~1~~→3) = **3**\n*1d6, keep rerolling on 2 or less*");
     shows("1d6r>4", &[5, 6], "1d6ro>4 (~~5~~→6) = **6**\n*1d6, reroll once on over 4*");
+    shows("1dFr=+1", &[3, 2], "1dFro=1 (~~1~~→0) = **0**\n*1dF, reroll once on 1*");
     shows("1dFr", &[1, 3], "1dFro<=-1 (~~-1~~→1) = **1**\n*1dF, reroll once on -1*");
     shows(
         "10d6ro<3",
