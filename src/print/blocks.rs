@@ -12,6 +12,8 @@ const PADDING: f32 = 2.0;
 /// Left and right of a cell's text.
 const INSET: f32 = 4.0;
 const HAIRLINE: f32 = 0.5;
+/// The usual width of labels, so that the values of different sections line up.
+const LABELS: f32 = 70.0;
 /// A longer text may break between columns, this many lines at a time.
 const LINES_TOGETHER: usize = 3;
 /// A fact with more characters is prose, which reads better across the page.
@@ -47,6 +49,16 @@ pub fn set(section: &Section, fonts: &Fonts, width: f32) -> Block {
         head
     };
     Block { head: head(""), continued: head(" (continued)"), rows }
+}
+
+/// Lines to write on, if a few fit in this height.
+pub fn notes(fonts: &Fonts, width: f32, height: f32) -> Option<Row> {
+    let (spacing, mut notes) = (20.0, Setter { fonts, width }.title("Notes", ""));
+    while notes.height + spacing <= height {
+        notes.height += spacing;
+        notes.bar([0.0, notes.height - HAIRLINE], [width, HAIRLINE], RULE);
+    }
+    (notes.height > 3.0 * spacing).then_some(notes)
 }
 
 struct Setter<'f> {
@@ -100,7 +112,7 @@ impl Setter<'_> {
 
     fn facts(&self, facts: &[(String, String)]) -> Vec<Row> {
         let widest = facts.iter().map(|(label, _)| self.fonts.width(LABEL, label)).fold(0.0, f32::max);
-        let labels = widest.min(self.width * 0.42).min(140.0);
+        let labels = widest.max(LABELS).min(self.width * 0.42).min(2.0 * LABELS);
         let rows = facts.iter().flat_map(|(label, value)| {
             let indent = if label.is_empty() { 0.0 } else { labels + 2.0 * INSET };
             self.ruled(&[

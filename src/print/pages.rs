@@ -34,6 +34,10 @@ pub fn lay_out(sheet: &Printable, fonts: &Fonts) -> Vec<Row> {
             None => flow.pour(&set(WIDTH), &[MARGIN]),
         }
     }
+    let top = flow.page.height + GAP;
+    if let Some(notes) = blocks::notes(fonts, WIDTH, BOTTOM - top) {
+        flow.page.overlay([MARGIN, top], &notes);
+    }
     let mut pages = flow.full;
     pages.push(flow.page);
     let count = pages.len();

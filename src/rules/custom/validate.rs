@@ -27,8 +27,8 @@ impl Pack for Rules {
             ("derived", self.derived.len(), SHEET_VALUES / 2),
             ("choices", self.choices.len(), CHOICES),
             ("abilities", self.abilities.len(), limits::ITEMS),
-("traits", self.traits.len(), limits::ITEMS),
-];
+            ("traits", self.traits.len(), limits::ITEMS),
+        ];
         if let Some((section, _, most)) = sizes.into_iter().find(|(_, size, most)| size > most) {
             return report.add(&[section], format_args!("This section holds at most {most} entries."));
         }
@@ -97,9 +97,12 @@ impl Rules {
                     .add(&["traits", gift.name], format_args!("No choice or table gives this trait.{hint}"));
             }
             if gift.add.len() > ADDITIONS {
-report.add(&["traits", gift.name, "add"], format_args!("A trait adds to at most {ADDITIONS} values."));
-}
-for added in gift.add.iter().take(ADDITIONS) {
+                report.add(
+                    &["traits", gift.name, "add"],
+                    format_args!("A trait adds to at most {ADDITIONS} values."),
+                );
+            }
+            for added in gift.add.iter().take(ADDITIONS) {
                 let path = ["traits", gift.name, "add", added.name];
                 self.check_value(report, &path, added.name);
                 check_roll(report, &path, &added, &[]);
@@ -205,9 +208,9 @@ fn prepare_choice(name: &str, choice: &mut Choice, report: &mut Report) {
         }
     }
     if choice.outcomes().count() > limits::ITEMS {
-report.add(&["choices", name], format_args!("A choice has at most {} outcomes.", limits::ITEMS));
-}
-let most = if choice.table.is_some() { CHOICES } else { choice.from.len().min(CHOICES) };
+        report.add(&["choices", name], format_args!("A choice has at most {} outcomes.", limits::ITEMS));
+    }
+    let most = if choice.table.is_some() { CHOICES } else { choice.from.len().min(CHOICES) };
     if !(1..=most).contains(&choice.count()) {
         report.add(&at("pick"), format_args!("This must be from 1 to {most}."));
     }

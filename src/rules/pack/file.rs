@@ -88,7 +88,9 @@ fn tree(text: &str) -> Result<Table, Vec<Problem>> {
     } else {
         root.get_ref().values().try_for_each(|section| measure(section, DEPTH, &mut values))
     };
-    sized.map_err(|(offset, excess)| vec![Problem { line: Some(line_at(text, offset)), ..Problem::new(Vec::new(), excess) }])?;
+    sized.map_err(|(offset, excess)| {
+        vec![Problem { line: Some(line_at(text, offset)), ..Problem::new(Vec::new(), excess) }]
+    })?;
     Table::deserialize(toml::Deserializer::from(root)).map_err(|error| syntax(text, &error))
 }
 

@@ -8,8 +8,8 @@ use crate::text;
 /// The form in which keys are compared. `01-05` is `1–5`, but `-1` is not `1`.
 pub fn plain(key: &str) -> String {
     // A longer key is refused anyway.
-let key: String = key.chars().take(2 * crate::limits::NAME).collect();
-match (Span::try_from(key.clone()), key.parse::<i64>()) {
+    let key: String = key.chars().take(2 * crate::limits::NAME).collect();
+    match (Span::try_from(key.clone()), key.parse::<i64>()) {
         (Ok(span), _) => span.to_string(),
         (_, Ok(number)) => number.to_string(),
         _ => text::fold(&key.replace('_', " ")),

@@ -79,10 +79,25 @@ impl Merge<'_> {
             let hint = text::did_you_mean(path.last().unwrap_or(&""), target.iter().map(|(key, _)| key));
             return self.report.add(path, format_args!("There is nothing of this name to remove.{hint}"));
         };
-        target.remove(held);
+        let next = target.iter().map(|(key, _)| key).skip_while(|&key| key != held).nth(1).map(String::from);
+        if let Some((Item::Table(gone), Some(Item::Table(next)))) =
+            target.remove(held).zip(next.map(|next| target.get_mut(&next)))
+        {
+            hand_on_comments(&gone, next);
+        }
         if let [section, _] = path {
             self.removed.push(Removed { section: keys::plain(section), name: held.into() });
         }
+    }
+}
+
+/// Comments that a blank line parts from an entry are about its section, so they outlive it.
+fn hand_on_comments(gone: &Table, next: &mut Table) {
+    let above =
+        |table: &Table| table.decor().prefix().and_then(|raw| raw.as_str()).unwrap_or("\n").to_owned();
+    if let Some((general, _)) = above(gone).rsplit_once("\n\n") {
+        let comments = format!("{general}\n{}", above(next));
+        next.decor_mut().set_prefix(comments);
     }
 }
 

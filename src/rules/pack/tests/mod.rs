@@ -1,4 +1,5 @@
 mod amending;
+mod imperium;
 mod mutations;
 mod problems;
 

@@ -124,8 +124,12 @@ fn a_huge_file_is_refused_with_a_short_list() {
         (many(1001, &|n| format!("abilities.a{n} = {{}}")), 1, "at most 1000 entries"),
         (many(31, &|n| format!("a{n} = [{}]", "1,".repeat(1000))), 1, "at most 30000 values"),
         (format!("a = {}", "[".repeat(100_000)), 1, "Line 1"),
-        (format!("a = {}1{}", format!("{{{}b = ", "a.".repeat(78)).repeat(78), "}".repeat(78)), 1, "16 levels deep"),
-(many(900, &|n| format!("abilities.a{n}.price = 'x'")), PROBLEMS, "a whole number"),
+        (
+            format!("a = {}1{}", format!("{{{}b = ", "a.".repeat(78)).repeat(78), "}".repeat(78)),
+            1,
+            "16 levels deep",
+        ),
+        (many(900, &|n| format!("abilities.a{n}.price = 'x'")), PROBLEMS, "a whole number"),
         ("?\n".repeat(100_000), PROBLEMS, "Line 1"),
     ] {
         let found = refused(&upload);
