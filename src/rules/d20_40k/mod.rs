@@ -1,5 +1,69 @@
-//! d20 Warhammer 40,000.
+//! d20 Warhammer 40,000: a conversion of d20 Modern, whose SRD supplies the figures that the book leaves out.
 
-use super::System;
+mod checks;
+mod creation;
+mod credit;
+mod entered;
+mod fields;
+mod figures;
+mod hero;
+mod layout;
+mod levels;
+mod needs;
+mod perks;
+mod rules;
+mod scores;
+mod settings;
+mod sheet;
+mod skills;
+mod stats;
+#[cfg(test)]
+mod tests;
+mod topics;
+mod typed;
+mod validate;
 
-pub static SYSTEM: System = System::unwritten("d20-40k", "d20 Warhammer 40,000");
+use self::hero::Hero;
+use self::rules::Rules;
+use super::engine::{Step, Transcript};
+use super::{Bound, Context, Created, Game, Item, Method, SavedSheet, Setting, Sheet, Start, System};
+use super::{Terms, Topic};
+use crate::refusal::Refusal;
+
+pub static SYSTEM: System =
+    System::new::<Rules>("d20-40k", "d20 Warhammer 40,000", include_str!("../../../data/d20-40k.toml"));
+
+/// A character with its rules and gear.
+type InPlay<'a> = Bound<'a, Rules, Hero>;
+
+impl Game for Rules {
+    fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        settings::ALL
+    }
+
+    fn create(&self, t: &mut Transcript, start: &Start) -> Step<Created> {
+        match start.method {
+            Method::Rolled | Method::Points => creation::create(t, self, start),
+            Method::Entered => entered::copy(t, self, start.options),
+        }
+    }
+
+    fn open<'a>(&'a self, saved: &SavedSheet, context: Context<'a>) -> Result<Box<dyn Sheet + 'a>, Refusal> {
+        let mut opened = InPlay::open(self, saved, context)?;
+        opened.sheet.respell(self);
+        opened.sheet.refresh(self);
+        Ok(Box::new(opened))
+    }
+
+    fn topics(&self) -> Vec<Topic> {
+        topics::all(self)
+    }
+
+    fn item(&self, name: &str) -> Option<Item> {
+        self.ware(name).map(credit::Ware::item)
+    }
+}

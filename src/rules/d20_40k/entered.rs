@@ -1,0 +1,169 @@
+//! Copying a character from paper. Names must be the rules', but no budget or prerequisite is enforced.
+
+use super::creation::{choose_race, details};
+use super::credit::Ware;
+use super::hero::{Held, Hero};
+use super::levels::average;
+use super::rules::{Perk, Rules};
+use super::settings::{BACKGROUNDS, RACES, allowed};
+use super::stats::Stat;
+use super::validate::LARGEST;
+use super::{scores, typed};
+use crate::refusal::{Refusal, refuse};
+use crate::rules::engine::{Ask, Input, Step, Transcript};
+use crate::rules::pack::Entries;
+use crate::rules::{Account, Created, Gear, Item, Options, Posting, SavedSheet};
+use crate::{limits, text};
+
+pub fn copy(t: &mut Transcript, rules: &Rules, options: &Options) -> Step<Created> {
+    let races = allowed(t, options, &RACES, &rules.races)?;
+    let race = choose_race(t, races)?;
+    let mut hero = Hero::born(rules, race);
+    hero.race.hit_rolls = race.hit_dice.iter().map(|&sides| average(sides)).collect();
+
+    let ask = Ask::new("entered scores", "Ability scores").help("As on the sheet, with the race's changes.");
+    let slots = scores::slots(&(1..=LARGEST));
+    hero.scores = scores::in_order(t.scores(&ask, &slots, (&[15, 14, 13, 12, 10, 8], false), |_| Ok(()))?);
+
+    let hero = career(t, rules, options, &hero)?;
+    let mut hero = training(t, rules, &hero)?;
+    t.note("Classes", hero.class_levels());
+    t.note("Hit points", hero.hit_points().to_string());
+    let (gear, postings) = holdings(t, rules, &hero)?;
+    hero.details = details(t, 0)?;
+    Ok(Created { sheet: SavedSheet::of(&hero)?, gear, postings, needs_approval: false })
+}
+
+fn first<T>(entries: &Entries<T>) -> &str {
+    entries.names().next().unwrap_or_default()
+}
+
+fn career(t: &mut Transcript, rules: &Rules, options: &Options, hero: &Hero) -> Step<Hero> {
+    let backgrounds = allowed(t, options, &BACKGROUNDS, &rules.backgrounds)?;
+    let backgrounds: Vec<_> = backgrounds.iter().map(|background| background.name).collect();
+    let inputs = [
+        Input::line("Classes and levels, the first class first", format!("{} 1", first(&rules.classes))),
+        Input::line("Background", backgrounds.first().copied().unwrap_or_default()),
+        Input::line("Skills picked from the background", first(&rules.skills)),
+    ];
+    let help =
+        "Write several classes as \"Strong 3, Fast 2\". The background and its skills can be left empty.";
+    t.write(
+        &Ask::new("entered career", "Class and background").help(help),
+        inputs,
+        |[classes, background, skills]| {
+            let mut hero = Hero { classes: typed::classes(rules, hero, classes)?, ..hero.clone() };
+            hero.set_background(rules, background)?;
+            if !(hero.background.name.is_empty() || backgrounds.contains(&hero.background.name.as_str())) {
+                refuse!("The backgrounds in this campaign are {}.", backgrounds.join(", "));
+            }
+            let skill = |name| Ok(rules.skills.find("skill", name)?.name.to_owned());
+            let skills = typed::items(skills)?.into_iter().map(skill).collect::<Result<_, Refusal>>()?;
+            hero.set_background_skills(rules, skills);
+            Ok(hero)
+        },
+    )
+}
+
+fn training(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<Hero> {
+    let plain = |perks: &Entries<Perk>| {
+        text::list(perks.iter().filter(|perk| perk.choose.is_none()).map(|perk| perk.name).take(1), "")
+    };
+    let inputs = [
+        Input::paragraph("Skills, each with its ranks", format!("{} 4", first(&rules.skills))),
+        Input::paragraph("Feats", plain(&rules.feats)),
+        Input::paragraph("Talents", plain(&rules.talents)),
+        Input::line("Most hit points (empty for the average)", "12"),
+    ];
+    let help = "Put commas between them, and give ranks, not totals. Write \"Weapon Focus: Lasgun\" or \
+                \"Toughness x2\" where needed. Every other number is worked out for you.";
+    t.write(
+        &Ask::new("entered training", "Skills and feats").help(help),
+        inputs,
+        |[ranks, feats, talents, most]| {
+            let mut hero = Hero { ranks: typed::by_skill(rules, ranks, &(0..=LARGEST))?, ..hero.clone() };
+            add_perks(rules, "feat", &rules.feats, feats, &mut hero.feats)?;
+            add_perks(rules, "talent", &rules.talents, talents, &mut hero.talents)?;
+            hero.refresh(rules);
+            if !most.is_empty() {
+                let most = typed::number("Hit points", most, 1..=limits::FIGURE)?;
+                hero.adjustments.add(Stat::HitPoints.name(), most - hero.hit_points());
+            }
+            Ok(hero)
+        },
+    )
+}
+
+fn add_perks(
+    rules: &Rules,
+    kind: &str,
+    perks: &Entries<Perk>,
+    typed: &str,
+    held: &mut Vec<Held>,
+) -> Result<(), Refusal> {
+    for item in typed::items(typed)? {
+        for perk in typed::perk(rules, kind, perks, item)? {
+            let stacks =
+                perk.subjects.is_empty() && perks.get(&perk.name).is_some_and(|perk| perk.repeatable);
+            if stacks || !held.contains(&perk) {
+                held.push(perk);
+            }
+        }
+    }
+    typed::short_enough(held)
+}
+
+fn holdings(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<(Gear, Vec<Posting>)> {
+    let least = hero.xp_for(rules, hero.level());
+    let filled = |label: &str, value: i64| Input::line(label, value.to_string()).filled(value.to_string());
+    let inputs = [
+        filled(&rules.terms.xp, least),
+        filled("Credit bonus", 0),
+        filled("Action points left", rules.action_points.gained_at(hero.level())),
+        Input::paragraph("Gear", "Lasgun, Flak Shirt, Knife x2"),
+    ];
+    let help =
+        "What the character has now. Weapons and armour count on the sheet when they have the rules' names.";
+    let ask = Ask::new("entered holdings", "XP, Credit and gear").help(help);
+    let (gear, postings) = t.write(&ask, inputs, |[xp, credit, action, gear]| {
+        let amount = |label, typed: &str| {
+            typed::number(label, if typed.is_empty() { "0" } else { typed }, 0..=limits::FIGURE)
+        };
+        let xp = if xp.is_empty() { least } else { amount("XP", xp)? };
+        if xp < least {
+            refuse!("A level {} {} has at least {least} {}.", hero.level(), hero.race.name, rules.terms.xp);
+        }
+        let held = [
+            (Account::Xp, xp),
+            (Account::Money, amount("Credit", credit)?),
+            (Account::Fate, amount("Action points", action)?),
+        ];
+        let held = held.into_iter().filter(|&(_, amount)| amount > 0);
+        let postings = held.map(|(account, amount)| Posting::new(account, amount, "From the paper sheet"));
+        Ok((read_gear(rules, gear)?, postings.collect()))
+    })?;
+    let unlisted = gear.items().iter().filter(|item| rules.ware(&item.name).is_none());
+    let unlisted = text::list(unlisted.map(|item| &item.name), ", ");
+    if !unlisted.is_empty() {
+        t.note("Gear with no figures in the rules", text::shorten(&unlisted, limits::REASON));
+    }
+    Ok((gear, postings))
+}
+
+fn read_gear(rules: &Rules, typed: &str) -> Result<Gear, Refusal> {
+    let mut gear = Gear::default();
+    for item in typed::items(typed)? {
+        let (name, count) = typed::counted(item);
+        let name = text::one_line(name);
+        let quantity = u32::try_from(count).ok().filter(|_| (1..=limits::FIGURE).contains(&count));
+        let Some(quantity) = quantity.filter(|_| (1..=limits::NAME).contains(&name.chars().count())) else {
+            refuse!(
+                "Each piece of gear has a name of up to {} characters, and a count from 1 to {}.",
+                limits::NAME,
+                limits::FIGURE
+            );
+        };
+        gear.add(rules.ware(&name).map_or_else(|| Item::new(&name, 0.0), Ware::item).times(quantity))?;
+    }
+    Ok(gear)
+}

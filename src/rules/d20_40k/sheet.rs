@@ -1,0 +1,106 @@
+//! A character in play.
+
+use strum::VariantArray;
+
+use super::stats::{Ability, Stat};
+use super::{InPlay, checks};
+use crate::dice::{Dice, Formula};
+use crate::limits;
+use crate::refusal::Refusal;
+use crate::rules::engine::{Step, Transcript};
+use crate::rules::{Change, Check, Field, Initiative, Offer, Purse, SavedSheet, Section, Sheet, Tested};
+
+impl Sheet for InPlay<'_> {
+    fn save(&self) -> Result<SavedSheet, Refusal> {
+        SavedSheet::of(&self.sheet)
+    }
+
+    fn summary(&self) -> String {
+        format!("{} {}", self.sheet.race.name, self.sheet.class_levels())
+    }
+
+    fn layout(&self) -> Vec<Section> {
+        self.sections()
+    }
+
+    /// An ability's name gives its modifier, as in `1d20+DEX`.
+    fn values(&self) -> Vec<(String, i64)> {
+        let hero = &self.sheet;
+        let abilities = Ability::VARIANTS.iter().copied();
+        let named = (abilities.clone().map(|ability| (ability.name(), hero.modifier(ability))))
+            .chain(Stat::public().map(|stat| (stat.name(), self.total(stat))))
+            .chain([("Level", hero.level()), ("HP", self.hit_points_left())])
+            .chain([("BAB", self.total(Stat::BaseAttack)), ("DR", self.total(Stat::Reduction))])
+            .chain(self.weapons().map(|weapon| (weapon.name, self.attack_with(weapon))))
+            .chain(self.skills().map(|skill| (skill.name, self.skill(skill))));
+        let scores = abilities.map(|ability| (format!("{ability} score"), hero.score(ability)));
+        named.map(|(name, value)| (name.to_owned(), value)).chain(scores).collect()
+    }
+
+    fn stats(&self) -> Vec<String> {
+        let abilities = Ability::VARIANTS.iter().map(|ability| ability.name());
+        let names = (abilities.chain(checks::ROLLED.map(Stat::name)))
+            .chain(self.weapons().map(|weapon| weapon.name))
+            .chain(self.skills().map(|skill| skill.name));
+        names.map(String::from).collect()
+    }
+
+    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal> {
+        self.test(check, dice)
+    }
+
+    fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
+        Ok(self.roll_initiative(dice))
+    }
+
+    fn secret_fate(&self) -> Formula {
+        self.rules.action_points.secret.clone()
+    }
+
+    fn offers(&self, purse: &Purse) -> Vec<Offer> {
+        vec![self.next_level(purse)]
+    }
+
+    fn advance(&mut self, t: &mut Transcript, _offer: &str, _purse: &Purse) -> Step<Change> {
+        self.level_up(t)
+    }
+
+    fn xp_in_use(&self) -> i64 {
+        self.sheet.xp_for(self.rules, self.sheet.level())
+    }
+
+    fn buy(&self, t: &mut Transcript, item: &str, quantity: u32, purse: &Purse) -> Step<Change> {
+        self.credit_check(t, item, quantity, purse)
+    }
+
+    fn fields(&self) -> Vec<Field> {
+        self.editable()
+    }
+
+    fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal> {
+        self.edit(field, value)?;
+        self.sheet.refresh(self.rules);
+        Ok(())
+    }
+
+    fn harm(&mut self, damage: i64, past_armour: bool) -> Result<String, Refusal> {
+        let (damage, lost) = (damage.clamp(-limits::FIGURE, limits::FIGURE), self.sheet.damage.max(0));
+        if damage < 0 {
+            let healed = lost.min(-damage);
+            self.sheet.damage = lost - healed;
+            return Ok(format!("Heals {healed}. Hit points: {}.", self.health()));
+        }
+        let stopped = if past_armour { 0 } else { self.total(Stat::Reduction).clamp(0, damage) };
+        let taken = damage - stopped;
+        self.sheet.damage = (lost + taken).min(limits::FIGURE);
+        let sum =
+            if stopped > 0 { format!(" ({damage} less {stopped} damage reduction)") } else { String::new() };
+        let massive = if taken > self.total(Stat::Threshold) && self.hit_points_left() > 0 {
+            let dc = self.rules.combat.massive_damage_dc;
+            format!(" Massive damage: make a Fortitude save against DC {dc}, or drop to -1.")
+        } else {
+            String::new()
+        };
+        Ok(format!("Takes {taken}{sum}. Hit points: {}.{massive}", self.health()))
+    }
+}

@@ -1,0 +1,161 @@
+//! Reading parts of a sheet as members type them, for paper characters and for corrections.
+
+use std::ops::RangeInclusive;
+
+use super::hero::{Held, Hero, Training};
+use super::levels::average;
+use super::rules::{Perk, Rules};
+use super::skills::family;
+use super::stats::Bonus;
+use super::validate::MOST;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::pack::{Entries, Named};
+use crate::{limits, text};
+
+/// Parts `Hide 4`, `Hide: 4` or `Base attack +4` into a name and a number.
+pub fn numbered(typed: &str) -> Option<(&str, i64)> {
+    let typed = typed.trim();
+    let name = typed.trim_end_matches(|c: char| c.is_ascii_digit());
+    let number: i64 = typed.strip_prefix(name)?.parse().ok()?;
+    let (name, sign) = name.strip_suffix(['-', '−']).map_or((name, 1), |name| (name, -1));
+    let name = name.trim_end_matches([' ', ':', '=', '+']);
+    (!name.is_empty()).then_some((name, sign * number))
+}
+
+/// Parts `Knife x2` or `Knife ×2` into a name and a count, which is 1 if none is given.
+pub fn counted(typed: &str) -> (&str, i64) {
+    let times = |(name, count): (&'_ str, i64)| {
+        let rest =
+            name.strip_suffix('×').or_else(|| name.strip_suffix(" x")).or_else(|| name.strip_suffix(" X"))?;
+        Some((rest.len(), count))
+    };
+    let typed = typed.trim();
+    let parted =
+        numbered(typed).and_then(times).and_then(|(end, count)| Some((typed.get(..end)?.trim(), count)));
+    parted.unwrap_or((typed, 1))
+}
+
+/// The items of a list, where `none` is an empty one.
+pub fn items(typed: &str) -> Result<Vec<&str>, Refusal> {
+    let items: Vec<_> = text::items(typed).filter(|item| !text::same(item, "none")).collect();
+    short_enough(&items).map(|()| items)
+}
+
+pub fn short_enough<T>(list: &[T]) -> Result<(), Refusal> {
+    if list.len() > limits::ITEMS {
+        refuse!("A list holds up to {} things.", limits::ITEMS);
+    }
+    Ok(())
+}
+
+/// A whole number, with or without commas between its thousands.
+pub fn number(label: &str, typed: &str, range: RangeInclusive<i64>) -> Result<i64, Refusal> {
+    let grouped = typed.trim().split(',').skip(1).all(|group| group.len() == 3);
+    let number =
+        typed.trim().replace(',', "").parse().ok().filter(|number| grouped && range.contains(number));
+    number.ok_or_else(|| refusal!("{label} is a whole number from {} to {}.", range.start(), range.end()))
+}
+
+pub fn prose(label: &str, typed: &str) -> Result<String, Refusal> {
+    if typed.chars().count() > limits::LONG_TEXT {
+        refuse!("{label} can be at most {} characters.", limits::LONG_TEXT);
+    }
+    Ok(text::one_line(typed))
+}
+
+/// Reads `Hide 4, Spot 2`.
+pub fn by_skill(rules: &Rules, typed: &str, range: &RangeInclusive<i64>) -> Result<Bonus, Refusal> {
+    let mut read = Bonus::default();
+    for item in items(typed)? {
+        let Some((name, amount)) = numbered(item).filter(|(_, amount)| range.contains(amount)) else {
+            let (item, least, most) = (text::shorten(item, limits::NAME), range.start(), range.end());
+            refuse!("\"{item}\" needs a whole number from {least} to {most} after it, as in \"Hide 4\".");
+        };
+        let skill = rules.skills.find("skill", name)?;
+        if read.to(skill.name) != 0 {
+            refuse!("{} is given twice.", skill.name);
+        }
+        read.add(skill.name, amount);
+    }
+    Ok(read)
+}
+
+/// Reads `Strong 3, Fast 2` or `Strong 3 / Fast 2`. Levels that `hero` has keep their hit rolls, and new ones take
+/// the average.
+pub fn classes(rules: &Rules, hero: &Hero, typed: &str) -> Result<Vec<Training>, Refusal> {
+    let mut classes: Vec<Training> = Vec::new();
+    let mut left = rules.levels.top.max(hero.level());
+    for item in items(&typed.replace('/', ","))? {
+        let (name, level) = numbered(item).unwrap_or((item, 1));
+        let held = hero.classes.iter().find(|class| text::same(&class.name, name));
+        let class = rules.classes.find("class", name);
+        let mut training = match held {
+            Some(held) => held.clone(),
+            None => Training { name: class.clone()?.name.into(), ..Training::default() },
+        };
+        if classes.iter().any(|class| class.name == training.name) {
+            refuse!("{} is given twice.", training.name);
+        }
+        let Some(count) = usize::try_from(level).ok().filter(|_| (1..=left).contains(&level)) else {
+            refuse!(
+                "Each class needs a level of 1 or more, and they add up to at most {}.",
+                rules.levels.top
+            );
+        };
+        left -= level;
+        if training.hit_rolls.len() < count {
+            let die = class?.hit_die;
+            training
+                .hit_rolls
+                .extend((classes.is_empty() && training.hit_rolls.is_empty()).then_some(i64::from(die)));
+            training.hit_rolls.resize(count, average(die));
+        }
+        training.hit_rolls.truncate(count);
+        classes.push(training);
+    }
+    if classes.is_empty() {
+        refuse!("Give at least one class and its level, as in \"Strong 3, Fast 2\".");
+    }
+    Ok(classes)
+}
+
+/// Reads one talent or feat: `Dodge`, `Toughness x2`, `Weapon Focus: Lasgun` or `Educated (art + history)`.
+pub fn perk(rules: &Rules, kind: &str, perks: &Entries<Perk>, typed: &str) -> Result<Vec<Held>, Refusal> {
+    let (typed, count) = counted(typed);
+    let parted = typed.split_once(':').or_else(|| family(typed));
+    let (name, subjects) = parted
+        .filter(|(name, _)| perks.get(typed).is_none() && perks.get(name).is_some())
+        .unwrap_or((typed, ""));
+    let perk = perks.find(kind, name)?;
+    let most = if perk.repeatable && perk.choose.is_none() { MOST } else { 1 };
+    let Some(count) = usize::try_from(count).ok().filter(|count| (1..=most).contains(count)) else {
+        refuse!("{} can be taken at most {}.", perk.name, text::plural(most, "time"));
+    };
+    Ok(vec![Held { subjects: self::subjects(rules, perk, subjects)?, ..Held::new(perk.name) }; count])
+}
+
+fn subjects(rules: &Rules, perk: Named<Perk>, typed: &str) -> Result<Vec<String>, Refusal> {
+    let given: Vec<_> = typed.split('+').map(str::trim).filter(|name| !name.is_empty()).collect();
+    let Some(choose) = &perk.choose else {
+        if !given.is_empty() {
+            refuse!("{} is not taken for a skill or weapon. Give only its name.", perk.name);
+        }
+        return Ok(Vec::new());
+    };
+    let find = |typed: &str| {
+        let fits = |name: &&str| {
+            text::same(name, typed) || family(name).is_some_and(|(_, field)| text::same(field, typed))
+        };
+        choose.candidates(rules).find(fits).map(String::from).ok_or_else(|| {
+            let hint = text::did_you_mean(typed, choose.candidates(rules));
+            refusal!("{} can't be taken for \"{}\".{hint}", perk.name, text::shorten(typed, limits::NAME))
+        })
+    };
+    let mut subjects = given.into_iter().take(choose.count + 1).map(find).collect::<Result<Vec<_>, _>>()?;
+    subjects.dedup();
+    if subjects.len() != choose.count {
+        let example = text::list(choose.candidates(rules).take(choose.count), " + ");
+        refuse!("Say what {0} is for, as in \"{0}: {example}\".", perk.name);
+    }
+    Ok(subjects)
+}

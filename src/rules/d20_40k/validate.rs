@@ -1,0 +1,303 @@
+//! Checking a rules file. Names in references are respelled as their entries have them, so that the rest of the
+//! game compares them exactly.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use indexmap::IndexMap;
+use strum::VariantArray;
+
+use super::credit::KIT;
+use super::rules::{Perk, Rules};
+use super::skills::family;
+use super::stats::{Ability, Bonus, Stat, figure};
+use crate::dice::{Fair, Formula, NoNames};
+use crate::rules::pack::{Entries, Pack, Report};
+use crate::{limits, text};
+
+/// The highest level, and the most of anything that a creation repeats.
+pub const MOST: usize = 30;
+/// The largest score, hit die, or number of ranks or skill points.
+pub const LARGEST: i64 = 100;
+
+impl Pack for Rules {
+    fn prepare(&mut self, report: &mut Report) {
+        let (feats, talents) = (self.feats.names(), self.talents.names());
+        let mut check = Checker {
+            skills: index(self.skills.names()),
+            feats: index(feats.clone()),
+            talents: index(talents.clone()),
+            perks: index(feats.chain(talents)),
+            targets: index(Stat::VARIANTS.iter().map(|stat| stat.name()).chain(self.skills.names())),
+            arms: index(self.weapons.names().chain(self.armour.names())),
+            report,
+        };
+        check.sections(self);
+        check.scores(self);
+        check.levels(self);
+        check.credit(self);
+        check.races(self);
+        check.classes(self);
+        check.backgrounds(self);
+        check.perks("talents", &mut self.talents);
+        check.perks("feats", &mut self.feats);
+        check.wares(self);
+    }
+}
+
+/// The names alone, to look up while their entries are being changed.
+fn index<'a>(names: impl Iterator<Item = &'a str>) -> Entries<()> {
+    let distinct: IndexMap<_, _> = names.map(|name| (text::fold(name), name)).collect();
+    let names: IndexMap<_, _> = distinct.into_values().map(|name| (name.to_owned(), ())).collect();
+    names.try_into().unwrap_or_default()
+}
+
+fn respell<T>(report: &mut Report, path: &[&str], kind: &str, names: &mut Vec<String>, entries: &Entries<T>) {
+    for written in std::mem::take(names) {
+        report.refers(path, kind, &written, entries);
+        let name = entries.get(&written).map(|entry| entry.name.to_owned());
+        names.extend(name.filter(|name| !names.contains(name)));
+    }
+}
+
+struct Checker<'a> {
+    report: &'a mut Report,
+    skills: Entries<()>,
+    feats: Entries<()>,
+    talents: Entries<()>,
+    perks: Entries<()>,
+    /// What a bonus can be to.
+    targets: Entries<()>,
+    arms: Entries<()>,
+}
+
+impl Checker<'_> {
+    fn sections(&mut self, rules: &mut Rules) {
+        let needed =
+            [("races", rules.races.len()), ("classes", rules.classes.len()), ("skills", rules.skills.len())];
+        for (section, _) in needed.into_iter().filter(|&(_, entries)| entries == 0) {
+            self.report.add(&[section], "A character needs at least one of these.");
+        }
+        let stats = Stat::VARIANTS.iter().map(|stat| stat.name());
+        let fixed = index(stats.chain(Ability::VARIANTS.iter().map(|ability| ability.name())).chain([KIT]));
+        let (weapons, goods) = (index(rules.weapons.names()), index(rules.goods.names()));
+        let rivals: [(&str, Vec<&str>, &[&Entries<()>]); 5] = [
+            ("skills", rules.skills.names().collect(), &[&fixed]),
+            ("talents", rules.talents.names().collect(), &[&self.feats]),
+            ("weapons", rules.weapons.names().collect(), &[&fixed, &self.skills, &goods]),
+            ("armour", rules.armour.names().collect(), &[&fixed, &weapons, &goods]),
+            ("goods", rules.goods.names().collect(), &[&fixed]),
+        ];
+        for (section, names, others) in rivals {
+            for name in names.into_iter().filter(|name| others.iter().any(|other| other.get(name).is_some()))
+            {
+                self.report
+                    .add(&[section, name], format_args!("Something else is called {name}. Rename one."));
+            }
+        }
+        for (name, size) in rules.sizes.iter_mut() {
+            self.bonus(&["sizes", name, "bonus"], &mut size.bonus);
+        }
+    }
+
+    fn scores(&mut self, rules: &Rules) {
+        let scores = &rules.scores;
+        self.within(&["scores", "budget"], scores.budget, 0..=limits::FIGURE);
+        self.within(&["scores", "base"], scores.base, 1..=LARGEST);
+        self.within(&["scores", "least"], scores.least, 1..=LARGEST);
+        self.rising_from_zero(&["scores", "costs"], &scores.costs);
+        self.dice(&["scores", "dice"], &scores.dice);
+    }
+
+    fn levels(&mut self, rules: &mut Rules) {
+        let levels = &mut rules.levels;
+        self.within(&["levels", "top"], levels.top, 1..=figure(MOST));
+        self.within(&["levels", "feat_every"], levels.feat_every, 1..=limits::FIGURE);
+        self.within(&["levels", "score_every"], levels.score_every, 1..=limits::FIGURE);
+        self.rising_from_zero(&["levels", "xp"], &levels.xp);
+        let adjustment = rules.races.iter().map(|race| race.level_adjustment).max().unwrap_or_default();
+        self.rows(&["levels", "xp"], &levels.xp, levels.top + adjustment);
+        self.feat_list(&["levels", "free_feats"], &mut levels.free_feats);
+        self.feat_list(&["levels", "suggested_feats"], &mut levels.suggested_feats);
+        let action = &rules.action_points;
+        self.within(&["action_points", "each_level"], action.each_level, 0..=limits::FIGURE);
+        self.within(&["action_points", "die"], action.die.into(), 1..=LARGEST);
+        self.at_most(&["action_points", "dice_from"], action.dice_from.len());
+        self.dice(&["action_points", "secret"], &action.secret);
+        self.within(&["combat", "dead_at"], rules.combat.dead_at, -limits::FIGURE..=0);
+    }
+
+    fn credit(&mut self, rules: &mut Rules) {
+        let credit = &mut rules.credit;
+        self.dice(&["credit", "dice"], &credit.dice);
+        for loss in &credit.losses {
+            self.dice(&["credit", "losses"], &loss.lose);
+        }
+        self.within(&["credit", "doubling"], credit.doubling, 0..=LARGEST);
+        self.at_most(&["credit", "purchases"], credit.purchases);
+        self.at_most(&["credit", "kit_goods"], credit.kit_goods.len());
+        self.skill_list(&["credit", "earned_by"], &mut credit.earned_by);
+        respell(self.report, &["credit", "kit_goods"], "item", &mut credit.kit_goods, &rules.goods);
+        respell(self.report, &["credit", "kit_weapons"], "weapon", &mut credit.kit_weapons, &rules.weapons);
+        respell(self.report, &["credit", "kit_armour"], "armour", &mut credit.kit_armour, &rules.armour);
+    }
+
+    fn races(&mut self, rules: &mut Rules) {
+        for (name, race) in rules.races.iter_mut() {
+            let at = |key| ["races", name, key];
+            self.report.refers(&at("size"), "size", &race.size, &rules.sizes);
+            self.within(&at("level_adjustment"), race.level_adjustment, 0..=figure(MOST));
+            self.within(&at("skill_points"), race.skill_points, -LARGEST..=LARGEST);
+            self.at_most(&at("feats"), race.feats);
+            self.at_most(&at("hit_dice"), race.hit_dice.len());
+            for &sides in &race.hit_dice {
+                self.within(&at("hit_dice"), sides.into(), 1..=LARGEST);
+            }
+            for &change in race.scores.values() {
+                self.within(&at("scores"), change, -LARGEST..=LARGEST);
+            }
+            self.bonus(&at("bonus"), &mut race.bonus);
+            self.feat_list(&at("first_feat"), &mut race.first_feat);
+            self.skill_list(&at("class_skills"), &mut race.class_skills);
+            respell(self.report, &at("talents"), "talent", &mut race.talents, &self.talents);
+            respell(self.report, &at("proficient"), "weapon or armour", &mut race.proficient, &self.arms);
+        }
+    }
+
+    fn classes(&mut self, rules: &mut Rules) {
+        for (name, class) in rules.classes.iter_mut() {
+            let at = |key| ["classes", name, key];
+            self.within(&at("hit_die"), class.hit_die.into(), 1..=LARGEST);
+            self.within(&at("skill_points"), class.skill_points, 0..=LARGEST);
+            for (key, _, column) in class.columns() {
+                self.rows(&at(key), column, rules.levels.top);
+            }
+            self.skill_list(&at("skills"), &mut class.skills);
+            self.skill_list(&at("suggested_skills"), &mut class.suggested_skills);
+            self.feat_list(&at("bonus_feats"), &mut class.bonus_feats);
+            respell(self.report, &at("talents"), "talent", &mut class.talents, &self.talents);
+            respell(
+                self.report,
+                &at("suggested_picks"),
+                "feat or talent",
+                &mut class.suggested_picks,
+                &self.perks,
+            );
+            // Abilities that the file leaves out come last.
+            let listed = class.priorities.iter().chain(Ability::VARIANTS);
+            class.priorities = listed.fold(Vec::new(), |mut order, ability| {
+                order.extend(Some(*ability).filter(|ability| !order.contains(ability)));
+                order
+            });
+        }
+    }
+
+    fn backgrounds(&mut self, rules: &mut Rules) {
+        for (name, background) in rules.backgrounds.iter_mut() {
+            let at = |key| ["backgrounds", name, key];
+            background.needs.resolve(self.report, &at("needs"), &self.perks, &self.skills);
+            self.within(&at("age"), background.age, 0..=limits::FIGURE);
+            self.at_most(&at("picks"), background.picks);
+            self.bonus(&at("bonus"), &mut background.bonus);
+            self.skill_list(&at("skills"), &mut background.skills);
+            self.feat_list(&at("feats"), &mut background.feats);
+        }
+    }
+
+    fn perks(&mut self, section: &str, perks: &mut Entries<Perk>) {
+        for (name, perk) in perks.iter_mut() {
+            perk.needs.resolve(self.report, &[section, name, "needs"], &self.perks, &self.skills);
+            self.bonus(&[section, name, "bonus"], &mut perk.bonus);
+            if let Some(subjects) = &mut perk.choose {
+                self.within(&[section, name, "choose", "count"], figure(subjects.count), 1..=5);
+                let path = [section, name, "choose", "from"];
+                if subjects.weapon {
+                    respell(self.report, &path, "weapon", &mut subjects.from, &self.arms);
+                } else {
+                    self.skill_list(&path, &mut subjects.from);
+                }
+            }
+        }
+    }
+
+    fn wares(&mut self, rules: &mut Rules) {
+        for (name, armour) in rules.armour.iter_mut() {
+            self.feat_list(&["armour", name, "feats"], &mut armour.feats);
+            self.weight(&["armour", name, "weight"], armour.weight);
+        }
+        for (name, weapon) in rules.weapons.iter_mut() {
+            self.feat_list(&["weapons", name, "feats"], &mut weapon.feats);
+            self.report.formula(&["weapons", name, "damage"], &weapon.damage, &[]);
+            self.weight(&["weapons", name, "weight"], weapon.weight);
+        }
+        for goods in rules.goods.iter() {
+            self.weight(&["goods", goods.name, "weight"], goods.weight);
+        }
+    }
+
+    fn within<N: PartialOrd + Display>(&mut self, path: &[&str], value: N, range: RangeInclusive<N>) {
+        if !range.contains(&value) {
+            let (least, most) = range.into_inner();
+            self.report.add(path, format_args!("This is {value}, and it must be from {least} to {most}."));
+        }
+    }
+
+    fn at_most(&mut self, path: &[&str], count: usize) {
+        self.within(path, count, 0..=MOST);
+    }
+
+    fn weight(&mut self, path: &[&str], weight: f64) {
+        self.within(path, weight, 0.0..=100_000.0);
+    }
+
+    fn rising_from_zero(&mut self, path: &[&str], numbers: &[i64]) {
+        if numbers.first() != Some(&0) || !numbers.is_sorted() {
+            self.report.add(path, "These must start at 0 and never fall.");
+        }
+    }
+
+    fn rows(&mut self, path: &[&str], column: &[i64], needed: i64) {
+        if figure(column.len()) < needed {
+            let listed = text::plural(column.len(), "level");
+            self.report.add(path, format_args!("This lists {listed}, and a character can need {needed}."));
+        }
+    }
+
+    /// A roll that can't fail, go below zero or use up the dice of a creation.
+    fn dice(&mut self, path: &[&str], formula: &Formula) {
+        let bounded = formula.range().is_some_and(|totals| *totals.start() >= 0 && *totals.end() <= LARGEST);
+        let few = || formula.roll(&mut Fair::seeded(0, 0), &NoNames).is_ok_and(|roll| roll.drawn() <= MOST);
+        if !(bounded && few()) {
+            let rule = format!("at most {MOST} plain dice that total from 0 to {LARGEST}");
+            self.report.add(path, format_args!("{formula} won't do here. Use {rule}."));
+        }
+    }
+
+    fn bonus(&mut self, path: &[&str], bonus: &mut Bonus) {
+        let respelled = bonus.iter().filter_map(|(name, amount)| {
+            self.report.refers(path, "skill or stat", name, &self.targets);
+            Some((self.targets.get(name)?.name.to_owned(), amount))
+        });
+        *bonus = respelled.collect();
+    }
+
+    fn feat_list(&mut self, path: &[&str], names: &mut Vec<String>) {
+        respell(self.report, path, "feat", names, &self.feats);
+    }
+
+    /// Also replaces each family, such as `Knowledge`, with its members.
+    fn skill_list(&mut self, path: &[&str], names: &mut Vec<String>) {
+        let mut families = Vec::new();
+        for written in std::mem::take(names) {
+            let member = |skill: &&str| family(skill).is_some_and(|(family, _)| text::same(family, &written));
+            let members: Vec<_> = self.skills.names().filter(member).map(String::from).collect();
+            if members.is_empty() {
+                names.push(written);
+            } else if !families.contains(&text::fold(&written)) {
+                families.push(text::fold(&written));
+                names.extend(members);
+            }
+        }
+        respell(self.report, path, "skill", names, &self.skills);
+    }
+}
