@@ -21,8 +21,7 @@ pub fn create(t: &mut Transcript, rules: &Rules, start: &Start) -> Step<Created>
         Ask::new("class", "Class").help("Each class rests on one ability. Later levels can be in another.");
     let class = t.choose(&ask, rules.classes.iter())?;
     t.mark(class.source);
-    let races = allowed(t, options, &RACES, &rules.races)?;
-    let race = choose_race(t, races)?;
+    let race = choose_race(t, rules, options)?;
 
     let mut hero = Hero::born(rules, race);
     hero.scores = scores::generate(t, rules, start, class, race)?;
@@ -63,7 +62,8 @@ pub fn create(t: &mut Transcript, rules: &Rules, start: &Start) -> Step<Created>
     Ok(Created { sheet: SavedSheet::of(&hero)?, gear, postings, needs_approval: false })
 }
 
-pub fn choose_race<'r>(t: &mut Transcript, races: Vec<Named<'r, Race>>) -> Step<Named<'r, Race>> {
+pub fn choose_race<'r>(t: &mut Transcript, rules: &'r Rules, options: &Options) -> Step<Named<'r, Race>> {
+    let races = allowed(t, options, &RACES, &rules.races, |_| true)?;
     let usual = races.first().map_or("", |race| race.name);
     let ask = Ask::new("race", "Race")
         .help("A race changes scores, size and speed. Humans are the simplest to play.");
@@ -93,8 +93,7 @@ fn background(
     hero: &mut Hero,
     class: &Class,
 ) -> Step<i64> {
-    let mut open = allowed(t, options, &BACKGROUNDS, &rules.backgrounds)?;
-    open.retain(|background| background.needs.met_by(hero));
+    let open = allowed(t, options, &BACKGROUNDS, &rules.backgrounds, |entry| entry.needs.met_by(hero))?;
     let help =
         "What did you do before? A background gives class skills, Credit to buy gear with, and maybe a feat.";
     let Some(background) =

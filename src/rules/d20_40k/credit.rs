@@ -132,8 +132,8 @@ impl InPlay<'_> {
             return Ok(Change::new(format!("Could not get {item}")));
         }
         // Which dice are rolled depends on the bonus, so they stay out of the log. A purchase is never replayed.
-        let (lose, dear) = rules.loss(dc, credit);
-        let rolled = lose.map(|lose| lose.roll(t.chance(), &NoNames)).transpose()?;
+        let (gamble, dear) = rules.loss(dc, credit);
+        let rolled = gamble.map(|dice| dice.roll(t.chance(), &NoNames)).transpose()?;
         let lost = (rolled.map_or(0, |rolled| rolled.total()) + dear).min(credit);
         let reason = format!("{item} (DC {dc}, {})", rules.loss_in_words(dc, credit));
         let postings = (lost > 0).then(|| Posting::new(Account::Money, -lost, reason)).into_iter().collect();
@@ -180,8 +180,8 @@ struct Shop<'r> {
 
 impl Shop<'_> {
     fn buy(&mut self, t: &mut Transcript, ware: Ware) -> Step<()> {
-        let (lose, dear) = self.rules.credit.loss(ware.dc, self.credit);
-        let rolled = lose.map(|lose| t.roll("credit lost", "Credit lost", lose)).transpose()?;
+        let (gamble, dear) = self.rules.credit.loss(ware.dc, self.credit);
+        let rolled = gamble.map(|dice| t.roll("credit lost", "Credit lost", dice)).transpose()?;
         let lost = (rolled.unwrap_or_default() + dear).min(self.credit);
         self.credit -= lost;
         self.gear.add(ware.item())?;

@@ -5,7 +5,7 @@ use super::credit::Ware;
 use super::hero::{Held, Hero};
 use super::levels::average;
 use super::rules::{Perk, Rules};
-use super::settings::{BACKGROUNDS, RACES, allowed};
+use super::settings::{BACKGROUNDS, allowed};
 use super::stats::Stat;
 use super::validate::LARGEST;
 use super::{scores, typed};
@@ -16,8 +16,7 @@ use crate::rules::{Account, Created, Gear, Item, Options, Posting, SavedSheet};
 use crate::{limits, text};
 
 pub fn copy(t: &mut Transcript, rules: &Rules, options: &Options) -> Step<Created> {
-    let races = allowed(t, options, &RACES, &rules.races)?;
-    let race = choose_race(t, races)?;
+    let race = choose_race(t, rules, options)?;
     let mut hero = Hero::born(rules, race);
     hero.race.hit_rolls = race.hit_dice.iter().map(|&sides| average(sides)).collect();
 
@@ -39,7 +38,7 @@ fn first<T>(entries: &Entries<T>) -> &str {
 }
 
 fn career(t: &mut Transcript, rules: &Rules, options: &Options, hero: &Hero) -> Step<Hero> {
-    let backgrounds = allowed(t, options, &BACKGROUNDS, &rules.backgrounds)?;
+    let backgrounds = allowed(t, options, &BACKGROUNDS, &rules.backgrounds, |_| true)?;
     let backgrounds: Vec<_> = backgrounds.iter().map(|background| background.name).collect();
     let inputs = [
         Input::line("Classes and levels, the first class first", format!("{} 1", first(&rules.classes))),
@@ -133,13 +132,14 @@ fn holdings(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<(Gear, Vec<P
         if xp < least {
             refuse!("A level {} {} has at least {least} {}.", hero.level(), hero.race.name, rules.terms.xp);
         }
-        let held = [
+        let balances = [
             (Account::Xp, xp),
             (Account::Money, amount("Credit", credit)?),
             (Account::Fate, amount("Action points", action)?),
         ];
-        let held = held.into_iter().filter(|&(_, amount)| amount > 0);
-        let postings = held.map(|(account, amount)| Posting::new(account, amount, "From the paper sheet"));
+        let balances = balances.into_iter().filter(|&(_, amount)| amount > 0);
+        let postings =
+            balances.map(|(account, amount)| Posting::new(account, amount, "From the paper sheet"));
         Ok((read_gear(rules, gear)?, postings.collect()))
     })?;
     let unlisted = gear.items().iter().filter(|item| rules.ware(&item.name).is_none());

@@ -88,13 +88,13 @@ pub fn gain(t: &mut Transcript, rules: &Rules, hero: &mut Hero, class: &Class, g
     let mut held = Held::new(perk.name);
     if let Some(choose) = &perk.choose {
         let what = if choose.weapon { "weapon" } else { "skill" };
-        let help = format!("Pick {} for {}.", text::plural(choose.count, what), perk.name);
+        let question = format!("Pick {} for {}.", text::plural(choose.count, what), perk.name);
         let options = subjects(rules, hero, perk, choose).map(|name| {
             let useful = hero.ranks.to(name) > 0 || rules.credit.kit_weapons.iter().any(|kit| kit == name);
             let option = Offered::new(name, name);
             if useful { option } else { option.never_at_random() }
         });
-        let ask = Ask::new("subject", perk.name).help(help).unlogged();
+        let ask = Ask::new("subject", perk.name).help(question).unlogged();
         let chosen = t.choose_many(&ask, options, choose.count..=choose.count)?;
         held.subjects = chosen.into_iter().map(|subject| subject.value.into()).collect();
     }

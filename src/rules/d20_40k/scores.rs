@@ -38,8 +38,8 @@ pub fn generate(
         }
     }
     if !changes.is_empty() {
-        let changed = scores.iter().filter(|(ability, _)| race.scores.contains_key(ability));
-        t.note(race.name, text::list(changed.map(|(ability, score)| format!("{ability} {score}")), ", "));
+        let altered = scores.iter().filter(|(ability, _)| race.scores.contains_key(ability));
+        t.note(race.name, text::list(altered.map(|(ability, score)| format!("{ability} {score}")), ", "));
         t.mark(race.source);
     }
     Ok(scores)

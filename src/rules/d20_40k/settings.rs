@@ -2,7 +2,7 @@
 
 use crate::refusal::refuse;
 use crate::rules::engine::{Step, Transcript};
-use crate::rules::pack::{Entries, Named};
+use crate::rules::pack::{Describe, Entries, Named};
 use crate::rules::{Options, Setting, SettingKind};
 use crate::{limits, text};
 
@@ -42,14 +42,19 @@ pub const BACKGROUNDS: Setting = Setting::new(
 
 pub const ALL: &[Setting] = &[SCORES, AVERAGE_HIT_POINTS, STARTING_LEVEL, RACES, BACKGROUNDS];
 
-/// The entries that a GM's list allows. A name that is not in the rules is pointed out, so that a slip in the
-/// list doesn't bar something unnoticed.
-pub fn allowed<'r, T>(
+/// The entries that a GM's list allows and that fit the character. A name that is not in the rules is pointed
+/// out, so that a slip in the list doesn't bar something unnoticed.
+pub fn allowed<'r, T: Describe>(
     t: &mut Transcript,
     options: &Options,
     setting: &Setting,
     entries: &'r Entries<T>,
+    fits: impl Fn(&Named<T>) -> bool,
 ) -> Step<Vec<Named<'r, T>>> {
+    // The list binds players, not a GM's NPCs.
+    if let Some(wished) = t.wish(entries.iter(), &fits) {
+        return Ok(vec![wished]);
+    }
     let names = options.names(setting);
     let listed = |entry: &Named<T>| names.is_empty() || names.iter().any(|name| text::same(name, entry.name));
     let allowed: Vec<_> = entries.iter().filter(listed).collect();
@@ -61,5 +66,5 @@ pub fn allowed<'r, T>(
         }
         t.note(setting.title, slip);
     }
-    Ok(allowed)
+    Ok(allowed.into_iter().filter(fits).collect())
 }

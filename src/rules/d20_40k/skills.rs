@@ -29,6 +29,13 @@ pub fn in_brief<'a>(rules: &Rules, skills: impl IntoIterator<Item = &'a str>) ->
     text::list(shown, ", ")
 }
 
+impl Hero {
+    /// The most ranks in a class skill. Any other has half as many.
+    fn rank_cap(&self) -> i64 {
+        self.level() + 3
+    }
+}
+
 /// One skill as this level can raise it.
 struct Course<'r> {
     name: &'r str,
@@ -53,8 +60,8 @@ pub fn spend(t: &mut Transcript, rules: &Rules, hero: &mut Hero, class: &Class) 
         "Spend {}. Each rank adds 1 to a skill. A class skill costs 1 a rank, up to {} ranks; any other costs 2, up \
          to {}. To type them, give each skill's new total.\nClass skills: {cheap}.",
         text::plural(budget, "point"),
-        level + 3,
-        (level + 3) / 2,
+        hero.rank_cap(),
+        hero.rank_cap() / 2,
     );
     let allotment = Allotment {
         slots: &slots,
@@ -86,7 +93,7 @@ pub fn note_ranks(t: &mut Transcript, before: &Bonus, hero: &Hero) {
 
 /// The price follows the class that the level is in; the cap follows any class that the character has.
 fn courses<'r>(rules: &'r Rules, hero: &Hero, class: &Class) -> Vec<Course<'r>> {
-    let cap = hero.level() + 3;
+    let cap = hero.rank_cap();
     let classes: Vec<_> =
         hero.classes.iter().filter_map(|training| rules.classes.get(&training.name)).collect();
     let course = |name: &'r str| {

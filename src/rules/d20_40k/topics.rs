@@ -1,5 +1,7 @@
 //! What `/help` looks up, and the line that describes each entry in a menu.
 
+use std::fmt::Display;
+
 use super::layout::LEVELS_A_TITLE;
 use super::rules::{Armour, Background, Class, Perk, Race, Rules, Skill, Times, USUAL_SPEED, Weapon};
 use super::skills::in_brief;
@@ -10,11 +12,11 @@ use crate::text;
 
 /// The parts that aren't empty, as sentences.
 fn sentences<const N: usize>(parts: [String; N]) -> String {
-    let parts = parts.iter().filter(|part| !part.is_empty());
+    let parts = parts.into_iter().filter(|part| !part.is_empty());
     text::list(parts.map(|part| format!("{}.", part.trim_end_matches('.'))), " ")
 }
 
-fn when(condition: bool, words: impl ToString) -> String {
+fn when(condition: bool, words: impl Display) -> String {
     if condition { words.to_string() } else { String::new() }
 }
 

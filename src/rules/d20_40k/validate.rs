@@ -60,6 +60,13 @@ fn respell<T>(report: &mut Report, path: &[&str], kind: &str, names: &mut Vec<St
     }
 }
 
+/// Things that share a menu or a bonus table must not share a name.
+fn distinct<T>(report: &mut Report, section: &str, entries: &Entries<T>, others: &[&Entries<()>]) {
+    for name in entries.names().filter(|name| others.iter().any(|other| other.get(name).is_some())) {
+        report.add(&[section, name], format_args!("Something else is called {name}. Rename one."));
+    }
+}
+
 struct Checker<'a> {
     report: &'a mut Report,
     skills: Entries<()>,
@@ -81,20 +88,11 @@ impl Checker<'_> {
         let stats = Stat::VARIANTS.iter().map(|stat| stat.name());
         let fixed = index(stats.chain(Ability::VARIANTS.iter().map(|ability| ability.name())).chain([KIT]));
         let (weapons, goods) = (index(rules.weapons.names()), index(rules.goods.names()));
-        let rivals: [(&str, Vec<&str>, &[&Entries<()>]); 5] = [
-            ("skills", rules.skills.names().collect(), &[&fixed]),
-            ("talents", rules.talents.names().collect(), &[&self.feats]),
-            ("weapons", rules.weapons.names().collect(), &[&fixed, &self.skills, &goods]),
-            ("armour", rules.armour.names().collect(), &[&fixed, &weapons, &goods]),
-            ("goods", rules.goods.names().collect(), &[&fixed]),
-        ];
-        for (section, names, others) in rivals {
-            for name in names.into_iter().filter(|name| others.iter().any(|other| other.get(name).is_some()))
-            {
-                self.report
-                    .add(&[section, name], format_args!("Something else is called {name}. Rename one."));
-            }
-        }
+        distinct(self.report, "skills", &rules.skills, &[&fixed]);
+        distinct(self.report, "talents", &rules.talents, &[&self.feats]);
+        distinct(self.report, "weapons", &rules.weapons, &[&fixed, &self.skills, &goods]);
+        distinct(self.report, "armour", &rules.armour, &[&fixed, &weapons, &goods]);
+        distinct(self.report, "goods", &rules.goods, &[&fixed]);
         for (name, size) in rules.sizes.iter_mut() {
             self.bonus(&["sizes", name, "bonus"], &mut size.bonus);
         }
@@ -235,7 +233,7 @@ impl Checker<'_> {
         }
     }
 
-    fn within<N: PartialOrd + Display>(&mut self, path: &[&str], value: N, range: RangeInclusive<N>) {
+    fn within<N: Copy + PartialOrd + Display>(&mut self, path: &[&str], value: N, range: RangeInclusive<N>) {
         if !range.contains(&value) {
             let (least, most) = range.into_inner();
             self.report.add(path, format_args!("This is {value}, and it must be from {least} to {most}."));

@@ -53,6 +53,14 @@ fn a_race_is_added_in_a_few_lines() {
 }
 
 #[test]
+fn the_manuals_example_loads() {
+    let page = include_str!("../../../../docs/games/d20-40k.md");
+    let table = Table::amended(page.split("```").nth(1).unwrap().trim_start_matches("toml"));
+    let created = table.paper(["Kroot", "10 14 10 10 10 10", "Fast", "|Hive Runner", ""]);
+    assert_values(&*table.open(&created), &[("Speed", 35), ("Hide", 4)]);
+}
+
+#[test]
 fn a_bad_file_is_told_where_and_why() {
     for (patch, problem) in [
         (
