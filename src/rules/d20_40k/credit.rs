@@ -131,7 +131,8 @@ impl InPlay<'_> {
         if face + credit < dc {
             return Ok(Change::new(format!("Could not get {item}")));
         }
-        // Which dice are rolled depends on the bonus, so they stay out of the log. A purchase is never replayed.
+        // Which dice are rolled depends on the bonus, so they stay out of the log. A purchase is never
+        // replayed.
         let (gamble, dear) = rules.loss(dc, credit);
         let rolled = gamble.map(|dice| dice.roll(t.chance(), &NoNames)).transpose()?;
         let lost = (rolled.map_or(0, |rolled| rolled.total()) + dear).min(credit);

@@ -1,4 +1,5 @@
-//! Editing a sheet by hand. Setting a derived number records the difference, so it goes on following the rules.
+//! Editing a sheet by hand. Setting a derived number records the difference, so it goes on following the
+//! rules.
 
 use strum::VariantArray;
 

@@ -80,8 +80,8 @@ pub fn by_skill(rules: &Rules, typed: &str, range: &RangeInclusive<i64>) -> Resu
     Ok(read)
 }
 
-/// Reads `Strong 3, Fast 2` or `Strong 3 / Fast 2`. Levels that `hero` has keep their hit rolls, and new ones take
-/// the average.
+/// Reads `Strong 3, Fast 2` or `Strong 3 / Fast 2`. Levels that `hero` has keep their hit rolls, and new ones
+/// take the average.
 pub fn classes(rules: &Rules, hero: &Hero, typed: &str) -> Result<Vec<Training>, Refusal> {
     let mut classes: Vec<Training> = Vec::new();
     let mut left = rules.levels.top.max(hero.level());

@@ -1,5 +1,5 @@
-//! Checking a rules file. Names in references are respelled as their entries have them, so that the rest of the
-//! game compares them exactly.
+//! Checking a rules file. Names in references are respelled as their entries have them, so that the rest of
+//! the game compares them exactly.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;

@@ -47,7 +47,8 @@ fn a_level_1_human() {
     );
     assert_shows(&*sheet, &["Knife: +3, 1d4+3", "Lasgun: +3, 2d6, 80 ft", "Age: 24", "Past: A conscript"]);
     assert_shows(&*sheet, &["Simple Weapons Proficiency", "Allegiances: The Emperor", "STR 15 +2"]);
-    // Credit 7 + Military 1 + Profession 1 = 9. Knife free; Lasgun 1 + 1; Metal 1; Full Flak, 12 above, d6 (2) + 1.
+    // Credit 7 + Military 1 + Profession 1 = 9. Knife free; Lasgun 1 + 1; Metal 1; Full Flak, 12 above, d6
+    // (2) + 1.
     assert_eq!(balances(&created), [0, 3, 5]);
     assert!(log.contains("Bought: Full Flak (DC 18), Credit 3"), "{log}");
 }
