@@ -103,7 +103,9 @@ impl Flow {
             // The shortest columns that hold everything are the best balanced.
             let holds_all = |&depth: &f32| {
                 let mut trial = rest;
-                lefts.iter().for_each(|_| trial.take(depth, &mut |_, _| {}));
+                for _ in lefts {
+                    trial.take(depth, &mut |_, _| {});
+                }
                 trial.blocks.is_empty()
             };
             let depths = std::iter::successors(Some(GAP), |depth| Some(depth + 4.0));

@@ -99,11 +99,11 @@ fn request(open: &mut Open, t: &mut Transcript, purse: &Purse) -> Step<Change> {
             }
             values::amend(&mut changed, typed).map(|()| (wish, price, changed))
         })?;
-    let changes = differences(&open.sheet.values, &changed);
-    let what = if changes.is_empty() { wish.clone() } else { format!("{wish} ({changes})") };
+    let moves = differences(&open.sheet.values, &changed);
+    let what = if moves.is_empty() { wish.clone() } else { format!("{wish} ({moves})") };
     t.gm_approves("approval", &format!("{what}, for {}.", terms.amount(Account::Xp, price)))?;
     open.sheet.values = changed;
-    let summary = if changes.is_empty() { learn(open, &wish)? } else { what };
+    let summary = if moves.is_empty() { learn(open, &wish)? } else { what };
     Ok(paid(summary, Posting::new(Account::Xp, -price, wish)))
 }
 

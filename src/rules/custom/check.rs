@@ -101,8 +101,8 @@ impl Test {
                 (format!("{stat} {value}{target}, rolled {shown}"), sum.saturating_sub(natural))
             }
         };
-        let shows = |span: Option<Span>| span.is_some_and(|span| span.contains(natural));
-        let outright = shows(self.critical).then_some(true).or(shows(self.fumble).then_some(false));
+        let hits = |span: Option<Span>| span.is_some_and(|span| span.contains(natural));
+        let outright = hits(self.critical).then_some(true).or(hits(self.fumble).then_some(false));
         Ok(Attempt { working, result, outright })
     }
 }

@@ -126,7 +126,9 @@ impl<'r> Draft<'r> {
             let purse = (money >= 0).then_some(Purse { xp, money, ..Purse::default() });
             Ok((known, carried, purse.ok_or_else(|| refusal!("Money can't be negative."))?))
         })?;
-        abilities.iter().for_each(|ability| self.sheet.learn(ability));
+        for ability in &abilities {
+            self.sheet.learn(ability);
+        }
         if self.sheet.abilities != granted {
             t.note("Abilities", self.sheet.abilities.join(", "));
         }

@@ -39,7 +39,7 @@ pub fn set(open: &mut Open, field: &str, typed: &str) -> Result<(), Refusal> {
     match field {
         VALUES => values::amend(&mut sheet.values, typed)?,
         ABILITIES => {
-            amend_list(&mut sheet.abilities, typed, |name| Ok(spelt(name, rules.abilities.names())))?
+            amend_list(&mut sheet.abilities, typed, |name| Ok(spelt(name, rules.abilities.names())))?;
         }
         DAMAGE => sheet.damage = adjust(sheet.damage, typed, 0..=FIGURE)?,
         _ if current.is_some() || rules.attributes.get(field).is_some() => {

@@ -237,7 +237,7 @@ fn check_amount(report: &mut Report, path: &[&str], amount: i64) {
 fn check_sum(report: &mut Report, path: &[&str], formula: Option<&Formula>, known: &[&str]) {
     match formula {
         Some(formula) if formula.has_dice() => {
-            report.add(path, "This is worked out afresh each time, so it can't have dice.")
+            report.add(path, "This is worked out afresh each time, so it can't have dice.");
         }
         Some(formula) => check_roll(report, path, formula, known),
         None => {}

@@ -85,9 +85,9 @@ fn mark_house(rules: &mut Item, old: &Table, new: &mut Table, patch: Option<&Tab
     let source = |entry: &Table| keys::get(entry, "source").and_then(Value::as_str).map(str::to_lowercase);
     let kept = source(old).is_some_and(|old| old != "house" && source(new) == Some(old));
     if kept && patch.and_then(source).is_none() && changes::figures_differ(old, new) {
-        field(rules, "source")
-            .into_iter()
-            .for_each(|held| patch::replace(held, toml_edit::value("house"), false));
+        if let Some(held) = field(rules, "source") {
+            patch::replace(held, toml_edit::value("house"), false);
+        }
         new.iter_mut()
             .filter(|(key, _)| key.eq_ignore_ascii_case("source"))
             .for_each(|(_, held)| *held = "house".into());

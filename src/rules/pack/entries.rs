@@ -11,6 +11,9 @@ use crate::refusal::{Refusal, refusal};
 use crate::rules::engine::Choice;
 use crate::text;
 
+/// Pairs of letters compared in looking for the nearest name: enough for 600 names of 20 letters.
+const SPELLING_WORK: usize = 250_000;
+
 /// Entries in the file's order, found by name however it is typed.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "IndexMap<String, T>")]
@@ -29,7 +32,11 @@ impl<T> Entries<T> {
     /// Like [`Entries::get`], but the refusal names the nearest entry. Each entry is a `kind`.
     pub fn find(&self, kind: &str, name: &str) -> Result<Named<'_, T>, Refusal> {
         self.get(name).ok_or_else(|| {
-            let hint = text::did_you_mean(name, self.names());
+            // Comparing spellings is slow, and a rules file can have many long names and many slips.
+            let mut budget = SPELLING_WORK / (name.len().min(limits::NAME) + 1);
+            let affordable =
+                |other: &&str| budget.checked_sub(other.len()).map(|left| budget = left).is_some();
+            let hint = text::did_you_mean(name, self.names().take_while(affordable));
             refusal!("There is no {kind} called \"{}\".{hint}", text::shorten(name, limits::NAME))
         })
     }

@@ -31,7 +31,7 @@ impl<'t> File<'t> {
     pub fn parse(text: &'t str) -> Result<Self, Vec<Problem>> {
         let refused = |text: String| vec![Problem::new(Vec::new(), text)];
         if text.len() > limits::SMALL_FILE {
-            return Err(refused(format!("A rules file can be at most {} MiB.", limits::SMALL_FILE >> 20)));
+            return Err(refused(format!("Rules can take at most {} MiB in all.", limits::SMALL_FILE >> 20)));
         }
         let text = text.trim_start_matches('\u{feff}');
         let text = if text.contains('\r') { text.replace("\r\n", "\n").into() } else { Cow::from(text) };
@@ -153,6 +153,8 @@ fn explain(message: &str, line: &str) -> String {
         "This name is given twice. Keep one of them."
     } else if name.trim().contains(' ') || !name.is_ascii() {
         "A name with spaces, accents or a long dash goes in quotes, as in [careers.\"Void Pilot\"]."
+    } else if message.contains("leading zero") || message.contains("expected newline") && bare.contains(',') {
+        "Write a number without commas or leading zeros, and a list in [square brackets]."
     } else if message.contains("must be quoted") {
         "Text and dice go in quotes, as in \"2d10+3\"."
     } else if message.contains("unclosed") || message.contains("invalid basic string") {

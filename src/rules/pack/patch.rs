@@ -42,13 +42,13 @@ struct Merge<'r> {
 }
 
 impl Merge<'_> {
-    fn table(&mut self, target: &mut Item, patch: &dyn TableLike, above: &[&str]) {
+    fn table(&mut self, target: &mut Item, upload: &dyn TableLike, above: &[&str]) {
         let inline = target.is_inline_table();
         let Some(target) = target.as_table_like_mut() else { return };
         let spelling: HashMap<_, _> =
             target.iter().map(|(key, _)| (keys::plain(key), key.to_owned())).collect();
         let (mut seen, mut grown) = (HashSet::new(), false);
-        for (typed, item) in patch.iter() {
+        for (typed, item) in upload.iter() {
             let (path, plain) = ([above, &[typed]].concat(), keys::plain(typed));
             let held = spelling.get(&plain).map(String::as_str);
             let merges = path.len() < MERGED_LEVELS || (path.len() == MERGED_LEVELS && !is_rows(item));
@@ -64,7 +64,7 @@ impl Merge<'_> {
                     None => replace(old, item.clone(), inline),
                 }
             } else {
-                let key = patch.key(typed).filter(|_| !inline).cloned().unwrap_or_else(|| Key::new(typed));
+                let key = upload.key(typed).filter(|_| !inline).cloned().unwrap_or_else(|| Key::new(typed));
                 target.entry_format(&key).or_insert(fitted(item.clone(), inline));
                 grown = true;
             }

@@ -94,6 +94,7 @@ fn a_file_that_is_not_these_rules_names_the_cause() {
         ("[start]\nfate = 2d6 + 1", "Line 2: Text and dice go in quotes"),
         ("[traits.Fen Runner]", "Line 1: A name with spaces"),
         ("[traits]\nFen Runner = {}", "Line 2: A name with spaces"),
+        ("start.xp = 1,000", "Line 1: Write a number without commas"),
         ("[start]\nxp = 1\nxp = 2", "Line 3: This name is given twice"),
         ("[start]\ngear = [\"Rope\", \"Lan", "Line 2: A quote or bracket"),
     ] {
