@@ -51,7 +51,7 @@ fn rolled(game: &dyn Game, seed: u64) -> Printable {
 }
 
 fn samples() -> Vec<Printable> {
-    let games = SYSTEMS.into_iter().filter_map(|system| system.built_in().ok());
+    let games = SYSTEMS.into_iter().map(|system| system.built_in().unwrap());
     games.map(|game| rolled(&*game, 3)).chain([awkward(), sheet(&"W".repeat(80), Vec::new())]).collect()
 }
 

@@ -27,10 +27,6 @@ impl System {
         Self { id, title, text, load: pack::load::<P>, built_in: OnceLock::new() }
     }
 
-    pub const fn unwritten(id: &'static str, title: &'static str) -> Self {
-        Self { id, title, text: "", load: |_, _| Err(Vec::new()), built_in: OnceLock::new() }
-    }
-
     pub fn find(name: &str) -> Result<&'static Self, Refusal> {
         SYSTEMS.into_iter().find(|system| text::same(system.id, name)).ok_or_else(|| {
             let known = text::list(SYSTEMS.map(|system| system.id), ", ");

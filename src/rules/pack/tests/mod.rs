@@ -12,11 +12,7 @@ const LANTERN: &str = include_str!("../../../../data/examples/lantern-road.toml"
 
 /// Each game's built-in file, and a custom game with something in every section.
 fn files() -> impl Iterator<Item = (&'static System, &'static str)> {
-    SYSTEMS
-        .into_iter()
-        .filter(|system| !system.text.is_empty())
-        .map(|system| (system, system.text))
-        .chain([(&CUSTOM, LANTERN)])
+    SYSTEMS.into_iter().map(|system| (system, system.text)).chain([(&CUSTOM, LANTERN)])
 }
 
 fn amended(system: &System, in_force: &str, upload: &str) -> Amended {

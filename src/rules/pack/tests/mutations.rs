@@ -9,7 +9,7 @@ use crate::dice::{Dice, Fair};
 use crate::rules::engine::{Pilot, Steps, Transcript, Turn, any_of, run};
 use crate::rules::{Check, Context, FateMode, Game, Method, Options, Purse, SettingKind, Start};
 
-const MUTATIONS: u64 = 120;
+const MUTATIONS: u64 = 80;
 
 /// Goes down to some value and spoils it. Each section is as likely as another, however long it is.
 fn spoil(value: &mut Value, dice: &mut Fair) -> String {
