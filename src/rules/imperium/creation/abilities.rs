@@ -30,7 +30,7 @@ impl<'r> Recruit<'r> {
         for (percent, grants) in career.chances.iter().chain(route.iter().flat_map(|route| &route.chances)) {
             for grant in grants {
                 let label = format!("{}% {}", percent.0, grant.label);
-                if t.roll("chance", &label, &d100)? > percent.0 {
+                if t.roll(format!("chance of {}", grant.label), &label, &d100)? > percent.0 {
                     t.remark("no");
                 } else {
                     open.extend(self.learn_rolled(t, grant, "yes"));
@@ -67,7 +67,7 @@ impl<'r> Recruit<'r> {
         let dice = if self.by_points() { &creation.chosen_abilities } else { &creation.random_abilities };
         let number = t.roll("further abilities", "How many", dice)? - forgone;
         if forgone > 0 {
-            t.remark(format!("less {forgone} for age"));
+            t.note("Fewer for age", forgone.to_string());
         }
         let count = usize::try_from(number.unsigned_abs()).unwrap_or(usize::MAX);
         if number < 0 {
@@ -87,7 +87,7 @@ impl<'r> Recruit<'r> {
     fn roll_abilities(&mut self, t: &mut Transcript, count: usize) -> Step<()> {
         let (class, species) = (&self.sheet.class, self.species.name);
         let column = self.rules.column(class, species);
-        let (chart, column) = column.ok_or_else(|| refusal!("{class} has no abilities for a {species}."))?;
+        let (chart, column) = column.ok_or_else(|| refusal!("The {class} table has no {species} column."))?;
         let mut open = Vec::new();
         for _ in 0..count {
             if let Some(grant) = chart.grant(t.roll_on("ability", "Ability", column)?) {
@@ -192,7 +192,8 @@ impl<'r> Recruit<'r> {
             }
         }
         for trapping in career.trappings.iter() {
-            let number = t.roll("trapping", &trapping.name.replace('#', "…"), &trapping)?;
+            let number =
+                t.roll(format!("trapping: {}", trapping.name), &trapping.name.replace('#', "…"), &trapping)?;
             self.gear.add(if trapping.name.contains('#') {
                 Item::new(trapping.name.replacen('#', &number.to_string(), 1), 0.0)
             } else {

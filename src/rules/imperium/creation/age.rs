@@ -4,8 +4,8 @@ use super::Recruit;
 use crate::dice::Formula;
 use crate::rules::adjust;
 use crate::rules::engine::{Ask, Input, Offered, Step, Transcript};
-use crate::rules::imperium::character::{SCORES, detail};
-use crate::rules::imperium::play::{AGEING, GROWING, decades_past};
+use crate::rules::imperium::character::SCORES;
+use crate::rules::imperium::play::{AGEING, GROWING, Listing, decades_past};
 use crate::rules::imperium::settings::{EXTREMES_OF_AGE, RANDOM_AGE};
 use crate::rules::imperium::stats::{Profile, Stat};
 
@@ -86,7 +86,7 @@ impl Recruit<'_> {
 
     fn gm_allows_age(&mut self, t: &mut Transcript) -> Step<bool> {
         let request = format!(
-            "A {} {} aged {} needs your agreement.",
+            "This {} {} would be {} years old, which needs your agreement.",
             self.sheet.species, self.sheet.career, self.sheet.age
         );
         if self.years_short() > 0 {
@@ -105,16 +105,16 @@ impl Recruit<'_> {
             Input::line("Disorder, if any", "A weak heart"),
         ];
         let ask = Ask::new("old age", "Old age").help("Rank and comfort can put off old age.").for_gm();
-        let (old_age, disorder) = t.write(&ask, inputs, |[old_age, disorder]| {
-            Ok((adjust(usual, old_age, SCORES)?, detail("A disorder", disorder)?))
+        self.sheet = t.write(&ask, inputs, |[old_age, disorders]| {
+            let mut sheet = self.sheet.clone();
+            sheet.old_age = Some(adjust(usual, old_age, SCORES)?).filter(|&moved| moved != usual);
+            Listing::Disorders.amend(self.rules, &mut sheet, disorders).map(|()| sheet)
         })?;
-        if old_age != usual {
+        if let Some(old_age) = self.sheet.old_age {
             t.note("Old age starts at", old_age.to_string());
-            self.sheet.old_age = Some(old_age);
         }
-        if !disorder.is_empty() {
-            t.note("Disorder", &disorder);
-            self.sheet.disorders.push(disorder);
+        for disorder in &self.sheet.disorders {
+            t.note("Disorder", disorder);
         }
         Ok(true)
     }

@@ -150,7 +150,7 @@ impl Recruit<'_> {
             return Ok(());
         }
         let names = text::list(wanted.iter().map(|goods| goods.value.name), ", ");
-        if !t.gm_agrees("grant", &format!("A new {} asks to start with {names}, free.", self.sheet.career))? {
+        if !t.gm_agrees("grant", &format!("This {} asks to start with {names}, free.", self.sheet.career))? {
             t.remark("declined");
             return Ok(());
         }

@@ -98,7 +98,7 @@ impl Recruit<'_> {
             .help("Every character starts with an edge. Pick one of your career's characteristics to raise.");
         if let Some(chosen) = t.choose_many(&ask.unlogged(), open, 1..=1)?.pop() {
             let outcome = super::play::take_advance(t, rules, sheet, chosen.value, "Free advance")?;
-            t.remark(outcome);
+            t.note("Raised", outcome);
         }
         Ok(())
     }

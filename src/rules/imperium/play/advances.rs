@@ -38,7 +38,7 @@ pub fn career_ability(bound: &mut InPlay, t: &mut Transcript, grant: &Grant, pur
 
 pub fn other_ability(bound: &mut InPlay, t: &mut Transcript, purse: &Purse) -> Step<Change> {
     let rules = bound.rules;
-    let taught: Vec<_> = super::offers::on_the_syllabus(bound).flat_map(|grant| &grant.options).collect();
+    let taught: Vec<_> = super::offers::on_the_syllabus(bound).flat_map(|grant| &*grant.options).collect();
     let open = rules
         .catalogue
         .all()

@@ -51,12 +51,17 @@ fn missing_equipment<'a>(bound: &InPlay, career: &'a Career) -> impl Iterator<It
     })
 }
 
+/// The current career's equipment that the character doesn't have.
+pub fn to_collect(bound: &InPlay) -> String {
+    current(bound).map(|career| text::list(missing_equipment(bound, career.entry), ", ")).unwrap_or_default()
+}
+
 pub fn take_exit(bound: &mut InPlay, t: &mut Transcript, exit: Named<Career>, purse: &Purse) -> Step<Change> {
     let rules = bound.rules;
     let payment =
         t.pay(rules.costs.career_exit, &format!("Career exit to {}", exit.name), purse, &rules.terms)?;
-    let missing = current(bound).map(|career| text::list(missing_equipment(bound, career.entry), ", "));
-    if let Some(missing) = missing.filter(|missing| !missing.is_empty()) {
+    let missing = to_collect(bound);
+    if !missing.is_empty() {
         let (from, to) = (&bound.sheet.career, exit.name);
         let request =
             format!("Leave {from} for {to} without its {missing}. Was a fair effort made to get them?");

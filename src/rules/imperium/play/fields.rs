@@ -3,9 +3,10 @@
 use strum::IntoEnumIterator;
 
 use super::{InPlay, careers};
+use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::imperium::character::{ADVANCES, Character, Hand, SCORES, answer, detail, holds};
-use crate::rules::imperium::rules::Rules;
+use crate::rules::imperium::rules::{Catalogue, Rules};
 use crate::rules::imperium::stats::Stat;
 use crate::rules::{Field, adjust, amend_list};
 use crate::text;
@@ -35,7 +36,7 @@ impl Listing {
 
     pub fn amend(self, rules: &Rules, sheet: &mut Character, typed: &str) -> Result<(), Refusal> {
         match self {
-            Self::Abilities => amend_list(&mut sheet.abilities, typed, |name| rules.catalogue.spell(name)),
+            Self::Abilities => amend_abilities(&rules.catalogue, &mut sheet.abilities, typed),
             Self::Powers => {
                 amend_list(&mut sheet.powers, typed, |name| {
                     Ok(rules.powers.find("psychic power", name)?.name.into())
@@ -50,6 +51,27 @@ impl Listing {
             Self::PastCareers => amend_list(&mut sheet.past_careers, typed, |name| career_named(rules, name)),
         }
     }
+}
+
+/// Like any list, except that a repeatable ability is held once for each time that it is added.
+fn amend_abilities(catalogue: &Catalogue, held: &mut Vec<String>, typed: &str) -> Result<(), Refusal> {
+    let kept = if typed.trim_start().starts_with(['+', '-']) { held.clone() } else { Vec::new() };
+    amend_list(held, typed, |name| catalogue.spell(name))?;
+    for ability in catalogue.all().filter(|ability| ability.repeatable) {
+        let named = |sign: &str| {
+            text::items(typed)
+                .filter(|name| name.starts_with('-') == (sign == "-"))
+                .filter(|name| text::same(name.trim_start_matches(sign), &ability.name))
+                .count()
+        };
+        let times = |names: &[String]| names.iter().filter(|name| **name == ability.name).count();
+        let repeats = (times(&kept) + named("+")).saturating_sub(named("-") + times(held));
+        held.extend(std::iter::repeat_n(
+            ability.name.clone(),
+            repeats.min(limits::ITEMS.saturating_sub(held.len())),
+        ));
+    }
+    Ok(())
 }
 
 fn career_named(rules: &Rules, name: &str) -> Result<String, Refusal> {

@@ -62,7 +62,8 @@ fn career(bound: &InPlay) -> Section {
         ("Career", marked(&sheet.career, careers::current(bound).map(|career| career.source))),
         ("Path", text::list(sheet.past_careers.iter().chain([&sheet.career]), " → ")),
         ("Exits", text::list(careers::exits(bound).iter().map(|exit| exit.name), ", ")),
-        ("To complete it", careers::lacking(bound).join(", ")),
+        ("Still to learn", careers::lacking(bound).join(", ")),
+        ("Still to collect", careers::to_collect(bound)),
     ];
     Section::facts("Career", facts)
 }

@@ -98,7 +98,8 @@ fn characteristics<'a>(bound: &InPlay<'a>) -> Vec<Listed<'a>> {
 pub fn on_the_syllabus<'a>(bound: &InPlay<'a>) -> impl Iterator<Item = &'a Grant> {
     let InPlay { rules, sheet, .. } = bound;
     let taught = careers::current(bound).into_iter().flat_map(|career| career.entry.teaches(&sheet.species));
-    taught.filter(|grant| !rules.catalogue.open_in(grant, &sheet.abilities).is_empty())
+    let wanted = taught.filter(|grant| grant.repeatable || grant.count_in(&sheet.abilities) == 0);
+    wanted.filter(|grant| !rules.catalogue.open_in(grant, &sheet.abilities).is_empty())
 }
 
 fn abilities<'a>(bound: &InPlay<'a>) -> Vec<Listed<'a>> {
@@ -157,7 +158,7 @@ fn changes_of_career<'a>(bound: &InPlay<'a>) -> Vec<Listed<'a>> {
     let breaking =
         (Advance::Break, Offer::new(GROUP, "break", title).blocked_by(shut_out).blocked_by(nowhere));
     let classes = rules.classes.iter().filter(|class| !text::same(class.name, &sheet.class)).map(|class| {
-        let title = format!("Change class: roll a {} career", class.name);
+        let title = format!("Change class: roll on the {} table", class.name);
         let offer = Offer::new(GROUP, format!("class:{}", class.name), title);
         (Advance::Class(class), offer.blocked_by(rules.shut_out_of_class(class, sheet)))
     });

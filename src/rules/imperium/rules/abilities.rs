@@ -1,6 +1,7 @@
 //! Abilities, their kinds, and the ways in which a career or a table can name them.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -10,7 +11,7 @@ use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::engine::Choice;
 use crate::rules::imperium::character::holds;
-use crate::rules::pack::{Entries, Report, Source};
+use crate::rules::pack::{Entries, Named, Report, Source};
 use crate::text;
 
 #[derive(Debug, Deserialize)]
@@ -29,6 +30,7 @@ pub struct Ability {
     /// Its kinds are the disciplines.
     #[serde(default)]
     pub psychic: bool,
+    /// It can be taken again: in another kind, if it has kinds.
     #[serde(default)]
     pub repeatable: bool,
     /// Other spellings.
@@ -67,12 +69,14 @@ impl Choice for &Learnable {
 pub struct Grant {
     pub label: String,
     /// Filled in by [`Catalogue::resolve`].
-    pub options: Vec<String>,
+    pub options: Arc<[String]>,
+    /// A career that teaches it teaches as many as the character will pay for.
+    pub repeatable: bool,
 }
 
 impl From<String> for Grant {
     fn from(label: String) -> Self {
-        Self { label, options: Vec::new() }
+        Self { label, options: Arc::default(), repeatable: false }
     }
 }
 
@@ -90,6 +94,10 @@ impl Grant {
 }
 
 const DASH: &str = " – ";
+const KINDS: usize = 40;
+const SPELLINGS: usize = 5;
+/// In one "this or that".
+const ALTERNATIVES: usize = 5;
 
 /// Every ability that can be held, and every way of naming one.
 #[derive(Debug, Default)]
@@ -110,41 +118,48 @@ impl Catalogue {
             } else {
                 ability.kinds.iter().map(String::as_str).collect()
             };
-            let spellings = || std::iter::once(ability.name).chain(ability.also.iter().map(String::as_str));
-            let mut options = Vec::new();
-            let mut add = |name: String, discipline: Option<&str>| {
-                let (text, repeatable) = (ability.text.clone(), ability.repeatable);
-                let discipline = discipline.map(String::from);
-                let learnable = Learnable { name: name.clone(), text, repeatable, discipline };
-                if name.chars().count() > limits::NAME || name.contains([',', ';']) {
-                    let problem =
-                        format!("{name} must be at most {} characters, with no comma.", limits::NAME);
-                    report.add(&["abilities", ability.name], problem);
-                }
-                if catalogue.learnable.insert(name.clone(), learnable).is_some() {
-                    report.add(&["abilities", ability.name], format_args!("{name} is listed twice."));
-                }
-                options.push(name);
-            };
-            if kinds.is_empty() && !ability.psychic {
-                add(ability.name.into(), None);
-            }
-            for &kind in &kinds {
-                add(format!("{}{DASH}{kind}", ability.name), ability.psychic.then_some(kind));
-            }
-            for spelling in spellings() {
-                for (kind, name) in kinds.iter().zip(&options) {
-                    let grant = Grant { label: name.clone(), options: vec![name.clone()] };
-                    catalogue.grants.insert(text::fold(&format!("{spelling} {kind}")), grant);
-                }
-                let grant = Grant { label: ability.name.into(), options: options.clone() };
-                catalogue.grants.insert(text::fold(spelling), grant);
-                if ability.any_kind && !ability.psychic {
-                    catalogue.open.push((text::fold(spelling) + " ", ability.name.into()));
-                }
+            if let Err(refusal) = catalogue.add(ability, &kinds) {
+                report.add(&["abilities", ability.name], refusal);
             }
         }
         catalogue
+    }
+
+    fn add(&mut self, ability: Named<Ability>, kinds: &[&str]) -> Result<(), Refusal> {
+        if kinds.len() > KINDS || ability.also.len() > SPELLINGS {
+            refuse!("An ability can have at most {KINDS} kinds and {SPELLINGS} other spellings.");
+        }
+        let plain = kinds.is_empty() && !ability.psychic;
+        let by_kind = kinds.iter().map(|&kind| (format!("{}{DASH}{kind}", ability.name), Some(kind)));
+        let mut options = Vec::new();
+        for (name, kind) in by_kind.chain(plain.then(|| (ability.name.into(), None))) {
+            if name.chars().count() > limits::NAME || name.contains([',', ';']) {
+                refuse!("{name} must be at most {} characters, with no comma.", limits::NAME);
+            }
+            let learnable = Learnable {
+                name: name.clone(),
+                text: ability.text.clone(),
+                repeatable: ability.repeatable && plain,
+                discipline: kind.filter(|_| ability.psychic).map(String::from),
+            };
+            if self.learnable.insert(name.clone(), learnable).is_some() {
+                refuse!("{name} is listed twice.");
+            }
+            options.push(name);
+        }
+        let whole =
+            Grant { label: ability.name.into(), options: options.into(), repeatable: ability.repeatable };
+        for spelling in std::iter::once(ability.name).chain(ability.also.iter().map(String::as_str)) {
+            for (kind, name) in kinds.iter().zip(&*whole.options) {
+                let grant = Grant { options: [name.clone()].into(), ..Grant::from(name.clone()) };
+                self.grants.insert(text::fold(&format!("{spelling} {kind}")), grant);
+            }
+            self.grants.insert(text::fold(spelling), whole.clone());
+            if ability.any_kind && !ability.psychic {
+                self.open.push((text::fold(spelling) + " ", ability.name.into()));
+            }
+        }
+        Ok(())
     }
 
     /// By the name that a sheet holds.
@@ -161,19 +176,23 @@ impl Catalogue {
         grant.options.iter().filter_map(|name| self.get(name)).filter(|one| one.is_open_to(held)).collect()
     }
 
-    /// Gives a grant its proper spelling and its options.
-    pub fn resolve(&self, grant: &mut Grant) -> Result<(), Refusal> {
+    /// Gives a grant its proper spelling and its options, or reports it under `path`.
+    pub fn resolve(&self, grant: &mut Grant, path: &[&str], report: &mut Report) {
         let folded = text::fold(&grant.label);
         let name = folded.strip_suffix(" player's choice").unwrap_or(&folded);
         let either = || {
             let parts: Vec<_> =
-                name.split(" or ").map(|part| self.grants.get(part)).collect::<Option<_>>()?;
-            let options: indexmap::IndexSet<_> = parts.iter().flat_map(|part| part.options.clone()).collect();
+                name.splitn(ALTERNATIVES, " or ").map(|part| self.grants.get(part)).collect::<Option<_>>()?;
+            let options: indexmap::IndexSet<_> =
+                parts.iter().flat_map(|part| part.options.iter().cloned()).collect();
             let label = text::list(parts.iter().map(|part| &part.label), " or ");
-            Some(Grant { label, options: options.into_iter().collect() })
+            Some(Grant { label, options: options.into_iter().collect(), repeatable: false })
         };
-        *grant = self.grants.get(name).cloned().or_else(either).ok_or_else(|| self.unknown(&grant.label))?;
-        Ok(())
+        match self.grants.get(name).cloned().or_else(either) {
+            Some(resolved) => *grant = resolved,
+            None if report.is_full() => {}
+            None => report.add(path, self.unknown(&grant.label)),
+        }
     }
 
     /// The proper spelling of one ability that a member typed.

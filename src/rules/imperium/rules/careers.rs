@@ -180,7 +180,10 @@ impl Describe for Training {
 }
 
 fn not_held(grants: &[Grant], held: &[String]) -> impl Iterator<Item = String> {
-    grants.iter().filter(|grant| grant.count_in(held) == 0).map(|grant| grant.label.clone())
+    grants
+        .iter()
+        .filter(|grant| !grant.options.is_empty() && grant.count_in(held) == 0)
+        .map(|grant| grant.label.clone())
 }
 
 impl Career {

@@ -48,9 +48,7 @@ impl Chart {
         for (ability, cells) in &self.rows {
             let path = ["ability_tables", class, "rows", ability];
             let mut grant = Grant::from(ability.clone());
-            if let Err(refusal) = catalogue.resolve(&mut grant) {
-                report.add(&path, refusal);
-            }
+            catalogue.resolve(&mut grant, &path, report);
             if cells.split('|').count() != self.tables.len() {
                 report.add(&path, format_args!("Give {} ranges with | between them.", self.tables.len()));
             }

@@ -1,12 +1,13 @@
 //! Checks a rules file and works out what follows from it. A file that passes can't make creation stall.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use super::careers::table_by_shares;
 use super::{Catalogue, FORCED_CHANGE, Grant, MUTATIONS, Rules, SpeciesTables};
 use crate::dice::{Formula, NoNames, Scripted};
 use crate::limits;
-use crate::rules::imperium::character::{ADVANCES, SCORES, holds};
+use crate::rules::imperium::character::{ADVANCES, SCORES};
 use crate::rules::imperium::stats::Profile;
 use crate::rules::pack::{Entries, Pack, Report, Table};
 use crate::text;
@@ -18,9 +19,20 @@ const ABILITIES: usize = 50;
 const EQUIPMENT: usize = 15;
 const PICKS: RangeInclusive<usize> = 1..=3;
 const CLASSES: usize = 12;
+const SPECIES: usize = 100;
 
 impl Pack for Rules {
     fn prepare(&mut self, report: &mut Report) {
+        let sizes = [
+            ("species", self.species.len(), SPECIES),
+            ("classes", self.classes.len(), CLASSES),
+            ("ability_tables", self.ability_tables.len(), CLASSES),
+        ];
+        if let Some((section, _, most)) =
+            sizes.into_iter().find(|(_, size, most)| !(1..=*most).contains(size))
+        {
+            return report.add(&[section], format_args!("This section needs from 1 to {most} entries."));
+        }
         self.catalogue = Catalogue::new(&self.abilities, &self.disciplines, report);
         for (class, chart) in self.ability_tables.iter_mut() {
             chart.prepare(class, &self.catalogue, report);
@@ -78,7 +90,6 @@ impl Rules {
     }
 
     fn prepare_species(&mut self, report: &mut Report) {
-        within(report, &["species"], self.species.len(), 1..=limits::ITEMS);
         for (name, species) in self.species.iter_mut() {
             let at = |key| ["species", name, key];
             profile(report, &at("statline"), &species.statline, SCORES);
@@ -190,25 +201,25 @@ impl Rules {
     }
 
     fn link_careers(&mut self, report: &mut Report) {
-        let mut links = Vec::new();
+        let mut leads_to: HashMap<String, Vec<String>> = HashMap::new();
         for career in self.careers.iter() {
             let at = |key| ["careers", career.name, key];
             refer_all(report, &at("exits"), "career", &career.exits, &self.careers);
             refer_all(report, &at("entered_from"), "career", &career.entered_from, &self.careers);
-            links.extend(career.entered_from.iter().map(|from| (from.clone(), career.name.to_owned())));
+            for from in &career.entered_from {
+                leads_to.entry(text::fold(from)).or_default().push(career.name.into());
+            }
         }
         for (name, career) in self.careers.iter_mut() {
-            for (_, exit) in links.iter().filter(|(from, _)| text::same(from, name)) {
-                if !holds(&career.exits, exit) {
-                    career.exits.push(exit.clone());
-                }
-            }
+            career.exits.extend(leads_to.remove(&text::fold(name)).unwrap_or_default());
+            let mut seen = HashSet::new();
+            career.exits.retain(|exit| seen.insert(text::fold(exit)));
         }
     }
 
     fn prepare_classes(&mut self, report: &mut Report) {
         let fortune = self.fortune();
-        within(report, &["classes"], self.classes.len(), 1..=CLASSES);
+
         for (name, class) in self.classes.iter_mut() {
             let path = ["classes", name, "table"];
             dice(report, &["classes", name, "money"], &class.money, fortune.clone());
@@ -229,7 +240,7 @@ impl Rules {
             for row in &mut table.rows {
                 if let Some(result) = results().find(|result| text::same(result, &row.result)) {
                     row.result = result.into();
-                } else {
+                } else if !report.is_full() {
                     let hint = text::did_you_mean(&row.result, results());
                     report.add(&path, format_args!("\"{}\" is not a basic {name} career.{hint}", row.result));
                 }
@@ -249,7 +260,8 @@ impl Rules {
                     .filter_map(|name| self.careers.get(name))
                     .any(|one| !one.bars(species.name))
                 {
-                    let problem = format!("No career on this class's table takes a {}.", species.name);
+                    let problem =
+                        format!("No career on this class's table is open to the species {}.", species.name);
                     report.add(&["classes", class.name], problem);
                 }
             }
@@ -310,9 +322,7 @@ fn resolve<'g>(
         if index == ABILITIES {
             report.add(path, format_args!("List at most {ABILITIES} abilities."));
         }
-        if let Err(refusal) = catalogue.resolve(grant) {
-            report.add(path, refusal);
-        }
+        catalogue.resolve(grant, path, report);
     }
 }
 
