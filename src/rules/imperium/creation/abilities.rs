@@ -39,7 +39,7 @@ impl<'r> Recruit<'r> {
         }
 
         let electives = route.filter(|route| route.pick > 0);
-        let kits = career.equipment.iter().filter_map(|name| self.rules.kits.get(name));
+        let kits = career.equipment.iter().filter_map(|name| self.rules.kit(name));
         let titles = inborn.iter().chain(&open).map(|grant| grant.label.as_str());
         let titles = titles.chain(electives.map(|_| "Electives"));
         let titles: Vec<_> =
@@ -175,7 +175,7 @@ impl<'r> Recruit<'r> {
         let rules = self.rules;
         for name in &career.equipment {
             let mut goods = rules.goods_in(name);
-            if let Some(kit) = rules.kits.get(name) {
+            if let Some(kit) = rules.kit(name) {
                 let from = std::mem::take(&mut goods);
                 for _ in 0..kit.picks {
                     let offered =

@@ -89,9 +89,14 @@ impl Kit {
 }
 
 impl super::Rules {
+    /// The kit that a line of a career's equipment names, unless goods have that name.
+    pub fn kit(&self, name: &str) -> Option<Named<'_, Kit>> {
+        self.goods.get(name).map_or_else(|| self.kits.get(name), |_| None)
+    }
+
     /// The goods that a line of a career's equipment stands for: one, or a kit's.
     pub fn goods_in(&self, name: &str) -> Vec<Named<'_, Goods>> {
-        match self.kits.get(name) {
+        match self.kit(name) {
             Some(kit) => kit.entry.from.iter().filter_map(|name| self.goods.get(name)).collect(),
             None => self.goods.get(name).into_iter().collect(),
         }
