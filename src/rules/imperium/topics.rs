@@ -173,19 +173,8 @@ fn tables(rules: &Rules) -> Vec<Topic> {
 fn main_rules(rules: &Rules) -> Vec<Topic> {
     let Rules { creation, age, costs, play, .. } = rules;
     let rule = |name: &str, source, text: String| Topic::new("Rule", name, source, text);
-    let prices = [
-        ("Characteristic advance (house price)", costs.characteristic),
-        ("Career ability", costs.career_ability),
-        ("Other ability, if a GM agrees", costs.other_ability),
-        ("Psychic power, for each point of Difficulty", costs.power_per_difficulty),
-        ("Psychic power of Difficulty 0", costs.easy_power),
-        ("Psychic power of variable Difficulty", costs.variable_power),
-        ("Career exit", costs.career_exit),
-        ("Breaking a career", costs.breaking_career),
-        ("Changing class", costs.changing_class),
-    ];
-    let prices =
-        Section::facts("Prices", prices.map(|(what, price)| (what, rules.terms.amount(Account::Xp, price))));
+    let prices = costs.listed().map(|(_, what, price)| (what, rules.terms.amount(Account::Xp, price)));
+    let prices = Section::facts("Prices", prices);
     let questions = rules.questions.iter().map(|question| (question.name, question.text.clone()));
     let common = rules.goods.iter().filter(|goods| goods.is_sold_at_creation());
     let common = common.map(|goods| (goods.name, rules.terms.coins.show(goods.cost)));

@@ -71,7 +71,7 @@ fn roll<'r>(
         for _ in 0..REROLLS {
             match rules.careers.get(t.roll_on("career", "Career", table)?) {
                 Some(career) if career.bars(species) => {
-                    t.remark(format!("takes no {species}, so roll again"))
+                    t.remark(format!("takes no {species}, so roll again"));
                 }
                 None if !may_leave => t.remark("roll again"),
                 result => return Ok(result),

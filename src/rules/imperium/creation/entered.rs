@@ -65,7 +65,7 @@ impl Recruit<'_> {
 
     /// XP and money stay out of the log, which is public.
     fn copy_figures(&mut self, t: &mut Transcript) -> Step<()> {
-        let terms = &self.rules.terms;
+        let (terms, handed) = (&self.rules.terms, !self.sheet.is_ambidextrous());
         let inputs = [
             Input::line("Age", "23"),
             Input::line("Handedness", "Right").filled("Right"),
@@ -79,7 +79,7 @@ impl Recruit<'_> {
             }
             Ok((
                 figure("Age", age, SCORES)?,
-                Hand::read(hand)?,
+                if handed { Hand::read(hand)? } else { Hand::default() },
                 figure(&terms.xp, xp, 0..=limits::AMOUNT)?,
                 money,
             ))

@@ -12,7 +12,7 @@ const FURTHER: &str = "Further powers";
 
 type Powers<'r> = Vec<Named<'r, Power>>;
 
-impl<'r> Recruit<'r> {
+impl Recruit<'_> {
     pub(super) fn powers(&mut self, t: &mut Transcript) -> Step<()> {
         let rules = self.rules;
         let disciplines = rules.disciplines_of(&self.sheet.abilities);

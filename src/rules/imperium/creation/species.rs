@@ -6,7 +6,7 @@ use crate::rules::engine::{Allotment, Ask, Offered, Slot, Step, Transcript};
 use crate::rules::imperium::character::holds;
 use crate::rules::imperium::rules::{Grant, MUTATIONS, Mutation, REROLLS, Rules, SECOND_ROLL, Species};
 use crate::rules::imperium::stats::Stat;
-use crate::rules::pack::{Named, Source};
+use crate::rules::pack::Named;
 
 const ROLL: &str = "Roll for it";
 
@@ -122,19 +122,9 @@ impl<'r> Recruit<'r> {
                     || holds(&held.clashes, mutation.name)
                     || holds(&mutation.clashes, held.name)
             };
-            match self
-                .sheet
-                .mutations
-                .iter()
-                .filter_map(|held| mutations.get(held))
-                .find(|&held| clashes(held))
-            {
-                Some(held) => t.remark(format!("clashes with {}, so roll again", held.name)),
-                None => {
-                    t.mark(if mutation.source == Source::Book { first.source } else { mutation.source });
-                    return Ok(Some(mutation));
-                }
-            }
+            let mut held = self.sheet.mutations.iter().filter_map(|held| mutations.get(held));
+            let Some(rival) = held.find(|&held| clashes(held)) else { return Ok(Some(mutation)) };
+            t.remark(format!("clashes with {}, so roll again", rival.name));
         }
         Ok(None)
     }

@@ -162,7 +162,7 @@ pub fn set(bound: &mut InPlay, name: &str, typed: &str) -> Result<(), Refusal> {
         Target::Alignment => sheet.alignment = detail(name, typed)?,
         Target::Answer(question) => sheet.answer(&question, answer(typed)?),
         Target::Score(stat) => {
-            sheet.characteristics[stat] = adjust(sheet.characteristics[stat], typed, SCORES)?
+            sheet.characteristics[stat] = adjust(sheet.characteristics[stat], typed, SCORES)?;
         }
         Target::Taken(stat) => sheet.advances[stat] = adjust(sheet.advances[stat], typed, ADVANCES)?,
         Target::Scheme(stat) => sheet.scheme[stat] = adjust(sheet.scheme[stat], typed, ADVANCES)?,

@@ -19,8 +19,8 @@ pub struct Load {
 impl Load {
     pub fn of(bound: &InPlay) -> Self {
         let species = bound.rules.species.get(&bound.sheet.species);
-        let carries = species.map_or_else(Species::usual_carries, |species| species.carries);
-        let capacity = u32::try_from(bound.sheet.characteristics[Stat::Strength] * carries).unwrap_or(0);
+        let brawn = species.map_or_else(Species::usual_carries, |species| species.carries);
+        let capacity = u32::try_from(bound.sheet.characteristics[Stat::Strength] * brawn).unwrap_or(0);
         let carried = bound.gear.weight();
         let steps =
             (1..=IMMOBILE).rfind(|&times| carried > f64::from(capacity) * f64::from(times)).unwrap_or(0);

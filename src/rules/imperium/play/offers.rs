@@ -124,21 +124,17 @@ fn powers<'a>(bound: &InPlay<'a>, purse: &Purse) -> Vec<Listed<'a>> {
     let InPlay { rules, sheet, .. } = bound;
     let disciplines = rules.disciplines_of(&sheet.abilities);
     let open = rules.powers.iter().filter(|power| disciplines.contains(&&*power.discipline));
-    let offer = |power: Named<'a, Power>| match sheet.studying.get(power.name) {
-        Some(&awards) => {
-            let wait =
-                (purse.awards <= awards).then(|| format!("one try after each award of {}", rules.terms.xp));
-            let title = format!("{}: try the Willpower test again", power.name);
-            (
-                Advance::Retry(power.name),
-                Offer::new(GROUP, format!("retry:{}", power.name), title).blocked_by(wait),
-            )
-        }
-        None => {
-            let title = format!("{} ({}; takes a Willpower test)", power.name, power.rating());
-            let advance = Advance::Power { name: power.name, price: power.price(&rules.costs) };
-            (advance, Offer::new(GROUP, format!("power:{}", power.name), title))
-        }
+    let offer = |power: Named<'a, Power>| {
+        let name = power.name;
+        let Some(&awards) = sheet.studying.get(name) else {
+            let title = format!("{name} ({}; takes a Willpower test)", power.rating());
+            let price = power.price(&rules.costs);
+            return (Advance::Power { name, price }, Offer::new(GROUP, format!("power:{name}"), title));
+        };
+        let wait =
+            (purse.awards <= awards).then(|| format!("one try after each award of {}", rules.terms.xp));
+        let title = format!("{name}: try the Willpower test again");
+        (Advance::Retry(name), Offer::new(GROUP, format!("retry:{name}"), title).blocked_by(wait))
     };
     open.filter(|power| !holds(&sheet.powers, power.name)).map(offer).collect()
 }

@@ -97,6 +97,27 @@ pub struct Costs {
     pub changing_class: i64,
 }
 
+impl Costs {
+    /// Each one's key, what it buys, and its price.
+    pub fn listed(&self) -> [(&'static str, &'static str, i64); 9] {
+        [
+            ("characteristic", "Characteristic advance (house price)", self.characteristic),
+            ("career_ability", "Career ability", self.career_ability),
+            ("other_ability", "Other ability, if a GM agrees", self.other_ability),
+            (
+                "power_per_difficulty",
+                "Psychic power, for each point of Difficulty",
+                self.power_per_difficulty,
+            ),
+            ("easy_power", "Psychic power of Difficulty 0", self.easy_power),
+            ("variable_power", "Psychic power of variable Difficulty", self.variable_power),
+            ("career_exit", "Career exit", self.career_exit),
+            ("breaking_career", "Breaking a career", self.breaking_career),
+            ("changing_class", "Changing class", self.changing_class),
+        ]
+    }
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Play {

@@ -74,17 +74,7 @@ impl Rules {
         within(report, &["creation", "clips"], creation.clips, 0..=100);
         within(report, &["age", "adult"], age.adult, 1..=20);
         within(report, &["age", "penalty"], age.penalty, 0..=100);
-        for (key, cost) in [
-            ("characteristic", costs.characteristic),
-            ("career_ability", costs.career_ability),
-            ("other_ability", costs.other_ability),
-            ("power_per_difficulty", costs.power_per_difficulty),
-            ("easy_power", costs.easy_power),
-            ("variable_power", costs.variable_power),
-            ("career_exit", costs.career_exit),
-            ("breaking_career", costs.breaking_career),
-            ("changing_class", costs.changing_class),
-        ] {
+        for (key, _, cost) in costs.listed() {
             within(report, &["costs", key], cost, 0..=limits::FIGURE);
         }
     }
@@ -273,7 +263,7 @@ impl Rules {
     }
 }
 
-fn within<N: PartialOrd + std::fmt::Display>(
+fn within<N: Copy + PartialOrd + std::fmt::Display>(
     report: &mut Report,
     path: &[&str],
     number: N,
@@ -294,6 +284,9 @@ fn profile(report: &mut Report, path: &[&str], numbers: &Profile, range: RangeIn
 }
 
 fn dice(report: &mut Report, path: &[&str], formula: &Formula, allowed: RangeInclusive<i64>) {
+    if report.is_full() {
+        return;
+    }
     let few = formula.roll(&mut Scripted::new([]), &NoNames).is_ok_and(|rolled| rolled.drawn() <= DICE);
     let fits = formula
         .range()

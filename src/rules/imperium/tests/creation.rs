@@ -297,7 +297,7 @@ fn an_npc_gets_its_wishes_or_says_which_it_missed() {
         let turn = Turn { pilot, ..Turn::default() };
         let progress = run(Steps::automatic(), turn, &mut Fair::seeded(seed, 0), |t| campaign().create(t));
         let sheet: Character = progress.outcome.unwrap().sheet.read().unwrap();
-        progress.unmet.is_empty().then(|| [sheet.species, sheet.class, sheet.career])
+        progress.unmet.is_empty().then_some([sheet.species, sheet.class, sheet.career])
     };
     let met = |wishes: &[&str]| (0..200).filter_map(|seed| npc(seed, wishes)).collect::<Vec<_>>();
     let commissars = met(&["commissar", "Military"]);
