@@ -1,13 +1,17 @@
 //! Everything that `/help` can look up.
 
-use super::rules::{Career, Chances, Class, Grant, Rules, Species};
+use super::rules::{Age, Career, Chances, Class, Grant, Rules, Species};
 use super::stats::Stat;
 use crate::rules::pack::{Named, Source};
 use crate::rules::{Account, Role, Section, Topic};
 use crate::text;
 
+const RULE: &str = "Rule";
+
 pub fn all(rules: &Rules) -> Vec<Topic> {
-    let mut topics = main_rules(rules);
+    let mut topics = Vec::from(tests_and_loads(rules));
+    topics.extend(starting_out(rules));
+    topics.extend(advancement(rules));
     topics.extend(Stat::ALL.map(|stat| {
         let text = format!("{} on the sheet. It governs {}.", stat.short(), stat.governs());
         Topic::new("Characteristic", stat.name(), Source::Book, text)
@@ -89,7 +93,7 @@ fn career(rules: &Rules, career: Named<Career>) -> Topic {
     let trappings = career.trappings.iter().map(|trapping| match trapping.entry.to_string() {
         number if trapping.name.contains('#') => trapping.name.replacen('#', &number, 1),
         number if number == "1" => trapping.name.into(),
-        number => format!("{} ×{number}", trapping.name),
+        number => format!("{} ({number})", trapping.name),
     });
     let before = [
         ("Class", career.class.clone()),
@@ -170,46 +174,66 @@ fn tables(rules: &Rules) -> Vec<Topic> {
     topics
 }
 
-fn main_rules(rules: &Rules) -> Vec<Topic> {
-    let Rules { creation, age, costs, play, .. } = rules;
-    let rule = |name: &str, source, text: String| Topic::new("Rule", name, source, text);
-    let prices = costs.listed().map(|(_, what, price)| (what, rules.terms.amount(Account::Xp, price)));
-    let prices = Section::facts("Prices", prices);
-    let questions = rules.questions.iter().map(|question| (question.name, question.text.clone()));
+fn tests_and_loads(rules: &Rules) -> [Topic; 4] {
+    let tests = format!(
+        "Roll a D100 at or under the characteristic. The off hand is at {}, unless you are Ambidextrous. \
+         House readings: doubles are matched, and the better margin wins an opposed test.",
+        rules.play.off_hand
+    );
+    let order = "The highest Initiative acts first, and a D6 settles a tie.";
+    let fate = "One turns a death or a maiming into a narrow escape, as the GM tells it. Only a great deed \
+                earns another. A campaign may keep them secret, or have none.";
+    let loads = format!(
+        "You carry twice your Strength freely, or four times if your species is brawny. Each further load \
+         of that size is {} to Initiative and a quarter off movement. Over four loads you can't move.",
+        rules.play.encumbrance
+    );
+    [("Tests", &*tests), ("Order of a fight", order), ("Fate points", fate), ("Encumbrance", &loads)]
+        .map(|(name, text)| Topic::new(RULE, name, Source::Book, text))
+}
+
+fn starting_out(rules: &Rules) -> [Topic; 5] {
+    let Rules { creation, age: Age { adult, penalty }, .. } = rules;
+    let scores = format!("Each is the species' base + {}.", creation.characteristic);
+    let age = format!(
+        "With extremes of age on, each year under {adult} costs {penalty} WS, BS, S and T and one ability, \
+         and each birthday gives an advance in all four. Each full ten years of old age costs {penalty} of \
+         those and of I, and one ability unless a Sagacity test is passed."
+    );
+    let powers = format!(
+        "A new Psyker or Shaman has one power of each discipline, and one more for each full {} Willpower \
+         over {}. A power bought later takes a Willpower test. House rules: a failed one is tried again \
+         free after each award, and using a power is a Willpower test less its Difficulty.",
+        creation.willpower_per_power, creation.psychic_willpower
+    );
+    let shopping = "A new character buys only these Common goods. In play /gear buy also sells weapons, \
+                    armour and Scarce goods, and a GM hands out Rare ones. /pay lends money, if a GM agrees.";
     let common = rules.goods.iter().filter(|goods| goods.is_sold_at_creation());
     let common = common.map(|goods| (goods.name, rules.terms.coins.show(goods.cost)));
-    vec![
-        rule("Tests", Source::Book, format!(
-            "Roll a D100 at or under the characteristic. The off hand is at {}, unless you are Ambidextrous. \
-             House readings: doubles are matched, and the better margin wins an opposed test.", play.off_hand)),
-        rule("Order of a fight", Source::Book, "The highest Initiative acts first, and a D6 settles a tie.".into()),
-        rule("Rolling characteristics", Source::House, format!("Each is the species' base + {}.", creation.characteristic)),
-        rule("Experience", Source::Book, format!(
-            "An evening earns about 100: 60 to 90 for doing little, 110 to 130 for doing much. /advance spends it. \
-             An advance adds {}, and a career's scheme caps how many you have ever taken.", play.advance)).with(prices),
-        rule("Changing career", Source::Book,
-            "Take an exit once you have all the career's abilities, percentage ones aside; break off for any basic \
-             career of your class; pay to roll in another class; or be forced by the GM. Advances taken stay, and \
-             new abilities must be bought.".into()),
-        rule("Psychic powers", Source::Book, format!(
-            "A new Psyker or Shaman has one power of each discipline, and one more for each full {} Willpower over \
-             {}. A power bought later takes a Willpower test, which by house rule is tried again free after each award.",
-            creation.willpower_per_power, creation.psychic_willpower)),
-        rule("Fate points", Source::Book,
-            "One turns a death or a maiming into a narrow escape, as the GM tells it. Only a great deed earns \
-             another. A campaign may keep them secret, or have none.".into()),
-        rule("Age", Source::Book, format!(
-            "With extremes of age on, each year under {} costs {penalty} WS, BS, S and T and one ability, and each \
-             birthday gives an advance in all four. Each full ten years of old age costs {penalty} of those and of I, \
-             and one ability unless a Sagacity test is passed.", age.adult, penalty = age.penalty)),
-        rule("Encumbrance", Source::Book, format!(
-            "You carry twice your Strength freely, or four times if your species is brawny. Each further load of \
-             that size is {} to Initiative and a quarter off movement. Over four loads you can't move.", play.encumbrance)),
-        rule("Shopping", Source::House,
-            "A new character buys only these Common goods. In play /gear buy also sells weapons, armour and Scarce \
-             goods, and a GM hands out Rare ones. /pay lends money, if a GM agrees.".into())
-            .with(Section::facts("Common goods", common)),
-        rule("Background questions", Source::House, "Optional. /character edit answers them at any time.".into())
+    let background = "Optional. /character edit answers them at any time.";
+    let questions = rules.questions.iter().map(|question| (question.name, question.text.clone()));
+    [
+        Topic::new(RULE, "Rolling characteristics", Source::House, scores),
+        Topic::new(RULE, "Age", Source::Book, age),
+        Topic::new(RULE, "Psychic powers", Source::Book, powers),
+        Topic::new(RULE, "Shopping", Source::House, shopping).with(Section::facts("Common goods", common)),
+        Topic::new(RULE, "Background questions", Source::House, background)
             .with(Section::facts("Questions", questions)),
+    ]
+}
+
+fn advancement(rules: &Rules) -> [Topic; 2] {
+    let experience = format!(
+        "An evening earns about 100: 60 to 90 for doing little, 110 to 130 for doing much. /advance spends \
+         it. An advance adds {}, and a career's scheme caps how many you have ever taken.",
+        rules.play.advance
+    );
+    let prices = rules.costs.listed().map(|(_, what, price)| (what, rules.terms.amount(Account::Xp, price)));
+    let careers = "Take an exit once you have all the career's abilities, percentage ones aside; break off \
+                   for any basic career of your class; pay to roll in another class; or be forced by the \
+                   GM. Advances taken stay, and new abilities must be bought.";
+    [
+        Topic::new(RULE, "Experience", Source::Book, experience).with(Section::facts("Prices", prices)),
+        Topic::new(RULE, "Changing career", Source::Book, careers),
     ]
 }

@@ -115,7 +115,8 @@ fn the_defaults_finish_in_twelve_presses() {
     // The second campaign has only the longest way through: a mutant psyker, often forced out of Scholar.
     let longest = "[species]\nHuman.remove = true\nRatling.remove = true\nOgryn.remove = true\n\
         Beastman.remove = true\nSquat.remove = true\n\
-        [species.Mutant]\nsecond_roll = \"1-10\"\nabilities = [\"Psyker\"]\n[classes.Scholar]\nforced_change = 100";
+        [species.Mutant]\nsecond_roll = \"1-10\"\nabilities = [\"Psyker\"]\n\
+        [classes.Scholar]\nforced_change = 100";
     let most = |campaign: Campaign, seeds| {
         (0..seeds).map(|seed| presses_by_default(seed, |t| campaign.create(t))).max()
     };

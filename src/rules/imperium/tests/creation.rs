@@ -48,9 +48,11 @@ fn velspere_colsen_is_the_books() {
 
 #[test]
 fn the_saved_sheet_has_its_published_shape() {
-    assert!(velspere().0.saved.json().starts_with(
-        r#"{"species":"Human","class":"Scholar","career":"Inquisition – Explicator","age":23,"characteristics":{"WS":52,"BS":48,"S":52,"T":50,"I":53,"Wp":57,"Sg":51,"Nv":49,"Ld":54},"abilities":["Arcane"#
-    ));
+    assert!(velspere().0.saved.json().starts_with(concat!(
+        r#"{"species":"Human","class":"Scholar","career":"Inquisition – Explicator","age":23,"#,
+        r#""characteristics":{"WS":52,"BS":48,"S":52,"T":50,"I":53,"Wp":57,"Sg":51,"Nv":49,"Ld":54},"#,
+        r#""abilities":["Arcane"#
+    )));
 }
 
 #[test]

@@ -73,7 +73,8 @@ fn the_real_ranges_replace_the_shares() {
 
 #[test]
 fn a_new_species_borrows_a_column() {
-    let felinid = "[species.Felinid]\nstatline = { WS = 55, BS = 50, S = 45, T = 45, I = 65, Wp = 45, Sg = 50, Nv = 50, Ld = 45 }";
+    let felinid = "[species.Felinid]\n\
+        statline = { WS = 55, BS = 50, S = 45, T = 45, I = 65, Wp = 45, Sg = 50, Nv = 50, Ld = 45 }";
     assert_has(&problems(felinid), "No ability table has a column for Felinid.");
     let campaign = campaign().amended(&format!("{felinid}\ncolumn = \"ratling\""));
     let (_, log) = campaign.until(&["Felinid", "Male", "Citizen"], &[&super::creation::farmer(), &[1, 94]]);

@@ -66,7 +66,8 @@ const PAPER: [&str; 4] = [
 
 #[test]
 fn a_paper_character_is_copied_whatever_the_rules_of_creation_say() {
-    let lists = "musicianship-pipes; Planetary Astronomy, speak alien language - Hrud|knife, Rope x2, Lucky rock|kindle||Farmer";
+    let lists = "musicianship-pipes; Planetary Astronomy, speak alien language - Hrud\
+                 |knife, Rope x2, Lucky rock|kindle||Farmer";
     let rest = [lists, "41|left-handed|1,200|12s 50d", "3", "|8'||"];
     let (hero, log) = campaign().by(Method::Entered).play(&[&PAPER[..], &rest].concat(), &[]);
     let sheet = hero.sheet();

@@ -158,8 +158,10 @@ fn an_imported_sheet_of_nonsense_is_harmless() {
     for number in [-1_000_000, 0, 1_000_000] {
         let scores = format!(r#"{{"S":{number},"I":{number},"Wp":{number}}}"#);
         let json = format!(
-            r#"{{"species":"","class":"?","career":"Gone","age":{number},"characteristics":{scores},"scheme":{scores},
-            "advances":{scores},"abilities":["","Psyker – Biomancy"],"powers":["?"],"mutations":["?"],"old_age":{number},
+            r#"{{"species":"","class":"?","career":"Gone","age":{number},"characteristics":{scores},
+            "scheme":{scores},
+            "advances":{scores},"abilities":["","Psyker – Biomancy"],"powers":["?"],
+            "mutations":["?"],"old_age":{number},
             "studying":{{"?":0,"Knit Flesh":{number}}},"added_exits":["?","Spy"]}}"#
         );
         let campaign = campaign().with(&crate::rules::imperium::settings::EXTREMES_OF_AGE);
