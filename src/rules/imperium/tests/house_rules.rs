@@ -51,7 +51,8 @@ fn a_removed_sub_species_is_rolled_again() {
 
 #[test]
 fn a_new_advanced_career_names_its_own_ways_in() {
-    let patch = "[careers.Reeve]\nclass = \"citizen\"\nadvanced = true\nscheme = { ld = 3 }\nentered_from = [\"farmer\"]";
+    let patch = "[careers.Reeve]\nclass = \"citizen\"\nadvanced = true\n\
+        scheme = { ld = 3 }\nentered_from = [\"farmer\"]";
     let mut hero = campaign()
         .amended(patch)
         .novice("Farmer")
