@@ -2,6 +2,7 @@
 
 use crate::dice::modifier::{Comparison, Condition};
 use crate::dice::{Error, ErrorKind};
+use crate::limits;
 
 /// Looking ahead is done on a copy.
 #[derive(Clone, Copy)]
@@ -91,12 +92,12 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    /// A run of digits. One too long to hold reads as the largest number, which every limit refuses.
+    /// A run of digits. Anything past the limit on totals reads as just past it.
     pub fn number(&mut self) -> Option<i64> {
         let start = self.at;
         let mut number = 0_i64;
         while let digit @ b'0'..=b'9' = self.byte() {
-            number = number.saturating_mul(10).saturating_add(i64::from(digit - b'0'));
+            number = (number * 10 + i64::from(digit - b'0')).min(limits::dice::TOTAL + 1);
             self.at += 1;
         }
         (self.at > start).then_some(number)

@@ -4,7 +4,6 @@ use super::cursor::Cursor;
 use crate::dice::modifier::Comparison::{AtLeast, AtMost};
 use crate::dice::modifier::{Comparison, Condition, Explosion, Selection};
 use crate::dice::tree::Order;
-use crate::limits;
 
 /// What a modifier's name means.
 #[derive(Clone, Copy, PartialEq)]
@@ -111,7 +110,7 @@ fn argument(meaning: Meaning, cursor: &mut Cursor) -> Option<Argument> {
             spaced.condition().inspect(|_| ahead = spaced)
         }
     };
-    let bare = || ahead.number().map(|number| Argument::Bare(number.min(limits::dice::TOTAL)));
+    let bare = || ahead.number().map(Argument::Bare);
     match condition.map(Argument::Explicit).or_else(bare) {
         Some(argument) => {
             *cursor = ahead;
