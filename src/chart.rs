@@ -235,7 +235,9 @@ impl Canvas<'_> {
 
     /// `None` for a letter that the font lacks.
     fn advance(&self, letter: char, size: f64) -> Option<f64> {
-        let units = self.face.glyph_hor_advance(self.face.glyph_index(letter)?)?;
+        // Glyph 0 is the box for a missing letter. U+FFFF maps to it, and XML forbids that character.
+        let glyph = self.face.glyph_index(letter).filter(|glyph| glyph.0 != 0)?;
+        let units = self.face.glyph_hor_advance(glyph)?;
         Some(f64::from(units) * size / f64::from(self.face.units_per_em()))
     }
 
@@ -281,6 +283,7 @@ mod tests {
     fn a_label_stays_text() {
         let svg = drawing("1d6 # </text><a>&\u{FFFF}");
         assert!(svg.contains(">&lt;/text&gt;&lt;a&gt;&amp;: 1d6<"), "{svg}");
+        assert!(png(&odds("1d6 # \u{FFFE}\u{FFFF}\u{1}🎲 ]]>")).is_ok());
     }
 
     #[test]
