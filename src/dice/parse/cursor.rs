@@ -137,12 +137,16 @@ impl<'a> Cursor<'a> {
     /// Whether dice start here, with or without a count.
     pub fn at_dice(mut self) -> bool {
         let counted = self.number().is_some();
-        self.eat("d")
-            && match self.byte() {
-                b'0'..=b'9' | b'%' | b'(' => true,
-                b'f' => counted || !self.ahead(1).peek().is_some_and(char::is_alphanumeric),
-                _ => false,
-            }
+        // With no count, `dfire` is a name.
+        let is_name = !counted
+            && self.ahead(1).byte() == b'f'
+            && self.ahead(2).peek().is_some_and(char::is_alphanumeric);
+        self.at_sides() && !is_name
+    }
+
+    /// Whether a `d` and a die's sides come next.
+    pub fn at_sides(self) -> bool {
+        self.byte() == b'd' && matches!(self.ahead(1).byte(), b'0'..=b'9' | b'%' | b'(' | b'f')
     }
 
     /// Whether a word of notation can end here. The `x` of `x-ray` doesn't.

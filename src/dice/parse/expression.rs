@@ -89,11 +89,7 @@ impl Parser<'_> {
                     return self.pool(Members::Group(members), start);
                 }
                 let value = Expr::Bracket(members.pop().ok_or(ErrorKind::MissingValue)?.into());
-                if self.cursor.at_dice() && self.cursor.byte() == b'd' {
-                    self.dice(value, start)
-                } else {
-                    Ok(value)
-                }
+                if self.cursor.at_sides() { self.dice(value, start) } else { Ok(value) }
             }
             _ if self.cursor.peek().is_some_and(char::is_alphabetic) => match self.function() {
                 Some(function) => self.call(function, start),
