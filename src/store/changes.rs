@@ -1,0 +1,236 @@
+//! Changes: each is what one command did to a campaign's ledgers and sheets, and can be reversed whole.
+
+use rusqlite::Row;
+use serde::{Deserialize, Serialize};
+
+use super::access::Gm;
+use super::characters::{self, Character, Listed, Status};
+use super::db::{Count, stored_by_name};
+pub use super::edits::{Edit, reverse};
+use super::ledger::Pool;
+use super::{Db, Result, edits};
+use crate::ids::{CampaignId, ChangeNumber, CharacterId, MemberId};
+use crate::time::Time;
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Kind {
+    Creation,
+    /// An award or a spending, with no change to a sheet.
+    Account,
+    /// Secret starting points rolled again.
+    FateRoll,
+    /// An advance or a change of career. Later ones may rest on it.
+    Advance,
+    Edit,
+    Undo,
+}
+
+/// Who was told of a change, and so is told if it is undone.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Told {
+    Nobody,
+    Player,
+    Table,
+}
+
+stored_by_name!(Kind, Told);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Heading {
+    pub kind: Kind,
+    /// `None` once they have erased their data.
+    pub author: Option<MemberId>,
+    pub at: Time,
+    pub told: Told,
+    pub reverses: Option<ChangeNumber>,
+    /// What it did to a sheet. It names no character, so that erasing one leaves nothing here.
+    pub summary: String,
+}
+
+/// A change that is being written.
+pub struct Recording<'a> {
+    db: &'a Db,
+    campaign: CampaignId,
+    id: i64,
+    number: ChangeNumber,
+}
+
+impl<'a> Recording<'a> {
+    pub fn begin(db: &'a Db, campaign: CampaignId, heading: &Heading) -> Result<Self> {
+        let number =
+            db.value("SELECT coalesce(max(number), 0) + 1 FROM changes WHERE campaign = ?", [campaign])?;
+        let Heading { kind, author, at, told, reverses, summary } = heading;
+        let sql = "INSERT INTO changes (campaign, number, kind, author, at, told, reverses, summary)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+        let id = db.insert(sql, (campaign, number, kind, author, at, told, reverses, summary))?;
+        Ok(Self { db, campaign, id, number })
+    }
+
+    /// Numbers count secret changes too.
+    pub fn number(&self, _: Gm) -> ChangeNumber {
+        self.number
+    }
+
+    /// Appends to a ledger. The schema refuses an overdraft, but only the caller can explain one.
+    pub fn post(&self, posted: &Posted) -> Result<()> {
+        let sql = "INSERT INTO entries (change, character, account, amount, other, reason, balance)
+                   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?4 + coalesce((
+                       SELECT balance FROM entries WHERE character = ?2 AND account = ?3 ORDER BY id DESC LIMIT 1
+                   ), 0))";
+        let Posted { character, pool, amount, other, reason } = posted;
+        self.db.run(sql, (self.id, character, pool, amount, other, reason)).map(drop)
+    }
+
+    /// Counts an award of XP, or with -1 takes one back.
+    pub fn count_award(&self, character: CharacterId, step: i64) -> Result<()> {
+        let sql = "UPDATE characters SET awards = awards + ? WHERE campaign = ? AND id = ?";
+        self.db.run(sql, (step, self.campaign, character)).map(drop)
+    }
+
+    /// Saves a character, and records what changed.
+    pub fn edit(&self, before: &Character, after: &Character) -> Result<()> {
+        edits::between(before, after)?.iter().try_for_each(|edit| self.note_edit(after.id, edit))?;
+        characters::save(self.db, self.campaign, after)
+    }
+
+    /// Records that a character came into being, so that an undo can take it out again.
+    pub fn introduce(&self, character: CharacterId) -> Result<()> {
+        let [before, after] =
+            [Status::Erased, Status::Alive].map(|status| serde_json::to_string(&status).ok());
+        self.note_edit(character, &Edit { part: "status".into(), before, after })
+    }
+
+    pub(super) fn note_edit(&self, character: CharacterId, edit: &Edit) -> Result<()> {
+        let sql = "INSERT INTO edits VALUES (?, ?, ?, ?, ?)";
+        self.db.run(sql, (self.id, character, &edit.part, &edit.before, &edit.after)).map(drop)
+    }
+}
+
+/// One entry of a change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Posted {
+    pub character: CharacterId,
+    #[serde(rename = "account")]
+    pub pool: Pool,
+    pub amount: i64,
+    /// The character at the other end of a payment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other: Option<CharacterId>,
+    pub reason: String,
+}
+
+impl Posted {
+    pub fn new(character: CharacterId, pool: impl Into<Pool>, amount: i64, reason: &str) -> Self {
+        Self { character, pool: pool.into(), amount, other: None, reason: reason.into() }
+    }
+}
+
+/// A change as a GM sees it.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub number: ChangeNumber,
+    pub heading: Heading,
+    pub undone_by: Option<ChangeNumber>,
+    pub effects: Vec<Effect>,
+}
+
+/// What a change did to one character.
+#[derive(Clone, Debug)]
+pub struct Effect {
+    pub character: Listed,
+    pub entries: Vec<Posted>,
+    pub edits: Vec<Edit>,
+}
+
+/// Selects from the changes of campaign `?1`.
+macro_rules! select {
+    ($($rest:expr),+) => {
+        concat!(
+            "SELECT id, number, kind, author, at, told, reverses, summary,
+                    (SELECT number FROM changes undo WHERE campaign = ?1 AND undo.reverses = changes.number) AS undone_by
+             FROM changes WHERE campaign = ?1 ",
+            $($rest),+
+        )
+    };
+}
+
+fn read(row: &Row) -> rusqlite::Result<(i64, Change)> {
+    let heading = Heading {
+        kind: row.get(2)?,
+        author: row.get(3)?,
+        at: row.get(4)?,
+        told: row.get(5)?,
+        reverses: row.get(6)?,
+        summary: row.get(7)?,
+    };
+    Ok((row.get(0)?, Change { number: row.get(1)?, heading, undone_by: row.get(8)?, effects: Vec::new() }))
+}
+
+fn with_effects(db: &Db, (id, mut change): (i64, Change)) -> Result<Change> {
+    let sql = "SELECT id, owner, name, status, summary FROM characters
+               WHERE id IN (SELECT character FROM entries WHERE change = ?1 UNION SELECT character FROM edits WHERE change = ?1)
+               ORDER BY key";
+    let sql_entries =
+        "SELECT character, account, amount, other, reason FROM entries WHERE change = ? ORDER BY id";
+    let mut entries = db.all(sql_entries, [id], |row| {
+        let (character, pool, amount, other, reason) = row.try_into()?;
+        Ok(Posted { character, pool, amount, other, reason })
+    })?;
+    let mut edits =
+        db.all("SELECT character, part, before, after FROM edits WHERE change = ?", [id], |row| {
+            Ok((
+                row.get::<_, CharacterId>(0)?,
+                Edit { part: row.get(1)?, before: row.get(2)?, after: row.get(3)? },
+            ))
+        })?;
+    for character in db.all(sql, [id], characters::read_listed)? {
+        let entries = entries.extract_if(.., |entry| entry.character == character.id).collect();
+        let edits = edits.extract_if(.., |(id, _)| *id == character.id).map(|(_, edit)| edit).collect();
+        change.effects.push(Effect { character, entries, edits });
+    }
+    Ok(change)
+}
+
+fn load(db: &Db, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Change>> {
+    db.all(sql, params, read)?.into_iter().map(|found| with_effects(db, found)).collect()
+}
+
+pub fn get(db: &Db, gm: Gm, number: ChangeNumber) -> Result<Option<Change>> {
+    Ok(load(db, select!("AND number = ?2"), (gm.campaign.id, number))?.pop())
+}
+
+/// Newest first.
+pub fn latest(db: &Db, gm: Gm, skip: usize, take: usize) -> Result<Vec<Change>> {
+    load(db, select!("ORDER BY number DESC LIMIT ?2 OFFSET ?3"), (gm.campaign.id, Count(take), Count(skip)))
+}
+
+/// Oldest first.
+pub fn after(db: &Db, gm: Gm, number: ChangeNumber, take: usize) -> Result<Vec<Change>> {
+    load(db, select!("AND number > ?2 ORDER BY number LIMIT ?3"), (gm.campaign.id, number, Count(take)))
+}
+
+/// The GM's own last change that still stands.
+pub fn last_by(db: &Db, gm: Gm) -> Result<Option<Change>> {
+    let sql =
+        select!("AND author = ?2 AND kind <> 'undo' AND undone_by IS NULL ORDER BY number DESC LIMIT 1");
+    Ok(load(db, sql, (gm.campaign.id, gm.member()))?.pop())
+}
+
+/// Changes after `number` that still stand and that edited this character or drew on its accounts, newest first.
+pub fn standing_after(db: &Db, gm: Gm, number: ChangeNumber, character: CharacterId) -> Result<Vec<Change>> {
+    let sql = select!(
+        "AND number > ?2 AND kind <> 'undo' AND undone_by IS NULL AND (
+             EXISTS (SELECT 1 FROM edits WHERE change = changes.id AND +character = ?3)
+             OR EXISTS (SELECT 1 FROM entries WHERE change = changes.id AND +character = ?3 AND amount < 0)
+         ) ORDER BY number DESC LIMIT 500"
+    );
+    load(db, sql, (gm.campaign.id, number, character))
+}

@@ -1,0 +1,217 @@
+//! Characters. Every read is for a [`Viewer`], and finds NPCs only for a GM.
+
+use std::ops::{Deref, DerefMut};
+
+use rusqlite::Row;
+use serde::{Deserialize, Serialize};
+
+use super::access::Viewer;
+use super::db::{Count, Json, json, stored_by_name};
+use super::{Db, Result};
+use crate::ids::{CampaignId, CharacterId, MemberId};
+use crate::rules::{Gear, SavedSheet};
+use crate::text;
+
+/// A character as a list shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listed {
+    pub id: CharacterId,
+    /// `None` for an NPC.
+    pub owner: Option<MemberId>,
+    pub name: String,
+    pub status: Status,
+    pub summary: String,
+}
+
+/// All of a character that the table may see.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Character {
+    pub listed: Listed,
+    pub origin: Origin,
+    /// Its place among the characters that its maker began in this campaign.
+    pub attempt: u32,
+    pub sheet: SavedSheet,
+    pub gear: Gear,
+    pub profile: Profile,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::Display,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Status {
+    Alive,
+    Dead,
+    Retired,
+    /// Only its ledger is left, and no command finds it.
+    Erased,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Origin {
+    Rolled,
+    Points,
+    Entered,
+    Imported,
+}
+
+stored_by_name!(Status, Origin);
+
+/// What a player writes about a character, in any game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Profile {
+    pub description: String,
+    pub background: String,
+    pub injuries: String,
+    pub conditions: String,
+}
+
+impl Listed {
+    pub fn is_npc(&self) -> bool {
+        self.owner.is_none()
+    }
+}
+
+impl Deref for Character {
+    type Target = Listed;
+
+    fn deref(&self) -> &Listed {
+        &self.listed
+    }
+}
+
+impl DerefMut for Character {
+    fn deref_mut(&mut self) -> &mut Listed {
+        &mut self.listed
+    }
+}
+
+/// Selects from the characters of campaign `?1` that a viewer can see, where `?2` says whether they are a GM.
+macro_rules! visible {
+    ($more_columns:literal, $rest:literal) => {
+        concat!(
+            "SELECT id, owner, name, status, summary",
+            $more_columns,
+            " FROM characters WHERE campaign = ?1 AND (?2 OR owner IS NOT NULL) AND status <> 'erased' ",
+            $rest
+        )
+    };
+}
+
+pub(super) fn read_listed(row: &Row) -> rusqlite::Result<Listed> {
+    Ok(Listed {
+        id: row.get(0)?,
+        owner: row.get(1)?,
+        name: row.get(2)?,
+        status: row.get(3)?,
+        summary: row.get(4)?,
+    })
+}
+
+pub(super) fn read(row: &Row) -> rusqlite::Result<Character> {
+    Ok(Character {
+        listed: read_listed(row)?,
+        origin: row.get(5)?,
+        attempt: row.get(6)?,
+        sheet: json(row, 7)?,
+        gear: json(row, 8)?,
+        profile: json(row, 9)?,
+    })
+}
+
+/// By name, with NPCs last.
+pub fn list(db: &Db, viewer: &Viewer) -> Result<Vec<Listed>> {
+    let mut all = db.all(visible!("", "ORDER BY key"), (viewer.campaign.id, viewer.is_gm()), read_listed)?;
+    all.sort_by_key(Listed::is_npc);
+    Ok(all)
+}
+
+/// The living player characters.
+pub fn party(db: &Db, campaign: CampaignId) -> Result<Vec<Listed>> {
+    db.all(visible!("", "AND status = 'alive' ORDER BY key"), (campaign, false), read_listed)
+}
+
+pub fn owned_by(db: &Db, campaign: CampaignId, owner: MemberId) -> Result<Vec<Listed>> {
+    db.all(visible!("", "AND owner = ?3 ORDER BY +key"), (campaign, false, owner), read_listed)
+}
+
+pub fn listed(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<Option<Listed>> {
+    db.one(visible!("", "AND id = ?3"), (viewer.campaign.id, viewer.is_gm(), id), read_listed)
+}
+
+/// The player character or the NPC of this name. A player can't learn of NPCs, so one of each may share it.
+pub fn named(db: &Db, viewer: &Viewer, name: &str, npc: bool) -> Result<Option<Listed>> {
+    let sql = visible!("", "AND key = ?3 AND (owner IS NULL) = ?4");
+    db.one(sql, (viewer.campaign.id, viewer.is_gm(), text::fold(name), npc), read_listed)
+}
+
+pub fn get(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<Option<Character>> {
+    let sql = visible!(", origin, attempt, sheet, gear, profile", "AND id = ?3");
+    db.one(sql, (viewer.campaign.id, viewer.is_gm(), id), read)
+}
+
+/// How many NPCs, or how many player characters, take up a place. The retired take none.
+pub fn count(db: &Db, campaign: CampaignId, npc: bool) -> Result<usize> {
+    let sql = "SELECT count(*) FROM characters
+               WHERE campaign = ? AND (owner IS NULL) = ? AND status IN ('alive', 'dead')";
+    db.value(sql, (campaign, npc)).map(|Count(count)| count)
+}
+
+pub fn insert(db: &Db, campaign: CampaignId, character: &Character) -> Result<()> {
+    write(
+        db,
+        "INSERT INTO characters (campaign, id, owner, name, key, status, summary, origin, attempt, sheet, gear, profile)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)",
+        campaign,
+        character,
+    )
+}
+
+/// Edits go through [`super::changes::Recording::edit`], so that each leaves a record.
+pub(super) fn save(db: &Db, campaign: CampaignId, character: &Character) -> Result<()> {
+    write(
+        db,
+        "UPDATE characters SET (owner, name, key, status, summary, origin, attempt, sheet, gear, profile)
+         = (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) WHERE campaign = ?1 AND id = ?2",
+        campaign,
+        character,
+    )
+}
+
+fn write(db: &Db, sql: &str, campaign: CampaignId, character: &Character) -> Result<()> {
+    let Character { listed, origin, attempt, sheet, gear, profile } = character;
+    let Listed { id, owner, name, status, summary } = listed;
+    let (key, gear, profile) = (text::fold(name), Json(gear), Json(profile));
+    db.run(
+        sql,
+        (campaign, id, owner, name, key, status, summary, origin, attempt, sheet.json(), gear, profile),
+    )
+    .map(drop)
+}
+
+pub fn portrait(db: &Db, character: &Listed) -> Result<Option<Vec<u8>>> {
+    db.one("SELECT jpeg FROM portraits WHERE character = ?", [character.id], |row| row.get(0))
+}
+
+pub fn set_portrait(db: &Db, character: &Listed, jpeg: Option<&[u8]>) -> Result<()> {
+    match jpeg {
+        Some(jpeg) => db.run("INSERT OR REPLACE INTO portraits VALUES (?, ?)", (character.id, jpeg)),
+        None => db.run("DELETE FROM portraits WHERE character = ?", [character.id]),
+    }
+    .map(drop)
+}

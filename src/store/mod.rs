@@ -1,0 +1,31 @@
+//! SQLite: one file a kind of thing. All SQL is here, and every query is scoped by campaign.
+//!
+//! What is private can be read only with a proof from [`access`].
+
+pub mod access;
+pub mod campaigns;
+pub mod changes;
+pub mod characters;
+mod db;
+pub mod drafts;
+mod edits;
+mod error;
+mod file;
+pub mod handled;
+pub mod house_rules;
+pub mod ledger;
+pub mod macros;
+pub mod outbox;
+pub mod panels;
+pub mod personal;
+pub mod petitions;
+pub mod rolls;
+pub mod takeovers;
+mod upkeep;
+mod writer;
+
+pub use db::Db;
+pub use error::{Error, Result};
+pub use file::Location;
+pub use upkeep::{Verified, backup, verify};
+pub use writer::Store;

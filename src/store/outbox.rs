@@ -1,0 +1,93 @@
+//! Letters: committed with the change that they tell of, and kept until they have been delivered.
+
+use rusqlite::Row;
+
+use super::access::Gm;
+use super::db::{Json, json, stored_by_name};
+use super::{Db, Result, panels};
+use crate::chat::{Address, Delivery, Letter};
+use crate::ids::{CampaignId, LetterId, MemberId, RequestId};
+
+/// What becomes of a letter that can't be delivered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Watch {
+    /// It is dropped, since what it says can be found elsewhere.
+    Nobody,
+    /// Its sender is told, and it waits in the GMs' inbox.
+    Sender,
+}
+
+stored_by_name!(Watch);
+
+/// Where a letter comes from.
+#[derive(Clone, Copy, Debug)]
+pub struct Sender {
+    pub campaign: Option<CampaignId>,
+    pub author: MemberId,
+    pub watch: Watch,
+    /// The panel or draft that the letter shows.
+    pub panel: Option<RequestId>,
+}
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!("SELECT id, member, channel, message, body FROM outbox WHERE ", $rest, " ORDER BY position")
+    };
+}
+
+fn read(row: &Row) -> rusqlite::Result<Letter> {
+    let to = match (row.get(1)?, row.get(3)?) {
+        (Some(member), _) => Address::Member(member),
+        (None, None) => Address::Channel(row.get(2)?),
+        (None, Some(message)) => Address::Message(row.get(2)?, message),
+    };
+    Ok(Letter { id: row.get(0)?, to, message: json(row, 4)? })
+}
+
+pub fn insert(db: &Db, letter: &Letter, from: Sender) -> Result<()> {
+    let (member, channel, message) = match letter.to {
+        Address::Member(member) => (Some(member), None, None),
+        Address::Channel(channel) => (None, Some(channel), None),
+        Address::Message(channel, message) => (None, Some(channel), Some(message)),
+    };
+    let Sender { campaign, author, watch, panel } = from;
+    let sql = "INSERT INTO outbox (id, campaign, author, member, channel, message, panel, watch, body)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    db.run(sql, (letter.id, campaign, author, member, channel, message, panel, watch, Json(&letter.message)))
+        .map(drop)
+}
+
+pub fn unsent(db: &Db) -> Result<Vec<Letter>> {
+    db.all(select!("NOT failed"), [], read)
+}
+
+pub fn failed(db: &Db, gm: Gm) -> Result<Vec<Letter>> {
+    db.all(select!("campaign = ? AND failed"), [gm.campaign.id], read)
+}
+
+/// Records a delivery. Returns the address of a failure that the sender must hear of.
+pub fn settle(db: &Db, id: LetterId, delivery: Delivery) -> Result<Option<Address>> {
+    match delivery {
+        Delivery::Sent(message) => {
+            let panel = db.one("SELECT panel FROM outbox WHERE id = ?", [id], |row| row.get(0))?.flatten();
+            panel.map(|panel| panels::place(db, panel, message)).transpose()?;
+        }
+        Delivery::Failed => {
+            if db.run("UPDATE outbox SET failed = 1 WHERE id = ? AND watch = 'sender'", [id])? > 0 {
+                return Ok(db.one(select!("id = ?"), [id], read)?.map(|letter| letter.to));
+            }
+        }
+    }
+    db.run("DELETE FROM outbox WHERE id = ?", [id]).map(|_| None)
+}
+
+pub fn remove(db: &Db, gm: Gm, id: LetterId) -> Result<()> {
+    db.run("DELETE FROM outbox WHERE campaign = ? AND id = ?", (gm.campaign.id, id)).map(drop)
+}
+
+/// Stops the notices that are still on their way to a member who is no longer a GM.
+pub fn recall(db: &Db, campaign: CampaignId, member: MemberId) -> Result<()> {
+    db.run("DELETE FROM outbox WHERE campaign = ? AND member = ? AND watch = 'nobody'", (campaign, member))
+        .map(drop)
+}

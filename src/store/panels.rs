@@ -1,0 +1,145 @@
+//! The state behind messages that are rewritten in place.
+
+use rusqlite::Row;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::db::{Json, json};
+use super::rolls::Visibility;
+use super::{Db, Result};
+use crate::ids::{CampaignId, ChannelId, CharacterId, MemberId, MessageId, RequestId};
+
+#[derive(Clone, Debug)]
+pub struct Panel<S> {
+    pub id: RequestId,
+    pub campaign: Option<CampaignId>,
+    pub author: Option<MemberId>,
+    pub channel: ChannelId,
+    pub message: Option<MessageId>,
+    /// Rises when a second press of the same button must not count.
+    pub revision: u32,
+    pub state: S,
+}
+
+pub trait State: Serialize + DeserializeOwned {
+    const KIND: &str;
+}
+
+/// An order of initiative.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Fight {
+    /// Zero until the first turn.
+    pub round: u32,
+    /// Whose turn it is.
+    pub turn: usize,
+    pub order: Vec<Combatant>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Combatant {
+    pub name: String,
+    /// Who plays them. `None` for a GM's.
+    pub member: Option<MemberId>,
+    pub total: i64,
+    pub tiebreak: i64,
+    /// The dice, which are left out for a GM's.
+    pub working: String,
+}
+
+/// A check that a GM has asked of the party.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Call {
+    pub stat: String,
+    pub modifier: i64,
+    pub difficulty: Option<i64>,
+    pub visibility: Visibility,
+    pub reason: String,
+    /// Each character, and once it has rolled, what the table may see of that.
+    pub asked: Vec<(CharacterId, Option<String>)>,
+}
+
+/// An evening's awards before they are confirmed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Session {
+    /// What a character gets on being marked present.
+    pub usual: i64,
+    pub reason: String,
+    pub awards: Vec<(CharacterId, i64)>,
+    /// What the GM typed, kept for correcting if it could not be read.
+    pub unread: Option<String>,
+}
+
+impl State for Fight {
+    const KIND: &str = "fight";
+}
+
+impl State for Call {
+    const KIND: &str = "call";
+}
+
+impl State for Session {
+    const KIND: &str = "session";
+}
+
+impl Fight {
+    /// Takes out those that `leaves`, keeping the turn with whoever has it or, if they leave, the next.
+    pub fn remove(&mut self, leaves: impl Fn(&Combatant) -> bool) {
+        self.turn -= self.order.iter().take(self.turn).filter(|combatant| leaves(combatant)).count();
+        self.order.retain(|combatant| !leaves(combatant));
+        if self.turn >= self.order.len() {
+            self.turn = 0;
+            self.round += u32::from(self.round > 0);
+        }
+    }
+}
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, campaign, author, channel, message, revision, state FROM panels WHERE kind = ? AND ",
+            $rest
+        )
+    };
+}
+
+fn read<S: State>(row: &Row) -> rusqlite::Result<Panel<S>> {
+    Ok(Panel {
+        id: row.get(0)?,
+        campaign: row.get(1)?,
+        author: row.get(2)?,
+        channel: row.get(3)?,
+        message: row.get(4)?,
+        revision: row.get(5)?,
+        state: json(row, 6)?,
+    })
+}
+
+pub fn get<S: State>(db: &Db, campaign: CampaignId, id: RequestId) -> Result<Option<Panel<S>>> {
+    db.one(select!("campaign = ? AND id = ?"), (S::KIND, campaign, id), read)
+}
+
+/// A channel has one fight at a time, which belongs to the campaign played there, if any.
+pub fn fight(db: &Db, campaign: Option<CampaignId>, channel: ChannelId) -> Result<Option<Panel<Fight>>> {
+    db.one(select!("+campaign IS ? AND channel = ?"), (Fight::KIND, campaign, channel), read)
+}
+
+pub(super) fn fights_with(db: &Db, member: MemberId) -> Result<Vec<Panel<Fight>>> {
+    let sql = select!("EXISTS (SELECT 1 FROM json_each(state, '$.order') WHERE value ->> 'member' = ?)");
+    db.all(sql, (Fight::KIND, member), read)
+}
+
+pub fn save<S: State>(db: &Db, panel: &Panel<S>) -> Result<()> {
+    let Panel { id, campaign, author, channel, message, revision, state } = panel;
+    let sql = "INSERT OR REPLACE INTO panels VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    db.run(sql, (id, campaign, S::KIND, author, channel, message, revision, Json(state))).map(drop)
+}
+
+pub fn remove<S>(db: &Db, panel: &Panel<S>) -> Result<()> {
+    db.run("DELETE FROM panels WHERE id = ?", [panel.id]).map(drop)
+}
+
+/// Notes which message shows a panel or a draft.
+pub fn place(db: &Db, id: RequestId, message: MessageId) -> Result<()> {
+    db.run("UPDATE panels SET message = ? WHERE id = ?", (message, id))?;
+    db.run("UPDATE drafts SET message = ? WHERE id = ?", (message, id)).map(drop)
+}

@@ -1,0 +1,86 @@
+//! What members have put before the GMs, apart from the questions in drafts.
+
+use rusqlite::Row;
+use serde::{Deserialize, Serialize};
+
+use super::access::Gm;
+use super::characters::Profile;
+use super::db::{Count, Json, json};
+use super::{Db, Result};
+use crate::ids::{CampaignId, CharacterId, MemberId, PetitionId, RequestId};
+use crate::limits;
+use crate::rules::{Gear, SavedSheet};
+use crate::time::Time;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Petition {
+    pub id: PetitionId,
+    pub member: MemberId,
+    pub at: Time,
+    pub matter: Matter,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Matter {
+    Fate { character: CharacterId, reason: String },
+    Payment { from: CharacterId, to: CharacterId, amount: i64, reason: String },
+    Roll(RequestId),
+    Import(Box<Newcomer>),
+}
+
+/// A character from a file, with the balances that the file claims.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Newcomer {
+    pub name: String,
+    pub sheet: SavedSheet,
+    pub gear: Gear,
+    pub profile: Profile,
+    pub xp: i64,
+    pub money: i64,
+    pub fate: i64,
+}
+
+fn read(row: &Row) -> rusqlite::Result<Petition> {
+    Ok(Petition { id: row.get(0)?, member: row.get(1)?, at: row.get(2)?, matter: json(row, 3)? })
+}
+
+/// Past [`limits::PETITIONS`] of a kind the member's oldest drops out. A refusal would tell them how many the
+/// GMs have dealt with.
+pub fn insert(db: &Db, campaign: CampaignId, member: MemberId, at: Time, matter: &Matter) -> Result<()> {
+    let kind = <&str>::from(matter);
+    let sql = "INSERT INTO petitions (campaign, member, kind, at, matter) VALUES (?, ?, ?, ?, ?)";
+    db.run(sql, (campaign, member, kind, at, Json(matter)))?;
+    let sql = "DELETE FROM petitions WHERE id IN (
+                   SELECT id FROM petitions WHERE campaign = ? AND member = ? AND kind = ? ORDER BY id DESC LIMIT -1 OFFSET ?
+               )";
+    db.run(sql, (campaign, member, kind, Count(limits::PETITIONS))).map(drop)
+}
+
+/// Oldest first.
+pub fn all(db: &Db, gm: Gm) -> Result<Vec<Petition>> {
+    db.all(
+        "SELECT id, member, at, matter FROM petitions WHERE campaign = ? ORDER BY id",
+        [gm.campaign.id],
+        read,
+    )
+}
+
+pub fn get(db: &Db, gm: Gm, id: PetitionId) -> Result<Option<Petition>> {
+    db.one(
+        "SELECT id, member, at, matter FROM petitions WHERE campaign = ? AND id = ?",
+        (gm.campaign.id, id),
+        read,
+    )
+}
+
+pub fn remove(db: &Db, gm: Gm, id: PetitionId) -> Result<()> {
+    db.run("DELETE FROM petitions WHERE campaign = ? AND id = ?", (gm.campaign.id, id)).map(drop)
+}
+
+/// Takes hidden rolls out of the inbox: one, or all. They stay in the history.
+pub fn remove_rolls(db: &Db, campaign: CampaignId, only: Option<RequestId>) -> Result<()> {
+    let sql = "DELETE FROM petitions WHERE campaign = ?1 AND kind = 'roll' AND (?2 IS NULL OR matter ->> 'roll' = ?2)";
+    db.run(sql, (campaign, only)).map(drop)
+}

@@ -1,0 +1,62 @@
+//! Server managers' claims on campaigns. Every claim stays on record.
+
+use serde::{Deserialize, Serialize};
+
+use super::db::stored_by_name;
+use super::{Db, Result};
+use crate::ids::{CampaignId, MemberId};
+use crate::time::Time;
+
+/// How long the GMs have to refuse.
+pub const DAYS: i64 = 7;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Takeover {
+    /// `None` once they have erased their data.
+    pub claimant: Option<MemberId>,
+    pub asked_at: Time,
+    pub outcome: Outcome,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Outcome {
+    Pending,
+    Refused,
+    Taken,
+    Lapsed,
+}
+
+stored_by_name!(Outcome);
+
+impl Takeover {
+    pub fn due(self) -> Time {
+        self.asked_at.plus_days(DAYS)
+    }
+}
+
+pub fn insert(db: &Db, campaign: CampaignId, takeover: Takeover) -> Result<()> {
+    let sql = "INSERT INTO takeovers (campaign, claimant, asked_at, outcome) VALUES (?, ?, ?, ?)";
+    db.run(sql, (campaign, takeover.claimant, takeover.asked_at, takeover.outcome)).map(drop)
+}
+
+/// Oldest first.
+pub fn all(db: &Db, campaign: CampaignId) -> Result<Vec<Takeover>> {
+    db.all(
+        "SELECT claimant, asked_at, outcome FROM takeovers WHERE campaign = ? ORDER BY id",
+        [campaign],
+        |row| Ok(Takeover { claimant: row.get(0)?, asked_at: row.get(1)?, outcome: row.get(2)? }),
+    )
+}
+
+pub fn pending(db: &Db, campaign: CampaignId) -> Result<Option<Takeover>> {
+    Ok(all(db, campaign)?.into_iter().find(|takeover| takeover.outcome == Outcome::Pending))
+}
+
+pub fn settle(db: &Db, campaign: CampaignId, outcome: Outcome) -> Result<()> {
+    db.run("UPDATE takeovers SET outcome = ? WHERE campaign = ? AND outcome = 'pending'", (outcome, campaign))
+        .map(drop)
+}
