@@ -1,0 +1,202 @@
+//! What a button, menu or form does. It travels in the control's id, so it works after any restart.
+//!
+//! Members' clients can read it, so it holds nothing secret. The variant that it is under decides who may use it.
+
+use serde::{Deserialize, Serialize};
+use strum::VariantNames;
+
+use crate::chat::{Button, Menu, MenuOption, Style};
+use crate::ids::{CampaignId, ChangeNumber, CharacterId, LetterId, MemberId, PetitionId, RequestId, RulesId};
+use crate::rules::FateMode;
+use crate::rules::engine::Token;
+use crate::store::ledger::Pool;
+use crate::store::rolls::Visibility;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    #[serde(rename = "a")]
+    Anywhere(Anywhere),
+    /// For members of the campaign's server.
+    #[serde(rename = "t")]
+    Table(CampaignId, AtTable),
+    /// For whoever is a GM of the campaign when they press it.
+    #[serde(rename = "g")]
+    Gm(CampaignId, ForGm),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, VariantNames, strum::IntoStaticStr)]
+pub enum Anywhere {
+    /// Rolls this text, for this member only.
+    Roll(MemberId, Visibility, String),
+    Again(Option<CampaignId>, RequestId),
+    Reveal(Option<CampaignId>, RequestId),
+    Fight(RequestId, FightMove),
+    /// The steps of starting a campaign from `/character create`: the game is picked, then the fate mode.
+    Found(Option<String>, Option<FateMode>),
+    Help(Token, usize),
+    Macros(usize),
+    Erase,
+    Dismiss,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FightMove {
+    Join,
+    /// The form that asks a member with no character for a name and dice.
+    JoinAs,
+    Next(u32),
+    End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantNames, strum::IntoStaticStr)]
+pub enum AtTable {
+    Draft(RequestId, u32, Move),
+    Discard(RequestId),
+    Resume(RequestId),
+    /// A page of a sheet, as a new private message or in place.
+    Sheet(CharacterId, usize, bool),
+    Ledger(CharacterId, Option<Pool>, usize),
+    Characters(usize),
+    Offers(CharacterId, usize),
+    /// The menu of offers. The number tells a message's menus apart.
+    Advance(CharacterId, usize),
+    Profile(CharacterId),
+    Field(CharacterId, Token),
+    Retire(CharacterId),
+    History(bool, usize),
+    Answer(RequestId),
+}
+
+/// Something done to a draft's open question.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Move {
+    Pick(Token),
+    Menu,
+    Page(usize),
+    OpenForm,
+    Submit,
+    Suggested,
+    Done,
+    Focus,
+    Nudge(i64),
+    Back,
+    Rest,
+    Discard,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, VariantNames, strum::IntoStaticStr)]
+pub enum ForGm {
+    Settings,
+    /// The form for the setting with this key.
+    Setting(String),
+    Party(bool, usize),
+    Log(usize),
+    Undo(ChangeNumber),
+    Session(RequestId, u32, SessionMove),
+    /// A page of the inbox, as a new private message or in place.
+    Inbox(usize, bool),
+    /// The inbox's menu.
+    Open,
+    Decide(RequestId, u32, Move),
+    Petition(PetitionId, Ruling),
+    ClearRolls,
+    /// Sends a failed letter again, or drops it.
+    Letter(LetterId, bool),
+    RefuseTakeover,
+    Appoint(MemberId),
+    StepDown,
+    Epitaph(CharacterId),
+    Adopt(RulesId),
+    RollBack(RulesId),
+    Delete,
+    Purge,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SessionMove {
+    Toggle,
+    OpenForm,
+    Submit,
+    Confirm,
+    Cancel,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ruling {
+    Approve,
+    Spend,
+    Dismiss,
+}
+
+/// A line of a GM's inbox.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Waiting {
+    Takeover,
+    Draft(RequestId),
+    Petition(PetitionId),
+    Letter(LetterId),
+}
+
+/// A control's id, or the value of a menu's option.
+pub fn encode(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+pub fn decode<T: serde::de::DeserializeOwned>(encoded: &str) -> Option<T> {
+    serde_json::from_str(encoded).ok()
+}
+
+impl From<Anywhere> for Action {
+    fn from(action: Anywhere) -> Self {
+        Self::Anywhere(action)
+    }
+}
+
+impl Action {
+    pub fn id(&self) -> String {
+        encode(self)
+    }
+
+    pub fn button(&self, label: impl Into<String>, style: Style) -> Button {
+        Button { id: self.id(), label: label.into(), style }
+    }
+
+    pub fn plain(&self, label: impl Into<String>) -> Button {
+        self.button(label, Style::Plain)
+    }
+
+    pub fn main(&self, label: impl Into<String>) -> Button {
+        self.button(label, Style::Main)
+    }
+
+    /// A menu from which one option is picked.
+    pub fn menu(&self, placeholder: &str, options: impl IntoIterator<Item = MenuOption>) -> Menu {
+        Menu {
+            id: self.id(),
+            placeholder: placeholder.into(),
+            options: options.into_iter().collect(),
+            most: 1,
+        }
+    }
+
+    /// The buttons of a question that is asked before something drastic.
+    pub fn confirm(&self, label: &str) -> [Button; 2] {
+        [self.button(label, Style::Danger), Self::from(Anywhere::Dismiss).plain("Cancel")]
+    }
+}
+
+pub fn option(value: &impl Serialize, label: impl Into<String>, detail: impl Into<String>) -> MenuOption {
+    MenuOption { value: encode(value), label: label.into(), detail: detail.into() }
+}
+
+/// Buttons to the neighbouring pages that exist.
+pub fn pager(page: usize, more: bool, to: impl Fn(usize) -> Action) -> Vec<Button> {
+    let previous = page.checked_sub(1).map(|page| to(page).plain("◀ Previous"));
+    previous.into_iter().chain(more.then(|| to(page + 1).plain("Next ▶"))).collect()
+}
+
+/// One page of `items`, the page that it turned out to be, and whether another follows.
+pub fn paged<T>(items: &[T], page: usize, size: usize) -> (&[T], usize, bool) {
+    let page = page.min(items.len().saturating_sub(1) / size);
+    (items.chunks(size).nth(page).unwrap_or_default(), page, items.len() > (page + 1) * size)
+}

@@ -1,0 +1,80 @@
+//! What a character can buy, and the news of a purchase.
+
+use super::action::{Action, AtTable, option, paged, pager};
+use super::draft::{self, log_lines};
+use super::markdown::{bold, clipped, pack};
+use super::{Private, Public};
+use crate::chat::{Card, Message};
+use crate::ids::CampaignId;
+use crate::limits::discord as most;
+use crate::rules::engine::{Line, Token};
+use crate::rules::{Account, Offer, Purse, Terms};
+use crate::store::characters::Listed;
+use crate::store::drafts::Draft;
+use crate::text::Plain;
+
+const PAGE: usize = 40;
+
+pub struct Offers<'a> {
+    pub campaign: CampaignId,
+    pub character: &'a Listed,
+    pub terms: &'a Terms,
+    pub purse: Purse,
+    pub offers: &'a [Offer],
+    /// Advances that were begun and not finished.
+    pub under_way: &'a [Draft],
+    pub page: usize,
+}
+
+impl Offers<'_> {
+    pub fn private(&self) -> Private {
+        let action = |action| Action::Table(self.campaign, action);
+        let (offers, page, more) = paged(self.offers, self.page, PAGE);
+        let open: Vec<_> = offers.iter().filter(|offer| offer.blocked.is_none()).collect();
+        let held = bold(&self.terms.amount(Account::Xp, self.purse.xp));
+        let hint = if open.is_empty() { "Nothing here is within reach yet." } else { "Pick one below." };
+        let mut card =
+            Card::new(format!("Advances for {}", Plain(&self.character.name)), format!("{held}. {hint}"));
+        for group in offers.chunk_by(|one, next| one.group == next.group) {
+            for part in pack(group.iter().map(|offer| self.line(offer)), "\n", most::FIELD_VALUE) {
+                card = card.field(group.first().map_or("", |offer| offer.group), part);
+            }
+        }
+        let mut message = Message::from(card);
+        for (index, offers) in open.chunks(most::CHOICES).enumerate() {
+            let options = offers.iter().map(|offer| {
+                option(
+                    &Token::of(&offer.id),
+                    &offer.title,
+                    self.price(offer).unwrap_or_else(|| offer.group.into()),
+                )
+            });
+            let placeholder = if index == 0 { "Take an advance" } else { "More advances" };
+            message =
+                message.menu(action(AtTable::Advance(self.character.id, index)).menu(placeholder, options));
+        }
+        let resume =
+            |draft: &Draft| action(AtTable::Resume(draft.id)).main(format!("Go on: {}", draft::title(draft)));
+        let pages = pager(page, more, |page| action(AtTable::Offers(self.character.id, page)));
+        Private::new(message.buttons(self.under_way.iter().map(resume)).buttons(pages))
+    }
+
+    fn price(&self, offer: &Offer) -> Option<String> {
+        offer.price.map(|price| self.terms.amount(Account::Xp, price))
+    }
+
+    fn line(&self, offer: &Offer) -> String {
+        let price = self.price(offer).map(|price| format!(" · {}", Plain(&price))).unwrap_or_default();
+        match &offer.blocked {
+            None => format!("{}{price}", bold(&offer.title)),
+            Some(reason) => format!("{}{price} · *{}*", Plain(&offer.title), Plain(reason)),
+        }
+    }
+}
+
+/// What was gained and the dice that it took, with no price or balance.
+pub fn news(character: &Listed, summary: &str, log: &[Line]) -> Public {
+    let headline = format!("{}: {}", bold(&character.name), Plain(summary));
+    let dice = log_lines(log).map(|line| format!("> {line}"));
+    Public::text(clipped(std::iter::once(headline).chain(dice), most::CONTENT))
+}

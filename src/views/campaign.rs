@@ -1,0 +1,142 @@
+//! A campaign's page, its settings, and starting one.
+
+use super::action::{Action, Anywhere, ForGm, option};
+use super::markdown::{author, bold, channel, clipped, day, mention, moment};
+use super::{Private, Public};
+use crate::chat::{Card, MenuOption, Message, Tone};
+use crate::ids::{ChannelId, MemberId};
+use crate::limits::discord as most;
+use crate::rules::{FateMode, SYSTEMS, Setting, SettingKind, System};
+use crate::store::access::Gm;
+use crate::store::campaigns::{Campaign, State};
+use crate::store::takeovers::{Outcome, Takeover};
+use crate::text::{self, Plain};
+
+pub const FATE_MODES: [FateMode; 3] = [FateMode::Open, FateMode::Secret, FateMode::None];
+
+pub fn fate_rule(mode: FateMode) -> &'static str {
+    match mode {
+        FateMode::Open => "Fate points are rolled and spent in the open.",
+        FateMode::Secret => "Fate is secret: only the GM knows who has how much, and when it is spent.",
+        FateMode::None => "There are no starting fate points, and so no second chances.",
+    }
+}
+
+pub fn founded(campaign: &Campaign, gm: MemberId) -> Public {
+    let body = format!(
+        "{} runs {} here. {}\n\n**Players:** roll a character with `/character create`.\n\
+         **GM:** `/campaign settings` has the optional rules, and `/help gm` the rest.",
+        mention(gm),
+        campaign.system.title,
+        fate_rule(campaign.fate),
+    );
+    Public::new(Card::new(Plain(&campaign.name).to_string(), body).tone(Tone::Done))
+}
+
+pub struct Info<'a> {
+    pub campaign: &'a Campaign,
+    pub gms: Vec<MemberId>,
+    pub channels: Vec<ChannelId>,
+    pub party: usize,
+    pub settings: &'a [Setting],
+    pub takeovers: Vec<Takeover>,
+}
+
+impl Info<'_> {
+    pub fn public(&self) -> Public {
+        let Campaign { name, system, fate, state, home, rules, options, created_at, .. } = self.campaign;
+        let house = if rules.is_some() { ", with house rules" } else { "" };
+        let state = if *state == State::Active { String::new() } else { format!(" It is **{state}**.") };
+        let party = text::plural(self.party, "living character");
+        let body = format!(
+            "{}{house}. {party}. Begun {}.{state}\n{}",
+            system.title,
+            day(*created_at),
+            fate_rule(*fate)
+        );
+        let place =
+            |&id: &ChannelId| format!("{}{}", channel(id), if Some(id) == *home { " (home)" } else { "" });
+        let defaults = crate::rules::Options::default();
+        let changed = self.settings.iter().filter(|setting| options.get(setting) != defaults.get(setting));
+        let changed = changed.map(|setting| format!("{}: {}", setting.title, Plain(&options.get(setting))));
+        let field = |lines: Vec<String>| clipped(lines, most::FIELD_VALUE);
+        Public::new(
+            Card::new(Plain(name).to_string(), body)
+                .field("GMs", field(self.gms.iter().copied().map(mention).collect()))
+                .field("Channels", field(self.channels.iter().map(place).collect()))
+                .field("Optional rules", field(changed.collect()))
+                .field("Takeovers", field(self.takeovers.iter().rev().copied().map(takeover).collect())),
+        )
+    }
+}
+
+pub fn takeover(claim: Takeover) -> String {
+    let outcome = match claim.outcome {
+        Outcome::Pending => format!("unless a GM refuses, they can take it from {}", moment(claim.due())),
+        Outcome::Refused => "a GM refused".into(),
+        Outcome::Taken => "they took it over".into(),
+        Outcome::Lapsed => "the claim lapsed".into(),
+    };
+    format!("{} claimed the campaign on {}: {outcome}.", author(claim.claimant), day(claim.asked_at))
+}
+
+/// A pick from the settings menu: a key, and the new value unless a form must ask for it.
+pub type SettingPick = (String, Option<String>);
+
+pub const NAME_KEY: &str = "name";
+pub const FATE_KEY: &str = "fate";
+
+pub fn settings(gm: Gm, settings: &[Setting]) -> Private {
+    let Campaign { id, name, fate, options, .. } = &gm.campaign;
+    let line = |setting: &Setting| {
+        let value = options.get(setting);
+        let value = if value.is_empty() { "not set".into() } else { text::shorten(&value, 100) };
+        format!("{}: {}\n↳ {}", setting.title, bold(&value), Plain(setting.help))
+    };
+    let fate_line = format!("Fate: **{fate}**\n↳ {}", fate_rule(*fate));
+    let body = text::list(std::iter::once(fate_line).chain(settings.iter().map(line)), "\n");
+    let card =
+        Card::new(format!("{}: settings", Plain(name)), body).footer("The table is told of each change.");
+    let modes = FATE_MODES.into_iter().filter(|mode| mode != fate);
+    let modes = modes.map(|mode| option(&(FATE_KEY, Some(mode)), format!("Fate: {mode}"), fate_rule(mode)));
+    let picks = settings.iter().flat_map(|setting| setting_picks(setting, &options.get(setting)));
+    let rename = option(&(NAME_KEY, None::<&str>), "Rename the campaign…", "");
+    let menu = Action::Gm(*id, ForGm::Settings).menu("Change a setting", modes.chain(picks).chain([rename]));
+    Private::new(Message::from(card).menu(menu))
+}
+
+/// Each pick names the value that it sets, so that picking it twice changes nothing twice.
+fn setting_picks(setting: &Setting, current: &str) -> Vec<MenuOption> {
+    let values = match setting.kind {
+        SettingKind::Toggle => &["off", "on"],
+        SettingKind::OneOf(values) => values,
+        SettingKind::Number { .. } | SettingKind::Names => {
+            return vec![option(&(setting.key, None::<&str>), format!("{}…", setting.title), setting.help)];
+        }
+    };
+    let pick =
+        |value| option(&(setting.key, Some(value)), format!("{}: {value}", setting.title), setting.help);
+    values.iter().filter(|&&value| value != current).map(pick).collect()
+}
+
+/// The offer that `/character create` makes where there is no campaign.
+pub fn offer_to_found() -> Private {
+    let text =
+        "There is no campaign in this channel yet. Ask your GM to run `/campaign create`, or start one now.";
+    Private::text(text).buttons([Action::from(Anywhere::Found(None, None)).main("I am the GM")])
+}
+
+pub fn ask_system() -> Private {
+    let button =
+        |system: &System| Action::from(Anywhere::Found(Some(system.id.into()), None)).plain(system.title);
+    Private::text("Which game will you play?").buttons(SYSTEMS.map(button))
+}
+
+pub fn ask_fate(system: &System) -> Private {
+    let rules = text::list(FATE_MODES.map(|mode| format!("**{mode}:** {}", fate_rule(mode))), "\n");
+    let button = |mode: FateMode| {
+        Action::from(Anywhere::Found(Some(system.id.into()), Some(mode))).plain(mode.to_string())
+    };
+    Private::text(format!("How will fate points work? You can change this later.\n{rules}"))
+        .buttons(FATE_MODES.map(button))
+}

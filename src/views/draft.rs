@@ -1,0 +1,224 @@
+//! A creation or an advance: every die so far, and the open question with its controls.
+
+use super::action::{Action, Move, option, paged, pager};
+use super::markdown::{bold, mention, pack};
+use super::{Private, Public};
+use crate::chat::{Attachment, Card, Form, FormInput, Menu, Message, Style, Tone};
+use crate::limits::discord as most;
+use crate::rules::engine::{Input, Line, Listed, Question, Seat, Shape, Spread, Token};
+use crate::store::drafts::{Draft, Plan};
+use crate::text::{self, Plain};
+
+/// What the log may take of a card, leaving room for the question.
+const LOG: usize = 3_900;
+/// A spread with more slots than this shows only those in use.
+const FEW_SLOTS: usize = 12;
+
+/// A draft at its open question.
+pub struct Prompt<'a> {
+    pub draft: &'a Draft,
+    pub log: &'a [Line],
+    pub question: &'a Question,
+    /// Of the question's options.
+    pub page: usize,
+    /// False where only the player is looking at a GM's question.
+    pub answerable: bool,
+    /// Makes the action for a move, which differs between the player's message and a GM's inbox.
+    pub action: &'a dyn Fn(Move) -> Action,
+}
+
+pub fn log_lines(log: &[Line]) -> impl Iterator<Item = String> {
+    log.iter().map(|line| match line {
+        Line::Heading(title) => format!("__{}__", Plain(title)),
+        Line::Entry { label, working, result, remark, house } => {
+            let working = if working.is_empty() { String::new() } else { format!("{} → ", Plain(working)) };
+            let remark = if remark.is_empty() { String::new() } else { format!(", {}", Plain(remark)) };
+            let house = if *house { " †" } else { "" };
+            format!("{}: {working}{}{remark}{house}", Plain(label), bold(result))
+        }
+    })
+}
+
+/// A card that opens with `lead` and holds the log. One too long for it shows its end, and comes whole as a file.
+pub fn logged(title: &str, lead: &str, log: &[Line], tone: Tone) -> Message {
+    let mut room = LOG.saturating_sub(text::width(lead));
+    let lines: Vec<_> = log_lines(log).collect();
+    let fits =
+        |line: &&String| room.checked_sub(text::width(line) + 1).inspect(|&left| room = left).is_some();
+    let hidden = lines.len() - lines.iter().rev().take_while(fits).count();
+    let notice = (hidden > 0).then(|| format!("*…{hidden} earlier lines are in the attached file.*"));
+    let body = std::iter::once(lead.to_owned()).chain(notice).chain(lines.into_iter().skip(hidden));
+    let house = log.iter().any(|line| matches!(line, Line::Entry { house: true, .. }));
+    let card = Card::new(Plain(title).to_string(), text::list(body, "\n").trim()).tone(tone);
+    let file = (hidden > 0)
+        .then(|| Attachment::Download { name: "rolls.txt".into(), bytes: text::list(log, "\n").into() });
+    Message { file, ..card.footer(if house { "† house rule" } else { "" }).into() }
+}
+
+pub fn title(draft: &Draft) -> &str {
+    match &draft.plan {
+        Plan::Create { name, .. } => name.as_deref().unwrap_or("A new character"),
+        Plan::Advance { title, .. } => title,
+    }
+}
+
+/// The start of a creation's message.
+pub fn lead(draft: &Draft) -> String {
+    match draft.plan {
+        Plan::Create { attempt, .. } => format!("{}'s character no. {attempt} here", mention(draft.owner)),
+        Plan::Advance { .. } => String::new(),
+    }
+}
+
+impl Prompt<'_> {
+    /// A creation happens in the open.
+    pub fn creation(&self) -> Option<Public> {
+        matches!(self.draft.plan, Plan::Create { .. }).then(|| Public::new(self.message()))
+    }
+
+    /// An advance's questions can name the character's XP.
+    pub fn private(&self) -> Private {
+        Private::new(self.message())
+    }
+
+    /// The form behind "Type it" and "Search".
+    pub fn form(&self) -> Form {
+        let search = [Input::line("A name, or part of one", "")];
+        let inputs = match &self.question.shape {
+            Shape::Write { inputs, .. } => inputs,
+            Shape::Allot(spread) => std::slice::from_ref(&spread.input),
+            Shape::Pick { .. } => &search,
+        };
+        let inputs = inputs.iter().cloned().map(|Input { label, example, value, long }| FormInput {
+            label,
+            placeholder: example,
+            value,
+            paragraph: long,
+        });
+        Form {
+            id: (self.action)(Move::Submit).id(),
+            title: self.question.title.clone(),
+            inputs: inputs.collect(),
+        }
+    }
+
+    fn message(&self) -> Message {
+        let for_gm = self.question.seat == Seat::Gm;
+        let tone = if for_gm { Tone::Waiting } else { Tone::Plain };
+        let mut message = logged(title(self.draft), &lead(self.draft), self.log, tone);
+        let heading =
+            format!("{} {}", if for_gm { "⏳ For a GM:" } else { "▶" }, Plain(&self.question.title));
+        if let Some(card) = &mut message.card {
+            let parts = pack(self.explanation(), "\n", most::FIELD_VALUE).into_iter().enumerate();
+            card.fields.extend(
+                parts.map(|(index, part)| (if index == 0 { heading.clone() } else { "…".into() }, part)),
+            );
+        }
+        let message = match &self.question.shape {
+            _ if !self.answerable => message,
+            Shape::Pick { options, most, may_stop, suggested } => {
+                self.pick(message, options, *most, *may_stop, suggested.as_deref())
+            }
+            Shape::Write { inputs, acceptable } => self.write(message, inputs, *acceptable),
+            Shape::Allot(spread) => self.allot(message, spread),
+        };
+        let creating = self.draft.character().is_none();
+        let back = self.draft.steps.can_go_back().then(|| self.plain(Move::Back, "Back"));
+        let rest = (creating && !for_gm).then(|| self.plain(Move::Rest, "Roll the rest for me"));
+        let discard =
+            (self.action)(Move::Discard).button(if creating { "Discard" } else { "Cancel" }, Style::Danger);
+        message.buttons(back.into_iter().chain(rest).chain([discard]))
+    }
+
+    fn explanation(&self) -> Vec<String> {
+        let Question { help, problem, shape, .. } = self.question;
+        let mut lines: Vec<_> = problem.iter().map(|problem| format!("⚠️ {}", bold(problem))).collect();
+        lines.extend(help.lines().map(|line| Plain(line).to_string()));
+        match shape {
+            Shape::Pick { most: most @ 2.., may_stop, .. } => {
+                lines.push(format!("Pick {}{most}.", if *may_stop { "up to " } else { "" }));
+            }
+            Shape::Allot(Spread { slots, focus, left, suggested, .. }) => {
+                let shown = slots.iter().enumerate();
+                let shown =
+                    shown.filter(|(index, slot)| slots.len() <= FEW_SLOTS || slot.1 != 0 || index == focus);
+                let slot = |(index, (name, value, _)): (usize, &(String, i64, String))| {
+                    let line = format!("{} {}", Plain(name), bold(&value.to_string()));
+                    if index == *focus { format!("__{line}__") } else { line }
+                };
+                lines.extend(pack(shown.map(slot), " · ", most::FIELD_VALUE));
+                lines.extend([bold(left), format!("Suggested: {}", Plain(suggested))]);
+            }
+            Shape::Pick { .. } | Shape::Write { .. } => {}
+        }
+        if lines.is_empty() { vec!["Answer below.".into()] } else { lines }
+    }
+
+    fn plain(&self, step: Move, label: impl Into<String>) -> crate::chat::Button {
+        (self.action)(step).plain(label)
+    }
+
+    fn pick(
+        &self,
+        message: Message,
+        options: &[Listed],
+        count: usize,
+        may_stop: bool,
+        default: Option<&str>,
+    ) -> Message {
+        let by_chance = default.is_none() && !may_stop;
+        let chance = by_chance.then(|| (self.action)(Move::Suggested).main("Pick for me"));
+        let style = |main: bool| if main { Style::Main } else { Style::Plain };
+        let done = may_stop.then(|| (self.action)(Move::Done).button("Done", style(default.is_none())));
+        let simple = count == 1 && options.len() <= most::BUTTONS_IN_ROW;
+        if simple && options.iter().all(|option| option.detail.is_empty()) {
+            let button = |Listed { name, .. }: &Listed| {
+                (self.action)(Move::Pick(Token::of(name))).button(name, style(default == Some(name)))
+            };
+            return message.buttons(options.iter().map(button).chain(chance).chain(done));
+        }
+        let (shown, page, more) = paged(options, self.page, most::CHOICES);
+        let listed = shown.iter().map(|Listed { name, detail }| option(&Token::of(name), name, detail));
+        let menu = Menu { most: count, ..(self.action)(Move::Menu).menu(&self.question.title, listed) };
+        let default = default.map(|name| (self.action)(Move::Suggested).main(name));
+        let search = (options.len() > most::CHOICES).then(|| self.plain(Move::OpenForm, "Search"));
+        let pages = pager(page, more, |page| (self.action)(Move::Page(page)));
+        message.menu(menu).buttons(default.into_iter().chain(chance).chain(done).chain(search).chain(pages))
+    }
+
+    fn write(&self, message: Message, inputs: &[Input], acceptable: bool) -> Message {
+        if !acceptable {
+            return message.buttons([(self.action)(Move::OpenForm).main("Type it")]);
+        }
+        let values =
+            text::list(inputs.iter().map(|input| &input.value).filter(|value| !value.is_empty()), ", ");
+        let label =
+            if values.is_empty() { "Skip".into() } else { format!("Use {}", text::shorten(&values, 40)) };
+        message.buttons([(self.action)(Move::Suggested).main(label), self.plain(Move::OpenForm, "Type it")])
+    }
+
+    fn allot(&self, message: Message, spread: &Spread) -> Message {
+        let slots: Vec<_> = spread.slots.iter().enumerate().collect();
+        let (shown, page, more) = paged(&slots, self.page, most::CHOICES);
+        let listed =
+            shown.iter().map(|(index, (name, value, range))| option(index, format!("{name} {value}"), range));
+        let focus = spread.slots.get(spread.focus).map_or("", |(name, ..)| name);
+        let mut steps = vec![-spread.stride, -1, 1, spread.stride];
+        steps.dedup();
+        let nudges = steps.into_iter().map(|step| self.plain(Move::Nudge(step), format!("{step:+}")));
+        let done = spread.legal.then(|| self.plain(Move::Done, "Done"));
+        let choices = [
+            (self.action)(Move::Suggested).main("Use the suggestion"),
+            self.plain(Move::OpenForm, "Type it"),
+        ];
+        message
+            .menu((self.action)(Move::Focus).menu(&format!("Changing {focus}"), listed))
+            .buttons(nudges)
+            .buttons(
+                choices
+                    .into_iter()
+                    .chain(done)
+                    .chain(pager(page, more, |page| (self.action)(Move::Page(page)))),
+            )
+    }
+}

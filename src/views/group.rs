@@ -1,0 +1,122 @@
+//! Panels about several characters at once: a fight, a requested check, an evening's awards.
+
+use super::action::{Action, Anywhere, AtTable, FightMove, ForGm, SessionMove, option};
+use super::markdown::{because, bold, clipped};
+use super::{Private, Public};
+use crate::chat::{Card, Form, FormInput, Menu, Message, Style, Tone};
+use crate::ids::{CampaignId, CharacterId};
+use crate::limits::discord as most;
+use crate::rules::{Account, Terms};
+use crate::store::access::Gm;
+use crate::store::characters::Listed;
+use crate::store::panels::{Call, Combatant, Fight, Panel, Session};
+use crate::store::rolls::Visibility;
+use crate::text::{self, Plain};
+
+fn find(party: &[Listed], id: CharacterId) -> Option<&Listed> {
+    party.iter().find(|character| character.id == id)
+}
+
+pub fn fight(panel: &Panel<Fight>, over: bool) -> Public {
+    let Fight { round, turn, order } = &panel.state;
+    let line = |(index, Combatant { name, total, working, .. }): (usize, &Combatant)| {
+        let acting = *round > 0 && index == *turn && !over;
+        let name = text::shorten(name, 40);
+        let name = if acting { format!("▶ {}", bold(&name)) } else { Plain(&name).to_string() };
+        let working = if working.is_empty() || order.len() > 20 {
+            String::new()
+        } else {
+            format!(" · {}", Plain(&text::shorten(working, 50)))
+        };
+        format!("`{total:>3}` {name}{working}")
+    };
+    let title = match round {
+        _ if over => "Initiative: over".into(),
+        0 => "Initiative".into(),
+        round => format!("Initiative: round {round}"),
+    };
+    let body = clipped(order.iter().enumerate().map(line), most::DESCRIPTION);
+    let card =
+        Card::new(title, if order.is_empty() && !over { "Nobody has joined yet.".into() } else { body });
+    let action = |step| Action::from(Anywhere::Fight(panel.id, step));
+    let buttons = [
+        action(FightMove::Join).main("Join"),
+        action(FightMove::Next(panel.revision)).plain(if *round == 0 { "Begin" } else { "Next turn" }),
+        action(FightMove::End).button("End", Style::Danger),
+    ];
+    Public::new(card).buttons(buttons.into_iter().filter(|_| !over))
+}
+
+pub fn call(campaign: CampaignId, panel: &Panel<Call>, party: &[Listed]) -> Public {
+    let Call { stat, modifier, difficulty, visibility, reason, asked } = &panel.state;
+    let asked: Vec<_> = asked.iter().filter_map(|(id, result)| Some((find(party, *id)?, result))).collect();
+    let line = |(character, result): &(&Listed, &Option<String>)| match result {
+        Some(result) => format!("✓ {} {}", bold(&character.name), Plain(result)),
+        None => format!("… {} has yet to roll", Plain(&character.name)),
+    };
+    let modifier = if *modifier == 0 { String::new() } else { format!(" {modifier:+}") };
+    // Beside a hidden result, the number to reach is the GM's business.
+    let open = *visibility == Visibility::Everyone;
+    let against = difficulty.filter(|_| open).map(|target| format!(" against {target}")).unwrap_or_default();
+    let title = format!("The GM asks for {}{modifier}{against}", Plain(stat));
+    let reason = (!reason.is_empty()).then(|| format!("*{}*", Plain(reason)));
+    let waiting = asked.iter().any(|(_, result)| result.is_none());
+    let card = Card::new(title, clipped(reason.into_iter().chain(asked.iter().map(line)), most::DESCRIPTION))
+        .tone(if waiting { Tone::Waiting } else { Tone::Done })
+        .footer(match visibility {
+            Visibility::Everyone => "",
+            Visibility::Blind => "Only the GMs see the results.",
+            Visibility::Me | Visibility::Gm => "Each result goes to its player and the GMs.",
+        });
+    Public::new(card)
+        .buttons(waiting.then(|| Action::Table(campaign, AtTable::Answer(panel.id)).main("Roll")))
+}
+
+/// The preview of an evening's awards.
+pub fn session(gm: Gm, terms: &Terms, panel: &Panel<Session>, party: &[Listed]) -> Private {
+    let Session { reason, awards, .. } = &panel.state;
+    let award =
+        |character: &Listed| awards.iter().find(|(id, _)| *id == character.id).map(|&(_, amount)| amount);
+    let present = party.iter().filter_map(|character| {
+        Some(format!("{} +{}", bold(&character.name), Plain(&terms.amount(Account::Xp, award(character)?))))
+    });
+    let absent = party.iter().filter(|character| award(character).is_none());
+    let card = Card::new(
+        format!("Awards{}", because(&text::shorten(reason, 100))),
+        clipped(present, most::DESCRIPTION),
+    )
+    .field("Left out", clipped(absent.map(|character| Plain(&character.name).to_string()), most::FIELD_VALUE))
+    .footer("Nothing is awarded until you confirm. Each player learns only their own amount.")
+    .tone(Tone::Secret);
+    let action = |step| Action::Gm(gm.campaign.id, ForGm::Session(panel.id, panel.revision, step));
+    let options = party.iter().map(|character| {
+        option(
+            &character.id,
+            &character.name,
+            if award(character).is_some() { "Leave out" } else { "Include" },
+        )
+    });
+    let menu =
+        Menu { most: most::CHOICES, ..action(SessionMove::Toggle).menu("Leave out or include", options) };
+    let confirm = (!awards.is_empty()).then(|| action(SessionMove::Confirm).main("Confirm"));
+    let others =
+        [action(SessionMove::OpenForm).plain("Change amounts"), action(SessionMove::Cancel).plain("Cancel")];
+    Private::new(Message::from(card).menu(menu).buttons(confirm.into_iter().chain(others)))
+}
+
+/// The awards as lines to edit, or what the GM last typed if that could not be read.
+pub fn session_form(gm: Gm, panel: &Panel<Session>, party: &[Listed]) -> Form {
+    let lines = panel
+        .state
+        .awards
+        .iter()
+        .filter_map(|&(id, amount)| Some(format!("{}: {amount}", find(party, id)?.name)));
+    let input = FormInput {
+        label: "A line each. Delete one to leave them out".into(),
+        placeholder: "Name: 100".into(),
+        value: panel.state.unread.clone().unwrap_or_else(|| text::list(lines, "\n")),
+        paragraph: true,
+    };
+    let id = Action::Gm(gm.campaign.id, ForGm::Session(panel.id, panel.revision, SessionMove::Submit)).id();
+    Form { id, title: "This evening's awards".into(), inputs: vec![input] }
+}

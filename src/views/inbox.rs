@@ -1,0 +1,77 @@
+//! What waits for a GM.
+
+use super::Private;
+use super::action::{Action, ForGm, Waiting, option, paged, pager};
+use super::markdown::{channel, mention};
+use crate::chat::{Address, Button, Card, Message, Tone};
+use crate::ids::MemberId;
+use crate::store::access::Gm;
+use crate::store::campaigns::Campaign;
+use crate::text::{self, Plain};
+
+const PAGE: usize = 12;
+
+pub struct Item {
+    pub waiting: Waiting,
+    pub kind: &'static str,
+    pub from: Option<MemberId>,
+    /// Plain text.
+    pub about: String,
+}
+
+pub fn list(gm: Gm, items: &[Item], page: usize) -> Private {
+    let (shown, page, more) = paged(items, page, PAGE);
+    let numbered = || (page * PAGE + 1..).zip(shown);
+    let line = |(number, item): (usize, &Item)| {
+        let from = item.from.map(|member| format!(" · {}", mention(member))).unwrap_or_default();
+        format!("`{number}` **{}**{from} · {}", item.kind, Plain(&text::shorten(&item.about, 130)))
+    };
+    let body =
+        if items.is_empty() { "Nothing is waiting.".into() } else { text::list(numbered().map(line), "\n") };
+    let card = Card::new(format!("{}: inbox", Plain(&gm.campaign.name)), body).tone(Tone::Secret);
+    let action = |action| Action::Gm(gm.campaign.id, action);
+    let options = numbered()
+        .map(|(number, item)| option(&item.waiting, format!("{number}. {}", item.kind), &item.about));
+    let clear = items
+        .iter()
+        .any(|item| item.kind == HIDDEN_ROLL)
+        .then(|| action(ForGm::ClearRolls).plain("Clear the rolls"));
+    let pages = pager(page, more, |page| action(ForGm::Inbox(page, true)));
+    Private::new(
+        Message::from(card)
+            .menu(action(ForGm::Open).menu("Open one", options))
+            .buttons(pages.into_iter().chain(clear)),
+    )
+}
+
+pub const HIDDEN_ROLL: &str = "Hidden roll";
+
+pub fn back(gm: Gm) -> Button {
+    Action::Gm(gm.campaign.id, ForGm::Inbox(0, true)).plain("Back to the inbox")
+}
+
+/// Tells a GM that something has arrived.
+pub fn notice(campaign: &Campaign, what: &str) -> Private {
+    let open = Action::Gm(campaign.id, ForGm::Inbox(0, false)).main("Open the inbox");
+    Private::text(format!("-# {}\n{what}", Plain(&campaign.name))).buttons([open])
+}
+
+pub fn address(to: Address) -> String {
+    match to {
+        Address::Member(member) => mention(member),
+        Address::Channel(place) | Address::Message(place, _) => channel(place),
+    }
+}
+
+/// Tells a GM whom their last command could not reach.
+pub fn unreached(addresses: &[Address]) -> Private {
+    let hint = if addresses.iter().all(|to| matches!(to, Address::Member(_))) {
+        "Their direct messages may be closed; they can still read `/ledger`."
+    } else {
+        "The bot may lack permission to post there. `/campaign link home:true` moves announcements."
+    };
+    let names = text::list(addresses.iter().take(50).copied().map(address), ", ");
+    Private::text(format!(
+        "⚠️ That stands, but I could not reach {names}. {hint} The message is in `/gm inbox`."
+    ))
+}

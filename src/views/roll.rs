@@ -1,0 +1,163 @@
+//! Rolls as each audience sees them, the history, luck and odds.
+
+use super::action::{Action, Anywhere, AtTable, pager};
+use super::markdown::{bold, mention, moment};
+use super::{Private, Public};
+use crate::chat::{Attachment, Button, Card, Message};
+use crate::dice::{Luck, Odds, percent};
+use crate::ids::{CampaignId, MemberId};
+use crate::limits::discord as most;
+use crate::store::access::Gm;
+use crate::store::rolls::{Recipe, Roll, Visibility};
+use crate::text::{self, Plain};
+
+/// What a result may take of a message, leaving room for a name and a line of small print.
+pub const RESULT: usize = 1_700;
+pub const HISTORY_PAGE: usize = 15;
+
+/// A button that rolls `dice`, if they fit in one.
+pub fn roll_button(member: MemberId, visibility: Visibility, dice: &str, label: &str) -> Option<Button> {
+    let button = Action::from(Anywhere::Roll(member, visibility, dice.into())).plain(label);
+    (text::width(&button.id) <= most::CUSTOM_ID).then_some(button)
+}
+
+/// A public roll outside any campaign, which is not stored.
+pub fn passing(member: MemberId, dice: &str, result: String) -> Public {
+    Public::text(result).buttons(roll_button(member, Visibility::Everyone, dice, "Roll again"))
+}
+
+/// A stored roll, and the name of the character that made it.
+#[derive(Clone, Copy)]
+pub struct RollView<'a> {
+    pub roll: &'a Roll,
+    pub name: Option<&'a str>,
+}
+
+impl RollView<'_> {
+    fn roller(self) -> String {
+        self.name.map_or_else(|| mention(self.roll.member), bold)
+    }
+
+    fn result(self) -> String {
+        let number = self.roll.number.map(|number| format!(" `#{number}`")).unwrap_or_default();
+        format!("{}{number}\n{}", self.roller(), self.roll.text)
+    }
+
+    fn again(self) -> Option<Button> {
+        let repeatable = !matches!(&self.roll.recipe, Recipe::Check(trial) if trial.spend_fate);
+        repeatable
+            .then(|| Action::from(Anywhere::Again(self.roll.campaign, self.roll.id)).plain("Roll again"))
+    }
+
+    pub fn reveal_button(self) -> Button {
+        Action::from(Anywhere::Reveal(self.roll.campaign, self.roll.id)).plain("Reveal")
+    }
+
+    /// `None` for a hidden roll.
+    pub fn public(self) -> Option<Public> {
+        (self.roll.visibility == Visibility::Everyone)
+            .then(|| Public::text(self.result()).buttons(self.again()))
+    }
+
+    /// What the roller is shown of a hidden roll.
+    pub fn for_roller(self, is_gm: bool) -> Private {
+        if !self.roll.is_seen_by(self.roll.member, is_gm) {
+            return Private::text("Rolled blind. Only the GMs see the result.").buttons(self.again());
+        }
+        let readers = match self.roll.visibility {
+            Visibility::Everyone | Visibility::Me => "you",
+            Visibility::Gm | Visibility::Blind => "you and the GMs",
+        };
+        let text = format!("{}\n-# Only {readers} can see this.", self.result());
+        Private::text(text).buttons([self.reveal_button()].into_iter().chain(self.again()))
+    }
+
+    /// `None` for a roll that a member made only for themselves.
+    pub fn for_gm(self, campaign: &str) -> Option<Private> {
+        let kind = match self.roll.visibility {
+            Visibility::Gm => "A roll for the GMs",
+            Visibility::Blind => "A blind roll",
+            Visibility::Everyone | Visibility::Me => return None,
+        };
+        let text = format!("-# {kind} in {}\n{}", Plain(&text::shorten(campaign, 40)), self.result());
+        Some(Private::text(text).buttons([self.reveal_button()]))
+    }
+
+    /// `None` until it has been revealed. The count shows how many rolls this one could have been picked from.
+    pub fn revealed(self, hidden_that_day: u32) -> Option<Public> {
+        let count = text::plural(hidden_that_day, "hidden roll");
+        let note = format!("-# Revealed. Rolled {}; its roller made {count} that day.", moment(self.roll.at));
+        self.roll.revealed.then(|| Public::text(format!("{}\n{note}", self.result())))
+    }
+
+    fn history_line(self) -> String {
+        let mark = match self.roll.number {
+            Some(number) => format!("`#{number}`"),
+            None => format!("`{}`", <&str>::from(self.roll.visibility)),
+        };
+        let revealed = if self.roll.revealed { " (revealed)" } else { "" };
+        let summary = text::shorten(&self.roll.summary, 60);
+        format!("{mark} {} {}{revealed} · <t:{}:R>", self.roller(), Plain(&summary), self.roll.at.0)
+    }
+
+    pub fn inbox_line(self, _: Gm) -> String {
+        format!("{}: {}", self.name.unwrap_or("A member"), self.roll.summary)
+    }
+}
+
+/// `rolls` holds one more than a page if another follows.
+pub fn history(campaign: CampaignId, rolls: &[RollView], hidden: bool, page: usize) -> Private {
+    let lines = text::list(rolls.iter().take(HISTORY_PAGE).map(|roll| roll.history_line()), "\n");
+    let title = if hidden { "Hidden rolls that you may see" } else { "Public rolls" };
+    let card = Card::new(title, if rolls.is_empty() { "None yet.".into() } else { lines });
+    let to = |hidden, page| Action::Table(campaign, AtTable::History(hidden, page));
+    let other = to(!hidden, 0).plain(if hidden { "Show public rolls" } else { "Show hidden rolls" });
+    Private::new(card)
+        .buttons(pager(page, rolls.len() > HISTORY_PAGE, |page| to(hidden, page)).into_iter().chain([other]))
+}
+
+pub fn luck(member: MemberId, rolls: usize, luck: Luck) -> Public {
+    let (who, score) = (mention(member), luck.score());
+    if luck.dice == 0 {
+        return Public::text(format!("{who} has rolled no dice in public in this campaign yet."));
+    }
+    let way = if score < 0.0 { "low" } else { "high" };
+    let verdict = match score.abs() {
+        _ if luck.dice < 10 => "That is too few dice to say anything about luck.".into(),
+        ..1.0 => format!(
+            "They ran a touch {way}, as fair dice do: about two players in three land this near the middle."
+        ),
+        1.0..2.0 => {
+            format!("They ran somewhat {way}. With fair dice about one player in three strays that far.")
+        }
+        2.0..3.0 => {
+            format!("They ran clearly {way}. With fair dice about one player in twenty strays that far.")
+        }
+        _ => format!("They ran remarkably {way}. With fair dice about one player in 370 strays that far."),
+    };
+    let dice = if luck.dice == 1 { "1 die".into() } else { format!("{} dice", luck.dice) };
+    let body = format!(
+        "{who} drew {dice} in their last {}.\n{verdict}\nTop faces: **{}**. Bottom faces: **{}**. Fair dice average {:.1} of each.",
+        text::plural(rolls, "public roll"),
+        luck.highest,
+        luck.lowest,
+        luck.expected,
+    );
+    Public::new(Card::new("Luck", body).footer("High isn't always good: some games roll under."))
+}
+
+pub fn odds(odds: &Odds, chart: Option<Vec<u8>>) -> Public {
+    let chance = odds.chance().map(|chance| format!("Chance of success: **{}**\n", percent(chance)));
+    let body = format!(
+        "{}Mean **{:.2}** · median {} · range {}\nNine rolls in ten land from {} to {}.",
+        chance.unwrap_or_default(),
+        odds.mean(),
+        odds.percentile(0.5),
+        odds.range(),
+        odds.percentile(0.05),
+        odds.percentile(0.95),
+    );
+    let card = Card::new(format!("Odds of {}", Plain(&text::shorten(odds.notation(), 100))), body);
+    let file = chart.map(|bytes| Attachment::Picture { name: "odds.png".into(), bytes });
+    Public::new(Message { file, ..card.footer("Worked out exactly, not simulated.").into() })
+}
