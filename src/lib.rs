@@ -2,10 +2,14 @@
 
 pub mod chart;
 pub mod chat;
+pub mod commands;
 pub mod dice;
 pub mod ids;
 pub mod limits;
 pub mod print;
 pub mod refusal;
 pub mod rules;
+pub mod store;
 pub mod text;
+pub mod time;
+pub mod views;

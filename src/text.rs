@@ -66,6 +66,22 @@ pub fn matching<T>(typed: &str, items: impl IntoIterator<Item = T>, name: impl F
     found.into_iter().map(|(_, item)| item).collect()
 }
 
+/// The item that `typed` names: by its whole name, or by whole words that no other name has.
+pub fn named<T>(typed: &str, items: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Option<T> {
+    let typed = fold(typed);
+    let mut partial = Vec::new();
+    for item in items {
+        let name = fold(name(&item));
+        if name == typed {
+            return Some(item);
+        }
+        if typed.split(' ').all(|word| name.split(' ').any(|part| part == word)) {
+            partial.push(item);
+        }
+    }
+    partial.pop().filter(|_| partial.is_empty())
+}
+
 /// The length that Discord counts: UTF-16 units, so that an emoji can't carry a text over a limit.
 pub fn width(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
@@ -156,6 +172,12 @@ mod tests {
     #[test]
     fn matches_that_start_with_the_text_come_first() {
         assert_eq!(matching("sw", ["Chainsword", "Axe", "Sword"], |name| name), ["Sword", "Chainsword"]);
+    }
+
+    #[test]
+    fn a_word_names_an_item_only_if_it_is_whole_and_unique() {
+        let find = |typed| named(typed, ["Ann Vey", "Anna Vey", "Vey"], |name| name);
+        assert_eq!([find("ann"), find("vey"), find("an")], [Some("Ann Vey"), Some("Vey"), None]);
     }
 
     #[test]

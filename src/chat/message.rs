@@ -150,7 +150,9 @@ impl Message {
         for control in &mut self.controls {
             match control {
                 Control::Buttons(row) => {
-                    row.iter_mut().for_each(|button| cut(&mut button.label, most::BUTTON_LABEL))
+                    for button in row {
+                        cut(&mut button.label, most::BUTTON_LABEL);
+                    }
                 }
                 Control::Menu(menu) => menu.fit(),
             }

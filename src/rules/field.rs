@@ -23,7 +23,12 @@ pub struct Field {
 
 impl Field {
     pub fn owner(name: impl Into<String>, value: impl std::fmt::Display) -> Self {
-        Self { name: name.into(), value: value.to_string(), editor: Editor::Owner }
+        let mut value = value.to_string();
+        // Typed back in, a bare minus would subtract.
+        if value.parse::<i64>().is_ok_and(i64::is_negative) {
+            value.insert(0, '=');
+        }
+        Self { name: name.into(), value, editor: Editor::Owner }
     }
 
     pub fn gm(name: impl Into<String>, value: impl std::fmt::Display) -> Self {

@@ -68,12 +68,12 @@ impl Gear {
         Ok(())
     }
 
-    /// Takes out `quantity` of something, or all of it, and returns what was taken.
-    pub fn remove(&mut self, name: &str, quantity: Option<u32>) -> Result<Item, Refusal> {
+    /// Takes out `quantity` of something, and returns what was taken.
+    pub fn remove(&mut self, name: &str, quantity: u32) -> Result<Item, Refusal> {
         let hint = text::did_you_mean(name, self.0.iter().map(|item| item.name.as_str()));
         let held = self.0.iter_mut().find(|item| text::same(&item.name, name));
         let held = held.ok_or_else(|| refusal!("There is no {name} in the gear.{hint}"))?;
-        let taken = held.clone().times(quantity.unwrap_or(held.quantity));
+        let taken = held.clone().times(quantity);
         let left = held.quantity.checked_sub(taken.quantity);
         held.quantity =
             left.ok_or_else(|| refusal!("The gear has only {} of {}.", held.quantity, held.name))?;

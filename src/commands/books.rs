@@ -1,0 +1,132 @@
+//! Writing a change: its ledger entries, each checked for an overdraft, and its edits to sheets.
+
+use super::answer::Result;
+use super::scene::Scene;
+use crate::ids::ChangeNumber;
+use crate::limits;
+use crate::refusal::{Refusal, refuse};
+use crate::rules::{Account, Change, Sheet, Terms};
+use crate::store::Db;
+use crate::store::access::{Gm, Owned, Viewer};
+use crate::store::changes::{Heading, Kind, Posted, Recording, Told};
+use crate::store::characters::{Character, Listed};
+use crate::store::ledger::{self, Pool};
+use crate::text;
+use crate::views::ledger::amount;
+
+pub struct Books<'a> {
+    db: &'a Db,
+    pub recording: Recording<'a>,
+}
+
+/// The heading of a change that the caller makes now.
+pub fn heading(scene: &Scene, kind: Kind, told: Told, summary: &str) -> Heading {
+    let summary = text::shorten(summary, limits::REASON * 2).into();
+    Heading { kind, author: Some(scene.me), at: scene.now, told, reverses: None, summary }
+}
+
+/// The table is told of what happens to any character that it knows of.
+pub fn openly(character: &Listed) -> Told {
+    if character.is_npc() { Told::Nobody } else { Told::Table }
+}
+
+/// A character with its sheet as it now stands.
+pub fn with_sheet(character: &Character, sheet: &dyn Sheet) -> Result<Character, Refusal> {
+    let listed = Listed { summary: sheet.summary(), ..character.listed.clone() };
+    Ok(Character { listed, sheet: sheet.save()?, ..character.clone() })
+}
+
+/// Records an edit that moves no balance.
+pub fn edit(
+    scene: &Scene,
+    viewer: &Viewer,
+    told: Told,
+    summary: &str,
+    before: &Character,
+    after: &Character,
+) -> Result<()> {
+    if before == after {
+        refuse!("{} is like that already, so nothing changed.", before.name);
+    }
+    Ok(Books::open(scene, viewer, &heading(scene, Kind::Edit, told, summary))?
+        .recording
+        .edit(before, after)?)
+}
+
+impl<'a> Books<'a> {
+    pub fn open(scene: &Scene<'a>, viewer: &Viewer, heading: &Heading) -> Result<Self> {
+        Ok(Self { db: scene.db, recording: Recording::begin(scene.db, viewer.campaign.id, heading)? })
+    }
+
+    pub fn number(&self, gm: Gm) -> ChangeNumber {
+        self.recording.number(gm)
+    }
+
+    /// Moves an account that its owner can see, and returns the new balance.
+    pub fn post(
+        &self,
+        terms: &Terms,
+        character: Owned,
+        account: Account,
+        change: i64,
+        reason: &str,
+    ) -> Result<i64> {
+        let held = ledger::balance(self.db, character, account)?;
+        self.checked(terms, &character, held, &Posted::new(character.id, account, change, reason))
+    }
+
+    /// Moves any account, and returns the new balance.
+    pub fn post_as_gm(&self, terms: &Terms, gm: Gm, character: &Listed, posted: &Posted) -> Result<i64> {
+        self.checked(terms, character, ledger::any_balance(self.db, gm, character, posted.pool)?, posted)
+    }
+
+    /// Moves money from one character to another.
+    pub fn transfer(&self, terms: &Terms, from: Owned, to: &Listed, money: i64, reason: &str) -> Result<i64> {
+        // A player's ledger must not name an NPC.
+        let entry = |own: &Listed, other: &Listed, change| Posted {
+            other: (!other.is_npc()).then_some(other.id),
+            ..Posted::new(own.id, Pool::Money, change, reason)
+        };
+        let held = ledger::balance(self.db, from, Account::Money)?;
+        let left = self.checked(terms, &from, held, &entry(&from, to, -money))?;
+        self.recording.post(&entry(to, &from, money))?;
+        Ok(left)
+    }
+
+    /// Records what the rules made of an advance or a purchase: price, gear and sheet together.
+    pub fn apply(
+        &self,
+        terms: &Terms,
+        owned: Owned,
+        before: &Character,
+        mut after: Character,
+        change: Change,
+    ) -> Result<()> {
+        for posting in change.postings.iter().filter(|posting| posting.amount != 0) {
+            self.post(terms, owned, posting.account, posting.amount, &posting.reason)?;
+        }
+        change.gear.into_iter().try_for_each(|item| after.gear.add(item))?;
+        Ok(self.recording.edit(before, &after)?)
+    }
+
+    fn checked(&self, terms: &Terms, character: &Listed, held: i64, posted: &Posted) -> Result<i64> {
+        if posted.amount.unsigned_abs() > limits::AMOUNT.unsigned_abs() {
+            refuse!("One entry can be at most {}.", amount(terms, posted.pool, limits::AMOUNT));
+        }
+        cover(terms, character, posted.pool, held, -posted.amount)?;
+        self.recording.post(posted)?;
+        Ok(held + posted.amount)
+    }
+}
+
+/// Refuses a cost that is more than is held.
+pub fn cover(terms: &Terms, character: &Listed, pool: Pool, held: i64, cost: i64) -> Result<(), Refusal> {
+    if cost > held {
+        let (held, cost) = (amount(terms, pool, held), amount(terms, pool, cost));
+        refuse!(
+            "{} has {held}, and that takes {cost}. No balance goes below zero, so nothing changed.",
+            character.name
+        );
+    }
+    Ok(())
+}

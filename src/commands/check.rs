@@ -1,0 +1,210 @@
+//! The game's own test: `/check`, and `/gm request`, which asks it of the party.
+
+use super::answer::{Answer, Discreet, Outcome, Result};
+use super::books::{Books, heading, openly};
+use super::cast;
+use super::definition::{Command, Handler, Kind, Param};
+use super::dispatch::stale;
+use super::roll::{self, Made, VISIBILITY};
+use super::scene::{Placement, Scene};
+use super::suggest::Source;
+use crate::ids::RequestId;
+use crate::limits;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::{Account, Check, Opponent, Tested};
+use crate::store::access::{Gm, Viewer};
+use crate::store::changes;
+use crate::store::characters::{self, Listed};
+use crate::store::outbox::Watch;
+use crate::store::panels::{self, Call, Panel};
+use crate::store::rolls::{Recipe, Trial, Visibility};
+use crate::text::{self, Plain};
+use crate::views::markdown::{bold, channel};
+use crate::views::{Private, group};
+
+const STAT: Param = Param::suggested("stat", "What to test", Source::Stats).required();
+const MODIFIER: Param =
+    Param::integer("modifier", "A bonus, or a penalty such as -20", -limits::FIGURE, limits::FIGURE);
+const DIFFICULTY: Param = Param::integer(
+    "difficulty",
+    "The total to reach, in games that have one",
+    -limits::FIGURE,
+    limits::FIGURE,
+);
+
+pub const COMMANDS: &[Command] = &[
+    Command {
+        path: "check",
+        about: "Make the game's own test from a sheet, and see the margin",
+        example: "/check stat:WS modifier:-10",
+        options: &[
+            STAT,
+            MODIFIER,
+            Param::OWN_CHARACTER,
+            VISIBILITY,
+            DIFFICULTY,
+            Param::new("off_hand", "It is done with the off hand", Kind::Flag),
+            Param::new("fate", "Spend an action point on it, in games that have them", Kind::Flag),
+            Param::suggested("against", "The other character in an opposed test", Source::Characters),
+            Param::suggested("against_stat", "What they test, if not the same", Source::Stats),
+        ],
+        handler: Handler::Table(check),
+    },
+    Command {
+        path: "gm request",
+        about: "Post a button that each player presses to make a check",
+        example: "/gm request stat:I visibility:blind",
+        options: &[
+            STAT,
+            MODIFIER,
+            DIFFICULTY,
+            Param::one_of("visibility", "Who sees the results", &["everyone", "gm", "blind"]),
+            Param::text("reason", "Shown to the table", limits::REASON),
+            Param::new("here", "Post it here, not in the home channel", Kind::Flag),
+        ],
+        handler: Handler::Gm(request),
+    },
+];
+
+/// The one of `stats` that was typed, in the sheet's own spelling.
+fn stat<T: Clone>(typed: &str, stats: &[T], name: fn(&T) -> &str, whose: &str) -> Result<T, Refusal> {
+    text::named(typed, stats, |stat| name(stat)).cloned().ok_or_else(|| {
+        let hint = text::did_you_mean(typed, stats.iter().map(name));
+        let some = text::list(stats.iter().take(9).map(name), ", ");
+        refusal!("{whose} has no one thing called \"{typed}\" to test.{hint} It has {some} and so on.")
+    })
+}
+
+fn check(scene: &mut Scene, viewer: &Viewer) -> Outcome {
+    let (args, character) = (scene.args, cast::chosen(scene, viewer)?);
+    let stat = args.required("stat")?;
+    let opponent = args.text("against").map(|typed| cast::find(scene.db, viewer, &typed)).transpose()?;
+    if opponent.is_none() && args.text("against_stat").is_some() {
+        refuse!("Name the other character too, with the against option.");
+    }
+    let visibility =
+        roll::visibility(scene, character.is_npc() || opponent.as_ref().is_some_and(Listed::is_npc));
+    let trial = Trial {
+        against: opponent
+            .map(|opponent| (opponent.id, args.text("against_stat").unwrap_or_else(|| stat.clone()))),
+        stat,
+        modifier: args.integer("modifier").unwrap_or(0),
+        difficulty: args.integer("difficulty"),
+        off_hand: args.is_set("off_hand"),
+        spend_fate: args.is_set("fate"),
+    };
+    let (made, _) = make(scene, viewer, &character, trial, visibility)?;
+    roll::record(scene, Some(viewer), Some(&character), visibility, made)
+}
+
+/// Rolls a test, and pays its fate point if it takes one.
+pub fn make(
+    scene: &Scene,
+    viewer: &Viewer,
+    character: &Listed,
+    trial: Trial,
+    visibility: Visibility,
+) -> Result<(Made, Tested)> {
+    let (campaign, rulebook) = (&viewer.campaign, scene.rulebook(&viewer.campaign)?);
+    let (owned, full) = (cast::playing(viewer, character)?, cast::load(scene.db, viewer, character.id)?);
+    let sheet = rulebook.open(campaign, &full)?;
+    let tested = stat(&trial.stat, &sheet.stats(), String::as_str, &character.name)?;
+    let opponent = trial.against.as_ref().map(|(id, typed)| -> Result<_> {
+        let other = cast::load(scene.db, viewer, *id)?;
+        let (stat, score) =
+            stat(typed, &rulebook.open(campaign, &other)?.values(), |(name, _)| name, &other.name)?;
+        Ok((other.name.clone(), stat, score))
+    });
+    let opponent = opponent.transpose()?;
+    let against = opponent.as_ref().map(|(name, stat, score)| Opponent { name, stat, score: *score });
+    let Trial { modifier, difficulty, off_hand, spend_fate, .. } = trial;
+    let mut dice = roll::dice_for(scene, visibility);
+    let result = sheet
+        .check(&Check { stat: &tested, modifier, difficulty, off_hand, spend_fate, against }, &mut dice)?;
+    if spend_fate {
+        let books =
+            Books::open(scene, viewer, &heading(scene, changes::Kind::Account, openly(character), ""))?;
+        books.post(rulebook.terms(), owned, Account::Fate, -1, "Spent on a roll")?;
+    }
+    let mark = result.passed.map_or("", |passed| if passed { "✅ " } else { "❌ " });
+    let text = format!("{}\n{mark}{}", Plain(&result.working), bold(&result.verdict));
+    let summary = format!("{tested}: {}", result.verdict);
+    Ok((Made { recipe: Recipe::Check(trial), summary, text, luck: dice.luck() }, result))
+}
+
+fn request(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
+    let (args, party) = (scene.args, cast::party(scene, gm)?);
+    let rulebook = scene.rulebook(&gm.campaign)?;
+    let (mut stats, mut sample) = (Vec::new(), None);
+    for character in party.iter().take(limits::GROUP) {
+        let character = cast::load(scene.db, &gm, character.id)?;
+        let own = rulebook.open(&gm.campaign, &character)?.stats();
+        stats.extend(own.into_iter().filter(|stat| !stats.contains(stat)).collect::<Vec<_>>());
+        sample = Some(character);
+    }
+    let call = Call {
+        stat: stat(&args.required("stat")?, &stats, String::as_str, "The party")?,
+        modifier: args.integer("modifier").unwrap_or(0),
+        difficulty: args.integer("difficulty"),
+        visibility: roll::visibility(scene, false),
+        reason: args.reason(),
+        asked: party.iter().map(|character| (character.id, None)).collect(),
+    };
+    // A difficulty that the game has no use for is the GM's to correct now, not each player's to meet.
+    if let Some((sample, stat)) = sample.as_ref().zip(stats.first()).filter(|_| call.difficulty.is_some()) {
+        let sheet = rulebook.open(&gm.campaign, sample)?;
+        let mut dice = crate::dice::Fair::seeded(0, 0);
+        let mut try_with =
+            |difficulty| sheet.check(&Check { stat, difficulty, ..Check::default() }, &mut dice);
+        if try_with(None).is_ok() {
+            try_with(call.difficulty)?;
+        }
+    }
+    let here = scene.place.server.filter(|_| args.is_set("here")).map(|_| scene.place.channel);
+    let place = here.or(gm.campaign.home);
+    let place = place.ok_or_else(|| {
+        refusal!("The campaign has no home channel to post in. Run /campaign link home:true in one.")
+    })?;
+    let panel = Panel { channel: place, ..scene.panel(Some(gm.campaign.id), call) };
+    panels::save(scene.db, &panel)?;
+    scene.redraw(
+        Placement { watch: Watch::Sender, ..(&panel).into() },
+        group::call(gm.campaign.id, &panel, &party),
+    )?;
+    Ok(Private::text(format!("The request is posted in {}.", channel(place))).into())
+}
+
+/// A player presses Roll, once for each of their characters that was asked.
+pub fn answer_call(scene: &mut Scene, viewer: &Viewer, id: RequestId) -> Outcome {
+    let campaign = viewer.campaign.id;
+    let mut panel: Panel<Call> = panels::get(scene.db, campaign, id)?.ok_or_else(stale)?;
+    let party = characters::party(scene.db, campaign)?;
+    let Call { stat, modifier, difficulty, visibility, asked, .. } = &mut panel.state;
+    let own = |id| party.iter().find(|character| character.id == id && character.owner == Some(scene.me));
+    let open = asked
+        .iter_mut()
+        .filter(|(_, result)| result.is_none())
+        .filter_map(|(id, result)| Some((own(*id)?, result)));
+    let Some((character, shown)) = open.min_by_key(|(character, _)| Some(character.id) != viewer.active)
+    else {
+        refuse!("You have no character left to roll for this request. /check makes a roll of your own.");
+    };
+    let (trial, visibility) = (
+        Trial { stat: stat.clone(), modifier: *modifier, difficulty: *difficulty, ..Trial::default() },
+        *visibility,
+    );
+    let (made, tested) = make(scene, viewer, character, trial, visibility)?;
+    let public = visibility == Visibility::Everyone;
+    *shown =
+        Some(if public { format!("{}: {}", tested.working, tested.verdict) } else { "has rolled".into() });
+    panels::save(scene.db, &panel)?;
+    let (reply, redrawn) = (
+        roll::record(scene, Some(viewer), Some(character), visibility, made)?,
+        group::call(campaign, &panel, &party),
+    );
+    if public {
+        return Ok(Answer::Redraw(redrawn));
+    }
+    scene.redraw((&panel).into(), redrawn)?;
+    Ok(reply)
+}

@@ -1,0 +1,151 @@
+//! What a GM does to a sheet: `/gm set`, `career`, `status` and `give`. Each leaves a record, and can be undone.
+
+use super::answer::{Discreet, Result};
+use super::books::{self, Books, heading, openly, with_sheet};
+use super::definition::{Command, Handler, Kind, Param};
+use super::scene::Scene;
+use super::suggest::Source;
+use super::{cast, edit, npc};
+use crate::refusal::refuse;
+use crate::rules::{Editor, Role};
+use crate::store::access::{self, Gm, Viewer};
+use crate::store::changes::{self, Told};
+use crate::store::characters::{Character, Listed, Status};
+use crate::store::drafts;
+use crate::text::Plain;
+use crate::views::markdown::{because, bold, mention};
+use crate::views::{Private, Public};
+
+pub const COMMANDS: &[Command] = &[
+    Command {
+        path: "gm set",
+        about: "Correct anything on a sheet. The table is told",
+        example: "/gm set character:Velspere field:WS value:57",
+        options: &[
+            Param::TARGET,
+            Param::suggested("field", "What to change", Source::Fields(Editor::Gm)).required(),
+            edit::VALUE.required(),
+            Param::REASON,
+        ],
+        handler: Handler::Gm(set),
+    },
+    Command {
+        path: "gm career",
+        about: "Force a change of career, at no cost",
+        example: "/gm career character:Velspere career:Imperial Navy – Rating",
+        options: &[
+            Param::TARGET,
+            Param::suggested("career", "The new career", Source::Topics(Role::Career)).required(),
+        ],
+        handler: Handler::Gm(career),
+    },
+    Command {
+        path: "gm status",
+        about: "Mark a character dead, retired or alive",
+        example: "/gm status character:Velspere status:dead reason:Fell into the ravine",
+        options: &[
+            Param::TARGET,
+            Param::one_of("status", "It can be changed back", &["alive", "dead", "retired"]).required(),
+            Param::REASON,
+        ],
+        handler: Handler::Gm(status),
+    },
+    Command {
+        path: "gm give",
+        about: "Give a character or an NPC to a member",
+        example: "/gm give character:Velspere member:@bob",
+        options: &[Param::TARGET, Param::new("member", "Its new player", Kind::Member).required()],
+        handler: Handler::Gm(give),
+    },
+];
+
+fn target(scene: &Scene, gm: Gm) -> Result<Character> {
+    cast::load(scene.db, &gm, cast::target(scene, gm)?.id)
+}
+
+/// Tells the table, unless it is about an NPC, and returns the same words for the caller.
+fn publish(scene: &mut Scene, viewer: &Viewer, character: &Listed, news: String) -> Result<Private> {
+    let news = Public::text(news);
+    if !character.is_npc() {
+        scene.announce(viewer, news.clone())?;
+    }
+    Ok(news.into())
+}
+
+fn set(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
+    let character = target(scene, gm)?;
+    let fields = edit::fields(&*scene.rulebook(&gm.campaign)?, &gm.campaign, &character, Editor::Gm)?;
+    let field = edit::find_field(fields, &scene.args.required("field")?)?;
+    let (after, mut summary) =
+        edit::set(scene, &gm, &character, &field, scene.args.raw("value").unwrap_or_default())?;
+    summary.extend(scene.args.text("reason").map(|reason| format!(" ({reason})")));
+    books::edit(scene, &gm, openly(&character), &summary, &character, &after)?;
+    let news = format!("The GM corrected {}: {}", bold(&character.name), Plain(&summary));
+    publish(scene, &gm, &character, news).map(Discreet::from)
+}
+
+fn career(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
+    let (rulebook, character) = (scene.rulebook(&gm.campaign)?, target(scene, gm)?);
+    let typed = scene.args.required("career")?;
+    let mut sheet = rulebook.open(&gm.campaign, &character)?;
+    let change = sheet
+        .enforce_career(&npc::named(rulebook.topics(), Role::Career, "career", &typed).unwrap_or(typed))?;
+    let news = format!("By the GM's order, {}: {}", bold(&character.name), Plain(&change.summary));
+    let books = Books::open(
+        scene,
+        &gm,
+        &heading(scene, changes::Kind::Advance, openly(&character), &change.summary),
+    )?;
+    books.apply(
+        rulebook.terms(),
+        gm.owned(&character),
+        &character,
+        with_sheet(&character, &*sheet)?,
+        change,
+    )?;
+    publish(scene, &gm, &character, news).map(Discreet::from)
+}
+
+fn status(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
+    let (character, status) = (target(scene, gm)?, scene.args.choice("status").unwrap_or(Status::Alive));
+    let done = set_status(scene, &gm, &character, status, &scene.args.reason())?;
+    let hint = "-# `/gm fate reveal` shows the table their hidden history, as an epitaph.";
+    Ok(if status == Status::Dead && !character.is_npc() { done.noting(hint) } else { done }.into())
+}
+
+pub fn set_status(
+    scene: &mut Scene,
+    viewer: &Viewer,
+    character: &Character,
+    status: Status,
+    reason: &str,
+) -> Result<Private> {
+    if character.status == status {
+        refuse!("{} is {status} already.", character.name);
+    }
+    if character.status == Status::Retired {
+        cast::ensure_room(scene.db, viewer, character.is_npc(), 1)?;
+    }
+    let mut after = character.clone();
+    after.status = status;
+    let summary = if reason.is_empty() { status.to_string() } else { format!("{status} ({reason})") };
+    books::edit(scene, viewer, openly(character), &summary, character, &after)?;
+    let what = if status == Status::Alive { "back in play".into() } else { status.to_string() };
+    publish(scene, viewer, character, format!("{} is {what}{}", bold(&character.name), because(reason)))
+}
+
+fn give(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
+    let (character, member) = (target(scene, gm)?, scene.args.person("member")?.id);
+    if character.owner == Some(member) {
+        refuse!("{} is theirs already.", character.name);
+    }
+    let after =
+        Character { listed: Listed { owner: Some(member), ..character.listed.clone() }, ..character.clone() };
+    cast::ensure_free(scene.db, &gm, &after)?;
+    cast::ensure_room(scene.db, &gm, false, usize::from(character.is_npc()))?;
+    access::enrol(scene.db, gm.campaign.id, member)?;
+    drafts::remove_advances(scene.db, gm.campaign.id, character.id)?;
+    books::edit(scene, &gm, Told::Table, "given to a new player", &character, &after)?;
+    publish(scene, &gm, &after, format!("{} is now played by {}.", bold(&after.name), mention(member)))
+        .map(Discreet::from)
+}

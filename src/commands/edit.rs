@@ -1,0 +1,284 @@
+//! `/character edit`, `/damage` and `/heal`: what a player keeps up on their own sheet.
+
+use std::io::Cursor;
+
+use super::answer::{Answer, Outcome, Result};
+use super::books::{self, openly, with_sheet};
+use super::cast;
+use super::definition::{Command, Handler, Kind, Param};
+use super::dispatch::stale;
+use super::library::Rulebook;
+use super::scene::Scene;
+use super::suggest::Source;
+use crate::chat::{Form, FormInput};
+use crate::ids::CharacterId;
+use crate::limits;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::engine::Token;
+use crate::rules::{Editor, Field};
+use crate::store::access::Viewer;
+use crate::store::campaigns::Campaign;
+use crate::store::changes::Told;
+use crate::store::characters::{self, Character, Profile};
+use crate::text::{self, Plain};
+use crate::views::action::{Action, AtTable};
+use crate::views::markdown::bold;
+use crate::views::{Private, Public};
+
+pub const VALUE: Param = Param::text(
+    "value",
+    "The new value. +5 or -5 moves a number; +Name or -Name edits a list",
+    limits::LONG_TEXT,
+);
+const POINTS: Param = Param::integer("amount", "How many points", 1, limits::FIGURE).required();
+
+pub const COMMANDS: &[Command] = &[
+    Command {
+        path: "character edit",
+        about: "Change a name, portrait, description, background, injuries or another detail",
+        example: "/character edit field:Injuries value:Broken left arm",
+        options: &[
+            Param::suggested(
+                "field",
+                "What to change. Leave it out for a form",
+                Source::Fields(Editor::Owner),
+            ),
+            VALUE,
+            Param::new("portrait", "A PNG, JPEG or WebP picture", Kind::File { most: limits::PORTRAIT_FILE }),
+            Param::new("remove_portrait", "Take the portrait off the sheet", Kind::Flag),
+            Param::OWN_CHARACTER,
+        ],
+        handler: Handler::Table(edit),
+    },
+    Command {
+        path: "damage",
+        about: "Take damage, in a game whose sheet has hit points or stamina",
+        example: "/damage amount:7",
+        options: &[
+            POINTS,
+            Param::new("ignore_armour", "Armour doesn't reduce it", Kind::Flag),
+            Param::OWN_CHARACTER,
+        ],
+        handler: Handler::Table(|scene, viewer| harm(scene, viewer, 1)),
+    },
+    Command {
+        path: "heal",
+        about: "Recover hit points or stamina",
+        example: "/heal amount:4",
+        options: &[POINTS, Param::OWN_CHARACTER],
+        handler: Handler::Table(|scene, viewer| harm(scene, viewer, -1)),
+    },
+];
+
+const NAME: &str = "Name";
+/// A portrait is stored at the size that a card shows it.
+const PORTRAIT_PIXELS: u32 = 256;
+
+fn prose(profile: &mut Profile) -> [(&'static str, &mut String); 4] {
+    let Profile { description, background, injuries, conditions } = profile;
+    [
+        ("Description", description),
+        ("Background", background),
+        ("Injuries", injuries),
+        ("Conditions", conditions),
+    ]
+}
+
+/// The fields that every character has.
+fn common_fields(character: &Character) -> Vec<Field> {
+    let field =
+        |name: &str, value: &String| Field { name: name.into(), value: value.clone(), editor: Editor::Owner };
+    let prose = prose(&mut character.profile.clone()).map(|(name, words)| field(name, words));
+    std::iter::once(field(NAME, &character.name)).chain(prose).collect()
+}
+
+/// What `editor` may change. A game's own field hides a common one of the same name.
+pub fn fields(
+    rulebook: &Rulebook,
+    campaign: &Campaign,
+    character: &Character,
+    editor: Editor,
+) -> Result<Vec<Field>> {
+    let mut own = rulebook.open(campaign, character)?.fields();
+    own.retain(|field| editor == Editor::Gm || field.editor == Editor::Owner);
+    let mut all = common_fields(character);
+    all.retain(|common| own.iter().all(|field| field.name != common.name));
+    all.append(&mut own);
+    Ok(all)
+}
+
+pub fn find_field(fields: Vec<Field>, typed: &str) -> Result<Field, Refusal> {
+    let hint = text::did_you_mean(typed, fields.iter().map(|field| field.name.as_str()));
+    text::named(typed, fields, |field| &field.name).ok_or_else(|| {
+        refusal!(
+            "There is no one field called \"{typed}\" that you can change.{hint} The field option lists them."
+        )
+    })
+}
+
+fn set_common(character: &mut Character, field: &str, value: &str) -> Result<(), Refusal> {
+    if field == NAME {
+        character.name = cast::legal_name(value)?;
+    } else if value.chars().count() > limits::LONG_TEXT {
+        refuse!("{field} can have at most {} characters.", limits::LONG_TEXT);
+    }
+    if let Some((_, words)) = prose(&mut character.profile).into_iter().find(|(name, _)| *name == field) {
+        let tidied = text::list(value.trim().lines().map(text::one_line), "\n");
+        *words = if text::same(&tidied, "none") { String::new() } else { tidied };
+    }
+    Ok(())
+}
+
+/// The character with one field changed, and the change in words.
+pub fn set(
+    scene: &Scene,
+    viewer: &Viewer,
+    character: &Character,
+    field: &Field,
+    value: &str,
+) -> Result<(Character, String)> {
+    let rulebook = scene.rulebook(&viewer.campaign)?;
+    let mut sheet = rulebook.open(&viewer.campaign, character)?;
+    let mut after = character.clone();
+    if sheet.fields().contains(field) {
+        sheet.set(&field.name, &text::one_line(&value.replace('\n', "; ")))?;
+        after = with_sheet(character, &*sheet)?;
+    } else {
+        set_common(&mut after, &field.name, value)?;
+        cast::ensure_free(scene.db, viewer, &after)?;
+    }
+    let now = fields(&rulebook, &viewer.campaign, &after, Editor::Gm)?
+        .into_iter()
+        .find(|now| now.name == field.name);
+    let shown = |value: &str| {
+        if value.is_empty() { "none".into() } else { text::one_line(value.trim_start_matches('=')) }
+    };
+    let (old, new) = (shown(&field.value), shown(now.as_ref().map_or(value, |now| &now.value)));
+    let summary = match old.len() + new.len() {
+        ..=120 => format!("{} {old} → {new}", field.name),
+        _ => format!("{}: {}", field.name, text::shorten(&text::one_line(value), 120)),
+    };
+    Ok((after, summary))
+}
+
+fn edit(scene: &mut Scene, viewer: &Viewer) -> Outcome {
+    let character = cast::load_chosen(scene, viewer)?;
+    cast::owned(viewer, &character)?;
+    let (args, campaign) = (scene.args, &viewer.campaign);
+    let portrait = args.file("portrait").is_some() || args.is_set("remove_portrait");
+    let action = |action| Action::Table(campaign.id, action).id();
+    let input = |field: Field| FormInput {
+        paragraph: field.name != NAME,
+        label: field.name,
+        placeholder: String::new(),
+        value: field.value,
+    };
+    let (id, inputs) = match (args.text("field"), args.raw("value")) {
+        (None, None) if portrait => return Ok(change_portrait(scene, viewer, &character)),
+        _ if portrait => refuse!("Change the portrait and a field in two commands. Nothing changed."),
+        (None, Some(_)) => refuse!("Say what that value is for, with the field option."),
+        (None, None) => (action(AtTable::Profile(character.id)), common_fields(&character)),
+        (Some(typed), value) => {
+            let field = find_field(
+                fields(&*scene.rulebook(campaign)?, campaign, &character, Editor::Owner)?,
+                &typed,
+            )?;
+            if let Some(value) = value {
+                let (after, summary) = set(scene, viewer, &character, &field, value)?;
+                return keep(scene, viewer, &character, &after, &summary);
+            }
+            (action(AtTable::Field(character.id, Token::of(&field.name))), vec![field])
+        }
+    };
+    Ok(Answer::Form(Form {
+        id,
+        title: character.name.clone(),
+        inputs: inputs.into_iter().map(input).collect(),
+    }))
+}
+
+pub fn submit_field(scene: &mut Scene, viewer: &Viewer, id: CharacterId, token: Token) -> Outcome {
+    let (character, campaign) = (cast::load(scene.db, viewer, id)?, &viewer.campaign);
+    cast::owned(viewer, &character)?;
+    let fields = fields(&*scene.rulebook(campaign)?, campaign, &character, Editor::Owner)?;
+    let field = fields.into_iter().find(|field| Token::of(&field.name) == token).ok_or_else(stale)?;
+    let (after, summary) = set(scene, viewer, &character, &field, scene.value())
+        .map_err(|failure| failure.returning(scene.values))?;
+    keep(scene, viewer, &character, &after, &summary)
+}
+
+pub fn submit_profile(scene: &mut Scene, viewer: &Viewer, id: CharacterId) -> Outcome {
+    let character = cast::load(scene.db, viewer, id)?;
+    cast::owned(viewer, &character)?;
+    let mut after = character.clone();
+    let mut fill = || {
+        let mut typed = common_fields(&character).into_iter().zip(scene.values);
+        typed.try_for_each(|(field, value)| set_common(&mut after, &field.name, value))?;
+        cast::ensure_free(scene.db, viewer, &after)
+    };
+    fill().map_err(|failure| failure.returning(scene.values))?;
+    keep(scene, viewer, &character, &after, "details edited")
+}
+
+/// Saves a player's own edit. Only a new name is news to the table.
+fn keep(scene: &mut Scene, viewer: &Viewer, before: &Character, after: &Character, summary: &str) -> Outcome {
+    let renamed = before.name != after.name && !before.is_npc();
+    books::edit(scene, viewer, if renamed { Told::Table } else { Told::Nobody }, summary, before, after)?;
+    if renamed {
+        scene.announce(
+            viewer,
+            Public::text(format!("{} is now called {}.", bold(&before.name), bold(&after.name))),
+        )?;
+    }
+    Ok(Private::text(format!("{}: {}", bold(&after.name), Plain(summary))).into())
+}
+
+fn change_portrait(scene: &Scene, viewer: &Viewer, character: &Character) -> Answer {
+    let (campaign, id, upload) = (viewer.campaign.id, character.id, scene.args.file("portrait").cloned());
+    Answer::aside(move || {
+        let jpeg = upload.map(|upload| thumbnail(&upload.bytes)).transpose()?;
+        Ok(Answer::then(move |scene| {
+            scene.at_table(campaign, |scene, viewer| {
+                let character = cast::listed(scene.db, viewer, id)?;
+                characters::set_portrait(scene.db, &*cast::owned(viewer, &character)?, jpeg.as_deref())?;
+                let state = if jpeg.is_some() { "a new" } else { "no" };
+                Ok(Private::text(format!("{} has {state} portrait.", bold(&character.name))).into())
+            })
+        }))
+    })
+}
+
+/// The picture made small and upright. Whatever else its file held, such as where a photo was taken, is dropped.
+pub fn thumbnail(bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
+    let shrink = || -> image::ImageResult<_> {
+        let mut decoder =
+            image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
+        image::Limits::default().reserve(image::ImageDecoder::total_bytes(&decoder).saturating_mul(3))?;
+        let orientation = image::ImageDecoder::orientation(&mut decoder)?;
+        let mut picture =
+            image::DynamicImage::from_decoder(decoder)?.thumbnail(PORTRAIT_PIXELS, PORTRAIT_PIXELS);
+        picture.apply_orientation(orientation);
+        let mut jpeg = Cursor::new(Vec::new());
+        picture.into_rgb8().write_to(&mut jpeg, image::ImageFormat::Jpeg)?;
+        Ok(jpeg.into_inner())
+    };
+    shrink().map_err(|_| {
+        refusal!("That file can't be read as a picture. Use a PNG, JPEG or WebP of up to 40 megapixels.")
+    })
+}
+
+fn harm(scene: &mut Scene, viewer: &Viewer, sign: i64) -> Outcome {
+    let (rulebook, character) = (scene.rulebook(&viewer.campaign)?, cast::load_chosen(scene, viewer)?);
+    cast::playing(viewer, &character)?;
+    let mut sheet = rulebook.open(&viewer.campaign, &character)?;
+    let summary =
+        sheet.harm(sign * scene.args.integer("amount").unwrap_or(0), scene.args.is_set("ignore_armour"))?;
+    let after = with_sheet(&character, &*sheet)?;
+    if after != character {
+        books::edit(scene, viewer, openly(&character), &summary, &character, &after)?;
+    }
+    Ok(Answer::concerning(
+        &character,
+        Public::text(format!("{}: {}", bold(&character.name), Plain(&summary))),
+    ))
+}

@@ -1,0 +1,165 @@
+//! Fate points as a player meets them, and a GM's rolling and revealing of the secret ones.
+
+use super::answer::{Answer, Discreet, Outcome, Result};
+use super::books::{Books, heading, openly};
+use super::create::secret_points;
+use super::definition::{Command, Handler, Kind, Param};
+use super::scene::Scene;
+use super::{Stream, cast};
+use crate::ids::CharacterId;
+use crate::refusal::refuse;
+use crate::rules::{Account, FateMode};
+use crate::store::access::{Gm, Viewer};
+use crate::store::changes::{self, Posted, Told};
+use crate::store::characters::Listed;
+use crate::store::ledger::{self, Pool, Window};
+use crate::store::petitions::{self, Matter};
+use crate::text::Plain;
+use crate::views::action::{Action, ForGm};
+use crate::views::campaign::fate_rule;
+use crate::views::ledger::{amount, epitaph, news};
+use crate::views::markdown::{because, bold, clipped, mention};
+use crate::views::{Private, Public, inbox};
+
+pub const COMMANDS: &[Command] = &[
+    Command {
+        path: "fate show",
+        about: "See a character's open fate points",
+        example: "/fate show",
+        options: &[Param::CHARACTER],
+        handler: Handler::Table(show),
+    },
+    Command {
+        path: "fate spend",
+        about: "Spend a fate point or, where fate is secret, ask the GM to",
+        example: "/fate spend reason:Grabs the branch",
+        options: &[
+            Param::REASON,
+            Param::OWN_CHARACTER,
+            Param::new("open", "Where fate is secret, spend one of your open points", Kind::Flag),
+        ],
+        handler: Handler::Table(spend),
+    },
+    Command {
+        path: "gm fate roll",
+        about: "Roll secret starting points afresh",
+        example: "/gm fate roll character:party",
+        options: &[Param::TARGETS],
+        handler: Handler::Gm(roll),
+    },
+    Command {
+        path: "gm fate reveal",
+        about: "Show the table a character's hidden history",
+        example: "/gm fate reveal character:Velspere",
+        options: &[Param::TARGET],
+        handler: Handler::Gm(preview_epitaph),
+    },
+];
+
+fn show(scene: &mut Scene, viewer: &Viewer) -> Outcome {
+    let (rulebook, character) = (scene.rulebook(&viewer.campaign)?, cast::chosen(scene, viewer)?);
+    let (mode, open) = (viewer.campaign.fate, ledger::open_fate(scene.db, &character)?);
+    let has = |pool, points| {
+        format!("{} has {}.", bold(&character.name), Plain(&amount(rulebook.terms(), pool, points)))
+    };
+    let mut reply = Private::text(if mode == FateMode::Open { "" } else { fate_rule(mode) });
+    if mode == FateMode::Open || open > 0 {
+        reply = reply.noting(&has(Pool::Fate, open));
+    }
+    if let Some(gm) = viewer.gm() {
+        reply = reply.noting(&format!(
+            "For GMs only: {}",
+            has(Pool::SecretFate, ledger::secret_fate(scene.db, gm, &character)?)
+        ));
+    }
+    Ok(reply.into())
+}
+
+fn spend(scene: &mut Scene, viewer: &Viewer) -> Outcome {
+    let (rulebook, character) = (scene.rulebook(&viewer.campaign)?, cast::chosen(scene, viewer)?);
+    let (owned, reason, terms) = (cast::playing(viewer, &character)?, scene.args.reason(), rulebook.terms());
+    if viewer.campaign.fate == FateMode::Secret && !scene.args.is_set("open") {
+        return ask_the_gm(scene, viewer, &character, reason);
+    }
+    let books = Books::open(scene, viewer, &heading(scene, changes::Kind::Account, openly(&character), ""))?;
+    let left = books.post(terms, owned, Account::Fate, -1, &reason)?;
+    let text = format!(
+        "{}\n-# {} left.",
+        news(terms, &character, Pool::Fate, -1, &reason),
+        Plain(&amount(terms, Pool::Fate, left))
+    );
+    Ok(Answer::concerning(&character, Public::text(text)))
+}
+
+/// Nothing here reads the secret pool, so nothing in the reply or its timing can depend on it.
+fn ask_the_gm(scene: &mut Scene, viewer: &Viewer, character: &Listed, reason: String) -> Outcome {
+    let (campaign, name) = (&viewer.campaign, bold(&character.name));
+    let notice = inbox::notice(
+        campaign,
+        &format!("{} calls on fate for {name}{}", mention(scene.me), because(&reason)),
+    );
+    petitions::insert(
+        scene.db,
+        campaign.id,
+        scene.me,
+        scene.now,
+        &Matter::Fate { character: character.id, reason },
+    )?;
+    scene.tell_gms(campaign.id, &notice)?;
+    let reply =
+        Private::text(format!("{name} calls on fate. The GM has been asked, and only the story will tell."));
+    let has_open = ledger::open_fate(scene.db, character)? > 0;
+    Ok(if has_open {
+        reply.noting("-# To spend one of your open points yourself, add `open:true`.")
+    } else {
+        reply
+    }
+    .into())
+}
+
+fn roll(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
+    let (rulebook, mut dice) = (scene.rulebook(&gm.campaign)?, scene.dice(Stream::Secret));
+    let books = Books::open(scene, &gm, &heading(scene, changes::Kind::FateRoll, Told::Nobody, ""))?;
+    let mut lines = Vec::new();
+    for target in cast::targets(scene, gm)? {
+        let points = secret_points(&rulebook, &gm, &cast::load(scene.db, &gm, target.id)?, &mut *dice)?;
+        // The new roll replaces the old one. What has been won and spent since stands.
+        let change = (points - ledger::secret_start(scene.db, gm, &target)?)
+            .max(-ledger::secret_fate(scene.db, gm, &target)?);
+        let posted = Posted::new(
+            target.id,
+            Pool::SecretFate,
+            change,
+            &format!("Starting fate rolled afresh: {points}"),
+        );
+        let balance = amount(
+            rulebook.terms(),
+            Pool::SecretFate,
+            books.post_as_gm(rulebook.terms(), gm, &target, &posted)?,
+        );
+        lines.push(format!("{} starts with {points}, and so has {balance}.", bold(&target.name)));
+    }
+    Ok(Private::text(format!("{}\n-# #{} · Nobody is told.", clipped(lines, 1_800), books.number(gm))).into())
+}
+
+fn hidden_history(scene: &Scene, gm: Gm, character: &Listed) -> Result<Public> {
+    let entries =
+        ledger::entries(scene.db, &gm, character, Window { only: Some(Pool::SecretFate), ..Window::ALL })?;
+    if entries.is_empty() {
+        refuse!("{} has never had secret fate, so there is nothing to reveal.", character.name);
+    }
+    Ok(epitaph(gm, scene.rulebook(&gm.campaign)?.terms(), character, &entries))
+}
+
+fn preview_epitaph(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
+    let character = cast::target(scene, gm)?;
+    let preview = Private::from(hidden_history(scene, gm, &character)?)
+        .noting("Show this to the whole table? It can't be unseen.");
+    Ok(preview.buttons(Action::Gm(gm.campaign.id, ForGm::Epitaph(character.id)).confirm("Reveal")).into())
+}
+
+pub fn publish_epitaph(scene: &mut Scene, gm: Gm, id: CharacterId) -> Result<Private> {
+    let character = cast::listed(scene.db, &gm, id)?;
+    scene.announce(&gm, hidden_history(scene, gm, &character)?)?;
+    Ok(Private::text(format!("The hidden fate of {} is revealed.", bold(&character.name))))
+}

@@ -1,0 +1,127 @@
+//! Characters that the dice make whole: a GM's NPCs, and those of the command line.
+
+use super::create::Identity;
+use crate::chat::Message;
+use crate::dice::Dice;
+use crate::ids::{CampaignId, CharacterId};
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::engine::{self, Pilot, Steps, Stop, Turn};
+use crate::rules::{
+    Account, Context, Created, FateMode, Game, Method, Options, Posting, Start, System, invent_name,
+};
+use crate::store::characters::{Character, Origin};
+use crate::store::ledger::{Balances, Entry};
+use crate::text;
+use crate::time::Clock;
+use crate::views::export::CharacterFile;
+use crate::views::sheet::TableView;
+
+/// A wish that this many characters don't meet is taken to be impossible.
+const TRIES: usize = 3_000;
+
+/// Rolls characters until one is all that was wished for, so that it breaks no rule to get there.
+pub fn wished_for(
+    game: &dyn Game,
+    start: &Start,
+    wishes: &[String],
+    dice: &mut dyn Dice,
+) -> Result<Created, Refusal> {
+    for _ in 0..TRIES {
+        let turn = Turn { pilot: Pilot::Npc { wishes: wishes.into() }, ..Turn::default() };
+        let progress = engine::run(Steps::automatic(), turn, dice, |t| game.create(t, start));
+        match progress.outcome {
+            Ok(created) if progress.unmet.is_empty() => return Ok(created),
+            Err(Stop::Refused(refusal)) if wishes.is_empty() => return Err(refusal),
+            _ => {}
+        }
+    }
+    refuse!(
+        "The rules make no new character that is {}. Ask for less, then use /gm career or /gm set.",
+        text::list(wishes, " and ")
+    )
+}
+
+/// A character that belongs to no campaign.
+pub struct Generated {
+    system: &'static System,
+    game: std::sync::Arc<dyn Game>,
+    character: Character,
+    postings: Vec<Posting>,
+}
+
+pub fn generate(system: &'static System, dice: &mut dyn Dice) -> Result<Generated, Refusal> {
+    let game = system.built_in().map_err(|problems| refusal!("{}", text::list(problems, " ")))?;
+    let options = Options::default();
+    let created = wished_for(
+        &*game,
+        &Start { method: Method::Rolled, options: &options, fate: FateMode::Open },
+        &[],
+        dice,
+    )?;
+    let identity = Identity {
+        id: CharacterId(0),
+        owner: None,
+        name: invent_name(dice),
+        origin: Origin::Rolled,
+        attempt: 0,
+    };
+    let character = identity.embody(&*game, &options, &created)?;
+    Ok(Generated { system, game, character, postings: created.postings })
+}
+
+impl Generated {
+    fn balance(&self, account: Account, after: usize) -> i64 {
+        self.postings
+            .iter()
+            .take(after)
+            .filter(|posting| posting.account == account)
+            .map(|posting| posting.amount)
+            .sum()
+    }
+
+    fn balances(&self) -> Balances {
+        let [xp, money, fate] =
+            [Account::Xp, Account::Money, Account::Fate].map(|account| self.balance(account, usize::MAX));
+        Balances::Owner { xp, money, fate }
+    }
+
+    /// The sheet.
+    pub fn message(&self) -> Result<Message, Refusal> {
+        let character = &self.character;
+        let layout = self
+            .game
+            .open(&character.sheet, Context { options: &Options::default(), gear: &character.gear })?
+            .layout();
+        let (mode, terms, open_fate) =
+            (FateMode::Open, self.game.terms(), self.balance(Account::Fate, usize::MAX));
+        let view = TableView {
+            campaign: CampaignId(0),
+            mode,
+            terms,
+            character,
+            layout,
+            open_fate,
+            started: 0,
+            portrait: None,
+        };
+        Ok(view.private(self.balances(), 0).into_message())
+    }
+
+    /// What `/character export` would give, on one line.
+    pub fn json(&self) -> Result<String, Refusal> {
+        let at = Clock::system().now().midnight();
+        let entry = |(index, Posting { account, amount, reason }): (usize, &Posting)| Entry {
+            number: None,
+            pool: (*account).into(),
+            amount: *amount,
+            balance: self.balance(*account, index + 1),
+            reason: reason.clone(),
+            other: None,
+            by: None,
+            at,
+        };
+        let entries = self.postings.iter().enumerate().rev().map(entry).collect();
+        let file = CharacterFile::new(self.system, self.character.clone(), self.balances(), entries);
+        serde_json::to_string(&file).map_err(|error| refusal!("The character could not be written: {error}."))
+    }
+}

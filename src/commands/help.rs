@@ -1,0 +1,183 @@
+//! `/help`, and the docs' command reference. Both are made from the commands' definitions.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use super::answer::{Answer, Outcome, Result};
+use super::definition::{Authority, Command, Handler, Kind, Param, about_family, all};
+use super::dispatch::stale;
+use super::library::Rulebook;
+use super::scene::Scene;
+use super::suggest::Source;
+use crate::chat::Card;
+use crate::limits;
+use crate::refusal::refuse;
+use crate::rules::engine::Token;
+use crate::rules::{SYSTEMS, Topic};
+use crate::store::access::Viewer;
+use crate::text::{self, Plain};
+use crate::views::Private;
+use crate::views::help::{label, topic};
+use crate::views::markdown::clipped;
+
+pub const COMMANDS: &[Command] = &[Command {
+    path: "help",
+    about: "Learn a command or the dice, or look up a career, species or table",
+    example: "/help topic:dice",
+    options: &[Param::suggested("topic", "A command, dice, or anything in the rules", Source::Help)],
+    handler: Handler::Anywhere(help),
+}];
+
+const DICE: &str = "dice";
+
+const OVERVIEW: &str = "\
+**Start:** a GM runs `/campaign create`. Each player then runs `/character create`.
+**Play:** `/roll dice:2d6+3`, `/check`, `/sheet`, `/fate spend`, `/gear`, `/initiative`.
+**Grow:** `/ledger` shows your XP, and `/advance` spends it.
+**GM:** `/gm xp`, `/gm fate spend`, `/gm party`, `/gm inbox`, `/gm undo`. Only you see the replies.
+
+Your XP and money are seen only by you and the GMs. Secret fate is seen only by the GMs.
+`/help topic:` takes a command, `dice`, or a career, species, table or anything else in the rules.";
+
+const NOTATION: &str = "\
+`d20` `3d6` `d%` `4dF` dice, with `+ - * / //` and brackets
+`4d6kh3` `2d20kl1` `4d6d1` keep or drop · `1d20+5 adv` or `dis`
+`3d6!` explode · `3d6!!` compound · `3d6!p` penetrate
+`2d6r1` reroll once · `2d6rr<3` until it passes · `2d6mi2` clamp
+`6d10t7` count successes · `6d10t7f1` less failures
+`d100<=45` `2d6+1>=8` test the total, and see the margin
+`6#4d6kh3` repeat · `1d20; 2d6` several rolls · `{1d6,1d8}kh1` groups
+`2d6[fire]` a tag · `1d20+5 # stealth` a label
+`d100<=WS` `1d20+DEX` sheet values · `sword+2` a macro
+`p 1d20` a private roll";
+
+fn families() -> Vec<&'static str> {
+    all().map(Command::family).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+}
+
+/// The rules that a look-up searches: this campaign's, or else every game's.
+fn shelf(scene: &Scene, viewer: Option<&Viewer>) -> Result<Vec<(&'static str, Arc<Rulebook>)>> {
+    match viewer.map(|viewer| &viewer.campaign) {
+        Some(campaign) => Ok(vec![(campaign.system.title, scene.rulebook(campaign)?)]),
+        None => {
+            SYSTEMS.iter().map(|system| Ok((system.title, scene.shared.library.built_in(system)?))).collect()
+        }
+    }
+}
+
+fn topics<'a>(
+    shelf: &'a [(&'static str, Arc<Rulebook>)],
+) -> impl Iterator<Item = (&'static str, &'a Topic)> + Clone {
+    shelf.iter().flat_map(|(game, rulebook)| rulebook.topics().iter().map(move |topic| (*game, topic)))
+}
+
+/// Everything that `/help` knows of.
+pub fn subjects(scene: &Scene, viewer: Option<&Viewer>) -> Result<Vec<String>> {
+    let paths = all().map(|command| command.path).filter(|path| path.contains(' '));
+    let commands = std::iter::once(DICE).chain(families()).chain(paths).map(String::from);
+    Ok(commands.chain(topics(&shelf(scene, viewer)?).map(|(_, topic)| label(topic))).collect())
+}
+
+fn help(scene: &mut Scene) -> Outcome {
+    let Some(typed) = scene.args.text("topic") else {
+        return Ok(Private::new(Card::new("Fatekeeper", OVERVIEW)).into());
+    };
+    if let Some(card) = about_commands(text::fold(&typed).trim_start_matches('/')) {
+        return Ok(Private::new(card).into());
+    }
+    let shelf = shelf(scene, scene.viewer_here()?.as_ref())?;
+    let all = topics(&shelf);
+    let exact =
+        all.clone().find(|(_, topic)| text::same(&topic.name, &typed) || text::same(&label(topic), &typed));
+    let kind = |(_, topic): &(_, &Topic)| {
+        [topic.kind, &format!("{}s", topic.kind)].iter().any(|kind| text::same(kind, &typed))
+    };
+    let of_kind: Vec<_> = all.clone().filter(kind).collect();
+    let near = if of_kind.is_empty() {
+        text::matching(&typed, all.clone(), |(_, topic)| &topic.name)
+    } else {
+        of_kind
+    };
+    match (exact, &near[..]) {
+        (Some((game, found)), _) | (None, &[(game, found)]) => Ok(topic(game, found, 0).into()),
+        (None, []) => {
+            let names = all.map(|(_, topic)| topic.name.as_str()).chain(families());
+            refuse!(
+                "I have nothing on \"{typed}\".{} The topic option lists what I have.",
+                text::did_you_mean(&typed, names)
+            )
+        }
+        (None, several) => {
+            let names = clipped(
+                several.iter().map(|(_, topic)| Plain(&label(topic)).to_string()),
+                limits::discord::DESCRIPTION,
+            );
+            Ok(Private::new(Card::new("Which one?", names).footer("Give one of these as the topic.")).into())
+        }
+    }
+}
+
+pub fn turn(scene: &mut Scene, token: Token, page: usize) -> Outcome {
+    let shelf = shelf(scene, scene.viewer_here()?.as_ref())?;
+    let (game, found) =
+        topics(&shelf).find(|(_, topic)| Token::of(&label(topic)) == token).ok_or_else(stale)?;
+    Ok(Answer::Refresh(topic(game, found, page)))
+}
+
+fn about_commands(words: &str) -> Option<Card> {
+    if words == DICE {
+        return Some(Card::new("Dice", NOTATION).footer("/odds shows the chances of any roll."));
+    }
+    let starts =
+        |command: &&Command| format!("{} ", text::fold(command.path)).starts_with(&format!("{words} "));
+    match all().filter(starts).collect::<Vec<_>>()[..] {
+        [] => None,
+        [command] => {
+            let options = command.params().map(|param| format!("`{}` {}", usage(param), Plain(param.about)));
+            let body = format!("{}.\n`{}`\n\n{}", command.about, command.example, text::list(options, "\n"));
+            Some(Card::new(format!("/{}", command.path), body.trim()))
+        }
+        ref several => {
+            let lines = several.iter().map(|command| format!("`/{}` {}", command.path, command.about));
+            Some(
+                Card::new(format!("/{words}"), text::list(lines, "\n"))
+                    .footer("/help with a whole command shows its options."),
+            )
+        }
+    }
+}
+
+/// `name` if it is required, and `[name]` if not.
+fn usage(param: &Param) -> String {
+    if param.required { param.name.into() } else { format!("[{}]", param.name) }
+}
+
+/// The page that lists every command and option, as Markdown.
+pub fn reference() -> String {
+    let mut page = String::from(
+        "# Commands\n\nThis page is made from the commands' own definitions, as `/help` is. Options in brackets can be left \
+         out.\nCommands marked GM answer only a GM, in private. They also take `[campaign]`, to name one from a direct \
+         message or another channel.\n",
+    );
+    for family in families() {
+        let _ = write!(page, "\n## /{family}\n");
+        if super::find(family).is_none() {
+            let _ = write!(page, "\n{}.\n", about_family(family));
+        }
+        for command in all().filter(|command| command.family() == family) {
+            let gm = if command.authority() == Authority::Gm { " (GM)" } else { "" };
+            let _ = write!(page, "\n**/{}**{gm}: {}. `{}`\n", command.path, command.about, command.example);
+            let options = command.options.iter().map(|param| {
+                let choices = text::list(param.choices().iter().map(|(_, value)| format!("`{value}`")), ", ");
+                let choices = if matches!(param.kind, Kind::OneOf(_)) {
+                    format!(" ({choices})")
+                } else {
+                    String::new()
+                };
+                format!("- `{}`: {}{choices}\n", usage(param), param.about)
+            });
+            page.extend((!command.options.is_empty()).then(|| "\n".into()).into_iter().chain(options));
+        }
+    }
+    page
+}

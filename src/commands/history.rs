@@ -1,0 +1,81 @@
+//! Looking at dice without rolling them: `/odds`, `/history` and `/luck`.
+
+use super::answer::{Answer, Outcome, Result};
+use super::definition::{Command, Handler, Kind, Param};
+use super::roll;
+use super::scene::Scene;
+use crate::dice::Luck;
+use crate::limits;
+use crate::store::access::Viewer;
+use crate::store::rolls;
+use crate::views::Private;
+use crate::views::roll::{HISTORY_PAGE, RollView, history, luck, odds};
+
+pub const COMMANDS: &[Command] = &[
+    Command {
+        path: "odds",
+        about: "Work out a roll's exact odds, with a chart",
+        example: "/odds dice:2d6+1>=8",
+        options: &[
+            Param::dice("Any roll, such as 4d6kh3 or 1d100<=WS").required(),
+            Param::SHOW,
+            Param::OWN_CHARACTER,
+        ],
+        handler: Handler::Anywhere(work_out_odds),
+    },
+    Command {
+        path: "history",
+        about: "List the campaign's latest rolls",
+        example: "/history",
+        options: &[Param::new("hidden", "List the hidden rolls that you may see", Kind::Flag)],
+        handler: Handler::Table(|scene, viewer| {
+            page(scene, viewer, scene.args.is_set("hidden"), 0).map(Answer::from)
+        }),
+    },
+    Command {
+        path: "luck",
+        about: "Set a member's public rolls beside what fair dice give",
+        example: "/luck show:true",
+        options: &[Param::new("member", "You, unless you pick someone", Kind::Member), Param::SHOW],
+        handler: Handler::Table(weigh_luck),
+    },
+];
+
+fn work_out_odds(scene: &mut Scene) -> Outcome {
+    let viewer = scene.viewer_here()?;
+    let character = roll::roller(scene, viewer.as_ref())?;
+    let throw = roll::parse(
+        scene,
+        viewer.as_ref().zip(character.as_ref()),
+        scene.args.raw("dice").unwrap_or_default(),
+    )??;
+    let show = scene.args.is_set("show") && !throw.is_private();
+    Ok(Answer::aside(move || {
+        let worked = throw.odds()?;
+        let chart = crate::chart::png(&worked).inspect_err(|error| tracing::error!("{error}")).ok();
+        Ok(Answer::shown_if(show, odds(&worked, chart)))
+    }))
+}
+
+pub fn page(scene: &Scene, viewer: &Viewer, hidden: bool, page: usize) -> Result<Private> {
+    let (campaign, skip, take) = (viewer.campaign.id, page.saturating_mul(HISTORY_PAGE), HISTORY_PAGE + 1);
+    let found = if hidden {
+        rolls::hidden(scene.db, viewer, skip, take)
+    } else {
+        rolls::public(scene.db, campaign, skip, take)
+    }?;
+    let names = found.iter().map(|roll| roll::name(scene, Some(viewer), roll)).collect::<Result<Vec<_>>>()?;
+    let views: Vec<_> =
+        found.iter().zip(&names).map(|(roll, name)| RollView { roll, name: name.as_deref() }).collect();
+    Ok(history(campaign, &views, hidden, page))
+}
+
+fn weigh_luck(scene: &mut Scene, viewer: &Viewer) -> Outcome {
+    let member = scene.args.member("member").map_or(scene.me, |member| member.id);
+    let each = rolls::luck(scene.db, viewer.campaign.id, member, limits::LUCK_ROLLS)?;
+    let mut all = Luck::default();
+    for &one in &each {
+        all += one;
+    }
+    Ok(Answer::shown_if(scene.args.is_set("show"), luck(member, each.len(), all)))
+}

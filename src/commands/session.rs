@@ -1,0 +1,127 @@
+//! `/gm session`: an evening's XP, previewed and then awarded in one change.
+
+use super::answer::{Discreet, Result};
+use super::award::{Award, award};
+use super::cast;
+use super::definition::{Command, Handler, Param};
+use super::dispatch::stale;
+use super::scene::Scene;
+use crate::ids::{CharacterId, RequestId};
+use crate::limits;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::store::access::Gm;
+use crate::store::changes::Told;
+use crate::store::characters::Listed;
+use crate::store::ledger::Pool;
+use crate::store::panels::{self, Panel, Session};
+use crate::text::{self, Plain};
+use crate::views::Private;
+use crate::views::action::{self, SessionMove};
+use crate::views::group::{session, session_form};
+
+pub const COMMANDS: &[Command] = &[Command {
+    path: "gm session",
+    about: "Award an evening's XP: set each amount, preview, confirm",
+    example: "/gm session amount:100 reason:Session 4",
+    options: &[
+        Param::integer("amount", "What each starts from. 100 by default", 1, limits::AMOUNT),
+        Param::REASON,
+    ],
+    handler: Handler::Gm(begin),
+}];
+
+const USUAL: i64 = 100;
+
+fn begin(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
+    let (party, usual) = (cast::party(scene, gm)?, scene.args.integer("amount").unwrap_or(USUAL));
+    // In a campaign too large for one table, the GM names who came rather than who didn't.
+    let present = party.iter().filter(|_| party.len() <= limits::discord::CHOICES);
+    let awards = present.map(|character| (character.id, usual)).collect();
+    let panel = scene
+        .panel(Some(gm.campaign.id), Session { usual, reason: scene.args.reason(), awards, unread: None });
+    panels::save(scene.db, &panel)?;
+    Ok(session(gm, scene.rulebook(&gm.campaign)?.terms(), &panel, &party).into())
+}
+
+pub fn pressed(
+    scene: &mut Scene,
+    gm: Gm,
+    id: RequestId,
+    revision: u32,
+    step: SessionMove,
+) -> Result<Discreet> {
+    let panel: Option<Panel<Session>> = panels::get(scene.db, gm.campaign.id, id)?;
+    let mut panel = panel.filter(|panel| panel.revision == revision).ok_or_else(stale)?;
+    let party = cast::party(scene, gm)?;
+    let mut problem = None;
+    match step {
+        SessionMove::OpenForm => return Ok(Discreet::form(session_form(gm, &panel, &party))),
+        SessionMove::Cancel => {
+            panels::remove(scene.db, &panel)?;
+            return Ok(Discreet::refresh(Private::text("Cancelled. Nothing was awarded.")));
+        }
+        SessionMove::Confirm => {
+            panels::remove(scene.db, &panel)?;
+            return confirm(scene, gm, &panel.state, &party).map(Discreet::refresh);
+        }
+        SessionMove::Toggle => {
+            let Session { awards, usual, .. } = &mut panel.state;
+            for id in scene.values.iter().filter_map(|value| action::decode::<CharacterId>(value)) {
+                if awards.extract_if(.., |(awarded, _)| *awarded == id).count() == 0 {
+                    awards.push((id, *usual));
+                }
+            }
+            panel.state.unread = None;
+        }
+        SessionMove::Submit => match read(scene.value(), &party) {
+            Ok(awards) => (panel.state.awards, panel.state.unread) = (awards, None),
+            Err(refusal) => (problem, panel.state.unread) = (Some(refusal), Some(scene.value().into())),
+        },
+    }
+    panel.revision += 1;
+    panels::save(scene.db, &panel)?;
+    let preview = session(gm, scene.rulebook(&gm.campaign)?.terms(), &panel, &party);
+    Ok(Discreet::refresh(match problem {
+        Some(Refusal(problem)) => {
+            preview.noting(&format!("⚠️ {} Press Change amounts to correct it.", Plain(&problem)))
+        }
+        None => preview,
+    }))
+}
+
+fn confirm(scene: &mut Scene, gm: Gm, session: &Session, party: &[Listed]) -> Result<Private> {
+    let share = |&(id, amount): &(CharacterId, i64)| {
+        Some((party.iter().find(|living| living.id == id)?.clone(), amount))
+    };
+    let shares: Option<Vec<_>> = session.awards.iter().map(share).collect();
+    let shares = shares.filter(|shares| !shares.is_empty());
+    let shares = shares.ok_or_else(|| {
+        refusal!("The party has changed since this preview, so nothing was awarded. Run /gm session again.")
+    })?;
+    award(scene, gm, &Award { pool: Pool::Xp, shares: &shares, reason: &session.reason, told: Told::Player })
+}
+
+/// Reads `Name: 100` or `Name 100`, a line each. An amount of 0 leaves the character out.
+fn read(typed: &str, party: &[Listed]) -> Result<Vec<(CharacterId, i64)>, Refusal> {
+    let mut awards = Vec::new();
+    for line in typed.lines().map(text::one_line).filter(|line| !line.is_empty()) {
+        let quoted = text::shorten(&line, 100);
+        let bare = line.strip_suffix("XP").or(line.strip_suffix("xp")).unwrap_or(&line).trim_end();
+        let (name, digits) =
+            bare.rsplit_once([':', '=']).or_else(|| bare.rsplit_once(' ')).unwrap_or((bare, ""));
+        let amount = digits.trim().parse().ok().filter(|amount| (0..=limits::AMOUNT).contains(amount));
+        let amount = amount.ok_or_else(|| {
+            refusal!("\"{quoted}\" needs to end in a plain whole number, as in \"Name: 100\".")
+        })?;
+        let Some(character) = text::named(name, party, |character| &character.name) else {
+            let hint = text::did_you_mean(name, party.iter().map(|character| character.name.as_str()));
+            refuse!("\"{quoted}\" doesn't name one living character.{hint}");
+        };
+        if awards.iter().any(|&(id, _)| id == character.id) {
+            refuse!("{} has two lines.", character.name);
+        }
+        awards.push((character.id, amount));
+    }
+    awards.retain(|&(_, amount)| amount > 0);
+    Ok(awards)
+}

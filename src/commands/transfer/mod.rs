@@ -1,0 +1,34 @@
+//! Characters and whole campaigns as files, out and in.
+
+mod character;
+mod guard;
+
+pub use character::{admit, character_file, preview};
+
+use super::definition::{Command, Handler, Kind, Param};
+use crate::limits;
+
+const FILE: Kind = Kind::File { most: limits::CAMPAIGN_FILE };
+
+pub const COMMANDS: &[Command] = &[
+    Command {
+        path: "character export",
+        about: "Download a character, with all that you may see of it",
+        example: "/character export format:pdf",
+        options: &[
+            Param::CHARACTER,
+            Param::one_of("format", "JSON by default, which can be imported", &["json", "pdf", "markdown"]),
+        ],
+        handler: Handler::Table(character::export),
+    },
+    Command {
+        path: "character import",
+        about: "Bring in an exported character, with a GM's approval",
+        example: "/character import file:velspere.json",
+        options: &[
+            Param::new("file", "A character's JSON export", FILE).required(),
+            Param::text("name", "A new name, if its own is taken", limits::NAME),
+        ],
+        handler: Handler::Table(character::import),
+    },
+];
