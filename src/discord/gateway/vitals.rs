@@ -1,0 +1,122 @@
+//! Watches a serenity runner from outside.
+//!
+//! The runner has no hooks for what matters here: it keeps close codes to itself, waits for ever on a resume
+//! that hangs, and spins without yielding on some closed sockets. It does open a tracing span for each of
+//! those steps, so it runs under a subscriber that reads three spans and drops the rest. That also keeps its
+//! own log lines, which can quote whole interactions, out of the log at every level.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU32};
+use std::time::Duration;
+
+use serenity::all::ShardMessenger;
+use tokio::time::sleep;
+use tracing::field::Field;
+use tracing::level_filters::LevelFilter;
+use tracing::span::{Attributes, Id, Record};
+use tracing::{Event, Metadata, Subscriber};
+
+use crate::discord::Error;
+
+/// The runner's loop, which turns at least twice a second while it is well.
+const TURN: &str = "recv_event";
+const RESUME: &str = "resume";
+const CLOSE: &str = "handle_gateway_closed";
+
+const CHECK_EVERY: Duration = Duration::from_millis(500);
+/// Checks in a row that a runner may fail. They are counted, not timed, so a stalled machine isn't held against it.
+const UNWELL_CHECKS: u32 = 30;
+/// Resumes that may come in quick succession. One is forgiven every `FORGIVE_EVERY` checks.
+const RESUMES: u32 = 10;
+const FORGIVE_EVERY: u32 = 10;
+/// More turns between two checks than real events could cause.
+const SPINNING: u32 = 50_000;
+
+#[derive(Default)]
+pub struct Vitals {
+    /// Since the last check.
+    turns: AtomicU32,
+    resumes: AtomicU32,
+    ready: AtomicBool,
+    was_ready: AtomicBool,
+    close_code: AtomicU16,
+}
+
+impl Vitals {
+    pub fn ready(&self) {
+        self.ready.store(true, Relaxed);
+        self.was_ready.store(true, Relaxed);
+    }
+
+    pub fn was_ready(&self) -> bool {
+        self.was_ready.load(Relaxed)
+    }
+
+    pub fn fatal(&self) -> Option<Error> {
+        Error::from_close(self.close_code.load(Relaxed))
+    }
+
+    /// Returns, with the reason, once the runner should be given up.
+    pub async fn failing(&self) -> &'static str {
+        let (mut checks, mut unwell, mut resumes) = (0, 0, 0_u32);
+        loop {
+            sleep(CHECK_EVERY).await;
+            let well = self.turns.swap(0, Relaxed) > 0 && self.ready.load(Relaxed);
+            unwell = if well { 0 } else { unwell + 1 };
+            checks = (checks + 1) % FORGIVE_EVERY;
+            resumes = (resumes + self.resumes.swap(0, Relaxed)).saturating_sub(u32::from(checks == 0));
+            if self.fatal().is_some() || resumes > RESUMES {
+                return "Discord keeps closing the connection";
+            } else if unwell > UNWELL_CHECKS {
+                return "the connection went quiet";
+            }
+        }
+    }
+}
+
+pub struct Probe {
+    pub vitals: Arc<Vitals>,
+    pub runner: ShardMessenger,
+}
+
+impl Subscriber for Probe {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        metadata.is_span()
+            && matches!(metadata.name(), TURN | RESUME | CLOSE)
+            && metadata.target().starts_with("serenity::gateway")
+    }
+
+    fn max_level_hint(&self) -> Option<LevelFilter> {
+        Some(LevelFilter::INFO)
+    }
+
+    fn new_span(&self, span: &Attributes<'_>) -> Id {
+        let vitals = &self.vitals;
+        match span.metadata().name() {
+            // Sending anything on a closed socket fails, and the runner returns.
+            TURN if vitals.turns.fetch_add(1, Relaxed) == SPINNING => self.runner.set_activity(None),
+            RESUME => {
+                vitals.ready.store(false, Relaxed);
+                vitals.resumes.fetch_add(1, Relaxed);
+            }
+            CLOSE if vitals.fatal().is_none() => span.record(&mut |_: &Field, frame: &dyn Debug| {
+                vitals.close_code.store(close_code(&format!("{frame:?}")).unwrap_or_default(), Relaxed);
+            }),
+            _ => {}
+        }
+        Id::from_u64(1)
+    }
+
+    fn record(&self, _: &Id, _: &Record<'_>) {}
+    fn record_follows_from(&self, _: &Id, _: &Id) {}
+    fn event(&self, _: &Event<'_>) {}
+    fn enter(&self, _: &Id) {}
+    fn exit(&self, _: &Id) {}
+}
+
+/// Reads the code in `Some(CloseFrame { code: Library(4011), … })`.
+fn close_code(frame: &str) -> Option<u16> {
+    frame.split_once("code: Library(")?.1.split_once(')')?.0.parse().ok()
+}

@@ -1,0 +1,177 @@
+//! Turns serenity's interactions into requests.
+
+use serde::Deserialize;
+use serenity::all::{
+    self as model, ActionRowComponent, ApplicationId, AuthorizingIntegrationOwner,
+    AuthorizingIntegrationOwners, ChannelType, CommandData, CommandDataOptionValue as Value,
+    CommandInteraction, ComponentInteraction, ComponentInteractionDataKind, GuildId, Interaction,
+    InteractionId, InteractionType, ModalInteraction, PartialChannel, Permissions, UnknownEvent, User,
+};
+
+use super::route::Hook;
+use super::upload::Link;
+use crate::chat::{Arg, Input, Member, Place, Request};
+use crate::ids::{ChannelId, MemberId, RequestId, ServerId};
+
+/// An interaction, whose uploads have yet to be fetched.
+pub struct Incoming {
+    pub request: Request,
+    pub uploads: Vec<Link>,
+    pub hook: Hook,
+    pub source: Source,
+}
+
+/// What the member used, which decides how Discord lets the bot answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A command, or a form that a command opened.
+    Command,
+    /// A message's button or menu, or a form that one of those opened.
+    Message,
+    /// An option that is still being typed.
+    Typing,
+}
+
+impl Incoming {
+    /// Returns `None` for the kinds of interaction that the gateway never sends.
+    pub fn new(interaction: Interaction) -> Option<Self> {
+        match interaction {
+            Interaction::Command(it) => Some(Self::command(it, Source::Command)),
+            Interaction::Autocomplete(it) => Some(Self::command(it, Source::Typing)),
+            Interaction::Component(it) => Some(Self::component(it)),
+            Interaction::Modal(it) => Some(Self::form(it)),
+            _ => None,
+        }
+    }
+
+    fn command(it: CommandInteraction, source: Source) -> Self {
+        let hook = hook(it.id, it.application_id, it.token);
+        let member = member(&it.user, it.member.and_then(|member| member.permissions));
+        let server = it.guild_id.filter(|_| has_joined(&it.authorizing_integration_owners));
+        let place = place(server, it.channel_id, it.channel.as_ref());
+        let (input, uploads) = options(it.data, source);
+        Self { request: Request { id: hook.id, member, place, input }, uploads, hook, source }
+    }
+
+    fn component(it: ComponentInteraction) -> Self {
+        let values = match it.data.kind {
+            ComponentInteractionDataKind::StringSelect { values } => values,
+            _ => Vec::new(),
+        };
+        let server = it.guild_id.filter(|_| has_joined(&it.authorizing_integration_owners));
+        Self::control(
+            hook(it.id, it.application_id, it.token),
+            member(&it.user, it.member.and_then(|member| member.permissions)),
+            place(server, it.channel_id, it.channel.as_ref()),
+            Input::Control { id: it.data.custom_id, values },
+            Source::Message,
+        )
+    }
+
+    /// serenity doesn't say how a form's app was installed, but a form only follows a command or a control
+    /// that was accepted in the same place.
+    fn form(it: ModalInteraction) -> Self {
+        let inputs = it.data.components.into_iter().flat_map(|row| row.components);
+        let values = inputs.filter_map(|input| match input {
+            ActionRowComponent::InputText(input) => Some(input.value.unwrap_or_default()),
+            _ => None,
+        });
+        Self::control(
+            hook(it.id, it.application_id, it.token),
+            member(&it.user, it.member.and_then(|member| member.permissions)),
+            place(it.guild_id, it.channel_id, it.channel.as_ref()),
+            Input::Control { id: it.data.custom_id, values: values.collect() },
+            if it.message.is_some() { Source::Message } else { Source::Command },
+        )
+    }
+
+    fn control(hook: Hook, member: Member, place: Place, input: Input, source: Source) -> Self {
+        Self { request: Request { id: hook.id, member, place, input }, uploads: Vec::new(), hook, source }
+    }
+}
+
+/// Enough of an interaction that serenity could not parse to answer it.
+pub fn salvage(event: &UnknownEvent) -> Option<(Hook, Source)> {
+    #[derive(Deserialize)]
+    struct Envelope {
+        id: InteractionId,
+        application_id: ApplicationId,
+        token: String,
+        r#type: InteractionType,
+    }
+
+    let it = Envelope::deserialize(&event.value).ok()?;
+    let source = if it.r#type == InteractionType::Autocomplete { Source::Typing } else { Source::Command };
+    Some((hook(it.id, it.application_id, it.token), source))
+}
+
+fn hook(id: InteractionId, application: ApplicationId, token: String) -> Hook {
+    Hook { id: RequestId(id.get()), application, token }
+}
+
+fn member(user: &User, permissions: Option<Permissions>) -> Member {
+    let manages = Permissions::MANAGE_GUILD | Permissions::ADMINISTRATOR;
+    let manages_server = permissions.is_some_and(|held| held.intersects(manages));
+    Member { id: MemberId(user.id.get()), manages_server, is_bot: user.bot }
+}
+
+/// A member who installed the app for themselves can use it in servers that never added the bot.
+fn has_joined(owners: &AuthorizingIntegrationOwners) -> bool {
+    owners.0.is_empty()
+        || owners.0.iter().any(|owner| matches!(owner, AuthorizingIntegrationOwner::GuildInstall(_)))
+}
+
+fn place(server: Option<GuildId>, id: model::ChannelId, channel: Option<&PartialChannel>) -> Place {
+    // An ordinary channel's parent is its category.
+    let thread = channel.filter(|channel| {
+        matches!(
+            channel.kind,
+            ChannelType::NewsThread | ChannelType::PublicThread | ChannelType::PrivateThread
+        )
+    });
+    Place {
+        server: server.map(|server| ServerId(server.get())),
+        channel: ChannelId(id.get()),
+        parent: thread.and_then(|thread| thread.parent_id).map(|parent| ChannelId(parent.get())),
+    }
+}
+
+fn options(data: CommandData, source: Source) -> (Input, Vec<Link>) {
+    let CommandData { name: mut path, mut options, mut resolved, .. } = data;
+    let (mut args, mut uploads, mut focused) = (Vec::new(), Vec::new(), String::new());
+    while let Some(option) = options.pop() {
+        let arg = match option.value {
+            Value::SubCommandGroup(inner) | Value::SubCommand(inner) => {
+                path.extend([" ", &option.name]);
+                options = inner;
+                continue;
+            }
+            Value::Attachment(id) => {
+                // Nothing is uploaded until the command is sent.
+                let file = resolved.attachments.remove(&id).filter(|_| source != Source::Typing);
+                uploads.extend(file.map(|file| Link::new(&path, option.name, file)));
+                continue;
+            }
+            Value::Autocomplete { value, .. } => {
+                focused.clone_from(&option.name);
+                Arg::Text(value)
+            }
+            Value::String(text) => Arg::Text(text),
+            Value::Integer(number) => Arg::Integer(number),
+            Value::Boolean(flag) => Arg::Flag(flag),
+            Value::Channel(id) => Arg::Channel(ChannelId(id.get())),
+            Value::User(id) => {
+                let Some(user) = resolved.users.get(&id) else { continue };
+                Arg::Member(member(user, resolved.members.get(&id).and_then(|member| member.permissions)))
+            }
+            _ => continue,
+        };
+        args.push((option.name, arg));
+    }
+    args.reverse();
+    let input = match source {
+        Source::Typing => Input::Complete { path, args, focused },
+        Source::Command | Source::Message => Input::Command { path, args },
+    };
+    (input, uploads)
+}

@@ -1,0 +1,201 @@
+//! Answers one interaction, at once or after a deferral, without ever widening who sees the answer.
+
+use tracing::{debug, warn};
+
+use super::incoming::Source;
+use super::rest::{Created, Failure, Rest, code};
+use super::route::{Hook, Route};
+use super::wire::{Body, Callback};
+use crate::chat::{Message, Reply};
+use crate::ids::{MemberId, MessageId};
+use crate::{limits, text};
+
+/// A file's upload counts towards Discord's 3 seconds, so one of more bytes than this waits for a deferral.
+const QUICK_FILE: usize = 256 << 10;
+
+const POSTED: &str = "That took a moment. The answer is below.";
+const FORM_TOO_LATE: &str = "That took too long to open the form. Press the button or run the command again.";
+const REPEATED: &str = "That has been done already.";
+
+enum Stage {
+    Unanswered,
+    Deferred,
+    /// The deferral failed, so what the member sees is not the bot's to build on: a follow-up could fill in
+    /// a public placeholder that another instance made.
+    Lost,
+    Answered,
+}
+
+/// Where an answer landed.
+pub enum Landed {
+    Original,
+    FollowUp(MessageId),
+}
+
+/// The member saw no answer. The cause is in the log.
+pub struct Undelivered;
+
+pub struct Exchange<'a> {
+    rest: &'a Rest,
+    hook: Hook,
+    source: Source,
+    stage: Stage,
+}
+
+impl<'a> Exchange<'a> {
+    pub fn new(rest: &'a Rest, hook: Hook, source: Source) -> Self {
+        Self { rest, hook, source, stage: Stage::Unanswered }
+    }
+
+    /// Buys 15 minutes, and shows the channel nothing. Autocomplete can't wait, and gets no rows.
+    pub async fn defer(&mut self) {
+        debug!(request = %self.hook.id, "deferring");
+        let callback = match self.source {
+            Source::Command => Callback::placeholder(),
+            Source::Message => Callback::deferred_update(),
+            Source::Typing => Callback::suggest(&[]),
+        };
+        let sent = self.rest.send(Route::Callback(&self.hook), &callback, None).await;
+        self.stage = sent.map_err(|failure| self.log(&failure)).map_or(Stage::Lost, |()| Stage::Deferred);
+    }
+
+    /// Turns the member away, privately.
+    pub async fn decline(mut self, why: &str) {
+        let reply = match self.source {
+            Source::Typing => Reply::Suggest(Vec::new()),
+            Source::Command | Source::Message => Reply::Private(Message::text(why)),
+        };
+        if let Err(failure) = self.at_once(&reply).await {
+            self.log(&failure);
+        }
+    }
+
+    pub async fn answer(&mut self, reply: &Reply, member: MemberId) -> Result<Landed, Undelivered> {
+        let file = message(reply).and_then(|message| message.file.as_ref());
+        if matches!(self.stage, Stage::Unanswered)
+            && file.is_some_and(|file| file.parts().1.len() > QUICK_FILE)
+        {
+            Box::pin(self.defer()).await;
+        }
+        let sent = match self.stage {
+            Stage::Unanswered => self.at_once(reply).await.map(|()| Landed::Original),
+            Stage::Deferred => Box::pin(self.late(reply, member)).await,
+            Stage::Lost | Stage::Answered => return Err(Undelivered),
+        };
+        match sent {
+            Ok(landed) => Ok(landed),
+            Err(failure) => Err(Box::pin(self.apologise(&failure)).await),
+        }
+    }
+
+    /// Adds a private message to an interaction that has had its answer.
+    pub async fn whisper(&self, message: &Message) -> Result<(), Undelivered> {
+        let Stage::Answered = self.stage else { return Err(Undelivered) };
+        self.follow_up(Body::private(message), message).await.map(drop).map_err(|failure| self.log(&failure))
+    }
+
+    pub async fn locate(&self, landed: Landed) -> Option<MessageId> {
+        match landed {
+            Landed::FollowUp(id) => Some(id),
+            Landed::Original => {
+                let original = self.rest.get::<Created>(Route::GetOriginal(&self.hook)).await;
+                original.map_err(|failure| self.log(&failure)).ok().map(MessageId::from)
+            }
+        }
+    }
+
+    async fn at_once(&mut self, reply: &Reply) -> Result<(), Failure> {
+        let callback = match reply {
+            Reply::Public(message) => Callback::message(Body::public(message)),
+            Reply::Update(message) if self.source == Source::Message => Callback::update(message),
+            Reply::Private(message) | Reply::Update(message) => Callback::message(Body::private(message)),
+            Reply::Form(form) => Callback::form(form),
+            Reply::Suggest(rows) => Callback::suggest(rows),
+            Reply::Repeated => return Ok(()),
+        };
+        let file = message(reply).and_then(|message| message.file.as_ref());
+        self.rest.send(Route::Callback(&self.hook), &callback, file).await?;
+        self.stage = Stage::Answered;
+        Ok(())
+    }
+
+    async fn late(&mut self, reply: &Reply, member: MemberId) -> Result<Landed, Failure> {
+        let landed = match reply {
+            Reply::Public(message) => {
+                // Otherwise the follow-up would fill in the private placeholder.
+                if self.source == Source::Command {
+                    self.edit(&Message::text(POSTED)).await?;
+                }
+                let message = signed(message, member);
+                self.follow_up(Body::public(&message), &message).await?
+            }
+            Reply::Update(message) => self.edit(message).await?,
+            Reply::Private(message) => self.late_in_private(message).await?,
+            Reply::Form(_) => self.late_in_private(&Message::text(FORM_TOO_LATE)).await?,
+            Reply::Repeated => self.late_in_private(&Message::text(REPEATED)).await?,
+            Reply::Suggest(_) => Landed::Original,
+        };
+        self.stage = Stage::Answered;
+        Ok(landed)
+    }
+
+    async fn late_in_private(&self, message: &Message) -> Result<Landed, Failure> {
+        match self.source {
+            Source::Command => self.edit(message).await,
+            // Here the original is the message whose control was used, which may be public.
+            Source::Message => self.follow_up(Body::private(message), message).await,
+            Source::Typing => Ok(Landed::Original),
+        }
+    }
+
+    /// Where Discord refused the message itself (`AutoMod`, a file too large), the member can still be told.
+    async fn apologise(&mut self, failure: &Failure) -> Undelivered {
+        let undelivered = self.log(failure);
+        let about_the_message = matches!(
+            failure,
+            Failure::Refused { status: 400 | 403 | 413, code, .. } if *code != code::ALREADY_ACKNOWLEDGED
+        );
+        if about_the_message && self.source != Source::Typing {
+            let apology = Message::text(format!(
+                "Discord refused my answer, perhaps for this server's AutoMod rules or a file's size. If that \
+                 changed anything, I'll say so by direct message. The host's log has it as `{}`.",
+                self.hook.id
+            ));
+            let sent = match self.stage {
+                Stage::Deferred => self.late_in_private(&apology).await.map(drop),
+                _ => self.at_once(&Reply::Private(apology)).await,
+            };
+            drop(sent.map_err(|failure| self.log(&failure)));
+        }
+        undelivered
+    }
+
+    async fn edit(&self, message: &Message) -> Result<Landed, Failure> {
+        let route = Route::EditOriginal(&self.hook);
+        self.rest.create(route, &Body::edit(message), message.file.as_ref()).await.map(|_| Landed::Original)
+    }
+
+    async fn follow_up(&self, body: Body<'_>, message: &Message) -> Result<Landed, Failure> {
+        let created = self.rest.create(Route::FollowUp(&self.hook), &body, message.file.as_ref()).await?;
+        Ok(Landed::FollowUp(created.into()))
+    }
+
+    fn log(&self, failure: &Failure) -> Undelivered {
+        warn!(request = %self.hook.id, %failure, "Discord did not take an answer");
+        Undelivered
+    }
+}
+
+pub fn message(reply: &Reply) -> Option<&Message> {
+    match reply {
+        Reply::Public(message) | Reply::Private(message) | Reply::Update(message) => Some(message),
+        Reply::Form(_) | Reply::Suggest(_) | Reply::Repeated => None,
+    }
+}
+
+/// Discord doesn't show the channel whose command a follow-up answers, and a roll must have a roller.
+fn signed(message: &Message, member: MemberId) -> Message {
+    let text = format!("-# For <@{member}>\n{}", message.text);
+    let fits = text::width(&text) <= limits::discord::CONTENT;
+    Message { text: if fits { text } else { message.text.clone() }, ..message.clone() }
+}
