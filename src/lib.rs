@@ -4,6 +4,7 @@ pub mod chart;
 pub mod chat;
 pub mod commands;
 pub mod dice;
+pub mod discord;
 pub mod ids;
 pub mod limits;
 pub mod print;
