@@ -11,6 +11,7 @@ pub mod print;
 pub mod refusal;
 pub mod rules;
 pub mod store;
+pub mod terminal;
 pub mod text;
 pub mod time;
 pub mod views;
