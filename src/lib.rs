@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod chat;
+pub mod cli;
 pub mod commands;
 pub mod dice;
 pub mod discord;

@@ -1,0 +1,154 @@
+//! The subcommands and their options. Their comments are the text of `--help`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::dice::{self, Fair, NoNames, Throw};
+use crate::rules::{SYSTEMS, System};
+use crate::text;
+
+const SETTINGS: &str = "\
+With no command, fatekeeper runs the bot. Settings come from the environment, or from .env in this folder:
+  DISCORD_TOKEN     The bot's token; the only required setting
+  FATEKEEPER_DB     The database file [default: in your data directory]
+  DISCORD_GUILD_ID  Register the commands in this server only
+  DISCORD_API_BASE  An origin that stands in for Discord, for tests
+  FATEKEEPER_SEED   With DISCORD_API_BASE only: a seed for the dice
+  RUST_LOG          What is logged [default: warn,fatekeeper=info]";
+
+#[derive(Parser)]
+#[command(version, about, after_help = SETTINGS)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub job: Option<Job>,
+}
+
+#[derive(Subcommand)]
+pub enum Job {
+    /// Try the bot's commands in this terminal, with no token
+    Play(Play),
+    /// Make characters, with every choice left to the dice
+    Generate(Generate),
+    /// Roll dice
+    Roll(Roll),
+    /// Work out a roll's exact odds
+    Odds(Odds),
+    /// Check a file of house rules, and list what it changes
+    CheckRules(CheckRules),
+    /// Copy the database, even while the bot runs
+    Backup {
+        /// The file to write
+        path: PathBuf,
+    },
+    /// Check the database's integrity and every ledger
+    Verify,
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub luck: Luck,
+    /// Keep the table in this database, and carry on from what it holds
+    #[arg(long, value_name = "FILE")]
+    pub keep: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    #[arg(long, value_name = "GAME", value_parser = System::find, help = games("The game"))]
+    pub system: &'static System,
+    /// How many characters
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = count)]
+    pub count: u64,
+    #[command(flatten)]
+    pub luck: Luck,
+    /// Print each character's export on one line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Roll {
+    #[command(flatten)]
+    pub expression: Expression,
+    /// How many times
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = count)]
+    pub times: u64,
+    #[command(flatten)]
+    pub luck: Luck,
+    /// Print one JSON object each time
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Odds {
+    #[command(flatten)]
+    pub expression: Expression,
+    /// Print the whole distribution as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Also write a chart, as PNG
+    #[arg(long, value_name = "FILE")]
+    pub chart: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct CheckRules {
+    /// The rules, as TOML
+    pub file: PathBuf,
+    #[arg(long, value_name = "GAME", value_parser = System::find, help = games("The game, if the file names none"))]
+    pub system: Option<&'static System>,
+}
+
+#[derive(Args)]
+pub struct Luck {
+    /// Roll the same dice on every run with this number
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Expression {
+    /// Dice, such as 4d6kh3 or 1d20 + 5. Quote any with < > ( ) * ! # or ;
+    #[arg(value_name = "EXPR", required = true)]
+    words: Vec<String>,
+}
+
+impl Arguments {
+    /// Ends the program if they are wrong, or ask for help.
+    pub fn read() -> Self {
+        let words: Vec<_> = std::env::args_os().collect();
+        let takes_dice = words.get(1).is_some_and(|job| job == "roll" || job == "odds");
+        // A space hides the minus of `-1d4` from clap, whose own way to allow it would swallow `--times` too.
+        let hide_minus = |word: OsString| match word.to_str() {
+            Some(dice) if takes_dice && dice.starts_with('-') && !dice.starts_with("--") && dice != "-h" => {
+                format!(" {dice}").into()
+            }
+            _ => word,
+        };
+        Self::parse_from(words.into_iter().map(hide_minus))
+    }
+}
+
+impl Luck {
+    pub fn dice(&self) -> Fair {
+        self.seed.map_or_else(Fair::from_os, |seed| Fair::seeded(seed, 0))
+    }
+}
+
+impl Expression {
+    pub fn parse(&self) -> Result<Throw, dice::Error> {
+        Throw::parse(&text::list(self.words.iter().map(|word| word.trim()), " "), &NoNames)
+    }
+}
+
+fn count(typed: &str) -> Result<u64, &'static str> {
+    typed.parse().ok().filter(|&count| count > 0).ok_or("give a whole number, 1 or more, in digits alone")
+}
+
+fn games(about: &str) -> String {
+    format!("{about}: {}", text::list(SYSTEMS.map(|system| system.id), ", "))
+}
