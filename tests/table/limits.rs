@@ -1,0 +1,67 @@
+//! Discord's limits, which every response in these tests is held to.
+
+use std::collections::HashSet;
+
+use fatekeeper::chat::{Control, Message, Reply, Response};
+
+fn within(what: &str, text: &str, range: std::ops::RangeInclusive<usize>) {
+    assert!(range.contains(&text.encode_utf16().count()), "{what} is not within {range:?}: {text}");
+}
+
+pub fn check(response: &Response) {
+    response.letters.iter().for_each(|letter| message(&letter.message));
+    match &response.reply {
+        Reply::Public(reply) | Reply::Private(reply) | Reply::Update(reply) => message(reply),
+        Reply::Form(form) => {
+            within("a form's id", &form.id, 1..=100);
+            within("a form's title", &form.title, 1..=45);
+            assert!((1..=5).contains(&form.inputs.len()));
+            form.inputs.iter().for_each(|input| within("an input's label", &input.label, 1..=45));
+        }
+        Reply::Suggest(rows) => {
+            assert!(rows.len() <= 25);
+            rows.iter()
+                .flat_map(|row| [&row.label, &row.value])
+                .for_each(|text| within("a row", text, 1..=100));
+        }
+        Reply::Repeated => {}
+    }
+}
+
+fn message(message: &Message) {
+    assert!(!message.text.is_empty() || message.card.is_some() || message.file.is_some(), "an empty message");
+    within("the text", &message.text, 0..=2_000);
+    if let Some(card) = &message.card {
+        let fields = card.fields.iter().flat_map(|(name, value)| [name.as_str(), value]);
+        within(
+            "a card",
+            &[&*card.title, &card.body, &card.footer].into_iter().chain(fields).collect::<String>(),
+            1..=6_000,
+        );
+        card.fields.iter().for_each(|(_, value)| within("a field", value, 1..=1_024));
+    }
+    assert!(message.controls.len() <= 5);
+    let mut ids = HashSet::new();
+    let mut id = |id: &String| {
+        within("a control's id", id, 1..=100);
+        assert!(ids.insert(id.clone()), "{id} is used twice");
+    };
+    for control in &message.controls {
+        match control {
+            Control::Buttons(row) => {
+                assert!((1..=5).contains(&row.len()));
+                for button in row {
+                    id(&button.id);
+                    within("a button's label", &button.label, 1..=80);
+                }
+            }
+            Control::Menu(menu) => {
+                id(&menu.id);
+                let values: HashSet<_> = menu.options.iter().map(|option| &option.value).collect();
+                assert!(values.len() == menu.options.len() && (menu.most..=25).contains(&values.len()));
+                let texts = menu.options.iter().flat_map(|option| [&option.label, &option.value]);
+                texts.for_each(|text| within("an option", text, 1..=100));
+            }
+        }
+    }
+}

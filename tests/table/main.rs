@@ -1,0 +1,19 @@
+//! Evenings at the table, played straight against the commands: members, what they do, and what each one sees.
+#![allow(clippy::unwrap_used, clippy::panic, clippy::too_many_lines)]
+
+mod harness;
+mod limits;
+
+mod authority;
+mod balances;
+mod campaign_files;
+mod twins;
+
+mod campaigns;
+mod characters;
+mod definitions;
+mod desk;
+mod games;
+mod house_rules;
+mod privacy;
+mod rolls;
