@@ -97,6 +97,7 @@ impl Bot {
                     && let Some(message) = Box::pin(exchange.locate(landed)).await
                 {
                     self.keeper.place_panel(panel, message).await;
+                    debug!(request = %id, "placed a panel");
                 }
             }
             Err(_) if response.changed => {

@@ -1,0 +1,134 @@
+//! The gateway goes wrong in every way that it can.
+
+use serenity::futures::future::join_all;
+
+use crate::campaign::{self, balance};
+use crate::standin::{CHANNEL, Greeting, Order, Route, Table, World};
+
+async fn rolls(table: &Table) {
+    table.member("ann").run("/roll dice:1d1+41").await.public().says("42");
+}
+
+/// Does something to a running bot, and checks that it comes back with one new session.
+async fn starts_afresh_after(heartbeat_ms: u64, harm: impl FnOnce(&mut World)) {
+    let mut table = Table::without_bot().await;
+    table.change(|world| world.gateway.heartbeat_ms = heartbeat_ms);
+    table.start_bot().await;
+    rolls(&table).await;
+    table.change(|world| {
+        world.gateway.heartbeat_ms = 41_250;
+        harm(world);
+    });
+    table.until("a new session", |world| world.gateway.identifies >= 2).await;
+    rolls(&table).await;
+    assert_eq!(table.read(|world| (world.gateway.identifies, world.calls(Route::Register))), (2, 1));
+}
+
+#[tokio::test]
+async fn it_resumes_and_misses_nothing() {
+    let table = Table::start().await;
+    let harms = [Order::Drop, Order::reconnect(), Order::invalid_session(true), Order::Close(Some(4000))];
+    for (earlier, harm) in harms.iter().enumerate() {
+        rolls(&table).await;
+        table.change(|world| world.gateway.order(harm));
+        rolls(&table).await;
+        table.until("a resume", |world| world.gateway.resumes == earlier + 1).await;
+    }
+    assert_eq!(table.read(|world| world.gateway.identifies), 1);
+}
+
+/// These wait on the bot's own timers, so they share one test and wait together.
+#[tokio::test]
+async fn it_starts_a_new_session_when_the_old_one_is_beyond_saving() {
+    let closing = |code| starts_afresh_after(41_250, move |world| world.gateway.order(&Order::Close(code)));
+    let resuming_into = |greetings: Vec<Greeting>| {
+        starts_afresh_after(41_250, |world| {
+            world.gateway.greetings.extend(greetings);
+            world.gateway.order(&Order::reconnect());
+        })
+    };
+    let only_an_ack = Greeting::Answer(Order::Send(r#"{"op":11}"#.into()));
+    tokio::join!(
+        starts_afresh_after(41_250, |world| world.gateway.order(&Order::invalid_session(false))),
+        starts_afresh_after(3_000, |world| world.gateway.go_deaf()),
+        closing(Some(4009)),
+        closing(None),
+        resuming_into(vec![Greeting::Hang]),
+        resuming_into(vec![only_an_ack]),
+    );
+}
+
+#[tokio::test]
+async fn resumes_that_keep_failing_are_given_up() {
+    let table = Table::start().await;
+    rolls(&table).await;
+    table.change(|world| {
+        world.gateway.greetings.extend(vec![Greeting::Answer(Order::Close(Some(4000))); 100_000]);
+        world.gateway.order(&Order::Drop);
+    });
+    table.logs("keeps closing the connection").await;
+    let identifies = table.change(|world| {
+        world.gateway.greetings.clear();
+        world.gateway.identifies
+    });
+    table.until("a new session", |world| world.gateway.identifies > identifies).await;
+    rolls(&table).await;
+}
+
+#[tokio::test]
+async fn a_fatal_close_code_ends_it_with_a_plain_message() {
+    let cases =
+        [(4004, "Reset Token"), (4010, "shards"), (4011, "shards"), (4012, "Upgrade"), (4014, "Upgrade")];
+    join_all(cases.map(|(code, words)| async move {
+        let mut table = Table::without_bot().await;
+        table.change(|world| world.gateway.greetings.push_back(Greeting::Answer(Order::Close(Some(code)))));
+        table.spawn(&[]).exit().await.failed_saying(words);
+
+        table.start_bot().await;
+        rolls(&table).await;
+        table.change(|world| world.gateway.order(&Order::Close(Some(code))));
+        table.bot().exit().await.failed_saying(words);
+        assert_eq!(table.read(|world| world.gateway.identifies), 2);
+    }))
+    .await;
+}
+
+#[tokio::test]
+async fn it_waits_when_the_days_identifies_are_spent() {
+    let table = Table::without_bot().await;
+    table.change(|world| (world.gateway.remaining, world.gateway.reset_after_ms) = (3, 0));
+    let _bot = table.spawn(&[]);
+    table.until("a second look at the limit", |world| world.calls(Route::Gateway) >= 2).await;
+    assert_eq!(table.read(|world| world.gateway.identifies), 0);
+
+    table.change(|world| world.gateway.remaining = 1_000);
+    table.until("a session", |world| world.gateway.identifies == 1 && !world.commands().is_empty()).await;
+    rolls(&table).await;
+}
+
+#[tokio::test]
+async fn it_runs_as_many_shards_as_discord_asks_for() {
+    let mut table = Table::without_bot().await;
+    table.change(|world| world.gateway.shards = 2);
+    table.start_bot().await;
+    for server in [2 << 22, 3 << 22] {
+        table.member("ann").at(server, CHANNEL).run("/roll dice:1d6").await.public();
+    }
+}
+
+#[tokio::test]
+async fn a_replayed_event_takes_effect_once_even_after_a_restart() {
+    let (mut table, gm, ann) = campaign::ready().await;
+    let before = balance(&gm, "Vel", "xp").await;
+    let award = gm.send("/gm xp character:Vel amount:100 tell:nobody").dispatch();
+    let roll = ann.send("/roll dice:1d6").dispatch();
+    award.answer().await;
+    roll.answer().await;
+    assert_eq!(balance(&gm, "Vel", "xp").await, before + 100);
+    assert!(!table.log().contains("code 40060"), "something was answered twice");
+
+    table.bot().kill().await;
+    table.start_bot().await;
+    award.dispatch();
+    assert_eq!(balance(&gm, "Vel", "xp").await, before + 100);
+}

@@ -1,0 +1,15 @@
+//! The real binary against a stand-in Discord: an evening's play, and everything that can go wrong around it.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod campaign;
+mod crashes;
+mod deferral;
+mod evening;
+mod gateway;
+mod interactions;
+mod panels;
+mod rest;
+mod standin;
+mod startup;
+mod storage;

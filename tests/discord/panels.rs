@@ -1,0 +1,43 @@
+//! Public panels, which forms and later letters rewrite.
+
+use crate::campaign;
+use crate::standin::{Member, Table, World};
+
+/// Adds someone to the fight, and returns the id of the public message that then shows them.
+async fn add(table: &Table, gm: &Member, name: &str) -> u64 {
+    gm.run(&format!("/initiative add name:{name} dice:7")).await.private();
+    let showing = |world: &World| {
+        let mut public = world.messages.iter().filter(|message| message.only_for.is_none());
+        public.find(|message| message.text().contains(name)).map(|message| message.id)
+    };
+    table.expect("the panel to change", showing).await
+}
+
+#[tokio::test]
+async fn a_panel_is_rewritten_in_place_and_posted_again_once_deleted() {
+    let table = Table::start().await;
+    let (gm, ann) = (table.member("gm"), table.member("ann"));
+    let panel = gm.run("/initiative start").await.public().message().clone();
+    table.logs("placed a panel").await;
+    assert_eq!(add(&table, &gm, "Cultist").await, panel.id);
+
+    let form = ann.open_form(&panel, "Join").await;
+    let joined = ann.submit(&form, &["Vel", "12"]).answer().await.says("Vel").says("12");
+    assert_eq!(joined.message().id, panel.id);
+
+    table.change(|world| world.delete(panel.id));
+    assert_ne!(add(&table, &gm, "Hound").await, panel.id);
+}
+
+#[tokio::test]
+async fn a_late_panel_is_found_in_its_follow_up() {
+    let table = Table::start().await;
+    let gm = table.member("gm");
+    campaign::hold_up(&table, &gm).await;
+    let start = gm.send("/initiative start");
+    start.deferral().await;
+    table.change(World::release);
+    let panel = start.answer().await.public().message().id;
+    table.logs("placed a panel").await;
+    assert_eq!(add(&table, &gm, "Cultist").await, panel);
+}

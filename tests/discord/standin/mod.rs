@@ -1,0 +1,29 @@
+//! A stand-in for Discord on 127.0.0.1, and the real binary running against it.
+//!
+//! It keeps every message with who can see it, holds the bot to Discord's rules, and misbehaves on request.
+//! It has no clock, so that a slow machine fails no test: a missed deadline is a [`Fault`] to inject.
+//!
+//! ```text
+//! let table = Table::start().await;
+//! let answer = table.member("ann").run("/roll dice:4d6kh3").await;
+//! assert!(answer.is_public());
+//! ```
+
+mod contract;
+mod gateway;
+mod member;
+mod message;
+mod rest;
+mod table;
+mod world;
+
+// Each program that includes this module uses a different part of it.
+#[allow(unused_imports)]
+pub use self::{
+    gateway::{Greeting, Order},
+    member::{Member, Pending},
+    message::{Answer, Message},
+    rest::{Fault, Route},
+    table::{Exit, Process, Table},
+    world::{APPLICATION, CHANNEL, Discord, SERVER, World},
+};
