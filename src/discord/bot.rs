@@ -78,17 +78,17 @@ impl Bot {
             return Box::pin(exchange.decline(SLOW_DOWN)).await;
         }
 
-        let patience = if uploads.is_empty() { DEFER_AFTER } else { Duration::ZERO };
+        let must_download = !uploads.is_empty();
         let mut work = pin!(self.consult(self.members.join(lane), request, uploads));
-        let (response, letters, ticket) = match timeout(patience, &mut work).await {
-            Ok((response, letters, ticket)) => (response, letters, Some(ticket)),
-            Err(_slow) => {
-                let leaving_the_lane = async {
-                    let (response, letters, _ticket) = work.await;
-                    (response, letters, None)
-                };
-                tokio::join!(leaving_the_lane, Box::pin(exchange.defer())).0
-            }
+        let in_time = if must_download { None } else { timeout(DEFER_AFTER, &mut work).await.ok() };
+        let (response, letters, ticket) = if let Some((response, letters, ticket)) = in_time {
+            (response, letters, Some(ticket))
+        } else {
+            let leaving_the_lane = async {
+                let (response, letters, _ticket) = work.await;
+                (response, letters, None)
+            };
+            tokio::join!(leaving_the_lane, Box::pin(exchange.defer())).0
         };
 
         match holding(ticket, exchange.answer(&response.reply, member)).await {
