@@ -274,3 +274,24 @@ fn a_missing_or_foreign_database_is_an_error() {
     host.run("verify").fails_with("database");
     host.run("play --keep notes.db").fails_with("database");
 }
+
+#[test]
+fn check_rules_lists_the_changes_or_each_problem_with_its_line() {
+    let host = Host::new();
+    host.write("good.toml", "system = \"imperium\"\n[careers.Pirate]\nexits = [\"Smuggler\"]\n");
+    let changes = host.run("check-rules good.toml").output();
+    assert!(changes.starts_with("good.toml is good") && changes.contains("Pirate › exits"), "{changes}");
+
+    host.write(
+        "bad.toml",
+        "[careers.Pirate]\nexits = [\"Smugler\"]\n\n[careers.Seaman]\nexits = [\"Pirat\"]\n",
+    );
+    host.run("check-rules bad.toml").fails_with("doesn't name its game");
+    let problems = host.run("check-rules bad.toml --system imperium").fails_with("Did you mean Smuggler?");
+    let mut places: Vec<_> = problems.lines().filter_map(|line| line.split(' ').next()).collect();
+    places.sort_unstable();
+    assert_eq!(places, ["bad.toml:2:", "bad.toml:5:"]);
+
+    host.write("huge.toml", vec![b'#'; 2 << 20]);
+    host.run("check-rules huge.toml").fails_with("too large");
+}

@@ -40,9 +40,12 @@ impl<'a> Choices<'a> {
         self.0.iter().map(|choice| choice.label())
     }
 
-    /// Whether `typed` is the whole of a label.
+    /// Whether `typed` is a whole label, or its first words. `roll the rest` is then no `/roll`.
     pub fn has(&self, typed: &str) -> bool {
-        self.labels().any(|label| text::same(label, typed))
+        let typed = text::fold(typed);
+        self.labels()
+            .map(text::fold)
+            .any(|label| label == typed || (typed.contains(' ') && label.starts_with(&format!("{typed} "))))
     }
 
     /// The input for a typed number or label, or for several of one menu. `None` when it names no choice.
@@ -85,7 +88,9 @@ impl<'a> Choices<'a> {
             found.extend(numbered().filter(|(_, choice)| text::same(choice.label(), typed)));
         }
         if found.is_empty() && typed.chars().any(char::is_alphabetic) {
-            found = text::matching(typed, numbered(), |(_, choice)| choice.label());
+            // From the start of a word only, so that a stray `card` doesn't press Discard.
+            let spaced = |words| format!(" {}", text::fold(words));
+            found.extend(numbered().filter(|(_, choice)| spaced(choice.label()).contains(&spaced(typed))));
         }
         if found.len() > 1 {
             let fits = found.iter().map(|(number, choice)| format!("[{number}] {}", choice.label()));
@@ -151,6 +156,7 @@ mod tests {
             ("0", "The choices run from 1 to 5."),
             ("99999999999999999999999", "The choices run from 1 to 5."),
             ("dance", "nothing"),
+            ("ack", "nothing"),
             ("-", "nothing"),
         ] {
             assert_eq!(picked(typed), expected, "{typed}");

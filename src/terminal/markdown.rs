@@ -34,7 +34,11 @@ impl Ink {
 
 /// One line of text. Nothing in it can act on a terminal.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Line(Vec<(char, Ink)>);
+pub struct Line {
+    letters: Vec<(char, Ink)>,
+    /// The column where its rows after the first begin, if it is wrapped.
+    pub hang: usize,
+}
 
 impl Line {
     pub fn of(text: &str, ink: Ink) -> Self {
@@ -49,15 +53,19 @@ impl Line {
     pub fn push(&mut self, text: &str, ink: Ink) {
         let letters = text.chars().map(|letter| if letter.is_whitespace() { ' ' } else { letter });
         let reorders = |letter: char| matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        self.0.extend(letters.filter(|&c| !c.is_control() && !reorders(c)).map(|letter| (letter, ink)));
+        self.letters.extend(letters.filter(|&c| !c.is_control() && !reorders(c)).map(|letter| (letter, ink)));
     }
 
     pub fn append(&mut self, other: &Self) {
-        self.0.extend(&other.0);
+        self.letters.extend(&other.letters);
+    }
+
+    pub fn text(&self) -> String {
+        self.letters.iter().map(|&(letter, _)| letter).collect()
     }
 
     pub fn letters(&self) -> &[(char, Ink)] {
-        &self.0
+        &self.letters
     }
 }
 
@@ -186,10 +194,7 @@ mod tests {
 
     fn shown(markdown: &str) -> String {
         let lines = read(markdown, Ink::PLAIN, &Roster::default());
-        text::list(
-            lines.iter().map(|line| line.0.iter().map(|&(letter, _)| letter).collect::<String>()),
-            "\n",
-        )
+        text::list(lines.iter().map(Line::text), "\n")
     }
 
     #[test]

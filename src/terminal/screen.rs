@@ -9,6 +9,8 @@ use crate::chat::{Button, Control, Menu, Message, Style};
 
 /// How wide a row of choices grows where the width is unknown.
 const USUAL_WIDTH: usize = 100;
+/// So few lines are not worth leaving out.
+const FEW_LINES: usize = 4;
 const GUTTER: &str = "│ ";
 
 /// What the text will be shown on. The default is plain and unwrapped.
@@ -26,7 +28,7 @@ pub(super) enum Showing {
         numbered: bool,
     },
     Whole,
-    /// Its first line and its numbered choices.
+    /// Its start and its numbered choices.
     Reminder,
 }
 
@@ -65,8 +67,10 @@ impl Screen {
         let (mut heading, ink) = heading(post, roster);
         match (showing, &post.before) {
             (Showing::Reminder, _) => {
-                heading.push_str(", earlier (Enter shows all of it)");
-                lines.truncate(1);
+                heading.push_str(", earlier");
+                if lines.len() > FEW_LINES {
+                    lines.splice(1.., [Line::of("… (Enter shows the rest)", Ink::DIM)]);
+                }
             }
             (Showing::News { numbered }, Some(before)) => {
                 heading.push_str(", updated");
@@ -86,7 +90,9 @@ impl Screen {
         for control in &post.message.controls {
             lines.extend(match control {
                 Control::Buttons(row) => self.buttons(row, &mut numbers),
-                Control::Menu(menu) => self.menu(menu, &mut numbers),
+                Control::Menu(menu) => {
+                    menu_title(menu, &lines).into_iter().chain(self.menu(menu, &mut numbers)).collect()
+                }
             });
         }
         let top = self.draw(&Line::of("┌ ", ink), &[Line::of(&heading, ink.and(Ink::BOLD))]);
@@ -106,9 +112,6 @@ impl Screen {
     }
 
     fn menu(self, menu: &Menu, numbers: impl Iterator<Item = Option<usize>>) -> Vec<Line> {
-        let several =
-            if menu.most > 1 { format!(" (up to {}, such as 1 2)", menu.most) } else { String::new() };
-        let title = Line::of(&menu.placeholder, Ink::ITALIC).and(&several, Ink::DIM);
         let options = menu.options.iter().zip(numbers);
         let mut cells: Vec<_> =
             options.map(|(option, number)| choice(number, &option.label, Ink::PLAIN)).collect();
@@ -118,10 +121,11 @@ impl Screen {
         } else {
             for (cell, option) in cells.iter_mut().zip(&menu.options) {
                 pad(cell, widest + 2);
+                cell.hang = widest + 2;
                 cell.push(&option.detail, Ink::DIM);
             }
         }
-        (!title.letters().is_empty()).then_some(title).into_iter().chain(cells).collect()
+        cells
     }
 
     /// Sets cells side by side, each at least `column` wide, in as many lines as they need.
@@ -145,9 +149,9 @@ impl Screen {
         let room =
             self.width.map_or(usize::MAX, |width| width.saturating_sub(gutter.letters().len() + 2).max(20));
         let mut text = String::new();
-        for row in lines.iter().flat_map(|line| wrapped(line.letters(), room)) {
+        for row in lines.iter().flat_map(|line| wrapped(line, room)) {
             let mut current = Ink::PLAIN;
-            for &(letter, ink) in trimmed(&[gutter.letters(), row].concat()) {
+            for &(letter, ink) in trimmed(&[gutter.letters(), &row].concat()) {
                 if self.colour && ink != current {
                     text.push_str(&ink.escape());
                     current = ink;
@@ -192,10 +196,21 @@ fn words(message: &Message, roster: &Roster) -> Vec<Line> {
 /// Leaves out the lines after the title that have not changed, so that new dice stand out.
 fn abridge(lines: &mut Vec<Line>, before: &[Line]) {
     let same = lines.iter().zip(before).take_while(|(now, before)| now == before).count();
-    if same > 3 && same < lines.len() {
+    if same > FEW_LINES && same < lines.len() {
         let note = format!("… {} lines as before (Enter shows them)", same - 1);
         lines.splice(1..same, [Line::of(&note, Ink::DIM)]);
     }
+}
+
+/// A menu's placeholder, unless the message has just asked that, and how many it takes.
+fn menu_title(menu: &Menu, above: &[Line]) -> Option<Line> {
+    let asks =
+        |line: &Line| line.text().trim_start_matches(|c: char| !c.is_alphanumeric()) == menu.placeholder;
+    if menu.most > 1 {
+        let several = format!(" (up to {}, such as 1 2)", menu.most);
+        return Some(Line::of(&menu.placeholder, Ink::ITALIC).and(&several, Ink::DIM));
+    }
+    (!above.iter().any(asks)).then(|| Line::of(&menu.placeholder, Ink::ITALIC))
 }
 
 fn choice(number: Option<usize>, label: &str, ink: Ink) -> Line {
@@ -217,15 +232,15 @@ fn trimmed(mut letters: &[(char, Ink)]) -> &[(char, Ink)] {
 }
 
 /// Breaks a line into rows of at most `room` letters, at a space where there is one.
-fn wrapped(letters: &[(char, Ink)], room: usize) -> Vec<&[(char, Ink)]> {
-    let (mut rows, mut rest) = (Vec::new(), trimmed(letters));
-    while rest.len() > room {
-        let space = rest.iter().take(room + 1).rposition(|&(letter, _)| letter == ' ');
-        let (row, after) = rest.split_at(space.map_or(room, |space| space + 1));
-        rows.push(row);
-        rest = after;
+fn wrapped(line: &Line, room: usize) -> Vec<Vec<(char, Ink)>> {
+    let (mut rows, mut row) = (Vec::new(), trimmed(line.letters()).to_vec());
+    let hang = if line.hang < room / 2 { line.hang } else { 0 };
+    while row.len() > room {
+        let space = row.iter().take(room + 1).rposition(|&(letter, _)| letter == ' ');
+        let after = row.split_off(space.filter(|&space| space >= hang).map_or(room, |space| space + 1));
+        rows.push(std::mem::replace(&mut row, [vec![(' ', Ink::PLAIN); hang], after].concat()));
     }
-    rows.push(rest);
+    rows.push(row);
     rows
 }
 
@@ -238,6 +253,14 @@ mod tests {
         let screen = Screen { colour: true, width: Some(22) };
         let shown = screen.markdown("The door holds **for one more** round", &Roster::default());
         assert_eq!(shown, "The door holds \x1b[0;1mfor\x1b[0m\n\x1b[0;1mone more\x1b[0m round\n");
+    }
+
+    #[test]
+    fn a_wrapped_detail_stays_in_its_column() {
+        let mut line = Line::of("[1] Ogryn  Huge, tough and slow of thought", Ink::PLAIN);
+        line.hang = 11;
+        let shown = Screen { colour: false, width: Some(30) }.draw(&Line::default(), &[line]);
+        assert_eq!(shown, "[1] Ogryn  Huge, tough and\n           slow of thought\n");
     }
 
     #[test]

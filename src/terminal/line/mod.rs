@@ -9,6 +9,7 @@ pub(super) use split::{Given, Options, unquoted};
 use super::files;
 use crate::chat::{Arg, Input, Member};
 use crate::commands::{self, Command, Kind, Param};
+use crate::dice::{NoNames, Throw};
 use crate::ids::ChannelId;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::{limits, text};
@@ -25,11 +26,11 @@ pub fn parse(line: &str, directory: &mut dyn Directory) -> Result<Input, Refusal
         Opening::Command(command, rest) => (command, rest),
         Opening::Family(family, rest) => return Err(unknown(&family, first_word(rest).0)),
     };
-    let with_example =
-        |Refusal(text)| refusal!("{text}\nFor example: /{}", command.example.trim_start_matches('/'));
-    let given = Options::read(command, rest).settle().map_err(with_example)?;
-    let args = given.iter().map(|given| Ok((given.param.name.into(), arg(given, directory)?)));
-    Ok(Input::Command { path: command.path.into(), args: args.collect::<Result<_, Refusal>>()? })
+    let named = |given: &Given| Ok((given.param.name.into(), arg(given, directory)?));
+    match Options::read(command, rest).settle().and_then(|given| given.iter().map(named).collect()) {
+        Ok(args) => Ok(Input::Command { path: command.path.into(), args }),
+        Err(Refusal(text)) => refuse!("{text}\nFor example: {}", command.example),
+    }
 }
 
 /// How far a line's first words go towards a command, and the text after them.
@@ -90,7 +91,9 @@ fn unknown(family: &str, typed: &str) -> Refusal {
     }
     let elsewhere = || commands::all().find(|command| command.path.ends_with(&format!(" {typed}")));
     let near = text::nearest(typed, words).map(|word| joined(family, word));
-    let hint = match elsewhere().map(|command| command.path.to_owned()).or(near) {
+    let dice =
+        Throw::parse(typed, &NoNames).ok().filter(|_| family.is_empty()).map(|_| format!("roll {typed}"));
+    let hint = match elsewhere().map(|command| command.path.to_owned()).or(dice).or(near) {
         Some(path) => format!("Did you mean /{path}?"),
         None => all,
     };

@@ -80,9 +80,17 @@ impl<'a> Options<'a> {
         let mut slots: Vec<_> = self.unnamed().filter(|param| param.required).collect();
         if slots.is_empty() {
             let first = self.command.params().next().map(|param| param.name);
-            slots.extend(self.unnamed().next().filter(|param| Some(param.name) == first));
+            let first = self.unnamed().next().filter(|param| Some(param.name) == first);
+            slots.extend(self.unnamed().find(|param| self.is_bare_choice(param)).or(first));
         }
         slots
+    }
+
+    /// `/character create quick` means the method, and not a character called Quick.
+    fn is_bare_choice(&self, param: &Param) -> bool {
+        let [word] = self.bare.as_slice() else { return false };
+        let word = self.text.get(word.clone()).unwrap_or_default();
+        param.choices().iter().any(|(_, value)| value.eq_ignore_ascii_case(word))
     }
 
     /// Each slot takes a word, and the last one that holds free text takes the words left over.

@@ -47,6 +47,8 @@ fn required_options_or_the_first_go_by_position() {
     for (line, expected) in [
         ("/roll 2d6 + 1 attack: sword", "roll: dice=2d6 + 1 attack: sword"),
         ("roll 1d20 visibility:gm", "roll: dice=1d20 | visibility=gm"),
+        ("/character create quick", "character create: method=quick"),
+        ("/character create \"quick\"", "character create: name=quick"),
         ("/help careers", "help: topic=careers"),
         ("/gm xp Ann Vey 100 reason:luck", "gm xp: character=Ann Vey | amount=Integer(100) | reason=luck"),
         ("/gm xp 100 character:Ann", "gm xp: amount=Integer(100) | character=Ann"),
@@ -65,6 +67,7 @@ fn a_slip_names_its_cause_and_the_nearest_match() {
         ("/rol 1d6", "There is no command /rol. Did you mean /roll?"),
         ("/gm fate spnd", "There is no command /gm fate spnd. Did you mean /gm fate spend?"),
         ("/xp Ann 5", "There is no command /xp. Did you mean /gm xp?"),
+        ("2d6", "There is no command /2d6. Did you mean /roll 2d6?"),
         ("/zzz", "There is no command /zzz. /help lists the commands."),
         ("/fate", "After /fate comes one of: "),
         ("/gm xp character:Ann amout:5", "/gm xp has no option amout. Did you mean amount?"),

@@ -32,14 +32,16 @@ impl Session {
     /// `origin` is the message whose control was used.
     pub(super) fn send(&mut self, input: Input, origin: Option<MessageId>) -> String {
         let place = origin.and_then(|id| self.board.get(id)).map_or_else(|| self.place(), |post| post.place);
+        // A fight's buttons are for everyone, where a creation's or a roll's are for whoever asked.
+        let invites_all = matches!(&input, Input::Command { path, .. } if path.starts_with("initiative"));
         let Response { reply, panel, letters, .. } = self.ask(place, input);
         self.last_request = self.last_request.wrapping_add(1);
 
         let private = Audience::Only(self.member);
-        let public = match (place.server, panel) {
-            (None, _) => private,
-            (Some(_), None) => Audience::Answer(self.member),
-            (Some(_), Some(_)) => Audience::Table,
+        let public = match place.server {
+            None => private,
+            Some(_) if invites_all => Audience::Table,
+            Some(_) => Audience::Answer(self.member),
         };
         let (reply, form) = match reply {
             Reply::Public(message) => (Some(self.board.post(place, public, message)), None),

@@ -33,14 +33,15 @@ Commands are typed as in Discord. Try these, in order:
   `/as ann`
   `/character create`
 
-Type a choice's number to press it. Tab completes, `/help` lists the commands and `/quit` leaves.";
+Type a choice's number to press it.
+Tab completes, `/help` lists the commands and `/quit` leaves.";
 
 const OWN_COMMANDS: &str = "\
 **At this practice table**
-`/as NAME`   Be another member. Any name will do
-`/in NAME`   Go to a channel, to a thread (`table/cellar`) or to your DMs (`dm`)
-`/earlier`   Go back to an older message's buttons
-`/quit`      Leave";
+`/as NAME`  Be another member. Any name will do
+`/in NAME`  Go to a channel, to a thread (`table/cellar`) or to your DMs (`dm`)
+`/earlier`  Go back to an older message's buttons
+`/quit`     Leave";
 
 /// The commands that Discord has no need of.
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumIter, strum::EnumString, strum::IntoStaticStr)]
@@ -201,7 +202,9 @@ impl Session {
             Own::As => {
                 self.member = self.roster.member(name)?.id;
                 self.focus = self.board.latest(self.member);
-                return Ok(self.recall(Showing::Reminder));
+                if self.focus.is_some_and(|id| self.board.calls(id, self.member)) {
+                    return Ok(self.recall(Showing::Reminder));
+                }
             }
             Own::Earlier => {
                 let Some(earlier) = self.board.earlier(self.member, self.focus) else {
@@ -225,9 +228,8 @@ impl Session {
             return self.send(filling.submit(), origin);
         };
         let breaks = input.paragraph.then_some("\\n starts a new line");
-        let hints =
-            Some(input.placeholder.as_str()).filter(|hint| !hint.is_empty()).into_iter().chain(breaks);
-        let shown = self.screen.inked(&text::list(hints, " · "), Ink::DIM);
+        let hint = Some(input.placeholder.as_str()).filter(|&hint| !hint.is_empty() && hint != input.value);
+        let shown = self.screen.inked(&text::list(hint.into_iter().chain(breaks), " · "), Ink::DIM);
         self.filling = Some(filling);
         shown
     }

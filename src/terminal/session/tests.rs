@@ -95,9 +95,18 @@ fn a_private_message_is_out_of_other_members_reach() {
 }
 
 #[test]
+fn the_start_of_a_label_wins_over_a_command_without_its_slash() {
+    let mut table = Table::new();
+    assert_eq!(
+        headings(&table.play(&["/as bob", "/character create Bob", "roll the rest"])),
+        ["The table, updated"]
+    );
+}
+
+#[test]
 fn a_number_too_many_presses_nothing_older() {
     let mut table = Table::new();
-    table.play(&["roll d6", "/character create Doomed", "discard"]);
+    table.play(&["roll d6", "/character create Doomed", "discard", "discard"]);
     assert!(table.play(&["1"]).starts_with("There is nothing to choose"));
 }
 
@@ -106,6 +115,7 @@ fn a_panel_is_shown_again_when_a_letter_rewrites_it() {
     let mut table = Table::new();
     let shown = table.play(&["/initiative start", "/initiative add Cultist dice:1d20"]);
     assert!(headings(&shown).contains(&"The table, updated") && shown.contains("Cultist"), "{shown}");
+    assert!(table.play(&["/as ann", "join"]).contains("Ann Vey"));
 }
 
 #[test]
@@ -122,7 +132,7 @@ fn a_form_is_prefilled_and_can_be_kept_changed_or_closed() {
     let markdown = table.play(&["/character export format:markdown"]);
     let name = markdown.lines().find_map(|line| line.strip_prefix("│ Saved as ")).unwrap();
     let sheet = std::fs::read_to_string(table.folder.path().join(name)).unwrap();
-    assert!(sheet.contains("Ann Vey") && sheet.contains("\nand grim"), "{sheet}");
+    assert!(sheet.contains("Ann Vey") && sheet.contains("  and grim"), "{sheet}");
 }
 
 #[test]
