@@ -99,7 +99,7 @@ pub struct Odds {
 pub struct CheckRules {
     /// The rules, as TOML
     pub file: PathBuf,
-    #[arg(long, value_name = "GAME", value_parser = System::find, help = games("The game, if the file names none"))]
+    #[arg(long, value_name = "GAME", value_parser = System::find, help = games("The game, if not in the file"))]
     pub system: Option<&'static System>,
 }
 

@@ -82,8 +82,8 @@ fn parse(bytes: &[u8]) -> Result<HashMap<String, String>, Refusal> {
         for setting in dotenvy::from_read_iter(line.trim().as_bytes()) {
             let Ok((name, value)) = setting else {
                 refuse!(
-                    "{FILE}:{number}: This line can't be read. Write NAME=value, and put a value with spaces or \
-                     backslashes in single quotes."
+                    "{FILE}:{number}: This line can't be read. Write NAME=value, and put a value with spaces \
+                     or backslashes in single quotes."
                 )
             };
             settings.extend((!value.is_empty()).then_some((name, value)));
