@@ -148,26 +148,28 @@ impl<'a> Exchange<'a> {
         }
     }
 
-    /// Where Discord refused the message itself (`AutoMod`, a file too large), the member can still be told.
+    /// Tells the member why they have no answer, where Discord may still take a plain private message.
     async fn apologise(&mut self, failure: &Failure) -> Undelivered {
         let undelivered = self.log(failure);
-        let about_the_message = matches!(
-            failure,
-            Failure::Refused { status: 400 | 403 | 413, code, .. } if *code != code::ALREADY_ACKNOWLEDGED
-        );
-        if about_the_message && self.source != Source::Typing {
-            let apology = Message::text(format!(
-                "Discord refused my answer, perhaps for this server's AutoMod rules or a file's size. If that \
-                 changed anything, I'll say so by direct message. The host's log has it as `{}`.",
-                self.hook.id
-            ));
-            let sent = match self.stage {
-                Stage::Deferred => self.late_in_private(&apology).await.map(drop),
-                _ => self.at_once(&Reply::Private(apology)).await,
-            };
-            drop(sent.map_err(|failure| self.log(&failure)));
-        }
-        undelivered
+        let deferred = matches!(self.stage, Stage::Deferred);
+        let cause = match failure {
+            _ if self.source == Source::Typing => return undelivered,
+            Failure::Refused { status: 400 | 403 | 413, code, .. } if *code != code::ALREADY_ACKNOWLEDGED => {
+                "Discord refused my answer, perhaps for this server's AutoMod rules or a file's size"
+            }
+            Failure::Uncertain(_) if deferred => "Discord may have lost my answer",
+            _ => return undelivered,
+        };
+        let apology = Message::text(format!(
+            "{cause}. If anything changed, I'll say so by direct message. The host's log has this as `{}`.",
+            self.hook.id
+        ));
+        let sent = if deferred {
+            self.late_in_private(&apology).await.map(drop)
+        } else {
+            self.at_once(&Reply::Private(apology)).await
+        };
+        sent.map_or_else(|failure| self.log(&failure), |()| undelivered)
     }
 
     async fn edit(&self, message: &Message) -> Result<Landed, Failure> {

@@ -23,6 +23,7 @@ const USER_AGENT: &str =
 /// The waits before each further attempt, after a server error or no answer.
 const RETRIES: [Duration; 4] =
     [Duration::from_millis(50), Duration::from_millis(250), Duration::from_secs(1), Duration::from_secs(3)];
+const FILE_TIMEOUT: Duration = Duration::from_mins(1);
 /// However little Discord asks for, so that a run of 429s can't earn a ban.
 const LEAST_WAIT: Duration = Duration::from_millis(100);
 
@@ -166,7 +167,8 @@ impl Rest {
             }
             Some((name, bytes)) => {
                 let file = Part::bytes(bytes.to_vec()).file_name(name.to_owned());
-                request.multipart(Form::new().text("payload_json", json.clone()).part("files[0]", file))
+                let form = Form::new().text("payload_json", json.clone()).part("files[0]", file);
+                request.timeout(FILE_TIMEOUT).multipart(form)
             }
         })
         .await

@@ -69,13 +69,10 @@ impl Route<'_> {
         !matches!(self, Self::FollowUp(_))
     }
 
-    /// How long one attempt may take. A callback that hangs leaves time for another within Discord's 3 seconds.
+    /// How long one attempt without a file may take. A callback that hangs leaves time for another within
+    /// Discord's 3 seconds.
     pub fn timeout(self) -> Duration {
-        match self {
-            Self::Callback(_) => Duration::from_millis(1_500),
-            Self::EditOriginal(_) | Self::FollowUp(_) => Duration::from_mins(1),
-            _ => Duration::from_secs(10),
-        }
+        Duration::from_millis(if matches!(self, Self::Callback(_)) { 1_500 } else { 10_000 })
     }
 
     /// How long after the first attempt another may start.

@@ -1,7 +1,7 @@
 //! Answers that come too late for Discord's 3 seconds keep their audience.
 
 use crate::campaign;
-use crate::standin::{Table, World};
+use crate::standin::{Fault, Route, Table, World};
 
 #[tokio::test]
 async fn late_answers_are_seen_by_exactly_who_would_have_seen_prompt_ones() {
@@ -64,4 +64,19 @@ async fn a_large_file_is_sent_behind_a_deferral() {
     }
     let export = gm.run("/character export character:Vel").await.private();
     assert!(export.message().files[0].1.len() > 256 << 10 && export.deferred);
+}
+
+#[tokio::test]
+async fn a_late_public_answer_that_may_be_lost_is_not_sent_twice_and_its_member_is_told() {
+    let table = Table::start().await;
+    let ann = table.member("ann");
+    campaign::hold_up(&table, &ann).await;
+    let roll = ann.send("/roll dice:1d6");
+    roll.deferral().await;
+    table.change(|world| {
+        world.fail(Route::FollowUp, [Fault::Refuse(500, 0)]);
+        world.release();
+    });
+    roll.answer().await.private().says("may have lost");
+    assert_eq!(table.read(|world| world.calls(Route::FollowUp)), 1);
 }

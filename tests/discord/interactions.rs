@@ -112,9 +112,9 @@ async fn a_flood_is_cut_short_keeps_its_order_and_holds_up_nobody_else() {
 async fn a_reply_that_hangs_does_not_hold_up_the_members_next_request() {
     let table = Table::start().await;
     let ann = table.member("ann");
-    table.change(|world| world.fail(Route::EditOriginal, [Fault::Hang]));
+    table.change(|world| world.fail(Route::EditOriginal, [Fault::Hang; 5]));
     let stuck = ann.attach("/character import file:vel.json", b"{}").dispatch();
-    table.until("the edit that hangs", |world| world.calls(Route::EditOriginal) == 1).await;
+    table.until("the edit that hangs", |world| world.calls(Route::EditOriginal) > 0).await;
     ann.run("/roll dice:1d6").await.public();
     assert!(stuck.answered().is_none());
 }
