@@ -31,6 +31,8 @@ pub fn log_lines(log: &[Line]) -> impl Iterator<Item = String> {
     log.iter().map(|line| match line {
         Line::Heading(title) => format!("__{}__", Plain(title)),
         Line::Entry { label, working, result, remark, house } => {
+            // A single die needn't show its face twice.
+            let working = working.strip_suffix(&format!(" ({result})")).unwrap_or(working);
             let working = if working.is_empty() { String::new() } else { format!("{} → ", Plain(working)) };
             let remark = if remark.is_empty() { String::new() } else { format!(", {}", Plain(remark)) };
             let house = if *house { " †" } else { "" };
@@ -180,7 +182,7 @@ impl Prompt<'_> {
         let (shown, page, more) = paged(options, self.page, most::CHOICES);
         let listed = shown.iter().map(|Listed { name, detail }| option(&Token::of(name), name, detail));
         let menu = Menu { most: count, ..(self.action)(Move::Menu).menu(&self.question.title, listed) };
-        let default = default.map(|name| (self.action)(Move::Suggested).main(name));
+        let default = default.map(|name| (self.action)(Move::Suggested).main(format!("Default: {name}")));
         let search = (options.len() > most::CHOICES).then(|| self.plain(Move::OpenForm, "Search"));
         let pages = pager(page, more, |page| (self.action)(Move::Page(page)));
         message.menu(menu).buttons(default.into_iter().chain(chance).chain(done).chain(search).chain(pages))

@@ -1,1 +1,53 @@
+//! The commands' definitions: what Discord will accept of them, and the page that is made from them.
 
+use std::collections::HashMap;
+use std::path::Path;
+
+use fatekeeper::commands::{about_family, all, reference};
+
+use crate::harness::Table;
+
+#[test]
+fn every_command_fits_discords_limits() {
+    let mut sizes = HashMap::new();
+    for command in all() {
+        let required: Vec<_> = command.params().map(|param| param.required).collect();
+        assert!(required.is_sorted_by(|one, next| one >= next), "/{}", command.path);
+        let mut size = command.path.len() + command.about.len();
+        for about in command.params().map(|param| param.about).chain([command.about, about_family(command.family())]) {
+            assert!((1..=100).contains(&about.chars().count()), "/{}: {about}", command.path);
+        }
+        for param in command.params() {
+            size += param.name.len() + param.about.len();
+            size += param.choices().iter().map(|(label, value)| label.len() + value.len()).sum::<usize>();
+        }
+        *sizes.entry(command.family()).or_insert(0) += size;
+    }
+    assert!(sizes.values().all(|&size| size < 7_800), "{sizes:?}");
+}
+
+/// `UPDATE_DOCS=1 cargo test` rewrites the page.
+#[test]
+fn the_command_reference_is_current() {
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/commands.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&page, reference()).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(page).unwrap().replace('\r', ""), reference());
+}
+
+#[test]
+fn help_explains_every_command_and_all_that_it_suggests() {
+    let table = Table::playing("imperium", "open");
+    let ann = table.seat("ann");
+    for command in all() {
+        ann.run(&format!("/help topic:/{}", command.path)).private().says(command.example);
+    }
+    ann.run("/help topic:explicator").says("Psychic Resistance").says("Imperium");
+    ann.run("/help topic:careers").says("Imperial Guard");
+    ann.run("/help topic:Explicater").refused("I have nothing on");
+    for topic in ann.complete("help", &[("topic", "psy")]) {
+        ann.run(&format!("/help topic:{topic}")).omits("⚠️").omits("Which one?");
+    }
+    ann.in_dm().run("/help topic:Reglactin").says("AIF");
+}

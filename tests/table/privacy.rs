@@ -1,1 +1,74 @@
+//! `/mydata`: taking one's data away, and having it erased.
 
+use fatekeeper::commands::Chance;
+use fatekeeper::store::{Location, verify};
+
+use crate::harness::Table;
+
+#[test]
+fn an_export_holds_what_its_member_may_see() {
+    let table = Table::playing("imperium", "secret");
+    let [gm, ann] = table.seats(["gm", "ann"]);
+    gm.run("/gm xp character:Anya amount:10 reason:Hers");
+    gm.run("/gm xp character:Boris amount:10 reason:His");
+    gm.run("/gm fate spend character:Anya reason:Unseen");
+    ann.run("/roll 1d1+4000 visibility:blind");
+    ann.run("/macro save name:axe dice:2d6+2");
+    let file = String::from_utf8(ann.in_dm().run("/mydata export").private().file().into()).unwrap();
+    assert!(["Hers", "1d1+4000", "2d6+2"].iter().all(|own| file.contains(own)), "{file}");
+    assert!(["His\"", "Unseen", "secret_fate", "4001"].iter().all(|hidden| !file.contains(hidden)), "{file}");
+}
+
+#[test]
+fn erasing_leaves_no_id_or_word_in_the_file_and_every_ledger_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bot.db");
+    let table = Table::open(Location::File(path.clone()), Chance::seeded(1));
+    let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
+    gm.run("/campaign create name:Hive system:imperium fate:secret");
+    bob.run("/character create name:Boris method:quick");
+    ann.run("/character create name:Zqname method:quick");
+    gm.press(gm.run("/campaign add-gm member:ann").message(), "Make them a GM");
+    for line in [
+        "/gm xp character:party amount:70 reason:Zqreason",
+        "/gm undo",
+        "/gm xp character:party amount:50 reason:Zqagain",
+        "/gm set character:Boris field:WS value:60 reason:Zqfix",
+        "/character edit field:Background value:Zqstory",
+        "/gear add item:Zqitem",
+        "/pay amount:1 to:Boris reason:Zqloan",
+        "/fate spend reason:Zqplea",
+        "/roll d6 # Zqlabel",
+        "/macro save name:Zqmacro dice:d6",
+        "/character create name:Zqdraft",
+        "/gm request stat:WS reason:Zqcall",
+    ] {
+        ann.run(line).done();
+    }
+    gm.run("/gm set character:Zqname field:Name value:Zqrenamed");
+    gm.run("/initiative start");
+    ann.run("/initiative join").done();
+    gm.run("/mydata erase").omits("only GM");
+    let money = bob.balance("Boris", "money");
+
+    ann.press(ann.run("/mydata erase").message(), "Erase everything").done();
+    gm.run("/mydata erase").refused("only GM of Hive");
+    assert_eq!((bob.balance("Boris", "xp"), bob.balance("Boris", "money")), (50, money));
+    bob.run("/ledger").says("a former member");
+    gm.run("/gm undo entry:5").done();
+    let id = ann.id();
+    table.close();
+
+    assert!(verify(&path).unwrap().problems.is_empty());
+    let bytes = std::fs::read(&path).unwrap();
+    assert!(!bytes.windows(2).any(|pair| pair.eq_ignore_ascii_case(b"zq")), "a word is left in the file");
+    let db = rusqlite::Connection::open(&path).unwrap();
+    let sql = "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
+               WHERE c.name IN ('member', 'owner', 'author', 'claimant') AND t.type = 'table'";
+    let mut columns = db.prepare(sql).unwrap();
+    for found in columns.query_map([], |row| <(String, String)>::try_from(row)).unwrap() {
+        let (table, column) = found.unwrap();
+        let left: i64 = db.query_row(&format!("SELECT count(*) FROM {table} WHERE {column} = {id}"), [], |row| row.get(0)).unwrap();
+        assert_eq!(left, 0, "{table}.{column}");
+    }
+}
