@@ -19,7 +19,10 @@ fn one_command_leads_from_nothing_to_play() {
 fn each_channel_uses_its_own_campaign_and_threads_their_parents() {
     let table = Table::playing("imperium", "open");
     let [gm, ann, other] = table.seats(["gm", "ann", "other_gm"]);
-    other.in_channel(31).run("/campaign create name:hive tertius system:aif").refused("already has a campaign");
+    other
+        .in_channel(31)
+        .run("/campaign create name:hive tertius system:aif")
+        .refused("already has a campaign");
     other.in_thread(40).run("/campaign create name:Squatters system:aif").refused("belongs to Hive Tertius");
     other.in_channel(31).run("/campaign create name:Far Stars system:aif").public();
     ann.in_channel(31).run("/character create name:Astra method:quick").public();
@@ -135,7 +138,9 @@ fn an_archived_campaign_is_read_but_not_changed() {
     gm.run("/campaign archive").done();
     ann.run("/sheet").says("Anya");
     ann.run("/roll d6").public().omits("Anya");
-    for refused in [ann.run("/fate spend"), ann.run("/character create"), gm.run("/gm xp character:party amount:1")] {
+    for refused in
+        [ann.run("/fate spend"), ann.run("/character create"), gm.run("/gm xp character:party amount:1")]
+    {
         refused.refused("is archived");
     }
     gm.run("/campaign restore").done();

@@ -46,7 +46,8 @@ fn the_same_buttons_work_after_a_restart() {
 
     let table = open();
     let end = table.seat("ann").press(halfway.message(), "Roll the rest for me").says("[Sheet]");
-    let characteristics = halfway.text().lines().filter(|line| line.contains("2d10")).map(String::from).collect::<Vec<_>>();
+    let characteristics =
+        halfway.text().lines().filter(|line| line.contains("2d10")).map(String::from).collect::<Vec<_>>();
     assert_eq!(characteristics.len(), 9);
     assert!(end.text().contains(&characteristics.join("\n")));
 }
@@ -56,7 +57,8 @@ fn a_request_that_is_delivered_twice_takes_effect_once() {
     let table = Table::playing("imperium", "open");
     let ann = table.seat("ann");
     let before = ann.balance("Anya", "fate");
-    let request: Request = ann.request(fatekeeper::chat::Input::Command { path: "fate spend".into(), args: Vec::new() });
+    let request: Request =
+        ann.request(fatekeeper::chat::Input::Command { path: "fate spend".into(), args: Vec::new() });
     table.send(request.clone()).public();
     assert_eq!(table.send(request).response.reply, Reply::Repeated);
     assert_eq!(ann.balance("Anya", "fate"), before - 1);
@@ -83,10 +85,12 @@ fn a_name_that_is_taken_is_asked_for_again() {
     let mut seen = cat.run("/character create name:Kes");
     dan.run("/character create name:Kes method:quick");
     while !seen.text().contains("▶ Name") {
-        let main = crate::harness::buttons(seen.message()).find(|button| button.style == fatekeeper::chat::Style::Main);
+        let main = crate::harness::buttons(seen.message())
+            .find(|button| button.style == fatekeeper::chat::Style::Main);
         seen = cat.press(seen.message(), &main.unwrap().label.clone());
     }
-    let refused = cat.submit(cat.press(seen.message(), "Type it").form(), &["boris"]).says("already a character");
+    let refused =
+        cat.submit(cat.press(seen.message(), "Type it").form(), &["boris"]).says("already a character");
     let form = cat.press(refused.message(), "Type it").says("Name: boris");
     cat.submit(form.form(), &["  Kes   the **Second** "]).says("Kes the \\*\\*Second\\*\\*");
 }
@@ -101,7 +105,10 @@ fn a_campaign_can_have_its_gm_approve_each_character() {
     cat.run("/sheet").refused("no character in play");
 
     let inbox = gm.in_dm().press(waiting.dm(gm).unwrap(), "Open the inbox");
-    let approved = gm.in_dm().press(gm.in_dm().press(inbox.message(), "Approval").message(), "Approve").says("Nothing is waiting");
+    let approved = gm
+        .in_dm()
+        .press(gm.in_dm().press(inbox.message(), "Approval").message(), "Approve")
+        .says("Nothing is waiting");
     assert!(render(approved.posted().unwrap()).contains("[Sheet]") && approved.dm(cat).is_some());
     cat.run("/sheet").says("Kes");
     assert!(gm.balance("Kes", "secret_fate") > 0);
@@ -114,11 +121,17 @@ fn each_audience_gets_its_own_sheet() {
     gm.run("/gm xp character:Anya amount:777");
     gm.run("/sheet character:anya").private().says("777").says("Secret fate");
     ann.run("/sheet").private().says("777").says("Money").omits("Secret fate");
-    for table_view in [bob.run("/sheet character:Anya"), ann.run("/sheet show:true").public(), gm.run("/sheet character:Anya show:true").public()] {
+    for table_view in [
+        bob.run("/sheet character:Anya"),
+        ann.run("/sheet show:true").public(),
+        gm.run("/sheet character:Anya show:true").public(),
+    ] {
         table_view.says("Characteristics").omits("777").omits("Money").omits("Secret fate");
     }
     bob.run("/ledger character:Anya").omits("777");
-    let accounts = |seat: crate::harness::Seat| seat.export("Anya")["balances"].as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ");
+    let accounts = |seat: crate::harness::Seat| {
+        seat.export("Anya")["balances"].as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
+    };
     assert_eq!([bob, ann, gm].map(accounts), ["fate", "xp money fate", "xp money fate secret_fate"]);
 }
 

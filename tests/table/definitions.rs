@@ -14,7 +14,9 @@ fn every_command_fits_discords_limits() {
         let required: Vec<_> = command.params().map(|param| param.required).collect();
         assert!(required.is_sorted_by(|one, next| one >= next), "/{}", command.path);
         let mut size = command.path.len() + command.about.len();
-        for about in command.params().map(|param| param.about).chain([command.about, about_family(command.family())]) {
+        for about in
+            command.params().map(|param| param.about).chain([command.about, about_family(command.family())])
+        {
             assert!((1..=100).contains(&about.chars().count()), "/{}: {about}", command.path);
         }
         for param in command.params() {

@@ -32,7 +32,10 @@ fn with_dms_closed_the_award_stands_and_the_gm_is_told() {
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     table.closed_dms.borrow_mut().insert(ann.id());
     let told = gm.run("/gm xp character:party amount:100").follow_up.unwrap().text;
-    assert!(told.contains(&format!("<@{}>", ann.id())) && !told.contains(&format!("<@{}>", bob.id())), "{told}");
+    assert!(
+        told.contains(&format!("<@{}>", ann.id())) && !told.contains(&format!("<@{}>", bob.id())),
+        "{told}"
+    );
     assert_eq!(ann.balance("Anya", "xp"), 100);
 
     table.closed_dms.borrow_mut().clear();
@@ -46,7 +49,10 @@ fn telling_of_secret_fate_never_gives_the_balance() {
     let [gm, ann] = table.seats(["gm", "ann"]);
     gm.run("/gm fate award character:Anya amount:77 pool:secret").silent();
     let told = gm.run("/gm fate spend character:Anya pool:secret tell:player reason:A near thing").says("76");
-    assert_eq!(told.dm(ann).unwrap().text, "-# Hive Tertius\n**Anya** spends 1 secret fate point: A near thing");
+    assert_eq!(
+        told.dm(ann).unwrap().text,
+        "-# Hive Tertius\n**Anya** spends 1 secret fate point: A near thing"
+    );
     let shown = gm.run("/gm fate spend character:Anya pool:secret tell:table");
     assert_eq!(shown.posted().unwrap().text, "**Anya** spends 1 secret fate point");
     assert!(gm.run("/gm undo").posted().unwrap().text.ends_with("−1 secret fate point"));
@@ -89,7 +95,9 @@ fn a_session_is_previewed_then_awarded_whole_and_once() {
     let second = gm.press(first.message(), "Boris").says("-- Left out\nBoris");
     gm.press(first.message(), "Confirm").refused("out of date");
 
-    let slip = gm.submit(gm.press(second.message(), "Change amounts").form(), &["Anya: 110\nKess 90"]).says("Did you mean");
+    let slip = gm
+        .submit(gm.press(second.message(), "Change amounts").form(), &["Anya: 110\nKess 90"])
+        .says("Did you mean");
     let form = gm.press(slip.message(), "Change amounts").says("Kess 90");
     let last = gm.submit(form.form(), &["anya: 110\r\n\r\nKes 90 XP"]);
     assert_eq!(xp(), [0, 0, 0]);
@@ -97,7 +105,11 @@ fn a_session_is_previewed_then_awarded_whole_and_once() {
     let done = gm.press(last.message(), "Confirm");
     gm.press(last.message(), "Confirm").refused("out of date");
     assert_eq!(xp(), [110, 0, 90]);
-    assert!(!done.dm(ann).unwrap().text.contains("90") && !done.dm(cat).unwrap().text.contains("110") && done.dm(bob).is_none());
+    assert!(
+        !done.dm(ann).unwrap().text.contains("90")
+            && !done.dm(cat).unwrap().text.contains("110")
+            && done.dm(bob).is_none()
+    );
     gm.run("/gm undo");
     assert_eq!(xp(), [0, 0, 0]);
 }
@@ -122,14 +134,24 @@ fn an_undo_restores_sheet_and_xp_together_and_explains_what_blocks_it() {
     gm.run("/gm undo entry:5").refused("later advance");
     let blocked = gm.run("/gm undo").refused("only 50 XP left of the 250 XP").says("Cryptography");
     let undone = gm.press(blocked.message(), "Undo #6").says("Cryptography");
-    assert!(undone.posted().is_some_and(|news| news.text.contains("Cryptography") && !news.text.contains("XP")));
+    assert!(
+        undone.posted().is_some_and(|news| news.text.contains("Cryptography") && !news.text.contains("XP"))
+    );
     assert_eq!(state(), after_first);
     gm.run("/gm undo entry:6").refused("undone already");
 
     gm.run("/gm undo entry:#5").done();
     assert_eq!(state(), start);
     ann.run("/sheet").says("Rope");
-    assert_eq!(ann.export("Anya")["ledger"].as_array().unwrap().iter().filter(|entry| entry["account"] == "xp").count(), 5);
+    assert_eq!(
+        ann.export("Anya")["ledger"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|entry| entry["account"] == "xp")
+            .count(),
+        5
+    );
     gm.run("/gm undo entry:1").refused("made a player's character");
 }
 
@@ -217,7 +239,8 @@ fn a_long_ledger_is_paged_with_running_balances() {
     let table = Table::playing("imperium", "none");
     let [gm, ann] = table.seats(["gm", "ann"]);
     for award in 1..=12 {
-        gm.run(&format!("/gm xp character:Anya amount:{award} tell:nobody reason:{}", "*".repeat(200))).silent();
+        gm.run(&format!("/gm xp character:Anya amount:{award} tell:nobody reason:{}", "*".repeat(200)))
+            .silent();
     }
     let first = ann.run("/ledger account:xp").says("↳ 78 XP").says("↳ 15 XP").omits("`#");
     ann.press(first.message(), "Next").says("↳ 10 XP").says("↳ 1 XP").omits("Next");

@@ -33,20 +33,31 @@ fn every_game_is_played_through_the_same_commands() {
 #[test]
 fn a_gm_pressing_anything_in_any_method_always_reaches_an_end() {
     use fatekeeper::dice::{Dice, Fair};
-    for (system, method) in SYSTEMS.into_iter().flat_map(|system| ["guided", "points", "enter"].map(|method| (system, method))) {
+    for (system, method) in
+        SYSTEMS.into_iter().flat_map(|system| ["guided", "points", "enter"].map(|method| (system, method)))
+    {
         let table = Table::playing(system.id, "open");
         let (gm, whim) = (table.seat("gm"), &mut Fair::seeded(3, 0));
         let mut seen = gm.run(&format!("/character create method:{method}"));
         for presses in 0.. {
-            let labels = buttons(seen.message()).map(|button| &button.label).chain(menus(seen.message()).map(|menu| &menu.options[0].label));
-            let labels: Vec<_> = labels.filter(|label| !["Discard", "Sheet", "Decline"].contains(&label.as_str())).cloned().collect();
+            let labels = buttons(seen.message())
+                .map(|button| &button.label)
+                .chain(menus(seen.message()).map(|menu| &menu.options[0].label));
+            let labels: Vec<_> = labels
+                .filter(|label| !["Discard", "Sheet", "Decline"].contains(&label.as_str()))
+                .cloned()
+                .collect();
             if labels.is_empty() {
                 break;
             }
             assert!(presses < 1_500, "{} by {method} is stuck at\n{}", system.id, seen.text());
-            seen = gm.press(seen.message(), &labels[whim.roll(labels.len().try_into().unwrap()) as usize - 1]);
+            seen =
+                gm.press(seen.message(), &labels[whim.roll(labels.len().try_into().unwrap()) as usize - 1]);
             if let fatekeeper::chat::Reply::Form(form) = &seen.response.reply {
-                seen = gm.submit(form, &form.inputs.iter().map(|input| input.placeholder.as_str()).collect::<Vec<_>>());
+                seen = gm.submit(
+                    form,
+                    &form.inputs.iter().map(|input| input.placeholder.as_str()).collect::<Vec<_>>(),
+                );
             }
         }
         assert!(seen.text().contains("[Sheet]") || method == "points", "{}", seen.text());
@@ -67,7 +78,10 @@ fn imperium_runs_through_three_careers_with_the_ledger_adding_up() {
     let file = ann.export("Anya");
     assert_eq!((&file["sheet"]["class"], &file["balances"]["xp"]), (&"Citizen".into(), &600.into()));
     let xp = file["ledger"].as_array().unwrap().iter().filter(|entry| entry["account"] == "xp");
-    assert_eq!(xp.map(|entry| entry["amount"].as_i64().unwrap()).collect::<Vec<_>>(), [1000, -100, -100, -200]);
+    assert_eq!(
+        xp.map(|entry| entry["amount"].as_i64().unwrap()).collect::<Vec<_>>(),
+        [1000, -100, -100, -200]
+    );
     ann.run("/sheet").says("Trooper → Mercenary →");
 }
 

@@ -59,7 +59,11 @@ fn a_bad_file_lists_every_problem_and_changes_nothing() {
     let table = Table::playing("imperium", "open");
     let gm = table.seat("gm");
     let bad = HARPOONER.replace("Swim", "Swin").replace("Mercenary", "Mercenery");
-    gm.upload("campaign rules", "file", bad).refused("2 problems").says("Line 7").says("Did you mean Swim?").says("Line 9");
+    gm.upload("campaign rules", "file", bad)
+        .refused("2 problems")
+        .says("Line 7")
+        .says("Did you mean Swim?")
+        .says("Line 9");
     gm.upload("campaign rules", "file", *b"\xff\x00\xfe").refused("not text");
     gm.upload("campaign rules", "file", vec![b' '; (1 << 20) + 1]).refused("limit of 1 MiB");
     gm.upload("campaign rules", "file", gm.run("/campaign rules").file()).refused("changes nothing");

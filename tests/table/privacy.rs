@@ -68,7 +68,9 @@ fn erasing_leaves_no_id_or_word_in_the_file_and_every_ledger_whole() {
     let mut columns = db.prepare(sql).unwrap();
     for found in columns.query_map([], |row| <(String, String)>::try_from(row)).unwrap() {
         let (table, column) = found.unwrap();
-        let left: i64 = db.query_row(&format!("SELECT count(*) FROM {table} WHERE {column} = {id}"), [], |row| row.get(0)).unwrap();
+        let left: i64 = db
+            .query_row(&format!("SELECT count(*) FROM {table} WHERE {column} = {id}"), [], |row| row.get(0))
+            .unwrap();
         assert_eq!(left, 0, "{table}.{column}");
     }
 }

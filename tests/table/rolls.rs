@@ -106,7 +106,13 @@ fn luck_weighs_only_rolls_that_were_public_from_the_start() {
     table.load(Stream::Open, &[6; 12]);
     ann.run("/roll 12d6");
     ann.press(ann.run("/roll 50d6 visibility:me").message(), "Reveal");
-    table.seat("bob").run("/luck member:ann").says("12 dice").says("remarkably high").says("Top faces: **12**").says("2.0 of each");
+    table
+        .seat("bob")
+        .run("/luck member:ann")
+        .says("12 dice")
+        .says("remarkably high")
+        .says("Top faces: **12**")
+        .says("2.0 of each");
 }
 
 #[test]
