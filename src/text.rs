@@ -5,6 +5,8 @@ use std::fmt::{self, Display, Write};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::refusal::{Refusal, refusal, refuse};
+
 /// The form in which names are compared: case, spacing and the kind of dash or apostrophe don't count.
 pub fn fold(name: &str) -> String {
     folded(name).collect()
@@ -42,7 +44,11 @@ pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
     let typed = fold(&shorten(typed, crate::limits::NAME));
     let likeness = |name: &str| {
         let name = fold(name);
-        let spelling = strsim::normalized_damerau_levenshtein(&typed, &name);
+        let whole = strsim::normalized_damerau_levenshtein(&typed, &name);
+        // A slip in one word of a longer name, which counts for a little less.
+        let by_word = name.split(' ').map(|word| strsim::normalized_damerau_levenshtein(&typed, word));
+        let spelling =
+            by_word.filter(|&likeness| likeness >= 0.75).fold(whole, |best, word| best.max(word * 0.7));
         if typed.len() > 1 && name.contains(&typed) { spelling.max(0.7) } else { spelling }
     };
     let scored = names.into_iter().map(|name| (likeness(name), name)).filter(|(score, _)| *score >= 0.5);
@@ -67,19 +73,37 @@ pub fn matching<T>(typed: &str, items: impl IntoIterator<Item = T>, name: impl F
 }
 
 /// The item that `typed` names: by its whole name, or by whole words that no other name has.
-pub fn named<T>(typed: &str, items: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Option<T> {
-    let typed = fold(typed);
-    let mut partial = Vec::new();
+///
+/// Each item is a `kind`. The refusal lists the names that fit, or offers the nearest.
+pub fn named<T>(
+    kind: &str,
+    typed: &str,
+    items: impl IntoIterator<Item = T>,
+    name: impl Fn(&T) -> &str,
+) -> Result<T, Refusal> {
+    let wanted = fold(typed);
+    let (mut fitting, mut others) = (Vec::new(), Vec::new());
     for item in items {
         let name = fold(name(&item));
-        if name == typed {
-            return Some(item);
+        if name == wanted {
+            return Ok(item);
         }
-        if typed.split(' ').all(|word| name.split(' ').any(|part| part == word)) {
-            partial.push(item);
-        }
+        let fits = wanted.split(' ').all(|word| name.split(' ').any(|part| part == word));
+        if fits { &mut fitting } else { &mut others }.push(item);
     }
-    partial.pop().filter(|_| partial.is_empty())
+    let typed = shorten(typed, crate::limits::NAME);
+    if fitting.len() > 1 {
+        let names = list(fitting.iter().take(8).map(name), ", ");
+        refuse!("More than one {kind} fits \"{typed}\": {names}. Give the whole name.");
+    }
+    fitting.pop().ok_or_else(|| {
+        let hint = match nearest(&typed, others.iter().map(&name)) {
+            Some(nearest) => format!(" Did you mean {nearest}?"),
+            None if others.is_empty() => String::new(),
+            None => format!(" Pick one such as {}.", list(others.iter().take(3).map(&name), " or ")),
+        };
+        refusal!("There is no {kind} called \"{typed}\".{hint}")
+    })
 }
 
 /// The length that Discord counts: UTF-16 units, so that an emoji can't carry a text over a limit.
@@ -176,7 +200,7 @@ mod tests {
 
     #[test]
     fn a_word_names_an_item_only_if_it_is_whole_and_unique() {
-        let find = |typed| named(typed, ["Ann Vey", "Anna Vey", "Vey"], |name| name);
+        let find = |typed| named("name", typed, ["Ann Vey", "Anna Vey", "Vey"], |name| name).ok();
         assert_eq!([find("ann"), find("vey"), find("an")], [Some("Ann Vey"), Some("Vey"), None]);
     }
 

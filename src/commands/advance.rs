@@ -13,8 +13,8 @@ use crate::refusal::{refusal, refuse};
 use crate::rules::engine::{self, Ask, Seat, Stop, Token, Transcript};
 use crate::rules::{Account, Offer, Purse, Sheet};
 use crate::store::access::Viewer;
-use crate::store::changes::{Heading, Kind};
-use crate::store::drafts::{Draft, Plan, owned_by, remove};
+use crate::store::changes::Kind;
+use crate::store::drafts::{Draft, Plan, all, owned_by, remove};
 use crate::store::ledger;
 use crate::text::Plain;
 use crate::views::advance::{Offers, news};
@@ -55,7 +55,11 @@ pub fn page(scene: &mut Scene, viewer: &Viewer, id: CharacterId, page: usize) ->
     let (rulebook, character) = (scene.rulebook(&viewer.campaign)?, cast::load(scene.db, viewer, id)?);
     let purse = ledger::purse(scene.db, cast::playing(viewer, &character)?)?;
     let offers = &offers(viewer, &*rulebook.open(&viewer.campaign, &character)?, &purse);
-    let under_way: Vec<_> = begun(scene, viewer, id)?.into_iter().filter(is_under_way).collect();
+    // A GM also sees the player's, to clear one that can no longer go ahead.
+    let mut under_way =
+        if viewer.is_gm() { all(scene.db, viewer.campaign.id)? } else { begun(scene, viewer, id)? };
+    under_way.retain(|draft| draft.character() == Some(id) && is_under_way(draft));
+    under_way.truncate(limits::DRAFTS);
     let (campaign, terms) = (viewer.campaign.id, rulebook.terms());
     Ok(Offers { campaign, character: &character, terms, purse, offers, under_way: &under_way, page }
         .private())
@@ -119,7 +123,7 @@ pub fn proceed(
             .help("Once a die is rolled, it stands.")
             .suggest("Go ahead")
             .unlogged();
-        if offer.price.is_none() && t.choose(&ask, ["Go ahead", "Not now"])? != "Go ahead" {
+        if offer.price.is_none() && t.choose(&ask, ["Go ahead", engine::NOT_NOW])? != "Go ahead" {
             return Err(Stop::Declined(Seat::Player));
         }
         sheet.advance(t, &offer.id, &purse)
@@ -129,10 +133,7 @@ pub fn proceed(
         Err(reached) => return Ok(reached),
     };
     let news = news(&character, &change.summary, &log);
-    let heading = Heading {
-        author: Some(draft.owner),
-        ..heading(scene, Kind::Advance, openly(&character), &change.summary)
-    };
+    let heading = heading(scene, Kind::Advance, openly(&character), &change.summary).asked_by(draft.owner);
     let after = with_sheet(&character, &*sheet)?;
     Books::open(scene, viewer, &heading)?.apply(rulebook.terms(), owned, &character, after, change)?;
     if !character.is_npc() {

@@ -15,9 +15,9 @@ use crate::store::changes::{Kind, Posted, Told};
 use crate::store::characters::Listed;
 use crate::store::ledger::Pool;
 use crate::text::Plain;
-use crate::views::action::{Action, ForGm};
+use crate::views::changes::receipt;
 use crate::views::ledger::{amount, news};
-use crate::views::markdown::clipped;
+use crate::views::markdown::{clipped, mention};
 use crate::views::{Private, Public};
 
 const AUDIENCES: &[&str] = &["player", "table", "nobody"];
@@ -110,7 +110,7 @@ pub fn award(scene: &mut Scene, gm: Gm, &Award { pool, shares, reason, told }: &
     let terms = rulebook.terms();
     let told = if shares.iter().all(|(character, _)| character.is_npc()) { Told::Nobody } else { told };
     let books = Books::open(scene, &gm, &heading(scene, Kind::Account, told, ""))?;
-    let (mut receipt, mut tidings) = (Vec::new(), Vec::new());
+    let (mut lines, mut tidings) = (Vec::new(), Vec::new());
     for (character, change) in shares {
         let balance =
             books.post_as_gm(terms, gm, character, &Posted::new(character.id, pool, *change, reason))?;
@@ -124,17 +124,10 @@ pub fn award(scene: &mut Scene, gm: Gm, &Award { pool, shares, reason, told }: &
         // Telling never gives the secret balance, and the table never hears any.
         let private = told == Told::Player && pool != Pool::SecretFate;
         tidings.push((character, if private { with_balance.clone() } else { news }));
-        receipt.push(with_balance);
+        lines.push(with_balance);
     }
     tell(scene, &gm, told, tidings)?;
-    let number = books.number(gm);
-    let audience = match told {
-        Told::Nobody => "Nobody is told.",
-        Told::Player => "Each player is told of their own, by direct message.",
-        Told::Table => "The table is told.",
-    };
-    let text = format!("{}\n-# #{number} · {audience}", clipped(receipt, 1_400));
-    Ok(Private::text(text).buttons([Action::Gm(gm.campaign.id, ForGm::Undo(number)).plain("Undo")]))
+    Ok(receipt(gm, books.number(gm), told, lines))
 }
 
 /// In a game of levels XP is never spent, but a level can't stand on XP that is gone.
@@ -162,7 +155,12 @@ pub fn tell(scene: &mut Scene, viewer: &Viewer, told: Told, lines: Vec<(&Listed,
             Public::text(clipped(by_owner.into_values().flatten(), limits::discord::CONTENT)),
         ),
         Told::Player => by_owner.into_iter().try_for_each(|(owner, lines)| {
-            let text = format!("-# {}\n{}", Plain(&viewer.campaign.name), clipped(lines, 1_800));
+            let text = format!(
+                "-# {}, from {}\n{}",
+                Plain(&viewer.campaign.name),
+                mention(scene.me),
+                clipped(lines, 1_700)
+            );
             scene.tell(viewer, owner, Private::text(text))
         }),
         Told::Table | Told::Nobody => Ok(()),

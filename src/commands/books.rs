@@ -2,7 +2,7 @@
 
 use super::answer::Result;
 use super::scene::Scene;
-use crate::ids::ChangeNumber;
+use crate::ids::{ChangeNumber, MemberId};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Account, Change, Sheet, Terms};
@@ -22,7 +22,14 @@ pub struct Books<'a> {
 /// The heading of a change that the caller makes now.
 pub fn heading(scene: &Scene, kind: Kind, told: Told, summary: &str) -> Heading {
     let summary = text::shorten(summary, limits::REASON * 2).into();
-    Heading { kind, author: Some(scene.me), at: scene.now, told, reverses: None, summary }
+    Heading { kind, author: Some(scene.me), approver: None, at: scene.now, told, reverses: None, summary }
+}
+
+impl Heading {
+    /// Makes it the change of the member who asked for it, which the caller approved if they are someone else.
+    pub(super) fn asked_by(self, member: MemberId) -> Self {
+        Self { author: Some(member), approver: self.author.filter(|&caller| caller != member), ..self }
+    }
 }
 
 /// The table is told of what happens to any character that it knows of.
@@ -37,20 +44,20 @@ pub fn with_sheet(character: &Character, sheet: &dyn Sheet) -> Result<Character,
 }
 
 /// Records an edit that moves no balance.
-pub fn edit(
-    scene: &Scene,
+pub fn edit<'a>(
+    scene: &Scene<'a>,
     viewer: &Viewer,
     told: Told,
     summary: &str,
     before: &Character,
     after: &Character,
-) -> Result<()> {
+) -> Result<Books<'a>> {
     if before == after {
         refuse!("{} is like that already, so nothing changed.", before.name);
     }
-    Ok(Books::open(scene, viewer, &heading(scene, Kind::Edit, told, summary))?
-        .recording
-        .edit(before, after)?)
+    let books = Books::open(scene, viewer, &heading(scene, Kind::Edit, told, summary))?;
+    books.recording.edit(before, after)?;
+    Ok(books)
 }
 
 impl<'a> Books<'a> {

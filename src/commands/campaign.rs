@@ -168,7 +168,12 @@ pub fn found_by_steps(scene: &mut Scene, system: Option<&str>, fate: Option<Fate
     };
     let Some(fate) = fate else { return Ok(Answer::Refresh(ask_fate(system))) };
     let name = free_name(scene, server, &format!("Our {} campaign", system.title))?;
-    Ok(Answer::Public(found(scene, server, &name, system, fate)?))
+    let news = found(scene, server, &name, system, fate)?;
+    scene.announce(&scene.viewer_here()?.ok_or_else(stale)?, news)?;
+    Ok(Answer::Refresh(Private::text(format!(
+        "You are the GM of {}. `/campaign settings` can rename it.",
+        bold(&name)
+    ))))
 }
 
 fn info(scene: &mut Scene, viewer: &Viewer) -> Outcome {
@@ -179,7 +184,7 @@ fn info(scene: &mut Scene, viewer: &Viewer) -> Outcome {
         channels: campaigns::channels(db, campaign.id)?,
         party: characters::party(db, campaign.id)?.len(),
         settings: &settings::all(&*scene.rulebook(campaign)?),
-        takeovers: takeovers::all(db, campaign.id)?,
+        takeovers: takeovers::as_of(db, campaign.id, scene.now)?,
     };
     Ok(Answer::shown_if(scene.args.is_set("show"), info.public()))
 }

@@ -26,12 +26,7 @@ pub fn find(db: &Db, viewer: &Viewer, typed: &str) -> Result<Listed> {
     {
         return Ok(found);
     }
-    let all = characters::list(db, viewer)?;
-    let found = text::named(typed, &all, |character| &character.name).cloned();
-    Ok(found.ok_or_else(|| {
-        let hint = text::did_you_mean(typed, all.iter().map(|character| character.name.as_str()));
-        refusal!("No one character here is called \"{typed}\".{hint} /character list shows them all.")
-    })?)
+    Ok(text::named("character here", typed, characters::list(db, viewer)?, |character| &character.name)?)
 }
 
 /// The viewer's own character: the one they chose while it lives, or else their only living one.
@@ -51,7 +46,7 @@ pub fn chosen(scene: &Scene, viewer: &Viewer) -> Result<Listed> {
     match scene.args.text("character") {
         Some(typed) => find(scene.db, viewer, &typed),
         None => Ok(active(scene.db, viewer)?.ok_or_else(|| {
-            refusal!("You have no character in play here. Roll one with /character create, pick one with /character use, or name one.")
+            refusal!("You have no character in play here. Roll one with /character create, finish one with /character resume, or pick one with /character use.")
         })?),
     }
 }

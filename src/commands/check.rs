@@ -67,12 +67,8 @@ pub const COMMANDS: &[Command] = &[
 ];
 
 /// The one of `stats` that was typed, in the sheet's own spelling.
-fn stat<T: Clone>(typed: &str, stats: &[T], name: fn(&T) -> &str, whose: &str) -> Result<T, Refusal> {
-    text::named(typed, stats, |stat| name(stat)).cloned().ok_or_else(|| {
-        let hint = text::did_you_mean(typed, stats.iter().map(name));
-        let some = text::list(stats.iter().take(9).map(name), ", ");
-        refusal!("{whose} has no one thing called \"{typed}\" to test.{hint} It has {some} and so on.")
-    })
+fn stat(typed: &str, stats: Vec<String>) -> Result<String, Refusal> {
+    text::named("stat to test", typed, stats, |stat| stat)
 }
 
 fn check(scene: &mut Scene, viewer: &Viewer) -> Outcome {
@@ -92,6 +88,7 @@ fn check(scene: &mut Scene, viewer: &Viewer) -> Outcome {
         difficulty: args.integer("difficulty"),
         off_hand: args.is_set("off_hand"),
         spend_fate: args.is_set("fate"),
+        requested: false,
     };
     let (made, _) = make(scene, viewer, &character, trial, visibility)?;
     roll::record(scene, Some(viewer), Some(&character), visibility, made)
@@ -108,11 +105,15 @@ pub fn make(
     let (campaign, rulebook) = (&viewer.campaign, scene.rulebook(&viewer.campaign)?);
     let (owned, full) = (cast::playing(viewer, character)?, cast::load(scene.db, viewer, character.id)?);
     let sheet = rulebook.open(campaign, &full)?;
-    let tested = stat(&trial.stat, &sheet.stats(), String::as_str, &character.name)?;
+    let tested = stat(&trial.stat, sheet.stats())?;
     let opponent = trial.against.as_ref().map(|(id, typed)| -> Result<_> {
         let other = cast::load(scene.db, viewer, *id)?;
-        let (stat, score) =
-            stat(typed, &rulebook.open(campaign, &other)?.values(), |(name, _)| name, &other.name)?;
+        let (stat, score) = text::named(
+            "score to oppose with",
+            typed,
+            rulebook.open(campaign, &other)?.values(),
+            |(name, _)| name,
+        )?;
         Ok((other.name.clone(), stat, score))
     });
     let opponent = opponent.transpose()?;
@@ -143,7 +144,7 @@ fn request(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
         sample = Some(character);
     }
     let call = Call {
-        stat: stat(&args.required("stat")?, &stats, String::as_str, "The party")?,
+        stat: stat(&args.required("stat")?, stats.clone())?,
         modifier: args.integer("modifier").unwrap_or(0),
         difficulty: args.integer("difficulty"),
         visibility: roll::visibility(scene, false),
@@ -190,7 +191,13 @@ pub fn answer_call(scene: &mut Scene, viewer: &Viewer, id: RequestId) -> Outcome
         refuse!("You have no character left to roll for this request. /check makes a roll of your own.");
     };
     let (trial, visibility) = (
-        Trial { stat: stat.clone(), modifier: *modifier, difficulty: *difficulty, ..Trial::default() },
+        Trial {
+            stat: stat.clone(),
+            modifier: *modifier,
+            difficulty: *difficulty,
+            requested: true,
+            ..Trial::default()
+        },
         *visibility,
     );
     let (made, tested) = make(scene, viewer, character, trial, visibility)?;

@@ -13,6 +13,7 @@ use crate::store::changes::{self, Told};
 use crate::store::characters::{Character, Listed, Status};
 use crate::store::drafts;
 use crate::text::Plain;
+use crate::views::changes::receipt;
 use crate::views::markdown::{because, bold, mention};
 use crate::views::{Private, Public};
 
@@ -64,12 +65,20 @@ fn target(scene: &Scene, gm: Gm) -> Result<Character> {
 }
 
 /// Tells the table, unless it is about an NPC, and returns the same words for the caller.
-fn publish(scene: &mut Scene, viewer: &Viewer, character: &Listed, news: String) -> Result<Private> {
-    let news = Public::text(news);
+fn publish(
+    scene: &mut Scene,
+    viewer: &Viewer,
+    books: &Books,
+    character: &Listed,
+    news: String,
+) -> Result<Private> {
     if !character.is_npc() {
-        scene.announce(viewer, news.clone())?;
+        scene.announce(viewer, Public::text(&news))?;
     }
-    Ok(news.into())
+    Ok(match viewer.gm() {
+        Some(gm) => receipt(gm, books.number(gm), openly(character), [news]),
+        None => Private::text(news),
+    })
 }
 
 fn set(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
@@ -79,9 +88,9 @@ fn set(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
     let (after, mut summary) =
         edit::set(scene, &gm, &character, &field, scene.args.raw("value").unwrap_or_default())?;
     summary.extend(scene.args.text("reason").map(|reason| format!(" ({reason})")));
-    books::edit(scene, &gm, openly(&character), &summary, &character, &after)?;
+    let books = books::edit(scene, &gm, openly(&character), &summary, &character, &after)?;
     let news = format!("The GM corrected {}: {}", bold(&character.name), Plain(&summary));
-    publish(scene, &gm, &character, news).map(Discreet::from)
+    publish(scene, &gm, &books, &character, news).map(Discreet::from)
 }
 
 fn career(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
@@ -103,7 +112,7 @@ fn career(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
         with_sheet(&character, &*sheet)?,
         change,
     )?;
-    publish(scene, &gm, &character, news).map(Discreet::from)
+    publish(scene, &gm, &books, &character, news).map(Discreet::from)
 }
 
 fn status(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
@@ -129,9 +138,15 @@ pub fn set_status(
     let mut after = character.clone();
     after.status = status;
     let summary = if reason.is_empty() { status.to_string() } else { format!("{status} ({reason})") };
-    books::edit(scene, viewer, openly(character), &summary, character, &after)?;
+    let books = books::edit(scene, viewer, openly(character), &summary, character, &after)?;
     let what = if status == Status::Alive { "back in play".into() } else { status.to_string() };
-    publish(scene, viewer, character, format!("{} is {what}{}", bold(&character.name), because(reason)))
+    publish(
+        scene,
+        viewer,
+        &books,
+        character,
+        format!("{} is {what}{}", bold(&character.name), because(reason)),
+    )
 }
 
 fn give(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
@@ -145,7 +160,13 @@ fn give(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
     cast::ensure_room(scene.db, &gm, false, usize::from(character.is_npc()))?;
     access::enrol(scene.db, gm.campaign.id, member)?;
     drafts::remove_advances(scene.db, gm.campaign.id, character.id)?;
-    books::edit(scene, &gm, Told::Table, "given to a new player", &character, &after)?;
-    publish(scene, &gm, &after, format!("{} is now played by {}.", bold(&after.name), mention(member)))
-        .map(Discreet::from)
+    let books = books::edit(scene, &gm, Told::Table, "given to a new player", &character, &after)?;
+    publish(
+        scene,
+        &gm,
+        &books,
+        &after,
+        format!("{} is now played by {}.", bold(&after.name), mention(member)),
+    )
+    .map(Discreet::from)
 }

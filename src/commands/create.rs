@@ -16,7 +16,7 @@ use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::engine::{Answer, Ask, Input, Step, Steps, Transcript};
 use crate::rules::{Context, Created, FateMode, Game, Method, Options, Start, invent_name};
 use crate::store::access::{self, Viewer};
-use crate::store::changes::{Heading, Kind, Posted, Told};
+use crate::store::changes::{Kind, Posted, Told};
 use crate::store::characters::{self, Character, Listed, Origin, Profile, Status};
 use crate::store::drafts::{Draft, Plan, owned_by};
 use crate::store::ledger::Pool;
@@ -91,12 +91,11 @@ fn resume(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     let own = owned_by(scene.db, viewer.campaign.id, scene.me)?;
     let mut own: Vec<_> = own.iter().filter_map(|draft| Some((label(draft)?, draft.id))).collect();
     let found = match scene.args.text("draft") {
-        Some(typed) => text::named(&typed, own, |(label, _)| label),
+        Some(typed) => Some(text::named("unfinished character of yours", &typed, own, |(label, _)| label)?),
         None => own.pop(),
     };
-    let (_, id) = found.ok_or_else(|| {
-        refusal!("You have no such unfinished character here. /character create begins one.")
-    })?;
+    let (_, id) = found
+        .ok_or_else(|| refusal!("You have no unfinished character here. /character create begins one."))?;
     drafts::resume(scene, viewer, id)
 }
 
@@ -179,7 +178,7 @@ impl Identity {
 /// Begins the change that holds new characters' first entries. It is their player's, whoever approved it.
 pub fn open_books<'a>(scene: &Scene<'a>, viewer: &Viewer, owner: Option<MemberId>) -> Result<Books<'a>> {
     let heading = heading(scene, Kind::Creation, Told::Nobody, "created");
-    Books::open(scene, viewer, &Heading { author: owner.or(heading.author), ..heading })
+    Books::open(scene, viewer, &heading.asked_by(owner.unwrap_or(scene.me)))
 }
 
 /// Stores a new character with its first entries. Secret points are rolled here, where no log sees them.

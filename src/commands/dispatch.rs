@@ -117,7 +117,7 @@ impl Scene<'_> {
             (None, _) => None,
             (Some(typed), _) => {
                 let labelled = suggest::campaign_labels(run);
-                text::named(&typed, labelled, |(label, _)| label).map(|(_, campaign)| campaign)
+                Some(text::named("campaign of yours", &typed, labelled, |(label, _)| label)?.1)
             }
         };
         let campaign =
@@ -219,7 +219,7 @@ fn for_gm(scene: &mut Scene, gm: Gm, action: ForGm) -> Result<Discreet> {
         ForGm::RefuseTakeover => handover::refuse_takeover(scene, gm),
         ForGm::Appoint(member) => handover::appoint(scene, gm, member),
         ForGm::StepDown => handover::dismiss(scene, gm, gm.member()),
-        ForGm::Epitaph(id) => fate::publish_epitaph(scene, gm, id),
+        ForGm::Epitaph(id, preview, length) => fate::publish_epitaph(scene, gm, id, preview, length),
         ForGm::Adopt(id) => house_rules::adopt(scene, gm, id),
         ForGm::RollBack(id) => house_rules::roll_back(scene, gm, id),
         ForGm::Delete => campaign::delete(scene, gm),

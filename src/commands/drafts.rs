@@ -4,6 +4,7 @@ use super::answer::{Answer as Reply, Outcome, Result};
 use super::dispatch::stale;
 use super::scene::{Placement, Scene};
 use super::{Stream, advance, create};
+use crate::chat::Style;
 use crate::ids::RequestId;
 use crate::refusal::{refusal, refuse};
 use crate::rules::engine::{self, Answer, Line, Pilot, Question, Seat, Step, Stop, Transcript, Turn};
@@ -220,7 +221,9 @@ pub fn resume(scene: &mut Scene, viewer: &Viewer, id: RequestId) -> Outcome {
         (draft.channel, draft.message) = (scene.place.channel, None);
         drafts::save(scene.db, viewer.campaign.id, &draft)?;
     }
-    present(scene, viewer, draft)
+    // One that can no longer go ahead must still be possible to clear.
+    let discard = Action::Table(viewer.campaign.id, AtTable::Discard(id)).button("Discard it", Style::Danger);
+    present(scene, viewer, draft).map_err(|failure| failure.offering([discard]))
 }
 
 pub fn discard(scene: &mut Scene, viewer: &Viewer, id: RequestId) -> Outcome {
@@ -231,7 +234,7 @@ pub fn discard(scene: &mut Scene, viewer: &Viewer, id: RequestId) -> Outcome {
 pub fn abandon(scene: &mut Scene, viewer: &Viewer, draft: &Draft) -> Result<Private> {
     if draft.character().is_some() && draft.steps.has_rolled() && !viewer.is_gm() {
         return Err(refusal!(
-            "The dice are down for this advance, so it has to be finished. Only a GM can cancel it."
+            "The dice are down for this advance, so it has to be finished. A GM can cancel it from /advance."
         )
         .into());
     }

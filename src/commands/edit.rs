@@ -108,12 +108,7 @@ pub fn fields(
 }
 
 pub fn find_field(fields: Vec<Field>, typed: &str) -> Result<Field, Refusal> {
-    let hint = text::did_you_mean(typed, fields.iter().map(|field| field.name.as_str()));
-    text::named(typed, fields, |field| &field.name).ok_or_else(|| {
-        refusal!(
-            "There is no one field called \"{typed}\" that you can change.{hint} The field option lists them."
-        )
-    })
+    text::named("field that you can change", typed, fields, |field| &field.name)
 }
 
 fn set_common(character: &mut Character, field: &str, value: &str) -> Result<(), Refusal> {

@@ -4,21 +4,24 @@ use super::answer::{Answer, Discreet, Outcome, Result};
 use super::books::{Books, heading, openly};
 use super::create::secret_points;
 use super::definition::{Command, Handler, Kind, Param};
+use super::dispatch::stale;
 use super::scene::Scene;
 use super::{Stream, cast};
-use crate::ids::CharacterId;
+use crate::ids::{CharacterId, RequestId};
 use crate::refusal::refuse;
 use crate::rules::{Account, FateMode};
 use crate::store::access::{Gm, Viewer};
 use crate::store::changes::{self, Posted, Told};
 use crate::store::characters::Listed;
+use crate::store::handled;
 use crate::store::ledger::{self, Pool, Window};
 use crate::store::petitions::{self, Matter};
 use crate::text::Plain;
 use crate::views::action::{Action, ForGm};
 use crate::views::campaign::fate_rule;
+use crate::views::changes::receipt;
 use crate::views::ledger::{amount, epitaph, news};
-use crate::views::markdown::{because, bold, clipped, mention};
+use crate::views::markdown::{because, bold, mention};
 use crate::views::{Private, Public, inbox};
 
 pub const COMMANDS: &[Command] = &[
@@ -139,27 +142,42 @@ fn roll(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
         );
         lines.push(format!("{} starts with {points}, and so has {balance}.", bold(&target.name)));
     }
-    Ok(Private::text(format!("{}\n-# #{} · Nobody is told.", clipped(lines, 1_800), books.number(gm))).into())
+    Ok(receipt(gm, books.number(gm), Told::Nobody, lines).into())
 }
 
-fn hidden_history(scene: &Scene, gm: Gm, character: &Listed) -> Result<Public> {
+/// The epitaph, and how many entries it has.
+fn hidden_history(scene: &Scene, gm: Gm, character: &Listed) -> Result<(Public, usize)> {
     let entries =
         ledger::entries(scene.db, &gm, character, Window { only: Some(Pool::SecretFate), ..Window::ALL })?;
     if entries.is_empty() {
         refuse!("{} has never had secret fate, so there is nothing to reveal.", character.name);
     }
-    Ok(epitaph(gm, scene.rulebook(&gm.campaign)?.terms(), character, &entries))
+    Ok((epitaph(gm, scene.rulebook(&gm.campaign)?.terms(), character, &entries), entries.len()))
 }
 
 fn preview_epitaph(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
     let character = cast::target(scene, gm)?;
-    let preview = Private::from(hidden_history(scene, gm, &character)?)
-        .noting("Show this to the whole table? It can't be unseen.");
-    Ok(preview.buttons(Action::Gm(gm.campaign.id, ForGm::Epitaph(character.id)).confirm("Reveal")).into())
+    let (history, length) = hidden_history(scene, gm, &character)?;
+    let reveal = Action::Gm(gm.campaign.id, ForGm::Epitaph(character.id, scene.request.id, length));
+    Ok(Private::from(history)
+        .noting("Show this to the whole table? It can't be unseen.")
+        .buttons(reveal.confirm("Reveal"))
+        .into())
 }
 
-pub fn publish_epitaph(scene: &mut Scene, gm: Gm, id: CharacterId) -> Result<Private> {
+pub fn publish_epitaph(
+    scene: &mut Scene,
+    gm: Gm,
+    id: CharacterId,
+    preview: RequestId,
+    seen: usize,
+) -> Result<Private> {
     let character = cast::listed(scene.db, &gm, id)?;
-    scene.announce(&gm, hidden_history(scene, gm, &character)?)?;
+    let (history, length) = hidden_history(scene, gm, &character)?;
+    if length != seen || handled::contains(scene.db, preview)? {
+        return Err(stale().into());
+    }
+    handled::insert(scene.db, preview)?;
+    scene.announce(&gm, history)?;
     Ok(Private::text(format!("The hidden fate of {} is revealed.", bold(&character.name))))
 }

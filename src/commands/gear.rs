@@ -14,7 +14,7 @@ use crate::refusal::{refusal, refuse};
 use crate::rules::engine::{self, Steps, Stop, Turn};
 use crate::rules::{Account, Item, Role};
 use crate::store::access::{Owned, Viewer};
-use crate::store::changes::{Heading, Kind, Told};
+use crate::store::changes::{Kind, Told};
 use crate::store::characters::{Character, Listed};
 use crate::store::ledger::{self, Pool};
 use crate::store::petitions::{self, Matter};
@@ -146,8 +146,8 @@ fn add(scene: &mut Scene, viewer: &Viewer) -> Outcome {
 fn remove(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     let typed = scene.args.required("item")?;
     regear(scene, viewer, |character| {
-        let name = text::named(&typed, character.gear.items(), |item| &item.name)
-            .map_or(typed.clone(), |item| item.name.clone());
+        let name =
+            text::named("item in the gear", &typed, character.gear.items(), |item| &item.name)?.name.clone();
         Ok(format!("parts with {}", character.gear.remove(&name, quantity(scene))?))
     })
 }
@@ -172,7 +172,12 @@ fn buy(scene: &mut Scene, viewer: &Viewer) -> Outcome {
             Books::open(scene, viewer, &heading(scene, Kind::Edit, openly(&character), &change.summary))?;
         books.apply(rulebook.terms(), owned, &character, character.clone(), change)?;
     }
-    Ok(Answer::concerning(&character, news))
+    if !character.is_npc() {
+        scene.announce(viewer, news.clone())?;
+    }
+    let (coins, left) = (&rulebook.terms().coins, ledger::balance(scene.db, owned, Account::Money)?);
+    let bill = format!("Paid {}, which leaves {}.", coins.show(purse.money - left), coins.show(left));
+    Ok(Private::from(news).noting(&format!("-# {}", Plain(&bill))).into())
 }
 
 fn pay(scene: &mut Scene, viewer: &Viewer) -> Outcome {
@@ -226,7 +231,7 @@ pub fn transfer(
     reason: &str,
 ) -> Result<Private> {
     let rulebook = scene.rulebook(&viewer.campaign)?;
-    let heading = Heading { author: Some(payer), ..heading(scene, Kind::Account, Told::Player, "") };
+    let heading = heading(scene, Kind::Account, Told::Player, "").asked_by(payer);
     Books::open(scene, viewer, &heading)?.transfer(rulebook.terms(), from, to, amount, reason)?;
     let money = rulebook.terms().coins.show(amount);
     let sentence = |from: &str, to: &str| format!("{from} pays {to} {}{}", Plain(&money), because(reason));

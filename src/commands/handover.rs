@@ -6,10 +6,10 @@ use super::dispatch::{self, no_campaign};
 use super::scene::Scene;
 use super::suggest::{Source, campaign_labels};
 use crate::ids::{MemberId, ServerId};
-use crate::refusal::{refusal, refuse};
+use crate::refusal::refuse;
 use crate::store::access::{self, Gm, Viewer};
 use crate::store::campaigns::{self, Campaign, State};
-use crate::store::takeovers::{self, DAYS, Outcome as Claim, Takeover};
+use crate::store::takeovers::{self, Outcome as Claim, Takeover};
 use crate::store::{characters, ledger, outbox};
 use crate::text;
 use crate::views::action::{Action, ForGm};
@@ -133,10 +133,9 @@ fn takeover(scene: &mut Scene, _: ServerId) -> Outcome {
     let viewer = match scene.args.text("campaign") {
         None => scene.viewer_here()?.ok_or_else(no_campaign)?,
         Some(typed) => {
-            let found = text::named(&typed, campaign_labels(claimable(scene)?), |(label, _)| label);
-            let (_, campaign) = found.ok_or_else(|| {
-                refusal!("There is no one campaign called \"{typed}\" that you could claim here.")
-            })?;
+            let claimable = campaign_labels(claimable(scene)?);
+            let (_, campaign) =
+                text::named("campaign that you could claim", &typed, claimable, |(label, _)| label)?;
             Viewer::arrive(scene.db, campaign, scene.me)?
         }
     };
@@ -154,28 +153,21 @@ fn takeover(scene: &mut Scene, _: ServerId) -> Outcome {
             "Only a member who can manage this server can claim a campaign. A GM can add you with /campaign add-gm."
         );
     }
-    match takeovers::all(scene.db, viewer.campaign.id)?.pop() {
+    match takeovers::as_of(scene.db, viewer.campaign.id, scene.now)?.pop() {
         Some(last)
-            if last.outcome == Claim::Pending && last.claimant == Some(scene.me) && is_ripe(scene, last) =>
+            if last.outcome == Claim::Pending
+                && last.claimant == Some(scene.me)
+                && last.due() <= scene.now =>
         {
             complete(scene, &viewer)
         }
-        Some(last) if last.outcome != Claim::Taken && scene.now < lapses(last) => {
+        Some(last) if last.outcome != Claim::Taken && scene.now < last.lapses() => {
             let state = views::campaign::takeover(last);
-            let next = views::markdown::moment(lapses(last));
+            let next = views::markdown::moment(last.lapses());
             Ok(Private::text(format!("{state} A new claim can be made from {next}.")).into())
         }
         _ => claim(scene, &viewer),
     }
-}
-
-/// A claim can't be sat on, or made again at once: either would let a manager wait for the GMs to look away.
-fn lapses(claim: Takeover) -> crate::time::Time {
-    claim.due().plus_days(DAYS)
-}
-
-fn is_ripe(scene: &Scene, claim: Takeover) -> bool {
-    (claim.due()..lapses(claim)).contains(&scene.now)
 }
 
 fn claim(scene: &mut Scene, viewer: &Viewer) -> Outcome {
@@ -188,12 +180,16 @@ fn claim(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     let warning =
         format!("{news}\nThey would replace you, and see every secret, their own characters' fate included.");
     scene.tell_gms(campaign.id, &Private::text(warning).buttons([refuse]))?;
-    // In the home channel too, since a GM's direct messages may be closed.
-    if let Some(home) = campaign.home.filter(|&home| home != scene.place.channel) {
+    let how = "A GM refuses with `/campaign takeover refuse:true`. Otherwise run the command again in the week after that time.";
+    proclaim(scene, viewer, format!("{news}\n-# {how}"))
+}
+
+/// Answers in public, and in the home channel too: this one may be private, and a GM's direct messages closed.
+fn proclaim(scene: &mut Scene, viewer: &Viewer, news: String) -> Outcome {
+    if let Some(home) = viewer.campaign.home.filter(|&home| home != scene.place.channel) {
         scene.post(viewer, home, Public::text(&news))?;
     }
-    let how = "A GM refuses with `/campaign takeover refuse:true`. Otherwise run the command again in the week after that time.";
-    Ok(Answer::Public(Public::text(format!("{news}\n-# {how}"))))
+    Ok(Answer::Public(Public::text(news)))
 }
 
 fn complete(scene: &mut Scene, viewer: &Viewer) -> Outcome {
@@ -212,11 +208,11 @@ fn complete(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     } else {
         ""
     };
-    Ok(Answer::Public(Public::text(format!("{}{warning}", news.into_message().text))))
+    proclaim(scene, viewer, format!("{}{warning}", news.into_message().text))
 }
 
 pub fn refuse_takeover(scene: &mut Scene, gm: Gm) -> Result<Private> {
-    if takeovers::pending(scene.db, gm.campaign.id)?.is_none() {
+    if takeovers::pending(scene.db, gm.campaign.id, scene.now)?.is_none() {
         refuse!("Nobody is claiming {} now.", gm.campaign.name);
     }
     takeovers::settle(scene.db, gm.campaign.id, Claim::Refused)?;

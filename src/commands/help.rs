@@ -89,8 +89,12 @@ fn help(scene: &mut Scene) -> Outcome {
     let all = topics(&shelf);
     let exact =
         all.clone().find(|(_, topic)| text::same(&topic.name, &typed) || text::same(&label(topic), &typed));
+    let singular = text::fold(&typed).replace("ies", "y");
     let kind = |(_, topic): &(_, &Topic)| {
-        [topic.kind, &format!("{}s", topic.kind)].iter().any(|kind| text::same(kind, &typed))
+        let kind = text::fold(topic.kind).replace("ies", "y");
+        ["", "s", "es"]
+            .iter()
+            .any(|ending| format!("{kind}{ending}").ends_with(&singular) && singular.len() > 3)
     };
     let of_kind: Vec<_> = all.clone().filter(kind).collect();
     let near = if of_kind.is_empty() {
@@ -103,7 +107,7 @@ fn help(scene: &mut Scene) -> Outcome {
         (None, []) => {
             let names = all.map(|(_, topic)| topic.name.as_str()).chain(families());
             refuse!(
-                "I have nothing on \"{typed}\".{} The topic option lists what I have.",
+                "I have nothing on \"{typed}\".{} Start typing in topic: to see what I have.",
                 text::did_you_mean(&typed, names)
             )
         }

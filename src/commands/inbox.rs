@@ -40,7 +40,7 @@ fn dealt_with() -> Refusal {
 
 pub fn page(scene: &mut Scene, gm: Gm, page: usize) -> Result<Private> {
     let (db, campaign) = (scene.db, gm.campaign.id);
-    let claim = takeovers::pending(db, campaign)?.map(|claim| Item {
+    let claim = takeovers::pending(db, campaign, scene.now)?.map(|claim| Item {
         waiting: Waiting::Takeover,
         kind: "Takeover",
         from: claim.claimant,
@@ -114,7 +114,7 @@ pub fn open(scene: &mut Scene, gm: Gm) -> Result<Private> {
             open_petition(scene, gm, &petitions::get(scene.db, gm, id)?.ok_or_else(dealt_with)?)?
         }
         Waiting::Takeover => {
-            let claim = takeovers::pending(scene.db, gm.campaign.id)?.ok_or_else(dealt_with)?;
+            let claim = takeovers::pending(scene.db, gm.campaign.id, scene.now)?.ok_or_else(dealt_with)?;
             (
                 Private::text(views::campaign::takeover(claim)),
                 vec![action(ForGm::RefuseTakeover).main("Refuse")],
@@ -152,7 +152,8 @@ fn open_petition(scene: &Scene, gm: Gm, petition: &Petition) -> Result<(Private,
     Ok(match &petition.matter {
         Matter::Payment { .. } => (Private::text(about), yes_or_no()),
         Matter::Import(newcomer) => {
-            (transfer::preview(scene, gm, petition.member, newcomer)?.noting(&about), yes_or_no())
+            let preview = transfer::preview(scene, gm, petition.member, newcomer);
+            (preview.map_err(|failure| failure.offering([dismiss, back(gm)]))?.noting(&about), yes_or_no())
         }
         Matter::Roll(id) => {
             let roll = rolls::get(scene.db, Some(gm.campaign.id), *id)?.ok_or_else(dealt_with)?;

@@ -252,11 +252,8 @@ fn next(scene: &mut Scene, _: ServerId) -> Outcome {
 fn remove(scene: &mut Scene, _: ServerId) -> Outcome {
     let (mut fray, typed) = (Fray::here(scene)?, scene.args.required("name")?);
     fray.ensure_leader(scene)?;
-    let names = || fray.panel.state.order.iter().map(|combatant| combatant.name.as_str());
-    let name = text::named(&typed, names(), |name| name).map(String::from);
-    let name = name.ok_or_else(|| {
-        refusal!("No one in the fight is called \"{typed}\".{}", text::did_you_mean(&typed, names()))
-    })?;
+    let order = &fray.panel.state.order;
+    let name = text::named("fighter here", &typed, order, |combatant| &combatant.name)?.name.clone();
     fray.panel.state.remove(|combatant| combatant.name == name);
     fray.panel.revision += 1;
     fray.publish(scene)?;

@@ -12,7 +12,7 @@ use crate::store::access::{self, Viewer};
 use crate::store::campaigns::{self, Campaign};
 use crate::store::drafts::{self, Draft};
 use crate::store::macros::{self, Macro};
-use crate::store::rolls::{self, Recipe, Roll, Visibility};
+use crate::store::rolls::{self, Recipe, Roll, Trial, Visibility};
 use crate::store::{characters, personal};
 use crate::text;
 use crate::time::Time;
@@ -61,7 +61,8 @@ struct OwnRoll {
     campaign: Option<CampaignId>,
     at: Time,
     visibility: Visibility,
-    recipe: Recipe,
+    /// The dice as they were typed, or the stat. A requested check's difficulty is the GM's.
+    rolled: String,
     /// Left out of a blind roll.
     result: Option<String>,
 }
@@ -88,13 +89,8 @@ fn export(scene: &mut Scene) -> Outcome {
     let own = |roll: Roll| {
         let gm = campaigns.iter().any(|campaign| Some(campaign.id) == roll.campaign && campaign.gm);
         let result = roll.is_seen_by(member, gm).then_some(roll.summary);
-        OwnRoll {
-            campaign: roll.campaign,
-            at: roll.at,
-            visibility: roll.visibility,
-            recipe: roll.recipe,
-            result,
-        }
+        let (Recipe::Dice(rolled) | Recipe::Check(Trial { stat: rolled, .. })) = roll.recipe;
+        OwnRoll { campaign: roll.campaign, at: roll.at, visibility: roll.visibility, rolled, result }
     };
     let rolls = rolls::by_member(db, member)?.into_iter().map(own).collect();
     let file = MemberFile { format: FORMAT, member, macros: macros::all(db, member)?, campaigns, rolls };

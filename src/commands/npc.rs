@@ -11,7 +11,7 @@ use super::{Stream, cast, sheet};
 use crate::chat::{Card, Tone};
 use crate::ids::CharacterId;
 use crate::limits;
-use crate::refusal::{Refusal, refusal};
+use crate::refusal::Refusal;
 use crate::rules::{Created, Method, Role, Start, Topic};
 use crate::store::access::Gm;
 use crate::store::characters::Origin;
@@ -33,13 +33,10 @@ pub const COMMANDS: &[Command] = &[Command {
     handler: Handler::Gm(npc),
 }];
 
-/// The topic of this role that a GM typed, in the rules' own spelling.
+/// The topic of this role that a member typed, in the rules' own spelling.
 pub fn named(topics: &[Topic], role: Role, kind: &str, typed: &str) -> Result<String, Refusal> {
-    let names = || topics.iter().filter(|topic| topic.role == role).map(|topic| topic.name.as_str());
-    let found = text::named(typed, names(), |name| name).map(String::from);
-    found.ok_or_else(|| {
-        refusal!("This game has no one {kind} called \"{typed}\".{}", text::did_you_mean(typed, names()))
-    })
+    let topics = topics.iter().filter(|topic| topic.role == role);
+    text::named(kind, typed, topics, |topic| &topic.name).map(|topic| topic.name.clone())
 }
 
 fn npc(scene: &mut Scene, gm: Gm) -> Result<Discreet> {

@@ -263,7 +263,7 @@ pub fn again(scene: &mut Scene, campaign: Option<CampaignId>, id: RequestId) -> 
             (Recipe::Dice(typed), _, character) => {
                 throw(scene, viewer, character.as_ref(), &typed, roll.visibility)
             }
-            (Recipe::Check(trial), Some(viewer), Some(character)) if !trial.spend_fate => {
+            (Recipe::Check(trial), Some(viewer), Some(character)) if trial.is_repeatable() => {
                 let (made, _) = check::make(scene, viewer, &character, trial, roll.visibility)?;
                 record(scene, Some(viewer), Some(&character), roll.visibility, made)
             }

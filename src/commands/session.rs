@@ -113,10 +113,7 @@ fn read(typed: &str, party: &[Listed]) -> Result<Vec<(CharacterId, i64)>, Refusa
         let amount = amount.ok_or_else(|| {
             refusal!("\"{quoted}\" needs to end in a plain whole number, as in \"Name: 100\".")
         })?;
-        let Some(character) = text::named(name, party, |character| &character.name) else {
-            let hint = text::did_you_mean(name, party.iter().map(|character| character.name.as_str()));
-            refuse!("\"{quoted}\" doesn't name one living character.{hint}");
-        };
+        let character = text::named("living character", name, party, |character| &character.name)?;
         if awards.iter().any(|&(id, _)| id == character.id) {
             refuse!("{} has two lines.", character.name);
         }

@@ -104,16 +104,8 @@ fn ledger_page(
     let entries = &ledger::entries(scene.db, viewer, character, window)?;
     let (rulebook, balances) =
         (scene.rulebook(&viewer.campaign)?, ledger::balances(scene.db, viewer, character)?);
-    Ok(Page {
-        campaign: viewer.campaign.id,
-        terms: rulebook.terms(),
-        character,
-        balances,
-        entries,
-        only,
-        page,
-    }
-    .private())
+    Ok(Page { campaign: &viewer.campaign, terms: rulebook.terms(), character, balances, entries, only, page }
+        .private())
 }
 
 pub fn party_page(scene: &mut Scene, gm: Gm, npcs: bool, page: usize) -> Result<Private> {

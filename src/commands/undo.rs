@@ -18,9 +18,9 @@ use crate::store::ledger::{self, Pool};
 use crate::text::{self, Plain};
 use crate::views::Private;
 use crate::views::action::{Action, ForGm};
-use crate::views::changes::{PAGE, describe, log};
+use crate::views::changes::{PAGE, audience, describe, log};
 use crate::views::ledger::{amount, signed};
-use crate::views::markdown::bold;
+use crate::views::markdown::{bold, clipped};
 
 pub const COMMANDS: &[Command] = &[
     Command {
@@ -73,11 +73,11 @@ fn reverse(scene: &mut Scene, gm: Gm, change: &Change) -> Result<Private> {
     let (terms, original) = (rulebook.terms(), &change.heading);
     let undo = Heading { reverses: Some(change.number), ..heading(scene, Kind::Undo, original.told, "") };
     let books = Books::open(scene, &gm, &undo)?;
-    let mut tidings = Vec::new();
+    let (mut tidings, mut balances) = (Vec::new(), Vec::new());
     for effect in &change.effects {
         let undoing = Undoing { scene, gm, terms, books: &books, change, effect };
         undoing.edits()?;
-        undoing.entries()?;
+        balances.extend(undoing.entries()?);
         // An advance's price was never announced, so neither is its return.
         let amounts = effect.entries.iter().map(|entry| signed(terms, entry.pool, entry.amount));
         let what =
@@ -88,16 +88,9 @@ fn reverse(scene: &mut Scene, gm: Gm, change: &Change) -> Result<Private> {
         ));
     }
     tell(scene, &gm, original.told, tidings)?;
-    let audience = if original.told == changes::Told::Nobody {
-        "Nobody is told"
-    } else {
-        "Whoever was told of it is told of this"
-    };
-    Ok(Private::text(format!(
-        "Undid {}\n-# #{} · {audience}.",
-        Plain(&describe(terms, change)),
-        books.number(gm)
-    )))
+    let undid = format!("Undid {}", Plain(&describe(terms, change)));
+    let lines = clipped(std::iter::once(undid).chain(balances), 1_700);
+    Ok(Private::text(format!("{lines}\n-# #{} · {}", books.number(gm), audience(original.told))))
 }
 
 fn ensure_reversible(change: &Change) -> Result<()> {
@@ -154,7 +147,9 @@ impl Undoing<'_> {
         Ok(self.books.recording.edit(&current, &restored)?)
     }
 
-    fn entries(&self) -> Result<()> {
+    /// Returns a line with each account's new balance.
+    fn entries(&self) -> Result<Vec<String>> {
+        let mut balances = Vec::new();
         let character = &self.effect.character;
         for entry in self.effect.entries.iter().rev() {
             let held = ledger::any_balance(self.scene.db, self.gm, character, entry.pool)?;
@@ -180,8 +175,15 @@ impl Undoing<'_> {
                 self.books.recording.count_award(character.id, -1)?;
                 ensure_xp_unused(self.scene, self.gm, character, balance)?;
             }
+            if character.status != Status::Erased && self.change.heading.kind != Kind::Creation {
+                balances.push(format!(
+                    "{} now has {}.",
+                    bold(&character.name),
+                    Plain(&amount(self.terms, entry.pool, balance))
+                ));
+            }
         }
-        Ok(())
+        Ok(balances)
     }
 
     fn later(&self) -> Result<Vec<Change>> {

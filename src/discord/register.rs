@@ -21,15 +21,10 @@ const PERMISSIONS: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::EMBED_LINKS)
     .union(Permissions::ATTACH_FILES);
 
-/// The channels in which a command can be typed, or that hold posts in which it can.
-const CHANNELS: &[ChannelType] = &[
-    ChannelType::Text,
-    ChannelType::Voice,
-    ChannelType::News,
-    ChannelType::Forum,
-    ChannelType::PublicThread,
-    ChannelType::PrivateThread,
-];
+/// The channels that can be named. A thread is not among them: its option would not say whose channel holds it,
+/// so one campaign could capture a thread of another's.
+const CHANNELS: &[ChannelType] =
+    &[ChannelType::Text, ChannelType::Voice, ChannelType::News, ChannelType::Forum];
 
 const RETRY: Duration = Duration::from_secs(15);
 

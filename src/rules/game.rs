@@ -164,6 +164,13 @@ impl SavedSheet {
             .map_err(|error| refusal!("The sheet doesn't fit this game: {error}."))
     }
 
+    /// The sheet without the keys that start with `private_`, which a game keeps for what hints at XP.
+    pub fn public(&self) -> Result<Self, Refusal> {
+        let mut keys: indexmap::IndexMap<String, Box<RawValue>> = self.read()?;
+        keys.retain(|key, _| !key.starts_with("private_"));
+        Self::of(&keys)
+    }
+
     pub fn json(&self) -> &str {
         self.0.get()
     }

@@ -148,6 +148,7 @@ pub fn unlink(db: &Db, campaign: CampaignId, channel: ChannelId) -> Result<()> {
 
 /// Removes a campaign and all that it holds, for good.
 pub fn purge(db: &Db, campaign: CampaignId) -> Result<()> {
+    db.scrub_after_commit();
     db.run("DELETE FROM campaigns WHERE id = ?", [campaign]).map(drop)
 }
 

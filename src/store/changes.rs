@@ -48,6 +48,9 @@ pub struct Heading {
     pub kind: Kind,
     /// `None` once they have erased their data.
     pub author: Option<MemberId>,
+    /// The GM who let the author's request through.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approver: Option<MemberId>,
     pub at: Time,
     pub told: Told,
     pub reverses: Option<ChangeNumber>,
@@ -67,10 +70,11 @@ impl<'a> Recording<'a> {
     pub fn begin(db: &'a Db, campaign: CampaignId, heading: &Heading) -> Result<Self> {
         let number =
             db.value("SELECT coalesce(max(number), 0) + 1 FROM changes WHERE campaign = ?", [campaign])?;
-        let Heading { kind, author, at, told, reverses, summary } = heading;
-        let sql = "INSERT INTO changes (campaign, number, kind, author, at, told, reverses, summary)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-        let id = db.insert(sql, (campaign, number, kind, author, at, told, reverses, summary))?;
+        let Heading { kind, author, approver, at, told, reverses, summary } = heading;
+        let sql =
+            "INSERT INTO changes (campaign, number, kind, author, approver, at, told, reverses, summary)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let id = db.insert(sql, (campaign, number, kind, author, approver, at, told, reverses, summary))?;
         Ok(Self { db, campaign, id, number })
     }
 
@@ -155,7 +159,8 @@ macro_rules! select {
     ($($rest:expr),+) => {
         concat!(
             "SELECT id, number, kind, author, at, told, reverses, summary,
-                    (SELECT number FROM changes undo WHERE campaign = ?1 AND undo.reverses = changes.number) AS undone_by
+                    (SELECT number FROM changes undo WHERE campaign = ?1 AND undo.reverses = changes.number) AS undone_by,
+                    approver
              FROM changes WHERE campaign = ?1 ",
             $($rest),+
         )
@@ -166,6 +171,7 @@ fn read(row: &Row) -> rusqlite::Result<(i64, Change)> {
     let heading = Heading {
         kind: row.get(2)?,
         author: row.get(3)?,
+        approver: row.get(9)?,
         at: row.get(4)?,
         told: row.get(5)?,
         reverses: row.get(6)?,
@@ -217,11 +223,13 @@ pub fn after(db: &Db, gm: Gm, number: ChangeNumber, take: usize) -> Result<Vec<C
     load(db, select!("AND number > ?2 ORDER BY number LIMIT ?3"), (gm.campaign.id, number, Count(take)))
 }
 
-/// The GM's own last change that still stands.
+/// The last change that this GM made or approved, and that still stands.
 pub fn last_by(db: &Db, gm: Gm) -> Result<Option<Change>> {
-    let sql =
+    let made =
         select!("AND author = ?2 AND kind <> 'undo' AND undone_by IS NULL ORDER BY number DESC LIMIT 1");
-    Ok(load(db, sql, (gm.campaign.id, gm.member()))?.pop())
+    let approved = select!("AND approver = ?2 AND undone_by IS NULL ORDER BY number DESC LIMIT 1");
+    let [made, approved] = [made, approved].map(|sql| load(db, sql, (gm.campaign.id, gm.member())));
+    Ok(made?.into_iter().chain(approved?).max_by_key(|change| change.number))
 }
 
 /// Changes after `number` that still stand and that edited this character or drew on its accounts, newest first.

@@ -1,5 +1,7 @@
 //! The connection, and how our types are stored.
 
+use std::cell::Cell;
+
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 use serde::Serialize;
@@ -14,26 +16,40 @@ use crate::rules::{FateMode, System};
 use crate::time::Time;
 
 /// The database inside one request's transaction. Only this module can run SQL on it.
-pub struct Db(pub(super) Connection);
+pub struct Db {
+    pub(super) connection: Connection,
+    pub(super) scrub: Cell<bool>,
+}
+
+impl From<Connection> for Db {
+    fn from(connection: Connection) -> Self {
+        Self { connection, scrub: Cell::new(false) }
+    }
+}
 
 impl Db {
+    /// Has the write-ahead log emptied, since it keeps old copies of what this transaction destroys.
+    pub(super) fn scrub_after_commit(&self) {
+        self.scrub.set(true);
+    }
+
     /// Rises whenever a row is written.
     pub fn writes(&self) -> u64 {
-        self.0.total_changes()
+        self.connection.total_changes()
     }
 
     /// Runs a statement, and returns how many rows it changed.
     pub(super) fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
-        Ok(self.0.prepare_cached(sql)?.execute(params)?)
+        Ok(self.connection.prepare_cached(sql)?.execute(params)?)
     }
 
     /// Runs an `INSERT`, and returns the new row's id.
     pub(super) fn insert(&self, sql: &str, params: impl Params) -> Result<i64> {
-        Ok(self.0.prepare_cached(sql)?.insert(params)?)
+        Ok(self.connection.prepare_cached(sql)?.insert(params)?)
     }
 
     pub(super) fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<T> {
-        Ok(self.0.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
+        Ok(self.connection.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
     }
 
     pub(super) fn column<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
@@ -41,11 +57,11 @@ impl Db {
     }
 
     pub(super) fn one<T>(&self, sql: &str, params: impl Params, read: Reader<T>) -> Result<Option<T>> {
-        Ok(self.0.prepare_cached(sql)?.query_row(params, read).optional()?)
+        Ok(self.connection.prepare_cached(sql)?.query_row(params, read).optional()?)
     }
 
     pub(super) fn all<T>(&self, sql: &str, params: impl Params, read: Reader<T>) -> Result<Vec<T>> {
-        Ok(self.0.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
     }
 }
 

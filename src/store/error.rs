@@ -19,13 +19,15 @@ pub enum Error {
     Sqlite(Arc<rusqlite::Error>),
     #[error("can't use {}: {cause}", path.display())]
     File { path: PathBuf, cause: Arc<std::io::Error> },
+    #[error("{} exists already, and a backup never overwrites: give a new name", .0.display())]
+    Exists(PathBuf),
     #[error("another Fatekeeper is already running on {}: stop it first", .0.display())]
     InUse(PathBuf),
     #[error(
         "the database is from a newer Fatekeeper (schema {found}; this one knows {known}): upgrade the bot"
     )]
     Newer { found: usize, known: usize },
-    #[error("the database belongs to another program: point FATEKEEPER_DB at a different file")]
+    #[error("the database belongs to another program: use a different file")]
     Foreign,
     #[error("the database could not be upgraded, and is unchanged: {0}")]
     Migration(String),

@@ -23,7 +23,7 @@ pub enum Location {
 /// The database, and the lock that keeps a second bot off it for as long as it is held.
 pub(super) fn open(location: &Location) -> Result<(Db, Option<File>)> {
     let Location::File(path) = location else {
-        return Ok((prepare(Db(Connection::open_in_memory()?), MIGRATIONS, None)?, None));
+        return Ok((prepare(Db::from(Connection::open_in_memory()?), MIGRATIONS, None)?, None));
     };
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
@@ -36,23 +36,23 @@ pub(super) fn open(location: &Location) -> Result<(Db, Option<File>)> {
         TryLockError::WouldBlock => Error::InUse(path.clone()),
         TryLockError::Error(cause) => Error::file(lock_path)(cause),
     })?;
-    Ok((prepare(Db(Connection::open(path)?), MIGRATIONS, Some(path))?, Some(lock)))
+    Ok((prepare(Db::from(Connection::open(path)?), MIGRATIONS, Some(path))?, Some(lock)))
 }
 
 fn prepare(mut db: Db, migrations: &[M], path: Option<&Path>) -> Result<Db> {
-    db.0.busy_timeout(Duration::from_millis(250))?;
+    db.connection.busy_timeout(Duration::from_millis(250))?;
     let version = version(&db, migrations.len())?;
     if let Some(path) = path.filter(|_| (1..migrations.len()).contains(&version)) {
         let stamp = jiff::Timestamp::now().as_second();
         upkeep::copy(&db, &beside(path, &format!(".schema-{version}.{stamp}.bak")))?;
     }
     // Erased text is overwritten, not just unlinked.
-    db.0.execute_batch(
+    db.connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
          PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",
     )?;
-    db.0.set_prepared_statement_cache_capacity(200);
-    Migrations::from_slice(migrations).to_latest(&mut db.0).map_err(|error| match error {
+    db.connection.set_prepared_statement_cache_capacity(200);
+    Migrations::from_slice(migrations).to_latest(&mut db.connection).map_err(|error| match error {
         rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
         error => Error::Migration(error.to_string()),
     })?;
@@ -73,7 +73,7 @@ fn version(db: &Db, known: usize) -> Result<usize> {
 /// Opens a database that a running bot may hold, without creating or migrating it.
 pub(super) fn visit(path: &Path) -> Result<Db> {
     path.metadata().map_err(Error::file(path))?;
-    let db = Db(Connection::open(path)?);
+    let db = Db::from(Connection::open(path)?);
     version(&db, MIGRATIONS.len())?;
     Ok(db)
 }
@@ -125,7 +125,7 @@ mod tests {
     fn a_migration_is_preceded_by_a_backup() {
         let (_folder, path) = fresh();
         let later = [MIGRATIONS, &[M::up("CREATE TABLE later (id INTEGER) STRICT")]].concat();
-        let db = prepare(Db(Connection::open(&path).unwrap()), &later, Some(&path)).unwrap();
+        let db = prepare(Db::from(Connection::open(&path).unwrap()), &later, Some(&path)).unwrap();
         assert_eq!(version(&db, later.len()).unwrap(), later.len());
 
         let mut files = path.parent().unwrap().read_dir().unwrap().map(|file| file.unwrap().path());

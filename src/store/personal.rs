@@ -4,7 +4,15 @@ use super::{Db, Result, panels};
 use crate::ids::MemberId;
 
 /// In order. `?1` is the member.
-const ERASURE: [&str; 15] = [
+const ERASURE: &[&str] = &[
+    // What they wrote about a character that has since changed hands.
+    "DELETE FROM edits WHERE (part = 'name' OR part LIKE 'profile.%')
+         AND change IN (SELECT id FROM changes WHERE author = ?1)",
+    "UPDATE changes SET approver = NULL WHERE approver = ?1",
+    // Others' opposed tests name their characters.
+    "UPDATE rolls SET text = 'A test against an erased character', summary = 'A test against an erased character'
+     WHERE campaign IN (SELECT campaign FROM characters WHERE owner = ?1)
+         AND recipe ->> '$.check.against[0]' IN (SELECT id FROM characters WHERE owner = ?1)",
     "UPDATE entries SET reason = '' WHERE change IN (SELECT id FROM changes WHERE author = ?1)",
     "UPDATE changes SET author = NULL, summary = '' WHERE author = ?1",
     // A GM's correction, or its undoing, can quote the name or text that it replaced.
@@ -19,6 +27,7 @@ const ERASURE: [&str; 15] = [
     "UPDATE characters SET owner = NULL, name = 'Erased character', key = '', status = 'erased', summary = '',
          sheet = '{}', gear = '[]', profile = '{}' WHERE owner = ?1",
     "DELETE FROM petitions WHERE member = ?1",
+    "UPDATE panels SET author = NULL WHERE author = ?1 AND kind = 'fight'",
     "DELETE FROM panels WHERE author = ?1",
     "DELETE FROM rolls WHERE member = ?1",
     "DELETE FROM macros WHERE member = ?1",
@@ -31,5 +40,6 @@ pub fn erase(db: &Db, member: MemberId) -> Result<()> {
         fight.state.remove(|combatant| combatant.member == Some(member));
         panels::save(db, &fight)?;
     }
+    db.scrub_after_commit();
     ERASURE.iter().try_for_each(|sql| db.run(sql, [member]).map(drop))
 }

@@ -78,8 +78,16 @@ pub struct Trial {
     pub difficulty: Option<i64>,
     pub off_hand: bool,
     pub spend_fate: bool,
+    /// A GM asked for it, and may have kept the difficulty to themselves.
+    pub requested: bool,
     /// The opponent, and what they test.
     pub against: Option<(CharacterId, String)>,
+}
+
+impl Trial {
+    pub fn is_repeatable(&self) -> bool {
+        !self.spend_fate && !self.requested
+    }
 }
 
 impl Roll {

@@ -36,6 +36,11 @@ impl Takeover {
     pub fn due(self) -> Time {
         self.asked_at.plus_days(DAYS)
     }
+
+    /// A claim can't be sat on, or made again at once: either would let a manager wait for the GMs to look away.
+    pub fn lapses(self) -> Time {
+        self.due().plus_days(DAYS)
+    }
 }
 
 pub fn insert(db: &Db, campaign: CampaignId, takeover: Takeover) -> Result<()> {
@@ -52,8 +57,18 @@ pub fn all(db: &Db, campaign: CampaignId) -> Result<Vec<Takeover>> {
     )
 }
 
-pub fn pending(db: &Db, campaign: CampaignId) -> Result<Option<Takeover>> {
-    Ok(all(db, campaign)?.into_iter().find(|takeover| takeover.outcome == Outcome::Pending))
+pub fn pending(db: &Db, campaign: CampaignId, now: Time) -> Result<Option<Takeover>> {
+    Ok(as_of(db, campaign, now)?.into_iter().find(|takeover| takeover.outcome == Outcome::Pending))
+}
+
+/// Oldest first, with a claim that has been left too long shown as lapsed.
+pub fn as_of(db: &Db, campaign: CampaignId, now: Time) -> Result<Vec<Takeover>> {
+    let mut claims = all(db, campaign)?;
+    for claim in claims.iter_mut().filter(|claim| claim.outcome == Outcome::Pending && claim.lapses() <= now)
+    {
+        claim.outcome = Outcome::Lapsed;
+    }
+    Ok(claims)
 }
 
 pub fn settle(db: &Db, campaign: CampaignId, outcome: Outcome) -> Result<()> {

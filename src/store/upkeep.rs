@@ -11,7 +11,10 @@ pub fn backup(database: &Path, to: &Path) -> Result<()> {
 }
 
 pub(super) fn copy(db: &Db, to: &Path) -> Result<()> {
-    let target = file::private().create_new(true).open(to).map_err(Error::file(to))?;
+    let target = file::private().create_new(true).open(to).map_err(|error| match error.kind() {
+        std::io::ErrorKind::AlreadyExists => Error::Exists(to.into()),
+        _ => Error::file(to)(error),
+    })?;
     let copied = db.run("VACUUM INTO ?", [to.to_string_lossy()]);
     let copied = copied.and_then(|_| target.sync_all().map_err(Error::file(to)));
     if copied.is_err() {

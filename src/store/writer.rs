@@ -64,7 +64,7 @@ impl Store {
 }
 
 fn isolated<T, E: From<Error>>(db: &Db, job: impl FnOnce(&Db) -> Result<T, E>) -> Result<T, E> {
-    if db.0.is_autocommit() {
+    if db.connection.is_autocommit() {
         // Only an immediate transaction waits for another program's lock. If that lock stays, reads go on.
         db.run("BEGIN IMMEDIATE", []).or_else(|_| db.run("BEGIN", []))?;
     }
@@ -101,11 +101,16 @@ fn serve(db: &Db, queue: &Receiver<Order>) -> Option<oneshot::Sender<()>> {
                 held.push(release);
             }
             // After a full disk SQLite rolls everything back by itself, and the commit below fails.
-            if db.0.is_autocommit() {
+            if db.connection.is_autocommit() {
                 break;
             }
         }
         let commit = commit(db);
+        if db.scrub.take()
+            && let Err(error) = db.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
+        {
+            tracing::warn!("erased data stays in the write-ahead log for now: {error}");
+        }
         for release in held {
             release(commit.clone());
         }
@@ -114,7 +119,7 @@ fn serve(db: &Db, queue: &Receiver<Order>) -> Option<oneshot::Sender<()>> {
 }
 
 fn commit(db: &Db) -> Result<()> {
-    if db.0.is_autocommit() {
+    if db.connection.is_autocommit() {
         return Err(Error::RolledBack);
     }
     db.run("COMMIT", []).map(drop).inspect_err(|_| drop(db.run("ROLLBACK", [])))

@@ -105,7 +105,8 @@ pub enum ForGm {
     RefuseTakeover,
     Appoint(MemberId),
     StepDown,
-    Epitaph(CharacterId),
+    /// With the preview's request, so that it is published once, and its length, so that it is what was seen.
+    Epitaph(CharacterId, RequestId, usize),
     Adopt(RulesId),
     RollBack(RulesId),
     Delete,

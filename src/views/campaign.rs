@@ -98,7 +98,8 @@ pub fn settings(gm: Gm, settings: &[Setting]) -> Private {
     let card =
         Card::new(format!("{}: settings", Plain(name)), body).footer("The table is told of each change.");
     let modes = FATE_MODES.into_iter().filter(|mode| mode != fate);
-    let modes = modes.map(|mode| option(&(FATE_KEY, Some(mode)), format!("Fate: {mode}"), fate_rule(mode)));
+    let modes =
+        modes.map(|mode| option(&(FATE_KEY, Some(mode)), format!("Fate: set to {mode}"), fate_rule(mode)));
     let picks = settings.iter().flat_map(|setting| setting_picks(setting, &options.get(setting)));
     let rename = option(&(NAME_KEY, None::<&str>), "Rename the campaign…", "");
     let menu = Action::Gm(*id, ForGm::Settings).menu("Change a setting", modes.chain(picks).chain([rename]));
@@ -114,8 +115,9 @@ fn setting_picks(setting: &Setting, current: &str) -> Vec<MenuOption> {
             return vec![option(&(setting.key, None::<&str>), format!("{}…", setting.title), setting.help)];
         }
     };
-    let pick =
-        |value| option(&(setting.key, Some(value)), format!("{}: {value}", setting.title), setting.help);
+    let pick = |value| {
+        option(&(setting.key, Some(value)), format!("{}: set to {value}", setting.title), setting.help)
+    };
     values.iter().filter(|&&value| value != current).map(pick).collect()
 }
 
@@ -135,7 +137,7 @@ pub fn ask_system() -> Private {
 pub fn ask_fate(system: &System) -> Private {
     let rules = text::list(FATE_MODES.map(|mode| format!("**{mode}:** {}", fate_rule(mode))), "\n");
     let button = |mode: FateMode| {
-        Action::from(Anywhere::Found(Some(system.id.into()), Some(mode))).plain(mode.to_string())
+        Action::from(Anywhere::Found(Some(system.id.into()), Some(mode))).plain(format!("Fate: {mode}"))
     };
     Private::text(format!("How will fate points work? You can change this later.\n{rules}"))
         .buttons(FATE_MODES.map(button))

@@ -5,10 +5,11 @@ use super::action::{Action, ForGm, pager};
 use super::ledger::signed;
 use super::markdown::{author, clipped, day};
 use crate::chat::{Card, Tone};
+use crate::ids::ChangeNumber;
 use crate::limits::discord as most;
 use crate::rules::Terms;
 use crate::store::access::Gm;
-use crate::store::changes::{Change, Effect};
+use crate::store::changes::{Change, Effect, Told};
 use crate::text::{self, Plain};
 
 pub const PAGE: usize = 10;
@@ -42,4 +43,18 @@ pub fn log(gm: Gm, terms: &Terms, changes: &[Change], page: usize) -> Private {
     let card = Card::new(format!("{}: changes", Plain(&gm.campaign.name)), body).footer(footer);
     let to = |page| Action::Gm(gm.campaign.id, ForGm::Log(page));
     Private::new(card.tone(Tone::Secret)).buttons(pager(page, changes.len() > PAGE, to))
+}
+
+/// What a GM is shown of a change that they have just made: what it did, who hears of it, and a way back.
+pub fn receipt(gm: Gm, number: ChangeNumber, told: Told, lines: impl IntoIterator<Item = String>) -> Private {
+    let undo = Action::Gm(gm.campaign.id, ForGm::Undo(number)).plain("Undo");
+    Private::text(format!("{}\n-# #{number} · {}", clipped(lines, 1_400), audience(told))).buttons([undo])
+}
+
+pub fn audience(told: Told) -> &'static str {
+    match told {
+        Told::Nobody => "Nobody is told.",
+        Told::Player => "Only each character's player is told, by direct message.",
+        Told::Table => "The table is told.",
+    }
 }

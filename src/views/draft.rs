@@ -5,7 +5,7 @@ use super::markdown::{bold, mention, pack};
 use super::{Private, Public};
 use crate::chat::{Attachment, Card, Form, FormInput, Menu, Message, Style, Tone};
 use crate::limits::discord as most;
-use crate::rules::engine::{Input, Line, Listed, Question, Seat, Shape, Spread, Token};
+use crate::rules::engine::{Input, Line, Listed, NOT_NOW, Question, Seat, Shape, Spread, Token};
 use crate::store::drafts::{Draft, Plan};
 use crate::text::{self, Plain};
 
@@ -43,6 +43,7 @@ pub fn log_lines(log: &[Line]) -> impl Iterator<Item = String> {
 
 /// A card that opens with `lead` and holds the log. One too long for it shows its end, and comes whole as a file.
 pub fn logged(title: &str, lead: &str, log: &[Line], tone: Tone) -> Message {
+    let log = if let [lines @ .., Line::Heading(_)] = log { lines } else { log };
     let mut room = LOG.saturating_sub(text::width(lead));
     let lines: Vec<_> = log_lines(log).collect();
     let fits =
@@ -129,7 +130,8 @@ impl Prompt<'_> {
         let rest = (creating && !for_gm).then(|| self.plain(Move::Rest, "Roll the rest for me"));
         let discard =
             (self.action)(Move::Discard).button(if creating { "Discard" } else { "Cancel" }, Style::Danger);
-        message.buttons(back.into_iter().chain(rest).chain([discard]))
+        let declinable = matches!(&self.question.shape, Shape::Pick { options, .. } if options.iter().any(|o| o.name == NOT_NOW));
+        message.buttons(back.into_iter().chain(rest).chain((!declinable).then_some(discard)))
     }
 
     fn explanation(&self) -> Vec<String> {

@@ -5,10 +5,10 @@ use super::markdown::{author, because, bold, clipped, day, pack};
 use super::sheet::standing;
 use super::{Private, Public};
 use crate::chat::{Card, Tone};
-use crate::ids::CampaignId;
 use crate::limits::discord as most;
-use crate::rules::Terms;
+use crate::rules::{FateMode, Terms};
 use crate::store::access::Gm;
+use crate::store::campaigns::Campaign;
 use crate::store::characters::Listed;
 use crate::store::ledger::{Balances, Entry, Pool};
 use crate::text::{self, Plain};
@@ -51,8 +51,17 @@ pub fn news(terms: &Terms, character: &Listed, pool: Pool, change: i64, reason: 
     format!("{} {verb} {}{}", bold(&character.name), Plain(&amount), because(reason))
 }
 
-pub fn summary(terms: &Terms, balances: Balances) -> String {
-    let amounts = balances.each().into_iter().map(|(pool, balance)| amount(terms, pool, balance));
+/// Each balance, less the empty fate pools that the campaign doesn't use: "0 fate points" would mislead.
+pub fn worth_showing(mode: FateMode, balances: Balances) -> impl Iterator<Item = (Pool, i64)> {
+    balances.each().into_iter().filter(move |&(pool, balance)| match pool {
+        Pool::Fate => balance > 0 || mode == FateMode::Open,
+        Pool::SecretFate => balance > 0 || mode == FateMode::Secret,
+        Pool::Xp | Pool::Money => true,
+    })
+}
+
+pub fn summary(terms: &Terms, mode: FateMode, balances: Balances) -> String {
+    let amounts = worth_showing(mode, balances).map(|(pool, balance)| amount(terms, pool, balance));
     Plain(&text::list(amounts, " · ")).to_string()
 }
 
@@ -65,7 +74,7 @@ fn movement(terms: &Terms, entry: &Entry, reason: &str) -> String {
 
 /// One page of a ledger. `entries` holds one more than a page if another follows.
 pub struct Page<'a> {
-    pub campaign: CampaignId,
+    pub campaign: &'a Campaign,
     pub terms: &'a Terms,
     pub character: &'a Listed,
     pub balances: Balances,
@@ -78,7 +87,7 @@ impl Page<'_> {
     pub fn private(&self) -> Private {
         let tone = if matches!(self.balances, Balances::Gm { .. }) { Tone::Secret } else { Tone::Plain };
         let title = format!("Ledger of {}", Plain(&self.character.name));
-        let card = Card::new(title, summary(self.terms, self.balances)).tone(tone);
+        let card = Card::new(title, summary(self.terms, self.campaign.fate, self.balances)).tone(tone);
         let line = |entry: &Entry| {
             let balance = amount(self.terms, entry.pool, entry.balance);
             let movement = movement(self.terms, entry, &entry.reason);
@@ -88,7 +97,7 @@ impl Page<'_> {
         let card = if parts.is_empty() { card.footer("No entries yet.") } else { card };
         let names = std::iter::once("Newest first").chain(std::iter::repeat("…"));
         let card = names.zip(parts).fold(card, |card, (name, part)| card.field(name, part));
-        let to = |page| Action::Table(self.campaign, AtTable::Ledger(self.character.id, self.only, page));
+        let to = |page| Action::Table(self.campaign.id, AtTable::Ledger(self.character.id, self.only, page));
         Private::new(card).buttons(pager(self.page, self.entries.len() > PAGE, to))
     }
 }
@@ -107,7 +116,8 @@ pub fn party(gm: Gm, terms: &Terms, lines: &[PartyLine], npcs: bool, (page, more
         let entries = latest
             .iter()
             .map(|entry| format!("↳ {}", movement(terms, entry, &text::shorten(&entry.reason, 40))));
-        let value = [standing(character), summary(terms, *balances)].into_iter().chain(entries);
+        let value =
+            [standing(character), summary(terms, gm.campaign.fate, *balances)].into_iter().chain(entries);
         card = card.field(Plain(&character.name).to_string(), text::list(value, "\n"));
     }
     let to = |npcs, page| Action::Gm(gm.campaign.id, ForGm::Party(npcs, page));

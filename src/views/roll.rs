@@ -39,12 +39,12 @@ impl RollView<'_> {
     }
 
     fn result(self) -> String {
-        let number = self.roll.number.map(|number| format!(" `#{number}`")).unwrap_or_default();
+        let number = self.roll.number.map(|number| format!(" · roll {number}")).unwrap_or_default();
         format!("{}{number}\n{}", self.roller(), self.roll.text)
     }
 
     fn again(self) -> Option<Button> {
-        let repeatable = !matches!(&self.roll.recipe, Recipe::Check(trial) if trial.spend_fate);
+        let repeatable = !matches!(&self.roll.recipe, Recipe::Check(trial) if !trial.is_repeatable());
         repeatable
             .then(|| Action::from(Anywhere::Again(self.roll.campaign, self.roll.id)).plain("Roll again"))
     }

@@ -43,11 +43,7 @@ impl TableView<'_> {
     }
 
     fn accounts(&self, balances: Balances) -> Section {
-        let shown = balances.each().into_iter().filter(|&(pool, balance)| match pool {
-            Pool::Fate => balance > 0 || self.mode == FateMode::Open,
-            Pool::SecretFate => balance > 0 || self.mode == FateMode::Secret,
-            Pool::Xp | Pool::Money => true,
-        });
+        let shown = ledger::worth_showing(self.mode, balances);
         let fact = |(pool, balance): (Pool, i64)| {
             let value =
                 if pool == Pool::Money { self.terms.coins.show(balance) } else { balance.to_string() };
@@ -67,7 +63,7 @@ impl TableView<'_> {
         match self.character.attempt {
             0 => origin.into(),
             attempt => {
-                format!("{origin} · no. {attempt} of {} that its player began", self.started.max(attempt))
+                format!("{origin} · its player's character no. {attempt} of {}", self.started.max(attempt))
             }
         }
     }

@@ -10,7 +10,7 @@ fn one_command_leads_from_nothing_to_play() {
     let offer = gm.run("/character create").private();
     let games = gm.press(offer.message(), "I am the GM");
     let modes = gm.press(games.message(), "Imperium");
-    gm.press(modes.message(), "secret").public().says("Our Imperium campaign");
+    assert!(gm.press(modes.message(), "secret").says("Our Imperium campaign").posted().is_some());
     ann.press(modes.message(), "open").refused("belongs to Our Imperium campaign");
     ann.run("/character create method:quick").public().done();
 }
@@ -29,7 +29,7 @@ fn each_channel_uses_its_own_campaign_and_threads_their_parents() {
 
     ann.in_thread(40).run("/roll d20").says("Anya");
     ann.in_channel(31).in_thread(41).run("/roll d20").says("Astra");
-    ann.run("/sheet character:Astra").refused("No one character");
+    ann.run("/sheet character:Astra").refused("no character here");
 
     gm.run("/campaign link channel:#32").done();
     ann.in_channel(32).in_thread(42).run("/sheet").says("Anya");
@@ -74,9 +74,9 @@ fn changing_the_fate_mode_moves_and_shows_no_point() {
     let secret = gm.balance("Anya", "secret_fate");
     for mode in ["open", "none", "secret"] {
         let panel = gm.run("/campaign settings");
-        let changed = gm.press(panel.message(), &format!("Fate: {mode}")).done();
+        let changed = gm.press(panel.message(), &format!("Fate: set to {mode}")).done();
         assert!(changed.posted().unwrap().text.contains(&format!("fate is now **{mode}**")));
-        gm.press(panel.message(), &format!("Fate: {mode}")).silent();
+        gm.press(panel.message(), &format!("Fate: set to {mode}")).silent();
         assert_eq!((gm.balance("Anya", "secret_fate"), ann.balance("Anya", "fate")), (secret, 0));
         ann.run("/sheet").omits("ecret fate");
     }

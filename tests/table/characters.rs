@@ -71,7 +71,7 @@ fn a_discarded_character_still_counts() {
     let draft = cat.run("/character create");
     let gone = cat.press(cat.press(draft.message(), "Discard").private().message(), "Discard");
     assert!(gone.posted().unwrap().text.contains("discarded"));
-    cat.run("/character resume").refused("no such unfinished character");
+    cat.run("/character resume").refused("no unfinished character");
     cat.run("/character create method:quick");
     cat.run("/sheet").says("no. 2 of 2");
 }
@@ -99,7 +99,7 @@ fn a_name_that_is_taken_is_asked_for_again() {
 fn a_campaign_can_have_its_gm_approve_each_character() {
     let table = Table::playing("imperium", "secret");
     let [gm, cat] = table.seats(["gm", "cat"]);
-    gm.press(gm.run("/campaign settings").message(), "Approve new characters: on");
+    gm.press(gm.run("/campaign settings").message(), "Approve new characters: set to on");
     let waiting = cat.run("/character create name:Kes method:quick").public().says("For a GM");
     cat.press(waiting.message(), "Approve").refused("for a GM to answer");
     cat.run("/sheet").refused("no character in play");
@@ -197,7 +197,8 @@ fn gear_is_public_and_money_is_not() {
     bob.run("/gear list character:Anya").says("Lucky skull ×2").omits("Money");
 
     let gear = ann.export("Anya")["gear"].clone();
-    ann.run("/gear buy item:respirator quantity:2").public().omits("sestertii");
+    let bought = ann.run("/gear buy item:respirator quantity:2").private().says("which leaves");
+    assert!(!bought.posted().unwrap().text.contains("sestertii"));
     assert!(ann.balance("Anya", "money") < before - 250);
     gm.run("/gm undo entry:7").says("Respirator");
     assert_eq!((ann.balance("Anya", "money"), &ann.export("Anya")["gear"]), (before - 250, &gear));
@@ -216,6 +217,8 @@ fn a_loan_moves_only_when_a_gm_approves() {
     gm.press(request.message(), "Approve").refused("dealt with already");
     assert_eq!(purses(), (hers - 300, his + 300));
     bob.run("/ledger").says("from Anya: A loan");
+    gm.run("/gm undo").says("A loan");
+    assert_eq!(purses(), (hers, his));
 }
 
 #[test]
@@ -235,7 +238,7 @@ fn an_advance_is_paid_for_rolled_in_public_and_charged_once() {
     ann.press(question.message(), "Buy").refused("finished");
     assert_eq!(ann.balance("Anya", "xp"), 150);
 
-    gm.press(gm.run("/campaign settings").message(), "Lock advances: on");
+    gm.press(gm.run("/campaign settings").message(), "Lock advances: set to on");
     ann.run("/advance").says("locked").says("Nothing here is within reach");
 }
 

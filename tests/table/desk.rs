@@ -51,7 +51,7 @@ fn telling_of_secret_fate_never_gives_the_balance() {
     let told = gm.run("/gm fate spend character:Anya pool:secret tell:player reason:A near thing").says("76");
     assert_eq!(
         told.dm(ann).unwrap().text,
-        "-# Hive Tertius\n**Anya** spends 1 secret fate point: A near thing"
+        "-# Hive Tertius, from <@101>\n**Anya** spends 1 secret fate point: A near thing"
     );
     let shown = gm.run("/gm fate spend character:Anya pool:secret tell:table");
     assert_eq!(shown.posted().unwrap().text, "**Anya** spends 1 secret fate point");
@@ -192,6 +192,7 @@ fn the_dead_miss_awards_get_an_epitaph_and_can_return() {
 
     let preview = gm.run("/gm fate reveal character:Anya").says("The falling beam").silent();
     assert!(render(gm.press(preview.message(), "Reveal").posted().unwrap()).contains("The falling beam"));
+    gm.press(preview.message(), "Reveal").refused("out of date");
     ann.run("/ledger").omits("falling beam");
     gm.run("/gm status character:Anya status:alive");
     ann.run("/fate spend").done();
@@ -222,7 +223,7 @@ fn npcs_are_made_to_order_and_hidden_from_players() {
     assert_eq!(gm.export("Guard 2")["sheet"]["species"], "Ogryn");
 
     assert_eq!(ann.complete("sheet", &[("character", "")]), ["Anya", "Boris"]);
-    ann.run("/sheet character:Guard 1").refused("No one character").omits("Did you mean");
+    ann.run("/sheet character:Guard 1").refused("no character here").omits("Did you mean");
     cat.run("/character create name:Kes method:quick").public();
     gm.run("/gm xp character:party amount:1").omits("Guard");
     assert_eq!((gm.balance("Kes", "xp"), gm.balance("Kes (NPC)", "xp")), (1, 0));

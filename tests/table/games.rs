@@ -136,7 +136,7 @@ fn aif_gains_a_stage_as_skill_is_awarded_and_the_referee_can_dictate_it() {
     let table = Table::playing("aif", "open");
     let [gm, ann, cat] = table.seats(["gm", "ann", "cat"]);
     let skill = ann.balance("Anya", "xp");
-    ann.run("/advance").says("Nothing here is within reach");
+    ann.run("/advance").says("needs 10 more skill");
     assert!(gm.run("/gm xp character:Anya amount:10").dm(ann).unwrap().text.contains("10 skill"));
     assert!(advance(ann, "tage").posted().is_some());
     assert_eq!(ann.balance("Anya", "xp"), skill + 10);

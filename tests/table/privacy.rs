@@ -46,7 +46,8 @@ fn erasing_leaves_no_id_or_word_in_the_file_and_every_ledger_whole() {
         ann.run(line).done();
     }
     gm.run("/gm set character:Zqname field:Name value:Zqrenamed");
-    gm.run("/initiative start");
+    bob.run("/check stat:WS against:Zqrenamed").done();
+    ann.run("/initiative start");
     ann.run("/initiative join").done();
     gm.run("/mydata erase").omits("only GM");
     let money = bob.balance("Boris", "money");
@@ -54,17 +55,18 @@ fn erasing_leaves_no_id_or_word_in_the_file_and_every_ledger_whole() {
     ann.press(ann.run("/mydata erase").message(), "Erase everything").done();
     gm.run("/mydata erase").refused("only GM of Hive");
     assert_eq!((bob.balance("Boris", "xp"), bob.balance("Boris", "money")), (50, money));
+    bob.run("/initiative join").done();
     bob.run("/ledger").says("a former member");
     gm.run("/gm undo entry:5").done();
     let id = ann.id();
-    table.close();
 
     assert!(verify(&path).unwrap().problems.is_empty());
-    let bytes = std::fs::read(&path).unwrap();
+    let bytes =
+        ["bot.db", "bot.db-wal"].map(|file| std::fs::read(folder.path().join(file)).unwrap()).concat();
     assert!(!bytes.windows(2).any(|pair| pair.eq_ignore_ascii_case(b"zq")), "a word is left in the file");
     let db = rusqlite::Connection::open(&path).unwrap();
     let sql = "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
-               WHERE c.name IN ('member', 'owner', 'author', 'claimant') AND t.type = 'table'";
+               WHERE c.name IN ('member', 'owner', 'author', 'claimant', 'approver') AND t.type = 'table'";
     let mut columns = db.prepare(sql).unwrap();
     for found in columns.query_map([], |row| <(String, String)>::try_from(row)).unwrap() {
         let (table, column) = found.unwrap();

@@ -38,12 +38,12 @@ fn an_ambiguous_roll_asks_in_private_and_keeps_its_visibility() {
 fn each_visibility_reaches_its_own_audience() {
     let table = Table::playing("imperium", "open");
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
-    ann.run("/roll 1d1+100").public().says("`#1`");
+    ann.run("/roll 1d1+100").public().says("roll 1");
     let mine = ann.run("/roll 1d1+200 visibility:me").private().silent().says("201");
     let shared = ann.run("/roll 1d1+300 visibility:gm").private().says("301");
     let blind = ann.run("/roll 1d1+400 visibility:blind").private().omits("401").omits("Reveal");
     assert!(shared.dm(gm).unwrap().text.contains("301") && blind.dm(gm).unwrap().text.contains("401"));
-    bob.run("/roll d6").says("`#2`");
+    bob.run("/roll d6").says("roll 2");
 
     gm.run("/gm inbox").says("301").says("401").omits("201");
     gm.run("/history hidden:true").says("301").says("401").omits("201");
@@ -55,7 +55,7 @@ fn each_visibility_reaches_its_own_audience() {
     ann.press(blind.dm(gm).unwrap(), "Reveal").refused("Only a GM");
     gm.press(mine.message(), "Reveal").refused("out of date");
 
-    ann.press(mine.message(), "Reveal").public().says("201").says("`#3`").says("5 hidden rolls that day");
+    ann.press(mine.message(), "Reveal").public().says("201").says("roll 3").says("5 hidden rolls that day");
     ann.press(mine.message(), "Reveal").refused("public already");
     assert!(gm.in_dm().press(blind.dm(gm).unwrap(), "Reveal").posted().unwrap().text.contains("401"));
     bob.run("/history").says("`#4`").says("(revealed)").omits("301");

@@ -175,7 +175,8 @@ pub fn preview(scene: &Scene, gm: Gm, owner: MemberId, newcomer: &Newcomer) -> R
     let view = TableView { open_fate: fate, ..sheet::table_view(scene, &gm, &rulebook, &character)? };
     // The balances come first, where no length of sheet can push them off the page.
     let balances = Balances::Owner { xp, money, fate };
-    let claimed = format!("It claims {}.", crate::views::ledger::summary(rulebook.terms(), balances));
+    let claimed =
+        format!("It claims {}.", crate::views::ledger::summary(rulebook.terms(), gm.campaign.fate, balances));
     let mut message = view.private(balances, 0).into_message();
     message.controls.clear();
     Ok(Private::new(message).noting(&claimed))

@@ -12,6 +12,9 @@ use crate::refusal::{refusal, refuse};
 use crate::rules::{Account, Posting, Purse, Terms};
 use crate::text;
 
+/// The answer that ends a procedure with nothing spent.
+pub const NOT_NOW: &str = "Not now";
+
 /// Something that can be picked. The names in one list must differ.
 pub trait Choice {
     fn name(&self) -> &str;
@@ -148,7 +151,7 @@ impl Transcript<'_> {
             refuse!("{what} costs {cost}, and the character has {held}.");
         }
         let ask = Ask::new("pay", what).help(format!("This costs {cost} of the character's {held}."));
-        match self.choose(&ask.suggest("Buy").unlogged(), ["Buy", "Not now"])? {
+        match self.choose(&ask.suggest("Buy").unlogged(), ["Buy", NOT_NOW])? {
             "Buy" => Ok(Posting::new(Account::Xp, -price, what)),
             _ => Err(Stop::Declined(Seat::Player)),
         }

@@ -83,6 +83,7 @@ CREATE TABLE changes (
     number   INTEGER NOT NULL,
     kind     TEXT NOT NULL,
     author   INTEGER,
+    approver INTEGER,                     -- the GM who let a player's request through
     at       INTEGER NOT NULL,
     told     TEXT NOT NULL,
     reverses INTEGER,                     -- the number of the change that this one undoes
@@ -90,6 +91,7 @@ CREATE TABLE changes (
     UNIQUE (campaign, number)
 ) STRICT;
 CREATE INDEX changes_by_author ON changes (author, campaign, number);
+CREATE INDEX changes_by_approver ON changes (approver, campaign, number) WHERE approver IS NOT NULL;
 CREATE UNIQUE INDEX changes_reversed_once ON changes (campaign, reverses) WHERE reverses IS NOT NULL;
 
 -- A balance is its account's last entry, so it has nowhere to drift to.

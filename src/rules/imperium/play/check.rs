@@ -51,7 +51,8 @@ impl Attempt {
 
     fn verdict(&self) -> String {
         // 100 is read from the dice as 00.
-        let matched = if self.face.is_multiple_of(11) || self.face == 100 { ", matched" } else { "" };
+        let matched =
+            if self.face.is_multiple_of(11) || self.face == 100 { ", matched (doubles)" } else { "" };
         format!(
             "{} by {}{matched}",
             if self.margin >= 0 { "Success" } else { "Failure" },

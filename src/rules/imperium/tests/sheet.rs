@@ -32,9 +32,9 @@ fn a_test_is_at_or_under_with_its_margin_and_doubles_matched() {
         [
             "Success by 0",
             "Failure by 1",
-            "Success by 41, matched",
-            "Failure by 14, matched",
-            "Failure by 48, matched",
+            "Success by 41, matched (doubles)",
+            "Failure by 14, matched (doubles)",
+            "Failure by 48, matched (doubles)",
             "Success by 51"
         ]
     );
@@ -162,7 +162,7 @@ fn an_imported_sheet_of_nonsense_is_harmless() {
             "scheme":{scores},
             "advances":{scores},"abilities":["","Psyker – Biomancy"],"powers":["?"],
             "mutations":["?"],"old_age":{number},
-            "studying":{{"?":0,"Knit Flesh":{number}}},"added_exits":["?","Spy"]}}"#
+            "private_studying":{{"?":0,"Knit Flesh":{number}}},"added_exits":["?","Spy"]}}"#
         );
         let campaign = campaign().with(&crate::rules::imperium::settings::EXTREMES_OF_AGE);
         let hero =
