@@ -28,6 +28,8 @@ pub const CAMPAIGN_FILE: usize = 10 << 20;
 pub const CAMPAIGN_UNPACKED: usize = 200 << 20;
 /// Bytes in an uploaded portrait.
 pub const PORTRAIT_FILE: usize = 10 << 20;
+/// A stored portrait's longer side, which is about what a card shows.
+pub const PORTRAIT_PIXELS: u32 = 256;
 /// Creations, or advances, that one member has under way in a campaign.
 pub const DRAFTS: usize = 5;
 /// One member's requests of one kind in a GM's inbox.

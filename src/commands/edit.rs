@@ -71,8 +71,6 @@ pub const COMMANDS: &[Command] = &[
 ];
 
 const NAME: &str = "Name";
-/// A portrait is stored at the size that a card shows it.
-const PORTRAIT_PIXELS: u32 = 256;
 
 fn prose(profile: &mut Profile) -> [(&'static str, &mut String); 4] {
     let Profile { description, background, injuries, conditions } = profile;
@@ -250,8 +248,8 @@ pub fn thumbnail(bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
             image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
         image::Limits::default().reserve(image::ImageDecoder::total_bytes(&decoder).saturating_mul(3))?;
         let orientation = image::ImageDecoder::orientation(&mut decoder)?;
-        let mut picture =
-            image::DynamicImage::from_decoder(decoder)?.thumbnail(PORTRAIT_PIXELS, PORTRAIT_PIXELS);
+        let mut picture = image::DynamicImage::from_decoder(decoder)?
+            .thumbnail(limits::PORTRAIT_PIXELS, limits::PORTRAIT_PIXELS);
         picture.apply_orientation(orientation);
         let mut jpeg = Cursor::new(Vec::new());
         picture.into_rgb8().write_to(&mut jpeg, image::ImageFormat::Jpeg)?;

@@ -68,7 +68,7 @@ struct OwnRoll {
 }
 
 fn membership(scene: &Scene, campaign: Campaign) -> Result<Membership> {
-    let viewer = Viewer::arrive(scene.db, campaign, scene.me)?;
+    let viewer = Viewer::from_afar(scene.db, campaign, scene.me)?;
     let Campaign { id, name, server, .. } = viewer.campaign.clone();
     let file = |own: characters::Listed| {
         transfer::character_file(scene, &viewer, cast::load(scene.db, &viewer, own.id)?)

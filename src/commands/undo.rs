@@ -140,6 +140,8 @@ impl Undoing<'_> {
         };
         if restored.status != Status::Erased {
             cast::ensure_free(db, &self.gm, &restored)?;
+            // Parts from different times, which an imported history could have forged, must still make a sheet.
+            self.scene.rulebook(&self.gm.campaign)?.open(&self.gm.campaign, &restored)?;
         }
         if restored.owner != current.owner || restored.status == Status::Erased {
             drafts::remove_advances(db, self.gm.campaign.id, character.id)?;

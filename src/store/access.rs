@@ -30,6 +30,7 @@ pub struct Viewer {
     pub campaign: Campaign,
     member: MemberId,
     gm: bool,
+    present: bool,
     /// The character that their commands default to.
     pub active: Option<CharacterId>,
 }
@@ -43,15 +44,21 @@ pub struct Gm<'a>(&'a Viewer);
 pub struct Owned<'a>(&'a Listed);
 
 impl Viewer {
-    /// Also notes that a member whom an imported file named has now turned up.
+    /// A member who has come to the campaign. One whom only an imported file named is now known to be here.
     pub fn arrive(db: &Db, campaign: Campaign, member: MemberId) -> Result<Self> {
+        let viewer = Self::from_afar(db, campaign, member)?;
+        if !viewer.present {
+            enrol(db, viewer.campaign.id, member)?;
+        }
+        Ok(viewer)
+    }
+
+    /// A member who may never have been near the campaign.
+    pub fn from_afar(db: &Db, campaign: Campaign, member: MemberId) -> Result<Self> {
         let sql = "SELECT gm, present, active FROM members WHERE campaign = ? AND member = ?";
         let found = db.one(sql, (campaign.id, member), |row| row.try_into())?;
         let (gm, present, active) = found.unwrap_or((false, true, None));
-        if !present {
-            enrol(db, campaign.id, member)?;
-        }
-        Ok(Self { campaign, member, gm, active })
+        Ok(Self { campaign, member, gm, present, active })
     }
 
     pub fn member(&self) -> MemberId {

@@ -218,11 +218,6 @@ pub fn latest(db: &Db, gm: Gm, skip: usize, take: usize) -> Result<Vec<Change>> 
     load(db, select!("ORDER BY number DESC LIMIT ?2 OFFSET ?3"), (gm.campaign.id, Count(take), Count(skip)))
 }
 
-/// Oldest first.
-pub fn after(db: &Db, gm: Gm, number: ChangeNumber, take: usize) -> Result<Vec<Change>> {
-    load(db, select!("AND number > ?2 ORDER BY number LIMIT ?3"), (gm.campaign.id, number, Count(take)))
-}
-
 /// The last change that this GM made or approved, and that still stands.
 pub fn last_by(db: &Db, gm: Gm) -> Result<Option<Change>> {
     let made =

@@ -116,7 +116,10 @@ END;
 
 CREATE TRIGGER entries_go_only_with_their_campaign
 BEFORE DELETE ON entries
-WHEN EXISTS (SELECT 1 FROM characters JOIN campaigns ON campaigns.id = campaign WHERE characters.id = old.character)
+WHEN EXISTS (
+    SELECT 1 FROM characters JOIN campaigns ON campaigns.id = campaign
+    WHERE characters.id = old.character AND state <> 'importing'
+)
 BEGIN
     SELECT RAISE(ABORT, 'the ledger is append-only');
 END;

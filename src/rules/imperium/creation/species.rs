@@ -52,7 +52,7 @@ impl<'r> Recruit<'r> {
         for stat in Stat::ALL {
             if let Some(roll) = self.species.rolls.get(&stat) {
                 self.sheet.characteristics.shift(stat, t.roll(stat.short(), stat.short(), roll)?);
-                t.mark(self.species.source);
+                t.mark(self.rules.creation.characteristic_source);
             }
         }
         Ok(())

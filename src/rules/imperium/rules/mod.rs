@@ -64,6 +64,8 @@ pub struct Rules {
 pub struct Creation {
     /// Added to each base score.
     pub characteristic: Formula,
+    #[serde(default)]
+    pub characteristic_source: Source,
     pub random_abilities: Formula,
     pub chosen_abilities: Formula,
     /// Each full `willpower_per_power` above this gives one more starting power.
