@@ -3,6 +3,7 @@
 //! What is private can be read only with a proof from [`access`].
 
 pub mod access;
+pub mod archive;
 pub mod campaigns;
 pub mod changes;
 pub mod characters;

@@ -8,7 +8,6 @@ use crate::commands::create::{Identity, enrol, open_books};
 use crate::commands::scene::Scene;
 use crate::commands::{Stream, cast, sheet};
 use crate::ids::{CharacterId, MemberId};
-use crate::limits;
 use crate::print::Printable;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Account, Created, Gear, Posting, SavedSheet, Section, System};
@@ -107,21 +106,10 @@ fn read(bytes: &[u8], system: &System, name: Option<String>) -> Result<Newcomer,
     if theirs.id != system.id {
         refuse!("That character is for {}, and this campaign plays {}.", theirs.title, system.title);
     }
-    let Claimed { xp, money, fate } = file.balances;
-    if [xp, money, fate].iter().any(|balance| !(0..=limits::AMOUNT).contains(balance)) {
-        refuse!("In that file, each balance must be from 0 to {}.", limits::AMOUNT);
-    }
-    guard::profile(&file.profile)?;
-    let name = cast::legal_name(&name.unwrap_or(file.name))?;
-    Ok(Newcomer {
-        name,
-        sheet: guard::sheet(&file.sheet)?,
-        gear: guard::gear(&file.gear)?,
-        profile: file.profile,
-        xp,
-        money,
-        fate,
-    })
+    let Incoming { sheet, gear, profile, balances: Claimed { xp, money, fate }, .. } = file;
+    let mut newcomer = Newcomer { name: name.unwrap_or(file.name), sheet, gear, profile, xp, money, fate };
+    guard::newcomer(&mut newcomer)?;
+    Ok(newcomer)
 }
 
 pub fn import(scene: &mut Scene, viewer: &Viewer) -> Outcome {
@@ -183,6 +171,12 @@ pub fn preview(scene: &Scene, gm: Gm, owner: MemberId, newcomer: &Newcomer) -> R
 }
 
 pub fn admit(scene: &mut Scene, gm: Gm, owner: MemberId, newcomer: &Newcomer) -> Result<Private> {
+    // The request may have come in a campaign's file, which can name anyone.
+    if !access::is_present(scene.db, gm.campaign.id, owner)? {
+        refuse!(
+            "Its player hasn't played here yet. Approve it once they have used any command in this campaign."
+        );
+    }
     let (mut character, created) = embody(scene, &gm, owner, newcomer)?;
     cast::ensure_free(scene.db, &gm, &character)?;
     cast::ensure_room(scene.db, &gm, false, 1)?;

@@ -1,22 +1,45 @@
 //! Reading a file that anyone could have written.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
+use crate::commands::cast::legal_name;
 use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
-use crate::rules::{Gear, SavedSheet};
+use crate::rules::{Gear, Item, SavedSheet};
 use crate::store::characters::Profile;
+use crate::store::petitions::Newcomer;
 use crate::text;
 use crate::views::export::FORMAT;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
-/// Bytes of JSON in one sheet.
-const SHEET: usize = 128 << 10;
+
+/// Limits that only a file can reach.
+pub mod most {
+    /// Bytes of JSON in one sheet or one draft.
+    pub const SHEET: usize = 128 << 10;
+    /// Bytes in all the sheets that a campaign's undos could bring back, each of which is opened.
+    pub const PAST_SHEETS: usize = 1 << 30;
+    /// Characters of every status.
+    pub const CHARACTERS: usize = 10_000;
+    /// Members, drafts, requests or takeovers.
+    pub const LIST: usize = 5_000;
+    /// Uploads of rules that are kept.
+    pub const RULES: usize = 500;
+    /// Entries and edits in one change.
+    pub const EFFECTS: usize = 5_000;
+    /// What a change did, or what a character is.
+    pub const SUMMARY: usize = 400;
+    /// A stored portrait's width and height.
+    pub const PORTRAIT_PIXELS: u32 = 256;
+    /// Bytes in a stored portrait.
+    pub const PORTRAIT: usize = 256 << 10;
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -48,8 +71,12 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8], expected: Holds) -> Result<T, Ref
     let wanted = format!("Use the JSON file from /{expected} export.");
     let json = text::decode(if bytes.starts_with(&GZIP) { &unpacked } else { bytes });
     let json = json.ok_or_else(|| refusal!("That file is not UTF-8 text. {wanted}"))?;
+    match json.trim_start().chars().next() {
+        Some('{') => {}
+        Some(_) => refuse!("That file is not an export, which starts with a {{. {wanted}"),
+        None => refuse!("That file is empty. {wanted}"),
+    }
     let label: Label = serde_json::from_str(&json).map_err(|error| match error.classify() {
-        _ if json.trim().is_empty() => refusal!("That file is empty. {wanted}"),
         serde_json::error::Category::Eof => {
             refusal!("That file is cut short at line {}. Download it again.", error.line())
         }
@@ -62,10 +89,10 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8], expected: Holds) -> Result<T, Ref
                 "That file is in format {format}, from a newer Fatekeeper. This one reads format {FORMAT}, so its host must upgrade."
             )
         }
-        (Some(_), Some(holds)) if holds != expected => {
+        (Some(1..), Some(holds)) if holds != expected => {
             refuse!("That file holds a {holds}. Use /{holds} import for it.")
         }
-        (Some(_), Some(_)) => {}
+        (Some(1..), Some(_)) => {}
         _ => refuse!("That file is JSON, but not a {expected}'s export. {wanted}"),
     }
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&json)).map_err(|error| {
@@ -80,33 +107,76 @@ pub fn text(what: &str, words: &str, most: usize) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// The sheet without its file's spacing, if everything in it is of a size that the rules can safely work with.
-pub fn sheet(sheet: &SavedSheet) -> Result<SavedSheet, Refusal> {
-    let value: Value = sheet.read()?;
-    if !value.is_object() {
-        refuse!("In that file, a sheet is not a JSON object.");
+pub fn count(what: &str, count: usize, most: usize) -> Result<(), Refusal> {
+    if count > most {
+        refuse!("That file has more {what} than the limit of {most}.");
     }
-    within_limits(&value)?;
-    let compact = SavedSheet::of(&value)?;
-    if compact.json().len() > SHEET {
-        refuse!("In that file, a sheet is larger than the limit of {} KiB.", SHEET >> 10);
-    }
-    Ok(compact)
+    Ok(())
 }
 
-fn within_limits(value: &Value) -> Result<(), Refusal> {
+pub fn figure(what: &str, figure: impl Into<i64>) -> Result<(), Refusal> {
+    if !(-limits::FIGURE..=limits::FIGURE).contains(&figure.into()) {
+        refuse!("In that file, {what} is past the limit of {}.", limits::FIGURE);
+    }
+    Ok(())
+}
+
+/// A line break, or another character that moves text about without being seen.
+pub fn is_hidden(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Keeps a line of the record to one line of a length. Rules write some of these, so a long one is no mistake.
+pub fn record(line: &mut String, most: usize) {
+    if line.contains(is_hidden) {
+        *line = text::one_line(line);
+    }
+    if line.len() > most && line.chars().count() > most {
+        *line = text::shorten(line, most).into();
+    }
+}
+
+pub fn typed<T: DeserializeOwned>(json: &RawValue) -> Result<T, Refusal> {
+    serde_json::from_str(json.get()).map_err(|error| {
+        refusal!("In that file, a value is of the wrong kind: {}.", text::shorten(&error.to_string(), 200))
+    })
+}
+
+/// JSON without its file's spacing, if everything in it is of a size that the rules can safely work with.
+pub fn json(json: &str, longest_list: usize) -> Result<Box<RawValue>, Refusal> {
+    let too_large = || {
+        refusal!("In that file, a sheet or a draft is larger than the limit of {} KiB.", most::SHEET >> 10)
+    };
+    let unreadable = |error| refusal!("In that file, a sheet or a draft can't be read: {error}.");
+    if json.len() > limits::SMALL_FILE {
+        return Err(too_large());
+    }
+    let value: Value = serde_json::from_str(json).map_err(unreadable)?;
+    within_limits(&value, longest_list)?;
+    let compact = serde_json::value::to_raw_value(&value).map_err(unreadable)?;
+    if compact.get().len() > most::SHEET { Err(too_large()) } else { Ok(compact) }
+}
+
+pub fn sheet(sheet: &SavedSheet) -> Result<SavedSheet, Refusal> {
+    if !sheet.json().starts_with('{') {
+        refuse!("In that file, a sheet is not a JSON object.");
+    }
+    SavedSheet::of(&json(sheet.json(), limits::rules::ENTRIES)?)
+}
+
+fn within_limits(value: &Value, longest_list: usize) -> Result<(), Refusal> {
     match value {
         Value::Number(number) if number.as_f64().is_none_or(|number| !is_figure(number.abs())) => {
             refuse!("In that file, a sheet holds {number}, and the limit is {} either way.", limits::FIGURE)
         }
-        Value::Array(items) if items.len() > limits::rules::ENTRIES => {
-            refuse!("In that file, a list on a sheet is longer than the limit of {}.", limits::rules::ENTRIES)
-        }
         Value::String(words) => text("a text on a sheet", words, limits::LONG_TEXT),
-        Value::Array(items) => items.iter().try_for_each(within_limits),
+        Value::Array(items) => {
+            count("items in one list", items.len(), longest_list)?;
+            items.iter().try_for_each(|item| within_limits(item, longest_list))
+        }
         Value::Object(fields) => fields.iter().try_for_each(|(key, value)| {
             text("a name on a sheet", key, limits::REASON)?;
-            within_limits(value)
+            within_limits(value, longest_list)
         }),
         Value::Null | Value::Bool(_) | Value::Number(_) => Ok(()),
     }
@@ -117,25 +187,65 @@ fn is_figure(number: f64) -> bool {
     (0.0..=limits::FIGURE as f64).contains(&number)
 }
 
+pub fn item(mut item: Item) -> Result<Item, Refusal> {
+    text("an item's name", &item.name, limits::REASON)?;
+    record(&mut item.name, limits::REASON);
+    if item.name.trim().is_empty() || !is_figure(item.weight) || !is_figure(item.quantity.into()) {
+        refuse!(
+            "In that file, the item \"{}\" needs a name, and a weight and quantity from 0 to {}.",
+            item.name,
+            limits::FIGURE
+        );
+    }
+    Ok(item)
+}
+
 /// The gear as if each item had been added by hand.
 pub fn gear(gear: &Gear) -> Result<Gear, Refusal> {
+    count("kinds of item on a character", gear.items().len(), limits::ITEMS)?;
     let mut checked = Gear::default();
-    for item in gear.items() {
-        text("an item's name", &item.name, limits::REASON)?;
-        if text::fold(&item.name).is_empty() || !is_figure(item.weight) || !is_figure(item.quantity.into()) {
-            refuse!(
-                "In that file, the item \"{}\" needs a name, and a weight and quantity from 0 to {}.",
-                item.name,
-                limits::FIGURE
-            );
-        }
-        checked.add(item.clone())?;
-    }
+    gear.items().iter().try_for_each(|one| checked.add(item(one.clone())?))?;
     Ok(checked)
 }
 
-pub fn profile(Profile { description, background, injuries, conditions }: &Profile) -> Result<(), Refusal> {
-    [description, background, injuries, conditions]
-        .into_iter()
-        .try_for_each(|words| text("a profile's text", words, limits::LONG_TEXT))
+/// A long text as a form would have stored it.
+pub fn prose(words: &str) -> Result<String, Refusal> {
+    text("a profile's text", words, limits::LONG_TEXT)?;
+    Ok(text::list(words.lines().map(text::one_line), "\n"))
+}
+
+pub fn profile(
+    Profile { description, background, injuries, conditions }: &mut Profile,
+) -> Result<(), Refusal> {
+    for words in [description, background, injuries, conditions] {
+        *words = prose(words)?;
+    }
+    Ok(())
+}
+
+/// A portrait is kept byte for byte, so that moving it never blurs it. It must be one that we could have stored.
+pub fn portrait(jpeg: &[u8]) -> Result<(), Refusal> {
+    let mut reader = image::ImageReader::with_format(Cursor::new(jpeg), image::ImageFormat::Jpeg);
+    let mut small = image::Limits::default();
+    (small.max_image_width, small.max_image_height) =
+        (Some(most::PORTRAIT_PIXELS), Some(most::PORTRAIT_PIXELS));
+    reader.limits(small);
+    if jpeg.len() > most::PORTRAIT || reader.decode().is_err() {
+        refuse!("In that file, a portrait is not a JPEG of up to {} pixels a side.", most::PORTRAIT_PIXELS);
+    }
+    Ok(())
+}
+
+/// A character that asks to join, from its own file or from a campaign's inbox.
+pub fn newcomer(newcomer: &mut Newcomer) -> Result<(), Refusal> {
+    if [newcomer.xp, newcomer.money, newcomer.fate]
+        .iter()
+        .any(|balance| !(0..=limits::AMOUNT).contains(balance))
+    {
+        refuse!("In that file, each balance must be from 0 to {}.", limits::AMOUNT);
+    }
+    newcomer.name = legal_name(&newcomer.name)?;
+    newcomer.sheet = sheet(&newcomer.sheet)?;
+    newcomer.gear = gear(&newcomer.gear)?;
+    profile(&mut newcomer.profile)
 }

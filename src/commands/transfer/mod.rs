@@ -1,5 +1,7 @@
 //! Characters and whole campaigns as files, out and in.
 
+mod audit;
+mod campaign;
 mod character;
 mod guard;
 
@@ -30,5 +32,22 @@ pub const COMMANDS: &[Command] = &[
             Param::text("name", "A new name, if its own is taken", limits::NAME),
         ],
         handler: Handler::Table(character::import),
+    },
+    Command {
+        path: "campaign export",
+        about: "Download the whole campaign, secrets and house rules included",
+        example: "/campaign export",
+        options: &[],
+        handler: Handler::Custody(campaign::export),
+    },
+    Command {
+        path: "campaign import",
+        about: "Bring an exported campaign into this channel, with you as its GM",
+        example: "/campaign import file:hive-tertius.json",
+        options: &[
+            Param::new("file", "A campaign's export, as JSON or gzipped", FILE).required(),
+            Param::text("name", "A new name for it", limits::NAME),
+        ],
+        handler: Handler::Server(campaign::import),
     },
 ];

@@ -1,0 +1,114 @@
+//! Stored rolls, whose working is the one piece of Markdown that a file holds.
+
+use std::collections::HashSet;
+
+use super::within;
+use crate::commands::transfer::guard;
+use crate::dice::Luck;
+use crate::limits;
+use crate::refusal::{Refusal, refuse};
+use crate::store::archive::Roll;
+use crate::store::rolls::{Recipe, Trial, Visibility};
+use crate::text;
+
+pub fn audit(rolls: &mut [Roll]) -> Result<(), Refusal> {
+    let mut numbers = HashSet::new();
+    for (place, roll) in (1..).zip(rolls) {
+        self::roll(roll, &mut numbers).map_err(within(format_args!("Roll {place}")))?;
+    }
+    Ok(())
+}
+
+fn roll(roll: &mut Roll, numbers: &mut HashSet<u32>) -> Result<(), Refusal> {
+    let public = roll.revealed || roll.visibility == Visibility::Everyone;
+    let fresh = |number| (1..=limits::AMOUNT).contains(&i64::from(number)) && numbers.insert(number);
+    if roll.number.map(fresh) != public.then_some(true) {
+        refuse!("Each public roll has a number of its own, and a hidden one has none.");
+    }
+    if !public && roll.visibility == Visibility::Me {
+        refuse!("A roll that a member kept to themselves is never exported, so it can't be imported.");
+    }
+    if !is_possible(roll.luck) {
+        refuse!("No dice could have had its luck.");
+    }
+    match &roll.recipe {
+        Recipe::Dice(typed) => guard::text("its dice", typed, limits::dice::LENGTH)?,
+        Recipe::Check(Trial { stat, modifier, difficulty, against, .. }) => {
+            let mut stats = std::iter::once(stat).chain(against.iter().map(|(_, stat)| stat));
+            stats.try_for_each(|stat| guard::text("what it tests", stat, limits::REASON))?;
+            let mut figures = std::iter::once(modifier).chain(difficulty);
+            figures.try_for_each(|figure| guard::figure("its modifier or difficulty", *figure))?;
+        }
+    }
+    guard::record(&mut roll.summary, limits::REASON);
+    roll.text =
+        text::shorten(&tame(&text::shorten(&roll.text, limits::discord::CONTENT)), limits::discord::CONTENT)
+            .into();
+    Ok(())
+}
+
+fn is_possible(Luck { dice, deviation, highest, lowest, expected }: Luck) -> bool {
+    // No face of any die is as much as two standard deviations from its mean.
+    highest.max(lowest) <= dice
+        && deviation.abs() <= 2.0 * f64::from(dice)
+        && (0.0..=f64::from(dice)).contains(&expected)
+}
+
+/// Escapes all the Markdown that a roll's working never uses, which leaves emphasis and strikethrough.
+fn tame(markdown: &str) -> String {
+    let mut tamed = String::with_capacity(markdown.len());
+    let (mut line_start, mut bracketed) = (true, false);
+    let mut letters =
+        markdown.chars().filter(|&letter| letter == '\n' || !guard::is_hidden(letter)).peekable();
+    while let Some(letter) = letters.next() {
+        let next = letters.peek().copied();
+        let acts = match letter {
+            '\\' if next.is_some_and(|next| next.is_ascii_punctuation()) => {
+                tamed.extend([letter].into_iter().chain(letters.next()));
+                line_start = false;
+                continue;
+            }
+            '\\' | '_' | '`' | '|' | '@' => true,
+            // A modifier's condition, as in `r<3`.
+            '<' => !next.is_some_and(|next| next.is_ascii_digit() || matches!(next, '=' | '-')),
+            '(' => bracketed && tamed.ends_with(']'),
+            '#' | '>' => line_start,
+            '-' | '*' => line_start && (next == Some(' ') || (letter, next) == ('-', Some('#'))),
+            _ => false,
+        };
+        tamed.extend(acts.then_some('\\').into_iter().chain([letter]));
+        bracketed |= letter == '[';
+        line_start = letter == '\n' || (line_start && letter == ' ');
+    }
+    tamed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::{Fair, NoNames, Throw};
+
+    #[test]
+    fn our_own_working_is_left_as_it_is() {
+        for typed in [
+            "-1d6+2",
+            "4d6r<3kh3 # <@1> _x_ [a](b) `c` \\",
+            "2#1d20>=5",
+            "3d6!>=5[fire]+1d4",
+            "4dFr<0",
+            "5d10>7f<=1",
+        ] {
+            let outcome =
+                Throw::parse(typed, &NoNames).unwrap().roll(&mut Fair::seeded(1, 0)).unwrap().markdown(1_700);
+            assert_eq!(tame(&outcome), outcome);
+        }
+    }
+
+    #[test]
+    fn mentions_links_and_headings_become_text() {
+        let wild = "# a <@1> <#2> @everyone [b](c)\n-# ||d|| \\\\<t:1> ```\\";
+        let tamed =
+            "\\# a \\<\\@1> \\<#2> \\@everyone [b]\\(c)\n\\-# \\|\\|d\\|\\| \\\\\\<t:1> \\`\\`\\`\\\\";
+        assert_eq!([tame(wild), tame(tamed)], [tamed, tamed]);
+    }
+}

@@ -1,0 +1,239 @@
+//! A whole campaign as a GM may see it: the format of its file, and the way out of the database and back in.
+//!
+//! The types here are a published format, described in `docs/files.md`. A change to one needs a new [`FORMAT`].
+
+mod numbering;
+mod reading;
+mod writing;
+
+use std::collections::BTreeMap;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
+
+pub use reading::{Progress, Reading};
+pub use writing::{Writing, clear_some};
+
+use super::changes::{Kind, Posted, Told};
+use super::characters::{Origin, Profile, Status};
+use super::drafts::Plan;
+use super::ledger::Pool;
+use super::petitions::Matter;
+use super::rolls::{Recipe, Visibility};
+use super::takeovers::Takeover;
+use crate::ids::{ChangeNumber, CharacterId, MemberId, RequestId, RulesId};
+use crate::limits;
+use crate::rules::{FateMode, Gear, SavedSheet};
+use crate::time::Time;
+
+/// The version of every JSON file that this release writes.
+pub const FORMAT: u32 = 1;
+
+/// What one transaction may read or write, counting one for each row and for each KiB. It takes a few
+/// milliseconds, which is all that another member's roll then waits.
+const STEP: usize = 500;
+
+fn weight(bytes: usize) -> usize {
+    1 + (bytes >> 10)
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Archive {
+    pub format: u32,
+    pub name: String,
+    pub system: String,
+    pub fate: FateMode,
+    pub created_at: Time,
+    #[serde(deserialize_with = "small")]
+    pub settings: BTreeMap<String, String>,
+    /// `None` for the built-in rules.
+    pub rules_in_force: Option<RulesId>,
+    pub members: Vec<Member>,
+    pub characters: Vec<Character>,
+    pub changes: Vec<Change>,
+    pub drafts: Vec<Draft>,
+    pub petitions: Vec<Petition>,
+    pub takeovers: Vec<Takeover>,
+    pub rolls: Vec<Roll>,
+    pub rules: Vec<Rules>,
+}
+
+/// Someone who has begun or chosen a character. Who is a GM stays behind.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Member {
+    pub id: MemberId,
+    pub started: u32,
+    pub active: Option<CharacterId>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Character {
+    pub id: CharacterId,
+    pub name: String,
+    pub owner: Option<MemberId>,
+    pub status: Status,
+    pub summary: String,
+    pub origin: Origin,
+    pub attempt: u32,
+    pub awards: i64,
+    /// For whoever reads the file. The entries are what counts.
+    pub balances: Option<Totals>,
+    pub sheet: SavedSheet,
+    pub gear: Gear,
+    pub profile: Profile,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub portrait: Option<Jpeg>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Totals {
+    pub xp: i64,
+    pub money: i64,
+    pub fate: i64,
+    pub secret_fate: i64,
+}
+
+impl Totals {
+    /// Returns the account's new balance.
+    pub fn post(&mut self, entry: &Posted) -> i64 {
+        let balance = match entry.pool {
+            Pool::Xp => &mut self.xp,
+            Pool::Money => &mut self.money,
+            Pool::Fate => &mut self.fate,
+            Pool::SecretFate => &mut self.secret_fate,
+        };
+        *balance = balance.saturating_add(entry.amount);
+        *balance
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Change {
+    pub number: ChangeNumber,
+    pub kind: Kind,
+    pub author: Option<MemberId>,
+    pub at: Time,
+    pub told: Told,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reverses: Option<ChangeNumber>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub summary: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub entries: Vec<Posted>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<Edit>,
+}
+
+/// One part of a character before and after a change. A side is left out where the part didn't exist.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Edit {
+    pub character: CharacterId,
+    pub part: String,
+    #[serde(default, deserialize_with = "even_null", skip_serializing_if = "Option::is_none")]
+    pub before: Option<Box<RawValue>>,
+    #[serde(default, deserialize_with = "even_null", skip_serializing_if = "Option::is_none")]
+    pub after: Option<Box<RawValue>>,
+}
+
+/// It names no channel or message: those belong to the server that it leaves.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Draft {
+    pub owner: MemberId,
+    pub rules: Option<RulesId>,
+    pub asked_gm: bool,
+    pub waiting: Option<String>,
+    pub plan: Plan,
+    pub steps: Box<RawValue>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Petition {
+    pub member: MemberId,
+    pub at: Time,
+    pub matter: Matter,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Roll {
+    pub id: RequestId,
+    pub number: Option<u32>,
+    pub member: MemberId,
+    pub character: Option<CharacterId>,
+    pub visibility: Visibility,
+    pub revealed: bool,
+    pub at: Time,
+    pub recipe: Recipe,
+    pub summary: String,
+    pub text: String,
+    #[serde(with = "Luck")]
+    pub luck: crate::dice::Luck,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "crate::dice::Luck", deny_unknown_fields)]
+struct Luck {
+    dice: u32,
+    #[serde(serialize_with = "nine_places")]
+    deviation: f64,
+    highest: u32,
+    lowest: u32,
+    #[serde(serialize_with = "nine_places")]
+    expected: f64,
+}
+
+/// A whole rules file, as one upload left it.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rules {
+    pub id: RulesId,
+    pub previous: Option<RulesId>,
+    pub summary: String,
+    pub text: String,
+}
+
+/// In base64.
+#[derive(Debug)]
+pub struct Jpeg(pub Vec<u8>);
+
+impl Serialize for Jpeg {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&BASE64_STANDARD.encode(&self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Jpeg {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(from)?).map(Self).map_err(|_| Error::custom("not base64"))
+    }
+}
+
+/// An NPC's owner is `null`, which is not the same as no value.
+fn even_null<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Box<RawValue>>, D::Error> {
+    Deserialize::deserialize(from).map(Some)
+}
+
+/// Measures a value before reading it, where it would take many times its size in memory.
+fn small<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> Result<T, D::Error> {
+    let json = <&RawValue>::deserialize(from)?.get();
+    if json.len() > limits::SMALL_FILE {
+        return Err(Error::custom("far too large"));
+    }
+    serde_json::from_str(json).map_err(Error::custom)
+}
+
+/// So few digits are read back exactly, by any JSON parser.
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+fn nine_places<S: Serializer>(number: &f64, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_f64((number * 1e9).round() / 1e9)
+}
