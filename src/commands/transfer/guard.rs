@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read};
 
-use flate2::read::GzDecoder;
+use flate2::read::MultiGzDecoder;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
@@ -60,7 +60,7 @@ struct Label {
 pub fn read<T: DeserializeOwned>(bytes: &[u8], expected: Holds) -> Result<T, Refusal> {
     let mut unpacked = Vec::new();
     if bytes.starts_with(&GZIP) {
-        let mut capped = GzDecoder::new(bytes).take(limits::CAMPAIGN_UNPACKED as u64 + 1);
+        let mut capped = MultiGzDecoder::new(bytes).take(limits::CAMPAIGN_UNPACKED as u64 + 1);
         capped
             .read_to_end(&mut unpacked)
             .map_err(|_| refusal!("That gzip file is cut short or damaged. Download it again."))?;

@@ -174,12 +174,11 @@ fn roll(campaign: CampaignId, roll: Roll) -> rolls::Roll {
 
 /// Removes one transaction's worth of an import that failed, and says whether it is now all gone.
 pub fn clear_some(db: &Db, campaign: CampaignId) -> Result<bool> {
-    const BULK: [&str; 4] = [
-        "DELETE FROM entries WHERE id IN (
-             SELECT entries.id FROM characters JOIN entries ON character = characters.id WHERE campaign = ? LIMIT ?)",
+    // Entries can't be deleted on their own, and go with their character.
+    const BULK: [&str; 3] = [
+        "DELETE FROM characters WHERE id IN (SELECT id FROM characters WHERE campaign = ? LIMIT min(?, 1))",
         "DELETE FROM changes WHERE id IN (SELECT id FROM changes WHERE campaign = ? LIMIT ?)",
         "DELETE FROM rolls WHERE id IN (SELECT id FROM rolls WHERE campaign = ? LIMIT ?)",
-        "DELETE FROM characters WHERE id IN (SELECT id FROM characters WHERE campaign = ? LIMIT ? / 10)",
     ];
     for sql in BULK {
         if db.run(sql, (campaign, Count(STEP)))? > 0 {

@@ -1,0 +1,124 @@
+//! Large campaigns, which move in many steps, and what other members do between those steps.
+
+use std::io::Read;
+use std::path::Path;
+use std::task::{Context, Poll, Waker};
+
+use fatekeeper::chat::{Arg, Input, Upload};
+use fatekeeper::commands::Chance;
+use fatekeeper::store::{Location, verify};
+use serde_json::{Value, json};
+
+use super::{export, import, sample};
+use crate::harness::{Seat, Seen, Table};
+
+/// The sample with `changes` more awards to Anya, each of `entries` points.
+fn long(changes: usize, entries: usize, reason: &str) -> Value {
+    let mut file = sample();
+    file["characters"][0]["balances"] = json!(null);
+    let entries = vec![json!({ "character": 1, "account": "xp", "amount": 1, "reason": reason }); entries];
+    let at = file["created_at"].clone();
+    let award = |number| json!({ "number": number, "kind": "account", "author": 101, "at": at, "told": "nobody", "entries": entries });
+    file["changes"].as_array_mut().unwrap().extend((11..11 + changes).map(award));
+    file
+}
+
+/// Takes a request on one step at a time, with a call of `between` after each, until it is answered.
+fn stepwise(table: &Table, seat: Seat, input: Input, mut between: impl FnMut()) -> Seen {
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let mut work = std::pin::pin!(table.keeper.handle(seat.request(input)));
+    loop {
+        let poll = {
+            let _within = runtime.enter();
+            work.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+        };
+        match poll {
+            Poll::Ready(response) => return Seen { response, follow_up: None },
+            Poll::Pending => between(),
+        }
+    }
+}
+
+fn upload(file: &Value) -> Input {
+    let file = Arg::File(Upload { name: "upload".into(), bytes: file.to_string().into() });
+    Input::Command { path: "campaign import".into(), args: vec![("file".into(), file)] }
+}
+
+fn export_command() -> Input {
+    Input::Command { path: "campaign export".into(), args: Vec::new() }
+}
+
+fn entries(database: &Path) -> i64 {
+    rusqlite::Connection::open(database)
+        .unwrap()
+        .query_row("SELECT count(*) FROM entries", [], |row| row.get(0))
+        .unwrap()
+}
+
+#[test]
+fn an_export_made_during_play_is_the_campaign_at_one_moment() {
+    let table = Table::new();
+    let [gm, ann] = table.seats(["gm", "ann"]);
+    import(gm, &long(3_000, 1, "")).done();
+    let (mut turns, mut hidden) = (0, ann.run("/roll dice:d6 visibility:gm"));
+    let file = stepwise(&table, gm, export_command(), || {
+        if turns < 40 {
+            gm.run(&format!("/gm set character:Anya field:WS value:{}", turns + 1)).done();
+            gm.run("/gm npc").done();
+            ann.press(hidden.message(), "Reveal").done();
+            hidden = ann.run("/roll dice:d6 visibility:gm");
+            turns += 1;
+        }
+    });
+    let file: Value = serde_json::from_slice(file.file()).unwrap();
+    let changes = file["changes"].as_array().unwrap();
+    let last_edit = changes.iter().rfind(|change| change["kind"] == "edit").unwrap();
+    assert!(changes.len() > 3_020, "the export took too few steps to be overtaken");
+    assert_eq!(last_edit["edits"][0]["after"], file["characters"][0]["sheet"]["characteristics"]);
+
+    import(gm.in_server(21), &file).done();
+    assert_eq!(export(gm.in_server(21)), file);
+    gm.in_server(21).run(&format!("/gm undo entry:{}", last_edit["number"])).done();
+}
+
+#[test]
+fn a_gm_who_is_removed_part_way_gets_no_file() {
+    let table = Table::new();
+    let [gm, other] = table.seats(["gm", "other_gm"]);
+    import(gm, &long(5_000, 1, "")).done();
+    gm.press(gm.run("/campaign add-gm member:@other_gm").message(), "GM").done();
+    let mut removal = Some(|| other.run("/campaign remove-gm member:@gm").done());
+    let seen = stepwise(&table, gm, export_command(), || drop(removal.take().map(|remove| remove())));
+    assert!(seen.refused("Only a GM").message().file.is_none());
+}
+
+#[test]
+fn an_import_is_unseen_until_it_is_whole_and_leaves_nothing_if_it_fails() {
+    let folder = tempfile::tempdir().unwrap();
+    let database = folder.path().join("table.db");
+    let table = Table::open(Location::File(database.clone()), Chance::seeded(7));
+    let [gm, bob] = table.seats(["gm", "bob"]);
+    let mut taken = false;
+    let seen = stepwise(&table, gm, upload(&long(5_000, 1, "")), || {
+        if !taken && entries(&database) > 500 {
+            gm.run("/campaign export").refused("not a GM of any campaign");
+            bob.run("/sheet").refused("no campaign in this channel");
+            taken = bob.run("/campaign create name:Hive Tertius system:aif").response.changed;
+        }
+    });
+    seen.refused("That channel belongs to Hive Tertius");
+    let found = verify(&database).unwrap();
+    assert_eq!((found.problems.len(), found.campaigns, found.characters, found.entries), (0, 1, 0, 0));
+}
+
+#[test]
+fn a_campaign_too_large_for_plain_json_travels_gzipped() {
+    let table = Table::new();
+    let gm = table.seat("gm");
+    let file = long(25, 1_400, &"long ".repeat(40));
+    import(gm, &file).done();
+    let packed = gm.run("/campaign export").says("hive-tertius.json.gz");
+    let mut json = String::new();
+    flate2::read::GzDecoder::new(packed.file()).read_to_string(&mut json).unwrap();
+    assert!(serde_json::from_str::<Value>(&json).unwrap()["changes"] == file["changes"]);
+}
