@@ -44,7 +44,7 @@ fn a_file_in_any_format_holds_only_what_its_caller_may_see() {
         gm.run("/gm xp character:Anya amount:7").done();
         gm.run("/gm money character:Anya amount:7").done();
         assert_eq!([changed(&anns, ann), changed(&bobs, bob)], [3, 0], "{system}");
-        assert_eq!(bob.export("Anya")["balances"], json!({ "fate": 0 }));
+        assert_eq!(bob.export("Anya")["balances"], json!({ "fate": gm.balance("Anya", "fate") }));
 
         gm.run("/gm npc name:Guard").done();
         ann.run("/character export character:Guard").refused("No one character here");

@@ -60,7 +60,7 @@ fn a_file_that_breaks_a_promise_is_refused_and_leaves_nothing() {
         ("/changes/7/reverses", json!(0), "#8 is not the exact undoing"),
         ("/changes/7/reverses", json!(null), "#8 is not the exact undoing"),
         ("/changes/7/kind", json!("account"), "#8 is not the exact undoing"),
-        ("/changes/-", with(&file["changes"][7], "/number", json!(11)), "Change #11"),
+        ("/changes/-", with(&file["changes"][7], "/number", json!(11)), "#11 is not the exact undoing"),
         ("/changes/5/edits/0/character", json!(9), "refers to character 9"),
         ("/changes/5/edits/0/before", json!("strong"), "Undoing change #6: The sheet doesn't fit"),
         ("/changes/5/edits/-", edit("sheet.age", json!(1e18)), "limit is 1000000"),

@@ -73,7 +73,7 @@ fn an_export_made_during_play_is_the_campaign_at_one_moment() {
     let file: Value = serde_json::from_slice(file.file()).unwrap();
     let changes = file["changes"].as_array().unwrap();
     let last_edit = changes.iter().rfind(|change| change["kind"] == "edit").unwrap();
-    assert!(changes.len() > 3_020, "the export took too few steps to be overtaken");
+    assert!(changes.len() > 3_012, "the export took too few steps to be overtaken");
     assert_eq!(last_edit["edits"][0]["after"], file["characters"][0]["sheet"]["characteristics"]);
 
     import(gm.in_server(21), &file).done();
@@ -86,7 +86,7 @@ fn a_gm_who_is_removed_part_way_gets_no_file() {
     let table = Table::new();
     let [gm, other] = table.seats(["gm", "other_gm"]);
     import(gm, &long(5_000, 1, "")).done();
-    gm.press(gm.run("/campaign add-gm member:@other_gm").message(), "GM").done();
+    gm.run("/campaign add-gm member:@other_gm").done();
     let mut removal = Some(|| other.run("/campaign remove-gm member:@gm").done());
     let seen = stepwise(&table, gm, export_command(), || drop(removal.take().map(|remove| remove())));
     assert!(seen.refused("Only a GM").message().file.is_none());

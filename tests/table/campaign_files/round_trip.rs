@@ -45,7 +45,7 @@ fn random_campaigns_of_every_game_come_through_whole() {
         kinds.extend(changes.iter().map(|change| change["kind"].to_string()));
         for number in (1..=changes.len()).rev() {
             let [here, there] = [old, new].map(|gm| gm.run(&format!("/gm undo entry:{number}")));
-            assert_eq!(here.text().lines().last(), there.text().lines().last(), "{system} with seed {seed}");
+            assert_eq!(here.text().lines().next(), there.text().lines().next(), "{system} with seed {seed}");
             undone += usize::from(there.response.changed);
         }
         assert!(text(new) == text(old), "{system} with seed {seed} was undone differently");
