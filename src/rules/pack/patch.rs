@@ -104,7 +104,8 @@ fn hand_on_comments(gone: &Table, next: &mut Table) {
 /// A table keyed by rolls or scores is one figure: old rows among the new would overlap them.
 fn is_rows(item: &Item) -> bool {
     let is_roll = |(key, _): (&str, _)| key.parse::<i64>().is_ok() || Span::try_from(key.to_owned()).is_ok();
-    item.as_table_like().is_some_and(|rows| rows.iter().any(is_roll))
+    let emptied = item.as_inline_table().is_some_and(toml_edit::InlineTable::is_empty);
+    emptied || item.as_table_like().is_some_and(|rows| rows.iter().any(is_roll))
 }
 
 fn is_removal(item: &Item) -> bool {

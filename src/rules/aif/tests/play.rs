@@ -209,7 +209,7 @@ fn a_gm_can_correct_a_sheet_whose_rules_are_gone() {
     hurtful.gain("Pain", 2);
     let mut sheet = campaign.open(&hurtful);
     for field in sheet.fields() {
-        sheet.set(&field.name, &field.value.replace("=-", "-").replace('-', "=-")).unwrap();
+        sheet.set(&field.name, &field.value).unwrap();
     }
     assert_eq!(sheet.save().unwrap().read::<Character>().unwrap(), hurtful);
     for (field, edit) in

@@ -220,7 +220,7 @@ fn every_field_accepts_what_it_shows() {
     opened(&built_in(), &fairn(), |sheet| {
         let before = sheet.values();
         for field in sheet.fields() {
-            sheet.set(&field.name, &field.value.replace("=-", "-").replace('-', "=-")).unwrap();
+            sheet.set(&field.name, &field.value).unwrap();
         }
         assert!(before.iter().all(|(name, figure)| value(sheet, name) == *figure));
     });
