@@ -119,6 +119,8 @@ pub struct Change {
     pub number: ChangeNumber,
     pub kind: Kind,
     pub author: Option<MemberId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approver: Option<MemberId>,
     pub at: Time,
     pub told: Told,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -82,7 +82,7 @@ impl Step<'_> {
         params: impl Params,
         mut take: impl FnMut(&mut Self, &Row) -> Result<()>,
     ) -> Result<bool> {
-        let mut query = self.db.0.prepare_cached(sql)?;
+        let mut query = self.db.connection.prepare_cached(sql)?;
         let mut rows = query.query(params)?;
         while let Some(row) = rows.next()? {
             if self.left == 0 {
@@ -184,7 +184,7 @@ impl Play {
 
     fn changes(&mut self, step: &mut Step) -> Result<bool> {
         let last = self.changes.last().map_or(ChangeNumber(0), |change| change.number);
-        let sql = "SELECT id, number, kind, author, at, told, reverses, summary FROM changes
+        let sql = "SELECT id, number, kind, author, approver, at, told, reverses, summary FROM changes
                    WHERE campaign = ? AND number > ? ORDER BY number";
         step.pour(sql, (step.campaign, last), |step, row| {
             let change = change(step.db, row)?;
@@ -282,7 +282,7 @@ fn roll(row: &Row) -> rusqlite::Result<Roll> {
 }
 
 fn change(db: &Db, row: &Row) -> Result<Change> {
-    let (id, number, kind, author, at, told, reverses, summary): (i64, _, _, _, _, _, _, _) =
+    let (id, number, kind, author, approver, at, told, reverses, summary): (i64, _, _, _, _, _, _, _, _) =
         row.try_into()?;
     let sql = "SELECT character, account, amount, other, reason FROM entries WHERE change = ? ORDER BY id";
     let entries = db.all(sql, [id], |row| {
@@ -294,5 +294,5 @@ fn change(db: &Db, row: &Row) -> Result<Change> {
         let side = |column| row.get::<_, Option<Json<_>>>(column).map(|side| side.map(|Json(value)| value));
         Ok(Edit { character: row.get(0)?, part: row.get(1)?, before: side(2)?, after: side(3)? })
     })?;
-    Ok(Change { number, kind, author, at, told, reverses, summary, entries, edits })
+    Ok(Change { number, kind, author, approver, at, told, reverses, summary, entries, edits })
 }

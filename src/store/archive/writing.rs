@@ -144,8 +144,9 @@ fn character(db: &Db, campaign: CampaignId, archived: Character) -> Result<()> {
 
 /// The numbers have no gaps, so the change gets its own again.
 fn change(db: &Db, campaign: CampaignId, change: Change) -> Result<()> {
-    let Change { kind, author, at, told, reverses, summary, entries, edits, .. } = change;
-    let recording = Recording::begin(db, campaign, &Heading { kind, author, at, told, reverses, summary })?;
+    let Change { kind, author, approver, at, told, reverses, summary, entries, edits, .. } = change;
+    let recording =
+        Recording::begin(db, campaign, &Heading { kind, author, approver, at, told, reverses, summary })?;
     entries.iter().try_for_each(|entry| recording.post(entry))?;
     edits.into_iter().try_for_each(|edit| {
         let [before, after] = [edit.before, edit.after].map(|side| side.as_deref().map(RawValue::to_string));
@@ -174,11 +175,12 @@ fn roll(campaign: CampaignId, roll: Roll) -> rolls::Roll {
 
 /// Removes one transaction's worth of an import that failed, and says whether it is now all gone.
 pub fn clear_some(db: &Db, campaign: CampaignId) -> Result<bool> {
-    // Entries can't be deleted on their own, and go with their character.
-    const BULK: [&str; 3] = [
-        "DELETE FROM characters WHERE id IN (SELECT id FROM characters WHERE campaign = ? LIMIT min(?, 1))",
+    const BULK: [&str; 4] = [
+        "DELETE FROM entries WHERE id IN (
+             SELECT entries.id FROM characters JOIN entries ON character = characters.id WHERE campaign = ? LIMIT ?)",
         "DELETE FROM changes WHERE id IN (SELECT id FROM changes WHERE campaign = ? LIMIT ?)",
         "DELETE FROM rolls WHERE id IN (SELECT id FROM rolls WHERE campaign = ? LIMIT ?)",
+        "DELETE FROM characters WHERE id IN (SELECT id FROM characters WHERE campaign = ? LIMIT ? / 10)",
     ];
     for sql in BULK {
         if db.run(sql, (campaign, Count(STEP)))? > 0 {

@@ -137,7 +137,7 @@ fn members(archive: &mut Archive, mut named: BTreeSet<MemberId>) -> Result<(), R
     archive.members.extend(unlisted.map(|id| Member { id, started: 0, active: None }));
 
     let mut everyone = (archive.members.iter().map(|member| member.id))
-        .chain(archive.changes.iter().filter_map(|change| change.author))
+        .chain(archive.changes.iter().flat_map(|change| [change.author, change.approver]).flatten())
         .chain(archive.rolls.iter().map(|roll| roll.member))
         .chain(archive.takeovers.iter().filter_map(|claim| claim.claimant));
     match everyone.find(|id| id.0.cast_signed() <= 0) {
