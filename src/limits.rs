@@ -55,6 +55,26 @@ pub mod rules {
     pub const CHOICES: usize = 20;
 }
 
+/// Limits that only an imported file is likely to reach.
+pub mod import {
+    /// Bytes of JSON in one sheet or one draft.
+    pub const SHEET: usize = 128 << 10;
+    /// Bytes in all the sheets that a campaign's undos could bring back, each of which is opened.
+    pub const PAST_SHEETS: usize = 1 << 30;
+    /// Characters of every status.
+    pub const CHARACTERS: usize = 10_000;
+    /// Members, drafts, requests or takeovers.
+    pub const LIST: usize = 5_000;
+    /// Uploads of rules that are kept.
+    pub const RULES: usize = 500;
+    /// Entries and edits in one change.
+    pub const EFFECTS: usize = 5_000;
+    /// What a change did, or what a character is.
+    pub const SUMMARY: usize = 400;
+    /// Bytes in a stored portrait.
+    pub const PORTRAIT: usize = 256 << 10;
+}
+
 /// Limits on one dice expression.
 pub mod dice {
     pub const LENGTH: usize = 1_000;

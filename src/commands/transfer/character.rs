@@ -10,11 +10,12 @@ use crate::commands::{Stream, cast, sheet};
 use crate::ids::{CharacterId, MemberId};
 use crate::print::Printable;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Account, Created, Gear, Posting, SavedSheet, Section, System};
+use crate::rules::{Account, Context, Created, Gear, Posting, SavedSheet, Section, System};
 use crate::store::access::{self, Gm, Viewer};
-use crate::store::characters::{Character, Origin, Profile};
+use crate::store::characters::{Character, Origin, Profile, Status};
 use crate::store::ledger::{self, Balances, Entry, Window};
 use crate::store::petitions::{self, Matter, Newcomer};
+use crate::text;
 use crate::views::export::{CharacterFile, download, json_download};
 use crate::views::ledger::{amount, signed};
 use crate::views::markdown::{bold, mention};
@@ -24,7 +25,10 @@ use crate::views::{Private, Public, inbox};
 /// The latest entries that a printed sheet lists.
 const PRINTED_ENTRIES: usize = 20;
 
-pub fn character_file(scene: &Scene, viewer: &Viewer, character: Character) -> Result<CharacterFile> {
+pub fn character_file(scene: &Scene, viewer: &Viewer, mut character: Character) -> Result<CharacterFile> {
+    if viewer.owned(&character).is_none() {
+        character.sheet = character.sheet.public()?;
+    }
     let balances = ledger::balances(scene.db, viewer, &character)?;
     let entries = ledger::entries(scene.db, viewer, &character, Window::ALL)?;
     Ok(CharacterFile::new(viewer.campaign.system, character, balances, entries))
@@ -69,10 +73,11 @@ fn printable(scene: &Scene, viewer: &Viewer, character: &Character) -> Result<Pr
         Some(Section::facts("Latest ledger entries", entries.into_iter().map(line)))
             .filter(|ledger| !ledger.is_empty()),
     );
+    let status = (character.status != Status::Alive).then(|| character.status.to_string());
     let copy = if viewer.is_gm() { " · GM's copy" } else { "" };
     Ok(Printable {
         name: character.name.clone(),
-        subtitle: format!("{} · {}", character.summary, character.status),
+        subtitle: text::list([character.summary.clone()].into_iter().chain(status), " · "),
         sections,
         footer: format!("{} · {} · {}{copy}", campaign.name, campaign.system.title, view.provenance()),
     })
@@ -148,11 +153,13 @@ fn embody(
     let Newcomer { name, sheet, gear, profile, xp, money, fate } = newcomer.clone();
     let postings = [(Account::Xp, xp), (Account::Money, money), (Account::Fate, fate)];
     let postings = postings.map(|(account, amount)| Posting::new(account, amount, "Imported")).into();
+    let (rulebook, options) = (scene.rulebook(&viewer.campaign)?, &viewer.campaign.options);
+    // Saved afresh, so that it holds only what the game knows, in the game's own order.
+    let sheet = rulebook.game.open(&sheet, Context { options, gear: &gear })?.save()?;
     let created = Created { sheet, gear, postings, needs_approval: true };
     let id = CharacterId(scene.request.id.derive(0));
     let identity = Identity { id, owner: Some(owner), name, origin: Origin::Imported, attempt: 0 };
-    let character =
-        identity.embody(&*scene.rulebook(&viewer.campaign)?.game, &viewer.campaign.options, &created)?;
+    let character = identity.embody(&*rulebook.game, options, &created)?;
     Ok((Character { profile, ..character }, created))
 }
 

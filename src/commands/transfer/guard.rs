@@ -9,7 +9,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::commands::cast::legal_name;
-use crate::limits;
+use crate::limits::{self, import as most};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::{Gear, Item, SavedSheet};
 use crate::store::characters::Profile;
@@ -18,28 +18,6 @@ use crate::text;
 use crate::views::export::FORMAT;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
-
-/// Limits that only a file can reach.
-pub mod most {
-    /// Bytes of JSON in one sheet or one draft.
-    pub const SHEET: usize = 128 << 10;
-    /// Bytes in all the sheets that a campaign's undos could bring back, each of which is opened.
-    pub const PAST_SHEETS: usize = 1 << 30;
-    /// Characters of every status.
-    pub const CHARACTERS: usize = 10_000;
-    /// Members, drafts, requests or takeovers.
-    pub const LIST: usize = 5_000;
-    /// Uploads of rules that are kept.
-    pub const RULES: usize = 500;
-    /// Entries and edits in one change.
-    pub const EFFECTS: usize = 5_000;
-    /// What a change did, or what a character is.
-    pub const SUMMARY: usize = 400;
-    /// A stored portrait's width and height.
-    pub const PORTRAIT_PIXELS: u32 = 256;
-    /// Bytes in a stored portrait.
-    pub const PORTRAIT: usize = 256 << 10;
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -80,7 +58,8 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8], expected: Holds) -> Result<T, Ref
         serde_json::error::Category::Eof => {
             refusal!("That file is cut short at line {}. Download it again.", error.line())
         }
-        _ => refusal!("That file is not an export: {}. {wanted}", text::shorten(&error.to_string(), 200)),
+        serde_json::error::Category::Syntax => refusal!("That file is not valid JSON: {error}. {wanted}"),
+        _ => mistake("format", &error),
     })?;
     let holds = label.changes.map(|_| Holds::Campaign).or(label.sheet.map(|_| Holds::Character));
     match (label.format, holds) {
@@ -96,8 +75,25 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8], expected: Holds) -> Result<T, Ref
         _ => refuse!("That file is JSON, but not a {expected}'s export. {wanted}"),
     }
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&json)).map_err(|error| {
-        refusal!("That file has a mistake at {}. Nothing changed.", text::shorten(&error.to_string(), 300))
+        let path = error.path().iter().next().map_or("its top level".into(), |_| error.path().to_string());
+        mistake(&path, error.inner())
     })
+}
+
+fn mistake(path: &str, error: &serde_json::Error) -> Refusal {
+    // The parser names what it wanted as Rust does.
+    let kinds = [
+        ("u32", "a whole number"),
+        ("u64", "a whole number"),
+        ("i64", "a whole number"),
+        ("f64", "a number"),
+    ];
+    let said = |error: String, (rust, words)| {
+        error.replace(&format!("expected {rust}"), &format!("expected {words}"))
+    };
+    let error = kinds.into_iter().fold(error.to_string(), said);
+    let (path, error) = (text::shorten(path, 100), text::shorten(&error, 300));
+    refusal!("That file has a mistake at {path}: {error}. Nothing changed.")
 }
 
 pub fn text(what: &str, words: &str, most: usize) -> Result<(), Refusal> {
@@ -228,10 +224,10 @@ pub fn portrait(jpeg: &[u8]) -> Result<(), Refusal> {
     let mut reader = image::ImageReader::with_format(Cursor::new(jpeg), image::ImageFormat::Jpeg);
     let mut small = image::Limits::default();
     (small.max_image_width, small.max_image_height) =
-        (Some(most::PORTRAIT_PIXELS), Some(most::PORTRAIT_PIXELS));
+        (Some(limits::PORTRAIT_PIXELS), Some(limits::PORTRAIT_PIXELS));
     reader.limits(small);
     if jpeg.len() > most::PORTRAIT || reader.decode().is_err() {
-        refuse!("In that file, a portrait is not a JPEG of up to {} pixels a side.", most::PORTRAIT_PIXELS);
+        refuse!("In that file, a portrait is not a JPEG of up to {} pixels a side.", limits::PORTRAIT_PIXELS);
     }
     Ok(())
 }

@@ -47,8 +47,28 @@ fn a_file_in_any_format_holds_only_what_its_caller_may_see() {
         assert_eq!(bob.export("Anya")["balances"], json!({ "fate": gm.balance("Anya", "fate") }));
 
         gm.run("/gm npc name:Guard").done();
-        ann.run("/character export character:Guard").refused("No one character here");
+        ann.run("/character export character:Guard").refused("no character here called");
     }
+}
+
+#[test]
+fn what_hints_at_xp_stays_out_of_the_tables_copy() {
+    let table = Table::playing("imperium", "open");
+    let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
+    let held = [gm, ann, bob].map(|seat| seat.export("Anya")["sheet"].get("private_studying").is_some());
+    assert_eq!(held, [true, true, false]);
+    import_as(gm, "character import", bob.export("Anya").to_string().as_bytes(), "Copy").done();
+}
+
+#[test]
+fn an_imported_sheet_keeps_only_what_its_game_knows() {
+    let table = Table::playing("imperium", "open");
+    let gm = table.seat("gm");
+    let (mut file, sheet) = (gm.export("Anya"), gm.export("Anya")["sheet"].to_string());
+    file["sheet"]["stowaway"] = json!(1);
+    file["sheet"].as_object_mut().unwrap().sort_keys();
+    import_as(gm, "character import", file.to_string().as_bytes(), "Copy").done();
+    assert_eq!(gm.export("Copy")["sheet"].to_string(), sheet);
 }
 
 #[test]
@@ -61,7 +81,7 @@ fn a_players_import_waits_for_a_gm_and_gets_fresh_secret_fate() {
     let asked =
         import_as(cat, "character import", file.to_string().as_bytes(), "Cato").says("waits for a GM");
     assert!(asked.dm(gm).is_some());
-    cat.run("/sheet character:Cato").refused("No one character");
+    cat.run("/sheet character:Cato").refused("no character here called");
 
     let request = gm.press(gm.run("/gm inbox").message(), "Import").says("It claims 250 XP");
     assert!(gm.press(request.message(), "Approve").dm(cat).is_some());

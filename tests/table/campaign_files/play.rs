@@ -1,6 +1,6 @@
 //! Random play. Much of it is refused, as at any table.
 
-use fatekeeper::chat::{Reply, Style};
+use fatekeeper::chat::{Place, Reply, Style};
 use fatekeeper::commands::Chance;
 use fatekeeper::dice::{Dice, Fair};
 use fatekeeper::store::Location;
@@ -11,7 +11,7 @@ use crate::harness::{Seat, Seen, Table, buttons, menus};
 const WORDS: [&str; 5] =
     ["Held the door", "<@101> **so** _it_ [goes](x)", "Zoë’s 🎲 “luck”", "a\\b \"c\"", "# 1"];
 
-pub struct Whim(Fair);
+struct Whim(Fair);
 
 impl Whim {
     fn below(&mut self, count: usize) -> usize {
@@ -38,12 +38,21 @@ impl Whim {
 
 /// A campaign after `turns` turns, in which `ann` began with Anya and `bob` with Boris.
 pub fn campaign(system: &str, seed: u64, turns: usize) -> Table {
-    let (table, mut whim) =
-        (Table::open(Location::Memory, Chance::seeded(seed)), Whim(Fair::seeded(seed, 1)));
+    let table = Table::open(Location::Memory, Chance::seeded(seed));
+    campaign_at(&table, table.seat("gm").place, system, seed, turns);
+    table
+}
+
+pub fn campaign_at(table: &Table, place: Place, system: &str, seed: u64, turns: usize) {
+    let mut whim = Whim(Fair::seeded(seed, 1));
     let fate = whim.one(&["open", "secret", "secret", "none"]).unwrap();
-    let [gm, ann, bob, cat] = table.seats(["gm", "ann", "bob", "cat"]);
+    let mut seats = table.seats(["gm", "ann", "bob", "cat"]);
+    for seat in &mut seats {
+        seat.place = place;
+    }
+    let [gm, ann, bob, cat] = seats;
     gm.run(&format!("/campaign create name:Hive Tertius system:{system} fate:{fate}")).done();
-    if system == "custom" && seed % 2 == 0 {
+    if system == "custom" && seed.is_multiple_of(2) {
         super::adopt(gm, include_str!("../../../data/examples/lantern-road.toml"));
     }
     for (seat, name) in [(ann, "Anya"), (bob, "Boris"), (cat, "Cato")] {
@@ -51,13 +60,12 @@ pub fn campaign(system: &str, seed: u64, turns: usize) -> Table {
     }
     gm.run("/gm xp character:party amount:3000").done();
     for _ in 0..turns {
-        turn(&table, &mut whim);
+        turn(table, seats, &mut whim);
     }
-    table
 }
 
-fn turn(table: &Table, whim: &mut Whim) {
-    let (gm, player) = (table.seat("gm"), table.seat(whim.one(&["ann", "bob", "cat"]).unwrap()));
+fn turn(table: &Table, [gm, ann, bob, cat]: [Seat; 4], whim: &mut Whim) {
+    let player = whim.one(&[ann, bob, cat]).unwrap();
     let who = whim.one(&gm.complete("gm status", &[("character", "")])).unwrap();
     let (words, amount) = (whim.one(&WORDS).unwrap(), 1 + whim.below(40));
     let visibility = whim.one(&["everyone", "me", "gm", "blind"]).unwrap();
@@ -99,7 +107,6 @@ fn turn(table: &Table, whim: &mut Whim) {
             return table.wait_days(1);
         }
         27 if amount < 15 => {
-            let cat = table.seat("cat");
             return drop(cat.press(cat.run("/mydata erase").message(), "Erase everything"));
         }
         _ => {

@@ -71,7 +71,7 @@ fn play_goes_on_at_another_host() {
     assert!(ann.run("/sheet").says("Anya").omits("ecret").message().file.is_some());
     assert!(host.run("/gm xp character:Anya amount:5").dm(ann).is_some());
     ann.run("/character list").omits("Guard");
-    ann.run("/roll dice:d6").says("`#2`");
+    ann.run("/roll dice:d6").says("roll 2");
 
     let (made, _) = cat.accept_defaults(cat.run("/character resume"));
     made.says("Cato").says("no. 1 here");

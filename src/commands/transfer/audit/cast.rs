@@ -8,9 +8,9 @@ use serde_json::value::RawValue;
 
 use super::within;
 use crate::commands::cast::legal_name;
-use crate::commands::transfer::guard::{self, most, typed};
+use crate::commands::transfer::guard::{self, typed};
 use crate::ids::{CharacterId, MemberId};
-use crate::limits;
+use crate::limits::{self, import as most};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::{Context, Game, Gear, Item, Options, SavedSheet};
 use crate::store::archive::{Change, Character, Edit};

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::within;
-use crate::commands::transfer::guard::{self, most};
+use crate::commands::transfer::guard;
 use crate::ids::CharacterId;
-use crate::limits;
+use crate::limits::{self, import as most};
 use crate::refusal::{Refusal, refuse};
 use crate::store::archive::{Change, Character, Totals};
 use crate::store::changes::Kind;

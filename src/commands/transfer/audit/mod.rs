@@ -7,12 +7,12 @@ mod rolls;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::guard::{self, Holds, most};
+use super::guard::{self, Holds};
 use crate::commands::answer::Result;
 use crate::commands::cast::legal_name;
 use crate::commands::house_rules::rejected;
 use crate::ids::{MemberId, RequestId};
-use crate::limits;
+use crate::limits::{self, import as most};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::engine::Steps;
 use crate::rules::{Game, System};
