@@ -124,10 +124,14 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
     text.chars().take_while(fits).chain((most > 0).then_some('…')).collect::<String>().into()
 }
 
+/// A control character, or one that turns the text around it backwards.
+pub fn is_hidden(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
 /// `text` on one line, without control characters or stray spaces.
 pub fn one_line(text: &str) -> String {
-    let hidden = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    list(text.split(|c: char| c.is_whitespace() || hidden(c)).filter(|word| !word.is_empty()), " ")
+    list(text.split(|c: char| c.is_whitespace() || is_hidden(c)).filter(|word| !word.is_empty()), " ")
 }
 
 /// The items with `separator` between them.

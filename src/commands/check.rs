@@ -46,7 +46,7 @@ pub const COMMANDS: &[Command] = &[
             Param::new("off_hand", "It is done with the off hand", Kind::Flag),
             Param::new("fate", "Spend an action point on it, in games that have them", Kind::Flag),
             Param::suggested("against", "The other character in an opposed test", Source::Characters),
-            Param::suggested("against_stat", "What they test, if not the same", Source::Stats),
+            Param::suggested("against_stat", "What they oppose with, if not the same", Source::Opposing),
         ],
         handler: Handler::Table(check),
     },

@@ -5,18 +5,21 @@ use super::answer::{Discreet, Outcome, Result};
 use super::scene::Scene;
 use super::suggest::Source;
 use super::{
-    advance, award, campaign, character, check, correct, create, edit, fate, gear, handover, help, history,
-    house_rules, inbox, initiative, macros, mydata, npc, roll, session, settings, sheet, transfer, undo,
+    advance, award, campaign, channels, character, check, closing, correct, create, edit, fate, gear,
+    handover, harm, help, history, house_rules, inbox, initiative, macros, mydata, npc, roll, session,
+    settings, sheet, transfer, undo,
 };
 use crate::ids::ServerId;
 use crate::limits;
 use crate::rules::SYSTEMS;
 use crate::store::access::{Gm, Viewer};
 
-const FILES: [&[Command]; 25] = [
+const FILES: &[&[Command]] = &[
     campaign::COMMANDS,
     settings::COMMANDS,
+    channels::COMMANDS,
     handover::COMMANDS,
+    closing::COMMANDS,
     house_rules::COMMANDS,
     create::COMMANDS,
     character::COMMANDS,
@@ -25,6 +28,7 @@ const FILES: [&[Command]; 25] = [
     sheet::COMMANDS,
     advance::COMMANDS,
     gear::COMMANDS,
+    harm::COMMANDS,
     fate::COMMANDS,
     roll::COMMANDS,
     award::COMMANDS,
@@ -42,7 +46,7 @@ const FILES: [&[Command]; 25] = [
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
-    FILES.into_iter().flatten()
+    FILES.iter().copied().flatten()
 }
 
 pub fn find(path: &str) -> Option<&'static Command> {

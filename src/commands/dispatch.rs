@@ -1,19 +1,16 @@
-//! Finds a request's campaign, checks the member's authority, and calls the handler. It is the only place
-//! that does, for commands, controls and autocomplete alike.
+//! Routes each command, control and autocomplete to its handler, past the check that its kind calls for.
 
 use super::answer::{Answer, Discreet, Outcome, Result};
+use super::authority::no_campaign;
 use super::definition::Handler;
 use super::scene::Scene;
 use super::{
-    Command, advance, campaign, character, check, drafts, edit, fate, find, handover, help, history,
+    Command, advance, campaign, character, check, closing, drafts, edit, fate, find, handover, help, history,
     house_rules, inbox, initiative, macros, mydata, roll, session, settings, sheet, suggest, undo,
 };
 use crate::chat::Input;
-use crate::ids::{CampaignId, ServerId};
-use crate::refusal::{Refusal, refusal, refuse};
+use crate::refusal::{Refusal, refusal};
 use crate::store::access::{Gm, Viewer};
-use crate::store::campaigns::{self, Campaign, State};
-use crate::text;
 use crate::views::Private;
 use crate::views::action::{self, Action, Anywhere, AtTable, ForGm};
 
@@ -28,17 +25,11 @@ pub fn request(scene: &mut Scene) -> Outcome {
             Action::Table(campaign, action) => {
                 scene.at_table(campaign, |scene, viewer| at_table(scene, viewer, action))
             }
+            Action::Gm(campaign, action) if is_custody(&action) => {
+                for_gm(scene, gm(&scene.viewer_of(campaign)?)?, action).map(Answer::from)
+            }
             Action::Gm(campaign, action) => {
-                let custody = matches!(
-                    action,
-                    ForGm::Delete
-                        | ForGm::Purge
-                        | ForGm::RefuseTakeover
-                        | ForGm::Appoint(_)
-                        | ForGm::StepDown
-                );
-                let viewer = scene.viewer_of(campaign)?;
-                scene.as_gm(&viewer, custody, |scene, gm| for_gm(scene, gm, action)).map(Answer::from)
+                scene.at_desk(campaign, |scene, gm| for_gm(scene, gm, action)).map(Answer::from)
             }
         },
     }
@@ -60,107 +51,11 @@ fn run(scene: &mut Scene, command: &Command) -> Outcome {
             let viewer = scene.viewer_here()?.ok_or_else(no_campaign)?;
             scene.unless_closed(&viewer.campaign, |scene| handler(scene, &viewer))
         }
-        Handler::Gm(handler) | Handler::Custody(handler) => {
-            let custody = matches!(command.handler, Handler::Custody(_));
-            let viewer = scene.desk(custody)?;
-            scene.as_gm(&viewer, custody, handler).map(Answer::from)
+        Handler::Gm(handler) => {
+            let viewer = scene.desk(false)?;
+            scene.unless_closed(&viewer.campaign, |scene| handler(scene, gm(&viewer)?)).map(Answer::from)
         }
-    }
-}
-
-pub fn no_campaign() -> Refusal {
-    refusal!(
-        "There is no campaign in this channel. A GM starts one with /campaign create, or adds this channel to theirs with /campaign link."
-    )
-}
-
-impl Scene<'_> {
-    pub fn server(&self) -> Result<ServerId, Refusal> {
-        self.place.server.ok_or_else(|| refusal!("That works only in a server that the bot has joined."))
-    }
-
-    pub fn viewer_here(&self) -> Result<Option<Viewer>> {
-        let campaign = campaigns::at(self.db, self.place)?;
-        Ok(campaign.map(|campaign| Viewer::arrive(self.db, campaign, self.me)).transpose()?)
-    }
-
-    /// The campaign being played here. An archived one isn't.
-    pub fn live_viewer(&self) -> Result<Option<Viewer>> {
-        Ok(self.viewer_here()?.filter(|viewer| viewer.campaign.state == State::Active))
-    }
-
-    /// The campaign that a control names, if it can be reached from here: in its server, or by a GM in private.
-    pub fn viewer_of(&self, id: CampaignId) -> Result<Viewer> {
-        let gone = || refusal!("That belongs to a campaign that isn't here, or that you are not a GM of.");
-        let viewer = Viewer::arrive(self.db, campaigns::get(self.db, id)?.ok_or_else(gone)?, self.me)?;
-        let reached = self.place.server.map_or(viewer.is_gm(), |server| server == viewer.campaign.server);
-        let open = viewer.is_gm() || matches!(viewer.campaign.state, State::Active | State::Archived);
-        if reached && open { Ok(viewer) } else { Err(gone().into()) }
-    }
-
-    /// The campaign that a GM's command means: the one it names, this channel's, or the only one that they run.
-    pub fn desk(&self, custody: bool) -> Result<Viewer> {
-        let named = self.args.text("campaign");
-        if named.is_none() {
-            match self.viewer_here()? {
-                Some(viewer) => return Ok(viewer),
-                None if self.place.server.is_some() && !custody => return Err(no_campaign().into()),
-                None => {}
-            }
-        }
-        let mut run = campaigns::run_by(self.db, self.me, self.place.server)?;
-        run.retain(|campaign| custody || campaign.state != State::Deleted);
-        let yours = text::list(run.iter().take(10).map(|campaign| &campaign.name), ", ");
-        let campaign = match (named, run.len()) {
-            (_, 0) => refuse!("You are not a GM of any campaign here. /campaign create starts one."),
-            (None, 1) => run.pop(),
-            (None, _) => None,
-            (Some(typed), _) => {
-                let labelled = suggest::campaign_labels(run);
-                Some(text::named("campaign of yours", &typed, labelled, |(label, _)| label)?.1)
-            }
-        };
-        let campaign =
-            campaign.ok_or_else(|| refusal!("Pick one of yours with the campaign option: {yours}."))?;
-        Ok(Viewer::arrive(self.db, campaign, self.me)?)
-    }
-
-    pub fn at_table<T>(
-        &mut self,
-        id: CampaignId,
-        work: impl FnOnce(&mut Self, &Viewer) -> Result<T>,
-    ) -> Result<T> {
-        let viewer = self.viewer_of(id)?;
-        self.unless_closed(&viewer.campaign, |scene| work(scene, &viewer))
-    }
-
-    /// With `custody`, the work may also change a campaign that is archived or deleted.
-    pub fn as_gm<T>(
-        &mut self,
-        viewer: &Viewer,
-        custody: bool,
-        work: impl FnOnce(&mut Self, Gm) -> Result<T>,
-    ) -> Result<T> {
-        let gm = gm(viewer)?;
-        if custody { work(self, gm) } else { self.unless_closed(&viewer.campaign, |scene| work(scene, gm)) }
-    }
-
-    /// Lets `work` read a closed campaign, but takes back anything that it writes.
-    fn unless_closed<T>(
-        &mut self,
-        campaign: &Campaign,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let clean = self.db.writes();
-        let done = work(self)?;
-        if campaign.state != State::Active && self.db.writes() != clean {
-            refuse!(
-                "{} is {}, so nothing changed. A GM reopens it with /campaign restore.",
-                campaign.name,
-                campaign.state
-            );
-        }
-        Ok(done)
+        Handler::Custody(handler) => handler(scene, gm(&scene.desk(true)?)?).map(Answer::from),
     }
 }
 
@@ -201,6 +96,14 @@ fn at_table(scene: &mut Scene, viewer: &Viewer, action: AtTable) -> Outcome {
     }
 }
 
+/// The controls of [`Handler::Custody`] commands, which work in a closed campaign too.
+fn is_custody(action: &ForGm) -> bool {
+    matches!(
+        action,
+        ForGm::Delete | ForGm::Purge | ForGm::RefuseTakeover | ForGm::Appoint(_) | ForGm::StepDown
+    )
+}
+
 fn for_gm(scene: &mut Scene, gm: Gm, action: ForGm) -> Result<Discreet> {
     let refreshed = match action {
         ForGm::Settings => return settings::pick(scene, gm),
@@ -222,8 +125,8 @@ fn for_gm(scene: &mut Scene, gm: Gm, action: ForGm) -> Result<Discreet> {
         ForGm::Epitaph(id, preview, length) => fate::publish_epitaph(scene, gm, id, preview, length),
         ForGm::Adopt(id) => house_rules::adopt(scene, gm, id),
         ForGm::RollBack(id) => house_rules::roll_back(scene, gm, id),
-        ForGm::Delete => campaign::delete(scene, gm),
-        ForGm::Purge => campaign::purge(scene, gm),
+        ForGm::Delete => closing::delete(scene, gm),
+        ForGm::Purge => closing::purge(scene, gm),
     };
     refreshed.map(Discreet::refresh)
 }

@@ -1,25 +1,23 @@
-//! `/character edit`, `/damage` and `/heal`: what a player keeps up on their own sheet.
-
-use std::io::Cursor;
+//! `/character edit`: what a player keeps up on their own sheet.
 
 use super::answer::{Answer, Outcome, Result};
-use super::books::{self, openly, with_sheet};
-use super::cast;
+use super::books::{self, with_sheet};
 use super::definition::{Command, Handler, Kind, Param};
 use super::dispatch::stale;
 use super::library::Rulebook;
 use super::scene::Scene;
 use super::suggest::Source;
+use super::{cast, portrait};
 use crate::chat::{Form, FormInput};
 use crate::ids::CharacterId;
 use crate::limits;
-use crate::refusal::{Refusal, refusal, refuse};
+use crate::refusal::{Refusal, refuse};
 use crate::rules::engine::Token;
 use crate::rules::{Editor, Field};
 use crate::store::access::Viewer;
 use crate::store::campaigns::Campaign;
 use crate::store::changes::Told;
-use crate::store::characters::{self, Character, Profile};
+use crate::store::characters::{Character, Profile};
 use crate::text::{self, Plain};
 use crate::views::action::{Action, AtTable};
 use crate::views::markdown::bold;
@@ -30,45 +28,20 @@ pub const VALUE: Param = Param::text(
     "The new value. +5 or -5 moves a number; +Name or -Name edits a list",
     limits::LONG_TEXT,
 );
-const POINTS: Param = Param::integer("amount", "How many points", 1, limits::FIGURE).required();
 
-pub const COMMANDS: &[Command] = &[
-    Command {
-        path: "character edit",
-        about: "Change a name, portrait, description, background, injuries or another detail",
-        example: "/character edit field:Injuries value:Broken left arm",
-        options: &[
-            Param::suggested(
-                "field",
-                "What to change. Leave it out for a form",
-                Source::Fields(Editor::Owner),
-            ),
-            VALUE,
-            Param::new("portrait", "A PNG, JPEG or WebP picture", Kind::File { most: limits::PORTRAIT_FILE }),
-            Param::new("remove_portrait", "Take the portrait off the sheet", Kind::Flag),
-            Param::OWN_CHARACTER,
-        ],
-        handler: Handler::Table(edit),
-    },
-    Command {
-        path: "damage",
-        about: "Take damage, in a game whose sheet has hit points or stamina",
-        example: "/damage amount:7",
-        options: &[
-            POINTS,
-            Param::new("ignore_armour", "Armour doesn't reduce it", Kind::Flag),
-            Param::OWN_CHARACTER,
-        ],
-        handler: Handler::Table(|scene, viewer| harm(scene, viewer, 1)),
-    },
-    Command {
-        path: "heal",
-        about: "Recover hit points or stamina",
-        example: "/heal amount:4",
-        options: &[POINTS, Param::OWN_CHARACTER],
-        handler: Handler::Table(|scene, viewer| harm(scene, viewer, -1)),
-    },
-];
+pub const COMMANDS: &[Command] = &[Command {
+    path: "character edit",
+    about: "Change a name, portrait, description, background, injuries or another detail",
+    example: "/character edit field:Injuries value:Broken left arm",
+    options: &[
+        Param::suggested("field", "What to change. Leave it out for a form", Source::Fields(Editor::Owner)),
+        VALUE,
+        Param::new("portrait", "A PNG, JPEG or WebP picture", Kind::File { most: limits::PORTRAIT_FILE }),
+        Param::new("remove_portrait", "Take the portrait off the sheet", Kind::Flag),
+        Param::OWN_CHARACTER,
+    ],
+    handler: Handler::Table(edit),
+}];
 
 const NAME: &str = "Name";
 
@@ -158,7 +131,7 @@ fn edit(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     let character = cast::load_chosen(scene, viewer)?;
     cast::owned(viewer, &character)?;
     let (args, campaign) = (scene.args, &viewer.campaign);
-    let portrait = args.file("portrait").is_some() || args.is_set("remove_portrait");
+    let picture = args.file("portrait").is_some() || args.is_set("remove_portrait");
     let action = |action| Action::Table(campaign.id, action).id();
     let input = |field: Field| FormInput {
         paragraph: field.name != NAME,
@@ -167,8 +140,8 @@ fn edit(scene: &mut Scene, viewer: &Viewer) -> Outcome {
         value: field.value,
     };
     let (id, inputs) = match (args.text("field"), args.raw("value")) {
-        (None, None) if portrait => return Ok(change_portrait(scene, viewer, &character)),
-        _ if portrait => refuse!("Change the portrait and a field in two commands. Nothing changed."),
+        (None, None) if picture => return Ok(portrait::change(scene, viewer, &character)),
+        _ if picture => refuse!("Change the portrait and a field in two commands. Nothing changed."),
         (None, Some(_)) => refuse!("Say what that value is for, with the field option."),
         (None, None) => (action(AtTable::Profile(character.id)), common_fields(&character)),
         (Some(typed), value) => {
@@ -224,54 +197,4 @@ fn keep(scene: &mut Scene, viewer: &Viewer, before: &Character, after: &Characte
         )?;
     }
     Ok(Private::text(format!("{}: {}", bold(&after.name), Plain(summary))).into())
-}
-
-fn change_portrait(scene: &Scene, viewer: &Viewer, character: &Character) -> Answer {
-    let (campaign, id, upload) = (viewer.campaign.id, character.id, scene.args.file("portrait").cloned());
-    Answer::aside(move || {
-        let jpeg = upload.map(|upload| thumbnail(&upload.bytes)).transpose()?;
-        Ok(Answer::then(move |scene| {
-            scene.at_table(campaign, |scene, viewer| {
-                let character = cast::listed(scene.db, viewer, id)?;
-                characters::set_portrait(scene.db, &*cast::owned(viewer, &character)?, jpeg.as_deref())?;
-                let state = if jpeg.is_some() { "a new" } else { "no" };
-                Ok(Private::text(format!("{} has {state} portrait.", bold(&character.name))).into())
-            })
-        }))
-    })
-}
-
-/// The picture made small and upright. Whatever else its file held, such as where a photo was taken, is dropped.
-pub fn thumbnail(bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
-    let shrink = || -> image::ImageResult<_> {
-        let mut decoder =
-            image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
-        image::Limits::default().reserve(image::ImageDecoder::total_bytes(&decoder).saturating_mul(3))?;
-        let orientation = image::ImageDecoder::orientation(&mut decoder)?;
-        let mut picture = image::DynamicImage::from_decoder(decoder)?
-            .thumbnail(limits::PORTRAIT_PIXELS, limits::PORTRAIT_PIXELS);
-        picture.apply_orientation(orientation);
-        let mut jpeg = Cursor::new(Vec::new());
-        picture.into_rgb8().write_to(&mut jpeg, image::ImageFormat::Jpeg)?;
-        Ok(jpeg.into_inner())
-    };
-    shrink().map_err(|_| {
-        refusal!("That file can't be read as a picture. Use a PNG, JPEG or WebP of up to 40 megapixels.")
-    })
-}
-
-fn harm(scene: &mut Scene, viewer: &Viewer, sign: i64) -> Outcome {
-    let (rulebook, character) = (scene.rulebook(&viewer.campaign)?, cast::load_chosen(scene, viewer)?);
-    cast::playing(viewer, &character)?;
-    let mut sheet = rulebook.open(&viewer.campaign, &character)?;
-    let summary =
-        sheet.harm(sign * scene.args.integer("amount").unwrap_or(0), scene.args.is_set("ignore_armour"))?;
-    let after = with_sheet(&character, &*sheet)?;
-    if after != character {
-        books::edit(scene, viewer, openly(&character), &summary, &character, &after)?;
-    }
-    Ok(Answer::concerning(
-        &character,
-        Public::text(format!("{}: {}", bold(&character.name), Plain(&summary))),
-    ))
 }

@@ -1,8 +1,9 @@
 //! Who runs a campaign: co-GMs, stepping down, and a server manager's takeover. There is always a GM.
 
 use super::answer::{Answer, Discreet, Outcome, Result};
+use super::authority::no_campaign;
 use super::definition::{Command, Handler, Kind, Param};
-use super::dispatch::{self, no_campaign};
+use super::dispatch;
 use super::scene::Scene;
 use super::suggest::{Source, campaign_labels};
 use crate::ids::{MemberId, ServerId};

@@ -1,5 +1,6 @@
 //! `/help`, and the docs' command reference. Both are made from the commands' definitions.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -51,8 +52,14 @@ const NOTATION: &str = "\
 `d100<=WS` `1d20+DEX` sheet values · `sword+2` a macro
 `p 1d20` a private roll";
 
-fn families() -> Vec<&'static str> {
-    all().map(Command::family).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+fn by_name(wanted: impl Fn(&&Command) -> bool) -> Vec<&'static Command> {
+    let mut commands: Vec<_> = all().filter(|command| wanted(command)).collect();
+    commands.sort_by_key(|command| command.path);
+    commands
+}
+
+fn families() -> BTreeSet<&'static str> {
+    all().map(Command::family).collect()
 }
 
 /// The rules that a look-up searches: this campaign's, or else every game's.
@@ -134,7 +141,7 @@ fn about_commands(words: &str) -> Option<Card> {
     }
     let starts =
         |command: &&Command| format!("{} ", text::fold(command.path)).starts_with(&format!("{words} "));
-    match all().filter(starts).collect::<Vec<_>>()[..] {
+    match by_name(starts)[..] {
         [] => None,
         [command] => {
             let options = command.params().map(|param| format!("`{}` {}", usage(param), Plain(param.about)));
@@ -168,7 +175,7 @@ pub fn reference() -> String {
         if super::find(family).is_none() {
             let _ = write!(page, "\n{}.\n", about_family(family));
         }
-        for command in all().filter(|command| command.family() == family) {
+        for command in by_name(|command| command.family() == family) {
             let gm = if command.authority() == Authority::Gm { " (GM)" } else { "" };
             let _ = write!(page, "\n**/{}**{gm}: {}. `{}`\n", command.path, command.about, command.example);
             let options = command.options.iter().map(|param| {

@@ -43,9 +43,8 @@ fn rules(scene: &mut Scene, viewer: &Viewer) -> Outcome {
         return Ok(Answer::aside(move || {
             let amended = amend(&campaign, &in_force, &upload)?;
             Ok(Answer::then(move |scene| {
-                let viewer = scene.viewer_of(campaign.id)?;
                 scene
-                    .as_gm(&viewer, false, |scene, gm| propose(scene, gm, campaign.rules, &amended))
+                    .at_desk(campaign.id, |scene, gm| propose(scene, gm, campaign.rules, &amended))
                     .map(Answer::from)
             }))
         }));

@@ -52,9 +52,8 @@ fn npc(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
         let made = (0..count).map(|_| wished_for(&*rulebook.game, &start, &wishes, &mut *dice));
         let made = made.collect::<Result<Vec<_>, _>>()?;
         Ok(Discreet::then(move |scene| {
-            let viewer = scene.viewer_of(campaign.id)?;
             scene
-                .as_gm(&viewer, false, |scene, gm| keep(scene, gm, &made, name.as_deref(), dice))
+                .at_desk(campaign.id, |scene, gm| keep(scene, gm, &made, name.as_deref(), dice))
                 .map(Discreet::from)
         }))
     }))

@@ -2,8 +2,9 @@
 
 use super::answer::{Answer, Failure, Outcome, Result};
 use super::args::Args;
+use super::authority::no_campaign;
 use super::definition::{Command, Handler, Param};
-use super::dispatch::{no_campaign, stale};
+use super::dispatch::stale;
 use super::keeper::Shared;
 use super::scene::Scene;
 use super::suggest::Source;

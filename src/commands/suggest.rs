@@ -28,6 +28,8 @@ pub enum Source {
     /// For a server manager, the server's campaigns.
     ServerCampaigns,
     Stats,
+    /// The scores of the character in the `against` option.
+    Opposing,
     Fields(Editor),
     Gear,
     Topics(Role),
@@ -148,6 +150,11 @@ fn campaign_rows_for(scene: &Scene, viewer: &Viewer, source: Source) -> Result<V
                 .into_iter()
                 .map(row)
                 .collect()
+        }
+        Source::Opposing => {
+            let opponent =
+                cast::load(db, viewer, cast::find(db, viewer, &scene.args.required("against")?)?.id)?;
+            rulebook()?.open(campaign, &opponent)?.values().into_iter().map(|(name, _)| row(name)).collect()
         }
         Source::Fields(editor) => {
             let fields = edit::fields(&*rulebook()?, campaign, &cast::load_chosen(scene, viewer)?, editor)?;

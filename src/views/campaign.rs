@@ -18,7 +18,7 @@ pub fn fate_rule(mode: FateMode) -> &'static str {
     match mode {
         FateMode::Open => "Fate points are rolled and spent in the open.",
         FateMode::Secret => "Fate is secret: only the GM knows who has how much, and when it is spent.",
-        FateMode::None => "There are no starting fate points, and so no second chances.",
+        FateMode::None => "No fate points are rolled for new characters.",
     }
 }
 

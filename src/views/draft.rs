@@ -9,8 +9,8 @@ use crate::rules::engine::{Input, Line, Listed, NOT_NOW, Question, Seat, Shape, 
 use crate::store::drafts::{Draft, Plan};
 use crate::text::{self, Plain};
 
-/// What the log may take of a card, leaving room for the question.
-const LOG: usize = 3_900;
+/// What a card keeps for its title, its footer and a word on a shortened log.
+const FRAME: usize = most::TITLE + 100;
 /// A spread with more slots than this shows only those in use.
 const FEW_SLOTS: usize = 12;
 
@@ -43,16 +43,24 @@ pub fn log_lines(log: &[Line]) -> impl Iterator<Item = String> {
 
 /// A card that opens with `lead` and holds the log. One too long for it shows its end, and comes whole as a file.
 pub fn logged(title: &str, lead: &str, log: &[Line], tone: Tone) -> Message {
+    logged_above(Card::new(Plain(title).to_string(), lead).tone(tone), log)
+}
+
+/// Adds the log to a card's body, in the room that its fields leave.
+fn logged_above(card: Card, log: &[Line]) -> Message {
     let log = if let [lines @ .., Line::Heading(_)] = log { lines } else { log };
-    let mut room = LOG.saturating_sub(text::width(lead));
+    let fields: usize = card.fields.iter().map(|(name, value)| text::width(name) + text::width(value)).sum();
+    let mut room = most::DESCRIPTION
+        .min(most::EMBEDS.saturating_sub(fields))
+        .saturating_sub(FRAME + text::width(&card.body));
     let lines: Vec<_> = log_lines(log).collect();
     let fits =
         |line: &&String| room.checked_sub(text::width(line) + 1).inspect(|&left| room = left).is_some();
     let hidden = lines.len() - lines.iter().rev().take_while(fits).count();
     let notice = (hidden > 0).then(|| format!("*…{hidden} earlier lines are in the attached file.*"));
-    let body = std::iter::once(lead.to_owned()).chain(notice).chain(lines.into_iter().skip(hidden));
+    let body = std::iter::once(card.body.clone()).chain(notice).chain(lines.into_iter().skip(hidden));
     let house = log.iter().any(|line| matches!(line, Line::Entry { house: true, .. }));
-    let card = Card::new(Plain(title).to_string(), text::list(body, "\n").trim()).tone(tone);
+    let card = Card { body: text::list(body, "\n").trim().into(), ..card };
     let file = (hidden > 0)
         .then(|| Attachment::Download { name: "rolls.txt".into(), bytes: text::list(log, "\n").into() });
     Message { file, ..card.footer(if house { "† house rule" } else { "" }).into() }
@@ -108,15 +116,12 @@ impl Prompt<'_> {
     fn message(&self) -> Message {
         let for_gm = self.question.seat == Seat::Gm;
         let tone = if for_gm { Tone::Waiting } else { Tone::Plain };
-        let mut message = logged(title(self.draft), &lead(self.draft), self.log, tone);
         let heading =
             format!("{} {}", if for_gm { "⏳ For a GM:" } else { "▶" }, Plain(&self.question.title));
-        if let Some(card) = &mut message.card {
-            let parts = pack(self.explanation(), "\n", most::FIELD_VALUE).into_iter().enumerate();
-            card.fields.extend(
-                parts.map(|(index, part)| (if index == 0 { heading.clone() } else { "…".into() }, part)),
-            );
-        }
+        let names = std::iter::once(heading).chain(std::iter::repeat("…".into()));
+        let fields = names.zip(pack(self.explanation(), "\n", most::FIELD_VALUE)).collect();
+        let card = Card::new(Plain(title(self.draft)).to_string(), lead(self.draft)).tone(tone);
+        let message = logged_above(Card { fields, ..card }, self.log);
         let message = match &self.question.shape {
             _ if !self.answerable => message,
             Shape::Pick { options, most, may_stop, suggested } => {

@@ -264,3 +264,32 @@ fn what_needs_the_gm_is_charged_only_when_approved() {
     assert_eq!(ann.balance("Anya", "xp"), 0);
     ann.run("/sheet").says("Ventriloquism");
 }
+
+#[test]
+fn a_crash_in_one_command_is_rolled_back_and_stops_nobody_else() {
+    let faulty = Chance::new(|request, stream| {
+        assert!(stream == Stream::Open, "a planted bug");
+        Chance::seeded(1).dice(request, stream)
+    });
+    let table = Table::open(Location::Memory, faulty);
+    let [gm, ann] = table.seats(["gm", "ann"]);
+    gm.run("/campaign create name:Hive system:imperium fate:secret");
+    let args = vec![("method".into(), fatekeeper::chat::Arg::Text("quick".into()))];
+    let request = ann.request(fatekeeper::chat::Input::Command { path: "character create".into(), args });
+    let id = request.id;
+    let response =
+        tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(table.keeper.handle(request));
+    assert!(matches!(&response.reply, Reply::Private(apology) if apology.text.contains(&format!("`{id}`"))));
+    ann.run("/character create").says("character no. 1 here");
+}
+
+#[test]
+fn a_log_too_long_for_its_card_keeps_the_question_and_comes_as_a_file() {
+    let table = Table::playing("custom", "open");
+    let [gm, cat] = table.seats(["gm", "cat"]);
+    let attribute = |number| format!("[attributes.\"{} {number}\"]\ndice = \"12d6\"\n", "Long".repeat(15));
+    let file: String = (0..50).map(attribute).collect();
+    gm.press(gm.upload("campaign rules", "file", file).message(), "Use these rules");
+    let draft = cat.run("/character create").says("earlier lines are in the attached file").says("▶ Name");
+    assert_eq!(String::from_utf8_lossy(draft.file()).matches("12d6").count(), 50);
+}

@@ -44,7 +44,8 @@ impl Table {
         let (hands, faces) = (now.clone(), loaded.clone());
         let clock = Clock::new(move || Time(hands.load(Ordering::Relaxed)));
         let chance = Chance::new(move |request, stream| {
-            match faces.lock().unwrap().remove(&(stream == Stream::Secret)) {
+            let next = faces.lock().unwrap().remove(&(stream == Stream::Secret));
+            match next {
                 Some(faces) => Box::new(Scripted::new(faces)),
                 None => fair.dice(request, stream),
             }
