@@ -1,0 +1,139 @@
+//! The campaign that each row of the table is tried in, and the reading of a row's steps.
+
+use fatekeeper::chat::{Arg, Input, Member, Upload};
+use fatekeeper::ids::{CampaignId, ChannelId, CharacterId, RequestId};
+use fatekeeper::refusal::Refusal;
+use fatekeeper::rules::engine::Token;
+use fatekeeper::store::rolls::Visibility;
+use fatekeeper::terminal::{Directory, parse};
+use fatekeeper::views::action::{Action, Anywhere, AtTable, ForGm};
+
+use crate::harness::{Seat, Table, member};
+use crate::twins::hand::Knob;
+
+pub const COLUMNS: [&str; 7] = ["ann", "bob", "gm", "dan", "other_gm", "manager", "stranger"];
+pub const NEXT_DOOR: u64 = 40;
+const CAMPAIGN: CampaignId = CampaignId(1);
+
+pub struct Stage {
+    pub table: Table,
+    /// Every control so far, the latest last.
+    knobs: Vec<Knob>,
+    /// The last request that set the scene, which names whatever it made.
+    latest: RequestId,
+}
+
+impl Stage {
+    pub fn set(mut steps: &[&str]) -> Self {
+        let game = steps.first().and_then(|step| step.strip_prefix("game "));
+        steps = &steps[usize::from(game.is_some())..];
+        let table = Table::playing(game.unwrap_or("imperium"), "secret");
+        table.closed_dms.borrow_mut().insert(member("bob").id);
+        table
+            .seat("other_gm")
+            .in_channel(NEXT_DOOR)
+            .run("/campaign create name:Next Door system:custom")
+            .done();
+        let mut stage = Self { table, knobs: Vec::new(), latest: RequestId(0) };
+        let usual = [
+            "gm /campaign add-gm member:@dan",
+            "gm /gm npc name:Lurker",
+            "gm /gm money character:Anya amount:500",
+            "gm /gm xp character:Anya amount:1000",
+        ];
+        for step in usual.iter().chain(steps).chain(&["gm /campaign remove-gm member:@dan"]) {
+            stage.take(step);
+        }
+        stage
+    }
+
+    fn take(&mut self, step: &str) {
+        let (name, act) = step.split_once(' ').unwrap();
+        let input = self.input(act);
+        if !act.contains("remove-gm") {
+            self.latest = RequestId(self.table.next_request.get());
+        }
+        let seen = self.seat(COLUMNS.into_iter().find(|known| *known == name).unwrap()).send(act, input);
+        assert!(
+            seen.response.changed || !act.contains("remove-gm") || name == "dan",
+            "{step}: {}",
+            seen.text()
+        );
+        self.knobs.extend(seen.response.letters.iter().flat_map(|letter| Knob::on(&letter.message)));
+        self.knobs.extend(Knob::in_reply(&seen.response.reply));
+    }
+
+    pub fn seat(&self, name: &'static str) -> Seat<'_> {
+        let seat = self.table.seat(name);
+        if name == "stranger" { seat.in_server(77) } else { seat }
+    }
+
+    pub fn input(&self, act: &str) -> Input {
+        let Some(control) = act.strip_prefix('[').and_then(|act| act.strip_suffix(']')) else {
+            return self.command(act);
+        };
+        let (label, typed) =
+            control.split_once('=').map_or((control, None), |(label, typed)| (label, Some(typed)));
+        let shown = self.knobs.iter().rev().find(|knob| knob.label.contains(label)).cloned();
+        let mut knob = shown.unwrap_or_else(|| Knob::button(label, self.distant(label).id()));
+        if let Some(typed) = typed {
+            knob.values[0] = typed.into();
+        }
+        knob.input()
+    }
+
+    /// Controls that take a long list, or a long way round, to come by.
+    fn distant(&self, label: &str) -> Action {
+        let (at_table, character) =
+            (|action| Action::Table(CAMPAIGN, action), CharacterId(self.latest.derive(0)));
+        match label {
+            "Roll for Ann" => Anywhere::Roll(member("ann").id, Visibility::Everyone, "1d6".into()).into(),
+            "More help" => {
+                let topic = self.seat("ann").complete("help", &[("topic", "career")]).pop().unwrap();
+                Anywhere::Help(Token::of(&topic), 0).into()
+            }
+            "More macros" => Anywhere::Macros(1).into(),
+            "More characters" => at_table(AtTable::Characters(1)),
+            "More of the log" => Action::Gm(CAMPAIGN, ForGm::Log(1)),
+            "Resume the draft" => at_table(AtTable::Resume(self.latest)),
+            "The latest character's sheet" => at_table(AtTable::Sheet(character, 0, true)),
+            "The latest character's ledger" => at_table(AtTable::Ledger(character, None, 0)),
+            "The latest character's offers" => at_table(AtTable::Offers(character, 0)),
+            _ => panic!("no control says {label} after\n{}", self.table.transcript()),
+        }
+    }
+
+    /// A line as it is typed. One that ends in `file:rules`, `file:character` or `file:campaign` uploads one.
+    fn command(&self, line: &str) -> Input {
+        let Some((line, file)) = line.split_once(" file:") else { return parse(line, &mut Names).unwrap() };
+        let bytes = match file {
+            "rules" => b"[terms]\nweight = \"stone\"".into(),
+            "character" => self.seat("bob").run("/character export").file().into(),
+            _ => self.seat("gm").run("/campaign export").file().into(),
+        };
+        let (path, name) =
+            line[1..].split_once(" name:").map_or((&line[1..], None), |(path, name)| (path, Some(name)));
+        let file = ("file".into(), Arg::File(Upload { name: file.into(), bytes }));
+        let name = name.map(|name| ("name".into(), Arg::Text(name.into())));
+        Input::Command { path: path.into(), args: name.into_iter().chain([file]).collect() }
+    }
+
+    /// All that the GM can read of the campaign, to show that a refusal left it alone.
+    pub fn state(&self) -> Vec<String> {
+        let lines =
+            ["/campaign info", "/gm log", "/gm inbox", "/gm party", "/history", "/history hidden:true"];
+        lines.map(|line| self.seat("gm").run(line).text()).into()
+    }
+}
+
+struct Names;
+
+impl Directory for Names {
+    fn member(&mut self, name: &str) -> Result<Member, Refusal> {
+        Ok(member(name))
+    }
+
+    fn channel(&mut self, name: &str) -> Result<ChannelId, Refusal> {
+        Ok(ChannelId(name.trim_start_matches('#').parse().unwrap()))
+    }
+}

@@ -1,0 +1,285 @@
+//! An evening of random play that is the same in both worlds, with secret acts in between.
+
+mod opening;
+
+use std::collections::{BTreeMap, HashSet};
+
+use fatekeeper::chat::{Address, Attachment, Input, Place, Reply, Upload};
+use fatekeeper::commands::{self, Authority, Command};
+use fatekeeper::ids::RequestId;
+use fatekeeper::views::action::{Action, Anywhere, ForGm, Ruling};
+
+use super::hand::{Hand, Knob, Variant, is_refusal, variant};
+use super::secrets::Aside;
+use super::typist::{SIDE_ROOM, Typist, fill, rows};
+use super::worlds::{Actor, NEIGHBOURS, Worlds};
+use super::{Secret, Tally, name_of};
+use crate::harness::{Seen, member};
+
+const PLAYERS: [&str; 4] = ["ann", "bob", "cat", "manager"];
+const CAST: [&str; 11] =
+    ["ann", "ann", "ann", "bob", "bob", "cat", "manager", "gm", "other_gm", "dan", "stranger"];
+
+/// A control, and where it was met.
+#[derive(Clone)]
+struct Met {
+    knob: Knob,
+    by: Actor,
+    in_public: bool,
+    /// It came of a secret act. Others replay it, to see if it answers differently where it means something.
+    stolen: bool,
+}
+
+pub struct Evening<'a> {
+    worlds: Worlds,
+    hand: Hand,
+    tally: &'a mut Tally,
+    met: BTreeMap<Variant, Vec<Met>>,
+    /// What each member has downloaded, by the command that gave it.
+    files: BTreeMap<(&'static str, &'static str), Vec<u8>>,
+    /// Requests whose rolls, if revealed, would come with a count of secret ones.
+    counted: HashSet<RequestId>,
+    /// Each world's latest change, its secret ones, and the two numbers of each shared one.
+    latest: [u64; 2],
+    secret_changes: [Vec<u64>; 2],
+    shared_changes: Vec<[u64; 2]>,
+}
+
+impl<'a> Evening<'a> {
+    pub fn begin(secret: Secret, (system, fate): (&str, &str), seed: u64, tally: &'a mut Tally) -> Self {
+        let (worlds, hand) = (Worlds::new(secret, seed), Hand::seeded(seed));
+        let (met, files, counted, latest, secret_changes, shared_changes) = Default::default();
+        let mut evening =
+            Self { worlds, hand, tally, met, files, counted, latest, secret_changes, shared_changes };
+        evening.set_the_scene(system, fate);
+        evening
+    }
+
+    /// Keeps a JSON file that is the same in both worlds, to be uploaded later.
+    fn download(&mut self, name: &'static str, path: &'static str, [seen, other]: &[Seen; 2]) {
+        if let Reply::Private(message) = &seen.response.reply
+            && let Some((file, bytes)) = message.file.as_ref().map(Attachment::parts)
+            && file.contains(".json")
+            && seen.response.reply == other.response.reply
+        {
+            self.files.insert((name, path), bytes.into());
+        }
+    }
+
+    pub fn play(mut self, turns: usize) {
+        for turn in 1..=turns {
+            match self.hand.below(10) {
+                0 | 1 => self.diverge(),
+                2..=4 => self.press_an_old_control(),
+                _ => self.command(),
+            }
+            // Fewer than seven days pass, so that no takeover can be completed.
+            if turn % (turns / 3) == 0 {
+                self.worlds.tables.iter().for_each(|table| table.wait_days(1));
+            }
+        }
+    }
+
+    fn actor(&mut self, name: &'static str) -> Actor {
+        let seat = self.worlds.seat(name);
+        Actor::from(match (name, self.hand.below(12)) {
+            ("stranger", _) => seat.in_server(77),
+            ("other_gm" | "dan", 0..=8) => seat.in_channel(SIDE_ROOM.0),
+            (_, 10) => seat.in_thread(31),
+            (_, 11) => seat.in_dm(),
+            _ => seat,
+        })
+    }
+
+    fn command(&mut self) {
+        let all: Vec<_> = commands::all().collect();
+        let mut command = self.tally.neglected(&mut self.hand, &all, |command| command.path.into());
+        if self.hand.one_in(4) {
+            let usual =
+                ["roll", "check", "fate spend", "advance", "character create", "gm inbox", "ledger", "sheet"];
+            command = commands::find(self.hand.pick(&usual)).unwrap();
+        }
+        let by_gm = self.hand.one_in(if command.authority() == Authority::Gm { 2 } else { 8 });
+        let name = if by_gm { "gm" } else { self.hand.pick(&CAST) };
+        match (name, command.path) {
+            ("gm", "gm undo") => self.undo(),
+            // These hand the secret to someone else.
+            ("gm", "campaign add-gm") => {}
+            ("gm", "gm give") if self.worlds.secret == Secret::Purse => {}
+            // Drawing its chart takes as long as a hundred other turns.
+            (_, "odds") if self.tally.of("odds").worked > 5 => {}
+            _ => self.type_in(name, command),
+        }
+    }
+
+    fn type_in(&mut self, name: &'static str, command: &'static Command) {
+        let (actor, worlds) = (self.actor(name), &self.worlds);
+        let suggest = &|input: &Input| {
+            let [mut first, second] = worlds.send(actor, false, input).map(|seen| rows(&seen.response.reply));
+            first.retain(|row| second.contains(row) && (name != "gm" || !row.ends_with("(NPC)")));
+            first
+        };
+        let own = self.files.iter().filter(|((owner, _), _)| *owner == name);
+        let mut files: Vec<_> =
+            own.map(|(&(_, path), bytes)| Upload { name: path.into(), bytes: bytes.clone() }).collect();
+        files.push(Upload { name: "campaign".into(), bytes: b"[terms]\nweight = \"stone\"".into() });
+        let members: &[_] = if NEIGHBOURS.contains(&name) { &NEIGHBOURS } else { &PLAYERS };
+        // To tell of a secret point being spent is to tell that there was one.
+        let fixed: &[_] =
+            if (name, command.path) == ("gm", "gm fate spend") { &[("pool", "open")] } else { &[] };
+        let input = Typist { hand: &mut self.hand, suggest, probes: name != "gm", members, files: &files }
+            .command(command, fixed, &[]);
+        let seen = worlds.send(actor, false, &input);
+        let changed = seen[0].response.changed;
+        self.download(name, command.path, &seen);
+        self.go_on(actor, false, command.path.into(), seen);
+        match command.path {
+            "campaign unlink" if changed => _ = self.worlds.run("gm", "/campaign link home:true"),
+            "campaign archive" if changed && name == "gm" => {
+                (0..3).for_each(|_| self.press_an_old_control());
+                self.worlds.run("gm", "/campaign restore");
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes note of a response, and more often than not carries on with one of its controls.
+    fn go_on(&mut self, actor: Actor, in_public: bool, what: String, [seen, other]: [Seen; 2]) {
+        let secret = self.worlds.secret;
+        if seen.response.changed || other.response.changed {
+            // Undoing a secret award that was told of would tell whether it has been spent.
+            if let ([Some(first), Some(second)], false) = (self.new_changes(), what.starts_with("gm fate")) {
+                self.shared_changes.push([first, second]);
+            }
+        }
+        if secret == Secret::PrivateRolls && actor.name == "ann" {
+            self.counted.insert(RequestId(self.worlds.last.get()));
+        }
+        self.tally.count(what, !secret.insiders().contains(&actor.name), !is_refusal(&seen.response));
+        let fresh = self.remember(actor, in_public, &seen);
+        // A long menu counts as one control, so that it doesn't crowd out the buttons beside it.
+        let mut ids: Vec<_> = fresh.iter().map(|met| met.knob.id.clone()).collect();
+        ids.dedup();
+        if let Some(id) = self.hand.any(&ids).filter(|_| !self.hand.one_in(5)) {
+            let next = self.hand.pick(&fresh.into_iter().filter(|met| met.knob.id == id).collect::<Vec<_>>());
+            self.press(actor, next);
+        }
+    }
+
+    /// Keeps a response's controls, and returns those of its reply.
+    fn remember(&mut self, actor: Actor, in_public: bool, seen: &Seen) -> Vec<Met> {
+        for letter in &seen.response.letters {
+            let reader = CAST.into_iter().find(|name| letter.to == Address::Member(member(name).id));
+            let by = match (letter.to, reader) {
+                (Address::Channel(channel) | Address::Message(channel, _), _) => {
+                    let place = Place { channel, parent: None, ..self.worlds.seat("ann").place };
+                    Actor { name: self.hand.pick(&PLAYERS[..2]), place }
+                }
+                (_, reader) => self.worlds.seat(reader.unwrap()).in_dm().into(),
+            };
+            for knob in Knob::on(&letter.message) {
+                self.keep(Met { knob, by, in_public: reader.is_none(), stolen: false });
+            }
+        }
+        let in_public = match seen.response.reply {
+            Reply::Public(_) => true,
+            Reply::Update(_) | Reply::Form(_) => in_public,
+            _ => false,
+        };
+        let met = |knob| Met { knob, by: actor, in_public, stolen: false };
+        let fresh: Vec<_> = Knob::in_reply(&seen.response.reply).into_iter().map(met).collect();
+        fresh.iter().cloned().for_each(|met| self.keep(met));
+        fresh
+    }
+
+    fn keep(&mut self, met: Met) {
+        self.met.entry(variant(&met.knob.action())).or_default().push(met);
+    }
+
+    /// Now and then the wrong member presses it.
+    fn press_an_old_control(&mut self) {
+        let kinds: Vec<_> = self.met.keys().copied().collect();
+        let all = &self.met[&self.tally.neglected(&mut self.hand, &kinds, name_of)];
+        let from = if self.hand.one_in(3) { 0 } else { all.len().saturating_sub(3) };
+        let (met, other) = (self.hand.pick(&all[from..]), self.hand.pick(&CAST));
+        let actor = if met.stolen || self.hand.one_in(4) { self.actor(other) } else { met.by };
+        self.press(actor, met);
+    }
+
+    fn press(&mut self, actor: Actor, Met { mut knob, in_public, stolen, .. }: Met) {
+        let (action, secret) = (knob.action(), self.worlds.secret);
+        let barred = match &action {
+            Action::Anywhere(Anywhere::Reveal(_, roll)) => {
+                self.counted.contains(roll) || (secret == Secret::GmsOwn && actor.name == "gm")
+            }
+            Action::Anywhere(Anywhere::Erase) => PLAYERS[..2].contains(&actor.name) && !self.hand.one_in(4),
+            // These tell a secret, differ by number between the worlds, or would end the evening.
+            Action::Gm(_, action) if actor.name == "gm" => matches!(
+                action,
+                ForGm::Epitaph(..)
+                    | ForGm::Appoint(_)
+                    | ForGm::Petition(_, Ruling::Spend)
+                    | ForGm::Undo(_)
+                    | ForGm::Delete
+            ),
+            _ => false,
+        };
+        if barred || (stolen && secret.insiders().contains(&actor.name)) {
+            return;
+        }
+        if let Some(form) = &knob.form {
+            knob.values = fill(&mut self.hand, form);
+        }
+        let seen = self.worlds.send(actor, in_public, &knob.input());
+        self.go_on(actor, in_public, name_of(variant(&action)), seen);
+    }
+
+    /// The GM undoes the same shared change in both worlds, whatever its number is in each.
+    fn undo(&mut self) {
+        let recent = &self.shared_changes[self.shared_changes.len().saturating_sub(4)..];
+        let Some(numbers) = self.hand.any(recent) else { return };
+        let gm = self.worlds.seat("gm").into();
+        let seen =
+            self.worlds.share(gm, false, |gm, world| gm.run(&format!("/gm undo entry:{}", numbers[world])));
+        self.go_on(gm, false, "gm undo".into(), seen);
+    }
+
+    /// The number of each world's latest change, if it is new since the last look.
+    fn new_changes(&mut self) -> [Option<u64>; 2] {
+        [0, 1].map(|world| {
+            let numbers = self.worlds.tables[world].seat("gm").complete("gm undo", &[("entry", "")]);
+            let latest = numbers.iter().map(|number| number.parse().unwrap()).max();
+            latest
+                .filter(|&number| number > self.latest[world])
+                .inspect(|&number| self.latest[world] = number)
+        })
+    }
+
+    fn diverge(&mut self) {
+        let mut character = String::new();
+        if self.worlds.secret == Secret::Purse {
+            let Some(own) = self.hand.any(&self.worlds.seat("ann").complete("advance", &[("character", "")]))
+            else {
+                return;
+            };
+            // What is bought is public, so whatever Ann can afford in one world she must afford in the other.
+            for account in ["xp", "money"] {
+                self.worlds.run("gm", &format!("/gm {account} character:{own} amount:500000 tell:nobody"));
+            }
+            self.new_changes();
+            character = own;
+        }
+        let (world, acts) = (self.hand.below(2), 1 + self.hand.below(3));
+        let (worlds, undoable) = (&self.worlds, &self.secret_changes[world]);
+        let mut aside =
+            Aside { worlds, world, hand: &mut self.hand, undoable, knobs: Vec::new(), changes: 0 };
+        (0..acts).for_each(|_| aside.act(&character));
+        let (Aside { knobs, changes, .. }, by) = (aside, worlds.seat("gm").into());
+        self.tally.secret_changes += changes;
+        for knob in knobs {
+            self.keep(Met { knob, by, in_public: false, stolen: true });
+        }
+        let latest = self.new_changes()[world];
+        self.secret_changes[world].extend(latest);
+    }
+}

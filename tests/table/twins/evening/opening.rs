@@ -1,0 +1,58 @@
+//! How every evening begins: a campaign in play, another next door, and controls of every kind to hand.
+
+use fatekeeper::ids::{CampaignId, CharacterId, RequestId};
+use fatekeeper::rules::engine::Token;
+use fatekeeper::views::action::{Action, Anywhere, AtTable};
+
+use super::{Evening, Met};
+use crate::twins::hand::Knob;
+use crate::twins::typist::SIDE_ROOM;
+
+const OPENING: [(&str, &str); 9] = [
+    ("bob", "/character create name:Boris method:quick"),
+    ("gm", "/gm xp character:party amount:3000"),
+    ("gm", "/gm money character:party amount:500"),
+    ("gm", "/initiative start"),
+    ("ann", "/character export"),
+    ("bob", "/character export"),
+    ("bob", "/character edit"),
+    ("bob", "/character edit field:Injuries"),
+    ("bob", "/character retire"),
+];
+
+impl Evening<'_> {
+    pub(super) fn set_the_scene(&mut self, system: &str, fate: &str) {
+        let next_door = self.worlds.seat("other_gm").in_channel(SIDE_ROOM.0).into();
+        self.open("gm", &format!("/campaign create name:Hive Tertius system:{system} fate:{fate}"));
+        self.worlds
+            .share(next_door, false, |seat, _| seat.run("/campaign create name:Next Door system:custom"));
+        let anya = CharacterId(self.open("ann", "/character create name:Anya method:quick").derive(0));
+        let draft = self.open("cat", "/character create");
+        for (name, line) in OPENING {
+            self.open(name, line);
+        }
+        self.new_changes();
+        // An evening is too short for these to come up often: most wait for a list to grow a second page.
+        let topic = self.worlds.seat("bob").complete("help", &[("topic", "(")]).pop().unwrap_or_default();
+        let at_table = |action| Action::Table(CampaignId(1), action);
+        for (name, action) in [
+            ("stranger", Anywhere::Found(None, None).into()),
+            ("bob", Anywhere::Macros(1).into()),
+            ("bob", Anywhere::Help(Token::of(&topic), 0).into()),
+            ("bob", at_table(AtTable::Characters(1))),
+            ("bob", at_table(AtTable::Ledger(anya, None, 0))),
+            ("ann", at_table(AtTable::Offers(anya, 1))),
+            ("cat", at_table(AtTable::Resume(draft))),
+        ] {
+            let (knob, by) = (Knob::button("Next", action.id()), self.actor(name));
+            self.keep(Met { knob, by, in_public: false, stolen: false });
+        }
+    }
+
+    fn open(&mut self, name: &'static str, line: &str) -> RequestId {
+        let seen = self.worlds.run(name, line);
+        self.download(name, "character export", &seen);
+        self.remember(self.worlds.seat(name).into(), false, &seen[0]);
+        RequestId(self.worlds.last.get())
+    }
+}

@@ -1,0 +1,133 @@
+//! The secrecy promise, tested as it is worded: two worlds that differ only in a secret look the same, byte for
+//! byte, to everyone outside it.
+//!
+//! Commands come from their definitions and controls from the replies, so new ones are covered as they arrive.
+
+mod evening;
+pub mod hand;
+mod secrets;
+mod typist;
+mod worlds;
+
+use std::collections::BTreeMap;
+
+use evening::Evening;
+use fatekeeper::commands;
+use fatekeeper::rules::SYSTEMS;
+use hand::{Hand, Variant, all_variants};
+
+const FATE_MODES: [&str; 3] = ["secret", "open", "none"];
+const TURNS: usize = 300;
+
+/// What the two worlds differ in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Secret {
+    /// Secret fate, NPCs, the GM's hidden rolls, the handling of fate requests, and every secret die.
+    GmsOwn,
+    /// The XP and money that Ann's characters hold.
+    Purse,
+    /// The rolls that Ann makes to `me`.
+    PrivateRolls,
+}
+
+impl Secret {
+    fn insiders(self) -> &'static [&'static str] {
+        match self {
+            Self::GmsOwn => &["gm"],
+            Self::Purse => &["gm", "ann"],
+            Self::PrivateRolls => &["ann"],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Uses {
+    /// By those outside the secret.
+    tried: usize,
+    worked: usize,
+    worked_for_anyone: bool,
+}
+
+/// How much was reached, since worlds in which nothing happens also look alike.
+#[derive(Default)]
+struct Tally {
+    uses: BTreeMap<String, Uses>,
+    secret_changes: usize,
+}
+
+impl Tally {
+    fn count(&mut self, what: String, outsider: bool, worked: bool) {
+        let uses = self.uses.entry(what).or_default();
+        uses.tried += usize::from(outsider);
+        uses.worked += usize::from(outsider && worked);
+        uses.worked_for_anyone |= worked;
+    }
+
+    fn of(&self, what: &str) -> Uses {
+        self.uses.get(what).copied().unwrap_or_default()
+    }
+
+    /// One of `all` at random, but more often one that has yet to be tried or to work.
+    fn neglected<T: Copy>(&self, hand: &mut Hand, all: &[T], name: fn(T) -> String) -> T {
+        let drawn = [(); 3].map(|()| hand.pick(all));
+        let is_new = |one: &T| {
+            let name = name(*one);
+            !name.starts_with("ForGm") && self.of(&name).tried < if self.has_worked(&name) { 3 } else { 30 }
+        };
+        drawn.into_iter().find(is_new).unwrap_or(drawn[0])
+    }
+
+    fn has_worked(&self, what: &str) -> bool {
+        self.of(what).worked_for_anyone
+    }
+
+    /// Whether outsiders have tried every command and every control of theirs, and enough of it all has worked.
+    fn is_thorough(&self) -> bool {
+        let controls = all_variants().filter(|(family, _)| *family != "ForGm").map(name_of);
+        let all: Vec<_> = commands::all().map(|command| command.path.to_owned()).chain(controls).collect();
+        let untried: Vec<_> = all.iter().filter(|what| self.of(what).tried == 0).collect();
+        let failing: Vec<_> = all.iter().filter(|what| !self.has_worked(what)).collect();
+        let tried: usize = self.uses.values().map(|uses| uses.tried).sum();
+        let worked: usize = self.uses.values().map(|uses| uses.worked).sum();
+        let secrets = self.secret_changes;
+        println!("{worked} of outsiders' {tried} acts worked, amid {secrets} secret changes.");
+        println!("Untried: {untried:?}. Never worked: {failing:?}");
+        untried.is_empty() && failing.len() * 10 < all.len() && worked * 5 > tried * 2 && secrets * 10 > tried
+    }
+}
+
+fn name_of((family, name): Variant) -> String {
+    format!("{family}::{name}")
+}
+
+/// Plays an evening of every game in every fate mode, and more if something is still unreached.
+/// `TWIN_SEED=1` and so on picks other evenings.
+fn prove(secret: Secret, turns: usize) {
+    let first: u64 = std::env::var("TWIN_SEED").map_or(0, |seed| seed.parse().unwrap());
+    let campaigns = FATE_MODES.map(|fate| SYSTEMS.map(|system| (system.id, fate))).concat();
+    let (seeds, mut tally) = (first * 10_000 + secret as u64 * 100.., Tally::default());
+    for (played, seed) in (1..=campaigns.len() * 4).zip(seeds) {
+        let campaign = campaigns[played % campaigns.len()];
+        println!("{campaign:?}, seed {seed}");
+        Evening::begin(secret, campaign, seed, &mut tally).play(turns);
+        if played >= campaigns.len() && tally.is_thorough() {
+            return;
+        }
+    }
+    panic!("too little was reached to prove anything");
+}
+
+#[test]
+fn nothing_that_a_player_gets_depends_on_the_gms_secrets() {
+    prove(Secret::GmsOwn, TURNS);
+}
+
+#[test]
+fn nothing_that_another_player_gets_depends_on_unspent_xp_or_money() {
+    prove(Secret::Purse, TURNS / 2);
+}
+
+#[test]
+fn nothing_that_anyone_else_gets_depends_on_rolls_to_oneself() {
+    prove(Secret::PrivateRolls, TURNS / 2);
+}

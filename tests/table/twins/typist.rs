@@ -1,0 +1,105 @@
+//! Fills in any command from its definition alone, and any form.
+
+use fatekeeper::chat::{Arg, Args, Form, Input, Reply, Upload};
+use fatekeeper::commands::{Command, Kind, Param};
+use fatekeeper::ids::ChannelId;
+
+use super::hand::Hand;
+use crate::harness::{HOME, member};
+
+/// Players and NPCs are both named from here, so that their names clash.
+pub const NAMES: [&str; 6] = ["Anya", "Boris", "Guard", "Guard 1", "Kes", "Velspere Colsen"];
+/// What someone who suspects an NPC might try.
+const PROBES: [&str; 7] = ["Guard", "Guard (NPC)", "Anya (NPC)", "Gaurd", "Kes", "Velspere", "(NPC)"];
+const DICE: [&str; 8] = ["1d20", "2d6+3 # sword", "4d6kh3", "d100<=45", "3d6!", "p 1d20", "sword", "1d6 2d8"];
+const WORDS: [&str; 5] = ["1", "3", "+1", "Held the *door*", "none"];
+const NUMBERS: [i64; 7] = [1, 1, 2, 3, 100, 250, -10];
+pub const SIDE_ROOM: ChannelId = ChannelId(40);
+
+pub struct Typist<'a> {
+    pub hand: &'a mut Hand,
+    /// Sends an autocomplete request, and returns the rows that may be picked.
+    pub suggest: &'a dyn Fn(&Input) -> Vec<String>,
+    /// Whether to type names that autocomplete didn't offer.
+    pub probes: bool,
+    pub members: &'a [&'static str],
+    pub files: &'a [Upload],
+}
+
+impl Typist<'_> {
+    /// The command with the `fixed` options, its other required ones, and some of those not `barred`.
+    pub fn command(&mut self, command: &Command, fixed: &[(&str, &str)], barred: &[&str]) -> Input {
+        let mut args: Args =
+            fixed.iter().map(|&(name, text)| (name.into(), Arg::Text(text.into()))).collect();
+        for param in command.params() {
+            let odds = if example(command, param).is_some() { 2 } else { 4 };
+            let wanted = param.required || (!barred.contains(&param.name) && self.hand.one_in(odds));
+            if wanted && args.iter().all(|(name, _)| name != param.name) {
+                let arg = self.arg(command, param, &args);
+                args.extend(arg.map(|arg| (param.name.into(), arg)));
+            }
+        }
+        Input::Command { path: command.path.into(), args }
+    }
+
+    fn arg(&mut self, command: &Command, param: &Param, earlier: &Args) -> Option<Arg> {
+        let (example, hand) = (example(command, param), &mut *self.hand);
+        Some(match param.kind {
+            Kind::Text { .. } => Arg::Text(match example {
+                Some(example) if !hand.one_in(3) => example.into(),
+                _ if param.name == "name" => hand.pick(&NAMES).into(),
+                _ => hand.pick(&WORDS).into(),
+            }),
+            Kind::Suggested { .. } => {
+                let probe = (self.probes && hand.one_in(6)).then(|| hand.pick(&PROBES));
+                let typed = (param.name.to_owned(), Arg::Text(probe.unwrap_or_default().into()));
+                let args = earlier.iter().cloned().chain([typed]).collect();
+                let rows = (self.suggest)(&Input::Complete {
+                    path: command.path.into(),
+                    args,
+                    focused: param.name.into(),
+                });
+                let dice = (param.name == "dice").then(|| hand.pick(&DICE));
+                let known = probe.or(dice).map(String::from).or_else(|| hand.any(&rows));
+                Arg::Text(known.or(example.filter(|_| self.probes).map(String::from))?)
+            }
+            Kind::OneOf(_) => Arg::Text(hand.pick(&param.choices()).1.into()),
+            Kind::Integer { least, most } => {
+                let fitting: Vec<_> =
+                    NUMBERS.into_iter().filter(|number| (least..=most).contains(number)).collect();
+                Arg::Integer(hand.any(&fitting).unwrap_or(least))
+            }
+            Kind::Flag => Arg::Flag(!hand.one_in(3)),
+            Kind::Member => Arg::Member(member(hand.pick(self.members))),
+            Kind::Channel => Arg::Channel(hand.pick(&[HOME, SIDE_ROOM])),
+            Kind::File { .. } => {
+                // A file is named after the command that it came from, and suits that command's family best.
+                let mut suited = self.files.to_vec();
+                suited.retain(|file| file.name.starts_with(command.family()));
+                Arg::File(hand.any(&suited).or_else(|| hand.any(self.files))?)
+            }
+        })
+    }
+}
+
+/// The option's value in the command's own example.
+fn example(command: &Command, param: &Param) -> Option<&'static str> {
+    let (_, rest) = command.example.split_once(&format!(" {}:", param.name))?;
+    let ends = command.params().filter_map(|next| rest.find(&format!(" {}:", next.name)));
+    Some(&rest[..ends.min().unwrap_or(rest.len())])
+}
+
+pub fn fill(hand: &mut Hand, form: &Form) -> Vec<String> {
+    let typed = form.inputs.iter().map(|input| match hand.below(6) {
+        0 => hand.pick(&NAMES).into(),
+        1 => hand.pick(&WORDS).into(),
+        _ if input.value.is_empty() => input.placeholder.clone(),
+        _ => input.value.clone(),
+    });
+    typed.collect()
+}
+
+pub fn rows(reply: &Reply) -> Vec<String> {
+    let Reply::Suggest(rows) = reply else { panic!("not suggestions: {reply:?}") };
+    rows.iter().map(|row| row.value.clone()).collect()
+}

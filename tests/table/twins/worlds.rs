@@ -1,0 +1,140 @@
+//! Two worlds, and the check that those outside a secret can't tell them apart.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use fatekeeper::chat::{Address, Input, Letter, Message, Place, Reply};
+use fatekeeper::commands::{Chance, Stream};
+use fatekeeper::ids::RequestId;
+use fatekeeper::store::Location;
+
+use super::Secret;
+use crate::harness::{Seat, Seen, Table, member};
+
+/// They run campaigns of their own, whose secrets they may see, so their secret dice are alike in both worlds.
+pub const NEIGHBOURS: [&str; 3] = ["other_gm", "dan", "stranger"];
+
+/// A member in a place, in either world.
+#[derive(Clone, Copy, Debug)]
+pub struct Actor {
+    pub name: &'static str,
+    pub place: Place,
+}
+
+impl From<Seat<'_>> for Actor {
+    fn from(Seat { name, place, .. }: Seat) -> Self {
+        Self { name, place }
+    }
+}
+
+impl Actor {
+    fn at(self, table: &Table) -> Seat<'_> {
+        let mut seat = table.seat(self.name);
+        seat.place = self.place;
+        seat
+    }
+}
+
+/// All of one response that reaches anyone outside the secret.
+#[derive(Debug, Default, PartialEq)]
+struct Heard<'a> {
+    reply: Option<&'a Reply>,
+    changed: bool,
+    panel: Option<RequestId>,
+    follow_up: Option<&'a Message>,
+    letters: Vec<&'a Letter>,
+}
+
+pub struct Worlds {
+    pub tables: [Table; 2],
+    pub secret: Secret,
+    /// Whether the request in hand draws different secret dice in each world.
+    veiled: Arc<AtomicBool>,
+    /// The id of the last shared request. Secret ones take the ids in between.
+    pub last: Cell<u64>,
+}
+
+impl Worlds {
+    pub fn new(secret: Secret, seed: u64) -> Self {
+        let veiled = Arc::new(AtomicBool::new(false));
+        let tables = [1_000, 2_000].map(|offset| {
+            let (alike, own, veiled) = (Chance::seeded(seed), Chance::seeded(seed + offset), veiled.clone());
+            let chance = Chance::new(move |request, stream| {
+                let differs = stream == Stream::Secret && veiled.load(Ordering::Relaxed);
+                if differs { &own } else { &alike }.dice(request, stream)
+            });
+            let table = Table::open(Location::Memory, chance);
+            table.closed_dms.borrow_mut().insert(member("cat").id);
+            table
+        });
+        Self { tables, secret, veiled, last: Cell::new(0) }
+    }
+
+    pub fn seat(&self, name: &'static str) -> Seat<'_> {
+        self.tables[0].seat(name)
+    }
+
+    /// Does a thing in both worlds, under one id. `in_public` says that its control is on a public message.
+    pub fn share(&self, actor: Actor, in_public: bool, act: impl Fn(Seat, usize) -> Seen) -> [Seen; 2] {
+        self.last.set(self.last.get() + 1_000);
+        let veiled = self.secret == Secret::GmsOwn && !NEIGHBOURS.contains(&actor.name);
+        self.veiled.store(veiled, Ordering::Relaxed);
+        let seen = [0, 1].map(|world| {
+            self.tables[world].next_request.set(self.last.get());
+            act(actor.at(&self.tables[world]), world)
+        });
+        let [first, second] = seen.each_ref().map(|seen| self.heard(actor, in_public, seen));
+        let [story, other_story] = self.tables.each_ref().map(Table::transcript);
+        assert!(
+            first == second,
+            "LEAK: the worlds can be told apart.\n--- first\n{story}{first:?}\n--- second\n{other_story}{second:?}"
+        );
+        seen
+    }
+
+    pub fn send(&self, actor: Actor, in_public: bool, input: &Input) -> [Seen; 2] {
+        self.share(actor, in_public, |seat, _| seat.send(&said(input), input.clone()))
+    }
+
+    pub fn run(&self, name: &'static str, line: &str) -> [Seen; 2] {
+        self.share(self.seat(name).into(), false, |seat, _| seat.run(line))
+    }
+
+    /// Does a thing in one world, of which nothing may reach anyone outside the secret.
+    pub fn hide(&self, seat: Seat, act: impl FnOnce(Seat) -> Seen) -> Seen {
+        self.veiled.store(self.secret == Secret::GmsOwn, Ordering::Relaxed);
+        let seen = act(seat);
+        let heard = self.heard(seat.into(), false, &seen);
+        assert!(
+            heard == Heard::default(),
+            "LEAK: a secret act was heard.\n{}{heard:?}",
+            self.tables.each_ref().map(Table::transcript).concat()
+        );
+        seen
+    }
+
+    fn heard<'a>(&self, actor: Actor, in_public: bool, seen: &'a Seen) -> Heard<'a> {
+        let (response, insiders) = (&seen.response, self.secret.insiders());
+        let outsider = !insiders.contains(&actor.name);
+        let open = match response.reply {
+            Reply::Public(_) => true,
+            Reply::Update(_) => in_public,
+            _ => false,
+        };
+        let escapes =
+            |letter: &&Letter| insiders.iter().all(|name| letter.to != Address::Member(member(name).id));
+        Heard {
+            reply: (outsider || open).then_some(&response.reply),
+            changed: outsider && response.changed,
+            panel: response.panel,
+            follow_up: seen.follow_up.as_ref().filter(|_| outsider),
+            letters: response.letters.iter().filter(escapes).collect(),
+        }
+    }
+}
+
+/// An input as a transcript tells it.
+pub fn said(input: &Input) -> String {
+    format!("{input:?}").chars().take(300).collect()
+}
