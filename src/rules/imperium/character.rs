@@ -47,8 +47,7 @@ pub struct Character {
     #[serde(default)]
     pub powers: Vec<String>,
     /// Powers paid for and not learnt, each with the number of awards of XP that stood at the last try.
-    #[serde(default)]
-    #[serde(rename = "private_studying")]
+    #[serde(default, rename = "private_studying")]
     pub studying: IndexMap<String, i64>,
     #[serde(default)]
     pub disorders: Vec<String>,

@@ -10,10 +10,13 @@ const RULE: &str = "Rule";
 
 pub fn all(rules: &Rules) -> Vec<Topic> {
     let mut topics = Vec::from(tests_and_loads(rules));
+    topics.extend(fighting());
     topics.extend(starting_out(rules));
     topics.extend(advancement(rules));
     topics.extend(Stat::ALL.map(|stat| {
-        let text = format!("{} on the sheet. It governs {}.", stat.short(), stat.governs());
+        let ours = [Stat::Willpower, Stat::Sagacity, Stat::Nerve, Stat::Leadership].contains(&stat);
+        let reading = if ours { " (a house reading)" } else { "" };
+        let text = format!("{} on the sheet. It governs {}{reading}.", stat.short(), stat.governs());
         Topic::new("Characteristic", stat.name(), Source::Book, text)
     }));
     topics.extend(rules.species.iter().map(|one| species(rules, one)));
@@ -192,6 +195,33 @@ fn tests_and_loads(rules: &Rules) -> [Topic; 4] {
         .map(|(name, text)| Topic::new(RULE, name, Source::Book, text))
 }
 
+fn fighting() -> [Topic; 4] {
+    let melee = "A round gives two actions. Test WS with your weapon's modifier. A charge is a run and a \
+                 free attack at +10. A weapon's parry penalty makes it harder to parry. Bare hands do D3, \
+                 and a rifle butt D3+1. A matched success doubles the damage, before armour.";
+    let shooting = "Test BS. A single shot is one action. Out to twice a gun's long range the chance is \
+                    halved, and nothing further off can be hit.";
+    let location = "Swap the digits of the attack roll, so that 36 is 63, or else roll a D100.";
+    let parts = [
+        ("1–10", "Right leg"),
+        ("11–20", "Left leg"),
+        ("21–60", "Body"),
+        ("61–75", "Right arm"),
+        ("76–90", "Left arm"),
+        ("91–100", "Head"),
+    ];
+    let parts = Section::facts("Where it lands", parts.map(|(roll, part)| (roll, part.into())));
+    let wounds = "Take armour off the damage, and compare what is left with the tens of Toughness: 5 for \
+                  T 52. Up to that is a graze. More is an injury, for the GM to describe. Over twice that \
+                  puts you out of the fight, and over three times maims or kills.";
+    [
+        Topic::new(RULE, "Close combat", Source::Book, melee),
+        Topic::new(RULE, "Shooting", Source::Book, shooting),
+        Topic::new(RULE, "Hit location", Source::Book, location).with(parts),
+        Topic::new(RULE, "Wounds", Source::House, wounds),
+    ]
+}
+
 fn starting_out(rules: &Rules) -> [Topic; 5] {
     let Rules { creation, age: Age { adult, penalty }, .. } = rules;
     let scores = format!("Each is the species' base + {}.", creation.characteristic);
@@ -202,8 +232,8 @@ fn starting_out(rules: &Rules) -> [Topic; 5] {
     );
     let powers = format!(
         "A new Psyker or Shaman has one power of each discipline, and one more for each full {} Willpower \
-         over {}. A power bought later takes a Willpower test. House rules: a failed one is tried again \
-         free after each award, and using a power is a Willpower test less its Difficulty.",
+         over {}. House rules: a power bought later takes a Willpower test, which if failed is tried \
+         again free after each award, and using a power is a Willpower test less its Difficulty.",
         creation.willpower_per_power, creation.psychic_willpower
     );
     let shopping = "A new character buys only these Common goods. In play /gear buy also sells weapons, \

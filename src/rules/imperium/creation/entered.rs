@@ -1,5 +1,7 @@
 //! Copying a character from paper. No rule of random creation is forced on it.
 
+use std::ops::RangeInclusive;
+
 use super::Recruit;
 use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
@@ -13,9 +15,7 @@ use crate::text;
 
 impl Recruit<'_> {
     pub(super) fn copy_from_paper(&mut self, t: &mut Transcript) -> Step<()> {
-        let slots = |range: std::ops::RangeInclusive<i64>| {
-            Stat::ALL.map(|stat| Slot::new(stat.short(), range.clone()))
-        };
+        let slots = |range: RangeInclusive<i64>| Stat::ALL.map(|stat| Slot::new(stat.short(), range.clone()));
         let ask = Ask::new("scores", "Characteristics")
             .help("Type the nine scores as they stand, advances included.");
         let example = (self.species.statline.numbers(), false);
@@ -60,6 +60,11 @@ impl Recruit<'_> {
         if !self.sheet.abilities.is_empty() {
             t.note("Abilities", self.sheet.abilities.join(", "));
         }
+        let unlisted = self.gear.items().iter().filter(|one| rules.goods.get(&one.name).is_none());
+        let unlisted = text::list(unlisted.map(|one| &one.name), ", ");
+        if !unlisted.is_empty() {
+            t.note("Not on the price list, so weightless", text::shorten(&unlisted, limits::REASON));
+        }
         Ok(())
     }
 
@@ -102,22 +107,30 @@ impl Recruit<'_> {
 }
 
 /// A whole number, in which an empty box is 0 and `1,200` is 1200.
-fn figure(what: &str, typed: &str, range: std::ops::RangeInclusive<i64>) -> Result<i64, Refusal> {
+fn figure(what: &str, typed: &str, range: RangeInclusive<i64>) -> Result<i64, Refusal> {
     let grouped = typed.split(',').skip(1).all(|group| group.len() == 3);
     let digits = if grouped { typed.replace(',', "") } else { typed.into() };
     adjust(0, if typed.is_empty() { "0" } else { &digits }, range)
         .map_err(|refusal| refusal!("{what}: {refusal}"))
 }
 
+/// Parts `Rope x2`, `2x Rope` or `2 Rope`. A bare number may begin a name, so it counts only listed goods.
+fn counted<'t>(rules: &Rules, line: &'t str) -> Option<(&'t str, u16)> {
+    let read = |name: &'t str, count: &str| Some((name.trim(), count.trim().parse().ok()?));
+    let after = |sign| line.rsplit_once(sign).and_then(|(name, count)| read(name, count));
+    let before = |sign| line.split_once(sign).and_then(|(count, name)| read(name, count));
+    [" x", " X", "×"]
+        .into_iter()
+        .find_map(after)
+        .or_else(|| ["x ", "X ", "×"].into_iter().find_map(before))
+        .or_else(|| before(" ").filter(|(name, _)| rules.goods.get(name).is_some()))
+}
+
 /// Reads `Knife, Rope x2`. What the price list doesn't have weighs nothing.
 fn read_gear(rules: &Rules, typed: &str) -> Result<Gear, Refusal> {
     let mut gear = Gear::default();
     for line in text::items(typed).filter(|line| !text::same(line, "none")) {
-        let counted = [" x", " X", "×"].into_iter().find_map(|sign| {
-            let (name, count) = line.rsplit_once(sign)?;
-            Some((name.trim(), count.trim().parse::<u16>().ok()?))
-        });
-        let (name, count) = counted.unwrap_or((line, 1));
+        let (name, count) = counted(rules, line).unwrap_or((line, 1));
         let name = text::one_line(name);
         if name.is_empty() || name.chars().count() > limits::NAME {
             refuse!("Each piece of equipment needs a name of 1 to {} characters.", limits::NAME);

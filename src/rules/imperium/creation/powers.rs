@@ -74,7 +74,7 @@ fn pick<'r>(
 
 fn veto<'r>(t: &mut Transcript, chosen: &Powers<'r>) -> Step<Powers<'r>> {
     let ask = Ask::new("veto", "Vetoed").help(
-        "Pick any of these starting powers that you won't allow, or none. The player then picks others.",
+        "Pick any starting psychic powers that you won't allow, or none. The player then picks others.",
     );
     t.choose_many(&ask.for_gm().suggest_nothing(), chosen.iter().copied(), 0..=chosen.len())
 }

@@ -7,6 +7,7 @@ use crate::rules::imperium::character::holds;
 use crate::rules::imperium::rules::{Grant, MUTATIONS, Mutation, REROLLS, Rules, SECOND_ROLL, Species};
 use crate::rules::imperium::stats::Stat;
 use crate::rules::pack::Named;
+use crate::text;
 
 const ROLL: &str = "Roll for it";
 
@@ -65,9 +66,9 @@ impl<'r> Recruit<'r> {
         let classes = self.rules.classes.iter().filter(|class| !class.requirement().is_empty());
         let needs = classes.map(|class| format!(" {} needs {}.", class.name, class.requirement()));
         let help = format!(
-            "Move points from one characteristic to another, keeping the total. Each stays between half and \
+            "Raise some characteristics by lowering others, keeping the total. Each stays between half and \
              one and a half times its base.{}",
-            crate::text::list(needs, "")
+            text::list(needs, "")
         );
         let allotment = Allotment {
             slots: &slots,
@@ -97,7 +98,7 @@ impl<'r> Recruit<'r> {
         let ask = Ask::new("degree", "Degree of mutation")
             .help("Mutations are rolled. Some are gifts and some cripple, and all are hated.");
         let degree = t.choose(&ask.suggest(usual), degrees)?.value;
-        for _ in 0..t.roll("mutations", "Mutations", degree)? {
+        for _ in 0..t.roll("mutations", "How many", degree)? {
             let Some(mutation) = self.roll_mutation(t)? else { continue };
             for (stat, by) in mutation.modifiers.iter() {
                 self.sheet.characteristics.shift(stat, by);
@@ -125,7 +126,11 @@ impl<'r> Recruit<'r> {
             };
             let mut held = self.sheet.mutations.iter().filter_map(|held| mutations.get(held));
             let Some(rival) = held.find(|&held| clashes(held)) else { return Ok(Some(mutation)) };
-            t.remark(format!("clashes with {}, so roll again", rival.name));
+            t.remark(if rival.name == mutation.name {
+                "a repeat, so roll again".into()
+            } else {
+                format!("clashes with {}, so roll again", rival.name)
+            });
         }
         Ok(None)
     }

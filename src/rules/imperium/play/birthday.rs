@@ -2,7 +2,7 @@
 
 use super::InPlay;
 use crate::rules::Change;
-use crate::rules::engine::{Ask, Seat, Step, Stop, Transcript};
+use crate::rules::engine::{Step, Transcript};
 use crate::rules::imperium::settings::EXTREMES_OF_AGE;
 use crate::rules::imperium::stats::Stat::{
     self, BallisticSkill, Initiative, Strength, Toughness, WeaponSkill,
@@ -18,33 +18,52 @@ pub fn decades_past(old_age: i64, age: i64) -> i64 {
     (age - old_age).max(0) / 10
 }
 
-pub fn celebrate(bound: &mut InPlay, t: &mut Transcript) -> Step<Change> {
+/// What a birthday does besides adding a year.
+enum Effect {
+    Grows,
+    Withers,
+}
+
+fn next_effect(bound: &InPlay) -> Option<Effect> {
     let InPlay { rules, sheet, options, .. } = bound;
-    let (age, old_age) = (sheet.age + 1, sheet.old_age(options));
-    let extremes = options.on(&EXTREMES_OF_AGE);
-    let grows = extremes && age <= rules.age.adult;
-    let withers = extremes && decades_past(old_age, age) > decades_past(old_age, sheet.age);
-    let effect = match (grows, withers) {
-        (true, _) => format!(" WS, BS, S and T each gain {}.", rules.play.advance),
-        (_, true) => format!(" WS, BS, S, T and I each lose {}.", rules.age.penalty),
-        _ => String::new(),
+    let decades = |age| decades_past(sheet.old_age(options), age);
+    if !options.on(&EXTREMES_OF_AGE) {
+        None
+    } else if sheet.age < rules.age.adult {
+        Some(Effect::Grows)
+    } else {
+        (decades(sheet.age + 1) > decades(sheet.age)).then_some(Effect::Withers)
+    }
+}
+
+pub fn title(bound: &InPlay) -> String {
+    let effect = match next_effect(bound) {
+        Some(Effect::Grows) => format!(" (WS, BS, S and T each gain {})", bound.rules.play.advance),
+        Some(Effect::Withers) => format!(" (WS, BS, S, T and I each lose {})", bound.rules.age.penalty),
+        None => String::new(),
     };
-    let ask = Ask::new("birthday", "Birthday").help(format!("The character turns {age}.{effect}"));
-    if t.choose(&ask.for_gm().suggest("Go ahead").unlogged(), ["Go ahead", "Not now"])? == "Not now" {
-        return Err(Stop::Declined(Seat::Gm));
-    }
+    format!("Birthday: turn {}{effect}", bound.sheet.age + 1)
+}
+
+pub fn celebrate(bound: &mut InPlay, t: &mut Transcript) -> Step<Change> {
+    let effect = next_effect(bound);
+    let InPlay { rules, sheet, .. } = bound;
     let before = sheet.characteristics;
-    if grows {
-        for stat in GROWING {
-            sheet.characteristics.shift(stat, t.roll(stat.short(), stat.short(), &rules.play.advance)?);
+    match effect {
+        Some(Effect::Grows) => {
+            for stat in GROWING {
+                sheet.characteristics.shift(stat, t.roll(stat.short(), stat.short(), &rules.play.advance)?);
+            }
         }
-    } else if withers {
-        for stat in AGEING {
-            sheet.characteristics.shift(stat, -rules.age.penalty);
+        Some(Effect::Withers) => {
+            for stat in AGEING {
+                sheet.characteristics.shift(stat, -rules.age.penalty);
+            }
         }
+        None => {}
     }
-    sheet.age = age;
+    sheet.age += 1;
     let moved = sheet.characteristics.iter().filter(|&(stat, score)| score != before[stat]);
     let moved = moved.map(|(stat, score)| format!(", {} {} → {score}", stat.short(), before[stat]));
-    Ok(Change::new(format!("Turned {age}{}", text::list(moved, ""))))
+    Ok(Change::new(format!("Turned {}{}", sheet.age, text::list(moved, ""))))
 }

@@ -6,10 +6,13 @@ use super::{InPlay, careers};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::imperium::character::{ADVANCES, Character, Hand, SCORES, answer, detail, holds};
-use crate::rules::imperium::rules::{Catalogue, Rules};
+use crate::rules::imperium::rules::Rules;
 use crate::rules::imperium::stats::Stat;
 use crate::rules::{Field, adjust, amend_list};
 use crate::text;
+
+/// A count of awards that no character has, so that the next try needn't wait.
+const NEVER_TRIED: i64 = -1;
 
 /// A list of names on the sheet.
 #[derive(Clone, Copy, strum::Display, strum::EnumIter)]
@@ -36,11 +39,12 @@ impl Listing {
 
     pub fn amend(self, rules: &Rules, sheet: &mut Character, typed: &str) -> Result<(), Refusal> {
         match self {
-            Self::Abilities => amend_abilities(&rules.catalogue, &mut sheet.abilities, typed),
+            Self::Abilities => {
+                let repeats = |name: &str| rules.catalogue.get(name).is_some_and(|one| one.repeatable);
+                amend_with_repeats(&mut sheet.abilities, typed, |name| rules.catalogue.spell(name), repeats)
+            }
             Self::Powers => {
-                amend_list(&mut sheet.powers, typed, |name| {
-                    Ok(rules.powers.find("psychic power", name)?.name.into())
-                })?;
+                amend_list(&mut sheet.powers, typed, |name| power_named(rules, name))?;
                 sheet.studying.retain(|power, _| !holds(&sheet.powers, power));
                 Ok(())
             }
@@ -48,30 +52,40 @@ impl Listing {
                 Ok(rules.mutations.find("mutation", name)?.name.into())
             }),
             Self::Disorders => amend_list(&mut sheet.disorders, typed, |name| Ok(text::one_line(name))),
-            Self::PastCareers => amend_list(&mut sheet.past_careers, typed, |name| career_named(rules, name)),
+            Self::PastCareers => {
+                amend_with_repeats(&mut sheet.past_careers, typed, |name| career_named(rules, name), |_| true)
+            }
         }
     }
 }
 
-/// Like any list, except that a repeatable ability is held once for each time that it is added.
-fn amend_abilities(catalogue: &Catalogue, held: &mut Vec<String>, typed: &str) -> Result<(), Refusal> {
-    let kept = if typed.trim_start().starts_with(['+', '-']) { held.clone() } else { Vec::new() };
-    amend_list(held, typed, |name| catalogue.spell(name))?;
-    for ability in catalogue.all().filter(|ability| ability.repeatable) {
-        let named = |sign: &str| {
-            text::items(typed)
-                .filter(|name| name.starts_with('-') == (sign == "-"))
-                .filter(|name| text::same(name.trim_start_matches(sign), &ability.name))
-                .count()
-        };
-        let times = |names: &[String]| names.iter().filter(|name| **name == ability.name).count();
-        let repeats = (times(&kept) + named("+")).saturating_sub(named("-") + times(held));
-        held.extend(std::iter::repeat_n(
-            ability.name.clone(),
-            repeats.min(limits::ITEMS.saturating_sub(held.len())),
-        ));
+/// Like [`amend_list`], except that a name which `repeats` is held once for each time that it is added.
+fn amend_with_repeats(
+    held: &mut Vec<String>,
+    typed: &str,
+    known: impl Fn(&str) -> Result<String, Refusal>,
+    repeats: impl Fn(&str) -> bool,
+) -> Result<(), Refusal> {
+    let before = if typed.trim_start().starts_with(['+', '-']) { held.clone() } else { std::mem::take(held) };
+    for item in text::items(typed).map(|item| item.trim_start_matches(['+', ' '])) {
+        if item.starts_with('-') {
+            amend_list(held, item, &known)?;
+            continue;
+        }
+        // Replacing the old list lets a name stay that house rules have since removed.
+        let mut added = before.clone();
+        amend_list(&mut added, item, &known)?;
+        added.retain(|name| repeats(name) || !held.contains(name));
+        held.append(&mut added);
+        if held.len() > limits::ITEMS {
+            refuse!("A list holds up to {} names.", limits::ITEMS);
+        }
     }
     Ok(())
+}
+
+fn power_named(rules: &Rules, name: &str) -> Result<String, Refusal> {
+    Ok(rules.powers.find("psychic power", name)?.name.into())
 }
 
 fn career_named(rules: &Rules, name: &str) -> Result<String, Refusal> {
@@ -171,10 +185,11 @@ pub fn set(bound: &mut InPlay, name: &str, typed: &str) -> Result<(), Refusal> {
         Target::Career => sheet.take_up(rules.careers.find("career", typed)?),
         Target::Exits => set_exits(bound, typed)?,
         Target::Studying => {
-            let mut powers = sheet.studying.keys().cloned().collect();
-            amend_list(&mut powers, typed, |name| Ok(rules.powers.find("psychic power", name)?.name.into()))?;
+            let mut powers: Vec<_> = sheet.studying.keys().cloned().collect();
+            amend_list(&mut powers, typed, |name| power_named(rules, name))?;
+            powers.retain(|power| !holds(&sheet.powers, power));
             let tried = |power: String| {
-                let awards = sheet.studying.get(&power).copied().unwrap_or(-1);
+                let awards = sheet.studying.get(&power).copied().unwrap_or(NEVER_TRIED);
                 (power, awards)
             };
             sheet.studying = powers.into_iter().map(tried).collect();

@@ -34,9 +34,9 @@ pub fn sections(bound: &InPlay) -> Vec<Section> {
         [once] => Some((*once).clone()),
         repeats => Some(format!("{} ×{}", repeats.first()?, repeats.len())),
     });
-    let mutations = sheet.mutations.iter().map(|name| match rules.mutations.get(name) {
-        Some(mutation) if !mutation.text.is_empty() => format!("{name}: {}", mutation.text),
-        _ => name.clone(),
+    let mutations = sheet.mutations.iter().map(|name| {
+        let effect = rules.mutations.get(name).map(|mutation| &*mutation.entry.text);
+        (name, effect.filter(|effect| !effect.is_empty()).unwrap_or("as the GM rules").into())
     });
     let powers = sheet.powers.iter().map(|name| match rules.powers.get(name) {
         Some(power) => format!("{name} ({})", power.rating()),
@@ -48,7 +48,7 @@ pub fn sections(bound: &InPlay) -> Vec<Section> {
         Section::grid("Characteristics", ["", "Score", "Scheme", "Taken"], scores),
         career(bound),
         Section::list("Abilities", abilities),
-        Section::list("Mutations", mutations),
+        Section::facts("Mutations", mutations),
         Section::list("Psychic powers", powers.chain(studying)),
         Section::facts("Background questions", sheet.background.clone()),
     ];

@@ -51,8 +51,7 @@ pub fn all<'a>(bound: &InPlay<'a>, purse: &Purse) -> Vec<Listed<'a>> {
     listed.extend(abilities(bound));
     listed.extend(powers(bound, purse));
     listed.extend(changes_of_career(bound));
-    let title = format!("Birthday: turn {}", bound.sheet.age + 1);
-    listed.push((Advance::Birthday, Offer::new("GM only", "birthday", title).for_gm()));
+    listed.push((Advance::Birthday, Offer::new("GM only", "birthday", birthday::title(bound)).for_gm()));
     // Want of XP is the last reason given, since earning more wouldn't cure the others.
     let priced = |(advance, offer): Listed<'a>| match price(bound, &advance) {
         Some(price) => (advance, offer.costing(price, purse, &bound.rules.terms)),
@@ -131,8 +130,9 @@ fn powers<'a>(bound: &InPlay<'a>, purse: &Purse) -> Vec<Listed<'a>> {
             let price = power.price(&rules.costs);
             return (Advance::Power { name, price }, Offer::new(GROUP, format!("power:{name}"), title));
         };
-        let wait =
-            (purse.awards <= awards).then(|| format!("one try after each award of {}", rules.terms.xp));
+        // An import starts the count again at 0, so a lower one can be later too.
+        let tried = purse.awards == awards || (purse.awards == 0 && awards > 0);
+        let wait = tried.then(|| format!("one try after each award of {}", rules.terms.xp));
         let title = format!("{name}: try the Willpower test again");
         (Advance::Retry(name), Offer::new(GROUP, format!("retry:{name}"), title).blocked_by(wait))
     };

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Note;
 use crate::limits;
-use crate::refusal::{Refusal, refusal, refuse};
+use crate::refusal::{Refusal, refuse};
 use crate::rules::engine::Choice;
 use crate::rules::imperium::character::holds;
 use crate::rules::pack::{Entries, Named, Report, Source};
@@ -102,7 +102,7 @@ const ALTERNATIVES: usize = 5;
 /// Every ability that can be held, and every way of naming one.
 #[derive(Debug, Default)]
 pub struct Catalogue {
-    learnable: IndexMap<String, Learnable>,
+    learnable: Entries<Learnable>,
     /// By folded spelling.
     grants: HashMap<String, Grant>,
     /// The folded spellings of abilities that take any kind, each with its proper name.
@@ -111,38 +111,51 @@ pub struct Catalogue {
 
 impl Catalogue {
     pub fn new(abilities: &Entries<Ability>, disciplines: &Entries<Note>, report: &mut Report) -> Self {
-        let mut catalogue = Self::default();
+        let (mut catalogue, mut learnable) = (Self::default(), IndexMap::new());
         for ability in abilities.iter() {
             let kinds: Vec<_> = if ability.psychic {
-                disciplines.names().collect()
+                disciplines.iter().map(|discipline| (discipline.name, &*discipline.entry.text)).collect()
             } else {
-                ability.kinds.iter().map(String::as_str).collect()
+                ability.kinds.iter().map(|kind| (&**kind, &*ability.entry.text)).collect()
             };
-            if let Err(refusal) = catalogue.add(ability, &kinds) {
+            if let Err(refusal) = catalogue.add(ability, &kinds, &mut learnable) {
                 report.add(&["abilities", ability.name], refusal);
             }
+        }
+        match learnable.try_into() {
+            Ok(learnable) => catalogue.learnable = learnable,
+            Err(problem) => report.add(&["abilities"], problem),
         }
         catalogue
     }
 
-    fn add(&mut self, ability: Named<Ability>, kinds: &[&str]) -> Result<(), Refusal> {
+    /// Each of `kinds` is a name and what it does.
+    fn add(
+        &mut self,
+        ability: Named<Ability>,
+        kinds: &[(&str, &str)],
+        all: &mut IndexMap<String, Learnable>,
+    ) -> Result<(), Refusal> {
         if kinds.len() > KINDS || ability.also.len() > SPELLINGS {
             refuse!("An ability can have at most {KINDS} kinds and {SPELLINGS} other spellings.");
         }
         let plain = kinds.is_empty() && !ability.psychic;
-        let by_kind = kinds.iter().map(|&kind| (format!("{}{DASH}{kind}", ability.name), Some(kind)));
+        let by_kind =
+            kinds.iter().map(|&(kind, text)| (format!("{}{DASH}{kind}", ability.name), Some(kind), text));
         let mut options = Vec::new();
-        for (name, kind) in by_kind.chain(plain.then(|| (ability.name.into(), None))) {
+        for (name, kind, text) in
+            by_kind.chain(plain.then(|| (ability.name.into(), None, &*ability.entry.text)))
+        {
             if name.chars().count() > limits::NAME || name.contains([',', ';']) {
                 refuse!("{name} must be at most {} characters, with no comma.", limits::NAME);
             }
             let learnable = Learnable {
                 name: name.clone(),
-                text: ability.text.clone(),
+                text: text.into(),
                 repeatable: ability.repeatable && plain,
                 discipline: kind.filter(|_| ability.psychic).map(String::from),
             };
-            if self.learnable.insert(name.clone(), learnable).is_some() {
+            if all.insert(name.clone(), learnable).is_some() {
                 refuse!("{name} is listed twice.");
             }
             options.push(name);
@@ -150,7 +163,7 @@ impl Catalogue {
         let whole =
             Grant { label: ability.name.into(), options: options.into(), repeatable: ability.repeatable };
         for spelling in std::iter::once(ability.name).chain(ability.also.iter().map(String::as_str)) {
-            for (kind, name) in kinds.iter().zip(&*whole.options) {
+            for ((kind, _), name) in kinds.iter().zip(&*whole.options) {
                 let grant = Grant { options: [name.clone()].into(), ..Grant::from(name.clone()) };
                 self.grants.insert(text::fold(&format!("{spelling} {kind}")), grant);
             }
@@ -164,11 +177,11 @@ impl Catalogue {
 
     /// By the name that a sheet holds.
     pub fn get(&self, name: &str) -> Option<&Learnable> {
-        self.learnable.get(name)
+        self.learnable.get(name).map(|one| one.entry)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Learnable> {
-        self.learnable.values()
+        self.learnable.iter().map(|one| one.entry)
     }
 
     /// Those of a grant's abilities that could be added to the ones `held`.
@@ -190,8 +203,7 @@ impl Catalogue {
         };
         match self.grants.get(name).cloned().or_else(either) {
             Some(resolved) => *grant = resolved,
-            None if report.is_full() => {}
-            None => report.add(path, self.unknown(&grant.label)),
+            None => report.refers(path, "ability", &grant.label, &self.learnable),
         }
     }
 
@@ -210,11 +222,6 @@ impl Catalogue {
             let kind = typed.get(typed.len().checked_sub(words)?..)?.join(" ");
             Some(format!("{family}{DASH}{}", text::one_line(&kind)))
         });
-        typed_kind.ok_or_else(|| self.unknown(typed))
-    }
-
-    fn unknown(&self, name: &str) -> Refusal {
-        let hint = text::did_you_mean(name, self.learnable.keys().map(String::as_str));
-        refusal!("There is no ability called \"{}\".{hint}", text::shorten(name, limits::NAME))
+        typed_kind.map_or_else(|| Ok(self.learnable.find("ability", typed)?.name.into()), Ok)
     }
 }

@@ -46,6 +46,9 @@ impl Chart {
         let empty = Table { source: self.source, dice: Formula::dice(1, 100, 0), rows: Vec::new() };
         self.tables = self.headings().map(|heading| (heading.into(), empty.clone())).collect();
         for (ability, cells) in &self.rows {
+            if report.is_full() {
+                return;
+            }
             let path = ["ability_tables", class, "rows", ability];
             let mut grant = Grant::from(ability.clone());
             catalogue.resolve(&mut grant, &path, report);

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use super::careers::table_by_shares;
-use super::{Catalogue, FORCED_CHANGE, Grant, MUTATIONS, Rules, SpeciesTables};
+use super::{Career, Catalogue, FORCED_CHANGE, Grant, MUTATIONS, Rules, SpeciesTables};
 use crate::dice::{Formula, NoNames, Scripted};
 use crate::limits;
 use crate::rules::imperium::character::{ADVANCES, SCORES};
 use crate::rules::imperium::stats::Profile;
-use crate::rules::pack::{Entries, Pack, Report, Table};
+use crate::rules::pack::{Entries, Named, Pack, Report, Table};
 use crate::text;
 
 // These keep the longest creation well inside `limits::STEPS`, `limits::ITEMS` and the dice budget.
@@ -44,6 +44,9 @@ impl Pack for Rules {
         self.prepare_careers(report);
         self.link_careers(report);
         self.prepare_classes(report);
+        if report.is_full() {
+            return;
+        }
         self.check_ways_in(report);
         for (name, power) in self.powers.iter_mut() {
             respell(
@@ -209,14 +212,13 @@ impl Rules {
 
     fn prepare_classes(&mut self, report: &mut Report) {
         let fortune = self.fortune();
-
         for (name, class) in self.classes.iter_mut() {
             let path = ["classes", name, "table"];
             dice(report, &["classes", name, "money"], &class.money, fortune.clone());
             report.refers(&["classes", name], "ability table", name, &self.ability_tables);
-            let basic = self.careers.iter().filter(|career| !career.advanced && career.class == name);
+            let is_basic = |career: &Named<Career>| !career.advanced && career.class == name;
             let Some(table) = &mut class.table else {
-                let shares = basic.map(|career| (career.name, career.share));
+                let shares = self.careers.iter().filter(is_basic).map(|career| (career.name, career.share));
                 let shares = shares.chain([(FORCED_CHANGE, class.forced_change)]);
                 let shares: Vec<_> = shares.filter(|(_, share)| *share > 0).collect();
                 if shares.len() > 100 {
@@ -226,13 +228,14 @@ impl Rules {
                 continue;
             };
             check_table(report, &path, table);
-            let results = || basic.clone().map(|career| career.name).chain([FORCED_CHANGE]);
             for row in &mut table.rows {
-                if let Some(result) = results().find(|result| text::same(result, &row.result)) {
-                    row.result = result.into();
-                } else if !report.is_full() {
-                    let hint = text::did_you_mean(&row.result, results());
-                    report.add(&path, format_args!("\"{}\" is not a basic {name} career.{hint}", row.result));
+                if text::same(&row.result, FORCED_CHANGE) {
+                    row.result = FORCED_CHANGE.into();
+                    continue;
+                }
+                respell(report, &path, "career", &mut row.result, &self.careers);
+                if self.careers.get(&row.result).is_some_and(|career| !is_basic(&career)) {
+                    report.add(&path, format_args!("\"{}\" is not a basic {name} career.", row.result));
                 }
             }
         }
@@ -302,7 +305,9 @@ fn dice(report: &mut Report, path: &[&str], formula: &Formula, allowed: RangeInc
 
 fn check_table(report: &mut Report, path: &[&str], table: &Table) {
     dice(report, path, &table.dice, 0..=limits::FIGURE);
-    report.table(path, table);
+    if !report.is_full() {
+        report.table(path, table);
+    }
 }
 
 fn resolve<'g>(

@@ -109,6 +109,16 @@ fn a_power_that_was_paid_for_is_tried_again_free_after_each_award() {
 }
 
 #[test]
+fn an_imported_character_tries_a_power_again_after_its_first_award() {
+    let mut hero =
+        novice("Farmer").set("Abilities", "Psyker – Telekinesis").awarded(40).awarded(30).awarded(30);
+    hero.advance("power:Shove", &["Buy"], &[51]);
+    let imported = Hero { ledger: Vec::new(), ..hero };
+    assert!(imported.blocked("retry:Shove").is_some());
+    assert_eq!(imported.awarded(10).blocked("retry:Shove"), None);
+}
+
+#[test]
 fn missing_equipment_is_put_to_the_gm() {
     let mut hero = novice("Farmer").set("Abilities", "Animal Care, Survival, Identify Plant").awarded(100);
     hero.gear.add(hero.campaign.game.item("rope").unwrap()).unwrap();

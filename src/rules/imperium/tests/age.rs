@@ -101,20 +101,20 @@ fn the_gm_can_move_one_characters_old_age_and_add_a_disorder() {
 #[test]
 fn birthdays_up_to_16_give_four_d10s_outside_the_scheme() {
     let mut hero = campaign().with(&EXTREMES_OF_AGE).novice("Farmer").set("Age", "15");
-    assert!(hero.offer("birthday").unwrap().gm_only);
+    let offer = hero.offer("birthday").unwrap();
+    assert_eq!((&*offer.title, offer.gm_only), ("Birthday: turn 16 (WS, BS, S and T each gain d10)", true));
     assert_eq!(
-        hero.advance("birthday", &["Go ahead"], &[1, 2, 3, 4]),
+        hero.advance("birthday", &[], &[1, 2, 3, 4]),
         "Turned 16, WS 50 → 51, BS 50 → 52, S 50 → 53, T 50 → 54"
     );
-    assert_eq!(hero.advance("birthday", &["Go ahead"], &[]), "Turned 17");
+    assert_eq!(hero.advance("birthday", &[], &[]), "Turned 17");
     assert_eq!((hero.sheet().advances.total(), hero.ledger.len()), (0, 0));
 }
 
 #[test]
 fn a_sixtieth_birthday_takes_its_toll_only_under_the_option() {
-    let turn_60 = |campaign: Campaign| {
-        campaign.novice("Farmer").set("Age", "59").advance("birthday", &["Go ahead"], &[])
-    };
+    let turn_60 =
+        |campaign: Campaign| campaign.novice("Farmer").set("Age", "59").advance("birthday", &[], &[]);
     assert_eq!(turn_60(campaign()), "Turned 60");
     assert_eq!(
         turn_60(campaign().with(&EXTREMES_OF_AGE)),

@@ -89,7 +89,7 @@ fn a_mutant_rolls_mutations_and_rolls_again_on_a_clash() {
         &[&AVERAGE, &[2], &[legs, 41], &[legs, 61], &[legs, 60], &[arms, 76]],
     );
     assert_has(&log, "Stunted Legs, clashes with Long Legs, so roll again");
-    assert_has(&log, "Long Legs, clashes with Long Legs, so roll again");
+    assert_has(&log, "Long Legs, a repeat, so roll again");
     assert_has(&log, "Massive Arm, S +10, I -5");
     assert_has(&log, "Military takes no Mutant");
     assert_eq!(offered(&question), ["Freelancer", "Citizen"]);

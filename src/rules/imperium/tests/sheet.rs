@@ -139,6 +139,21 @@ fn every_field_takes_its_own_value_back() {
 }
 
 #[test]
+fn a_career_can_be_on_the_path_twice() {
+    let hero = campaign().novice("Farmer").set("Earlier careers", "miner, Beggar, Miner");
+    assert_eq!(fact(&hero, "Path"), "Miner → Beggar → Miner → Farmer");
+    let hero = hero.set("Earlier careers", "+Beggar, -Miner");
+    assert_eq!(hero.sheet().past_careers, ["Beggar", "Miner", "Beggar"]);
+    assert!(hero.open().set("Earlier careers", &"Miner,".repeat(crate::limits::ITEMS + 1)).is_err());
+}
+
+#[test]
+fn each_mutation_has_a_line_of_its_own() {
+    let hero = campaign().novice("Farmer").set("Mutations", "Horns, Gills");
+    assert_eq!(fact(&hero, "Horns"), "No helmet fits you.");
+}
+
+#[test]
 fn an_owner_edits_nothing_that_changes_a_rule() {
     let fields = velspere().0.open().fields().into_iter().filter(|field| field.editor == Editor::Owner);
     let names: Vec<_> =
