@@ -17,7 +17,7 @@ use fatekeeper::rules::SYSTEMS;
 use hand::{Hand, Variant, all_variants};
 
 const FATE_MODES: [&str; 3] = ["secret", "open", "none"];
-const TURNS: usize = 300;
+const TURNS: usize = 240;
 
 /// What the two worlds differ in.
 #[derive(Clone, Copy, PartialEq, Eq)]

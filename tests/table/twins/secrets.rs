@@ -124,8 +124,9 @@ impl<'a> Aside<'a> {
         let (command, gm) =
             (self.hand.pick(&commands::all().filter(suits).collect::<Vec<_>>()), self.seat("gm"));
         let suggest = &|input: &_| rows(&gm.send("…", Clone::clone(input)).response.reply);
-        let input = Typist { hand: self.hand, suggest, probes: false, members: &["ann"], files: &[] }
-            .command(command, &[("character", npc)], &TELLING_OPTIONS);
+        let input =
+            Typist { hand: self.hand, suggest, probes: false, quarry: None, members: &["ann"], files: &[] }
+                .command(command, &[("character", npc)], &TELLING_OPTIONS);
         let seen = self.note(self.worlds.hide(gm, |seat| seat.send(&said(&input), input)));
         self.follow("gm", seen, 2, |_| true);
     }

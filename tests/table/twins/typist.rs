@@ -22,6 +22,8 @@ pub struct Typist<'a> {
     pub suggest: &'a dyn Fn(&Input) -> Vec<String>,
     /// Whether to type names that autocomplete didn't offer.
     pub probes: bool,
+    /// A character to aim at wherever an option offers them.
+    pub quarry: Option<&'a str>,
     pub members: &'a [&'static str],
     pub files: &'a [Upload],
 }
@@ -32,7 +34,14 @@ impl Typist<'_> {
         let mut args: Args =
             fixed.iter().map(|&(name, text)| (name.into(), Arg::Text(text.into()))).collect();
         for param in command.params() {
-            let odds = if example(command, param).is_some() { 2 } else { 4 };
+            let aimed = self.quarry.is_some() && matches!(param.kind, Kind::Suggested { .. } | Kind::Member);
+            let odds = if aimed {
+                1
+            } else if example(command, param).is_some() {
+                2
+            } else {
+                4
+            };
             let wanted = param.required || (!barred.contains(&param.name) && self.hand.one_in(odds));
             if wanted && args.iter().all(|(name, _)| name != param.name) {
                 let arg = self.arg(command, param, &args);
@@ -51,7 +60,8 @@ impl Typist<'_> {
                 _ => hand.pick(&WORDS).into(),
             }),
             Kind::Suggested { .. } => {
-                let probe = (self.probes && hand.one_in(6)).then(|| hand.pick(&PROBES));
+                let probe =
+                    (self.probes && self.quarry.is_none() && hand.one_in(6)).then(|| hand.pick(&PROBES));
                 let typed = (param.name.to_owned(), Arg::Text(probe.unwrap_or_default().into()));
                 let args = earlier.iter().cloned().chain([typed]).collect();
                 let rows = (self.suggest)(&Input::Complete {
@@ -60,7 +70,8 @@ impl Typist<'_> {
                     focused: param.name.into(),
                 });
                 let dice = (param.name == "dice").then(|| hand.pick(&DICE));
-                let known = probe.or(dice).map(String::from).or_else(|| hand.any(&rows));
+                let quarry = self.quarry.filter(|quarry| rows.iter().any(|row| row == quarry));
+                let known = probe.or(dice).or(quarry).map(String::from).or_else(|| hand.any(&rows));
                 Arg::Text(known.or(example.filter(|_| self.probes).map(String::from))?)
             }
             Kind::OneOf(_) => Arg::Text(hand.pick(&param.choices()).1.into()),
@@ -70,6 +81,7 @@ impl Typist<'_> {
                 Arg::Integer(hand.any(&fitting).unwrap_or(least))
             }
             Kind::Flag => Arg::Flag(!hand.one_in(3)),
+            Kind::Member if self.quarry.is_some() => Arg::Member(member("ann")),
             Kind::Member => Arg::Member(member(hand.pick(self.members))),
             Kind::Channel => Arg::Channel(hand.pick(&[HOME, SIDE_ROOM])),
             Kind::File { .. } => {

@@ -57,6 +57,8 @@ pub struct Worlds {
 
 impl Worlds {
     pub fn new(secret: Secret, seed: u64) -> Self {
+        // A fault's cause goes only to the log.
+        let _ = tracing_subscriber::fmt().with_max_level(tracing::Level::ERROR).with_test_writer().try_init();
         let veiled = Arc::new(AtomicBool::new(false));
         let tables = [1_000, 2_000].map(|offset| {
             let (alike, own, veiled) = (Chance::seeded(seed), Chance::seeded(seed + offset), veiled.clone());
@@ -94,7 +96,8 @@ impl Worlds {
     }
 
     pub fn send(&self, actor: Actor, in_public: bool, input: &Input) -> [Seen; 2] {
-        self.share(actor, in_public, |seat, _| seat.send(&said(input), input.clone()))
+        let doing = Doing(actor, input);
+        self.share(actor, in_public, |seat, _| seat.send(&said(doing.1), input.clone()))
     }
 
     pub fn run(&self, name: &'static str, line: &str) -> [Seen; 2] {
@@ -130,6 +133,17 @@ impl Worlds {
             panel: response.panel,
             follow_up: seen.follow_up.as_ref().filter(|_| outsider),
             letters: response.letters.iter().filter(escapes).collect(),
+        }
+    }
+}
+
+/// Names the request that a failure came of, which no transcript has yet.
+struct Doing<'a>(Actor, &'a Input);
+
+impl Drop for Doing<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            println!("This came of {:?}: {}", self.0, said(self.1));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! An evening of random play that is the same in both worlds, with secret acts in between.
 
+mod divergence;
 mod opening;
 
 use std::collections::{BTreeMap, HashSet};
@@ -10,7 +11,6 @@ use fatekeeper::ids::RequestId;
 use fatekeeper::views::action::{Action, Anywhere, ForGm, Ruling};
 
 use super::hand::{Hand, Knob, Variant, is_refusal, variant};
-use super::secrets::Aside;
 use super::typist::{SIDE_ROOM, Typist, fill, rows};
 use super::worlds::{Actor, NEIGHBOURS, Worlds};
 use super::{Secret, Tally, name_of};
@@ -74,8 +74,24 @@ impl<'a> Evening<'a> {
                 _ => self.command(),
             }
             // Fewer than seven days pass, so that no takeover can be completed.
-            if turn % (turns / 3) == 0 {
+            if turn % (turns / 2) == 0 {
                 self.worlds.tables.iter().for_each(|table| table.wait_days(1));
+                self.pry();
+            }
+        }
+    }
+
+    /// Whoever stands nearest the secret aims half of all the commands straight at Ann and Anya.
+    fn pry(&mut self) {
+        let name = match self.worlds.secret {
+            Secret::GmsOwn => "ann",
+            Secret::Purse => "bob",
+            Secret::PrivateRolls => "gm",
+        };
+        for command in commands::all().filter(|command| name == "gm" || command.authority() != Authority::Gm)
+        {
+            if self.hand.one_in(2) {
+                self.attempt(name, command, Some("Anya"));
             }
         }
     }
@@ -101,6 +117,10 @@ impl<'a> Evening<'a> {
         }
         let by_gm = self.hand.one_in(if command.authority() == Authority::Gm { 2 } else { 8 });
         let name = if by_gm { "gm" } else { self.hand.pick(&CAST) };
+        self.attempt(name, command, None);
+    }
+
+    fn attempt(&mut self, name: &'static str, command: &'static Command, quarry: Option<&str>) {
         match (name, command.path) {
             ("gm", "gm undo") => self.undo(),
             // These hand the secret to someone else.
@@ -108,11 +128,11 @@ impl<'a> Evening<'a> {
             ("gm", "gm give") if self.worlds.secret == Secret::Purse => {}
             // Drawing its chart takes as long as a hundred other turns.
             (_, "odds") if self.tally.of("odds").worked > 5 => {}
-            _ => self.type_in(name, command),
+            _ => self.type_in(name, command, quarry),
         }
     }
 
-    fn type_in(&mut self, name: &'static str, command: &'static Command) {
+    fn type_in(&mut self, name: &'static str, command: &'static Command, quarry: Option<&str>) {
         let (actor, worlds) = (self.actor(name), &self.worlds);
         let suggest = &|input: &Input| {
             let [mut first, second] = worlds.send(actor, false, input).map(|seen| rows(&seen.response.reply));
@@ -127,8 +147,9 @@ impl<'a> Evening<'a> {
         // To tell of a secret point being spent is to tell that there was one.
         let fixed: &[_] =
             if (name, command.path) == ("gm", "gm fate spend") { &[("pool", "open")] } else { &[] };
-        let input = Typist { hand: &mut self.hand, suggest, probes: name != "gm", members, files: &files }
-            .command(command, fixed, &[]);
+        let input =
+            Typist { hand: &mut self.hand, suggest, probes: name != "gm", quarry, members, files: &files }
+                .command(command, fixed, &[]);
         let seen = worlds.send(actor, false, &input);
         let changed = seen[0].response.changed;
         self.download(name, command.path, &seen);
@@ -232,54 +253,5 @@ impl<'a> Evening<'a> {
         }
         let seen = self.worlds.send(actor, in_public, &knob.input());
         self.go_on(actor, in_public, name_of(variant(&action)), seen);
-    }
-
-    /// The GM undoes the same shared change in both worlds, whatever its number is in each.
-    fn undo(&mut self) {
-        let recent = &self.shared_changes[self.shared_changes.len().saturating_sub(4)..];
-        let Some(numbers) = self.hand.any(recent) else { return };
-        let gm = self.worlds.seat("gm").into();
-        let seen =
-            self.worlds.share(gm, false, |gm, world| gm.run(&format!("/gm undo entry:{}", numbers[world])));
-        self.go_on(gm, false, "gm undo".into(), seen);
-    }
-
-    /// The number of each world's latest change, if it is new since the last look.
-    fn new_changes(&mut self) -> [Option<u64>; 2] {
-        [0, 1].map(|world| {
-            let numbers = self.worlds.tables[world].seat("gm").complete("gm undo", &[("entry", "")]);
-            let latest = numbers.iter().map(|number| number.parse().unwrap()).max();
-            latest
-                .filter(|&number| number > self.latest[world])
-                .inspect(|&number| self.latest[world] = number)
-        })
-    }
-
-    fn diverge(&mut self) {
-        let mut character = String::new();
-        if self.worlds.secret == Secret::Purse {
-            let Some(own) = self.hand.any(&self.worlds.seat("ann").complete("advance", &[("character", "")]))
-            else {
-                return;
-            };
-            // What is bought is public, so whatever Ann can afford in one world she must afford in the other.
-            for account in ["xp", "money"] {
-                self.worlds.run("gm", &format!("/gm {account} character:{own} amount:500000 tell:nobody"));
-            }
-            self.new_changes();
-            character = own;
-        }
-        let (world, acts) = (self.hand.below(2), 1 + self.hand.below(3));
-        let (worlds, undoable) = (&self.worlds, &self.secret_changes[world]);
-        let mut aside =
-            Aside { worlds, world, hand: &mut self.hand, undoable, knobs: Vec::new(), changes: 0 };
-        (0..acts).for_each(|_| aside.act(&character));
-        let (Aside { knobs, changes, .. }, by) = (aside, worlds.seat("gm").into());
-        self.tally.secret_changes += changes;
-        for knob in knobs {
-            self.keep(Met { knob, by, in_public: false, stolen: true });
-        }
-        let latest = self.new_changes()[world];
-        self.secret_changes[world].extend(latest);
     }
 }

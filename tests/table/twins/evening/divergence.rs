@@ -1,0 +1,56 @@
+//! Where the worlds part: the secret acts, and the numbers of changes, which differ from then on.
+
+use super::{Evening, Met};
+use crate::twins::Secret;
+use crate::twins::secrets::Aside;
+
+impl Evening<'_> {
+    /// The GM undoes the same shared change in both worlds, whatever its number is in each.
+    pub(super) fn undo(&mut self) {
+        let recent = &self.shared_changes[self.shared_changes.len().saturating_sub(4)..];
+        let Some(numbers) = self.hand.any(recent) else { return };
+        let gm = self.worlds.seat("gm").into();
+        let seen =
+            self.worlds.share(gm, false, |gm, world| gm.run(&format!("/gm undo entry:{}", numbers[world])));
+        self.go_on(gm, false, "gm undo".into(), seen);
+    }
+
+    /// The number of each world's latest change, if it is new since the last look.
+    pub(super) fn new_changes(&mut self) -> [Option<u64>; 2] {
+        [0, 1].map(|world| {
+            let numbers = self.worlds.tables[world].seat("gm").complete("gm undo", &[("entry", "")]);
+            let latest = numbers.iter().map(|number| number.parse().unwrap()).max();
+            latest
+                .filter(|&number| number > self.latest[world])
+                .inspect(|&number| self.latest[world] = number)
+        })
+    }
+
+    pub(super) fn diverge(&mut self) {
+        let mut character = String::new();
+        if self.worlds.secret == Secret::Purse {
+            let Some(own) = self.hand.any(&self.worlds.seat("ann").complete("advance", &[("character", "")]))
+            else {
+                return;
+            };
+            // What is bought is public, so whatever Ann can afford in one world she must afford in the other.
+            for account in ["xp", "money"] {
+                self.worlds.run("gm", &format!("/gm {account} character:{own} amount:500000 tell:nobody"));
+            }
+            self.new_changes();
+            character = own;
+        }
+        let (world, acts) = (self.hand.below(2), 1 + self.hand.below(3));
+        let (worlds, undoable) = (&self.worlds, &self.secret_changes[world]);
+        let mut aside =
+            Aside { worlds, world, hand: &mut self.hand, undoable, knobs: Vec::new(), changes: 0 };
+        (0..acts).for_each(|_| aside.act(&character));
+        let (Aside { knobs, changes, .. }, by) = (aside, worlds.seat("gm").into());
+        self.tally.secret_changes += changes;
+        for knob in knobs {
+            self.keep(Met { knob, by, in_public: false, stolen: true });
+        }
+        let latest = self.new_changes()[world];
+        self.secret_changes[world].extend(latest);
+    }
+}
