@@ -8,7 +8,7 @@ use super::Secret;
 use super::hand::{Hand, Knob};
 use super::typist::{NAMES, Typist, fill, rows};
 use super::worlds::{Worlds, said};
-use crate::harness::{Seat, Seen};
+use crate::harness::{HOME, Seat, Seen};
 
 /// With these a GM shows an NPC to the table on purpose. A fate request would take a place in the inbox, whose
 /// ids the worlds must share for the GM's open decisions.
@@ -124,9 +124,16 @@ impl<'a> Aside<'a> {
         let (command, gm) =
             (self.hand.pick(&commands::all().filter(suits).collect::<Vec<_>>()), self.seat("gm"));
         let suggest = &|input: &_| rows(&gm.send("…", Clone::clone(input)).response.reply);
-        let input =
-            Typist { hand: self.hand, suggest, probes: false, quarry: None, members: &["ann"], files: &[] }
-                .command(command, &[("character", npc)], &TELLING_OPTIONS);
+        let input = Typist {
+            hand: self.hand,
+            suggest,
+            probes: false,
+            quarry: None,
+            members: &["ann"],
+            channels: [HOME; 2],
+            files: &[],
+        }
+        .command(command, &[("character", npc)], &TELLING_OPTIONS);
         let seen = self.note(self.worlds.hide(gm, |seat| seat.send(&said(&input), input)));
         self.follow("gm", seen, 2, |_| true);
     }

@@ -5,7 +5,7 @@ use fatekeeper::commands::{Command, Kind, Param};
 use fatekeeper::ids::ChannelId;
 
 use super::hand::Hand;
-use crate::harness::{HOME, member};
+use crate::harness::member;
 
 /// Players and NPCs are both named from here, so that their names clash.
 pub const NAMES: [&str; 6] = ["Anya", "Boris", "Guard", "Guard 1", "Kes", "Velspere Colsen"];
@@ -25,6 +25,8 @@ pub struct Typist<'a> {
     /// A character to aim at wherever an option offers them.
     pub quarry: Option<&'a str>,
     pub members: &'a [&'static str],
+    /// Discord offers only the channels of the member's own server.
+    pub channels: [ChannelId; 2],
     pub files: &'a [Upload],
 }
 
@@ -83,7 +85,7 @@ impl Typist<'_> {
             Kind::Flag => Arg::Flag(!hand.one_in(3)),
             Kind::Member if self.quarry.is_some() => Arg::Member(member("ann")),
             Kind::Member => Arg::Member(member(hand.pick(self.members))),
-            Kind::Channel => Arg::Channel(hand.pick(&[HOME, SIDE_ROOM])),
+            Kind::Channel => Arg::Channel(hand.pick(&self.channels)),
             Kind::File { .. } => {
                 // A file is named after the command that it came from, and suits that command's family best.
                 let mut suited = self.files.to_vec();

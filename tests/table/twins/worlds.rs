@@ -58,7 +58,11 @@ pub struct Worlds {
 impl Worlds {
     pub fn new(secret: Secret, seed: u64) -> Self {
         // A fault's cause goes only to the log.
-        let _ = tracing_subscriber::fmt().with_max_level(tracing::Level::ERROR).with_test_writer().try_init();
+        let _ = tracing_subscriber::fmt()
+            .with_max_level(tracing::Level::ERROR)
+            .with_ansi(false)
+            .with_test_writer()
+            .try_init();
         let veiled = Arc::new(AtomicBool::new(false));
         let tables = [1_000, 2_000].map(|offset| {
             let (alike, own, veiled) = (Chance::seeded(seed), Chance::seeded(seed + offset), veiled.clone());

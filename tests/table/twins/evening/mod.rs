@@ -7,14 +7,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use fatekeeper::chat::{Address, Attachment, Input, Place, Reply, Upload};
 use fatekeeper::commands::{self, Authority, Command};
-use fatekeeper::ids::RequestId;
+use fatekeeper::ids::{ChannelId, RequestId};
 use fatekeeper::views::action::{Action, Anywhere, ForGm, Ruling};
 
 use super::hand::{Hand, Knob, Variant, is_refusal, variant};
 use super::typist::{SIDE_ROOM, Typist, fill, rows};
 use super::worlds::{Actor, NEIGHBOURS, Worlds};
 use super::{Secret, Tally, name_of};
-use crate::harness::{Seen, member};
+use crate::harness::{HOME, Seen, member};
 
 const PLAYERS: [&str; 4] = ["ann", "bob", "cat", "manager"];
 const CAST: [&str; 11] =
@@ -144,12 +144,21 @@ impl<'a> Evening<'a> {
             own.map(|(&(_, path), bytes)| Upload { name: path.into(), bytes: bytes.clone() }).collect();
         files.push(Upload { name: "campaign".into(), bytes: b"[terms]\nweight = \"stone\"".into() });
         let members: &[_] = if NEIGHBOURS.contains(&name) { &NEIGHBOURS } else { &PLAYERS };
+        let channels =
+            if name == "stranger" { [actor.place.channel, ChannelId(7_701)] } else { [HOME, SIDE_ROOM] };
         // To tell of a secret point being spent is to tell that there was one.
         let fixed: &[_] =
             if (name, command.path) == ("gm", "gm fate spend") { &[("pool", "open")] } else { &[] };
-        let input =
-            Typist { hand: &mut self.hand, suggest, probes: name != "gm", quarry, members, files: &files }
-                .command(command, fixed, &[]);
+        let input = Typist {
+            hand: &mut self.hand,
+            suggest,
+            probes: name != "gm",
+            quarry,
+            members,
+            channels,
+            files: &files,
+        }
+        .command(command, fixed, &[]);
         let seen = worlds.send(actor, false, &input);
         let changed = seen[0].response.changed;
         self.download(name, command.path, &seen);
