@@ -151,7 +151,7 @@ impl Play {
     }
 
     fn touched(&mut self, step: &mut Step) -> Result<bool> {
-        for id in Vec::from_iter(self.touched.iter().copied()) {
+        for id in self.touched.clone() {
             let keep = |_: &mut Step, row: &Row| {
                 self.characters.insert(id, character(row)?);
                 Ok(())
