@@ -117,14 +117,9 @@ pub fn figure(what: &str, figure: impl Into<i64>) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// A line break, or another character that moves text about without being seen.
-pub fn is_hidden(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
-
 /// Keeps a line of the record to one line of a length. Rules write some of these, so a long one is no mistake.
 pub fn record(line: &mut String, most: usize) {
-    if line.contains(is_hidden) {
+    if line.contains(text::is_hidden) {
         *line = text::one_line(line);
     }
     if line.len() > most && line.chars().count() > most {

@@ -113,6 +113,7 @@ impl Totals {
     }
 }
 
+/// There can be hundreds of thousands, so its lists keep no room to grow.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Change {
@@ -127,10 +128,10 @@ pub struct Change {
     pub reverses: Option<ChangeNumber>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub summary: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub entries: Vec<Posted>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub edits: Vec<Edit>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub entries: Box<[Posted]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub edits: Box<[Edit]>,
 }
 
 /// One part of a character before and after a change. A side is left out where the part didn't exist.

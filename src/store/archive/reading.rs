@@ -294,5 +294,6 @@ fn change(db: &Db, row: &Row) -> Result<Change> {
         let side = |column| row.get::<_, Option<Json<_>>>(column).map(|side| side.map(|Json(value)| value));
         Ok(Edit { character: row.get(0)?, part: row.get(1)?, before: side(2)?, after: side(3)? })
     })?;
+    let (entries, edits) = (entries.into(), edits.into());
     Ok(Change { number, kind, author, approver, at, told, reverses, summary, entries, edits })
 }

@@ -59,7 +59,7 @@ fn tame(markdown: &str) -> String {
     let mut tamed = String::with_capacity(markdown.len());
     let (mut line_start, mut bracketed) = (true, false);
     let mut letters =
-        markdown.chars().filter(|&letter| letter == '\n' || !guard::is_hidden(letter)).peekable();
+        markdown.chars().filter(|&letter| letter == '\n' || !text::is_hidden(letter)).peekable();
     while let Some(letter) = letters.next() {
         let next = letters.peek().copied();
         let acts = match letter {
