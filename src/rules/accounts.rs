@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::reading;
 use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::text;
@@ -58,6 +59,13 @@ impl Purse {
             Account::Fate => self.fate,
         }
     }
+
+    /// The entries that start a ledger with these balances.
+    pub fn opening(&self, reason: &str) -> Vec<Posting> {
+        let accounts = [Account::Xp, Account::Money, Account::Fate].into_iter();
+        let postings = accounts.map(|account| Posting::new(account, self.balance(account), reason));
+        postings.filter(|posting| posting.amount > 0).collect()
+    }
 }
 
 /// A ledger entry that the rules call for.
@@ -101,6 +109,24 @@ impl Terms {
             Account::Money => self.coins.show(amount),
             Account::Fate if amount.unsigned_abs() == 1 => format!("{amount} {}", self.fate),
             Account::Fate => format!("{amount} {}s", self.fate),
+        }
+    }
+
+    /// Reads a balance, such as `1,500`, `150 XP` or `12 crowns`. An empty box is 0.
+    pub fn read(&self, account: Account, typed: &str) -> Result<i64, Refusal> {
+        match (account, typed.trim().to_lowercase()) {
+            (_, typed) if typed.is_empty() => Ok(0),
+            (Account::Xp, typed) => {
+                let digits = typed.strip_suffix(&self.xp.to_lowercase()).unwrap_or(&typed);
+                reading::number(&format!("The {}", self.xp), digits, 0..=limits::AMOUNT)
+            }
+            (Account::Fate, typed) => {
+                reading::number(&format!("The number of {}s", self.fate), &typed, 0..=limits::FIGURE)
+            }
+            (Account::Money, typed) => match self.coins.read(&typed)? {
+                ..0 => refuse!("A debt can't be entered. Write 0, and note it in the background."),
+                money => Ok(money),
+            },
         }
     }
 }

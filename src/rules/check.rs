@@ -40,3 +40,24 @@ pub struct Initiative {
     pub tiebreak: i64,
     pub working: String,
 }
+
+/// One more part of a sum, with the space before it: ` − 5 off hand`. The reason may be empty.
+pub fn term(amount: i64, reason: &str) -> String {
+    let sign = if amount < 0 { '−' } else { '+' };
+    format!(" {sign} {} {reason}", amount.unsigned_abs()).trim_end().into()
+}
+
+/// `Success by 3`, `Failure by 1`, or `Success, exactly`.
+pub fn by_margin(passed: bool, margin: u64) -> String {
+    match (passed, margin) {
+        (true, 0) => "Success, exactly".into(),
+        (true, _) => format!("Success by {margin}"),
+        (false, _) => format!("Failure by {margin}"),
+    }
+}
+
+/// The verdict of an opposed test, and whether it was won. Each game has its own rule for a tie.
+pub fn outscored(ours: i64, theirs: i64) -> Option<(String, Option<bool>)> {
+    let (won, margin) = (ours > theirs, ours.abs_diff(theirs));
+    (margin > 0).then(|| (format!("{} by {margin}", if won { "Wins" } else { "Loses" }), Some(won)))
+}

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::reading;
 use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::text;
@@ -65,7 +66,7 @@ pub fn amend_list(
 ) -> Result<(), Refusal> {
     let held = list.clone();
     let held_as = |name: &str| held.iter().find(|held| text::same(held, name)).cloned();
-    let mut names = text::items(typed).filter(|name| !text::same(name, "none")).peekable();
+    let mut names = reading::items(typed).peekable();
     if !names.peek().is_some_and(|first| first.starts_with(['+', '-'])) {
         list.clear();
     }

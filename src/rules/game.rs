@@ -55,6 +55,11 @@ pub trait Sheet {
         self.values().into_iter().map(|(name, _)| name).collect()
     }
 
+    /// Which of an opponent's [`Sheet::values`] meets one of [`Sheet::stats`], where it is not the same one.
+    fn opposed_by(&self, _stat: &str) -> Option<&str> {
+        None
+    }
+
     /// The game's own test. An option that the game has no use for is refused.
     fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal>;
 

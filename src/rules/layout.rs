@@ -4,6 +4,11 @@ use std::fmt::Display;
 
 use super::pack::Source;
 
+/// A name, with `(house)` after it where that is its source.
+pub fn marked(name: &str, source: Option<Source>) -> String {
+    if source == Some(Source::House) { format!("{name} (house)") } else { name.into() }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Section {
     pub title: String,

@@ -6,7 +6,7 @@ use super::rules::Rules;
 use super::sheet::Open;
 use super::stage;
 use crate::refusal::{Refusal, refusal, refuse};
-use crate::rules::engine::{Ask, Seat, Step, Stop, Transcript};
+use crate::rules::engine::{Ask, NOT_NOW, Seat, Step, Stop, Transcript};
 use crate::rules::{Change, Offer, Purse};
 
 impl Open<'_> {
@@ -59,7 +59,7 @@ impl Open<'_> {
         self.sheet.damage_dice += 1;
         let summary = format!("Hand-to-hand damage {before} → {}", self.damage_in_words(&self.sheet));
         let ask = Ask::new("swap", "Swap for good?").help(format!("{summary}. It can't be swapped back."));
-        match t.choose(&ask.suggest("Swap").unlogged(), ["Swap", "Not now"])? {
+        match t.choose(&ask.suggest("Swap").unlogged(), ["Swap", NOT_NOW])? {
             "Swap" => Ok(Change::new(summary)),
             _ => Err(Stop::Declined(Seat::Player)),
         }

@@ -7,7 +7,7 @@ use super::character::Character;
 use super::rules::{Rules, Style, Test};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Check, Opponent, Tested};
+use crate::rules::{Check, Opponent, Tested, by_margin, term};
 use crate::text;
 
 const SIDES: u32 = 6;
@@ -74,6 +74,11 @@ impl Rules {
         scored().map(|(test, score)| (test.name.into(), score)).chain(counted).collect()
     }
 
+    /// The test that meets this one, where it is another.
+    pub fn opposing_test(&self, stat: &str) -> Option<&str> {
+        self.pool_for(stat).ok()?.test.against.as_deref()
+    }
+
     fn pool_for(&self, stat: &str) -> Result<Pool<'_>, Refusal> {
         let counted = || {
             let (name, count) = stat.strip_suffix('D')?.rsplit_once(' ')?;
@@ -110,18 +115,21 @@ pub fn test(
     if style == Style::Awake && contested {
         refuse!("{} is rolled under the character's own score, with no difficulty or opponent.", check.stat);
     }
+    // Only an opponent's score is known here, so their bonus dice would be left out.
+    let has_bonus_dice =
+        |opponent: &&Opponent| rules.pool_for(opponent.stat).is_ok_and(|pool| pool.test.more_dice.is_some());
+    if let Some(Opponent { name, stat, .. }) = check.against.as_ref().filter(has_bonus_dice) {
+        refuse!(
+            "{stat} is not rolled as an opponent's test. Have {name} roll it, and give that total as the difficulty."
+        );
+    }
     let more = pool.test.more_dice.as_ref().map_or(0, |name| rules.figure(character, name));
     let throw = Throw::of(pool.dice + u32::try_from(more).unwrap_or(0), dice);
     let base = rules.score(character, pool.test);
     let score = base.saturating_add(check.modifier);
     let scored = match check.modifier {
         0 => format!("{} {base}", check.stat),
-        modifier => format!(
-            "{} {base} {} {}",
-            check.stat,
-            if modifier < 0 { '−' } else { '+' },
-            modifier.unsigned_abs()
-        ),
+        modifier => format!("{} {base}{}", check.stat, term(modifier, "")),
     };
     if !contested && matches!(style, Style::Under | Style::Beat | Style::Awake) {
         return Ok(roll_under(style, &scored, score, &throw));
@@ -142,10 +150,6 @@ pub fn test(
     };
     let (verdict, passed) = judge(style, &own, &other, check.against.is_some());
     Ok(Tested { working: format!("{} against {}", own.working, other.working), verdict, passed })
-}
-
-fn by_margin(passed: bool, margin: u64) -> String {
-    format!("{} by {margin}", if passed { "Success" } else { "Failure" })
 }
 
 fn roll_under(style: Style, scored: &str, score: i64, throw: &Throw) -> Tested {

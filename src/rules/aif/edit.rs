@@ -9,6 +9,7 @@ use super::character::{Character, Stage};
 use super::rules::Rules;
 use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::reading::{self, is_none, or_none};
 use crate::rules::{Field, adjust, amend_list};
 use crate::text;
 
@@ -46,7 +47,6 @@ pub enum Detail {
 impl Detail {
     fn field(self, character: &Character) -> Field {
         let name = self.to_string();
-        let or_none = |value: &str| if value.is_empty() { "none" } else { value }.to_owned();
         match self {
             Self::Mass => Field::owner(name, character.mass),
             Self::Height => Field::owner(name, or_none(&character.height)),
@@ -55,11 +55,11 @@ impl Detail {
             Self::Species => Field::gm(name, &character.species),
             Self::AverageMass => Field::gm(name, character.average_mass),
             Self::SkillAdjustment => Field::gm(name, character.skill_adjustment),
-            Self::Occupations => Field::gm(name, or_none(&character.occupations().join(", "))),
+            Self::Occupations => Field::gm(name, or_none(character.occupations().join(", "))),
             Self::NextOccupation => {
                 Field::gm(name, or_none(character.next_occupation.as_deref().unwrap_or_default()))
             }
-            Self::Abilities => Field::gm(name, or_none(&character.abilities.join(", "))),
+            Self::Abilities => Field::gm(name, or_none(character.abilities.join(", "))),
             Self::MostStamina => Field::gm(name, character.stamina),
             Self::Stamina => Field::gm(name, character.stamina_left()),
             Self::Armour => Field::gm(name, character.armour),
@@ -85,7 +85,7 @@ impl Detail {
                 character.skill_adjustment = adjust(character.skill_adjustment, typed, SCORE)?;
             }
             Self::Occupations => character.stages = read_occupations(rules, &character.stages, typed)?,
-            Self::NextOccupation if text::same(typed, "none") => character.next_occupation = None,
+            Self::NextOccupation if is_none(typed) => character.next_occupation = None,
             Self::NextOccupation => drop(super::advancement::dictate(rules, character, typed)?),
             Self::Abilities => amend_list(&mut character.abilities, typed, |name| Ok(text::one_line(name)))?,
             Self::MostStamina => character.stamina = adjust(character.stamina, typed, 1..=limits::FIGURE)?,
@@ -140,13 +140,13 @@ pub fn read_words(typed: &str, most: usize) -> Result<String, Refusal> {
     if words.chars().count() > most {
         refuse!("\"{}\" is too long: the limit is {most} characters.", text::shorten(&words, 20));
     }
-    Ok(if text::same(&words, "none") { String::new() } else { words })
+    Ok(if is_none(&words) { String::new() } else { words })
 }
 
 /// Reads `Scout 2, Medic` as the whole list, or `+Medic, -Scout` as a change to the stages `held`.
 pub fn read_occupations(rules: &Rules, held: &[Stage], typed: &str) -> Result<Vec<Stage>, Refusal> {
     let mut stages = if typed.trim_start().starts_with(['+', '-']) { held.to_vec() } else { Vec::new() };
-    for item in text::items(typed).filter(|item| !text::same(item, "none")) {
+    for item in reading::items(typed) {
         if let Some(name) = item.strip_prefix('-') {
             let last = stages.iter().rposition(|stage| text::same(&stage.occupation, name));
             stages.remove(last.ok_or_else(|| {

@@ -5,8 +5,7 @@ use super::character::{Character, STAMINA};
 use super::edit::bonus_names;
 use super::load::{Mass, Might};
 use super::sheet::Open;
-use crate::rules::Section;
-use crate::rules::pack::Source;
+use crate::rules::{Section, marked};
 use crate::text;
 
 impl Open<'_> {
@@ -34,18 +33,13 @@ impl Open<'_> {
 
     fn being(&self) -> Section {
         let Self { rules, sheet, .. } = self;
-        let marked =
-            |name: String, source| if source == Some(Source::House) { name + " (house)" } else { name };
         let career = sheet.stages_by_occupation();
         let career =
-            career.map(|(name, counted)| marked(counted, rules.occupations.get(name).map(|one| one.source)));
+            career.map(|(name, counted)| marked(&counted, rules.occupations.get(name).map(|one| one.source)));
         Section::facts(
             "Character",
             [
-                (
-                    "Species",
-                    marked(sheet.species.clone(), rules.species.get(&sheet.species).map(|one| one.source)),
-                ),
+                ("Species", marked(&sheet.species, rules.species.get(&sheet.species).map(|one| one.source))),
                 ("Stage", sheet.stages.len().to_string()),
                 ("Occupations", text::list(career, ", ")),
                 ("Next occupation", sheet.next_occupation.clone().unwrap_or_default()),

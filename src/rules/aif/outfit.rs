@@ -5,15 +5,16 @@ use super::load::{Mass, Might};
 use super::rules::Rules;
 use super::settings::{CREDITS, GEAR};
 use crate::limits;
-use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::engine::{Ask, Input, Offered, Step, Transcript};
 use crate::rules::pack::{Named, Ware};
+use crate::rules::paper::{Unlisted, read_gear};
+use crate::rules::reading::or_none;
 use crate::rules::{Account, Gear, Item, Options, Posting};
 use crate::text;
 
 const FINISH: &str = "Finish shopping";
 const KIT: &str = "Standard kit";
-pub const HOW_TO_LIST: &str = "Put commas between things. Anything that isn't on the price list needs its weight: Grenade x3, Banjo 2 kg.";
+const HOW_TO_LIST: &str = "Put commas between things. Anything that isn't on the price list needs its weight: Grenade x3, Banjo 2 kg.";
 
 pub fn equip(
     rules: &Rules,
@@ -32,12 +33,12 @@ pub fn equip(
         _ => shop(rules, t, might, options.number(&CREDITS))?,
     };
     t.note("Gear", in_words(&gear));
-    t.remark(might.describe(Mass::of(&gear)));
+    t.note("Load", might.describe(Mass::of(&gear)));
     Ok((gear, postings))
 }
 
 fn in_words(gear: &Gear) -> String {
-    if gear.items().is_empty() { "none".into() } else { text::list(gear.items(), ", ") }
+    or_none(text::list(gear.items(), ", "))
 }
 
 /// As much of the standard kit, in order, as can be paid for and carried freely.
@@ -137,68 +138,7 @@ fn list(rules: &Rules, t: &mut Transcript, ask: &Ask, might: Might, earlier: Opt
         might.most
     );
     t.write(&ask.clone().help(help), [Input::paragraph("Gear", kit).filled(start)], |[typed]| {
-        let gear = read_gear(rules, typed)?;
+        let gear = read_gear(rules, typed, Unlisted::Refused(&rules.goods.names().collect::<Vec<_>>()))?;
         might.bear(Mass::of(&gear)).map(|()| gear)
     })
-}
-
-pub fn read_gear(rules: &Rules, typed: &str) -> Result<Gear, Refusal> {
-    let mut gear = Gear::default();
-    for typed in text::items(typed).filter(|typed| !text::same(typed, "none")) {
-        gear.add(read_item(rules, &text::one_line(typed))?)?;
-    }
-    Ok(gear)
-}
-
-/// Reads `Grenade`, `3 grenades`, `Grenade x3`, `Banjo 2 kg` or `Banjo ×2 (1.5kg)`.
-fn read_item(rules: &Rules, typed: &str) -> Result<Item, Refusal> {
-    if let Some(ware) = rules.goods.get(typed) {
-        return Ok(ware.item());
-    }
-    let (rest, weight) = without_weight(typed);
-    let (name, quantity) = without_quantity(rest).unwrap_or((rest, 1));
-    if name.is_empty()
-        || name.chars().count() > limits::NAME
-        || !(1..=limits::FIGURE).contains(&quantity.into())
-    {
-        let typed = text::shorten(typed, limits::NAME);
-        refuse!(
-            "\"{typed}\" needs a name of up to {} characters, and a count from 1 to {}.",
-            limits::NAME,
-            limits::FIGURE
-        );
-    }
-    let listed = rules.goods.get(name).or_else(|| rules.goods.get(name.strip_suffix(['s', 'S'])?));
-    let weight = weight.or(listed.map(|ware| ware.weight)).ok_or_else(|| {
-        let hint = text::did_you_mean(name, rules.goods.names());
-        refusal!("{name} is not on the price list.{hint} To take it anyway, give its weight: {name} 2 kg.")
-    })?;
-    Ok(Item::new(listed.map_or(name, |ware| ware.name), weight).times(quantity))
-}
-
-fn without_weight(typed: &str) -> (&str, Option<f64>) {
-    let weighed = || {
-        let before =
-            typed.trim_end_matches([')', '.']).strip_suffix(['g', 'G'])?.strip_suffix(['k', 'K'])?.trim_end();
-        let name = before.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let weight = before.strip_prefix(name)?.parse::<f64>().ok()?;
-        let plausible = Mass::kilograms(weight).whole_kilograms() <= limits::FIGURE && !name.ends_with('-');
-        plausible.then(|| (name.trim_end_matches([' ', '(', ':']), Some(weight)))
-    };
-    weighed().unwrap_or((typed, None))
-}
-
-fn without_quantity(typed: &str) -> Option<(&str, u32)> {
-    const TIMES: [char; 3] = ['x', 'X', '×'];
-    let after = || {
-        let before = typed.trim_end_matches(|c: char| c.is_ascii_digit());
-        let name = before.trim_end().strip_suffix(TIMES)?.strip_suffix(' ')?;
-        Some((name, typed.strip_prefix(before)?.parse().ok()?))
-    };
-    let before = || {
-        let (count, name) = typed.split_once(' ')?;
-        let name = name.strip_prefix(TIMES).and_then(|name| name.strip_prefix(' ')).unwrap_or(name);
-        Some((name, count.trim_end_matches(TIMES).parse().ok()?))
-    };
-    after().or_else(before)
 }

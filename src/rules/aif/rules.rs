@@ -183,6 +183,8 @@ pub struct Test {
     pub style: Style,
     pub dice: u32,
     pub more_dice: Option<String>,
+    /// What an opponent tests, unless it is the same.
+    pub against: Option<String>,
     pub adds: Vec<String>,
     pub text: String,
 }

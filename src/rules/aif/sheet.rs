@@ -97,6 +97,10 @@ impl Sheet for Open<'_> {
         self.rules.test_scores(&self.sheet).into_iter().map(|(name, _)| name).collect()
     }
 
+    fn opposed_by(&self, stat: &str) -> Option<&str> {
+        self.rules.opposing_test(stat)
+    }
+
     fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal> {
         check::test(self.rules, &self.laden(), check, dice)
     }

@@ -72,6 +72,8 @@ pub fn serve(
     // The choices come before the dice, while they can still be taken back.
     let mut gains: Vec<_> = occupation.gains.iter().collect();
     gains.extend(pick_option(rules, t, &occupation)?);
+    // A fixed amount is shared out before anything is rolled.
+    gains.sort_by_key(|gain| !(gain.split && gain.roll.is_none()));
     let aimed = gains.into_iter().map(|gain| Ok((gain, aim(rules, t, gain)?))).collect::<Step<Vec<_>>>()?;
     if occupation.perfects_a_stage {
         perfect_a_stage(rules, t, character, occupation.name)?;

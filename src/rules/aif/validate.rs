@@ -182,6 +182,9 @@ impl Rules {
         for test in self.tests.iter() {
             let least = i64::from(!test.style.takes_combat_dice() && test.more_dice.is_none());
             within(&["tests", test.name, "dice"], test.dice.into(), least..=MOST_DICE.into(), report);
+            if let Some(name) = &test.against {
+                report.refers(&["tests", test.name, "against"], "test", name, &self.tests);
+            }
             if let Some(name) = &test.more_dice {
                 report.refers(&["tests", test.name, "more_dice"], "bonus", name, &self.bonuses);
             }

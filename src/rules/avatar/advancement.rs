@@ -4,7 +4,7 @@ use super::attribute::Attribute;
 use super::character::Character;
 use super::rules::Rules;
 use crate::refusal::{refusal, refuse};
-use crate::rules::engine::{Step, Token, Transcript};
+use crate::rules::engine::{Step, Transcript};
 use crate::rules::{Change, Offer, Purse};
 
 #[derive(Clone, Copy)]
@@ -51,13 +51,9 @@ fn raises<'a>(
             }
         };
         // The figure is part of the id, so that a stale button can't buy a dearer point than it showed.
-        let offer = Offer::new(
-            group,
-            format!("{}:{next}", Token::of(name).0),
-            format!("{name} {shown} → {}", shown + 1),
-        )
-        .blocked_by((next > most).then(|| "at its limit".into()))
-        .costing(rate * next.max(1), purse, &rules.terms);
+        let offer = Offer::new(group, format!("{name}:{next}"), format!("{name} {shown} → {}", shown + 1))
+            .blocked_by((next > most).then(|| "at its limit".into()))
+            .costing(rate * next.max(1), purse, &rules.terms);
         Raise { target, next, offer }
     })
 }

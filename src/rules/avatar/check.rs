@@ -1,13 +1,11 @@
 //! Passive and opposed tests (chapter 4), and Strike Rank (chapter 5).
 
-use std::cmp::Ordering;
-
 use super::attribute::Attribute;
 use super::character::Character;
 use super::rules::Rules;
 use crate::dice::{Dice, NoNames};
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Check, Initiative, Opponent, Tested};
+use crate::rules::{Check, Initiative, Opponent, Tested, by_margin, outscored, term};
 
 const DIE: u32 = 20;
 
@@ -26,8 +24,7 @@ impl Sum {
         if amount == 0 {
             return self;
         }
-        let sign = if amount < 0 { '−' } else { '+' };
-        let working = format!("{} {sign} {}{reason}", self.working, amount.unsigned_abs());
+        let working = self.working + &term(amount, reason);
         Self { total: self.total.saturating_add(amount), working }
     }
 
@@ -54,7 +51,7 @@ pub fn test(
         |attribute| character.attributes.of(attribute),
     );
     let off_hand = if check.off_hand && !character.ambidextrous { rules.tests.off_hand } else { 0 };
-    let score = Sum::of(check.stat, score).plus(check.modifier, "").plus(off_hand, " off hand");
+    let score = Sum::of(check.stat, score).plus(check.modifier, "").plus(off_hand, "off hand");
     match (check.difficulty, &check.against) {
         (Some(_), Some(_)) => refuse!("A test has a difficulty or an opponent. Leave one of them out."),
         (Some(difficulty), None) => passive(rules, score, difficulty, check.spend_fate, dice),
@@ -89,18 +86,14 @@ fn passive(
     }
     let Sum { total, working } = score.rolled(dice, fated);
     let passed = total >= difficulty;
-    let verdict = format!("{} by {}", if passed { "Success" } else { "Failure" }, total.abs_diff(difficulty));
+    let verdict = by_margin(passed, total.abs_diff(difficulty));
     Ok(Tested { working: format!("{working} {target}"), verdict, passed: Some(passed) })
 }
 
 fn opposed(own: &Sum, opponent: &Opponent, dice: &mut dyn Dice) -> Tested {
     let other = Sum::of(opponent.stat, opponent.score).rolled(dice, false);
-    let margin = own.total.abs_diff(other.total);
-    let (verdict, passed) = match own.total.cmp(&other.total) {
-        Ordering::Greater => (format!("Wins by {margin}"), Some(true)),
-        Ordering::Less => (format!("Loses by {margin}"), Some(false)),
-        Ordering::Equal => (format!("A draw, unless the GM has both add another d{DIE}"), None),
-    };
+    let (verdict, passed) = outscored(own.total, other.total)
+        .unwrap_or_else(|| (format!("A draw, unless the GM has both add another d{DIE}"), None));
     Tested {
         working: format!("{} against {}'s {}", own.working, opponent.name, other.working),
         verdict,

@@ -8,6 +8,7 @@ use super::personality::TraitList;
 use super::rules::Rules;
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::reading::{is_none, or_none};
 use crate::rules::{Field, adjust, amend_list};
 use crate::text;
 
@@ -26,12 +27,11 @@ pub enum Detail {
 }
 
 pub fn fields(rules: &Rules, character: &Character) -> Vec<Field> {
-    let or_none = |value: String| if value.is_empty() { "none".into() } else { value };
     let traits =
         TraitList::ALL.map(|list| Field::owner(list.to_string(), or_none(list.of(character).join(", "))));
     let details = [
         (Detail::Species, character.species.clone()),
-        (Detail::Race, or_none(character.race.clone())),
+        (Detail::Race, or_none(&character.race)),
         (Detail::Age, character.age.to_string()),
         (Detail::Advantages, or_none(character.advantages.join(", "))),
         (Detail::Ambidextrous, if character.ambidextrous { "yes" } else { "no" }.into()),
@@ -48,7 +48,7 @@ pub fn fields(rules: &Rules, character: &Character) -> Vec<Field> {
 }
 
 pub fn set(rules: &Rules, character: &mut Character, field: &str, typed: &str) -> Result<(), Refusal> {
-    let none = text::same(typed, "none");
+    let none = is_none(typed);
     if let Ok(list) = field.parse::<TraitList>() {
         list.amend(rules, character, typed)?;
     } else if let Some(attribute) = Attribute::named(field) {

@@ -6,9 +6,10 @@ use super::edit::{ATTRIBUTE, SKILL, amend_advantages};
 use super::personality::TraitList;
 use super::rules::Rules;
 use crate::limits;
-use crate::refusal::{Refusal, refusal, refuse};
+use crate::refusal::{Refusal, refuse};
 use crate::rules::engine::{Ask, Input, Slot, Step, Transcript};
-use crate::rules::{Account, Created, Gear, Posting, SavedSheet, adjust};
+use crate::rules::paper::{Holdings, Unlisted};
+use crate::rules::{Created, SavedSheet, reading};
 use crate::text;
 
 pub fn enter(rules: &Rules, t: &mut Transcript) -> Step<Created> {
@@ -19,16 +20,17 @@ pub fn enter(rules: &Rules, t: &mut Transcript) -> Step<Created> {
 
     let slots = Attribute::ALL.map(|attribute| Slot::new(attribute.short(), ATTRIBUTE));
     let ask = Ask::new("entered_attributes", "Attributes").help("The six values, not their ranks.");
-    character.attributes =
-        Scores::in_order(t.scores(&ask, &slots, (&[7, 14, 19, 8, 14, 8], false), |_| Ok(()))?);
+    character.attributes = Scores::in_order(t.copy_scores(&ask, &slots, &[7, 14, 19, 8, 14, 8])?);
 
     let character = copy_lists(rules, t, &character)?;
-    let postings = copy_balances(rules, t)?;
-    Ok(Created { sheet: SavedSheet::of(&character)?, gear: Gear::default(), postings, needs_approval: false })
+    let holdings =
+        Holdings { game: rules, xp_in_use: 0, fate: Some(rules.fate.play), unlisted: Unlisted::Weightless };
+    let (gear, postings) = holdings.copy(t)?;
+    Ok(Created { sheet: SavedSheet::of(&character)?, gear, postings, needs_approval: false })
 }
 
 fn copy_lists(rules: &Rules, t: &mut Transcript, character: &Character) -> Step<Character> {
-    let example = |name: Option<&str>| name.unwrap_or("none").to_owned();
+    let example = |name: Option<&str>| reading::or_none(name.unwrap_or_default());
     let inputs = [
         Input::line("Demeanour traits", example(rules.demeanours.names().next())),
         Input::line("Affinities", example(rules.concepts.names().next())),
@@ -43,7 +45,7 @@ fn copy_lists(rules: &Rules, t: &mut Transcript, character: &Character) -> Step<
         for (list, typed) in TraitList::ALL.into_iter().zip([demeanours, affinities, aversions]) {
             list.amend(rules, &mut character, typed)?;
         }
-        for typed in text::items(skills).filter(|typed| !text::same(typed, "none")) {
+        for typed in reading::items(skills) {
             copy_skill(rules, &mut character, typed)?;
         }
         amend_advantages(rules, &mut character, advantages)?;
@@ -57,44 +59,14 @@ fn copy_lists(rules: &Rules, t: &mut Transcript, character: &Character) -> Step<
 
 /// Reads `Archer 12`, `Archer: +12` or `Swim -1`.
 fn copy_skill(rules: &Rules, character: &mut Character, typed: &str) -> Result<(), Refusal> {
-    let unsigned = typed.trim_end_matches(|c: char| c.is_ascii_digit());
-    let name = unsigned.trim_end_matches(['+', '-', '−', '–']);
-    let Some(value) = typed.strip_prefix(name).filter(|_| unsigned != typed) else {
+    let Some((name, value)) = reading::numbered(typed).filter(|(_, value)| SKILL.contains(value)) else {
         let typed = text::shorten(typed, limits::NAME);
-        refuse!("Put each skill's value after its name, as in \"{typed} 12\".");
+        refuse!("\"{typed}\" needs its value after it, as in \"Archer 12\", up to {}.", SKILL.end());
     };
-    let skill = rules.skills.find("skill", name.trim_end_matches([' ', ':', '=']))?.name;
+    let skill = rules.skills.find("skill", name)?.name;
     if character.training_in(skill).is_some() {
         refuse!("{skill} is given twice.");
     }
-    let value = adjust(0, value, SKILL).map_err(|refusal| refusal!("{skill}: {refusal}"))?;
     character.train(skill, value - rules.governing_value(character, skill));
     Ok(())
-}
-
-fn copy_balances(rules: &Rules, t: &mut Transcript) -> Step<Vec<Posting>> {
-    let terms = &rules.terms;
-    let inputs = [
-        Input::line("Fate points", "2").filled(rules.fate.play.to_string()),
-        Input::line(format!("Unspent {}", terms.xp), "100").filled("0"),
-        Input::line("Money", terms.coins.show(rules.start.money)).filled("0"),
-    ];
-    let ask = Ask::new("entered_balances", "What the character has").help("As they stand today.");
-    let amounts = t.write(&ask, inputs, |[fate, xp, money]| {
-        let count = |label: &str, typed: &str| match typed {
-            "" => Ok(0),
-            typed => adjust(0, typed, 0..=limits::FIGURE).map_err(|refusal| refusal!("{label}: {refusal}")),
-        };
-        let money = if money.is_empty() { 0 } else { terms.coins.read(money)? };
-        if money < 0 {
-            refuse!("Money can't be negative.");
-        }
-        Ok([
-            (Account::Fate, count("Fate points", fate)?),
-            (Account::Xp, count(&terms.xp, xp)?),
-            (Account::Money, money),
-        ])
-    })?;
-    let held = amounts.into_iter().filter(|(_, amount)| *amount > 0);
-    Ok(held.map(|(account, amount)| Posting::new(account, amount, "From the paper sheet")).collect())
 }

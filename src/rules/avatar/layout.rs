@@ -4,8 +4,8 @@ use super::attribute::Attribute;
 use super::character::Character;
 use super::personality::TraitList;
 use super::rules::Rules;
-use crate::rules::Section;
 use crate::rules::pack::Source;
+use crate::rules::{Section, marked};
 
 pub fn sections(rules: &Rules, character: &Character) -> Vec<Section> {
     let attributes = Attribute::ALL.map(|attribute| {
@@ -31,10 +31,6 @@ pub fn sections(rules: &Rules, character: &Character) -> Vec<Section> {
         Section::grid("Skills", ["Skill", "Value", "Gov"], skills),
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect()
-}
-
-fn marked(name: &str, source: Option<Source>) -> String {
-    if source == Some(Source::House) { format!("{name} (house)") } else { name.into() }
 }
 
 fn details(rules: &Rules, character: &Character) -> Section {

@@ -113,7 +113,8 @@ fn table_beside(rules: &Rules, rolls: &[Outcome<String>], replaced: Option<usize
     };
     let rows: Vec<_> = (1..).zip(open).map(row).collect();
     let sides = u32::try_from(rows.len()).unwrap_or(u32::MAX).max(1);
-    Table { source: Source::Book, dice: Formula::dice(1, sides, 0), rows }
+    // The traits are the book's, but rolling for them is not.
+    Table { source: Source::House, dice: Formula::dice(1, sides, 0), rows }
 }
 
 /// One of a character's three lists of traits.

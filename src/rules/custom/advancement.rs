@@ -5,10 +5,10 @@ use super::sheet::{Open, for_score};
 use super::values::{self, Values};
 use crate::dice::Formula;
 use crate::limits;
-use crate::refusal::{Refusal, refusal, refuse};
+use crate::refusal::{Refusal, refuse};
 use crate::rules::engine::{Ask, Input, Step, Transcript};
 use crate::rules::pack::Named;
-use crate::rules::{Account, Change, Offer, Posting, Purse, Terms};
+use crate::rules::{Account, Change, Offer, Posting, Purse};
 use crate::text;
 
 const RAISE: &str = "raise ";
@@ -48,10 +48,8 @@ pub fn offers(open: &Open, purse: &Purse) -> Vec<Offer> {
         let offer = Offer::new("Abilities", format!("{LEARN}{}", ability.name), ability.name);
         Some(offer.costing(ability.price?, purse, terms))
     });
-    let request = rules
-        .advancement
-        .requests
-        .then(|| Offer::new("Anything else", REQUEST, "Ask the GM, naming a price"));
+    let request =
+        rules.advancement.requests.then(|| Offer::new("Anything else", REQUEST, "A request to the GM"));
     raises.chain(abilities).chain(request).collect()
 }
 
@@ -90,9 +88,12 @@ fn request(open: &mut Open, t: &mut Transcript, purse: &Purse) -> Step<Change> {
     let (wish, price, changed) =
         t.write(&Ask::new(REQUEST, "Ask the GM").help(help), inputs, |[wish, price, typed]| {
             let (wish, price, mut changed) =
-                (text::one_line(wish), read_xp(price, terms)?, open.sheet.values.clone());
+                (text::one_line(wish), terms.read(Account::Xp, price)?, open.sheet.values.clone());
             if !(1..=limits::NAME).contains(&wish.chars().count()) {
                 refuse!("Say what you want in 1 to {} characters.", limits::NAME);
+            }
+            if typed.is_empty() && open.sheet.knows(&wish) {
+                refuse!("The character has {wish} already.");
             }
             if price > purse.xp {
                 refuse!("That is more {} than the character has.", terms.xp);
@@ -129,17 +130,4 @@ fn differences(before: &Values, after: &Values) -> String {
         changed.map(|name| format!("{name} {} → {}", shown(before.get(name)), shown(after.get(name)))),
         ", ",
     )
-}
-
-/// Reads `150`, `1,500` or `150 XP`.
-pub fn read_xp(typed: &str, terms: &Terms) -> Result<i64, Refusal> {
-    let typed = typed.to_lowercase();
-    let number = typed.strip_suffix(&terms.xp.to_lowercase()).unwrap_or(&typed).trim();
-    let grouped = number.split(',').skip(1).all(|group| group.len() == 3);
-    let amount = number
-        .replace(',', "")
-        .parse()
-        .ok()
-        .filter(|amount| grouped && (0..=limits::AMOUNT).contains(amount));
-    amount.ok_or_else(|| refusal!("Write the {} as a whole number from 0 to {}.", terms.xp, limits::AMOUNT))
 }

@@ -8,7 +8,7 @@ use super::sheet::for_score;
 use crate::dice::{Dice, Formula, NoNames};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::pack::Span;
-use crate::rules::{Check, Options, Setting, SettingKind, Tested};
+use crate::rules::{Check, Options, Setting, SettingKind, Tested, by_margin, outscored, term};
 
 const TESTS: [&str; 6] = ["rules file", "d20 plus", "2d6 plus", "d100 under", "d20 under", "3d6 under"];
 
@@ -52,7 +52,7 @@ impl Test {
         }
         let no_fate = || refusal!("This game's fate points add nothing to a roll. Use /fate spend.");
         let fate = if check.spend_fate { self.fate.ok_or_else(no_fate)? } else { 0 };
-        let ours = self.attempt(check.stat, score, &[(check.modifier, ""), (fate, " fate")], dice)?;
+        let ours = self.attempt(check.stat, score, &[(check.modifier, ""), (fate, "fate")], dice)?;
         if let Some(opponent) = &check.against {
             let theirs = self.attempt(opponent.stat, opponent.score, &[], dice)?;
             return Ok(contest(&ours, &theirs, opponent.name));
@@ -67,9 +67,7 @@ impl Test {
         let verdict = match (ours.outright, margin) {
             (Some(true), _) => "Critical success".into(),
             (Some(false), _) => "Fumble".into(),
-            (None, Some(0)) => "Success, exactly".into(),
-            (None, Some(margin @ 1..)) => format!("Success by {margin}"),
-            (None, Some(margin)) => format!("Failure by {}", margin.unsigned_abs()),
+            (None, Some(margin)) => by_margin(margin >= 0, margin.unsigned_abs()),
             (None, None) => ours.result.to_string(),
         };
         let passed = ours.outright.or(margin.map(|margin| margin >= 0));
@@ -85,10 +83,8 @@ impl Test {
     ) -> Result<Attempt, Refusal> {
         let value = self.value.as_ref().map_or(Ok(score), |formula| for_score(formula, score))?;
         let sum = extras.iter().fold(value, |sum, (extra, _)| sum.saturating_add(*extra));
-        let term = |(extra, why): &(i64, &str)| {
-            format!(" {} {}{why}", if *extra < 0 { '−' } else { '+' }, extra.unsigned_abs())
-        };
-        let terms = crate::text::list(extras.iter().filter(|(extra, _)| *extra != 0).map(term), "");
+        let terms: String =
+            extras.iter().filter(|(extra, _)| *extra != 0).map(|&(extra, why)| term(extra, why)).collect();
         let rolled = self.dice.roll(dice, &NoNames)?;
         let (shown, natural) = (rolled.plain(), rolled.total());
         let (working, result) = match self.roll {
@@ -110,13 +106,10 @@ impl Test {
 /// A critical beats any ordinary roll and a fumble loses to any. Otherwise the better result wins.
 fn contest(ours: &Attempt, theirs: &Attempt, opponent: &str) -> Tested {
     let rank = |attempt: &Attempt| attempt.outright.map_or(0, |passed| if passed { 1 } else { -1 });
-    let by = ours.result.abs_diff(theirs.result);
-    let (verdict, passed) = match (rank(ours).cmp(&rank(theirs)), ours.result.cmp(&theirs.result)) {
-        (Ordering::Greater, _) => ("Wins outright".into(), Some(true)),
-        (Ordering::Less, _) => ("Loses outright".into(), Some(false)),
-        (_, Ordering::Greater) => (format!("Wins by {by}"), Some(true)),
-        (_, Ordering::Less) => (format!("Loses by {by}"), Some(false)),
-        _ => ("A tie".into(), None),
+    let (verdict, passed) = match rank(ours).cmp(&rank(theirs)) {
+        Ordering::Greater => ("Wins outright".into(), Some(true)),
+        Ordering::Less => ("Loses outright".into(), Some(false)),
+        Ordering::Equal => outscored(ours.result, theirs.result).unwrap_or_else(|| ("A tie".into(), None)),
     };
     Tested { working: format!("{}; {opponent}: {}", ours.working, theirs.working), verdict, passed }
 }

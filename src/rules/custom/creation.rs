@@ -6,16 +6,15 @@ use super::sheet::Character;
 use super::topics::effects;
 use super::values::{self, Values};
 use crate::limits::{AMOUNT, FIGURE};
-use crate::refusal::{refusal, refuse};
+use crate::refusal::{Refusal, refuse};
 use crate::rules::engine::{Ask, Input, Offered, Slot, Step, Transcript};
 use crate::rules::pack::{Named, Source};
-use crate::rules::{
-    Account, Created, FateMode, Gear, Item, Method, Posting, Purse, SavedSheet, Start, amend_list,
-};
+use crate::rules::paper::{Unlisted, read_gear};
+use crate::rules::{Account, Created, FateMode, Gear, Item, Method, Purse, SavedSheet, Start, amend_list};
 use crate::text;
 
 pub fn create(rules: &Rules, t: &mut Transcript, start: &Start) -> Step<Created> {
-    let mut draft = Draft { rules, sheet: Character::default(), gear: Vec::new() };
+    let mut draft = Draft { rules, sheet: Character::default(), gear: Gear::default() };
     let with_fate = start.fate == FateMode::Open;
     let purse = match start.method {
         Method::Entered => draft.enter(t, with_fate)?,
@@ -24,24 +23,21 @@ pub fn create(rules: &Rules, t: &mut Transcript, start: &Start) -> Step<Created>
         }
         Method::Rolled | Method::Points => draft.roll(t, with_fate)?,
     };
-    let mut gear = Gear::default();
-    draft.gear.into_iter().try_for_each(|name| gear.add(Item::new(name, 0.0)))?;
-    let accounts = [Account::Xp, Account::Money, Account::Fate].into_iter();
-    let postings = accounts.map(|account| Posting::new(account, purse.balance(account), "At creation"));
-    let postings = postings.filter(|posting| posting.amount > 0).collect();
-    Ok(Created { sheet: SavedSheet::of(&draft.sheet)?, gear, postings, needs_approval: false })
+    let Draft { sheet, gear, .. } = draft;
+    let postings = purse.opening("At creation");
+    Ok(Created { sheet: SavedSheet::of(&sheet)?, gear, postings, needs_approval: false })
 }
 
 struct Draft<'r> {
     rules: &'r Rules,
     sheet: Character,
-    gear: Vec<String>,
+    gear: Gear,
 }
 
 impl<'r> Draft<'r> {
     fn roll(&mut self, t: &mut Transcript, with_fate: bool) -> Step<Purse> {
         let rules = self.rules;
-        self.gear.clone_from(&rules.start.gear);
+        self.carry(&rules.start.gear)?;
         self.name_values(t)?;
         for attribute in rules.attributes.iter() {
             let (key, earlier) =
@@ -60,7 +56,7 @@ impl<'r> Draft<'r> {
                 if choice.table.is_some() { roll_on(t, choice)? } else { self.pick(t, choice, false)? };
             for gift in self.record(choice, &outcomes) {
                 self.add(t, gift, false)?;
-                self.gear.extend(gift.gear.iter().cloned());
+                self.carry(&gift.gear)?;
             }
         }
         let mut purse = Purse { xp: rules.start.xp, ..Purse::default() };
@@ -72,6 +68,10 @@ impl<'r> Draft<'r> {
             purse.money = coins.saturating_mul(rules.terms.coins.unit()).min(AMOUNT);
         }
         Ok(purse)
+    }
+
+    fn carry(&mut self, names: &[String]) -> Result<(), Refusal> {
+        names.iter().try_for_each(|name| self.gear.add(Item::new(name, 0.0)))
     }
 
     fn enter(&mut self, t: &mut Transcript, with_fate: bool) -> Step<Purse> {
@@ -88,7 +88,7 @@ impl<'r> Draft<'r> {
             let names = text::list(rules.attributes.names(), ", ");
             let ask = Ask::new("attributes", "Attributes")
                 .help(format!("As on the paper, in order or by name: {names}."));
-            let scores = t.scores(&ask, &slots, (&example, false), |_| Ok(()))?;
+            let scores = t.copy_scores(&ask, &slots, &example)?;
             self.sheet.values = rules.attributes.names().map(String::from).zip(scores).collect();
         }
         for choice in rules.choices.iter() {
@@ -112,19 +112,20 @@ impl<'r> Draft<'r> {
                 "Other abilities, with commas between",
                 rules.abilities.names().next().unwrap_or("Riding"),
             ),
-            Input::paragraph("Gear, with commas between", "Rope, Lantern"),
+            Input::paragraph("Gear, with commas between", "Rope x2, Lantern"),
             Input::line(format!("Unspent {}", terms.xp), "0").filled("0"),
             Input::line("Money", "0").filled("0"),
         ];
         let ask = Ask::new("holdings", "What the character has").help("Any box may be left empty.");
         let (abilities, gear, purse) = t.write(&ask, inputs, |[abilities, gear, xp, money]| {
-            let (mut known, mut carried) = (Vec::new(), Vec::new());
+            let mut known = Vec::new();
             amend_list(&mut known, abilities, |name| Ok(spelt(name, rules.abilities.names())))?;
-            amend_list(&mut carried, gear, |name| Ok(text::one_line(name)))?;
-            let xp = if xp.is_empty() { 0 } else { super::advancement::read_xp(xp, terms)? };
-            let money = if money.is_empty() { 0 } else { terms.coins.read(money)? };
-            let purse = (money >= 0).then_some(Purse { xp, money, ..Purse::default() });
-            Ok((known, carried, purse.ok_or_else(|| refusal!("Money can't be negative."))?))
+            let (xp, money) = (terms.read(Account::Xp, xp)?, terms.read(Account::Money, money)?);
+            Ok((
+                known,
+                read_gear(rules, gear, Unlisted::Weightless)?,
+                Purse { xp, money, ..Purse::default() },
+            ))
         })?;
         for ability in &abilities {
             self.sheet.learn(ability);

@@ -76,7 +76,7 @@ impl Sheet for Open<'_> {
     }
 
     fn summary(&self) -> String {
-        let chosen = text::list(self.sheet.choices.values().filter_map(|picks| picks.first()).take(2), " ");
+        let chosen = text::list(self.sheet.choices.values().filter_map(|picks| picks.first()).take(2), ", ");
         let leading = self.sheet.values.iter().take(3).map(|(name, &value)| (name.clone(), value));
         let words = [chosen, values::show(&leading.collect())].into_iter().find(|words| !words.is_empty());
         words.unwrap_or_else(|| "Free-form character".into())

@@ -7,6 +7,7 @@ use crate::dice::{Formula, is_name};
 use crate::limits::rules::SHEET_VALUES;
 use crate::limits::{FIGURE, NAME};
 use crate::refusal::{Refusal, refuse};
+use crate::rules::reading;
 use crate::text;
 
 pub const EXAMPLE: &str = "Strength 12, Luck 3";
@@ -36,7 +37,7 @@ pub fn is_rollable(name: &str) -> bool {
 /// Sets the values that are typed, and removes each one typed as `-Name`.
 pub fn amend(values: &mut Values, typed: &str) -> Result<(), Refusal> {
     let mut given = Values::new();
-    for item in text::items(&typed.replace(['−', '–'], "-")).filter(|item| !text::same(item, "none")) {
+    for item in reading::items(&typed.replace(['−', '–'], "-")) {
         if let Some(name) = item.strip_prefix('-').filter(|name| !name.contains(|c: char| c.is_ascii_digit()))
         {
             if get(values, name).is_none() {

@@ -2,11 +2,13 @@
 
 use std::cmp::Ordering;
 
+use strum::VariantArray;
+
 use super::InPlay;
 use super::stats::{Ability, Stat};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refusal, refuse};
-use crate::rules::{Check, Initiative, Opponent, Tested};
+use crate::rules::{Check, Initiative, Opponent, Tested, outscored, term};
 use crate::text;
 
 /// The stats that are rolled, besides abilities, weapons and skills.
@@ -45,9 +47,8 @@ impl Throw {
     }
 
     fn add(&mut self, amount: i64, why: &str) {
-        let sign = if amount < 0 { '−' } else { '+' };
         self.total = self.total.saturating_add(amount);
-        self.working = format!("{} {sign} {} {why}", self.working, amount.unsigned_abs());
+        self.working += &term(amount, why);
     }
 
     fn sum(&self) -> String {
@@ -83,13 +84,22 @@ impl InPlay<'_> {
         })
     }
 
+    /// An attack is made on Defense, and some skills are met by another.
+    pub(super) fn resistance_to(&self, stat: &str) -> Option<&str> {
+        match self.purpose(stat).ok()? {
+            (Purpose::Attack { .. }, _) => Some(Stat::Defense.name()),
+            _ => self.rules.skills.get(stat)?.entry.against.as_deref(),
+        }
+    }
+
     pub(super) fn roll_initiative(&self, dice: &mut dyn Dice) -> Initiative {
         let throw = Throw::new(dice, Stat::Initiative.name(), self.total(Stat::Initiative));
         Initiative { total: throw.total, tiebreak: throw.bonus, working: throw.working }
     }
 
     fn purpose(&self, name: &str) -> Result<(Purpose, i64), Refusal> {
-        if let Ok(ability) = name.parse::<Ability>() {
+        if let Some(&ability) = Ability::VARIANTS.iter().find(|one| [one.name(), one.full()].contains(&name))
+        {
             return Ok((Purpose::Check, self.sheet.modifier(ability)));
         }
         if let Some(stat) = ROLLED.into_iter().find(|stat| stat.name() == name) {
@@ -172,14 +182,11 @@ fn judge(purpose: &Purpose, throw: &Throw, target: Option<i64>) -> Tested {
 /// A tie goes to the higher modifier, and is rolled again if those are equal too.
 fn oppose(throw: &Throw, foe: &Opponent, dice: &mut dyn Dice) -> Tested {
     let theirs = Throw::new(dice, foe.stat, foe.score);
-    let margin = match throw.total.abs_diff(theirs.total) {
-        0 => "the tie, on modifiers".into(),
-        margin => format!("by {margin}"),
-    };
-    let (passed, verdict) = match (throw.total, throw.bonus).cmp(&(theirs.total, theirs.bonus)) {
-        Ordering::Greater => (Some(true), format!("Wins {margin}")),
-        Ordering::Less => (Some(false), format!("Loses {margin}")),
-        Ordering::Equal => (None, "A tie: roll again".into()),
-    };
+    let (verdict, passed) =
+        outscored(throw.total, theirs.total).unwrap_or_else(|| match throw.bonus.cmp(&theirs.bonus) {
+            Ordering::Greater => ("Wins the tie, on modifiers".into(), Some(true)),
+            Ordering::Less => ("Loses the tie, on modifiers".into(), Some(false)),
+            Ordering::Equal => ("A tie: roll again".into(), None),
+        });
     Tested { working: format!("{}, against {}: {}", throw.sum(), foe.name, theirs.sum()), verdict, passed }
 }

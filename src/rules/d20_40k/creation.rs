@@ -10,7 +10,7 @@ use crate::limits;
 use crate::refusal::refusal;
 use crate::rules::engine::{Ask, Input, Offered, Step, Transcript};
 use crate::rules::pack::Named;
-use crate::rules::{Account, Created, Options, Posting, SavedSheet, Start};
+use crate::rules::{Account, Created, Options, Posting, SavedSheet, Start, reading};
 
 /// The age that is suggested where the background allows it.
 const USUAL_AGE: i64 = 21;
@@ -144,7 +144,7 @@ pub fn details(t: &mut Transcript, youngest: i64) -> Step<Details> {
     ];
     let help = "Who is this character? All but the age can be left empty, and changed with /character edit.";
     t.write(&Ask::new("details", "Details").help(help), inputs, |[age, looks, allegiances, beliefs, past]| {
-        let age = typed::number("Age", age, youngest..=limits::FIGURE);
+        let age = reading::number("Age", age, youngest..=limits::FIGURE);
         Ok(Details {
             age: age
                 .map_err(|_| refusal!("Age is a whole number of years, and at least {youngest} here."))?,

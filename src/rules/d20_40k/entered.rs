@@ -1,7 +1,6 @@
 //! Copying a character from paper. Names must be the rules', but no budget or prerequisite is enforced.
 
 use super::creation::{choose_race, details};
-use super::credit::Ware;
 use super::hero::{Held, Hero};
 use super::levels::average;
 use super::rules::{Perk, Rules};
@@ -12,7 +11,8 @@ use super::{scores, typed};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::engine::{Ask, Input, Step, Transcript};
 use crate::rules::pack::Entries;
-use crate::rules::{Account, Created, Gear, Item, Options, Posting, SavedSheet};
+use crate::rules::paper::{Holdings, Unlisted};
+use crate::rules::{Created, Gear, Options, Posting, SavedSheet, reading};
 use crate::{limits, text};
 
 pub fn copy(t: &mut Transcript, rules: &Rules, options: &Options) -> Step<Created> {
@@ -22,7 +22,7 @@ pub fn copy(t: &mut Transcript, rules: &Rules, options: &Options) -> Step<Create
 
     let ask = Ask::new("entered scores", "Ability scores").help("As on the sheet, with the race's changes.");
     let slots = scores::slots(&(1..=LARGEST));
-    hero.scores = scores::in_order(t.scores(&ask, &slots, (&[15, 14, 13, 12, 10, 8], false), |_| Ok(()))?);
+    hero.scores = scores::in_order(t.copy_scores(&ask, &slots, &[15, 14, 13, 12, 10, 8])?);
 
     let hero = career(t, rules, options, &hero)?;
     let mut hero = training(t, rules, &hero)?;
@@ -85,7 +85,7 @@ fn training(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<Hero> {
             add_perks(rules, "talent", &rules.talents, talents, &mut hero.talents)?;
             hero.refresh(rules);
             if !most.is_empty() {
-                let most = typed::number("Hit points", most, 1..=limits::FIGURE)?;
+                let most = reading::number("Hit points", most, 1..=limits::FIGURE)?;
                 hero.adjustments.add(Stat::HitPoints.name(), most - hero.hit_points());
             }
             Ok(hero)
@@ -113,57 +113,17 @@ fn add_perks(
 }
 
 fn holdings(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<(Gear, Vec<Posting>)> {
-    let least = hero.xp_for(rules, hero.level());
-    let filled = |label: &str, value: i64| Input::line(label, value.to_string()).filled(value.to_string());
-    let inputs = [
-        filled(&rules.terms.xp, least),
-        filled("Credit bonus", 0),
-        filled("Action points left", rules.action_points.gained_at(hero.level())),
-        Input::paragraph("Gear", "Lasgun, Flak Shirt, Knife x2"),
-    ];
-    let help =
-        "What the character has now. Weapons and armour count on the sheet when they have the rules' names.";
-    let ask = Ask::new("entered holdings", "XP, Credit and gear").help(help);
-    let (gear, postings) = t.write(&ask, inputs, |[xp, credit, action, gear]| {
-        let amount = |label, typed: &str| {
-            typed::number(label, if typed.is_empty() { "0" } else { typed }, 0..=limits::FIGURE)
-        };
-        let xp = if xp.is_empty() { least } else { amount("XP", xp)? };
-        if xp < least {
-            refuse!("A level {} {} has at least {least} {}.", hero.level(), hero.race.name, rules.terms.xp);
-        }
-        let balances = [
-            (Account::Xp, xp),
-            (Account::Money, amount("Credit", credit)?),
-            (Account::Fate, amount("Action points", action)?),
-        ];
-        let balances = balances.into_iter().filter(|&(_, amount)| amount > 0);
-        let postings =
-            balances.map(|(account, amount)| Posting::new(account, amount, "From the paper sheet"));
-        Ok((read_gear(rules, gear)?, postings.collect()))
-    })?;
+    let holdings = Holdings {
+        game: rules,
+        xp_in_use: hero.xp_for(rules, hero.level()),
+        fate: Some(rules.action_points.gained_at(hero.level())),
+        unlisted: Unlisted::Weightless,
+    };
+    let (gear, postings) = holdings.copy(t)?;
     let unlisted = gear.items().iter().filter(|item| rules.ware(&item.name).is_none());
     let unlisted = text::list(unlisted.map(|item| &item.name), ", ");
     if !unlisted.is_empty() {
         t.note("Gear with no figures in the rules", text::shorten(&unlisted, limits::REASON));
     }
     Ok((gear, postings))
-}
-
-fn read_gear(rules: &Rules, typed: &str) -> Result<Gear, Refusal> {
-    let mut gear = Gear::default();
-    for item in typed::items(typed)? {
-        let (name, count) = typed::counted(item);
-        let name = text::one_line(name);
-        let quantity = u32::try_from(count).ok().filter(|_| (1..=limits::FIGURE).contains(&count));
-        let Some(quantity) = quantity.filter(|_| (1..=limits::NAME).contains(&name.chars().count())) else {
-            refuse!(
-                "Each piece of gear has a name of up to {} characters, and a count from 1 to {}.",
-                limits::NAME,
-                limits::FIGURE
-            );
-        };
-        gear.add(rules.ware(&name).map_or_else(|| Item::new(&name, 0.0), Ware::item).times(quantity))?;
-    }
-    Ok(gear)
 }

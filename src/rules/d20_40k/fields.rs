@@ -11,6 +11,7 @@ use super::validate::LARGEST;
 use super::{InPlay, typed};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::pack::Entries;
+use crate::rules::reading::{counted, is_none, or_none};
 use crate::rules::{Field, adjust, amend_list};
 use crate::{limits, text};
 
@@ -27,15 +28,6 @@ const SKILL_BONUSES: &str = "Skill bonuses";
 /// Follows a skill's name.
 const RANKS: &str = " ranks";
 
-/// A bare minus sign would mean a change.
-fn number(name: impl Into<String>, value: i64) -> Field {
-    Field::gm(name, format_args!("{}{value}", if value < 0 { "=" } else { "" }))
-}
-
-fn or_none(listed: String) -> String {
-    if listed.is_empty() { "none".into() } else { listed }
-}
-
 impl InPlay<'_> {
     pub(super) fn editable(&self) -> Vec<Field> {
         let hero = &self.sheet;
@@ -46,29 +38,30 @@ impl InPlay<'_> {
         };
         let bonuses = hero.adjustments.iter().filter(|(name, _)| self.rules.skills.get(name).is_some());
         let mut fields = vec![Field::owner(ARMOUR, worn), Field::owner(AGE, hero.details.age)];
-        fields.extend(self.details().map(|(name, words)| Field::owner(name, or_none(words.clone()))));
+        fields.extend(self.details().map(|(name, words)| Field::owner(name, or_none(words))));
         fields.extend([
             Field::gm(RACE, &hero.race.name),
             Field::gm(CLASSES, hero.class_levels()),
-            Field::gm(BACKGROUND, or_none(hero.background.name.clone())),
+            Field::gm(BACKGROUND, or_none(&hero.background.name)),
             Field::gm(BACKGROUND_SKILLS, or_none(hero.background.class_skills.join(", "))),
             Field::gm(TALENTS, or_none(Held::tally(&hero.talents).join(", "))),
             Field::gm(FEATS, or_none(Held::tally(&hero.feats).join(", "))),
             Field::gm(SKILL_BONUSES, or_none(signed(bonuses))),
-            number(LEFT, self.hit_points_left()),
+            Field::gm(LEFT, self.hit_points_left()),
         ]);
-        fields.extend(Ability::VARIANTS.iter().map(|&ability| number(ability.name(), hero.score(ability))));
-        fields.extend(Stat::public().map(|stat| number(stat.name(), self.total(stat))));
+        fields
+            .extend(Ability::VARIANTS.iter().map(|&ability| Field::gm(ability.name(), hero.score(ability))));
+        fields.extend(Stat::public().map(|stat| Field::gm(stat.name(), self.total(stat))));
         let removed =
             hero.ranks.iter().map(|(name, _)| name).filter(|name| self.rules.skills.get(name).is_none());
         let skills = self.rules.skills.names().chain(removed);
-        fields.extend(skills.map(|skill| number(format!("{skill}{RANKS}"), hero.ranks.to(skill))));
+        fields.extend(skills.map(|skill| Field::gm(format!("{skill}{RANKS}"), hero.ranks.to(skill))));
         fields
     }
 
     pub(super) fn edit(&mut self, field: &str, value: &str) -> Result<(), Refusal> {
         let (rules, hero) = (self.rules, &mut self.sheet);
-        let words = || typed::prose(field, if text::same(value, "none") { "" } else { value });
+        let words = || typed::prose(field, if is_none(value) { "" } else { value });
         match field {
             "Looks" => hero.details.looks = words()?,
             "Allegiances" => hero.details.allegiances = words()?,
@@ -122,7 +115,7 @@ impl InPlay<'_> {
         if text::same(typed, "best") {
             return Ok(Wearing::Best);
         }
-        if text::same(typed, "none") {
+        if is_none(typed) {
             return Ok(Wearing::Nothing);
         }
         let carried = || self.armour_carried().map(|armour| armour.name);
@@ -147,7 +140,7 @@ impl Hero {
     }
 
     pub fn set_background(&mut self, rules: &Rules, name: &str) -> Result<(), Refusal> {
-        if name.trim().is_empty() || text::same(name, "none") {
+        if name.trim().is_empty() || is_none(name) {
             self.background = Upbringing::default();
         } else if !text::same(name, &self.background.name) {
             self.background.name = rules.backgrounds.find("background", name)?.name.into();
@@ -168,8 +161,7 @@ fn amend_perks(
     let mut amended = Vec::new();
     for name in names {
         // One that is already held is kept as it is, since the rules may no longer list it.
-        let kept: Vec<_> =
-            held.iter().filter(|held| held.to_string() == typed::counted(&name).0).cloned().collect();
+        let kept: Vec<_> = held.iter().filter(|held| held.to_string() == counted(&name).0).cloned().collect();
         let unchanged = Held::tally(&kept).concat() == name;
         amended.extend(if unchanged { kept } else { typed::perk(rules, kind, perks, &name)? });
     }

@@ -6,16 +6,12 @@ use super::InPlay;
 use super::hero::Held;
 use super::rules::Perk;
 use super::stats::{Ability, Stat, signed};
-use crate::rules::Section;
-use crate::rules::pack::{Entries, Source};
+use crate::rules::pack::Entries;
+use crate::rules::{Section, marked};
 use crate::text;
 
 /// How many levels each of a race's titles lasts.
 pub const LEVELS_A_TITLE: usize = 4;
-
-fn marked(name: &str, source: Option<Source>) -> String {
-    if source == Some(Source::House) { format!("{name} (house)") } else { name.into() }
-}
 
 fn perk_list(title: &str, held: &[Held], perks: &Entries<Perk>) -> Section {
     let source = |shown: &str| perks.get(shown).map(|perk| perk.source);

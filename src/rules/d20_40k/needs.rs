@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use super::hero::Hero;
 use super::stats::{Ability, Stat};
-use super::typed::numbered;
 use crate::rules::pack::{Entries, Report};
+use crate::rules::reading::numbered;
 use crate::text;
 
 #[derive(Debug, Default, Deserialize)]

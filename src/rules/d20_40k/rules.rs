@@ -243,6 +243,8 @@ pub struct Skill {
     pub ability: Option<Ability>,
     pub trained: bool,
     pub hampered: bool,
+    /// What an opponent rolls, unless it is the same.
+    pub against: Option<String>,
 }
 
 /// A talent or a feat.

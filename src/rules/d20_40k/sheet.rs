@@ -32,7 +32,8 @@ impl Sheet for InPlay<'_> {
             .chain([("Level", hero.level()), ("HP", self.hit_points_left())])
             .chain([("BAB", self.total(Stat::BaseAttack)), ("DR", self.total(Stat::Reduction))])
             .chain(self.weapons().map(|weapon| (weapon.name, self.attack_with(weapon))))
-            .chain(self.skills().map(|skill| (skill.name, self.skill(skill))));
+            .chain(self.skills().map(|skill| (skill.name, self.skill(skill))))
+            .chain(abilities.clone().map(|ability| (ability.full(), hero.modifier(ability))));
         let scores = abilities.map(|ability| (format!("{ability} score"), hero.score(ability)));
         named.map(|(name, value)| (name.to_owned(), value)).chain(scores).collect()
     }
@@ -41,8 +42,13 @@ impl Sheet for InPlay<'_> {
         let abilities = Ability::VARIANTS.iter().map(|ability| ability.name());
         let names = (abilities.chain(checks::ROLLED.map(Stat::name)))
             .chain(self.weapons().map(|weapon| weapon.name))
-            .chain(self.skills().map(|skill| skill.name));
+            .chain(self.skills().map(|skill| skill.name))
+            .chain(Ability::VARIANTS.iter().map(|ability| ability.full()));
         names.map(String::from).collect()
+    }
+
+    fn opposed_by(&self, stat: &str) -> Option<&str> {
+        self.resistance_to(stat)
     }
 
     fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal> {

@@ -39,15 +39,28 @@ impl Ability {
         self.into()
     }
 
-    pub fn governs(self) -> &'static str {
+    pub fn full(self) -> &'static str {
         match self {
-            Self::Str => "Strength: melee attacks and damage",
-            Self::Dex => "Dexterity: shooting, Defense, Reflex and initiative",
-            Self::Con => "Constitution: hit points and Fortitude",
-            Self::Int => "Intelligence: skill points and learned skills",
-            Self::Wis => "Wisdom: Will and noticing things",
-            Self::Cha => "Charisma: social skills",
+            Self::Str => "Strength",
+            Self::Dex => "Dexterity",
+            Self::Con => "Constitution",
+            Self::Int => "Intelligence",
+            Self::Wis => "Wisdom",
+            Self::Cha => "Charisma",
         }
+    }
+
+    /// `Strength: melee attacks and damage`.
+    pub fn governs(self) -> String {
+        let uses = match self {
+            Self::Str => "melee attacks and damage",
+            Self::Dex => "shooting, Defense, Reflex and initiative",
+            Self::Con => "hit points and Fortitude",
+            Self::Int => "skill points and learned skills",
+            Self::Wis => "Will and noticing things",
+            Self::Cha => "social skills",
+        };
+        format!("{}: {uses}", self.full())
     }
 }
 

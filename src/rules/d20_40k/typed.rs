@@ -10,34 +10,12 @@ use super::stats::Bonus;
 use super::validate::MOST;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::pack::{Entries, Named};
+use crate::rules::reading::{self, counted, numbered};
 use crate::{limits, text};
 
-/// Parts `Hide 4`, `Hide: 4` or `Base attack +4` into a name and a number.
-pub fn numbered(typed: &str) -> Option<(&str, i64)> {
-    let typed = typed.trim();
-    let name = typed.trim_end_matches(|c: char| c.is_ascii_digit());
-    let number: i64 = typed.strip_prefix(name)?.parse().ok()?;
-    let (name, sign) = name.strip_suffix(['-', '−']).map_or((name, 1), |name| (name, -1));
-    let name = name.trim_end_matches([' ', ':', '=', '+']);
-    (!name.is_empty()).then_some((name, sign * number))
-}
-
-/// Parts `Knife x2` or `Knife ×2` into a name and a count, which is 1 if none is given.
-pub fn counted(typed: &str) -> (&str, i64) {
-    let times = |(name, count): (&'_ str, i64)| {
-        let rest =
-            name.strip_suffix('×').or_else(|| name.strip_suffix(" x")).or_else(|| name.strip_suffix(" X"))?;
-        Some((rest.len(), count))
-    };
-    let typed = typed.trim();
-    let parted =
-        numbered(typed).and_then(times).and_then(|(end, count)| Some((typed.get(..end)?.trim(), count)));
-    parted.unwrap_or((typed, 1))
-}
-
-/// The items of a list, where `none` is an empty one.
+/// The items of a list that is not too long.
 pub fn items(typed: &str) -> Result<Vec<&str>, Refusal> {
-    let items: Vec<_> = text::items(typed).filter(|item| !text::same(item, "none")).collect();
+    let items: Vec<_> = reading::items(typed).collect();
     short_enough(&items).map(|()| items)
 }
 
@@ -46,14 +24,6 @@ pub fn short_enough<T>(list: &[T]) -> Result<(), Refusal> {
         refuse!("A list holds up to {} things.", limits::ITEMS);
     }
     Ok(())
-}
-
-/// A whole number, with or without commas between its thousands.
-pub fn number(label: &str, typed: &str, range: RangeInclusive<i64>) -> Result<i64, Refusal> {
-    let grouped = typed.trim().split(',').skip(1).all(|group| group.len() == 3);
-    let number =
-        typed.trim().replace(',', "").parse().ok().filter(|number| grouped && range.contains(number));
-    number.ok_or_else(|| refusal!("{label} is a whole number from {} to {}.", range.start(), range.end()))
 }
 
 pub fn prose(label: &str, typed: &str) -> Result<String, Refusal> {

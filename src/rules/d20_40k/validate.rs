@@ -42,6 +42,11 @@ impl Pack for Rules {
         check.perks("talents", &mut self.talents);
         check.perks("feats", &mut self.feats);
         check.wares(self);
+        for skill in self.skills.iter() {
+            if let Some(name) = &skill.against {
+                report.refers(&["skills", skill.name, "against"], "skill", name, &self.skills);
+            }
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::steps::{Value, Working};
 use super::transcript::Response;
 use super::write::{in_range, names_in_order, read_spread, show_spread};
-use super::{Answer, Ask, Input, Shape, Slot, Spread, Step, Transcript, any_of};
+use super::{Answer, Ask, Input, Shape, Slot, Spread, Step, Stop, Transcript, any_of};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refuse};
 use crate::text;
@@ -42,10 +42,7 @@ impl Transcript<'_> {
         if !settled(&working) {
             match self.response(ask)? {
                 Response::Given(answer) => allotment.apply(&mut working, answer),
-                Response::Automatic => {
-                    working =
-                        Working { values: allotment.shuffled(self.dice), done: true, ..Working::default() };
-                }
+                Response::Automatic => working = Working::finished(allotment.shuffled(self.dice)),
                 Response::Awaited => return Err(allotment.wait(ask, working)),
             }
             self.record(place, ask.key.clone(), Value::Allotted(working.clone()));
@@ -62,10 +59,9 @@ impl Transcript<'_> {
 
 impl Allotment<'_> {
     fn left(&self, values: &[i64]) -> i64 {
-        let within = |slot: &Slot, value: i64| value.max(*slot.range.start()).min(*slot.range.end());
         let costs = self.slots.iter().zip(values).enumerate();
         costs.fold(self.budget, |left, (index, (slot, &value))| {
-            left.saturating_sub((self.cost)(index, within(slot, value)))
+            left.saturating_sub((self.cost)(index, slot.nearest(value)))
         })
     }
 
@@ -79,15 +75,16 @@ impl Allotment<'_> {
     }
 
     fn apply(&self, working: &mut Working, answer: Answer) {
-        (working.typed, working.done) = (None, false);
+        working.typed = None;
+        working.done = false;
         match answer {
-            Answer::Suggested => (working.values, working.done) = (self.suggested.into(), true),
+            Answer::Suggested => *working = Working::finished(self.suggested.into()),
             Answer::Done => working.done = true,
             Answer::Focus(index) if index < self.slots.len() => working.focus = index,
             Answer::Nudge(step) => {
                 let focus = working.values.get_mut(working.focus).zip(self.slots.get(working.focus));
                 if let Some((value, slot)) = focus {
-                    *value = value.saturating_add(step).max(*slot.range.start()).min(*slot.range.end());
+                    *value = slot.nearest(value.saturating_add(step));
                 }
             }
             Answer::Typed(lines) => {
@@ -132,7 +129,18 @@ impl Allotment<'_> {
         })
     }
 
-    fn wait(&self, ask: &Ask, working: Working) -> super::Stop {
+    /// The box in which the whole spread can be typed.
+    fn input(&self, values: &[i64]) -> Input {
+        match names_in_order(self.slots).filter(|_| self.slots.len() <= FEW) {
+            Some(names) => {
+                Input::line(names, text::list(self.suggested, " ")).filled(text::list(values, " "))
+            }
+            None => Input::paragraph("Each name, then its number", self.show(self.suggested))
+                .filled(self.show(values)),
+        }
+    }
+
+    fn wait(&self, ask: &Ask, working: Working) -> Stop {
         let Working { values, focus, typed, done } = working;
         let unreadable = typed.as_deref().and_then(|line| read_spread(line, self.slots).err());
         let illegal = self.check(&values).err();
@@ -142,19 +150,19 @@ impl Allotment<'_> {
             left @ ..=-1 => format!("{} too many", text::plural(left.unsigned_abs(), self.unit)),
             left => format!("{} left", text::plural(left, self.unit)),
         };
-        let input = if let Some(names) = names_in_order(self.slots).filter(|_| self.slots.len() <= FEW) {
-            Input::line(names, text::list(self.suggested, " ")).filled(text::list(&values, " "))
-        } else {
-            Input::paragraph("Each name, then its number", self.show(self.suggested))
-                .filled(self.show(&values))
-        };
+        let input = self.input(&values);
         let input = if let Some(line) = typed { input.filled(line) } else { input };
         let slots =
             self.slots.iter().zip(values).map(|(slot, value)| (slot.name.to_string(), value, slot.bounds()));
-        let (slots, suggested) = (slots.collect(), self.show(self.suggested));
-        ask.wait(
-            problem,
-            Shape::Allot(Spread { slots, focus, stride: self.stride, left, legal, suggested, input }),
-        )
+        let spread = Spread {
+            slots: slots.collect(),
+            focus,
+            stride: self.stride,
+            left,
+            legal,
+            suggested: self.show(self.suggested),
+            input,
+        };
+        ask.wait(problem, Shape::Allot(spread))
     }
 }

@@ -47,6 +47,12 @@ pub(super) struct Working {
     pub done: bool,
 }
 
+impl Working {
+    pub fn finished(values: Vec<i64>) -> Self {
+        Self { values, done: true, ..Self::default() }
+    }
+}
+
 impl Steps {
     /// Steps that leave every choice to the dice.
     pub fn automatic() -> Self {

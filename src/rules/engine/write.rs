@@ -22,6 +22,11 @@ impl<'a> Slot<'a> {
         Self { name: name.into(), range }
     }
 
+    /// The value in its range that is nearest to this one.
+    pub(super) fn nearest(&self, value: i64) -> i64 {
+        value.max(*self.range.start()).min(*self.range.end())
+    }
+
     pub(super) fn bounds(&self) -> String {
         format!("{} to {}", self.range.start(), self.range.end())
     }
@@ -86,6 +91,11 @@ impl Transcript<'_> {
             self.note(&*ask.title, number.to_string());
         }
         Ok(number)
+    }
+
+    /// Scores from a paper sheet, which have no default and no rule but their ranges.
+    pub fn copy_scores(&mut self, ask: &Ask, slots: &[Slot], example: &[i64]) -> Step<Vec<i64>> {
+        self.scores(ask, slots, (example, false), |_| Ok(()))
     }
 
     /// A number for each slot on one line, in order or by name, that also passes `rule`.

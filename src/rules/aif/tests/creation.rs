@@ -200,7 +200,7 @@ fn a_paper_character_keeps_its_figures() {
     let short =
         script(&[&start[..], &["29||"]].concat(), &mut Scripted::new([]), campaign.creating(Method::Entered));
     assert!(
-        matches!(short.outcome, Err(Stop::Waiting(asked)) if asked.problem.as_deref() == Some("3 stages take at least 30 skill."))
+        matches!(short.outcome, Err(Stop::Waiting(asked)) if asked.problem.as_deref() == Some("A character this far on has at least 30 skill."))
     );
 }
 

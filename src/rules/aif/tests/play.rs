@@ -247,3 +247,31 @@ fn an_odd_imported_sheet_still_works() {
         assert!(wander(1, |t| campaign.open(&character).advance(t, "stage:1", &skill(2_000_000))).is_some());
     }
 }
+
+#[test]
+fn an_attack_is_met_by_its_defence_and_stealth_by_a_search() {
+    let campaign = Campaign::with(&[]);
+    let sheet = campaign.open(&Character::default());
+    let met = ["Ranged attack", "Melee attack 4D", "Sneak", "Strength"].map(|stat| sheet.opposed_by(stat));
+    assert_eq!(met, [Some("Duck"), Some("Parry"), Some("Locate"), None]);
+}
+
+#[test]
+fn an_opponent_is_never_rolled_without_their_bonus_dice() {
+    let against = Some(crate::rules::Opponent { name: "Bo", stat: "Fix", score: 0 });
+    let check = Check { stat: "Tamper", against, ..Check::default() };
+    let refused = Campaign::with(&[]).open(&Character::default()).check(&check, &mut Scripted::new([]));
+    assert!(refused.unwrap_err().0.contains("give that total as the difficulty"));
+}
+
+#[test]
+fn a_scout_shares_out_stealth_before_any_die() {
+    let campaign = Campaign::with(&[]);
+    let mut clever = Character::default();
+    clever.gain("Intelligence", 3);
+    let purse = Purse { xp: 10, ..Purse::default() };
+    let progress = crate::rules::engine::rehearsal::script(&["Scout"], &mut Scripted::new([]), |t| {
+        campaign.open(&clever).advance(t, "stage:1", &purse)
+    });
+    assert!(progress.outcome.is_err() && progress.steps.can_go_back() && !progress.steps.has_rolled());
+}

@@ -1,6 +1,7 @@
 use super::super::personality::DEMEANOUR;
 use super::*;
 use crate::dice::{Fair, Scripted};
+use crate::rules::Item;
 use crate::rules::engine::rehearsal::{DEFAULT, DONE, play, quick, script};
 use crate::rules::engine::{Pilot, Question, Seat, Shape, Steps, Stop, Turn, run};
 
@@ -242,7 +243,7 @@ fn a_paper_character_keeps_its_figures() {
     let game = built_in();
     let start = ["Helios", "61", "7 14 19 8 14 8"];
     let lists = "bold, SEDATE|wood|none|archer: +12; Swim -1\nweapon smith 9|ambidexterity, A ship";
-    let answers = [&start[..], &[lists, "2|150|12 crowns 5 pennies"]].concat();
+    let answers = [&start[..], &[lists, "1,500 xp|12 crowns 5 pennies|2|2 daggers, Banjo 2 kg"]].concat();
     let (created, _) = play(&answers, &[], creating(&game, Method::Entered));
     let values = opened(&game, &created.sheet, |sheet| sheet.values());
     for expected in [("DEX", 19), ("Archer", 12), ("Swim", -1), ("Weapon Smith", 9)] {
@@ -250,7 +251,8 @@ fn a_paper_character_keeps_its_figures() {
     }
     assert!(character(&created).ambidextrous);
     let amounts: Vec<_> = created.postings.iter().map(|posting| (posting.account, posting.amount)).collect();
-    assert_eq!(amounts, [(Account::Fate, 2), (Account::Xp, 150), (Account::Money, 125)]);
+    assert_eq!(amounts, [(Account::Xp, 1500), (Account::Money, 125), (Account::Fate, 2)]);
+    assert_eq!(created.gear.items(), [Item::new("Dagger", 0.5).times(2), Item::new("Banjo", 2.0)]);
 
     let slip = [&start[..], &["|||Archr 12|"]].concat();
     let Err(Stop::Waiting(asked)) =

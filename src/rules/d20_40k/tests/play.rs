@@ -261,3 +261,14 @@ fn a_level_asks_everything_before_its_hit_die() {
     assert_eq!(["HP", "Leadership", "Fortitude"].map(|name| values.value(name).unwrap()), [23, 2, 4]);
     assert!(!log.contains("Credit"), "{log}");
 }
+
+#[test]
+fn an_attack_is_made_on_defense_and_an_ability_has_its_full_name() {
+    let table = Table::new();
+    let created = table.paper(["Human", "14 10 10 10 10 10", "Strong", "", "Lasgun"]);
+    let sheet = table.open(&created);
+    let met = ["Melee", "Lasgun", "Hide", "Grapple"].map(|stat| sheet.opposed_by(stat));
+    assert_eq!(met, [Some("Defense"), Some("Defense"), Some("Spot"), None]);
+    let tested = sheet.check(&Check { stat: "Strength", ..Check::default() }, &mut Scripted::new([9]));
+    assert_eq!(tested.unwrap().working, "d20 (9) + 2 Strength = 11");
+}

@@ -1,0 +1,110 @@
+//! What every game copies from a paper character: its balances and its gear.
+
+use super::engine::{Ask, Input, Step, Transcript};
+use super::{Account, Game, Gear, Item, Posting, Purse, reading};
+use crate::limits::{FIGURE, NAME};
+use crate::refusal::{Refusal, refuse};
+use crate::text;
+
+/// What becomes of gear that the rules don't list, when it is typed without a weight.
+#[derive(Clone, Copy)]
+pub enum Unlisted<'a> {
+    Weightless,
+    /// For a game in which load matters. These names of its goods give the nearest match.
+    Refused(&'a [&'a str]),
+}
+
+/// The form for what a paper character has.
+pub struct Holdings<'a> {
+    pub game: &'a dyn Game,
+    /// In a game whose XP is never spent, how much of it the sheet rests on.
+    pub xp_in_use: i64,
+    /// The open fate points that the form starts with, in a game that has them.
+    pub fate: Option<i64>,
+    pub unlisted: Unlisted<'a>,
+}
+
+impl Holdings<'_> {
+    /// Nothing is logged, since balances are private.
+    pub fn copy(&self, t: &mut Transcript) -> Step<(Gear, Vec<Posting>)> {
+        let terms = self.game.terms();
+        let filled =
+            |label: String, amount: i64| Input::line(label, amount.to_string()).filled(amount.to_string());
+        let xp = filled(format!("Present {}", terms.xp), self.xp_in_use);
+        let money = filled(format!("Money, such as {}", terms.coins.show(12 * terms.coins.unit())), 0);
+        let gear = Input::paragraph("Gear", format!("Banjo x2 1 {}", terms.weight));
+        let help = format!(
+            "Only you and the GMs will see the {} and the money. Put commas between pieces of gear, and give the \
+             weight of any that the rules don't list: Candle x3 0.1 {unit}, Banjo 2 {unit}.",
+            terms.xp,
+            unit = terms.weight
+        );
+        let ask = Ask::new("holdings", "What the character has").help(help);
+        match self.fate {
+            Some(usual) => {
+                let fate = filled(format!("Unspent {}s", terms.fate), usual);
+                t.write(&ask, [xp, money, fate, gear], |boxes| self.read(boxes))
+            }
+            None => t.write(&ask, [xp, money, gear], |[xp, money, gear]| self.read([xp, money, "", gear])),
+        }
+    }
+
+    fn read(&self, [xp, money, fate, gear]: [&str; 4]) -> Result<(Gear, Vec<Posting>), Refusal> {
+        let terms = self.game.terms();
+        let purse = Purse {
+            xp: if xp.is_empty() { self.xp_in_use } else { terms.read(Account::Xp, xp)? },
+            money: terms.read(Account::Money, money)?,
+            fate: terms.read(Account::Fate, fate)?,
+            ..Purse::default()
+        };
+        if purse.xp < self.xp_in_use {
+            refuse!("A character this far on has at least {}.", terms.amount(Account::Xp, self.xp_in_use));
+        }
+        Ok((read_gear(self.game, gear, self.unlisted)?, purse.opening("From the paper sheet")))
+    }
+}
+
+/// Reads a list of such as `Grenade`, `3 grenades`, `Grenade x3`, `Banjo 2 kg` and `Banjo ×2 (1.5kg)`.
+pub fn read_gear(game: &dyn Game, typed: &str, unlisted: Unlisted) -> Result<Gear, Refusal> {
+    let mut gear = Gear::default();
+    for typed in reading::items(typed) {
+        gear.add(read_item(game, &text::one_line(typed), unlisted)?)?;
+    }
+    Ok(gear)
+}
+
+fn read_item(game: &dyn Game, typed: &str, unlisted: Unlisted) -> Result<Item, Refusal> {
+    if let Some(item) = game.item(typed) {
+        return Ok(item);
+    }
+    let unit = &game.terms().weight;
+    let (rest, weight) = weighed(typed, unit).map_or((typed, None), |(rest, weight)| (rest, Some(weight)));
+    let (name, quantity) = reading::counted(rest);
+    if !(1..=NAME).contains(&name.chars().count()) || !(1..=FIGURE).contains(&quantity.into()) {
+        let typed = text::shorten(typed, NAME);
+        refuse!("\"{typed}\" needs a name of up to {NAME} characters, and a count from 1 to {FIGURE}.");
+    }
+    let listed = game.item(name).or_else(|| game.item(name.strip_suffix(['s', 'S'])?));
+    let item = match (listed, weight, unlisted) {
+        (Some(item), ..) => Item { weight: weight.unwrap_or(item.weight), ..item },
+        (None, None, Unlisted::Refused(goods)) => {
+            let hint = text::did_you_mean(name, goods.iter().copied());
+            refuse!(
+                "{name} is not on the price list.{hint} To take it anyway, give its weight: {name} 2 {unit}."
+            )
+        }
+        (None, ..) => Item::new(name, weight.unwrap_or_default()),
+    };
+    Ok(item.times(quantity))
+}
+
+/// Parts `Banjo 2 kg` or `Banjo (1.5kg)` into the rest and a weight.
+fn weighed<'t>(typed: &'t str, unit: &str) -> Option<(&'t str, f64)> {
+    let typed = typed.trim_end_matches([')', '.']);
+    let (before, ending) = typed.split_at_checked(typed.len().checked_sub(unit.len())?)?;
+    let before = ending.eq_ignore_ascii_case(unit).then_some(before.trim_end())?;
+    let rest = before.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let weight = before.strip_prefix(rest)?.parse::<f64>().ok()?;
+    let plausible = weight <= f64::from(i32::try_from(FIGURE).ok()?) && !rest.ends_with('-');
+    plausible.then(|| (rest.trim_end_matches([' ', '(', ':']), weight))
+}
