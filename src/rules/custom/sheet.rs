@@ -76,7 +76,11 @@ impl Sheet for Open<'_> {
     }
 
     fn summary(&self) -> String {
-        let chosen = text::list(self.sheet.choices.values().filter_map(|picks| picks.first()).take(2), ", ");
+        let first_two = || self.sheet.choices.iter().filter(|(_, picks)| !picks.is_empty()).take(2);
+        // A species and a class read as one phrase, but a calling and a keepsake don't.
+        let has_role = |name: &str| self.rules.choices.get(name).is_some_and(|choice| choice.role.is_some());
+        let separator = if first_two().all(|(name, _)| has_role(name)) { " " } else { ", " };
+        let chosen = text::list(first_two().filter_map(|(_, picks)| picks.first()), separator);
         let leading = self.sheet.values.iter().take(3).map(|(name, &value)| (name.clone(), value));
         let words = [chosen, values::show(&leading.collect())].into_iter().find(|words| !words.is_empty());
         words.unwrap_or_else(|| "Free-form character".into())

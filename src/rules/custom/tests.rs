@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::SYSTEM;
 use super::values::{self, Values};
 use crate::dice::{Fair, Scripted};
-use crate::rules::engine::rehearsal::{DEFAULT, play, quick, script, wander};
+use crate::rules::engine::rehearsal::{DEFAULT, amended, play, quick, script, wander};
 use crate::rules::engine::{Seat, Stop};
 use crate::rules::*;
 use crate::text;
@@ -20,7 +20,7 @@ struct Table {
 
 impl Table {
     fn new(upload: &str) -> Self {
-        let game = SYSTEM.amend(SYSTEM.text, upload).unwrap().game;
+        let game = amended(&SYSTEM, upload);
         Self { game, options: Options::default(), gear: Gear::default() }
     }
 

@@ -108,9 +108,9 @@ fn courses<'r>(rules: &'r Rules, hero: &Hero, class: &Class) -> Vec<Course<'r>> 
             price: if now { 1 } else { 2 },
         }
     };
-    // Class skills come first, so that they fill the first page of the menu.
+    // Class skills fill the first page of the menu, ahead of the many untaken fields of Knowledge and Craft.
     let mut courses: Vec<_> = rules.skills.names().map(course).collect();
-    courses.sort_by_key(|course| course.price);
+    courses.sort_by_cached_key(|course| (course.price, course.held == 0 && family(course.name).is_some()));
     courses
 }
 

@@ -1,15 +1,42 @@
 //! Drives a procedure in tests as a member would: one answer a run, with the steps saved in between.
 
+use std::sync::Arc;
+
 use super::{
     Answer, Line, Pilot, Progress, Question, Seat, Shape, Step, Steps, Stop, Token, Transcript, Turn,
 };
 use super::{any_of, run};
 use crate::dice::{Dice, Fair, Scripted};
+use crate::rules::pack::{Pack, Report};
+use crate::rules::{Created, FateMode, Game, Method, Options, Start, System};
 
 /// A script's word for the default button.
 pub const DEFAULT: &str = "<default>";
 /// A script's word for the Done button.
 pub const DONE: &str = "<done>";
+
+/// A game under house rules that must be accepted.
+pub fn amended(system: &System, patch: &str) -> Arc<dyn Game> {
+    system.amend(system.text, patch).unwrap_or_else(|problems| panic!("{problems:#?}")).game
+}
+
+/// A game's built-in rules as their own type, for a test that works from the bare figures.
+pub fn as_written<R: Pack>(system: &System) -> R {
+    let mut file: toml::Table = system.text.parse().unwrap();
+    file.remove("system");
+    let mut rules: R = file.try_into().unwrap();
+    rules.prepare(&mut Report::default());
+    rules
+}
+
+/// The procedure that makes a character where fate is open.
+pub fn creation(
+    game: &dyn Game,
+    options: &Options,
+    method: Method,
+) -> impl Fn(&mut Transcript) -> Step<Created> {
+    move |t| game.create(t, &Start { method, options, fate: FateMode::Open })
+}
 
 fn turn(answer: Option<Answer>) -> Turn {
     Turn { answer, seat: Seat::Gm, pilot: Pilot::Player }

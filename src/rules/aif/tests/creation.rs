@@ -52,7 +52,7 @@ fn a_reglactin_of_strength_4_exerts_1200_newtons_and_carries_60_kg() {
         ledger(&created),
         [(Account::Xp, 20), (Account::Money, 1000), (Account::Money, -650), (Account::Money, -80)]
     );
-    assert!(log.contains("Gear: Laser rifle, Grenade ×2, 4.5 kg of 60 kg"), "{log}");
+    assert!(log.contains("Gear: Laser rifle, Grenade ×2\nLoad: 4.5 kg of 60 kg"), "{log}");
 }
 
 #[test]

@@ -9,9 +9,9 @@ use super::SYSTEM;
 use super::attribute::Attribute;
 use super::character::Character;
 use super::settings::{CREDITS, DICTATED, GEAR, OVERLOAD, SKILL_ADJUSTMENT, STARTING_SKILL};
-use crate::rules::engine::{Step, Transcript};
+use crate::rules::engine::{Step, Transcript, rehearsal};
 use crate::rules::{
-    Account, Context, Created, FateMode, Game, Gear, Item, Method, Options, SavedSheet, Setting, Sheet, Start,
+    Account, Context, Created, Game, Gear, Item, Method, Options, SavedSheet, Setting, Sheet,
 };
 
 /// A campaign's rules and settings, and what its one character carries.
@@ -31,8 +31,7 @@ impl Campaign {
     }
 
     fn amended(patch: &str) -> Self {
-        let rules = SYSTEM.amend(SYSTEM.text, patch).unwrap().text;
-        Self { game: SYSTEM.read(&rules).unwrap(), ..Self::with(&[]) }
+        Self { game: rehearsal::amended(&SYSTEM, patch), ..Self::with(&[]) }
     }
 
     fn carrying(mut self, kilograms: f64) -> Self {
@@ -41,7 +40,7 @@ impl Campaign {
     }
 
     fn creating(&self, method: Method) -> impl Fn(&mut Transcript) -> Step<Created> {
-        move |t| self.game.create(t, &Start { method, options: &self.options, fate: FateMode::Open })
+        rehearsal::creation(&*self.game, &self.options, method)
     }
 
     fn open(&self, character: &Character) -> Box<dyn Sheet + '_> {

@@ -141,9 +141,9 @@ fn tests_follow_their_styles() {
         ..plain(stat)
     };
     for (check, faces, words, passed) in [
-        (plain("Agility"), &[5][..], "Success by 0", Some(true)),
+        (plain("Agility"), &[5][..], "Success, exactly", Some(true)),
         (Check { modifier: -1, ..plain("Agility") }, &[5], "Failure by 1", Some(false)),
-        (hard("Agility", 8), &[3], "Success by 0", Some(true)),
+        (hard("Agility", 8), &[3], "Success, exactly", Some(true)),
         (hard("Intelligence", 4), &[3], "Failure: the total had to be beaten", Some(false)),
         (hard("Will power", 15), &[3, 4], "Failure by 1", Some(false)),
         (versus("Hide", "Locate", 6), &[3, 3, 3, 3], "Success by 1", Some(true)),

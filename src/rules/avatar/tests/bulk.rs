@@ -5,8 +5,7 @@ use super::*;
 use crate::rules::engine::rehearsal::{presses_by_default, quick, text, wander};
 
 /// The rules of creation, worked out again from the file's bare figures.
-fn assert_legal(rules: &Rules, created: &Created) {
-    let made = character(created);
+fn assert_legal(rules: &Rules, created: &Created, made: &Character) {
     let species = rules.species.get(&made.species).unwrap();
     let race = rules.races.get(&made.race).map_or([0; 6], |race| figures(&race.ranks));
     let modifiers: Vec<_> =
@@ -25,7 +24,7 @@ fn assert_legal(rules: &Rules, created: &Created) {
             ([1, 1, 1, 1, 1, 5, 10, 15, 18, 20][rank], [6, 6, 11, 16, 20, 20, 20, 20, 20, 20][rank]);
         assert!((least..=most).contains(&made.attributes.of(attribute)), "{made:?}");
     }
-    assert_traits(rules, &made);
+    assert_traits(rules, made);
     let spent = species.price.unwrap();
     assert_eq!(fate_ledger(created).iter().map(|(amount, _)| amount).sum::<i64>(), 4 - spent);
     assert!(made.training.len() == 7 && made.training.values().sum::<i64>() == 66 + 7 * blocks, "{made:?}");
@@ -61,9 +60,9 @@ fn twenty_thousand_quick_characters_break_no_rule() {
     let mut seen = HashSet::new();
     for seed in 0..20_000 {
         let (created, log) = quick(seed, creating(&game, Method::Rolled));
-        assert_legal(&rules, &created);
-        assert!(seed > 200 || text(&log).len() < 2_000);
         let made = character(&created);
+        assert_legal(&rules, &created, &made);
+        assert!(seed > 200 || text(&log).len() < 2_000);
         seen.extend([made.species, made.race].into_iter().chain(made.demeanours).chain(made.affinities));
     }
     // Four species with a price, five races and none, and every trait.

@@ -11,7 +11,7 @@ use super::SYSTEM;
 use super::attribute::{Attribute, Scores};
 use super::character::Character;
 use super::rules::Rules;
-use crate::rules::engine::{Step, Transcript};
+use crate::rules::engine::{Step, Transcript, rehearsal};
 use crate::rules::{
     Account, Context, Created, FateMode, Game, Gear, Method, Options, SavedSheet, Sheet, Start,
 };
@@ -21,13 +21,11 @@ fn built_in() -> Arc<dyn Game> {
 }
 
 fn as_written() -> Rules {
-    let mut file: toml::Table = SYSTEM.text.parse().unwrap();
-    file.remove("system");
-    file.try_into().unwrap()
+    rehearsal::as_written(&SYSTEM)
 }
 
 fn amended(patch: &str) -> Arc<dyn Game> {
-    SYSTEM.read(&SYSTEM.amend(SYSTEM.text, patch).unwrap().text).unwrap()
+    rehearsal::amended(&SYSTEM, patch)
 }
 
 fn creating(game: &Arc<dyn Game>, method: Method) -> impl Fn(&mut Transcript) -> Step<Created> {

@@ -33,7 +33,7 @@ fn tested(check: &Check, faces: &[u32]) -> Result<Tested, Refusal> {
 fn a_passive_test_must_reach_its_difficulty() {
     let check = Check { stat: "END", difficulty: Some(20), ..Check::default() };
     let Tested { working, verdict, passed } = tested(&check, &[6]).unwrap();
-    assert_eq!((&*working, &*verdict), ("END 14 + 1d20 (6) = 20 against 20 (Average)", "Success by 0"));
+    assert_eq!((&*working, &*verdict), ("END 14 + 1d20 (6) = 20 against 20 (Average)", "Success, exactly"));
     assert_eq!((passed, tested(&check, &[5]).unwrap().passed), (Some(true), Some(false)));
     let open = Check { stat: "Archer", modifier: -2, ..Check::default() };
     assert_eq!(tested(&open, &[10]).unwrap().verdict, "27, enough for Above Average");

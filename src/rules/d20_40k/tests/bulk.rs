@@ -9,14 +9,9 @@ use crate::rules::d20_40k::rules::{Class, Rules};
 use crate::rules::d20_40k::settings::{AVERAGE_HIT_POINTS, BACKGROUNDS, RACES, SCORES, STARTING_LEVEL};
 use crate::rules::d20_40k::stats::Ability;
 use crate::rules::engine::rehearsal::{presses_by_default, quick, wander};
-use crate::rules::pack::{Pack, Report};
 
 fn rules() -> Rules {
-    let mut file: toml::Table = SYSTEM.text.parse().unwrap();
-    file.remove("system");
-    let mut rules: Rules = file.try_into().unwrap();
-    rules.prepare(&mut Report::default());
-    rules
+    rehearsal::as_written(&SYSTEM)
 }
 
 /// What holds at any level.

@@ -5,6 +5,7 @@ use crate::dice::Fair;
 use crate::rules::d20_40k::settings::{AVERAGE_HIT_POINTS, BACKGROUNDS, RACES, SCORES, STARTING_LEVEL};
 use crate::rules::engine::rehearsal::{DONE, play, quick};
 use crate::rules::engine::{Pilot, Steps, Turn, run};
+use crate::rules::{FateMode, Start};
 
 const SPREAD: &str = "15 14 13 12 10 8";
 /// A Strong human, up to the skills.

@@ -13,7 +13,7 @@ use super::SYSTEM;
 use crate::dice::{Names, Scripted};
 use crate::rules::engine::rehearsal::{self, DEFAULT};
 use crate::rules::engine::{Question, Shape, Step, Stop, Transcript};
-use crate::rules::{Account, Body, Context, Created, FateMode, Game, Method, Options, Setting, Sheet, Start};
+use crate::rules::{Account, Body, Context, Created, Game, Method, Options, Setting, Sheet};
 
 /// A campaign's rules and settings.
 struct Table {
@@ -32,12 +32,11 @@ impl Table {
     }
 
     fn amended(patch: &str) -> Self {
-        let amended = SYSTEM.amend(SYSTEM.text, patch).unwrap_or_else(|problems| panic!("{problems:#?}"));
-        Self { game: amended.game, options: Options::default() }
+        Self { game: rehearsal::amended(&SYSTEM, patch), options: Options::default() }
     }
 
     fn creation(&self, method: Method) -> impl Fn(&mut Transcript) -> Step<Created> {
-        move |t| self.game.create(t, &Start { method, options: &self.options, fate: FateMode::Open })
+        rehearsal::creation(&*self.game, &self.options, method)
     }
 
     /// Where a creation stops after these answers.
