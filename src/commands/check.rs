@@ -46,7 +46,7 @@ pub const COMMANDS: &[Command] = &[
             Param::new("off_hand", "It is done with the off hand", Kind::Flag),
             Param::new("fate", "Spend an action point on it, in games that have them", Kind::Flag),
             Param::suggested("against", "The other character in an opposed test", Source::Characters),
-            Param::suggested("against_stat", "What they oppose with, if not the same", Source::Opposing),
+            Param::suggested("against_stat", "What they oppose with, if not the usual", Source::Opposing),
         ],
         handler: Handler::Table(check),
     },
@@ -80,9 +80,14 @@ fn check(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     }
     let visibility =
         roll::visibility(scene, character.is_npc() || opponent.as_ref().is_some_and(Listed::is_npc));
+    let opposition = |opponent: Listed| -> Result<_> {
+        let with = args
+            .text("against_stat")
+            .map_or_else(|| usual_opposition(scene, viewer, &character, &stat), Ok)?;
+        Ok((opponent.id, with))
+    };
     let trial = Trial {
-        against: opponent
-            .map(|opponent| (opponent.id, args.text("against_stat").unwrap_or_else(|| stat.clone()))),
+        against: opponent.map(opposition).transpose()?,
         stat,
         modifier: args.integer("modifier").unwrap_or(0),
         difficulty: args.integer("difficulty"),
@@ -92,6 +97,15 @@ fn check(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     };
     let (made, _) = make(scene, viewer, &character, trial, visibility)?;
     roll::record(scene, Some(viewer), Some(&character), visibility, made)
+}
+
+/// What the game meets this stat with, such as Defense for an attack.
+fn usual_opposition(scene: &Scene, viewer: &Viewer, character: &Listed, typed: &str) -> Result<String> {
+    let (rulebook, character) =
+        (scene.rulebook(&viewer.campaign)?, cast::load(scene.db, viewer, character.id)?);
+    let sheet = rulebook.open(&viewer.campaign, &character)?;
+    let tested = stat(typed, sheet.stats())?;
+    Ok(sheet.opposed_by(&tested).unwrap_or(&tested).into())
 }
 
 /// Rolls a test, and pays its fate point if it takes one.

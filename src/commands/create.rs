@@ -19,11 +19,12 @@ use crate::store::access::{self, Viewer};
 use crate::store::changes::{Kind, Posted, Told};
 use crate::store::characters::{self, Character, Listed, Origin, Profile, Status};
 use crate::store::drafts::{Draft, Plan, owned_by};
-use crate::store::ledger::Pool;
+use crate::store::ledger::{self, Pool};
 use crate::text::{self, Plain};
 use crate::views::action::{Action, AtTable};
 use crate::views::draft::{lead, logged};
-use crate::views::{self, Public};
+use crate::views::markdown::{bold, mention};
+use crate::views::{self, Private, Public};
 
 pub const COMMANDS: &[Command] = &[
     Command {
@@ -136,6 +137,21 @@ pub fn proceed(
     let books = open_books(scene, viewer, Some(draft.owner))?;
     enrol(scene, viewer, &books, &rulebook, (&character, &created), &mut *scene.dice(Stream::Secret))?;
 
+    if method == Method::Entered && !viewer.is_gm() {
+        // Nobody saw these balances being earned.
+        let claimed = views::ledger::summary(
+            rulebook.terms(),
+            campaign.fate,
+            ledger::balances(db, viewer, &character)?,
+        );
+        let news = format!(
+            "-# {}\n{} entered {} from paper, with {claimed}.",
+            Plain(&campaign.name),
+            mention(scene.me),
+            bold(&character.name)
+        );
+        scene.tell_gms(campaign.id, &Private::text(news))?;
+    }
     let lead = format!("{} · {}", Plain(&character.summary), lead(draft));
     let sheet = Action::Table(campaign.id, AtTable::Sheet(character.id, 0, false)).plain("Sheet");
     Ok(Reached::Created(Public::new(logged(&character.name, &lead, &log, Tone::Done)).buttons([sheet])))

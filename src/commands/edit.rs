@@ -186,15 +186,21 @@ pub fn submit_profile(scene: &mut Scene, viewer: &Viewer, id: CharacterId) -> Ou
     keep(scene, viewer, &character, &after, "details edited")
 }
 
-/// Saves a player's own edit. Only a new name is news to the table.
+/// Saves a player's own edit. The table hears of a new name, and of the game's own fields, which can sway a roll.
 fn keep(scene: &mut Scene, viewer: &Viewer, before: &Character, after: &Character, summary: &str) -> Outcome {
-    let renamed = before.name != after.name && !before.is_npc();
-    books::edit(scene, viewer, if renamed { Told::Table } else { Told::Nobody }, summary, before, after)?;
-    if renamed {
-        scene.announce(
-            viewer,
-            Public::text(format!("{} is now called {}.", bold(&before.name), bold(&after.name))),
-        )?;
-    }
-    Ok(Private::text(format!("{}: {}", bold(&after.name), Plain(summary))).into())
+    let done = format!("{}: {}", bold(&after.name), Plain(summary));
+    let renamed = (before.name != after.name)
+        .then(|| format!("{} is now called {}.", bold(&before.name), bold(&after.name)));
+    let news =
+        renamed.or_else(|| (before.sheet != after.sheet).then(|| done.clone())).filter(|_| !before.is_npc());
+    books::edit(
+        scene,
+        viewer,
+        if news.is_some() { Told::Table } else { Told::Nobody },
+        summary,
+        before,
+        after,
+    )?;
+    news.map(|news| scene.announce(viewer, Public::text(news))).transpose()?;
+    Ok(Private::text(done).into())
 }

@@ -176,7 +176,8 @@ fn buy(scene: &mut Scene, viewer: &Viewer) -> Outcome {
         scene.announce(viewer, news.clone())?;
     }
     let (coins, left) = (&rulebook.terms().coins, ledger::balance(scene.db, owned, Account::Money)?);
-    let bill = format!("Paid {}, which leaves {}.", coins.show(purse.money - left), coins.show(left));
+    let paid = if left == purse.money { "nothing".into() } else { coins.show(purse.money - left) };
+    let bill = format!("Paid {paid}, which leaves {}.", coins.show(left));
     Ok(Private::from(news).noting(&format!("-# {}", Plain(&bill))).into())
 }
 

@@ -16,8 +16,10 @@ pub const FATE_MODES: [FateMode; 3] = [FateMode::Open, FateMode::Secret, FateMod
 
 pub fn fate_rule(mode: FateMode) -> &'static str {
     match mode {
-        FateMode::Open => "Fate points are rolled and spent in the open.",
-        FateMode::Secret => "Fate is secret: only the GM knows who has how much, and when it is spent.",
+        FateMode::Open => "Any fate points are held and spent in the open.",
+        FateMode::Secret => {
+            "Each character has secret fate: only the GM knows how much, and when it is spent."
+        }
         FateMode::None => "No fate points are rolled for new characters.",
     }
 }

@@ -5,6 +5,7 @@ use super::markdown::{bold, mention, pack};
 use super::{Private, Public};
 use crate::chat::{Attachment, Card, Form, FormInput, Menu, Message, Style, Tone};
 use crate::limits::discord as most;
+use crate::rules::Method;
 use crate::rules::engine::{Input, Line, Listed, NOT_NOW, Question, Seat, Shape, Spread, Token};
 use crate::store::drafts::{Draft, Plan};
 use crate::text::{self, Plain};
@@ -132,7 +133,8 @@ impl Prompt<'_> {
         };
         let creating = self.draft.character().is_none();
         let back = self.draft.steps.can_go_back().then(|| self.plain(Move::Back, "Back"));
-        let rest = (creating && !for_gm).then(|| self.plain(Move::Rest, "Roll the rest for me"));
+        let rolled = matches!(self.draft.plan, Plan::Create { method, .. } if method != Method::Entered);
+        let rest = (rolled && !for_gm).then(|| self.plain(Move::Rest, "Roll the rest for me"));
         let discard =
             (self.action)(Move::Discard).button(if creating { "Discard" } else { "Cancel" }, Style::Danger);
         let declinable = matches!(&self.question.shape, Shape::Pick { options, .. } if options.iter().any(|o| o.name == NOT_NOW));
@@ -160,7 +162,8 @@ impl Prompt<'_> {
             }
             Shape::Pick { .. } | Shape::Write { .. } => {}
         }
-        if lines.is_empty() { vec!["Answer below.".into()] } else { lines }
+        let prompt = if matches!(shape, Shape::Pick { .. }) { "Pick one." } else { "Answer below." };
+        if lines.is_empty() { vec![prompt.into()] } else { lines }
     }
 
     fn plain(&self, step: Move, label: impl Into<String>) -> crate::chat::Button {
@@ -201,8 +204,11 @@ impl Prompt<'_> {
         }
         let values =
             text::list(inputs.iter().map(|input| &input.value).filter(|value| !value.is_empty()), ", ");
-        let label =
-            if values.is_empty() { "Skip".into() } else { format!("Use {}", text::shorten(&values, 40)) };
+        let label = match inputs {
+            _ if values.is_empty() => "Skip".into(),
+            [_] => format!("Use {}", text::shorten(&values, 40)),
+            _ => "Keep as it is".into(),
+        };
         message.buttons([(self.action)(Move::Suggested).main(label), self.plain(Move::OpenForm, "Type it")])
     }
 

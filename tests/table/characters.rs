@@ -154,7 +154,7 @@ fn a_player_edits_what_is_theirs_and_no_more() {
     let table = Table::playing("imperium", "open");
     let [ann, bob] = table.seats(["ann", "bob"]);
     ann.run("/character edit field:injuries value:Broken arm").private().silent().done();
-    ann.run("/character edit field:Height value:6'").done();
+    assert!(ann.run("/character edit field:Height value:6'").posted().is_some());
     ann.run("/character edit field:WS value:99").refused("that you can change");
     bob.run("/character edit field:Injuries value:none character:Anya").refused("not yours");
 

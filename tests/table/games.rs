@@ -164,3 +164,9 @@ fn a_group_with_no_rules_file_has_private_xp_and_secret_fate_at_once() {
     ann.run("/sheet").says("Luck");
     table.seat("bob").run("/character create method:quick").says("[Sheet]");
 }
+
+#[test]
+fn an_attack_on_a_character_meets_its_defence() {
+    let table = Table::playing("d20-40k", "open");
+    table.seat("ann").run("/check stat:Melee against:Boris").public().says("Defense");
+}
