@@ -2,13 +2,8 @@
 
 use super::load::Load;
 use super::{InPlay, careers};
-use crate::rules::Section;
-use crate::rules::pack::Source;
+use crate::rules::{Section, marked};
 use crate::text;
-
-fn marked(name: &str, source: Option<Source>) -> String {
-    if source == Some(Source::House) { format!("{name} (house)") } else { name.into() }
-}
 
 pub fn sections(bound: &InPlay) -> Vec<Section> {
     let InPlay { rules, sheet, .. } = bound;

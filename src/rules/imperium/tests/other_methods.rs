@@ -84,10 +84,10 @@ fn a_paper_character_is_copied_whatever_the_rules_of_creation_say() {
 
 #[test]
 fn a_quantity_on_paper_goes_before_or_after_its_name() {
-    let rest = ["|2x Rope, 3 rations, Knife ×2, 6 inch nail|||", "41|R||", "3", DEFAULT];
+    let rest = ["|2x Rope, 3 rations, Knife ×2, Banjo 4 Enc, Nail|||", "41|R||", "3", DEFAULT];
     let (hero, log) = campaign().by(Method::Entered).play(&[&PAPER[..], &rest].concat(), &[]);
-    assert_eq!(hero.carried(), "Rope ×2, Rations ×3, Knife ×2, 6 inch nail");
-    assert_has(&log, "weightless: 6 inch nail\n");
+    assert_eq!(hero.carried(), "Rope ×2, Rations ×3, Knife ×2, Banjo, Nail");
+    assert_has(&log, "weightless: Nail\n");
 }
 
 #[test]
