@@ -175,3 +175,29 @@ pub fn download(note: &str, title: &str, extension: &str, bytes: Vec<u8>) -> Res
     let name = format!("{}.{extension}", if stem.is_empty() { "fatekeeper" } else { &stem });
     Ok(Private::new(Message { file: Some(Attachment::Download { name, bytes }), ..Message::text(note) }))
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::store::archive::Jpeg;
+
+    #[test]
+    fn a_campaign_too_large_to_send_goes_without_its_portraits_and_says_so() {
+        let mut archive: Archive =
+            serde_json::from_str(include_str!("../../tests/fixtures/format-1/campaign-aif.json")).unwrap();
+        let whole = serde_json::to_vec_pretty(&archive.changes).unwrap();
+        let mut noise = vec![0; limits::discord::FILE];
+        rand::rngs::StdRng::seed_from_u64(1).fill_bytes(&mut noise);
+        archive.characters[0].portrait = Some(Jpeg(noise));
+
+        let message = campaign(archive).unwrap().into_message();
+        let sent: Archive = serde_json::from_slice(message.file.as_ref().unwrap().parts().1).unwrap();
+        assert!(message.text.ends_with("**without portraits**."));
+        assert!(
+            sent.characters.iter().all(|character| character.portrait.is_none()) && !sent.rolls.is_empty()
+        );
+        assert_eq!(serde_json::to_vec_pretty(&sent.changes).unwrap(), whole);
+    }
+}

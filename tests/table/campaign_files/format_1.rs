@@ -1,1 +1,117 @@
+//! Files that the first release wrote, which every later one must open. They are never made again.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use fatekeeper::commands::Chance;
+use fatekeeper::store::{Location, backup, verify};
+
+use super::{SYSTEMS, evening, export, import_as, play};
+use crate::harness::{Seat, Table};
+
+/// Anya in each game: her summary, and her XP, money, open fate and secret fate.
+const ANYA: [(&str, [i64; 4]); 5] = [
+    ("Human Miner", [100, 2700, 0, 6]),
+    ("Goblin, aged 21", [3000, 350, 3, 1]),
+    ("Ratling Strong 1", [3000, 3, 5, 3]),
+    ("Human Guerrilla, Scout", [3020, 720, 0, 2]),
+    ("Night Clerk, None yet", [8700, 36, 3, 1]),
+];
+/// The changes in each campaign.
+const CHANGES: [usize; 5] = [10, 22, 20, 21, 21];
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name)
+}
+
+/// Each game is played in a server of its own.
+fn gms(table: &Table) -> [Seat<'_>; 5] {
+    let gm = table.seat("gm");
+    [gm, gm.in_server(21), gm.in_server(22), gm.in_server(23), gm.in_server(24)]
+}
+
+fn balances(gm: Seat, name: &str) -> [i64; 4] {
+    ["xp", "money", "fate", "secret_fate"].map(|account| gm.balance(name, account))
+}
+
+fn holds_what_was_played(table: &Table) {
+    for ((gm, (summary, anya)), changes) in gms(table).into_iter().zip(ANYA).zip(CHANGES) {
+        gm.run("/sheet character:Anya").says(summary);
+        assert_eq!(balances(gm, "Anya"), anya, "{summary}");
+        gm.run("/gm xp character:Anya amount:1 tell:nobody").says(&format!("#{}", changes + 1));
+    }
+    let [gm, cat] = table.seats(["gm", "cat"]);
+    gm.run("/help topic:Rat Catcher").says("knows every drain");
+    gm.run("/gm inbox")
+        .says("Anya would pay Boris 1 sestertius: A round")
+        .says("Grabs the branch")
+        .says("Hidden roll");
+    gm.run("/history").says("4d6kh3 (in the open)");
+    assert!(gm.run("/sheet character:Anya").message().file.is_some());
+    assert_eq!(gm.export("Anya")["sheet"]["characteristics"]["WS"], 77);
+    gm.run("/gm undo entry:6").done();
+    assert_eq!(gm.export("Anya")["sheet"]["characteristics"]["WS"], 61);
+    cat.accept_defaults(cat.run("/character resume")).0.says("Cato");
+}
+
+#[test]
+fn the_database_and_the_campaign_files_open_to_the_same_campaigns() {
+    let folder = tempfile::tempdir().unwrap();
+    let database = folder.path().join("table.db");
+    fs::copy(fixture("table.sqlite"), &database).unwrap();
+    let (kept, moved) = (Table::open(Location::File(database.clone()), Chance::seeded(7)), Table::new());
+    for ((system, kept), moved) in SYSTEMS.into_iter().zip(gms(&kept)).zip(gms(&moved)) {
+        moved
+            .upload("campaign import", "file", fs::read(fixture(&format!("campaign-{system}.json"))).unwrap())
+            .done();
+        assert!(export(moved) == export(kept), "{system}");
+    }
+    holds_what_was_played(&kept);
+    holds_what_was_played(&moved);
+    assert_eq!(verify(&database).unwrap().problems, [""; 0]);
+}
+
+#[test]
+fn the_character_files_open() {
+    for (system, (summary, [xp, money, fate, _])) in SYSTEMS.into_iter().zip(ANYA) {
+        let table = Table::new();
+        let gm = table.seat("gm");
+        gm.upload("campaign import", "file", fs::read(fixture(&format!("campaign-{system}.json"))).unwrap())
+            .done();
+        let file = fs::read(fixture(&format!("character-{system}.json"))).unwrap();
+        import_as(gm, "character import", &file, "Twin").done();
+        gm.run("/sheet character:Twin").says(summary);
+        assert_eq!(balances(gm, "Twin")[..3], [xp, money, fate], "{system}");
+    }
+}
+
+#[test]
+fn the_rules_file_opens() {
+    let table = Table::playing("imperium", "open");
+    let gm = table.seat("gm");
+    super::adopt(gm, &fs::read_to_string(fixture("rules.toml")).unwrap());
+    gm.run("/help topic:Rat Catcher").says("knows every drain").says("Set Traps");
+    gm.run("/gm npc career:Rat Catcher").says("Rat Catcher");
+}
+
+/// To keep the files of a new format, point [`fixture`] at a new folder and run this with `--ignored`.
+#[test]
+#[ignore = "it writes the fixtures, and refuses to replace them"]
+fn write_the_fixtures() {
+    fs::create_dir(fixture("")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let database = folder.path().join("table.db");
+    let table = Table::open(Location::File(database.clone()), Chance::seeded(1));
+    for (seed, (system, gm)) in (0..).zip(SYSTEMS.into_iter().zip(gms(&table))).skip(1) {
+        play::campaign_at(&table, gm.place, system, seed, 40);
+    }
+    // Last, because an erasure in the random play reaches every server.
+    evening(&table);
+    for (system, gm) in SYSTEMS.into_iter().zip(gms(&table)) {
+        let save = |name: String, line| fs::write(fixture(&name), gm.run(line).file()).unwrap();
+        save(format!("campaign-{system}.json"), "/campaign export");
+        save(format!("character-{system}.json"), "/character export character:Anya");
+    }
+    fs::write(fixture("rules.toml"), table.seat("gm").run("/campaign rules").file()).unwrap();
+    backup(&database, &fixture("table.sqlite")).unwrap();
+}
