@@ -1,8 +1,10 @@
 //! What every game copies from a paper character: its balances and its gear.
 
+use std::fmt::Display;
+
 use super::engine::{Ask, Input, Step, Transcript};
 use super::{Account, Game, Gear, Item, Posting, Purse, reading};
-use crate::limits::{FIGURE, NAME};
+use crate::limits::{FIGURE, NAME, REASON};
 use crate::refusal::{Refusal, refuse};
 use crate::text;
 
@@ -61,6 +63,14 @@ impl Holdings<'_> {
             refuse!("A character this far on has at least {}.", terms.amount(Account::Xp, self.xp_in_use));
         }
         Ok((read_gear(self.game, gear, self.unlisted)?, purse.opening("From the paper sheet")))
+    }
+}
+
+/// Logs a list from the paper, for the table and for a GM who approves it. A long one is cut short.
+pub fn note_list(t: &mut Transcript, label: &str, items: impl IntoIterator<Item = impl Display>) {
+    let listed = text::list(items, ", ");
+    if !listed.is_empty() {
+        t.note(label, text::shorten(&listed, 2 * REASON));
     }
 }
 

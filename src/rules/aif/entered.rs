@@ -8,7 +8,7 @@ use super::rules::Rules;
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::engine::{Ask, Input, Slot, Step, Transcript};
-use crate::rules::paper::{Holdings, Unlisted};
+use crate::rules::paper::{Holdings, Unlisted, note_list};
 use crate::rules::{Created, Options, SavedSheet, reading};
 use crate::text;
 
@@ -67,6 +67,8 @@ fn copy_stages(rules: &Rules, t: &mut Transcript, character: &Character) -> Step
         t.note("Occupations", character.career());
     }
     t.note(STAMINA, character.stamina.to_string());
+    let bonuses = character.bonuses.iter();
+    note_list(t, "Bonuses", bonuses.map(|(name, &amount)| format!("{name} {}", rules.signed(name, amount))));
     Ok(character)
 }
 

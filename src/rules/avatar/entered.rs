@@ -8,7 +8,7 @@ use super::rules::Rules;
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::engine::{Ask, Input, Slot, Step, Transcript};
-use crate::rules::paper::{Holdings, Unlisted};
+use crate::rules::paper::{Holdings, Unlisted, note_list};
 use crate::rules::{Created, SavedSheet, reading};
 use crate::text;
 
@@ -51,9 +51,12 @@ fn copy_lists(rules: &Rules, t: &mut Transcript, character: &Character) -> Step<
         amend_advantages(rules, &mut character, advantages)?;
         Ok(character)
     })?;
-    for list in TraitList::ALL.into_iter().filter(|list| !list.of(&character).is_empty()) {
-        t.note(list.to_string(), list.of(&character).join(", "));
+    for list in TraitList::ALL {
+        note_list(t, &list.to_string(), list.of(&character));
     }
+    let skills = character.training.keys();
+    note_list(t, "Skills", skills.map(|skill| format!("{skill} {}", rules.skill_value(&character, skill))));
+    note_list(t, "Advantages", &character.advantages);
     Ok(character)
 }
 

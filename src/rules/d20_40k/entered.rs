@@ -11,7 +11,7 @@ use super::{scores, typed};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::engine::{Ask, Input, Step, Transcript};
 use crate::rules::pack::Entries;
-use crate::rules::paper::{Holdings, Unlisted};
+use crate::rules::paper::{Holdings, Unlisted, note_list};
 use crate::rules::{Created, Gear, Options, Posting, SavedSheet, reading};
 use crate::{limits, text};
 
@@ -27,6 +27,9 @@ pub fn copy(t: &mut Transcript, rules: &Rules, options: &Options) -> Step<Create
     let hero = career(t, rules, options, &hero)?;
     let mut hero = training(t, rules, &hero)?;
     t.note("Classes", hero.class_levels());
+    note_list(t, "Skill ranks", hero.ranks.iter().map(|(skill, ranks)| format!("{skill} {ranks}")));
+    note_list(t, "Talents", Held::tally(&hero.talents));
+    note_list(t, "Feats", Held::tally(&hero.feats));
     t.note("Hit points", hero.hit_points().to_string());
     let (gear, postings) = holdings(t, rules, &hero)?;
     hero.details = details(t, 0)?;
@@ -121,9 +124,6 @@ fn holdings(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<(Gear, Vec<P
     };
     let (gear, postings) = holdings.copy(t)?;
     let unlisted = gear.items().iter().filter(|item| rules.ware(&item.name).is_none());
-    let unlisted = text::list(unlisted.map(|item| &item.name), ", ");
-    if !unlisted.is_empty() {
-        t.note("Gear with no figures in the rules", text::shorten(&unlisted, limits::REASON));
-    }
+    note_list(t, "Gear with no figures in the rules", unlisted.map(|item| &item.name));
     Ok((gear, postings))
 }
