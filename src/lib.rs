@@ -1,6 +1,9 @@
 //! Fatekeeper: a Discord bot for remote role-playing groups.
+//!
+//! [`discord`] and [`terminal`] turn what a member does into a [`chat::Request`]. [`commands::Keeper`] answers
+//! it from the [`store`], by the [`rules`] and the [`dice`], in [`views`] that are each built for one audience.
+//! `docs/architecture.md` has the whole picture.
 
-pub mod chart;
 pub mod chat;
 pub mod cli;
 pub mod commands;
@@ -8,7 +11,6 @@ pub mod dice;
 pub mod discord;
 pub mod ids;
 pub mod limits;
-pub mod print;
 pub mod refusal;
 pub mod rules;
 pub mod store;

@@ -17,7 +17,8 @@ use self::arguments::{Arguments, Job};
 use self::settings::Settings;
 use crate::refusal::Refusal;
 use crate::terminal::Screen;
-use crate::{chart, dice, discord, store};
+use crate::views::chart;
+use crate::{dice, discord, store};
 
 /// Why a job failed, in words for whoever ran it.
 #[derive(Debug, thiserror::Error)]

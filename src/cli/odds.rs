@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Error, arguments, json_line};
-use crate::chart;
 use crate::dice::{Odds, Row, percent};
 use crate::refusal::refusal;
+use crate::views::chart;
 
 /// Past this many totals, neighbours share a bar.
 const BARS: usize = 40;

@@ -1,7 +1,6 @@
 //! Which campaign a request is about, and what its member is there.
 
 use super::answer::Result;
-use super::dispatch::gm;
 use super::scene::Scene;
 use super::suggest;
 use crate::ids::{CampaignId, ServerId};
@@ -12,8 +11,14 @@ use crate::text;
 
 pub fn no_campaign() -> Refusal {
     refusal!(
-        "There is no campaign in this channel. A GM starts one with /campaign create, or adds this channel to theirs with /campaign link."
+        "There is no campaign in this channel. A GM starts one with /campaign create, or adds this channel \
+         to theirs with /campaign link."
     )
+}
+
+pub fn require_gm(viewer: &Viewer) -> Result<Gm<'_>, Refusal> {
+    let name = &viewer.campaign.name;
+    viewer.gm().ok_or_else(|| refusal!("Only a GM of {name} can do that. /campaign info lists them."))
 }
 
 impl Scene<'_> {
@@ -80,7 +85,7 @@ impl Scene<'_> {
 
     /// Work for a GM of the campaign that a control, or an earlier stage of the request, names.
     pub fn at_desk<T>(&mut self, id: CampaignId, work: impl FnOnce(&mut Self, Gm) -> Result<T>) -> Result<T> {
-        self.at_table(id, |scene, viewer| work(scene, gm(viewer)?))
+        self.at_table(id, |scene, viewer| work(scene, require_gm(viewer)?))
     }
 
     /// Lets `work` read a closed campaign, but takes back anything that it writes.

@@ -46,7 +46,10 @@ pub fn chosen(scene: &Scene, viewer: &Viewer) -> Result<Listed> {
     match scene.args.text("character") {
         Some(typed) => find(scene.db, viewer, &typed),
         None => Ok(active(scene.db, viewer)?.ok_or_else(|| {
-            refusal!("You have no character in play here. Roll one with /character create, finish one with /character resume, or pick one with /character use.")
+            refusal!(
+                "You have no character in play here. Roll one with /character create, finish one with \
+                      /character resume, or pick one with /character use."
+            )
         })?),
     }
 }

@@ -70,7 +70,8 @@ fn unlink(scene: &mut Scene, server: ServerId) -> Outcome {
     let target = scene.args.channel("channel").unwrap_or(scene.place.channel);
     let Some(campaign) = campaigns::of_channel(scene.db, server, target)? else {
         refuse!(
-            "That channel is not linked itself. For a thread or a forum post, name its parent in the channel option."
+            "That channel is not linked itself. For a thread or a forum post, name its parent in the \
+             channel option."
         );
     };
     let viewer = Viewer::arrive(scene.db, campaign, scene.me)?;

@@ -51,7 +51,8 @@ fn set_state(scene: &mut Scene, gm: Gm, state: State, news: &str) -> Result<Priv
 }
 
 fn archive(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
-    let news = "is archived: sheets and ledgers can be read, but nothing changes until a GM runs `/campaign restore`.";
+    let news = "is archived: sheets and ledgers can be read, but nothing changes until a GM runs \
+                `/campaign restore`.";
     set_state(scene, gm, State::Archived, news).map(Discreet::from)
 }
 
@@ -113,7 +114,8 @@ fn ask_to_purge(_: &mut Scene, gm: Gm) -> Result<Discreet> {
     ensure_deleted(&gm.campaign)?;
     let name = bold(&gm.campaign.name);
     let question = format!(
-        "Destroy {name}, with every sheet and ledger? **This can't be undone.** `/campaign export` keeps a copy."
+        "Destroy {name}, with every sheet and ledger? **This can't be undone.** `/campaign export` keeps a \
+         copy."
     );
     Ok(Private::text(question)
         .buttons(Action::Gm(gm.campaign.id, ForGm::Purge).confirm("Destroy for good"))

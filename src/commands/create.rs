@@ -68,7 +68,8 @@ fn begin(scene: &mut Scene, viewer: &Viewer) -> Outcome {
         >= limits::DRAFTS
     {
         refuse!(
-            "You have {} unfinished characters, which is the limit. Finish or discard one with /character resume.",
+            "You have {} unfinished characters, which is the limit. Finish or discard one with /character \
+             resume.",
             limits::DRAFTS
         );
     }

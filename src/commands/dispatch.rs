@@ -1,7 +1,7 @@
 //! Routes each command, control and autocomplete to its handler, past the check that its kind calls for.
 
 use super::answer::{Answer, Discreet, Outcome, Result};
-use super::authority::no_campaign;
+use super::authority::{no_campaign, require_gm};
 use super::definition::Handler;
 use super::scene::Scene;
 use super::{
@@ -26,7 +26,7 @@ pub fn request(scene: &mut Scene) -> Outcome {
                 scene.at_table(campaign, |scene, viewer| at_table(scene, viewer, action))
             }
             Action::Gm(campaign, action) if is_custody(&action) => {
-                for_gm(scene, gm(&scene.viewer_of(campaign)?)?, action).map(Answer::from)
+                for_gm(scene, require_gm(&scene.viewer_of(campaign)?)?, action).map(Answer::from)
             }
             Action::Gm(campaign, action) => {
                 scene.at_desk(campaign, |scene, gm| for_gm(scene, gm, action)).map(Answer::from)
@@ -53,15 +53,12 @@ fn run(scene: &mut Scene, command: &Command) -> Outcome {
         }
         Handler::Gm(handler) => {
             let viewer = scene.desk(false)?;
-            scene.unless_closed(&viewer.campaign, |scene| handler(scene, gm(&viewer)?)).map(Answer::from)
+            scene
+                .unless_closed(&viewer.campaign, |scene| handler(scene, require_gm(&viewer)?))
+                .map(Answer::from)
         }
-        Handler::Custody(handler) => handler(scene, gm(&scene.desk(true)?)?).map(Answer::from),
+        Handler::Custody(handler) => handler(scene, require_gm(&scene.desk(true)?)?).map(Answer::from),
     }
-}
-
-pub fn gm(viewer: &Viewer) -> Result<Gm<'_>, Refusal> {
-    let name = &viewer.campaign.name;
-    viewer.gm().ok_or_else(|| refusal!("Only a GM of {name} can do that. /campaign info lists them."))
 }
 
 fn anywhere(scene: &mut Scene, action: Anywhere) -> Outcome {

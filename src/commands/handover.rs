@@ -1,9 +1,8 @@
 //! Who runs a campaign: co-GMs, stepping down, and a server manager's takeover. There is always a GM.
 
 use super::answer::{Answer, Discreet, Outcome, Result};
-use super::authority::no_campaign;
+use super::authority::{no_campaign, require_gm};
 use super::definition::{Command, Handler, Kind, Param};
-use super::dispatch;
 use super::scene::Scene;
 use super::suggest::{Source, campaign_labels};
 use crate::ids::{MemberId, ServerId};
@@ -141,7 +140,7 @@ fn takeover(scene: &mut Scene, _: ServerId) -> Outcome {
         }
     };
     if scene.args.is_set("refuse") {
-        return refuse_takeover(scene, dispatch::gm(&viewer)?).map(Answer::from);
+        return refuse_takeover(scene, require_gm(&viewer)?).map(Answer::from);
     }
     if viewer.is_gm() {
         refuse!(
@@ -151,7 +150,8 @@ fn takeover(scene: &mut Scene, _: ServerId) -> Outcome {
     }
     if !scene.request.member.manages_server {
         refuse!(
-            "Only a member who can manage this server can claim a campaign. A GM can add you with /campaign add-gm."
+            "Only a member who can manage this server can claim a campaign. A GM can add you with \
+             /campaign add-gm."
         );
     }
     match takeovers::as_of(scene.db, viewer.campaign.id, scene.now)?.pop() {
@@ -181,7 +181,8 @@ fn claim(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     let warning =
         format!("{news}\nThey would replace you, and see every secret, their own characters' fate included.");
     scene.tell_gms(campaign.id, &Private::text(warning).buttons([refuse]))?;
-    let how = "A GM refuses with `/campaign takeover refuse:true`. Otherwise run the command again in the week after that time.";
+    let how = "A GM refuses with `/campaign takeover refuse:true`. Otherwise run the command again in the \
+               week after that time.";
     proclaim(scene, viewer, format!("{news}\n-# {how}"))
 }
 

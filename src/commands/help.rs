@@ -166,9 +166,9 @@ fn usage(param: &Param) -> String {
 /// The page that lists every command and option, as Markdown.
 pub fn reference() -> String {
     let mut page = String::from(
-        "# Commands\n\nThis page is made from the commands' own definitions, as `/help` is. Options in brackets can be left \
-         out.\nCommands marked GM answer only a GM, in private. They also take `[campaign]`, to name one from a direct \
-         message or another channel.\n",
+        "# Commands\n\nThis page is made from the commands' own definitions, as `/help` is. Options in brackets \
+         can be left out.\nCommands marked GM answer only a GM, in private. They also take `[campaign]`, to name \
+         one from a direct message or another channel.\n",
     );
     for family in families() {
         let _ = write!(page, "\n## /{family}\n");

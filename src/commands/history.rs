@@ -8,8 +8,8 @@ use crate::dice::Luck;
 use crate::limits;
 use crate::store::access::Viewer;
 use crate::store::rolls;
-use crate::views::Private;
 use crate::views::roll::{HISTORY_PAGE, RollView, history, luck, odds};
+use crate::views::{Private, chart};
 
 pub const COMMANDS: &[Command] = &[
     Command {
@@ -52,7 +52,7 @@ fn work_out_odds(scene: &mut Scene) -> Outcome {
     let show = scene.args.is_set("show") && !throw.is_private();
     Ok(Answer::aside(move || {
         let worked = throw.odds()?;
-        let chart = crate::chart::png(&worked).inspect_err(|error| tracing::error!("{error}")).ok();
+        let chart = chart::png(&worked).inspect_err(|error| tracing::error!("{error}")).ok();
         Ok(Answer::shown_if(show, odds(&worked, chart)))
     }))
 }

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::answer::{Answer, Failure, Outcome, Result};
+use super::authority::require_gm;
 use super::definition::{Command, Handler, Kind, Param};
-use super::dispatch::{self, stale};
+use super::dispatch::stale;
 use super::scene::Scene;
 use crate::chat::{Attachment, Card, Message, Upload};
 use crate::ids::RulesId;
@@ -39,7 +40,7 @@ pub fn in_force(scene: &Scene, campaign: &Campaign) -> Result<Cow<'static, str>>
 fn rules(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     let (campaign, in_force) = (viewer.campaign.clone(), in_force(scene, &viewer.campaign)?);
     if let Some(upload) = scene.args.file("file").cloned() {
-        dispatch::gm(viewer)?;
+        require_gm(viewer)?;
         return Ok(Answer::aside(move || {
             let amended = amend(&campaign, &in_force, &upload)?;
             Ok(Answer::then(move |scene| {
@@ -53,7 +54,8 @@ fn rules(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     let roll_back =
         roll_back.map(|id| Action::Gm(campaign.id, ForGm::RollBack(id)).plain("Roll back the last upload"));
     Ok(Answer::aside(move || {
-        let note = "The rules in force. A GM can upload this again once edited, or a small file with only the changes.";
+        let note = "The rules in force. A GM can upload this again once edited, or a small file with only \
+                    the changes.";
         let file = campaign.system.download(&in_force).into_bytes();
         Ok(export::download(note, &format!("{} rules", campaign.name), "toml", file)?
             .buttons(roll_back)
@@ -94,7 +96,8 @@ fn propose(scene: &Scene, gm: Gm, previous: Option<RulesId>, amended: &Amended) 
     house_rules::propose(scene.db, gm.campaign.id, &revision, &amended.text)?;
     let [_, cancel] = Action::Gm(gm.campaign.id, ForGm::Adopt(revision.id)).confirm("");
     let adopt = Action::Gm(gm.campaign.id, ForGm::Adopt(revision.id)).main("Use these rules");
-    let note = "Nothing has changed yet. Characters keep their sheets, and those being made keep the rules they began under.";
+    let note = "Nothing has changed yet. Characters keep their sheets, and those being made keep the rules \
+                they began under.";
     Ok(Private::new(listing("This file would change", &revision.summary))
         .noting(note)
         .buttons([adopt, cancel]))

@@ -1,6 +1,7 @@
 //! `/initiative`: one message that keeps the order of a fight, with or without a campaign.
 
 use super::answer::{Answer, Outcome, Result};
+use super::authority::require_gm;
 use super::definition::{Command, Handler, Param};
 use super::dispatch::stale;
 use super::scene::Scene;
@@ -101,7 +102,7 @@ impl Fray {
     /// Without a campaign, whoever started the fight runs it, and a server manager can step in.
     fn ensure_leader(&self, scene: &Scene) -> Result<()> {
         match &self.viewer {
-            Some(viewer) => super::dispatch::gm(viewer).map(drop).map_err(Into::into),
+            Some(viewer) => require_gm(viewer).map(drop).map_err(Into::into),
             None if self.panel.author == Some(scene.me) || scene.request.member.manages_server => Ok(()),
             None => refuse!("Only the member who started this fight can do that."),
         }
@@ -131,7 +132,8 @@ impl Fray {
         let Fight { round, turn, order } = &mut self.panel.state;
         if order.iter().any(|combatant| text::same(&combatant.name, name)) {
             refuse!(
-                "{name} is in the fight already, and that roll stands. Another of the same kind needs its own name."
+                "{name} is in the fight already, and that roll stands. Another of the same kind needs its \
+                 own name."
             );
         }
         if order.len() >= limits::GROUP {
@@ -232,7 +234,8 @@ fn add(scene: &mut Scene, _: ServerId) -> Outcome {
     let dice = scene.args.raw("dice");
     if character.is_none() && dice.is_none() && fray.viewer.is_some() {
         refuse!(
-            "No character or NPC is called \"{typed}\". To add them anyway, give a number or a roll in the dice option."
+            "No character or NPC is called \"{typed}\". To add them anyway, give a number or a roll in the \
+             dice option."
         );
     }
     let name = character.map_or_else(|| cast::legal_name(&typed), |character| Ok(character.name.clone()))?;

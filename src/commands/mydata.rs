@@ -109,7 +109,8 @@ fn ensure_no_campaign_is_orphaned(scene: &Scene) -> Result<()> {
     if !sole.is_empty() {
         let names = text::list(sole.iter().take(10), ", ");
         refuse!(
-            "You are the only GM of {names}. First hand over with /campaign add-gm, or use /campaign delete and then purge."
+            "You are the only GM of {names}. First hand over with /campaign add-gm, or use /campaign \
+             delete and then purge."
         );
     }
     Ok(())
@@ -117,8 +118,9 @@ fn ensure_no_campaign_is_orphaned(scene: &Scene) -> Result<()> {
 
 fn ask_to_erase(scene: &mut Scene) -> Outcome {
     ensure_no_campaign_is_orphaned(scene)?;
-    let question = "Erase your data in **every** server? Your characters, drafts, rolls and macros go, and so do your id \
-                    and your words in other people's ledgers. **This can't be undone.** `/mydata export` keeps a copy.";
+    let question = "Erase your data in **every** server? Your characters, drafts, rolls and macros go, and so \
+                    do your id and your words in other people's ledgers. **This can't be undone.** \
+                    `/mydata export` keeps a copy.";
     Ok(Private::text(question).buttons(Action::from(Anywhere::Erase).confirm("Erase everything")).into())
 }
 

@@ -154,7 +154,8 @@ fn throw(
         (None, Visibility::Everyone) => return unrecorded(scene.me, typed, &throw, &mut dice),
         (None, Visibility::Gm | Visibility::Blind) => {
             refuse!(
-                "There is no campaign here, and so no GM to see that roll. Nothing was rolled. Use visibility:me instead."
+                "There is no campaign here, and so no GM to see that roll. Nothing was rolled. Use \
+                 visibility:me instead."
             )
         }
         _ => {}

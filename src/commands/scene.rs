@@ -77,7 +77,8 @@ impl<'a> Scene<'a> {
         if let Some(channel) = if here { Some(self.place.channel) } else { viewer.campaign.home } {
             return self.post(viewer, channel, news);
         }
-        let note = "The table was not told, as the campaign has no home channel. `/campaign link home:true` sets one.";
+        let note = "The table was not told, as the campaign has no home channel. `/campaign link \
+                    home:true` sets one.";
         self.errand.notes.push(note.into());
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! `/campaign settings`: the fate mode, the name and the optional rules.
 
 use super::answer::{Discreet, Result};
+use super::authority::require_gm;
 use super::campaign::is_name_taken;
 use super::definition::{Command, Handler};
-use super::dispatch::{self, stale};
+use super::dispatch::stale;
 use super::library::Rulebook;
 use super::scene::Scene;
 use crate::chat::{Form, FormInput};
@@ -111,7 +112,7 @@ pub fn change(scene: &mut Scene, gm: Gm, key: &str, value: &str) -> Result<Priva
         campaigns::save(scene.db, &campaign)?;
         scene.announce(&gm, Public::text(format!("The GM has changed a setting: {news}")))?;
     }
-    let panel = panel(scene, dispatch::gm(&scene.viewer_of(campaign.id)?)?)?;
+    let panel = panel(scene, require_gm(&scene.viewer_of(campaign.id)?)?)?;
     Ok(if campaign.fate == FateMode::Secret && before.fate != FateMode::Secret {
         panel.noting(
             "Characters made before now got no secret points. `/gm fate roll character:party` rolls them.",

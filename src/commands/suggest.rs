@@ -1,9 +1,10 @@
 //! Autocomplete. It sees exactly what the command itself would.
 
 use super::answer::{Answer, Outcome, Result};
+use super::authority::require_gm;
 use super::definition::Handler;
 use super::scene::Scene;
-use super::{Command, Kind, cast, dispatch, edit, help, roll};
+use super::{Command, Kind, cast, edit, help, roll};
 use crate::chat::Suggestion;
 use crate::dice::Names;
 use crate::limits::discord as most;
@@ -51,7 +52,7 @@ pub fn complete(scene: &Scene, command: &Command, focused: &str) -> Outcome {
         _ if source == Source::RunCampaigns => None,
         Handler::Gm(_) | Handler::Custody(_) => {
             let viewer = scene.desk(false)?;
-            dispatch::gm(&viewer)?;
+            require_gm(&viewer)?;
             Some(viewer)
         }
         _ => scene.viewer_here()?,
@@ -174,7 +175,7 @@ fn campaign_rows_for(scene: &Scene, viewer: &Viewer, source: Source) -> Result<V
         }
         Source::Changes => {
             let (rulebook, latest) =
-                (rulebook()?, changes::latest(db, dispatch::gm(viewer)?, 0, most::CHOICES)?);
+                (rulebook()?, changes::latest(db, require_gm(viewer)?, 0, most::CHOICES)?);
             let standing = latest
                 .iter()
                 .filter(|change| change.undone_by.is_none() && change.heading.reverses.is_none());

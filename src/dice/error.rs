@@ -32,7 +32,8 @@ pub enum ErrorKind {
     #[error("{0} doesn't belong here. Remove it or, if it starts a label, put # before it.")]
     Unexpected(String),
     #[error(
-        "Nothing joins {next} to the roll. Write {before} + {next} to add, {before}; {next} to roll apart, or # to start a label."
+        "Nothing joins {next} to the roll. Write {before} + {next} to add, {before}; {next} to roll apart, \
+         or # to start a label."
     )]
     Unjoined { before: String, next: String },
     #[error("{typed} isn't a modifier.{} To start a label, put # before it.", suggest(.nearest.as_deref()))]
@@ -81,7 +82,8 @@ pub enum ErrorKind {
     #[error("Odds are for one roll at a time. Leave out the semicolon and what follows it.")]
     SeveralOdds,
     #[error(
-        "Odds can't be worked out where dice are changed or dropped between two choices. Put every keep and drop by rank side by side, as in 4d6r1kh3dh1."
+        "Odds can't be worked out where dice are changed or dropped between two choices. Put every keep \
+         and drop by rank side by side, as in 4d6r1kh3dh1."
     )]
     TangledOdds,
 }
@@ -211,7 +213,8 @@ impl Display for Limit {
             }
             Self::Odds => {
                 return out.write_str(
-                    "Those odds are past the limit: they would take too long to work out. Use fewer or smaller dice.",
+                    "Those odds are past the limit: they would take too long to work out. Use fewer or \
+                     smaller dice.",
                 );
             }
         };

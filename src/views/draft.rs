@@ -137,7 +137,10 @@ impl Prompt<'_> {
         let rest = (rolled && !for_gm).then(|| self.plain(Move::Rest, "Roll the rest for me"));
         let discard =
             (self.action)(Move::Discard).button(if creating { "Discard" } else { "Cancel" }, Style::Danger);
-        let declinable = matches!(&self.question.shape, Shape::Pick { options, .. } if options.iter().any(|o| o.name == NOT_NOW));
+        let declinable = match &self.question.shape {
+            Shape::Pick { options, .. } => options.iter().any(|option| option.name == NOT_NOW),
+            Shape::Write { .. } | Shape::Allot(_) => false,
+        };
         message.buttons(back.into_iter().chain(rest).chain((!declinable).then_some(discard)))
     }
 

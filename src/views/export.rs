@@ -98,7 +98,8 @@ pub fn json_download(note: &str, title: &str, value: &impl Serialize) -> Result<
 
 fn too_large() -> Refusal {
     refusal!(
-        "That file would be over {} MiB, which is Discord's limit. Whoever hosts the bot can copy everything with fatekeeper backup.",
+        "That file would be over {} MiB, which is Discord's limit. Whoever hosts the bot can copy \
+         everything with fatekeeper backup.",
         limits::discord::FILE >> 20
     )
 }

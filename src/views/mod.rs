@@ -12,6 +12,7 @@ pub mod action;
 pub mod advance;
 pub mod campaign;
 pub mod changes;
+pub mod chart;
 pub mod draft;
 pub mod export;
 pub mod group;
@@ -19,6 +20,7 @@ pub mod help;
 pub mod inbox;
 pub mod ledger;
 pub mod markdown;
+pub mod print;
 pub mod roll;
 pub mod sheet;
 

@@ -137,7 +137,8 @@ pub fn luck(member: MemberId, rolls: usize, luck: Luck) -> Public {
     };
     let dice = if luck.dice == 1 { "1 die".into() } else { format!("{} dice", luck.dice) };
     let body = format!(
-        "{who} drew {dice} in their last {}.\n{verdict}\nTop faces: **{}**. Bottom faces: **{}**. Fair dice average {:.1} of each.",
+        "{who} drew {dice} in their last {}.\n{verdict}\nTop faces: **{}**. Bottom faces: **{}**. Fair \
+         dice average {:.1} of each.",
         text::plural(rolls, "public roll"),
         luck.highest,
         luck.lowest,

@@ -2,9 +2,10 @@
 
 use super::audit::{Audited, audit};
 use crate::commands::answer::{Answer, Discreet, Failure, Outcome, Result};
+use crate::commands::authority::require_gm;
 use crate::commands::campaign::{ensure_room, ensure_vacant, free_name, is_name_taken, move_in};
 use crate::commands::scene::Scene;
-use crate::commands::{dispatch, settings};
+use crate::commands::settings;
 use crate::ids::{CampaignId, ServerId};
 use crate::refusal::refuse;
 use crate::store::access::{Gm, Viewer};
@@ -21,7 +22,7 @@ fn read_on(scene: &Scene, gm: Gm, reading: Reading) -> Result<Discreet> {
     Ok(match reading.step(scene.db, gm)? {
         Progress::More(reading) => Discreet::then(move |scene| {
             let viewer = scene.viewer_of(campaign)?;
-            read_on(scene, dispatch::gm(&viewer)?, reading)
+            read_on(scene, require_gm(&viewer)?, reading)
         }),
         Progress::Whole(mut archive) => Discreet::aside(move || {
             archive.arrange()?;
@@ -101,7 +102,7 @@ fn write_on(mut import: Import) -> Answer {
 impl Import {
     fn step(&mut self, scene: &mut Scene) -> Result<Option<Answer>> {
         let viewer = scene.viewer_of(self.campaign)?;
-        dispatch::gm(&viewer)?;
+        require_gm(&viewer)?;
         ensure_vacant(scene)?;
         if !self.writing.step(scene.db, self.campaign, scene.place.channel)? {
             return Ok(None);
@@ -111,7 +112,7 @@ impl Import {
         move_in(scene, &mut campaign)?;
         let viewer = Viewer::arrive(scene.db, campaign, scene.me)?;
         scene.announce(&viewer, export::arrived(&viewer.campaign, scene.me))?;
-        Ok(Some(self.arrival.receipt(dispatch::gm(&viewer)?).into()))
+        Ok(Some(self.arrival.receipt(require_gm(&viewer)?).into()))
     }
 }
 

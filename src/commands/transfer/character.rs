@@ -8,7 +8,6 @@ use crate::commands::create::{Identity, enrol, open_books};
 use crate::commands::scene::Scene;
 use crate::commands::{Stream, cast, sheet};
 use crate::ids::{CharacterId, MemberId};
-use crate::print::Printable;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Account, Context, Created, Gear, Posting, SavedSheet, Section, System};
 use crate::store::access::{self, Gm, Viewer};
@@ -19,6 +18,7 @@ use crate::text;
 use crate::views::export::{CharacterFile, download, json_download};
 use crate::views::ledger::{amount, signed};
 use crate::views::markdown::{bold, mention};
+use crate::views::print::Printable;
 use crate::views::sheet::TableView;
 use crate::views::{Private, Public, inbox};
 

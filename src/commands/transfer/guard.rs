@@ -65,7 +65,8 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8], expected: Holds) -> Result<T, Ref
     match (label.format, holds) {
         (Some(format), _) if format > FORMAT => {
             refuse!(
-                "That file is in format {format}, from a newer Fatekeeper. This one reads format {FORMAT}, so its host must upgrade."
+                "That file is in format {format}, from a newer Fatekeeper. This one reads format {FORMAT}, \
+                 so its host must upgrade."
             )
         }
         (Some(1..), Some(holds)) if holds != expected => {

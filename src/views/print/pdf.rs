@@ -59,7 +59,8 @@ fn draw_mark(surface: &mut Surface, mark: &Mark, fonts: &Fonts) {
 
 /// A line's stretches of one direction, so that Hebrew or Arabic words don't reverse their neighbours.
 fn runs(mut line: &str) -> impl Iterator<Item = (&str, TextDirection)> {
-    let leftward = |letter: char| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}');
+    let leftward =
+        |letter: char| matches!(u32::from(letter), 0x590..=0x8ff | 0xfb1d..=0xfdff | 0xfe70..=0xfefc);
     std::iter::from_fn(move || {
         let (length, direction) = if leftward(line.chars().next()?) {
             let stretch = line.split(|letter| !leftward(letter) && letter != ' ').next()?;
