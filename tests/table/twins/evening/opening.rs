@@ -31,6 +31,10 @@ impl Evening<'_> {
         for (name, line) in OPENING {
             self.open(name, line);
         }
+        if let Some(stat) = self.worlds.seat("gm").complete("gm request", &[("stat", "")]).first() {
+            let visibility = self.hand.pick(&["everyone", "gm", "blind"]);
+            self.open("gm", &format!("/gm request stat:{stat} visibility:{visibility}"));
+        }
         self.new_changes();
         // An evening is too short for these to come up often: most wait for a list to grow a second page.
         let topic = self.worlds.seat("bob").complete("help", &[("topic", "(")]).pop().unwrap_or_default();
