@@ -8,11 +8,12 @@ use super::{Evening, Met};
 use crate::twins::hand::Knob;
 use crate::twins::typist::SIDE_ROOM;
 
-const OPENING: [(&str, &str); 9] = [
+const OPENING: [(&str, &str); 10] = [
     ("bob", "/character create name:Boris method:quick"),
     ("gm", "/gm xp character:party amount:3000"),
     ("gm", "/gm money character:party amount:500"),
     ("gm", "/initiative start"),
+    ("ann", "/roll dice:1d100 visibility:blind"),
     ("ann", "/character export"),
     ("bob", "/character export"),
     ("bob", "/character edit"),
