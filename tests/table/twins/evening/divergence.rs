@@ -26,6 +26,21 @@ impl Evening<'_> {
         })
     }
 
+    /// Whether there is a point left is the secret that matters most: in one world Anya has none, and calls on it.
+    pub(super) fn part_at_zero(&mut self) {
+        let [poor, rich] = self.worlds.tables.each_ref().map(|table| table.seat("gm"));
+        let moves = |gm, way| {
+            let line = format!("/gm fate {way} character:Anya pool:secret");
+            self.worlds.hide(gm, |gm| gm.run(&line)).response.changed
+        };
+        let spent = (0..20).take_while(|_| moves(poor, "spend")).count();
+        self.tally.secret_changes += spent + usize::from(moves(rich, "award"));
+        self.new_changes();
+        for line in ["/fate spend", "/fate show", "/sheet", "/ledger"] {
+            self.worlds.run("ann", line);
+        }
+    }
+
     pub(super) fn diverge(&mut self) {
         let mut character = String::new();
         if self.worlds.secret == Secret::Purse {

@@ -83,6 +83,9 @@ impl<'a> Evening<'a> {
 
     /// Whoever stands nearest the secret aims half of all the commands straight at Ann and Anya.
     fn pry(&mut self) {
+        if self.worlds.secret == Secret::GmsOwn {
+            self.part_at_zero();
+        }
         let name = match self.worlds.secret {
             Secret::GmsOwn => "ann",
             Secret::Purse => "bob",
@@ -182,9 +185,6 @@ impl<'a> Evening<'a> {
                 self.shared_changes.push([first, second]);
             }
         }
-        if secret == Secret::PrivateRolls && actor.name == "ann" {
-            self.counted.insert(RequestId(self.worlds.last.get()));
-        }
         self.tally.count(what, !secret.insiders().contains(&actor.name), !is_refusal(&seen.response));
         let fresh = self.remember(actor, in_public, &seen);
         // A long menu counts as one control, so that it doesn't crowd out the buttons beside it.
@@ -198,6 +198,9 @@ impl<'a> Evening<'a> {
 
     /// Keeps a response's controls, and returns those of its reply.
     fn remember(&mut self, actor: Actor, in_public: bool, seen: &Seen) -> Vec<Met> {
+        if self.worlds.secret == Secret::PrivateRolls && actor.name == "ann" {
+            self.counted.insert(RequestId(self.worlds.last.get()));
+        }
         for letter in &seen.response.letters {
             let reader = CAST.into_iter().find(|name| letter.to == Address::Member(member(name).id));
             let by = match (letter.to, reader) {
