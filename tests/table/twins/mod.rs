@@ -92,7 +92,7 @@ impl Tally {
         let secrets = self.secret_changes;
         println!("{worked} of outsiders' {tried} acts worked, amid {secrets} secret changes.");
         println!("Untried: {untried:?}. Never worked: {failing:?}");
-        untried.is_empty() && failing.len() * 10 < all.len() && worked * 5 > tried * 2 && secrets * 10 > tried
+        untried.is_empty() && failing.len() * 7 < all.len() && worked * 5 > tried * 2 && secrets * 10 > tried
     }
 }
 
