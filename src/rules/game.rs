@@ -81,6 +81,9 @@ pub trait Sheet {
         0
     }
 
+    /// The character has come from a file, so [`Purse::awards`] starts again from none.
+    fn begin_new_ledger(&mut self) {}
+
     /// Buys goods in play, asking no questions.
     fn buy(&self, _t: &mut Transcript, _item: &str, _quantity: u32, _purse: &Purse) -> Step<Change> {
         refuse!("This game has no price list. Use /gear add and /pay.")

@@ -155,7 +155,11 @@ fn embody(
     let postings = postings.map(|(account, amount)| Posting::new(account, amount, "Imported")).into();
     let (rulebook, options) = (scene.rulebook(&viewer.campaign)?, &viewer.campaign.options);
     // Saved afresh, so that it holds only what the game knows, in the game's own order.
-    let sheet = rulebook.game.open(&sheet, Context { options, gear: &gear })?.save()?;
+    let sheet = {
+        let mut opened = rulebook.game.open(&sheet, Context { options, gear: &gear })?;
+        opened.begin_new_ledger();
+        opened.save()?
+    };
     let created = Created { sheet, gear, postings, needs_approval: true };
     let id = CharacterId(scene.request.id.derive(0));
     let identity = Identity { id, owner: Some(owner), name, origin: Origin::Imported, attempt: 0 };

@@ -70,6 +70,10 @@ impl Sheet for InPlay<'_> {
         offers::take(self, t, offer, purse)
     }
 
+    fn begin_new_ledger(&mut self) {
+        self.sheet.studying.values_mut().for_each(|awards| *awards = 0);
+    }
+
     fn buy(&self, _t: &mut Transcript, name: &str, quantity: u32, purse: &Purse) -> Step<Change> {
         let goods = self.rules.goods.find("item on the price list", name)?;
         if goods.availability == Availability::Rare {

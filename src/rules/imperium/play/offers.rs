@@ -130,8 +130,7 @@ fn powers<'a>(bound: &InPlay<'a>, purse: &Purse) -> Vec<Listed<'a>> {
             let price = power.price(&rules.costs);
             return (Advance::Power { name, price }, Offer::new(GROUP, format!("power:{name}"), title));
         };
-        // An import starts the count again at 0, so a lower one can be later too.
-        let tried = purse.awards == awards || (purse.awards == 0 && awards > 0);
+        let tried = purse.awards <= awards;
         let wait = tried.then(|| format!("one try after each award of {}", rules.terms.xp));
         let title = format!("{name}: try the Willpower test again");
         (Advance::Retry(name), Offer::new(GROUP, format!("retry:{name}"), title).blocked_by(wait))

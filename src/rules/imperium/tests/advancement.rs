@@ -113,7 +113,12 @@ fn an_imported_character_tries_a_power_again_after_its_first_award() {
     let mut hero =
         novice("Farmer").set("Abilities", "Psyker – Telekinesis").awarded(40).awarded(30).awarded(30);
     hero.advance("power:Shove", &["Buy"], &[51]);
-    let imported = Hero { ledger: Vec::new(), ..hero };
+    let saved = {
+        let mut sheet = hero.open();
+        sheet.begin_new_ledger();
+        sheet.save().unwrap()
+    };
+    let imported = Hero { ledger: Vec::new(), saved, ..hero };
     assert!(imported.blocked("retry:Shove").is_some());
     assert_eq!(imported.awarded(10).blocked("retry:Shove"), None);
 }
