@@ -293,3 +293,20 @@ fn a_log_too_long_for_its_card_keeps_the_question_and_comes_as_a_file() {
     let draft = cat.run("/character create").says("earlier lines are in the attached file").says("▶ Name");
     assert_eq!(String::from_utf8_lossy(draft.file()).matches("12d6").count(), 50);
 }
+
+#[test]
+fn an_advance_that_can_no_longer_go_ahead_can_be_cleared_by_either_side() {
+    let table = Table::playing("imperium", "open");
+    let [gm, ann] = table.seats(["gm", "ann"]);
+    for clearer in [ann, gm] {
+        gm.run("/gm xp character:Anya amount:200");
+        let list = ann.press(ann.run("/advance").message(), "outside the career");
+        ann.press(ann.press(list.message(), "Pick for me").message(), "Buy").says("For a GM");
+        gm.run("/gm xp character:Anya amount:-200");
+        let stuck =
+            clearer.press(clearer.run("/advance character:Anya").message(), "Go on").refused("out of reach");
+        clearer.press(stuck.message(), "Discard it").done();
+        ann.run("/advance").omits("Go on");
+        gm.run("/gm inbox").says("Nothing is waiting");
+    }
+}

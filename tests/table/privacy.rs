@@ -76,3 +76,12 @@ fn erasing_leaves_no_id_or_word_in_the_file_and_every_ledger_whole() {
         assert_eq!(left, 0, "{table}.{column}");
     }
 }
+
+#[test]
+fn the_difficulty_of_a_blind_request_stays_the_gms() {
+    let table = Table::playing("d20-40k", "open");
+    let [gm, ann] = table.seats(["gm", "ann"]);
+    let request = gm.run("/gm request stat:Spot difficulty:7654 visibility:blind");
+    ann.press(request.posted().unwrap(), "Roll").omits("7654").omits("Roll again");
+    assert!(!String::from_utf8_lossy(ann.run("/mydata export").file()).contains("7654"));
+}
