@@ -16,9 +16,3 @@ macro_rules! refuse {
 }
 
 pub(crate) use {refusal, refuse};
-
-impl From<crate::dice::Error> for Refusal {
-    fn from(error: crate::dice::Error) -> Self {
-        Self(error.to_string())
-    }
-}

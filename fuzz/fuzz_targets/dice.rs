@@ -9,6 +9,8 @@ mod dice;
 mod invariants;
 #[path = "../../src/limits.rs"]
 mod limits;
+#[path = "../../src/refusal.rs"]
+mod refusal;
 #[path = "../../src/text.rs"]
 mod text;
 

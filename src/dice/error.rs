@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::Names;
 use crate::limits::dice as limits;
+use crate::refusal::Refusal;
 use crate::text::{self, Plain};
 
 /// A refused roll. It displays as plain text, without the pointer at the place.
@@ -178,6 +179,12 @@ impl From<ErrorKind> for Error {
     #[cold]
     fn from(kind: ErrorKind) -> Self {
         Self(Box::new(Fault { kind, pointer: None }))
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self(error.to_string())
     }
 }
 
