@@ -13,4 +13,6 @@ USER fatekeeper
 WORKDIR /data
 VOLUME /data
 ENV FATEKEEPER_DB=/data/fatekeeper.db
+# Has glibc hand back the memory that a large /odds or import used.
+ENV MALLOC_MMAP_THRESHOLD_=1048576
 ENTRYPOINT ["fatekeeper"]
