@@ -1,0 +1,67 @@
+//! Times the real binary through the gateway, against a stand-in for Discord on 127.0.0.1. Linux only.
+//!
+//! `cargo bench --bench load` runs every part, and `cargo bench --bench load -- rolls awards` only those.
+//! `FATEKEEPER_BINARY` names another build to time.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::cast_precision_loss)]
+
+mod bare;
+mod bot;
+mod cases;
+mod databases;
+mod figures;
+mod latency;
+mod seat;
+mod standin;
+mod strain;
+
+use std::env;
+
+use clap::{Parser, ValueEnum};
+
+use self::databases::Databases;
+
+#[derive(Parser)]
+struct Arguments {
+    parts: Vec<Part>,
+    /// Passed by `cargo bench`, and not by `cargo test`.
+    #[arg(long)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// Builds and verifies the databases. Without it, those of the last run are used.
+    Databases,
+    Ready,
+    Rolls,
+    Commands,
+    Awards,
+    Neighbours,
+    Memory,
+}
+
+fn main() {
+    match (Arguments::parse(), env::var("DISCORD_API_BASE")) {
+        (Arguments { bench: true, parts }, _) if parts.is_empty() => measure(Part::value_variants()),
+        (Arguments { bench: true, parts }, _) => measure(&parts),
+        (_, Ok(stand_in)) => bare::run(&stand_in),
+        (_, Err(_)) => {}
+    }
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn measure(parts: &[Part]) {
+    let databases = &Databases::prepare(parts.contains(&Part::Databases)).await;
+    for part in parts {
+        match part {
+            Part::Databases => {}
+            Part::Ready => latency::ready(databases).await,
+            Part::Rolls => latency::rolls(databases).await,
+            Part::Commands => latency::commands(databases).await,
+            Part::Awards => strain::awards(databases).await,
+            Part::Neighbours => strain::neighbours(databases).await,
+            Part::Memory => strain::memory(databases).await,
+        }
+    }
+}
