@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::Connection;
+use rusqlite::config::DbConfig;
 use rusqlite_migration::{M, Migrations};
 
 use super::db::Count;
@@ -52,6 +53,9 @@ fn prepare(mut db: Db, migrations: &[M], path: Option<&Path>) -> Result<Db> {
          PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",
     )?;
     db.connection.set_prepared_statement_cache_capacity(200);
+    // Otherwise SQLite compiles a statement again for each value that is bound to its limit, or to a column of
+    // a partial index.
+    db.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     Migrations::from_slice(migrations).to_latest(&mut db.connection).map_err(|error| match error {
         rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
         error => Error::Migration(error.to_string()),
@@ -110,6 +114,17 @@ mod tests {
         use std::os::unix::fs::PermissionsExt;
         let (_folder, path) = fresh();
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_statement_is_compiled_once_whatever_is_bound_to_it() {
+        let (db, _) = open(&Location::Memory).unwrap();
+        let sql = "SELECT id FROM changes WHERE campaign = 1 LIMIT ?";
+        for limit in 1..4 {
+            db.column::<i64>(sql, [limit]).unwrap();
+        }
+        let statement = db.connection.prepare_cached(sql).unwrap();
+        assert_eq!(statement.get_status(rusqlite::StatementStatus::RePrepare), 0);
     }
 
     #[test]
