@@ -15,7 +15,7 @@ use crate::ids::{ChannelId, LetterId, MessageId, RequestId};
 use crate::store::{self, Db, Location, Store, campaigns, handled, outbox, panels};
 use crate::views::{Private, inbox};
 
-/// How many slow jobs run at once. More would only take the cores from everyone's rolls.
+/// The most slow jobs that run at once. Each can hold a great deal of memory.
 const SLOW_JOBS: usize = 2;
 
 pub struct Setup {
@@ -47,7 +47,7 @@ impl Shared {
 pub struct Keeper {
     store: Store,
     shared: Arc<Shared>,
-    slow: Semaphore,
+    slow: Arc<Semaphore>,
 }
 
 impl Keeper {
@@ -57,7 +57,10 @@ impl Keeper {
             campaigns::linked_channels(db)
         })?;
         let shared = Shared { chance, clock, library: Library::default(), linked: RwLock::new(linked) };
-        Ok(Self { store, shared: Arc::new(shared), slow: Semaphore::new(SLOW_JOBS) })
+        // They leave a core to everyone's rolls.
+        let spare_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
+        let slow = Arc::new(Semaphore::new(spare_cores.clamp(1, SLOW_JOBS)));
+        Ok(Self { store, shared: Arc::new(shared), slow })
     }
 
     /// Answers a request, having committed what it changes. Mistakes and faults become private replies.
@@ -85,7 +88,12 @@ impl Keeper {
                 |message: Private| errand.notes.iter().fold(message, |message, note| message.noting(note));
             let (reply, panel) = match answer {
                 Answer::Aside(work) => {
-                    let _turn = self.slow.acquire().await;
+                    // The turn ends with the work, whatever has become of this request by then.
+                    let turn = Arc::clone(&self.slow).acquire_owned().await;
+                    let work = move || {
+                        let _turn = turn;
+                        work()
+                    };
                     answer = tokio::task::spawn_blocking(work).await.map_err(|_| crashed())??;
                     continue;
                 }
