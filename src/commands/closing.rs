@@ -5,8 +5,10 @@ use super::campaign::{ensure_vacant, free_name, is_name_taken, move_in};
 use super::definition::{Command, Handler};
 use super::dispatch::stale;
 use super::scene::Scene;
+use crate::ids::CampaignId;
 use crate::refusal::refuse;
 use crate::store::access::Gm;
+use crate::store::archive;
 use crate::store::campaigns::{self, Campaign, State};
 use crate::views::action::{Action, ForGm};
 use crate::views::markdown::bold;
@@ -122,8 +124,19 @@ fn ask_to_purge(_: &mut Scene, gm: Gm) -> Result<Discreet> {
         .into())
 }
 
-pub fn purge(scene: &mut Scene, gm: Gm) -> Result<Private> {
+pub fn purge(scene: &mut Scene, gm: Gm) -> Result<Discreet> {
     ensure_deleted(&gm.campaign)?;
-    campaigns::purge(scene.db, gm.campaign.id)?;
-    Ok(Private::text(format!("{} is gone for good.", bold(&gm.campaign.name))))
+    campaigns::save(scene.db, &Campaign { state: State::Importing, ..gm.campaign.clone() })?;
+    let gone = Private::text(format!("{} is gone for good.", bold(&gm.campaign.name)));
+    Ok(clear(gm.campaign.id, Ok(Discreet::refresh(gone))))
+}
+
+/// Removes a campaign that nothing can find any more, in steps between which others are served, then ends with
+/// `ending`. A crash part way leaves the rest to the next start.
+pub fn clear(campaign: CampaignId, ending: Result<Discreet>) -> Discreet {
+    Discreet::then(move |scene| {
+        let gone = archive::clear_some(scene.db, campaign)?;
+        // A failure takes a step of its own, because it rolls that step back.
+        Ok(if gone { Discreet::then(|_| ending) } else { clear(campaign, ending) })
+    })
 }

@@ -123,7 +123,7 @@ fn for_gm(scene: &mut Scene, gm: Gm, action: ForGm) -> Result<Discreet> {
         ForGm::Adopt(id) => house_rules::adopt(scene, gm, id),
         ForGm::RollBack(id) => house_rules::roll_back(scene, gm, id),
         ForGm::Delete => closing::delete(scene, gm),
-        ForGm::Purge => closing::purge(scene, gm),
+        ForGm::Purge => return closing::purge(scene, gm),
     };
     refreshed.map(Discreet::refresh)
 }

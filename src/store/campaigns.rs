@@ -35,7 +35,7 @@ pub enum State {
     Archived,
     /// It has no channels, and only a GM can restore, export or purge it.
     Deleted,
-    /// A file is still being read into it. Nothing finds it yet.
+    /// A file is being read into it, or it is being purged. Nothing finds it.
     Importing,
 }
 
@@ -152,7 +152,7 @@ pub fn purge(db: &Db, campaign: CampaignId) -> Result<()> {
     db.run("DELETE FROM campaigns WHERE id = ?", [campaign]).map(drop)
 }
 
-/// Clears away imports that a crash cut short.
+/// Clears away imports and purges that a crash cut short.
 pub fn purge_unfinished(db: &Db) -> Result<()> {
     let unfinished = db.column("SELECT id FROM campaigns WHERE state = 'importing'", [])?;
     unfinished.into_iter().try_for_each(|campaign| purge(db, campaign))

@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 use super::{Db, Error, Location, Result, file};
 
 /// The most jobs that wait on one commit.
-const BATCH: usize = 128;
+const BATCH: usize = 512;
 
 /// Hands a job its result, given how the commit went.
 type Release = Box<dyn FnOnce(Result<()>) + Send>;

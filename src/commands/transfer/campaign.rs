@@ -1,15 +1,15 @@
 //! `/campaign export` and `import`. Both go in short steps, between which other members are served.
 
 use super::audit::{Audited, audit};
-use crate::commands::answer::{Answer, Discreet, Failure, Outcome, Result};
+use crate::commands::answer::{Answer, Discreet, Outcome, Result};
 use crate::commands::authority::require_gm;
 use crate::commands::campaign::{ensure_room, ensure_vacant, free_name, is_name_taken, move_in};
 use crate::commands::scene::Scene;
-use crate::commands::settings;
+use crate::commands::{closing, settings};
 use crate::ids::{CampaignId, ServerId};
 use crate::refusal::refuse;
 use crate::store::access::{Gm, Viewer};
-use crate::store::archive::{self, Progress, Reading, Writing};
+use crate::store::archive::{Progress, Reading, Writing};
 use crate::store::campaigns::{self, Campaign, State};
 use crate::views::export::{self, Arrival};
 
@@ -93,7 +93,7 @@ fn write_on(mut import: Import) -> Answer {
                 // What is left of the file is freed here, away from the database.
                 let Import { campaign, writing, .. } = import;
                 drop(writing);
-                Ok(clear(campaign, failure))
+                Ok(closing::clear(campaign, Err(failure)).into())
             }),
         })
     })
@@ -114,12 +114,4 @@ impl Import {
         scene.announce(&viewer, export::arrived(&viewer.campaign, scene.me))?;
         Ok(Some(self.arrival.receipt(require_gm(&viewer)?).into()))
     }
-}
-
-/// Takes out what a failed import wrote. The failure comes last, because it rolls back its own step.
-fn clear(campaign: CampaignId, failure: Failure) -> Answer {
-    Answer::then(move |scene| {
-        let gone = archive::clear_some(scene.db, campaign)?;
-        Ok(if gone { Answer::then(|_| Err(failure)) } else { clear(campaign, failure) })
-    })
 }

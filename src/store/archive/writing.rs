@@ -173,7 +173,7 @@ fn roll(campaign: CampaignId, roll: Roll) -> rolls::Roll {
     }
 }
 
-/// Removes one transaction's worth of an import that failed, and says whether it is now all gone.
+/// Removes one transaction's worth of a campaign that nothing finds, and says whether it is now all gone.
 pub fn clear_some(db: &Db, campaign: CampaignId) -> Result<bool> {
     const BULK: [&str; 4] = [
         "DELETE FROM entries WHERE id IN (
