@@ -9,7 +9,7 @@ use tracing_subscriber::util::SubscriberInitExt;
 
 use super::settings::Settings;
 use crate::refusal::{Refusal, refusal};
-use crate::terminal;
+use crate::{discord, terminal};
 
 const OURS: &str = env!("CARGO_CRATE_NAME");
 
@@ -33,11 +33,11 @@ pub fn start(settings: &Settings, usual: LevelFilter) -> Result<(), Refusal> {
     started.map_err(|error| refusal!("The log can't be started: {error}."))
 }
 
-/// Below a warning, libraries log tokens and whole payloads. serenity's socket puts a payload in a warning.
+/// Below a warning, libraries log tokens and whole payloads.
 fn ceiling() -> Targets {
     Targets::new()
         .with_default(LevelFilter::WARN)
-        .with_target("serenity::gateway::ws", LevelFilter::ERROR)
+        .with_target(discord::SOCKET_LOG, LevelFilter::ERROR)
         .with_target(OURS, LevelFilter::TRACE)
 }
 
@@ -49,12 +49,11 @@ mod tests {
 
     #[test]
     fn no_library_can_log_a_payload() {
-        for library in ["serenity::gateway::shard", "tungstenite::protocol", "reqwest::connect", "hyper_util"]
-        {
+        for library in [discord::SOCKET_LOG, "tungstenite::protocol", "reqwest::connect", "hyper_util"] {
             assert!(!ceiling().would_enable(library, &Level::INFO), "{library}");
             assert!(ceiling().would_enable(library, &Level::WARN), "{library}");
         }
-        assert!(!ceiling().would_enable("serenity::gateway::ws", &Level::WARN));
+        assert!(!ceiling().would_enable(discord::SOCKET_LOG, &Level::WARN));
         assert!(ceiling().would_enable("fatekeeper::discord", &Level::TRACE));
     }
 }

@@ -26,7 +26,9 @@ pub fn find(db: &Db, viewer: &Viewer, typed: &str) -> Result<Listed> {
     {
         return Ok(found);
     }
-    Ok(text::named("character here", typed, characters::list(db, viewer)?, |character| &character.name)?)
+    let found =
+        text::named("character here", typed, characters::list(db, viewer)?, |character| &character.name);
+    Ok(found.map_err(|cause| refusal!("{cause} /character list shows them all."))?)
 }
 
 /// The viewer's own character: the one they chose while it lives, or else their only living one.

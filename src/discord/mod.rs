@@ -27,6 +27,9 @@ use self::rest::Rest;
 use crate::commands::Keeper;
 use crate::ids::ServerId;
 
+/// The log target of serenity's socket, which puts a whole payload in one of its warnings.
+pub const SOCKET_LOG: &str = "serenity::gateway::ws";
+
 /// How long work in flight may take once the bot is asked to stop.
 const GRACE: Duration = Duration::from_secs(20);
 
