@@ -49,7 +49,7 @@ mod tests {
 
     #[test]
     fn no_library_can_log_a_payload() {
-        for library in [discord::SOCKET_LOG, "tungstenite::protocol", "reqwest::connect", "hyper_util"] {
+        for library in ["serenity", "tungstenite::protocol", "reqwest::connect", "hyper_util"] {
             assert!(!ceiling().would_enable(library, &Level::INFO), "{library}");
             assert!(ceiling().would_enable(library, &Level::WARN), "{library}");
         }
