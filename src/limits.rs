@@ -36,7 +36,7 @@ pub const DRAFTS: usize = 5;
 pub const PETITIONS: usize = 50;
 /// NPCs made by one command.
 pub const NPCS_AT_ONCE: i64 = 20;
-/// Characters in one order of initiative, one requested check or one session's awards.
+/// Characters in one order of initiative, and sheets that a requested check looks through for its stat.
 pub const GROUP: usize = 40;
 /// The latest rolls that `/luck` weighs.
 pub const LUCK_ROLLS: usize = 500;

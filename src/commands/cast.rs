@@ -20,11 +20,13 @@ pub fn label(character: &Listed) -> String {
 
 pub fn find(db: &Db, viewer: &Viewer, typed: &str) -> Result<Listed> {
     let marked = typed.strip_suffix(NPC_MARK);
-    let player = if marked.is_none() { characters::named(db, viewer, typed, false)? } else { None };
-    if let Some(found) = player
-        .map_or_else(|| characters::named(db, viewer, marked.unwrap_or(typed), true), |c| Ok(Some(c)))?
+    if marked.is_none()
+        && let Some(player) = characters::named(db, viewer, typed, false)?
     {
-        return Ok(found);
+        return Ok(player);
+    }
+    if let Some(npc) = characters::named(db, viewer, marked.unwrap_or(typed), true)? {
+        return Ok(npc);
     }
     let found =
         text::named("character here", typed, characters::list(db, viewer)?, |character| &character.name);
@@ -50,7 +52,7 @@ pub fn chosen(scene: &Scene, viewer: &Viewer) -> Result<Listed> {
         None => Ok(active(scene.db, viewer)?.ok_or_else(|| {
             refusal!(
                 "You have no character in play here. Roll one with /character create, finish one with \
-                      /character resume, or pick one with /character use."
+                 /character resume, or pick one with /character use."
             )
         })?),
     }

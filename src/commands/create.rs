@@ -52,7 +52,7 @@ pub const COMMANDS: &[Command] = &[
 
 fn create(scene: &mut Scene, _: ServerId) -> Outcome {
     let Some(viewer) = scene.viewer_here()? else { return Ok(views::campaign::offer_to_found().into()) };
-    scene.at_table(viewer.campaign.id, begin)
+    scene.unless_closed(&viewer.campaign, |scene| begin(scene, &viewer))
 }
 
 fn begin(scene: &mut Scene, viewer: &Viewer) -> Outcome {

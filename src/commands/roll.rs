@@ -204,7 +204,7 @@ pub fn record(
         visibility,
         revealed: false,
         at: scene.now,
-        luck: made.luck.into(),
+        luck: made.luck,
         recipe: made.recipe,
         summary: text::shorten(&made.summary, 200).into(),
         text: made.text,

@@ -12,7 +12,7 @@ use crate::limits;
 use crate::rules::{Gear, SavedSheet};
 use crate::time::Time;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Petition {
     pub id: PetitionId,
     pub member: MemberId,

@@ -27,10 +27,9 @@ pub enum Visibility {
 
 stored_by_name!(Visibility);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Roll {
     pub id: RequestId,
-    #[serde(skip)]
     pub campaign: Option<CampaignId>,
     /// Its place in the campaign's public history. A hidden roll takes one when it is revealed.
     pub number: Option<u32>,
@@ -39,7 +38,7 @@ pub struct Roll {
     pub visibility: Visibility,
     pub revealed: bool,
     pub at: Time,
-    pub luck: Drawn,
+    pub luck: Luck,
     pub recipe: Recipe,
     /// One plain line with the result.
     pub summary: String,
@@ -49,7 +48,7 @@ pub struct Roll {
 
 /// [`Luck`], stored without its field names.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Drawn(u32, f64, u32, u32, f64);
+pub(super) struct Drawn(u32, f64, u32, u32, f64);
 
 impl From<Luck> for Drawn {
     fn from(Luck { dice, deviation, highest, lowest, expected }: Luck) -> Self {
@@ -123,7 +122,7 @@ fn read(row: &Row) -> rusqlite::Result<Roll> {
         visibility: row.get(5)?,
         revealed: row.get(6)?,
         at: row.get(7)?,
-        luck: json(row, 8)?,
+        luck: json::<Drawn>(row, 8)?.into(),
         recipe: json(row, 9)?,
         summary: row.get(10)?,
         text: row.get(11)?,
@@ -149,7 +148,7 @@ pub fn insert(db: &Db, roll: &Roll) -> Result<()> {
         summary,
         text,
     } = roll;
-    let (luck, recipe) = (Json(luck), Json(recipe));
+    let (luck, recipe) = (Json(Drawn::from(*luck)), Json(recipe));
     let sql = "INSERT INTO rolls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     db.run(
         sql,

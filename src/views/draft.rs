@@ -6,14 +6,12 @@ use super::{Private, Public};
 use crate::chat::{Attachment, Card, Form, FormInput, Menu, Message, Style, Tone};
 use crate::limits::discord as most;
 use crate::rules::Method;
-use crate::rules::engine::{Input, Line, Listed, NOT_NOW, Question, Seat, Shape, Spread, Token};
+use crate::rules::engine::{FEW_SLOTS, Input, Line, Listed, NOT_NOW, Question, Seat, Shape, Spread, Token};
 use crate::store::drafts::{Draft, Plan};
 use crate::text::{self, Plain};
 
 /// What a card keeps for its title, its footer and a word on a shortened log.
 const FRAME: usize = most::TITLE + 100;
-/// A spread with more slots than this shows only those in use.
-const FEW_SLOTS: usize = 12;
 
 /// A draft at its open question.
 pub struct Prompt<'a> {

@@ -9,7 +9,7 @@ use crate::refusal::{Refusal, refuse};
 use crate::text;
 
 /// Up to this many slots are always shown, and typed in order. Of more, only those that were changed.
-const FEW: usize = 12;
+pub const FEW_SLOTS: usize = 12;
 
 pub struct Allotment<'a> {
     pub slots: &'a [Slot<'a>],
@@ -125,13 +125,13 @@ impl Allotment<'_> {
 
     fn show(&self, values: &[i64]) -> String {
         show_spread(self.slots, values, |index| {
-            self.slots.len() <= FEW || values.get(index) != self.start.get(index)
+            self.slots.len() <= FEW_SLOTS || values.get(index) != self.start.get(index)
         })
     }
 
     /// The box in which the whole spread can be typed.
     fn input(&self, values: &[i64]) -> Input {
-        match names_in_order(self.slots).filter(|_| self.slots.len() <= FEW) {
+        match names_in_order(self.slots).filter(|_| self.slots.len() <= FEW_SLOTS) {
             Some(names) => {
                 Input::line(names, text::list(self.suggested, " ")).filled(text::list(values, " "))
             }

@@ -19,7 +19,7 @@ mod tests;
 mod transcript;
 mod write;
 
-pub use allot::Allotment;
+pub use allot::{Allotment, FEW_SLOTS};
 pub use log::Line;
 pub use pick::{Choice, NOT_NOW, Offered, any_of};
 pub use question::{Answer, Ask, Input, Listed, Question, Seat, Shape, Spread, Token};

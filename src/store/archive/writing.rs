@@ -156,7 +156,7 @@ fn change(db: &Db, campaign: CampaignId, change: Change) -> Result<()> {
 
 fn roll(campaign: CampaignId, roll: Roll) -> rolls::Roll {
     let Roll { id, number, member, character, visibility, revealed, at, recipe, summary, text, luck } = roll;
-    let (campaign, luck) = (Some(campaign), luck.into());
+    let campaign = Some(campaign);
     rolls::Roll {
         id,
         campaign,
