@@ -15,6 +15,7 @@ mod campaigns;
 mod characters;
 mod definitions;
 mod desk;
+mod evenings;
 mod games;
 mod house_rules;
 mod privacy;
