@@ -121,6 +121,10 @@ pub mod dice {
     pub const MIXED: usize = 100;
     /// The work of one roll's odds, in multiplications: well under a second.
     pub const ODDS_WORK: usize = 1_500_000_000;
+    /// Bytes that one roll's odds hold at once: enough for `1000d1000`.
+    pub const ODDS_MEMORY: usize = 72 << 20;
+    /// The same for odds that don't wait their turn among uploads.
+    pub const SMALL_ODDS_MEMORY: usize = 4 << 20;
     /// How far apart the totals in one table of odds may lie.
     pub const ODDS_TOTALS: usize = 2_000_000;
 }

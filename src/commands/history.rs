@@ -2,10 +2,12 @@
 
 use super::answer::{Answer, Outcome, Result};
 use super::definition::{Command, Handler, Kind, Param};
+use super::queues::Queue;
 use super::roll;
 use super::scene::Scene;
-use crate::dice::Luck;
+use crate::dice::{ErrorKind, Limit, Luck, Odds};
 use crate::limits;
+use crate::limits::dice::{ODDS_WORK, SMALL_ODDS_MEMORY};
 use crate::store::access::Viewer;
 use crate::store::rolls;
 use crate::store::rolls::Room;
@@ -51,10 +53,15 @@ fn work_out_odds(scene: &mut Scene) -> Outcome {
         roll::Reading { viewer: viewer.as_ref(), character: character.as_ref(), style: None, is_private }
             .of(scene, typed)?;
     let (show, throw) = (!is_private && !read.throw.is_private() && !read.has_npc_figures, read.throw);
-    Ok(Answer::aside(move || {
-        let worked = throw.odds()?;
+    let answer = move |worked: Odds| {
         let chart = chart::png(&worked).inspect_err(|error| tracing::error!("{error}")).ok();
         Ok(Answer::shown_if(show, odds(&worked, chart)))
+    };
+    Ok(Answer::aside(move || match throw.odds_within(ODDS_WORK, SMALL_ODDS_MEMORY) {
+        Err(error) if error.kind() == &ErrorKind::Limit(Limit::OddsMemory) => {
+            Ok(Answer::queued(Queue::Large, move |_| answer(throw.odds()?)))
+        }
+        worked => answer(worked?),
     }))
 }
 

@@ -42,7 +42,7 @@ fn rules(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     let (campaign, in_force) = (viewer.campaign.clone(), in_force(scene, &viewer.campaign)?);
     if scene.args.file("file").is_some() {
         require_gm(viewer)?;
-        return Ok(Answer::queued(Queue::Upload, move |job| {
+        return Ok(Answer::queued(Queue::Large, move |job| {
             let amended = amend(&campaign, &in_force, job.args().upload("file")?)?;
             Ok(Answer::then(move |scene| {
                 scene

@@ -12,7 +12,7 @@ use crate::views::markdown::bold;
 /// Sets the uploaded portrait or, with no upload, removes it.
 pub fn change(viewer: &Viewer, character: &Character) -> Answer {
     let (campaign, id) = (viewer.campaign.id, character.id);
-    Answer::queued(Queue::Upload, move |job| {
+    Answer::queued(Queue::Large, move |job| {
         let jpeg = job.args().file("portrait").map(|upload| thumbnail(&upload.bytes)).transpose()?;
         Ok(Answer::then(move |scene| {
             scene.at_table(campaign, |scene, viewer| {

@@ -16,12 +16,13 @@ use crate::store::{self, Store};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Queue {
-    /// Work with a budget of its own, and so short: odds, a PDF, NPCs, loading rules.
+    /// Work with a budget of its own, and so short and small: most odds, a PDF, NPCs, loading rules.
     Compute,
     /// Reads from a snapshot, such as exports.
     Read,
-    /// Reading a member's file, which takes the most memory.
-    Upload,
+    /// What takes the most memory: reading a member's file, and large odds. It has one thread, so the bot needs the
+    /// memory of the largest such job and not of their sum.
+    Large,
     /// Purges and erasures.
     Removal,
 }
@@ -70,13 +71,13 @@ impl Pool {
 pub struct Queues {
     compute: Pool,
     read: Pool,
-    upload: Pool,
+    large: Pool,
     removal: Pool,
 }
 
 impl Queues {
     pub fn new() -> Self {
-        Self { compute: Pool::of(2), read: Pool::of(2), upload: Pool::of(1), removal: Pool::of(2) }
+        Self { compute: Pool::of(2), read: Pool::of(2), large: Pool::of(1), removal: Pool::of(2) }
     }
 
     /// Waits for a place, in the order of asking, then does `work` on a thread that may block.
@@ -92,7 +93,7 @@ impl Queues {
         let pool = match queue {
             Queue::Compute => &self.compute,
             Queue::Read => &self.read,
-            Queue::Upload => &self.upload,
+            Queue::Large => &self.large,
             Queue::Removal => &self.removal,
         };
         // The place is held until the work ends, whatever has become of its request by then.
@@ -118,7 +119,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_job_that_never_ends_stands_before_nobody_elses_odds_or_export() {
-        for slow in [Queue::Compute, Queue::Read, Queue::Upload, Queue::Removal] {
+        for slow in [Queue::Compute, Queue::Read, Queue::Large, Queue::Removal] {
             let (queues, (release, stuck)) = (Queues::new(), channel());
             let bystander = async {
                 for queue in [Queue::Compute, Queue::Read] {

@@ -164,6 +164,7 @@ pub enum Limit {
     Total,
     Work,
     Odds,
+    OddsMemory,
 }
 
 /// Characters shown on each side of a mistake's start, so that the pointer doesn't wrap on a phone.
@@ -310,10 +311,10 @@ impl Display for Limit {
                      modifiers on many dice.",
                 );
             }
-            Self::Odds => {
+            Self::Odds | Self::OddsMemory => {
                 return out.write_str(
-                    "Those odds are past the limit: they would take too long to work out. Use fewer or \
-                     smaller dice.",
+                    "Those odds are past the limit: they would take too much time or memory to work out. Use \
+                     fewer or smaller dice.",
                 );
             }
         };

@@ -103,13 +103,13 @@ impl Throw {
 
     /// The exact odds of its roll; of one of them, if it is repeated. This can take a good part of a second.
     pub fn odds(&self) -> Result<Odds, Error> {
-        self.odds_within(limits::dice::ODDS_WORK)
+        self.odds_within(limits::dice::ODDS_WORK, limits::dice::ODDS_MEMORY)
     }
 
-    /// As [`Self::odds`], refusing what needs more than `work` multiplications.
-    pub fn odds_within(&self, work: usize) -> Result<Odds, Error> {
+    /// As [`Self::odds`], refusing what needs more than `work` multiplications or `memory` bytes.
+    pub fn odds_within(&self, work: usize, memory: usize) -> Result<Odds, Error> {
         match self.rolls.as_slice() {
-            [roll] => Ok(Odds::of(roll, self.label(), work)?),
+            [roll] => Ok(Odds::of(roll, self.label(), work, memory)?),
             _ => Err(ErrorKind::SeveralOdds.into()),
         }
     }

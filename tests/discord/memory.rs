@@ -1,4 +1,4 @@
-//! Small files that would take a great deal of memory, sent to a bot that has little.
+//! Small files and rolls that would take a great deal of memory, sent to a bot that has little.
 
 use std::io::{Cursor, Write};
 
@@ -9,6 +9,9 @@ use serenity::futures::future::join_all;
 use crate::campaign::CREATE;
 use crate::standin::{Pending, Table};
 
+/// What `prlimit --data=256M` sets.
+const CAP: &str = "ulimit -d 262144 || exit";
+const TOO_LARGE: &str = "odds are past the limit";
 const PORTRAIT: &str = "/character edit portrait:face";
 
 fn gzip(text: &str) -> Vec<u8> {
@@ -77,8 +80,7 @@ fn webp_with_a_vast_frame() -> Vec<u8> {
 #[tokio::test]
 async fn files_that_unpack_to_far_more_than_the_bot_has_are_dealt_with_in_256_mib() {
     let mut table = Table::without_bot().await;
-    // What `prlimit --data=256M` sets.
-    table.start_bot_after("ulimit -d 262144 || exit").await;
+    table.start_bot_after(CAP).await;
     let character = include_str!("../fixtures/format-1/character-imperium.json");
     let whole = include_str!("../fixtures/format-1/campaign-imperium.json");
     let (import_one, import_all) = ("/character import file:a.json", "/campaign import file:a.json");
@@ -117,4 +119,38 @@ async fn files_that_unpack_to_far_more_than_the_bot_has_are_dealt_with_in_256_mi
         answer.says(words);
     }
     table.member("gm").run(CREATE).await.public();
+}
+
+#[tokio::test]
+async fn the_largest_odds_of_several_members_run_beside_large_uploads_in_256_mib() {
+    let mut table = Table::without_bot().await;
+    table.start_bot_after(CAP).await;
+
+    let odds = [
+        ("1000d1000".into(), "1000 to 1000000"),
+        ("1000d1000".into(), "1000 to 1000000"),
+        ("d1000000+1".into(), "2 to 1000001"),
+        ("2d1000000".into(), TOO_LARGE),
+        (format!("{{{}}}kh1", ["d1000000"; 12].join(",")), TOO_LARGE),
+    ];
+    let mut picture = Cursor::new(Vec::new());
+    image::RgbaImage::new(3_200, 3_100).write_to(&mut picture, image::ImageFormat::Png).unwrap();
+    let mut picture = picture.into_inner();
+    picture.resize(10 << 20, 0);
+
+    let mut pending = Vec::new();
+    for (nth, (dice, words)) in (0..).zip(odds) {
+        pending.push((table.member(&format!("asker{nth}")).prepare(&format!("/odds dice:{dice}")), words));
+        if nth < 3 {
+            let painter = table.member(&format!("painter{nth}")).at(1_000 + nth, 2_000 + nth);
+            painter.run(CREATE).await;
+            painter.run("/character create name:Vel method:quick").await;
+            pending.push((painter.attach(PORTRAIT, &picture), "a new portrait"));
+        }
+    }
+    let pending: Vec<_> = pending.into_iter().map(|(request, words)| (request.dispatch(), words)).collect();
+    table.member("bystander").run("/odds dice:100d100").await.says("100 to 10000");
+    for (request, words) in pending {
+        request.answer().await.says(words);
+    }
 }

@@ -36,7 +36,7 @@ pub fn import(scene: &mut Scene, server: ServerId) -> Outcome {
     if let Some(name) = scene.args.text("name") {
         name_here(scene, server, &name)?;
     }
-    Ok(Answer::queued(Queue::Upload, move |job| {
+    Ok(Answer::queued(Queue::Large, move |job| {
         let document = Document::open(&job.args().upload("file")?.bytes, Holds::Campaign)?;
         let audit = Audit::begin(&document, job.request.id)?;
         let (name, campaign) = (audit.header.name.clone(), create(job, server, &audit)?);

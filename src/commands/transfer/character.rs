@@ -152,7 +152,7 @@ pub fn import(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     }
     // Only now can they be loaded away from the database.
     scene.rulebook(&viewer.campaign)?;
-    Ok(Answer::queued(Queue::Upload, move |job| {
+    Ok(Answer::queued(Queue::Large, move |job| {
         let newcomer = read(&job.args().upload("file")?.bytes, system, name)?;
         Ok(Answer::then(move |scene| {
             scene.at_table(campaign, |scene, viewer| petition(scene, viewer, player, newcomer))

@@ -4,6 +4,7 @@ use super::CUT;
 use super::spread::Reckoner;
 use crate::dice::ratio::Ratio;
 use crate::dice::tree::{Expr, Function, Operator, dice_count};
+use crate::limits::dice::ODDS_MEMORY;
 
 /// The work allowed for the parts that need their whole distribution: about a millisecond.
 const WORK: usize = 3_000_000;
@@ -14,12 +15,12 @@ type Bounds = (Ratio, Ratio);
 
 /// `None` with unknown names or endless explosions, if a roll can fail, or if the work allowed isn't enough.
 pub fn bounds(expr: &Expr) -> Option<Bounds> {
-    within(expr, &mut Reckoner::new(WORK, CUT))
+    within(expr, &mut Reckoner::new(WORK, ODDS_MEMORY, CUT))
 }
 
 /// As [`bounds`] with far less work allowed, and the work that was used.
 pub fn quick_bounds(expr: &Expr) -> (Option<Bounds>, usize) {
-    let mut reckoner = Reckoner::new(QUICK_WORK, CUT);
+    let mut reckoner = Reckoner::new(QUICK_WORK, ODDS_MEMORY, CUT);
     (within(expr, &mut reckoner), QUICK_WORK - reckoner.budget.left())
 }
 

@@ -1,13 +1,17 @@
 //! The allowance of work for one roll's odds. Each step pays before it starts, so the same roll is refused on
 //! every machine, and a step that is too large is never begun.
 
+use super::memory::Memory;
 use crate::dice::{ErrorKind, Limit};
 use crate::limits;
 
 pub const TOO_LARGE: ErrorKind = ErrorKind::Limit(Limit::Odds);
 
-/// What is left, counted in the multiplications of a tight loop.
-pub struct Budget(usize);
+pub struct Budget {
+    /// What is left, counted in the multiplications of a tight loop.
+    work: usize,
+    pub memory: Memory,
+}
 
 impl Budget {
     /// The price of making or visiting one entry of a table.
@@ -15,23 +19,23 @@ impl Budget {
     /// The price of starting a new table, or of working out and sorting one exact value.
     pub const ITEM: usize = 500;
 
-    pub fn new(work: usize) -> Self {
-        Self(work)
+    pub fn new(work: usize, memory: usize) -> Self {
+        Self { work, memory: Memory::new(memory) }
     }
 
     pub fn left(&self) -> usize {
-        self.0
+        self.work
     }
 
     /// Pays for `count` things at `price` each.
     pub fn spend(&mut self, count: usize, price: usize) -> Result<(), ErrorKind> {
-        self.0 = self.0.checked_sub(count.saturating_mul(price)).ok_or(TOO_LARGE)?;
+        self.work = self.work.checked_sub(count.saturating_mul(price)).ok_or(TOO_LARGE)?;
         Ok(())
     }
 
     /// Refuses at once what is sure to run out later.
     pub fn foresee(&self, work: usize) -> Result<(), ErrorKind> {
-        if work > self.0 { Err(TOO_LARGE) } else { Ok(()) }
+        if work > self.work { Err(TOO_LARGE) } else { Ok(()) }
     }
 
     /// Pays for a table of the totals from `least` to `greatest`, and returns its length.

@@ -3,6 +3,7 @@
 mod bounds;
 mod budget;
 mod hands;
+mod memory;
 mod pool;
 mod ranked;
 mod spread;
@@ -62,8 +63,13 @@ impl Row {
 }
 
 impl Odds {
-    pub(super) fn of(roll: &Roll, label: Option<&str>, work: usize) -> Result<Self, ErrorKind> {
-        let mut reckoner = Reckoner::new(work, CUT);
+    pub(super) fn of(
+        roll: &Roll,
+        label: Option<&str>,
+        work: usize,
+        memory: usize,
+    ) -> Result<Self, ErrorKind> {
+        let mut reckoner = Reckoner::new(work, memory, CUT);
         let totals = reckoner.whole(&roll.expr)?;
         let (least, greatest) = totals.ends().ok_or(ErrorKind::MissingValue)?;
         let (mut least, mut greatest) = (Some(least), Some(greatest));
@@ -73,14 +79,17 @@ impl Odds {
             (least, greatest) = (least.filter(|_| least == low), greatest.filter(|_| greatest == high));
             reckoner.cut = CUT;
         }
-        let row = |&(total, chance): &(Ratio, f64)| {
+        let row = |&(total, chance): &(Ratio, f64)| -> Result<Row, ErrorKind> {
             Ok(Row {
                 total: total.total()?,
                 chance: if chance < NEGLIGIBLE { 0.0 } else { chance },
                 passing: 0.0,
             })
         };
-        let mut rows = totals.0.iter().map(row).collect::<Result<Vec<_>, ErrorKind>>()?;
+        let _rows = reckoner.budget.memory.lease::<Row>(totals.0.len())?;
+        let mut rows = Vec::with_capacity(totals.0.len());
+        totals.0.iter().try_for_each(|total| row(total).map(|row| rows.push(row)))?;
+        drop(totals);
         let (mean, deviation) = moments(&rows);
         if greatest.is_none() {
             rows.truncate(rows.len() - tail(rows.iter().rev()));

@@ -69,7 +69,10 @@ pub fn ranked<M>(
     let size: usize = hand.iter().map(|kind| kind.count).sum();
     let descending = size - kept.start < kept.end;
     let kept = if descending { size - kept.end..size - kept.start } else { kept };
-    let visits = visits(hand, descending, budget(model))?;
+    let faces = hand.iter().filter(|kind| kind.count > 0).map(|kind| kind.faces.len()).sum();
+    budget(model).spend(faces, 2 * Budget::ITEM)?;
+    let _visits = budget(model).memory.lease::<(Visit, Table)>(faces)?;
+    let visits = visits(hand, descending)?;
     let worths: Vec<_> = visits.iter().map(|visit| worth(model, visit.face)).collect::<Result<_, _>>()?;
     let budget = budget(model);
 
@@ -84,15 +87,16 @@ pub fn ranked<M>(
 
     let mut states = States::from([((0, 0), Table::certain(0))]);
     for (visit, worth) in visits.iter().zip(&worths) {
+        // A state's place in the map can take far more than its sums do.
+        let _states = budget.memory.lease::<((usize, usize), Table)>(4 * states.len())?;
         states = place(&states, visit, worth, &kept, &mut total, budget)?;
     }
     Ok(total.scaled(1.0))
 }
 
-fn visits(hand: &[Kind], descending: bool, budget: &mut Budget) -> Result<Vec<Visit>, ErrorKind> {
+fn visits(hand: &[Kind], descending: bool) -> Result<Vec<Visit>, ErrorKind> {
     let (mut visits, mut stride) = (Vec::new(), 1_usize);
     for Kind { count, faces } in hand.iter().filter(|kind| kind.count > 0) {
-        budget.spend(faces.len(), 2 * Budget::ITEM)?;
         let mut last_first: Vec<_> = faces.rows().collect();
         if !descending {
             last_first.reverse();

@@ -1,6 +1,7 @@
 //! The distribution of any expression, whose values may be fractions or lie far apart.
 
 use super::budget::Budget;
+use super::memory::Lease;
 use super::pool::Model;
 use super::table::{Table, faintest, sum};
 use crate::dice::error::unknown_name;
@@ -11,7 +12,7 @@ use crate::dice::{ErrorKind, NoNames};
 
 /// Every possible value in rising order, with its chance.
 #[derive(Clone, Debug)]
-pub struct Spread(pub Vec<(Ratio, f64)>);
+pub struct Spread(pub Vec<(Ratio, f64)>, #[expect(dead_code, reason = "it is only held")] Lease);
 
 /// Works out distributions on one budget.
 pub struct Reckoner {
@@ -24,14 +25,32 @@ pub struct Reckoner {
 
 impl Spread {
     fn certain(value: Ratio) -> Self {
-        Self(vec![(value, 1.0)])
+        Self(vec![(value, 1.0)], Lease::default())
     }
 
-    fn gather(mut rows: Vec<(Ratio, f64)>) -> Self {
-        rows.sort_by_key(|(value, _)| *value);
+    /// Takes `count` rows as they come.
+    fn collect(
+        count: usize,
+        rows: impl Iterator<Item = Result<(Ratio, f64), ErrorKind>>,
+        budget: &Budget,
+    ) -> Result<Self, ErrorKind> {
+        let lease = budget.memory.lease::<(Ratio, f64)>(count)?;
+        let mut all = Vec::with_capacity(count);
+        for row in rows {
+            all.push(row?);
+        }
+        Ok(Self(all, lease))
+    }
+
+    /// Puts its rows in order, and adds up those of one value.
+    fn merged(mut self, budget: &Budget) -> Result<Self, ErrorKind> {
+        let sorting = budget.memory.lease::<(Ratio, f64)>(self.0.len() / 2)?;
+        self.0.sort_by_key(|(value, _)| *value);
+        drop(sorting);
+        let values = self.0.chunk_by(|one, other| one.0 == other.0);
         let merge =
             |same: &[(Ratio, f64)]| Some((same.first()?.0, faintest(sum(same.iter().map(|row| row.1)))));
-        Self(rows.chunk_by(|one, other| one.0 == other.0).filter_map(merge).collect())
+        Self::collect(values.clone().count(), values.filter_map(merge).map(Ok), budget)
     }
 
     /// A table of whole numbers, read as so many `parts` of one.
@@ -39,11 +58,8 @@ impl Spread {
         budget.spend(table.len(), if parts == 1 { 4 * Budget::ENTRY } else { Budget::ITEM })?;
         let value =
             |total: i64| if parts == 1 { Ok(total.into()) } else { Ratio::new(total.into(), parts.into()) };
-        table
-            .rows()
-            .map(|(total, chance)| Ok((value(total)?, faintest(chance))))
-            .collect::<Result<_, _>>()
-            .map(Self)
+        let rows = table.rows().map(|(total, chance)| Ok((value(total)?, faintest(chance))));
+        Self::collect(table.rows().count(), rows, budget)
     }
 
     /// The table of its values, which are whole.
@@ -72,7 +88,7 @@ impl Spread {
     ) -> Result<Self, ErrorKind> {
         budget.spend(self.0.len(), Budget::ITEM / 2)?;
         let rows = self.0.iter().map(|(value, chance)| Ok((change(*value)?, *chance)));
-        rows.collect::<Result<_, _>>().map(Self::gather)
+        Self::collect(self.0.len(), rows, budget)?.merged(budget)
     }
 
     /// `combine` applied to every pair of values.
@@ -82,10 +98,11 @@ impl Spread {
         combine: impl Fn(Ratio, Ratio) -> Result<Ratio, ErrorKind>,
         budget: &mut Budget,
     ) -> Result<Self, ErrorKind> {
-        budget.spend(self.0.len().saturating_mul(other.0.len()), 2 * Budget::ITEM)?;
+        let count = self.0.len().saturating_mul(other.0.len());
+        budget.spend(count, 2 * Budget::ITEM)?;
         let pairs = self.0.iter().flat_map(|left| other.0.iter().map(move |right| (left, right)));
         let rows = pairs.map(|(left, right)| Ok((combine(left.0, right.0)?, left.1 * right.1)));
-        rows.collect::<Result<_, _>>().map(Self::gather)
+        Self::collect(count, rows, budget)?.merged(budget)
     }
 
     fn apply(&self, operator: Operator, right: &Self, budget: &mut Budget) -> Result<Self, ErrorKind> {
@@ -103,8 +120,8 @@ impl Spread {
 }
 
 impl Reckoner {
-    pub fn new(work: usize, cut: f64) -> Self {
-        Self { budget: Budget::new(work), cut, was_cut: false }
+    pub fn new(work: usize, memory: usize, cut: f64) -> Self {
+        Self { budget: Budget::new(work, memory), cut, was_cut: false }
     }
 
     /// The distribution of `expr` rounded down.
@@ -158,7 +175,7 @@ impl Reckoner {
 
     /// A mixture over every count and size that the dice may have.
     fn dice(&mut self, pool: &Pool, count: &Expr, sides: &Sides) -> Result<Spread, ErrorKind> {
-        let counts = self.whole(count)?.0;
+        let counts = self.whole(count)?;
         let dice = match sides {
             Sides::Fudge => vec![(Faces::FUDGE, 1.0)],
             Sides::Coin => vec![(Faces::COIN, 1.0)],
@@ -169,11 +186,12 @@ impl Reckoner {
                 .map(|(sides, chance)| Ok((Faces::numbered(sides.floor())?, chance)))
                 .collect::<Result<_, ErrorKind>>()?,
         };
+        let _dice = self.budget.memory.lease::<(Faces, f64)>(dice.capacity())?;
         let mut mixture = Table::default();
         for (faces, size_chance) in dice {
             faces.check(pool)?;
             // The largest count comes first, as the likeliest to be refused.
-            for (count, chance) in counts.iter().rev() {
+            for (count, chance) in counts.0.iter().rev() {
                 let total = Model::of_dice(pool, faces, self)?.dice(dice_count(count.floor())?)?;
                 mixture.add(&total, size_chance * chance, &mut self.budget)?;
             }

@@ -3,6 +3,7 @@
 use realfft::RealFftPlanner;
 
 use super::budget::{Budget, TOO_LARGE};
+use super::memory::Lease;
 use crate::dice::ErrorKind;
 use crate::dice::modifier::Faces;
 
@@ -15,6 +16,7 @@ pub const FAINT: f64 = 1e-150;
 pub struct Table {
     least: i64,
     chances: Vec<f64>,
+    lease: Lease,
 }
 
 /// `chance`, raised to [`FAINT`] if it is possible at all.
@@ -33,12 +35,17 @@ pub fn sum(terms: impl Iterator<Item = f64>) -> f64 {
 
 impl Table {
     pub fn certain(total: i64) -> Self {
-        Self { least: total, chances: vec![1.0] }
+        Self { least: total, chances: vec![1.0], lease: Lease::default() }
     }
 
     pub fn fair(faces: Faces, budget: &mut Budget) -> Result<Self, ErrorKind> {
-        let length = budget.table(faces.lowest, faces.highest())?;
-        Ok(Self { least: faces.lowest, chances: vec![f64::from(faces.sides).recip(); length] })
+        Self::level(faces.lowest, faces.highest(), f64::from(faces.sides).recip(), budget)
+    }
+
+    fn level(least: i64, greatest: i64, chance: f64, budget: &mut Budget) -> Result<Self, ErrorKind> {
+        let length = budget.table(least, greatest)?;
+        let lease = budget.memory.lease::<f64>(length)?;
+        Ok(Self { least, chances: vec![chance; length], lease })
     }
 
     /// Adds up rows that may come in any order.
@@ -120,7 +127,7 @@ impl Table {
             return Err(TOO_LARGE);
         }
         if self.is_empty() {
-            *self = Self { least, chances: vec![0.0; budget.table(least, greatest)?] };
+            *self = Self::level(least, greatest, 0.0, budget)?;
         } else if least < self.least || greatest > self.greatest() {
             let mut wider = Self::default();
             wider.cover(least.min(self.least), greatest.max(self.greatest()), budget)?;
@@ -167,7 +174,7 @@ impl Table {
                 accumulate(total + long.least, &long.chances, faintest(chance * faintest(weight)));
             }
         } else {
-            accumulate(least, &transform(one, other)?, faintest(weight));
+            accumulate(least, &transform(one, other, budget)?, faintest(weight));
         }
         Ok(())
     }
@@ -206,12 +213,16 @@ fn prices(short: usize, long: usize) -> (usize, usize) {
 
 /// The chances of a sum, by Fourier transform. Rounding noise is told from what is merely unlikely by a second
 /// convolution, which counts the ways to make each total.
-fn transform(one: &Table, other: &Table) -> Result<Vec<f64>, ErrorKind> {
+fn transform(one: &Table, other: &Table, budget: &Budget) -> Result<Vec<f64>, ErrorKind> {
+    let size = (one.len() + other.len() - 1).next_power_of_two();
+    // The two plans take three times the size. An input, two spectra and scratch space take it once each.
+    let _working = budget.memory.lease::<f64>(7 * size)?;
     let mut planner = RealFftPlanner::new();
     let mut chances = convolve(&mut planner, &one.chances, &other.chances)?;
     let noise = chances.iter().copied().fold(0.0, f64::max) * 1e-14;
     chances.iter_mut().filter(|chance| **chance < noise).for_each(|chance| *chance = FAINT);
     if one.chances.contains(&0.0) || other.chances.contains(&0.0) {
+        let _more = budget.memory.lease::<f64>(2 * size)?;
         let possible =
             |table: &Table| table.chances.iter().map(|chance| f64::from(*chance > 0.0)).collect::<Vec<_>>();
         let ways = convolve(&mut planner, &possible(one), &possible(other))?;
@@ -225,8 +236,8 @@ fn convolve(planner: &mut RealFftPlanner<f64>, one: &[f64], other: &[f64]) -> Re
     let size = length.next_power_of_two();
     let (forward, inverse) = (planner.plan_fft_forward(size), planner.plan_fft_inverse(size));
     let spectrum = |values: &[f64]| {
-        let (mut padded, mut spectrum) = (values.to_vec(), forward.make_output_vec());
-        padded.resize(size, 0.0);
+        let (mut padded, mut spectrum) = (forward.make_input_vec(), forward.make_output_vec());
+        padded.iter_mut().zip(values).for_each(|(entry, value)| *entry = *value);
         forward.process(&mut padded, &mut spectrum).map(|()| spectrum).map_err(|_| TOO_LARGE)
     };
     let (mut product, scale) = (spectrum(one)?, super::real(size).recip());

@@ -96,7 +96,7 @@ fn check_throw(typed: &str, throw: &Throw, names: &Glossary) {
         assert!(totals.iter().all(|total| markdown.contains(&total.to_string())), "{markdown}");
         assert!(!markdown.replace("\\@", "").contains('@'), "{markdown}");
     }
-    if let Ok(odds) = throw.odds_within(WORK) {
+    if let Ok(odds) = throw.odds_within(WORK, usize::MAX) {
         let mass: f64 = odds.rows().iter().map(|row| row.chance).sum();
         assert!((mass - 1.0).abs() < 1e-11, "the chances add up to {mass}");
         assert!(odds.chance().is_none_or(|chance| (0.0..=1.0).contains(&chance)));

@@ -208,6 +208,8 @@ fn what_cannot_be_worked_out_is_refused() {
         ("10000d1000000", ErrorKind::Limit(Limit::Odds)),
         ("1000d100kh500", ErrorKind::Limit(Limit::Odds)),
         ("1d10000*1d10000", ErrorKind::Limit(Limit::Odds)),
+        ("2d1000000", ErrorKind::Limit(Limit::OddsMemory)),
+        ("{d1000000,d1000000,d1000000}kh1", ErrorKind::Limit(Limit::OddsMemory)),
         ("6/(1d6-1)", ErrorKind::DivisionByZero),
         ("4d6kh3r1kh2", ErrorKind::TangledOdds),
         ("4d6i1kh3", ErrorKind::TangledOdds),
