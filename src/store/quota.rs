@@ -15,6 +15,9 @@ use crate::ids::{CampaignId, MemberId};
 const DISK_RESERVE: u64 = 16 << 20;
 /// What a row takes besides its text: its numbers, and its places in indexes.
 const ROW: usize = 100;
+/// Erased members fall into this many lots: so few that each holds a great many of Discord's accounts, and so many
+/// that two members of a server seldom share one. It is prime, because the low bits of ids are far from even.
+const LOTS: u64 = 1_021;
 
 /// In MiB.
 #[derive(Clone, Copy, Debug)]
@@ -166,11 +169,11 @@ pub fn charge(db: &Db, quota: Quota, member: MemberId) -> Result<Option<Full>> {
     // A server's usage counts only the whole MiB that each member has in each campaign, so that someone who fills it
     // to the brim still can't see the GM's next secret go in.
     let sql = "SELECT (SELECT sum(bytes) FROM usage WHERE member = ?2),
-                      (SELECT sum(bytes) FROM usage WHERE member = ?2 AND +server = campaigns.server),
+                      (SELECT sum(bytes) FROM usage WHERE member IN (?2, ?3) AND +server = campaigns.server),
                       (SELECT ifnull(sum(bytes >> 20), 0) << 20 FROM usage WHERE server = campaigns.server AND bytes >= 1048576)
                FROM campaigns WHERE id = ?1";
     let Some((Count(own), Count(share), Count(server))) =
-        db.one(sql, (campaign, member), |row| row.try_into())?
+        db.one(sql, (campaign, member, lot(member)), |row| row.try_into())?
     else {
         return Ok(None);
     };
@@ -195,10 +198,16 @@ pub(super) fn refund(db: &Db, member: MemberId) -> Result<()> {
     db.run(sql, (member, take_growth(db).bytes)).map(drop)
 }
 
-/// What an erased member leaves in a campaign still counts for its server, under nobody's id.
+/// What stands for a member in `usage` once they are erased. It is negative, and so nobody's id.
+fn lot(member: MemberId) -> i64 {
+    -1 - (member.0 % LOTS).cast_signed()
+}
+
+/// What an erased member leaves in a campaign still counts for its server, and for their lot's share of that.
+/// Otherwise each erasure would give them a new share.
 pub(super) fn disown(db: &Db, member: MemberId) -> Result<()> {
-    let sql = "INSERT INTO usage SELECT campaign, 0, server, bytes FROM usage WHERE member = ?
+    let sql = "INSERT INTO usage SELECT campaign, ?2, server, bytes FROM usage WHERE member = ?1
                ON CONFLICT DO UPDATE SET bytes = bytes + excluded.bytes";
-    db.run(sql, [member])?;
+    db.run(sql, (member, lot(member)))?;
     db.run("DELETE FROM usage WHERE member = ?", [member]).map(drop)
 }

@@ -76,3 +76,18 @@ fn how_much_a_player_can_store_says_nothing_of_the_gms_secrets() {
     };
     assert_eq!(room(0), room(1));
 }
+
+#[test]
+fn handing_a_campaign_over_and_erasing_gives_no_new_share_of_a_server() {
+    let table = table(100, 3);
+    let [gm, heir, bob] = table.seats(["gm", "other_gm", "bob"]);
+    import(gm, &large()).done();
+    gm.appoint("other_gm");
+    gm.press(gm.run("/mydata erase").message(), "Erase").says("Your data is erased");
+
+    import(gm.in_channel(31), &large()).refused("stored by one member in one server");
+    import(gm.in_server(21), &large()).done();
+    import(bob.in_channel(32), &large()).done();
+    purge(heir).says("gone for good");
+    import(gm.in_channel(31), &large()).done();
+}
