@@ -1,5 +1,7 @@
 //! What a handler returns: an answer for some audience, a member's mistake, or our fault.
 
+use std::sync::Arc;
+
 use super::queues::{Background, Queue};
 use super::scene::Scene;
 use crate::chat::{Attachment, Button, Form, Message, Reply, Response, Suggestion};
@@ -27,8 +29,8 @@ pub enum Answer {
     Repeated,
     /// Slow work, done away from the database so that it delays nobody else.
     Aside(Queue, Box<dyn FnOnce(&Background) -> Outcome + Send>),
-    /// A long read, done on a snapshot for the same reason.
-    Read(Box<dyn FnOnce(&mut Scene) -> Outcome + Send>),
+    /// A long read, done on a snapshot for the same reason. It starts again if it proves not to be brief.
+    Read(Arc<dyn Fn(&mut Scene) -> Outcome + Send + Sync>),
     /// More to do in the database, as a new transaction.
     Then(Box<dyn FnOnce(&mut Scene) -> Outcome + Send>),
 }
@@ -51,8 +53,8 @@ impl Answer {
         Self::Aside(queue, Box::new(work))
     }
 
-    pub fn read(work: impl FnOnce(&mut Scene) -> Outcome + Send + 'static) -> Self {
-        Self::Read(Box::new(work))
+    pub fn read(work: impl Fn(&mut Scene) -> Outcome + Send + Sync + 'static) -> Self {
+        Self::Read(Arc::new(work))
     }
 
     pub fn then(work: impl FnOnce(&mut Scene) -> Outcome + Send + 'static) -> Self {
@@ -80,8 +82,8 @@ impl Discreet {
         Self(Answer::queued(queue, |job| work(job).map(Answer::from)))
     }
 
-    pub fn read(work: impl FnOnce(&mut Scene) -> Result<Self> + Send + 'static) -> Self {
-        Self(Answer::read(|scene| work(scene).map(Answer::from)))
+    pub fn read(work: impl Fn(&mut Scene) -> Result<Self> + Send + Sync + 'static) -> Self {
+        Self(Answer::read(move |scene| work(scene).map(Answer::from)))
     }
 
     pub fn then(work: impl FnOnce(&mut Scene) -> Result<Self> + Send + 'static) -> Self {

@@ -117,7 +117,8 @@ impl Keeper {
             let stage = self.stage(request, errand);
             let attempt = move |db: &Db| stage.first(db, budget);
             let tried = match budget {
-                Budget::Snapshot => self.read(attempt).await,
+                Budget::Brief => self.read(Queue::Read, attempt).await,
+                Budget::Snapshot => self.read(Queue::LongRead, attempt).await,
                 Budget::Quick | Budget::Change => self.store.run(attempt).await,
             };
             let setback = match tried {
@@ -134,8 +135,9 @@ impl Keeper {
                     let loaded = self.queues.run(Queue::Compute, move || shared.library.load(rules)).await?;
                     errand.rulebooks.hold(loaded);
                 }
-                (Setback::Halted(_) | Setback::Lost(_), Budget::Quick) => budget = Budget::Snapshot,
-                (Setback::Halted(Halt::Write), Budget::Snapshot) => budget = Budget::Change,
+                (Setback::Halted(_) | Setback::Lost(_), Budget::Quick) => budget = Budget::Brief,
+                (Setback::Halted(Halt::OverBudget), Budget::Brief) => budget = Budget::Snapshot,
+                (Setback::Halted(Halt::Write), Budget::Brief | Budget::Snapshot) => budget = Budget::Change,
                 (Setback::Lost(error), _) => return Err(error.into()),
                 (Setback::Halted(_), _) => refuse!(
                     "That is more work than one command may do, so nothing changed. If it is for a whole party, \
@@ -145,13 +147,17 @@ impl Keeper {
         }
     }
 
-    async fn read<T, E>(&self, job: impl FnOnce(&Db) -> Result<T, E> + Send + 'static) -> Result<T, E>
+    async fn read<T, E>(
+        &self,
+        queue: Queue,
+        job: impl FnOnce(&Db) -> Result<T, E> + Send + 'static,
+    ) -> Result<T, E>
     where
         T: Send + 'static,
         E: From<store::Error> + Send + 'static,
     {
         let store = self.store.clone();
-        self.queues.run(Queue::Read, move || store.read(job)).await
+        self.queues.run(queue, move || store.read(job)).await
     }
 
     /// Does whatever an answer leaves to do. Returns the reply, and the panel that it shows.
@@ -171,8 +177,15 @@ impl Keeper {
                     continue;
                 }
                 Answer::Read(work) => {
-                    let stage = self.stage(request, errand);
-                    (answer, *errand) = self.read(move |db| stage.later(db, work)).await?;
+                    let [first, second] = [work.clone(), work].map(|work| {
+                        let stage = self.stage(request, errand);
+                        move |db: &Db| stage.later(db, &*work)
+                    });
+                    let briefly = move |db: &Db| db.within(Budget::Brief, || first(db)).ok().transpose();
+                    (answer, *errand) = match self.read(Queue::Read, briefly).await? {
+                        Some(done) => done,
+                        None => self.read(Queue::LongRead, second).await?,
+                    };
                     continue;
                 }
                 Answer::Then(work) => {

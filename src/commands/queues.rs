@@ -18,8 +18,10 @@ use crate::store::{self, Store};
 pub enum Queue {
     /// Work with a budget of its own, and so short and small: most odds, a PDF, NPCs, loading rules.
     Compute,
-    /// Reads from a snapshot, such as exports.
+    /// Reads from a snapshot, such as exports, for as long as they are brief.
     Read,
+    /// Those that proved not to be.
+    LongRead,
     /// What takes the most memory: reading a member's file, and large odds. It has one thread, so the bot needs the
     /// memory of the largest such job and not of their sum.
     Large,
@@ -71,13 +73,20 @@ impl Pool {
 pub struct Queues {
     compute: Pool,
     read: Pool,
+    long_read: Pool,
     large: Pool,
     removal: Pool,
 }
 
 impl Queues {
     pub fn new() -> Self {
-        Self { compute: Pool::of(2), read: Pool::of(2), large: Pool::of(1), removal: Pool::of(2) }
+        Self {
+            compute: Pool::of(2),
+            read: Pool::of(2),
+            long_read: Pool::of(2),
+            large: Pool::of(1),
+            removal: Pool::of(2),
+        }
     }
 
     /// Waits for a place, in the order of asking, then does `work` on a thread that may block.
@@ -93,6 +102,7 @@ impl Queues {
         let pool = match queue {
             Queue::Compute => &self.compute,
             Queue::Read => &self.read,
+            Queue::LongRead => &self.long_read,
             Queue::Large => &self.large,
             Queue::Removal => &self.removal,
         };
@@ -119,7 +129,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_job_that_never_ends_stands_before_nobody_elses_odds_or_export() {
-        for slow in [Queue::Compute, Queue::Read, Queue::Large, Queue::Removal] {
+        for slow in [Queue::Compute, Queue::Read, Queue::LongRead, Queue::Large, Queue::Removal] {
             let (queues, (release, stuck)) = (Queues::new(), channel());
             let bystander = async {
                 for queue in [Queue::Compute, Queue::Read] {

@@ -17,6 +17,8 @@ const BYTES_IN_A_UNIT: usize = 8;
 pub enum Budget {
     /// A few milliseconds of the thread that everyone shares.
     Quick,
+    /// A read from a snapshot that is short enough for a crowd of them to keep nobody waiting.
+    Brief,
     /// A snapshot delays nobody, so this only bounds the memory that its rows take.
     Snapshot,
     /// The most that a change may hold the shared thread: enough for a party of the largest size.
@@ -45,6 +47,7 @@ impl Meter {
     pub fn set(&self, budget: Option<Budget>) {
         let units = match budget {
             Some(Budget::Quick) => 60_000,
+            Some(Budget::Brief) => 300_000,
             Some(Budget::Change) => 1_100_000,
             Some(Budget::Snapshot) => 6_000_000,
             None => usize::MAX,

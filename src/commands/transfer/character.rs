@@ -64,7 +64,7 @@ pub fn export(scene: &mut Scene, viewer: &Viewer) -> Outcome {
     if format == "json" {
         let (campaign, id, was_gm) = (viewer.campaign.clone(), character.id, viewer.is_gm());
         return Ok(Answer::read(move |scene| {
-            let viewer = Viewer::from_afar(scene.db, campaign, scene.me)?;
+            let viewer = Viewer::from_afar(scene.db, campaign.clone(), scene.me)?;
             // The note must be true of the file.
             if viewer.is_gm() != was_gm {
                 return Err(stale().into());

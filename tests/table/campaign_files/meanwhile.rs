@@ -103,6 +103,25 @@ fn an_export_made_during_play_is_the_campaign_at_one_moment() {
 }
 
 #[test]
+fn a_small_export_overtakes_large_ones() {
+    let (_folder, _, table) = on_disk();
+    import(table.seat("gm"), &long(20, 1_000, &"long ".repeat(35))).done();
+    import(table.seat("bob").in_server(21), &sample()).done();
+    let finished = std::cell::RefCell::new(Vec::new());
+    let crowd =
+        [("large", table.seat("gm")); 8].into_iter().chain([("small", table.seat("bob").in_server(21))]);
+    let exports = crowd.map(async |(size, seat)| {
+        let response = table.keeper.handle(seat.request(export_command())).await;
+        assert!(!Seen { response, follow_up: None }.file().is_empty());
+        finished.borrow_mut().push(size);
+    });
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    runtime.block_on(serenity::futures::future::join_all(exports));
+    // Served in turn, it would finish after at least seven.
+    assert!(finished.borrow()[..6].contains(&"small"), "{finished:?}");
+}
+
+#[test]
 fn a_gm_who_is_removed_part_way_gets_no_file() {
     let table = Table::new();
     let [gm, other] = table.seats(["gm", "other_gm"]);
