@@ -41,6 +41,9 @@ pub enum Failure {
     /// The request may or may not have taken effect.
     #[error("{0}")]
     Uncertain(String),
+    /// A 5xx. This request, too, may have taken effect.
+    #[error("HTTP {0}")]
+    Server(StatusCode),
     #[error("an earlier attempt had arrived after all")]
     AlreadyDone,
 }
@@ -109,7 +112,7 @@ impl Failure {
             let wait = body.retry_after.or(header).and_then(|wait| Duration::try_from_secs_f64(wait).ok());
             Self::Limited { wait: wait.unwrap_or(UNSTATED_WAIT).clamp(LEAST_WAIT, LONGEST_WAIT), extent }
         } else if status.is_server_error() {
-            Self::Uncertain(format!("HTTP {status}"))
+            Self::Server(status)
         } else {
             let mut fields = Fields::default();
             fields.gather("body", &body.errors);

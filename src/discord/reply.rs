@@ -162,7 +162,7 @@ impl<'a> Exchange<'a> {
             Failure::Refused { status: 400 | 403 | 413, code, .. } if *code != code::ALREADY_ACKNOWLEDGED => {
                 "Discord refused my answer, perhaps for this server's AutoMod rules or a file's size"
             }
-            Failure::Uncertain(_) if deferred => "Discord may have lost my answer",
+            Failure::Uncertain(_) | Failure::Server(_) if deferred => "Discord may have lost my answer",
             _ => return undelivered,
         };
         let apology = Message::text(format!(

@@ -159,7 +159,7 @@ impl Rest {
                 Failure::Refused { .. } | Failure::AlreadyDone => None,
                 Failure::Limited { wait, .. } => Some(wait),
                 Failure::Unsent(_) => retries.next(),
-                Failure::Uncertain(_) => {
+                Failure::Uncertain(_) | Failure::Server(_) => {
                     may_have_arrived = true;
                     retries.next().filter(|_| route.repeatable())
                 }

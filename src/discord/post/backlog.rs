@@ -9,10 +9,13 @@ use tracing::warn;
 use super::IN_HAND;
 use super::courier::{Occasion, Parcel};
 use crate::chat::{Address, Letter};
+use crate::discord::failure::Failure;
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 /// Well within the few minutes for which Discord remembers a nonce.
 pub const LONGEST_PAUSE: Duration = Duration::from_mins(1);
+/// Tries of one message that may end in a server error. With the pauses between them, they take over two hours.
+const SERVER_ERRORS: u32 = 130;
 /// Addresses that are being tried at once.
 const AT_ONCE: usize = 64;
 /// Notices that are kept, for all members together.
@@ -33,12 +36,21 @@ struct Wait {
     grown: bool,
     /// What has been dealt with. A full disk leaves those letters in the outbox, and they must not go twice.
     done: HashSet<Occasion>,
+    /// The latest message to meet a server error, and how many it has met.
+    failing: Option<(Occasion, u32)>,
 }
 
 impl Backlog {
     pub fn add(&mut self, to: Address, least_wait: Duration) {
         let due = Instant::now() + least_wait;
-        let new = Wait { due, pause: Duration::ZERO, taken: false, grown: true, done: HashSet::new() };
+        let new = Wait {
+            due,
+            pause: Duration::ZERO,
+            taken: false,
+            grown: true,
+            done: HashSet::new(),
+            failing: None,
+        };
         let wait = self.waits.entry(to).or_insert(new);
         (wait.due, wait.grown) = (wait.due.max(due), true);
     }
@@ -105,6 +117,16 @@ impl Backlog {
         }
     }
 
+    /// Notes a failed try, and says whether the message must make way for those behind it. Only a server error can
+    /// be the message's own doing, so a Discord that is out of reach is waited for however long it takes.
+    pub fn gives_up(&mut self, to: Address, occasion: Occasion, failure: &Failure) -> bool {
+        let (Some(wait), Failure::Server(_)) = (self.waits.get_mut(&to), failure) else { return false };
+        let errors =
+            1 + wait.failing.filter(|(failing, _)| *failing == occasion).map_or(0, |(_, errors)| errors);
+        wait.failing = Some((occasion, errors));
+        errors >= SERVER_ERRORS
+    }
+
     /// Ends a try. `held_up` is the least that it must wait, if it failed.
     pub fn give_back(&mut self, to: Address, held_up: Option<Duration>) {
         let Some(wait) = self.waits.get_mut(&to) else { return };
@@ -153,6 +175,34 @@ mod tests {
             advance(Duration::from_secs(10)).await;
         }
         assert!((2 * 24 * 60..2 * 24 * 60 + 10).contains(&tries), "{tries}");
+    }
+
+    /// How long Ann's first letter is tried for, within a day, if it always meets this.
+    async fn patience(backlog: &mut Backlog, failure: &Failure) -> Option<Duration> {
+        let start = Instant::now();
+        while start.elapsed() < Duration::from_hours(24) {
+            if let Some(&first) = round(backlog, [1, 2]).first() {
+                if backlog.gives_up(ANN, first, failure) {
+                    backlog.strike_off(ANN, first);
+                    backlog.give_back(ANN, None);
+                    return Some(start.elapsed());
+                }
+                backlog.give_back(ANN, Some(Duration::ZERO));
+            }
+            advance(Duration::from_secs(1)).await;
+        }
+        None
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_letter_that_always_meets_a_server_error_makes_way_after_two_hours() {
+        let (mut backlog, error) = (waiting(), Failure::Server(reqwest::StatusCode::INTERNAL_SERVER_ERROR));
+        assert_eq!(patience(&mut backlog, &Failure::Uncertain("timed out".into())).await, None);
+        for letter in [1, 2] {
+            let waited = patience(&mut backlog, &error).await.unwrap();
+            assert!((120..135).contains(&(waited.as_secs() / 60)), "letter {letter}: {waited:?}");
+        }
+        assert_eq!(round(&mut backlog, [1, 2, 3]), [Occasion::Letter(LetterId(3))]);
     }
 
     #[tokio::test(start_paused = true)]

@@ -149,6 +149,10 @@ impl Post {
             let delivery = match self.courier.send(&mut parcel).await {
                 Outcome::Sent(message) => Delivery::Sent(message),
                 Outcome::Closed | Outcome::Refused => Delivery::Failed,
+                Outcome::Later(failure) if self.backlog().gives_up(to, parcel.occasion, &failure) => {
+                    warn!(%failure, "gave up on a message that Discord has failed on for hours");
+                    Delivery::Failed
+                }
                 Outcome::Later(failure) => {
                     debug!(%failure, "a message still can't be sent");
                     return self.backlog().give_back(to, Some(least_wait(&failure)));
