@@ -134,12 +134,24 @@ fn version(db: &Db, known: usize) -> Result<usize> {
     if ours { Ok(found) } else { Err(Error::Foreign) }
 }
 
-/// Opens a database that a running bot may hold, without creating or migrating it.
+/// Opens a database that a running bot may hold, without creating or changing it.
 pub(super) fn visit(path: &Path) -> Result<Db> {
-    path.metadata().map_err(Error::file(path))?;
-    let db = Db::new(Connection::open(path)?)?;
+    let real = path.canonicalize().map_err(Error::file(path))?;
+    // The last connection to close folds the log into the file, unless it is read-only. Where there is no log, though,
+    // a read-only one would leave an empty one behind.
+    let connection = match ["-wal", "-shm"].map(|suffix| beside(&real, suffix).exists()) {
+        [false, _] => Connection::open(path),
+        [true, false] => Connection::open(uri(&real, "mode=ro")),
+        [true, true] => Connection::open(uri(&real, "mode=ro&readonly_shm=1")),
+    };
+    let db = Db::new(connection?)?;
     version(&db, migrations().len())?;
     Ok(db)
+}
+
+fn uri(path: &Path, query: &str) -> String {
+    let escaped = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02X}"));
+    format!("file:{}?{query}", crate::text::list(escaped, ""))
 }
 
 /// Options for a file that only its owner can read.

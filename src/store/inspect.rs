@@ -18,7 +18,8 @@ pub fn state(database: &Path) -> Result<State> {
     let db = file::visit(database)?;
     let new = file::open(&Location::Memory)?.db;
     let version = |db: &Db| db.value("PRAGMA user_version", []).map(|Count(version)| version);
-    Ok(if db.connection.is_readonly(rusqlite::MAIN_DB)? {
+    // A visit may be read-only by choice. This other connection reads nothing, and so never opens the log.
+    Ok(if file::connect(database)?.connection.is_readonly(rusqlite::MAIN_DB)? {
         State::ReadOnly
     } else if version(&db)? < version(&new)? {
         State::Behind

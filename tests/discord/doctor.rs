@@ -1,6 +1,8 @@
 //! `fatekeeper doctor`, and the same findings in the log of a bot that starts.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::path::PathBuf;
 
 use serde_json::json;
 
@@ -118,4 +120,26 @@ async fn the_machine_is_checked_whatever_is_wrong_with_the_token() {
     assert_eq!(fs::read(table.database()).unwrap(), b"");
     table.env.push(("FATEKEEPER_DB", table.database().join("inside.db").display().to_string()));
     finds(&doctor(&table).await, "FAULT", "Database", "No file can be made");
+}
+
+#[tokio::test]
+async fn the_files_of_a_bot_that_crashed_or_stopped_are_left_byte_for_byte() {
+    let (mut table, ..) = campaign::ready().await;
+    let log = PathBuf::from(format!("{}-wal", table.database().display()));
+    for crashed in [true, false] {
+        if crashed {
+            table.bot().kill().await;
+        } else {
+            table.start_bot().await;
+            table.stop_bot().await;
+        }
+        let files = || -> BTreeMap<_, _> {
+            let paths = fs::read_dir(table.folder.path()).unwrap().map(|file| file.unwrap().path());
+            paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+        };
+        let before = files();
+        assert_eq!(before.get(&log).is_some_and(|log| !log.is_empty()), crashed);
+        finds(&doctor(&table).await, "ok", "Database", "1 campaign");
+        assert!(files() == before, "crashed: {crashed}");
+    }
 }
