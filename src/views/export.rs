@@ -146,6 +146,8 @@ pub fn campaign(campaign: &Campaign, reading: &Reading) -> Result<Private, Error
 pub struct Arrival {
     pub characters: usize,
     pub npcs: usize,
+    /// Those of either kind that were past the limit in play.
+    pub retired: usize,
     pub changes: usize,
     pub rolls: usize,
 }
@@ -158,11 +160,20 @@ impl Arrival {
             (self.changes, "change"),
             (self.rolls, "roll"),
         ];
-        Private::text(format!(
+        let receipt = Private::text(format!(
             "{} is here: {}. You are its only GM, and `/campaign add-gm` adds others.\n\
              -# Players get direct messages again once they have used a command here.",
             bold(&gm.campaign.name),
             text::list(counts.map(|(count, noun)| text::plural(count, noun)), ", "),
+        ));
+        if self.retired == 0 {
+            return receipt;
+        }
+        receipt.noting(&format!(
+            "Only {} characters and as many NPCs can be in play, so the newest {} arrived retired, with their \
+             sheets and ledgers. `/gm status` brings one back when there is room.",
+            limits::import::IN_PLAY,
+            self.retired
         ))
     }
 }

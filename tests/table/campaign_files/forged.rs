@@ -105,6 +105,13 @@ fn a_file_holds_no_more_characters_than_a_campaign_can() {
     let copy = |id: u32| with(&with(&boris, "/id", json!(id)), "/name", json!(format!("Boris {id}")));
     file["characters"].as_array_mut().unwrap().extend((10..1_109).map(copy));
     import(table.seat("gm"), &file).refused("more characters than the limit of 1100");
+    let elsewhere = table.seat("gm").in_server(21);
+    import(elsewhere, &with(&file, "/format", json!(1)))
+        .says("1101 characters")
+        .says("newest 1 arrived retired");
+    import(table.seat("gm").in_server(22), &super::export(elsewhere))
+        .says("1101 characters")
+        .omits("retired");
 
     // The first release could export one too many.
     file["characters"].as_array_mut().unwrap().truncate(1_002);

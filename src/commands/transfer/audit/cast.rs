@@ -26,6 +26,16 @@ pub struct Cast {
 }
 
 impl Cast {
+    /// Retires a character who would be one too many in play, and says whether it did.
+    pub fn retire_if_full(&self, character: &mut Character) -> bool {
+        let in_play = if character.owner.is_none() { self.npcs_in_play } else { self.players_in_play };
+        let is_too_many = character.status.takes_a_place() && in_play >= most::IN_PLAY;
+        if is_too_many {
+            character.status = Status::Retired;
+        }
+        is_too_many
+    }
+
     pub fn admit(&mut self, game: &dyn Game, character: &mut Character) -> Result<(), Refusal> {
         self::character(game, character).map_err(within(&character.name))?;
         let npc = character.owner.is_none();

@@ -99,7 +99,7 @@ impl<'a> Audit<'a> {
     /// A refusal can come after any number of pieces have been accepted.
     pub fn run(mut self, accept: Accept) -> Result<Arrival> {
         let game = self.rules(accept)?;
-        let (characters, npcs) = self.characters(&*game, accept)?;
+        let (characters, npcs, retired) = self.characters(&*game, accept)?;
         self.changes(accept)?;
         let rolls = self.rolls(accept)?;
         self.drafts(accept)?;
@@ -114,6 +114,7 @@ impl<'a> Audit<'a> {
         Ok(Arrival {
             characters,
             npcs,
+            retired,
             changes: self.document.count("changes")?,
             rolls: self.document.count("rolls")?,
         })
@@ -139,12 +140,14 @@ impl<'a> Audit<'a> {
         in_force.map_err(|problems| rejected(&problems))
     }
 
-    /// Returns how many player characters and how many NPCs a command can find.
-    fn characters(&mut self, game: &dyn Game, accept: Accept) -> Result<(usize, usize)> {
-        let (mut cast, mut found) = (Cast::default(), [0, 0]);
+    /// Returns how many player characters and how many NPCs a command can find, and how many had to be retired.
+    fn characters(&mut self, game: &dyn Game, accept: Accept) -> Result<(usize, usize, usize)> {
+        let (mut cast, mut found, mut retired) = (Cast::default(), [0, 0], 0);
         self.document.each("characters", |_, mut character: Character| {
             if let Some(upgrade) = &mut self.upgrade {
                 upgrade.character(&mut character);
+                // The first release's undo could bring any number back into play.
+                retired += usize::from(cast.retire_if_full(&mut character));
             }
             self.ids.character(&mut character.id)?;
             cast.admit(game, &mut character)?;
@@ -156,7 +159,7 @@ impl<'a> Audit<'a> {
             found[usize::from(character.owner.is_none())] += usize::from(character.status != Status::Erased);
             accept(Piece::Character(character))
         })?;
-        Ok(found.into())
+        Ok((found[0], found[1], retired))
     }
 
     fn changes(&mut self, accept: Accept) -> Result<()> {
