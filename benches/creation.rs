@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use fatekeeper::dice::Fair;
-use fatekeeper::rules::engine::{Steps, Turn, run};
+use fatekeeper::rules::procedure::{Steps, Turn, run};
 use fatekeeper::rules::{FateMode, Method, Options, SYSTEMS, Start};
 
 fn quick_character(criterion: &mut Criterion) {

@@ -33,9 +33,9 @@ ids! {
     ChangeNumber,
     /// A campaign's rules as one upload left them.
     RulesId,
-    LetterId,
+    OutboxId,
     /// Something that waits for a GM. Only GMs see it.
-    PetitionId,
+    InboxItemId,
 }
 
 impl RequestId {

@@ -1,6 +1,6 @@
 //! Fatekeeper: a Discord bot for remote role-playing groups.
 //!
-//! [`discord`] and [`terminal`] turn what a member does into a [`chat::Request`]. [`commands::Keeper`] answers
+//! [`discord`] and [`terminal`] turn what a member does into a [`chat::Request`]. [`commands::App`] answers
 //! it from the [`store`], by the [`rules`] and the [`dice`], in [`views`] that are each built for one audience.
 //! `docs/architecture.md` has the whole picture.
 
@@ -17,4 +17,5 @@ pub mod store;
 pub mod terminal;
 pub mod text;
 pub mod time;
+pub mod transfer;
 pub mod views;

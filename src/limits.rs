@@ -43,7 +43,7 @@ pub const PORTRAIT_PIXELS: u32 = 256;
 /// Creations, or advances, that one member has under way in a campaign.
 pub const DRAFTS: usize = 5;
 /// One member's requests of one kind in a GM's inbox.
-pub const PETITIONS: usize = 50;
+pub const INBOX_ITEMS: usize = 50;
 /// NPCs made by one command.
 pub const NPCS_AT_ONCE: i64 = 20;
 /// Characters in one order of initiative, and sheets that a requested check looks through for its stat.

@@ -6,8 +6,9 @@ mod plain;
 
 use icu_properties::CodePointSetData;
 use icu_properties::props::DefaultIgnorableCodePoint;
+use itertools::join;
 use std::borrow::Cow;
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -158,14 +159,14 @@ pub fn named<T>(
     let (mut fitting, others) = fitting(typed, items, &name);
     let typed = shorten(typed, crate::limits::NAME);
     if fitting.len() > 1 {
-        let names = list(fitting.iter().take(8).map(name), ", ");
+        let names = join(fitting.iter().take(8).map(name), ", ");
         refuse!("More than one {kind} fits \"{typed}\": {names}. Give the whole name.");
     }
     fitting.pop().ok_or_else(|| {
         let hint = match nearest(&typed, others.iter().map(&name)) {
             Some(nearest) => format!(" Did you mean {nearest}?"),
             None if others.is_empty() => String::new(),
-            None => format!(" Pick one such as {}.", list(others.iter().take(3).map(&name), " or ")),
+            None => format!(" Pick one such as {}.", join(others.iter().take(3).map(&name), " or ")),
         };
         refusal!("There is no {kind} called \"{typed}\".{hint}")
     })
@@ -196,16 +197,7 @@ pub fn is_hidden(letter: char) -> bool {
 
 /// `text` on one line, without control characters or stray spaces.
 pub fn one_line(text: &str) -> String {
-    list(text.split(|c: char| c.is_whitespace() || is_hidden(c)).filter(|word| !word.is_empty()), " ")
-}
-
-/// The items with `separator` between them.
-pub fn list<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    let mut joined = String::new();
-    for (index, item) in items.into_iter().enumerate() {
-        let _ = write!(joined, "{}{item}", if index == 0 { "" } else { separator });
-    }
-    joined
+    join(text.split(|c: char| c.is_whitespace() || is_hidden(c)).filter(|word| !word.is_empty()), " ")
 }
 
 /// The items of a typed list, which commas, semicolons or line breaks part.

@@ -3,7 +3,7 @@
 //! `gm`, `ann` and a `newcomer` sit at the campaign's table; a `host` and a `guest` are new to a server without one.
 //! `{n}` is a new number in each sample, and an upload is the last file that was downloaded.
 
-use fatekeeper::commands::{self, Kind};
+use fatekeeper::commands::{self, ParamKind};
 
 use crate::seat::{self, Seat, fresh_id};
 use crate::standin::{Discord, Reply};
@@ -157,7 +157,7 @@ pub fn ensure_complete() {
     let cases = GROUPS.iter().flat_map(|(cases, _)| cases.iter());
     let timed: Vec<_> =
         cases.flat_map(|case| steps(case)).filter(|step| step.timed).map(|step| step.what).collect();
-    let source = |kind| if let Kind::Suggested { source, .. } = kind { Some(source) } else { None };
+    let source = |kind| if let ParamKind::Suggested { source, .. } = kind { Some(source) } else { None };
     let run: Vec<_> =
         timed.iter().filter(|what| what.starts_with('/')).map(|line| seat::parse(line).0.path).collect();
     let typed = timed.iter().filter_map(|what| seat::parse(what.strip_prefix("types ")?).1.pop());

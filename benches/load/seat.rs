@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::SystemTime;
 
-use fatekeeper::commands::{self, Command, Kind, Param};
+use fatekeeper::commands::{self, Command, Param, ParamKind};
 use serde_json::{Value, json};
 
 use crate::standin::{APPLICATION, Discord, Reply, user};
@@ -119,20 +119,22 @@ impl<'a> Seat<'a> {
         let ((command, typed), mut resolved) = (parse(line), json!({}));
         let option = |(param, text): (&Param, String)| {
             let (kind, value) = match param.kind {
-                Kind::Text { .. } | Kind::Suggested { .. } | Kind::OneOf(_) => (3, json!(text)),
-                Kind::Integer { .. } => (4, text.parse().unwrap()),
-                Kind::Flag => (5, text.parse().unwrap()),
-                Kind::Member => {
+                ParamKind::Text { .. } | ParamKind::Suggested { .. } | ParamKind::OneOf(_) => {
+                    (3, json!(text))
+                }
+                ParamKind::Integer { .. } => (4, text.parse().unwrap()),
+                ParamKind::Flag => (5, text.parse().unwrap()),
+                ParamKind::Member => {
                     resolved["users"][&text] = user(&text);
                     (6, json!(text))
                 }
-                Kind::Channel => {
+                ParamKind::Channel => {
                     // The member may see it and write in it.
                     resolved["channels"][&text] =
                         json!({"id": text, "type": 0, "name": "den", "permissions": "3072"});
                     (7, json!(text))
                 }
-                Kind::File { .. } => {
+                ParamKind::File { .. } => {
                     let url = format!("http://{}/upload", self.discord.address);
                     let size = self.discord.upload.lock().unwrap().len();
                     resolved["attachments"]["1"] =

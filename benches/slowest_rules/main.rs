@@ -13,9 +13,10 @@ use std::time::{Duration, Instant};
 
 use fatekeeper::dice::{Dice, Fair};
 use fatekeeper::limits;
-use fatekeeper::rules::engine::{Steps, Turn, any_of, run};
+use fatekeeper::rules::procedure::{Steps, Turn, any_of, run};
 use fatekeeper::rules::{
-    Check, Context, FateMode, Game, Gear, Item, Method, Options, Purse, SavedSheet, Sheet, Start, System,
+    Check, FateMode, Game, Gear, Item, Method, Options, OwnerBalances, SavedSheet, Sheet, SheetContext,
+    Start, System,
 };
 use games::{BUILDERS, Builder, GOODS};
 use plan::Plan;
@@ -157,7 +158,7 @@ fn slowest_use(game: &dyn Game, saved: &SavedSheet, plan: &Plan) -> Option<(Dura
         .map(|name| Item::new(name, 1.0))
         .collect();
     let (options, stored) = (Options::default(), serde_json::to_string(&items).ok()?);
-    let purse = Purse { xp: 1_000, money: 1_000, ..Purse::default() };
+    let balances = OwnerBalances { xp: 1_000, money: 1_000, ..OwnerBalances::default() };
     let check = |sheet: &mut dyn Sheet| {
         let stats = sheet.stats();
         let stat = stats.last().map_or("", String::as_str);
@@ -172,7 +173,7 @@ fn slowest_use(game: &dyn Game, saved: &SavedSheet, plan: &Plan) -> Option<(Dura
     let uses: [(_, Use); 7] = [
         ("layout", &|sheet| drop((sheet.summary(), sheet.layout()))),
         ("values", &|sheet| drop(sheet.values())),
-        ("offers", &|sheet| drop(sheet.offers(&purse))),
+        ("offers", &|sheet| drop(sheet.offers(&balances))),
         ("initiative", &|sheet| drop(sheet.initiative(&mut Fair::seeded(0, 0)))),
         ("damage", &|sheet| drop((sheet.harm(1, false), sheet.health(), sheet.save()))),
         ("check", &check),
@@ -181,7 +182,7 @@ fn slowest_use(game: &dyn Game, saved: &SavedSheet, plan: &Plan) -> Option<(Dura
     let time = |(name, act): (_, Use)| {
         let (time, opened) = timed(|| {
             let gear: Gear = serde_json::from_str(&stored).ok()?;
-            game.open(saved, Context { options: &options, gear: &gear })
+            game.open(saved, SheetContext { options: &options, gear: &gear })
                 .ok()
                 .map(|mut sheet| act(&mut *sheet))
         });

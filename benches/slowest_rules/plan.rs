@@ -101,6 +101,6 @@ impl fmt::Display for Plan {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sizes = self.sizes.borrow();
         let grown = sizes.iter().filter(|(_, (size, _))| *size > 1);
-        out.write_str(&fatekeeper::text::list(grown.map(|(name, (size, _))| format!("{name} {size}")), ", "))
+        out.write_str(&itertools::join(grown.map(|(name, (size, _))| format!("{name} {size}")), ", "))
     }
 }

@@ -14,7 +14,7 @@
 use std::cell::Cell;
 
 use fatekeeper::chat::{Arg, Input, Member, Message, Place, Reply, Request, Upload};
-use fatekeeper::commands::{Chance, Clock, Keeper, Quota, Setup};
+use fatekeeper::commands::{App, Clock, DiceSource, Quota, Setup};
 use fatekeeper::ids::{ChannelId, MemberId, RequestId, ServerId};
 use fatekeeper::rules::SYSTEMS;
 use fatekeeper::store::Location;
@@ -26,22 +26,22 @@ use serde_json::{Value, json};
 use tokio::runtime::{Builder, Runtime};
 
 struct Table {
-    keeper: Keeper,
+    app: App,
     runtime: Runtime,
     requests: Cell<u64>,
 }
 
 impl Table {
     fn new() -> Self {
-        let (database, chance, quota) = (Location::Memory, Chance::seeded(1), Quota::default());
-        let keeper = Keeper::open(Setup { database, chance, clock: Clock::system(), quota }).unwrap();
-        Self { keeper, runtime: Builder::new_current_thread().build().unwrap(), requests: Cell::new(1) }
+        let (database, chance, quota) = (Location::Memory, DiceSource::seeded(1), Quota::default());
+        let app = App::open(Setup { database, chance, clock: Clock::system(), quota }).unwrap();
+        Self { app, runtime: Builder::new_current_thread().build().unwrap(), requests: Cell::new(1) }
     }
 
     /// The reply, unless it is a refusal.
     fn run(&self, server: u64, path: &str, args: &[(&str, Arg)]) -> Option<Message> {
         let args = args.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
-        let response = self.runtime.block_on(self.keeper.handle(Request {
+        let response = self.runtime.block_on(self.app.handle(Request {
             id: RequestId(self.requests.replace(self.requests.get() + 1)),
             member: Member { id: MemberId(101), manages_server: false, is_bot: false },
             place: Place {

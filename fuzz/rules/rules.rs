@@ -15,7 +15,7 @@
 mod dice;
 #[path = "../../src/limits.rs"]
 mod limits;
-#[path = "../../src/rules/pack/tests/playing.rs"]
+#[path = "../../src/rules/file/tests/playing.rs"]
 mod playing;
 #[path = "../../src/refusal.rs"]
 mod refusal;
@@ -27,7 +27,7 @@ mod text;
 use rules::System;
 
 libfuzzer_sys::fuzz_target!(|upload: &str| {
-    let system = System::named_in(upload).unwrap_or(&rules::custom::SYSTEM);
+    let system = System::named_in(upload).unwrap_or(&rules::games::custom::SYSTEM);
     match system.amend(system.text, upload) {
         Ok(amended) => {
             let stored = system.read(&amended.text).expect("rules that were accepted load again");

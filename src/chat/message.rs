@@ -75,11 +75,11 @@ pub enum Control {
 pub struct Button {
     pub id: String,
     pub label: String,
-    pub style: Style,
+    pub style: ButtonStyle,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Style {
+pub enum ButtonStyle {
     Main,
     Plain,
     Danger,

@@ -5,7 +5,7 @@ mod request;
 mod response;
 
 pub use message::{
-    Attachment, Button, Card, Control, Form, FormInput, Menu, MenuOption, Message, Style, Tone,
+    Attachment, Button, ButtonStyle, Card, Control, Form, FormInput, Menu, MenuOption, Message, Tone,
 };
 pub use request::{Arg, Args, Input, Member, NamedChannel, Permission, Place, Request, Upload};
-pub use response::{Address, Delivery, Letter, Reply, Response, Suggestion};
+pub use response::{Address, Delivery, OutboxMessage, Reply, Response, Suggestion};

@@ -1,7 +1,7 @@
 //! What the bot does about a request.
 
 use super::{Form, Message};
-use crate::ids::{ChannelId, LetterId, MemberId, MessageId, RequestId};
+use crate::ids::{ChannelId, MemberId, MessageId, OutboxId, RequestId};
 
 /// Everything in it is already committed.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,12 +12,12 @@ pub struct Response {
     /// The reply is a public panel that later letters will rewrite, so its message's id must be reported.
     pub panel: Option<RequestId>,
     /// To send after the reply, in order.
-    pub letters: Vec<Letter>,
+    pub outbox: Vec<OutboxMessage>,
 }
 
 impl From<Reply> for Response {
     fn from(reply: Reply) -> Self {
-        Self { reply, changed: false, panel: None, letters: Vec::new() }
+        Self { reply, changed: false, panel: None, outbox: Vec::new() }
     }
 }
 
@@ -44,8 +44,8 @@ pub struct Suggestion {
 
 /// A message of the bot's own, which stays in the outbox until its delivery is reported.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Letter {
-    pub id: LetterId,
+pub struct OutboxMessage {
+    pub id: OutboxId,
     pub to: Address,
     pub message: Message,
 }

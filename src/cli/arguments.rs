@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use itertools::join;
 
 use crate::dice::{self, Fair, Glossary, Style, Throw};
 use crate::rules::{SYSTEMS, System};
-use crate::text;
 
 const SETTINGS: &str = "\
 With no command, fatekeeper runs the bot. Settings come from the environment, or from .env in this folder:
@@ -160,7 +160,7 @@ impl Expression {
     pub fn parse(&self) -> Result<Throw, dice::Error> {
         let parse = |typed: &str| Throw::parse_in(typed, Some(self.style), &Glossary::default());
         // A terminal has nobody to hide a roll from, so "secret" can only be a label.
-        parse(&text::list(self.words.iter().map(|word| word.trim()), " ")).or_else(|error| {
+        parse(&join(self.words.iter().map(|word| word.trim()), " ")).or_else(|error| {
             error.secrecy().and_then(|secrecy| secrecy.labelled.as_deref()).map(parse).unwrap_or(Err(error))
         })
     }
@@ -175,5 +175,5 @@ fn styles() -> impl TypedValueParser<Value = Style> {
 }
 
 fn games(about: &str) -> String {
-    format!("{about}: {}", text::list(SYSTEMS.map(|system| system.id), ", "))
+    format!("{about}: {}", join(SYSTEMS.map(|system| system.id), ", "))
 }

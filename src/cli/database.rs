@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 
+use itertools::join;
+
 use super::Error;
 use crate::ids::ServerId;
 use crate::refusal::refuse;
@@ -18,7 +20,7 @@ pub fn verify(database: &Path, out: &mut impl Write) -> Result<(), Error> {
     let Verified { problems, campaigns, characters, entries } = store::verify(database)?;
     let database = database.display();
     if !problems.is_empty() {
-        refuse!("{database} has {}:\n  {}", plural(problems.len(), "problem"), text::list(&problems, "\n  "));
+        refuse!("{database} has {}:\n  {}", plural(problems.len(), "problem"), join(&problems, "\n  "));
     }
     let (campaigns, characters) = (plural(campaigns, "campaign"), plural(characters, "character"));
     Ok(writeln!(out, "{database} is sound: {campaigns}, {characters}, {}.", plural(entries, "ledger line"))?)
@@ -42,7 +44,7 @@ pub fn purge_server(
     let purged = found.iter().filter(|_| confirmed).try_for_each(|campaign| purge(campaign.id));
     super::serve::runtime()?.block_on(store.close());
     purged?;
-    let names = text::list(found.iter().map(|campaign| text::one_line(&campaign.name)), "\n  ");
+    let names = join(found.iter().map(|campaign| text::one_line(&campaign.name)), "\n  ");
     let count = plural(found.len(), "campaign");
     match (found.is_empty(), confirmed) {
         (true, _) => refuse!("Server {server} has no campaigns in {}.", database.display()),

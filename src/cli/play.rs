@@ -8,7 +8,7 @@ use tracing::level_filters::LevelFilter;
 use super::arguments::Play;
 use super::settings::Settings;
 use super::{Error, log};
-use crate::commands::{Chance, Clock, Keeper, Quota, Setup};
+use crate::commands::{App, Clock, DiceSource, Quota, Setup};
 use crate::store::Location;
 use crate::terminal::{self, Screen, Session};
 use crate::time::Time;
@@ -21,13 +21,13 @@ pub fn run(play: Play, out: &mut impl Write) -> Result<(), Error> {
     log::start(&Settings::default(), LevelFilter::WARN)?;
     let at_keyboard = io::stdin().is_terminal();
     let repeats = !at_keyboard && play.luck.seed.is_some() && play.keep.is_none();
-    let keeper = Keeper::open(Setup {
+    let app = App::open(Setup {
         database: play.keep.map_or(Location::Memory, Location::File),
-        chance: play.luck.seed.map_or_else(Chance::os, Chance::seeded),
+        chance: play.luck.seed.map_or_else(DiceSource::os, DiceSource::seeded),
         clock: if repeats { Clock::new(|| SCRIPT_TIME) } else { Clock::system() },
         quota: Quota::NONE,
     })?;
-    let mut session = Session::new(keeper, Screen::stdout(), PathBuf::from("."))?;
+    let mut session = Session::new(app, Screen::stdout(), PathBuf::from("."))?;
     let played = if at_keyboard {
         terminal::converse(&mut session, out)
     } else {

@@ -3,11 +3,13 @@
 use std::io::Write;
 use std::path::Path;
 
+use itertools::join;
+
 use super::Error;
 use super::arguments::{CheckRules, Generate};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::System;
-use crate::rules::pack::Problem;
+use crate::rules::file::Problem;
 use crate::terminal::{self, Roster, Screen};
 use crate::{commands, limits, text};
 
@@ -33,7 +35,7 @@ pub fn check(asked: &CheckRules, out: &mut impl Write) -> Result<(), Error> {
         refuse!("{file}: This is not UTF-8 text. Save it as UTF-8.")
     };
     let listed = |problems: Vec<Problem>| {
-        Refusal(text::list(problems.into_iter().map(|problem| located(&asked.file, problem)), "\n"))
+        Refusal(join(problems.into_iter().map(|problem| located(&asked.file, problem)), "\n"))
     };
     let system = asked.system.map_or_else(|| System::named_in(&rules), Ok).map_err(listed)?;
     let changes = system.amend(system.text, &rules).map_err(listed)?.changes;
@@ -41,7 +43,7 @@ pub fn check(asked: &CheckRules, out: &mut impl Write) -> Result<(), Error> {
     let count = text::plural(changes.len(), "change");
     let heading = format!("{file} is good: {count} to the built-in rules of {}.", system.title);
     let lines = [heading].into_iter().chain(changes.iter().map(|change| format!("  {change}")));
-    Ok(write!(out, "{}", Screen::default().plain(&text::list(lines, "\n")))?)
+    Ok(write!(out, "{}", Screen::default().plain(&join(lines, "\n")))?)
 }
 
 /// `FILE:LINE: text`, which editors can jump to.

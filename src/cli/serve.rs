@@ -10,7 +10,7 @@ use tracing::level_filters::LevelFilter;
 use super::doctor::Depth;
 use super::settings::Settings;
 use super::{Error, doctor, log};
-use crate::commands::{Chance, Clock, Keeper, Setup};
+use crate::commands::{App, Clock, DiceSource, Setup};
 use crate::discord::{self, Finding};
 use crate::refusal::{Refusal, refuse};
 use crate::store::Location;
@@ -35,14 +35,14 @@ pub fn run(settings: &Settings) -> Result<(), Error> {
 
     let database = settings.database()?;
     info!("Fatekeeper {}, with the database {}", env!("CARGO_PKG_VERSION"), database.display());
-    let chance = seed.map_or_else(Chance::os, Chance::seeded);
+    let chance = seed.map_or_else(DiceSource::os, DiceSource::seeded);
     let location = Location::File(database.clone());
-    let keeper = Keeper::open(Setup { database: location, chance, clock: Clock::system(), quota })?;
+    let app = App::open(Setup { database: location, chance, clock: Clock::system(), quota })?;
 
     let runtime = runtime()?;
     runtime
         .spawn_blocking(move || doctor::machine(&database, Depth::Glance).into_iter().for_each(Finding::log));
-    Ok(runtime.block_on(discord::run(connection, Arc::new(keeper)))?)
+    Ok(runtime.block_on(discord::run(connection, Arc::new(app)))?)
 }
 
 /// `None` if there is no token.

@@ -1,45 +1,21 @@
 //! Characters that the dice make whole: a GM's NPCs, and those of the command line.
 
-use super::create::Identity;
+use itertools::join;
+
+use super::ops::new_characters::Identity;
 use crate::chat::Message;
 use crate::dice::Dice;
 use crate::ids::{CampaignId, CharacterId};
-use crate::refusal::{Refusal, refusal, refuse};
-use crate::rules::engine::{self, Pilot, Steps, Stop, Turn};
+use crate::refusal::{Refusal, refusal};
+use crate::rules::procedure::wish::wished_for;
 use crate::rules::{
-    Account, Context, Created, FateMode, Game, Method, Options, Posting, Start, System, invent_name,
+    Account, FateMode, Game, Method, Options, Posting, SheetContext, Start, System, invent_name,
 };
 use crate::store::characters::{Character, Origin};
 use crate::store::ledger::{Balances, Entry};
-use crate::text;
 use crate::time::Clock;
 use crate::views::export::CharacterFile;
 use crate::views::sheet::TableView;
-
-/// A wish that this many characters don't meet is taken to be impossible.
-const TRIES: usize = 3_000;
-
-/// Rolls characters until one is all that was wished for, so that it breaks no rule to get there.
-pub fn wished_for(
-    game: &dyn Game,
-    start: &Start,
-    wishes: &[String],
-    dice: &mut dyn Dice,
-) -> Result<Created, Refusal> {
-    for _ in 0..TRIES {
-        let turn = Turn { pilot: Pilot::Npc { wishes: wishes.into() }, ..Turn::default() };
-        let progress = engine::run(Steps::automatic(), turn, dice, |t| game.create(t, start));
-        match progress.outcome {
-            Ok(created) if progress.unmet.is_empty() => return Ok(created),
-            Err(Stop::Refused(refusal)) if wishes.is_empty() => return Err(refusal),
-            _ => {}
-        }
-    }
-    refuse!(
-        "The rules make no new character that is {}. Ask for less, then use /gm career or /gm set.",
-        text::list(wishes, " and ")
-    )
-}
 
 /// A character that belongs to no campaign.
 pub struct Generated {
@@ -50,7 +26,7 @@ pub struct Generated {
 }
 
 pub fn generate(system: &'static System, dice: &mut dyn Dice) -> Result<Generated, Refusal> {
-    let game = system.built_in().map_err(|problems| refusal!("{}", text::list(problems, " ")))?;
+    let game = system.built_in().map_err(|problems| refusal!("{}", join(problems, " ")))?;
     let options = Options::default();
     let created = wished_for(
         &*game,
@@ -90,7 +66,7 @@ impl Generated {
         let character = &self.character;
         let layout = self
             .game
-            .open(&character.sheet, Context { options: &Options::default(), gear: &character.gear })?
+            .open(&character.sheet, SheetContext { options: &Options::default(), gear: &character.gear })?
             .layout();
         let (mode, terms, open_fate) =
             (FateMode::Open, self.game.terms(), self.balance(Account::Fate, usize::MAX));

@@ -4,28 +4,32 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::answer::{Answer, Outcome, Result};
-use super::definition::{Authority, Command, Handler, Kind, Param, about_family, all};
-use super::dispatch::stale;
-use super::library::Rulebook;
-use super::scene::Scene;
-use super::suggest::Source;
+use itertools::join;
+
+use super::frame::answer::{Answer, Outcome};
+use super::frame::context::Context;
+use super::frame::definition::{Authority, Command, Handler};
+use super::frame::failure::{Result, stale};
+use super::frame::param::{Param, ParamKind, Suggestions};
+use super::frame::rules_cache::Rulebook;
+use super::registry;
+use super::registry::{about_family, all};
 use crate::chat::Card;
-use crate::limits;
 use crate::refusal::refuse;
-use crate::rules::engine::Token;
+use crate::rules::procedure::Token;
 use crate::rules::{SYSTEMS, Topic};
 use crate::store::access::Viewer;
-use crate::text::{self, Plain};
+use crate::text::Plain;
 use crate::views::Private;
 use crate::views::help::{label, topic};
 use crate::views::markdown::clipped;
+use crate::{limits, text};
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "help",
     about: "Learn a command or the dice, or look up a career, species or table",
     example: "/help topic:dice",
-    options: &[Param::suggested("topic", "A command, dice, or anything in the rules", Source::Help)],
+    options: &[Param::suggested("topic", "A command, dice, or anything in the rules", Suggestions::Help)],
     handler: Handler::Anywhere(help),
 }];
 
@@ -64,10 +68,10 @@ fn families() -> BTreeSet<&'static str> {
 }
 
 /// The rules that a look-up searches: this campaign's, or else every game's.
-fn shelf(scene: &Scene, viewer: Option<&Viewer>) -> Result<Vec<(&'static str, Arc<Rulebook>)>> {
+fn shelf(ctx: &Context, viewer: Option<&Viewer>) -> Result<Vec<(&'static str, Arc<Rulebook>)>> {
     match viewer.map(|viewer| &viewer.campaign) {
-        Some(campaign) => Ok(vec![(campaign.system.title, scene.rulebook(campaign)?)]),
-        None => SYSTEMS.iter().map(|system| Ok((system.title, scene.built_in(system)?))).collect(),
+        Some(campaign) => Ok(vec![(campaign.system.title, ctx.rulebook(campaign)?)]),
+        None => SYSTEMS.iter().map(|system| Ok((system.title, ctx.built_in(system)?))).collect(),
     }
 }
 
@@ -78,20 +82,20 @@ fn topics<'a>(
 }
 
 /// Everything that `/help` knows of.
-pub fn subjects(scene: &Scene, viewer: Option<&Viewer>) -> Result<Vec<String>> {
+pub fn subjects(ctx: &Context, viewer: Option<&Viewer>) -> Result<Vec<String>> {
     let paths = all().map(|command| command.path).filter(|path| path.contains(' '));
     let commands = std::iter::once(DICE).chain(families()).chain(paths).map(String::from);
-    Ok(commands.chain(topics(&shelf(scene, viewer)?).map(|(_, topic)| label(topic))).collect())
+    Ok(commands.chain(topics(&shelf(ctx, viewer)?).map(|(_, topic)| label(topic))).collect())
 }
 
-fn help(scene: &mut Scene) -> Outcome {
-    let Some(typed) = scene.args.text("topic") else {
+fn help(ctx: &mut Context) -> Outcome {
+    let Some(typed) = ctx.args.text("topic") else {
         return Ok(Private::new(Card::new("Fatekeeper", OVERVIEW)).into());
     };
     if let Some(card) = about_commands(text::fold(&typed).trim_start_matches('/')) {
         return Ok(Private::new(card).into());
     }
-    let shelf = shelf(scene, scene.viewer_here()?.as_ref())?;
+    let shelf = shelf(ctx, ctx.viewer_here()?.as_ref())?;
     let all = topics(&shelf);
     let exact =
         all.clone().find(|(_, topic)| text::same(&topic.name, &typed) || text::same(&label(topic), &typed));
@@ -127,8 +131,8 @@ fn help(scene: &mut Scene) -> Outcome {
     }
 }
 
-pub fn turn(scene: &mut Scene, token: Token, page: usize) -> Outcome {
-    let shelf = shelf(scene, scene.viewer_here()?.as_ref())?;
+pub fn turn(ctx: &mut Context, token: Token, page: usize) -> Outcome {
+    let shelf = shelf(ctx, ctx.viewer_here()?.as_ref())?;
     let (game, found) =
         topics(&shelf).find(|(_, topic)| Token::of(&label(topic)) == token).ok_or_else(stale)?;
     Ok(Answer::Refresh(topic(game, found, page)))
@@ -144,13 +148,13 @@ fn about_commands(words: &str) -> Option<Card> {
         [] => None,
         [command] => {
             let options = command.params().map(|param| format!("`{}` {}", usage(param), Plain(param.about)));
-            let body = format!("{}.\n`{}`\n\n{}", command.about, command.example, text::list(options, "\n"));
+            let body = format!("{}.\n`{}`\n\n{}", command.about, command.example, join(options, "\n"));
             Some(Card::new(format!("/{}", command.path), body.trim()))
         }
         ref several => {
             let lines = several.iter().map(|command| format!("`/{}` {}", command.path, command.about));
             Some(
-                Card::new(format!("/{words}"), text::list(lines, "\n"))
+                Card::new(format!("/{words}"), join(lines, "\n"))
                     .footer("/help with a whole command shows its options."),
             )
         }
@@ -171,15 +175,15 @@ pub fn reference() -> String {
     );
     for family in families() {
         let _ = write!(page, "\n## /{family}\n");
-        if super::find(family).is_none() {
+        if registry::find(family).is_none() {
             let _ = write!(page, "\n{}.\n", about_family(family));
         }
         for command in by_name(|command| command.family() == family) {
             let gm = if command.authority() == Authority::Gm { " (GM)" } else { "" };
             let _ = write!(page, "\n**/{}**{gm}: {}. `{}`\n", command.path, command.about, command.example);
             let options = command.options.iter().map(|param| {
-                let choices = text::list(param.choices().iter().map(|(_, value)| format!("`{value}`")), ", ");
-                let choices = if matches!(param.kind, Kind::OneOf(_)) {
+                let choices = join(param.choices().iter().map(|(_, value)| format!("`{value}`")), ", ");
+                let choices = if matches!(param.kind, ParamKind::OneOf(_)) {
                     format!(" ({choices})")
                 } else {
                     String::new()

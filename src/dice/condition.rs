@@ -3,10 +3,11 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
+use itertools::join;
+
 use super::ErrorKind;
 use super::modifier::Faces;
 use super::ratio::Ratio;
-use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
@@ -182,7 +183,7 @@ impl Display for Condition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Compared(comparison, number) => write!(out, "{}{number}", comparison.symbol()),
-            Self::Among(set) => write!(out, "{{{}}}", text::list(set.faces(), ",")),
+            Self::Among(set) => write!(out, "{{{}}}", join(set.faces(), ",")),
             Self::Even => out.write_str("{even}"),
             Self::Odd => out.write_str("{odd}"),
         }

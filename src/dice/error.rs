@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 
+use itertools::join;
+
 use super::{Names, Reading, Secrecy, StyleReading};
 use crate::limits::dice as limits;
 use crate::refusal::Refusal;
@@ -85,10 +87,10 @@ pub enum ErrorKind {
     #[error("{0} is a word of its own. Put a space before it.")]
     AttachedFlag(String),
     /// The roll can be read in several ways, which give different kinds of answer.
-    #[error("That can be read in more than one way. {}.", text::list(.0, ". "))]
+    #[error("That can be read in more than one way. {}.", join(.0, ". "))]
     Ambiguous(Vec<Reading>),
     /// The member has no style, and the styles would give different odds.
-    #[error("That can be read in more than one way, as dice bots differ. {}.", text::list(.0, ". "))]
+    #[error("That can be read in more than one way, as dice bots differ. {}.", join(.0, ". "))]
     StylesDiffer(Vec<StyleReading>),
     #[error("{0}")]
     Secrecy(Box<Secrecy>),
@@ -319,6 +321,6 @@ impl Display for Limit {
             }
         };
         let thousands = limit.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-        write!(out, "That is past a limit. {before} at most {}{after}.", text::list(thousands, ","))
+        write!(out, "That is past a limit. {before} at most {}{after}.", join(thousands, ","))
     }
 }

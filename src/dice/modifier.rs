@@ -15,7 +15,7 @@ pub struct Faces {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Step {
+pub enum PoolStep {
     /// Chooses among the dice by rank.
     Select(Selection, usize),
     /// Rerolls, once, the dice that the selection would drop.
@@ -72,7 +72,7 @@ pub struct Extras {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Count {
+pub struct Counting {
     pub score: Score,
     pub when: Condition,
 }
@@ -133,24 +133,26 @@ impl Faces {
         let (mut low, mut high) = self.range().into_inner();
         for step in &pool.steps {
             let (when, repeats) = match *step {
-                Step::Select(..) => continue,
-                Step::RollOver if self.sides == 1 => return Err(ErrorKind::Endless),
-                Step::RollOver | Step::RerollRanks(..) => (Comparison::AtLeast.to(low), false),
-                Step::Shift(by) => {
+                PoolStep::Select(..) => continue,
+                PoolStep::RollOver if self.sides == 1 => return Err(ErrorKind::Endless),
+                PoolStep::RollOver | PoolStep::RerollRanks(..) => (Comparison::AtLeast.to(low), false),
+                PoolStep::Shift(by) => {
                     (low, high) = (low.saturating_add(by), high.saturating_add(by));
                     continue;
                 }
-                Step::Raise(least) => {
+                PoolStep::Raise(least) => {
                     (low, high) = (low.max(least), high.max(least));
                     continue;
                 }
-                Step::Lower(most) => {
+                PoolStep::Lower(most) => {
                     (low, high) = (low.min(most), high.min(most));
                     continue;
                 }
-                Step::Filter { when, .. } | Step::Negate(when) | Step::Implode(when) => (when, false),
-                Step::Reroll { once, when } => (when, !once),
-                Step::Explode(explosion, when) => {
+                PoolStep::Filter { when, .. } | PoolStep::Negate(when) | PoolStep::Implode(when) => {
+                    (when, false)
+                }
+                PoolStep::Reroll { once, when } => (when, !once),
+                PoolStep::Explode(explosion, when) => {
                     (self.trigger(when), explosion != Explosion::Once && pool.extras.cap.is_none())
                 }
             };
@@ -160,14 +162,14 @@ impl Faces {
             }
             (low, high) = (low.min(self.lowest), high.max(self.highest()));
             match step {
-                Step::Negate(_) => {
+                PoolStep::Negate(_) => {
                     (low, high) = (low.min(high.saturating_neg()), high.max(low.saturating_neg()));
                 }
-                Step::Explode(Explosion::Penetrating, _) => low = low.min(self.lowest - 1),
-                Step::Explode(Explosion::Compounding, _) if self.lowest < 0 => {
+                PoolStep::Explode(Explosion::Penetrating, _) => low = low.min(self.lowest - 1),
+                PoolStep::Explode(Explosion::Compounding, _) if self.lowest < 0 => {
                     (low, high) = (i64::MIN, i64::MAX);
                 }
-                Step::Explode(Explosion::Compounding, _) => high = i64::MAX,
+                PoolStep::Explode(Explosion::Compounding, _) => high = i64::MAX,
                 _ => {}
             }
         }
@@ -180,7 +182,7 @@ impl Faces {
     }
 }
 
-impl Step {
+impl PoolStep {
     pub fn is_selection(&self) -> bool {
         matches!(self, Self::Select(..))
     }
@@ -251,7 +253,7 @@ impl Explosion {
     }
 }
 
-impl Count {
+impl Counting {
     pub fn worth(self) -> i64 {
         if self.score == Score::Deduction { -1 } else { 1 }
     }

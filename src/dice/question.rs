@@ -2,9 +2,10 @@
 
 use std::fmt::{self, Display};
 
+use itertools::join;
+
 use super::Style;
 use super::error::quote;
-use crate::text;
 
 /// One way to read an ambiguous roll.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +56,7 @@ impl Display for Reading {
 
 impl Display for StyleReading {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}: {}", text::list(self.styles.iter().map(|style| style.title()), ", "), self.label)
+        write!(out, "{}: {}", join(self.styles.iter().map(|style| style.title()), ", "), self.label)
     }
 }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::condition::Condition;
-use super::modifier::{Explosion, Faces, Step};
+use super::modifier::{Explosion, Faces, PoolStep};
 use super::ratio::Ratio;
 use super::tree::{Expr, Members, Pool, Sides, dice_count};
 use super::{Dice, Error, ErrorKind, Limit, Names, error};
@@ -27,13 +27,13 @@ pub struct Record {
 #[derive(Clone, Copy, Debug)]
 pub struct Die {
     pub value: Ratio,
-    pub fate: Fate,
+    pub fate: DieStatus,
     pub exploded: bool,
 }
 
 /// A die ends up kept, dropped or a penalty. With any other fate it led to the next entry in the list.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fate {
+pub enum DieStatus {
     Kept,
     Dropped,
     /// Taken off the total, and no part of the pool.
@@ -49,11 +49,11 @@ pub enum Fate {
 
 impl Die {
     fn showing(value: impl Into<Ratio>) -> Self {
-        Self { value: value.into(), fate: Fate::Kept, exploded: false }
+        Self { value: value.into(), fate: DieStatus::Kept, exploded: false }
     }
 
     pub fn is_final(&self) -> bool {
-        matches!(self.fate, Fate::Kept | Fate::Dropped | Fate::Penalty)
+        matches!(self.fate, DieStatus::Kept | DieStatus::Dropped | DieStatus::Penalty)
     }
 }
 
@@ -90,7 +90,7 @@ pub struct Roller<'a> {
     work: usize,
     /// How many more dice explosions may add to the pool in hand, and the reroll that they meet.
     extras_left: usize,
-    standing_reroll: Option<Step>,
+    standing_reroll: Option<PoolStep>,
 }
 
 impl<'a> Roller<'a> {
@@ -159,7 +159,7 @@ impl<'a> Roller<'a> {
         let list = self.record.dice.get(start..).unwrap_or_default();
         self.record.lengths.push(list.len());
         spend(&mut self.work, list.len() * (1 + pool.counts.len() + pool.highlights.len()))?;
-        let counted = |die: &&Die| matches!(die.fate, Fate::Kept | Fate::Penalty);
+        let counted = |die: &&Die| matches!(die.fate, DieStatus::Kept | DieStatus::Penalty);
         let mut kept = list.iter().filter(counted).map(|die| die.value);
         if pool.counts.is_empty() {
             Ok(kept.try_fold(Ratio::ZERO, Ratio::plus)?)
@@ -183,7 +183,7 @@ impl<'a> Roller<'a> {
         self.allow(count)?;
         let start = self.record.dice.len();
         self.record.dice.reserve(count + 4);
-        if matches!(pool.steps.first(), Some(Step::RollOver)) {
+        if matches!(pool.steps.first(), Some(PoolStep::RollOver)) {
             return self.roll_over(count, faces).map(|()| start);
         }
         (self.extras_left, self.standing_reroll) =
@@ -243,15 +243,15 @@ impl<'a> Roller<'a> {
 
     /// Applies a step to the list that begins at `start`. A group has no faces to roll again.
     #[inline]
-    fn apply(&mut self, step: Step, start: usize, faces: Option<Faces>) -> Result<(), Error> {
+    fn apply(&mut self, step: PoolStep, start: usize, faces: Option<Faces>) -> Result<(), Error> {
         let list = self.record.dice.get_mut(start..).unwrap_or_default();
         let length = list.len();
         spend(&mut self.work, length * if step.is_ranked() { RANKING } else { 1 })?;
         match (step, faces) {
-            (Step::Select(..), _) => each_left_out(step, list, |_, die| die.fate = Fate::Dropped),
-            (Step::RerollRanks(selection, number), Some(faces)) => {
+            (PoolStep::Select(..), _) => each_left_out(step, list, |_, die| die.fate = DieStatus::Dropped),
+            (PoolStep::RerollRanks(selection, number), Some(faces)) => {
                 let mut chosen = vec![false; length];
-                each_left_out(Step::Select(selection, number), list, |at, _| chosen[at] = true);
+                each_left_out(PoolStep::Select(selection, number), list, |at, _| chosen[at] = true);
                 for (die, chosen) in self.record.dice.split_off(start).into_iter().zip(chosen) {
                     self.record.dice.push(die);
                     if chosen {
@@ -273,28 +273,34 @@ impl<'a> Roller<'a> {
 
     /// Applies a step that treats each die alone to the kept dice from `from` on.
     #[inline]
-    fn apply_to_each(&mut self, step: Step, from: usize, faces: Option<Faces>) -> Result<(), Error> {
+    fn apply_to_each(&mut self, step: PoolStep, from: usize, faces: Option<Faces>) -> Result<(), Error> {
         let mut at = from;
         while let Some(die) = self.record.dice.get_mut(at) {
             let value = die.value;
             match (step, faces) {
-                _ if die.fate != Fate::Kept => {}
-                (Step::Filter { keep, when }, _) if when.holds(value) != keep => die.fate = Fate::Dropped,
-                (Step::Raise(least), _) if value < least.into() => self.follow(&mut at, Fate::Raised, least),
-                (Step::Lower(most), _) if value > most.into() => self.follow(&mut at, Fate::Lowered, most),
-                (Step::Shift(by), _) => self.follow(&mut at, Fate::Changed, value.floor() + by),
-                (Step::Negate(when), _) if when.holds(value) => {
-                    self.follow(&mut at, Fate::Changed, -value.floor());
+                _ if die.fate != DieStatus::Kept => {}
+                (PoolStep::Filter { keep, when }, _) if when.holds(value) != keep => {
+                    die.fate = DieStatus::Dropped
                 }
-                (Step::Reroll { once, when }, Some(faces)) if when.holds(value) => {
+                (PoolStep::Raise(least), _) if value < least.into() => {
+                    self.follow(&mut at, DieStatus::Raised, least)
+                }
+                (PoolStep::Lower(most), _) if value > most.into() => {
+                    self.follow(&mut at, DieStatus::Lowered, most)
+                }
+                (PoolStep::Shift(by), _) => self.follow(&mut at, DieStatus::Changed, value.floor() + by),
+                (PoolStep::Negate(when), _) if when.holds(value) => {
+                    self.follow(&mut at, DieStatus::Changed, -value.floor());
+                }
+                (PoolStep::Reroll { once, when }, Some(faces)) if when.holds(value) => {
                     self.reroll(&mut at, faces, (!once).then_some(when), 0)?;
                 }
-                (Step::Explode(explosion, when), Some(faces)) if faces.trigger(when).holds(value) => {
+                (PoolStep::Explode(explosion, when), Some(faces)) if faces.trigger(when).holds(value) => {
                     self.explode(&mut at, value.floor(), faces, explosion, faces.trigger(when))?;
                 }
-                (Step::Implode(when), Some(faces)) if when.holds(value) => {
+                (PoolStep::Implode(when), Some(faces)) if when.holds(value) => {
                     self.allow(1)?;
-                    let penalty = Die { fate: Fate::Penalty, ..Die::showing(-self.face(faces)) };
+                    let penalty = Die { fate: DieStatus::Penalty, ..Die::showing(-self.face(faces)) };
                     at += 1;
                     self.record.dice.insert(at, penalty);
                 }
@@ -306,7 +312,7 @@ impl<'a> Roller<'a> {
     }
 
     /// Gives the die at `at` its fate, puts a new one after it, and moves on to that.
-    fn follow(&mut self, at: &mut usize, fate: Fate, value: i64) {
+    fn follow(&mut self, at: &mut usize, fate: DieStatus, value: i64) {
         if let Some(die) = self.record.dice.get_mut(*at) {
             die.fate = fate;
             *at += 1;
@@ -325,7 +331,7 @@ impl<'a> Roller<'a> {
         loop {
             self.allow(1)?;
             let face = self.face(faces);
-            self.follow(at, Fate::Rerolled, face - penalty);
+            self.follow(at, DieStatus::Rerolled, face - penalty);
             if !again.is_some_and(|again| again.holds(face.into())) {
                 return Ok(face);
             }
@@ -340,7 +346,8 @@ impl<'a> Roller<'a> {
         explosion: Explosion,
         when: Condition,
     ) -> Result<(), Error> {
-        let becomes = if explosion == Explosion::Compounding { Fate::Compounded } else { Fate::Kept };
+        let becomes =
+            if explosion == Explosion::Compounding { DieStatus::Compounded } else { DieStatus::Kept };
         let mut sum = first;
         while self.extras_left > 0 {
             self.extras_left -= 1;
@@ -350,7 +357,7 @@ impl<'a> Roller<'a> {
             }
             let mut face = self.face(faces);
             self.follow(at, becomes, face - explosion.penalty());
-            if let Some(Step::Reroll { once, when }) = self.standing_reroll
+            if let Some(PoolStep::Reroll { once, when }) = self.standing_reroll
                 && when.holds(face.into())
             {
                 face = self.reroll(at, faces, (!once).then_some(when), explosion.penalty())?;
@@ -360,7 +367,7 @@ impl<'a> Roller<'a> {
                 break;
             }
         }
-        if becomes == Fate::Compounded {
+        if becomes == DieStatus::Compounded {
             self.follow(at, becomes, sum);
         }
         Ok(())
@@ -373,9 +380,9 @@ fn spend(work: &mut usize, amount: usize) -> Result<(), Error> {
 }
 
 /// Calls `visit` on each kept die that a selection leaves out, with its place. Of equal dice, the earlier ranks lower.
-fn each_left_out(step: Step, dice: &mut [Die], mut visit: impl FnMut(usize, &mut Die)) {
+fn each_left_out(step: PoolStep, dice: &mut [Die], mut visit: impl FnMut(usize, &mut Die)) {
     let mut ranked: SmallVec<[(usize, &mut Die); 16]> =
-        dice.iter_mut().enumerate().filter(|(_, die)| die.fate == Fate::Kept).collect();
+        dice.iter_mut().enumerate().filter(|(_, die)| die.fate == DieStatus::Kept).collect();
     let kept = step.narrow(0..ranked.len());
     let mut unparted = ranked.as_mut_slice();
     for rank in [kept.end, kept.start] {

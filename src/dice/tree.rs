@@ -1,7 +1,7 @@
 //! The parsed form of a roll, and what its arithmetic means.
 
 use super::condition::Comparison;
-use super::modifier::{Count, Extras, Faces, Highlight, Step};
+use super::modifier::{Counting, Extras, Faces, Highlight, PoolStep};
 use super::ratio::Ratio;
 use super::{ErrorKind, Limit};
 use crate::limits;
@@ -53,9 +53,9 @@ pub enum Expr {
 pub struct Pool {
     pub members: Members,
     /// Applied in the order written.
-    pub steps: Vec<Step>,
+    pub steps: Vec<PoolStep>,
     /// Applied last. With any of these, the pool is worth its successes and not its sum.
-    pub counts: Vec<Count>,
+    pub counts: Vec<Counting>,
     pub highlights: Vec<Highlight>,
     pub extras: Extras,
 }
@@ -229,7 +229,7 @@ impl Pool {
     }
 
     /// The reroll that the dice added by an explosion meet as they land.
-    pub fn standing_reroll(&self) -> Option<Step> {
+    pub fn standing_reroll(&self) -> Option<PoolStep> {
         self.steps.iter().copied().find(|step| self.extras.rerolled && step.is_reroll())
     }
 

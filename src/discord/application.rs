@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use itertools::join;
 use serde::Deserialize;
 use serenity::all::{ApplicationId, Permissions};
 
 use super::finding::{Finding, Verdict};
-use crate::text;
 
 /// What the bot's own messages need. Replies to commands need nothing.
 const PERMISSIONS: Permissions = Permissions::VIEW_CHANNEL
@@ -141,7 +141,7 @@ impl Settings {
         let Some(Defaults { scopes, permissions }) = defaults.or(self.install_params.as_ref()) else {
             return Verdict::Ok.on(SUBJECT, "There is no such button, so servers use the invite link");
         };
-        let names = |permissions: Permissions| text::list(permissions.get_permission_names(), ", ");
+        let names = |permissions: Permissions| join(permissions.get_permission_names(), ", ");
         if !scopes.iter().any(|scope| scope == "bot") {
             let text = format!(
                 "The button adds the commands without the bot, so announcements fail in those servers. {FIX} the \

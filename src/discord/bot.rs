@@ -10,7 +10,7 @@ use tokio::sync::SetOnce;
 use tokio::time::timeout;
 use tracing::{debug, warn};
 
-use super::incoming::{Incoming, Source};
+use super::incoming::{Incoming, RequestOrigin};
 use super::lanes::{Lanes, Ticket};
 use super::post::{Occasion, Post, Queued};
 use super::recent::Recent;
@@ -19,7 +19,7 @@ use super::rest::Rest;
 use super::salvage;
 use super::upload::{Link, Uploads};
 use crate::chat::{Message, Reply, Request, Response};
-use crate::commands::{self, Keeper};
+use crate::commands::{self, App};
 use crate::ids::{MemberId, RequestId, ServerId};
 
 /// Discord allows 3 seconds, and the deferral has to travel.
@@ -46,7 +46,7 @@ pub struct Bot {
     pub rest: Arc<Rest>,
     /// Those that the first session to be ready named.
     pub servers: SetOnce<Vec<ServerId>>,
-    keeper: Arc<Keeper>,
+    app: Arc<App>,
     post: Arc<Post>,
     uploads: Uploads,
     members: Lanes<Lane>,
@@ -55,11 +55,11 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(rest: Arc<Rest>, keeper: Arc<Keeper>, post: Arc<Post>) -> Self {
+    pub fn new(rest: Arc<Rest>, app: Arc<App>, post: Arc<Post>) -> Self {
         Self {
             rest,
             servers: SetOnce::new(),
-            keeper,
+            app,
             post,
             uploads: Uploads::new(),
             members: Lanes::new(),
@@ -80,7 +80,7 @@ impl Bot {
             return debug!(request = %id, has_expired, "skipped a request that can't be answered");
         }
         let mut exchange = Exchange::new(&self.rest, hook, source);
-        let lane = (member, source == Source::Typing);
+        let lane = (member, source == RequestOrigin::Typing);
         if self.members.waiting(lane) >= QUEUE {
             debug!(request = %id, %member, "too many requests are waiting");
             return Box::pin(exchange.decline(SLOW_DOWN)).await;
@@ -104,7 +104,7 @@ impl Bot {
                 if let Some(panel) = response.panel
                     && let Some(message) = Box::pin(exchange.locate(landed)).await
                 {
-                    self.keeper.place_panel(panel, message).await;
+                    self.app.place_panel(panel, message).await;
                     debug!(request = %id, "placed a panel");
                 }
             }
@@ -146,10 +146,10 @@ impl Bot {
             Box::pin(self.uploads.fetch(&self.rest, &uploads, &mut request)).await
         };
         let mut response = match fetched {
-            Ok(_share) => self.keeper.handle(request).await,
+            Ok(_share) => self.app.handle(request).await,
             Err(refusal) => commands::refusal(&refusal),
         };
-        let letters = self.post.queue(mem::take(&mut response.letters));
+        let letters = self.post.queue(mem::take(&mut response.outbox));
         (response, letters, ticket)
     }
 

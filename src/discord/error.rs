@@ -1,6 +1,6 @@
 //! What ends the bot, in words for its host.
 
-use super::failure::Failure;
+use super::failure::HttpFailure;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -41,10 +41,10 @@ impl Error {
     }
 }
 
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
+impl From<HttpFailure> for Error {
+    fn from(failure: HttpFailure) -> Self {
         match failure {
-            Failure::Refused { status: 401, .. } => Self::Token,
+            HttpFailure::Refused { status: 401, .. } => Self::Token,
             other => Self::Unreachable(other.to_string()),
         }
     }

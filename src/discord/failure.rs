@@ -30,7 +30,7 @@ pub mod code {
 
 /// It holds no URL, since a URL can hold a token.
 #[derive(Debug, thiserror::Error)]
-pub enum Failure {
+pub enum HttpFailure {
     #[error("HTTP {status}, code {code}: {message}{fields}")]
     Refused { status: u16, code: u32, message: String, fields: Fields },
     #[error("rate limited for {} s", .wait.as_secs())]
@@ -86,7 +86,7 @@ impl fmt::Display for Fields {
     }
 }
 
-impl Failure {
+impl HttpFailure {
     pub async fn of(response: Response) -> Self {
         #[derive(Default, Deserialize)]
         #[serde(default)]
@@ -121,7 +121,7 @@ impl Failure {
     }
 }
 
-impl From<reqwest::Error> for Failure {
+impl From<reqwest::Error> for HttpFailure {
     fn from(error: reqwest::Error) -> Self {
         let error = error.without_url();
         let cause = std::iter::successors(error.source(), |&cause| cause.source()).last();
@@ -130,7 +130,7 @@ impl From<reqwest::Error> for Failure {
     }
 }
 
-impl From<serde_json::Error> for Failure {
+impl From<serde_json::Error> for HttpFailure {
     fn from(error: serde_json::Error) -> Self {
         Self::Uncertain(format!("unexpected JSON: {error}"))
     }

@@ -17,12 +17,12 @@ pub struct Incoming {
     pub request: Request,
     pub uploads: Vec<Link>,
     pub hook: Hook,
-    pub source: Source,
+    pub source: RequestOrigin,
 }
 
 /// What the member used, which decides how Discord lets the bot answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum RequestOrigin {
     /// A command, or a form that a command opened.
     Command,
     /// A message's button or menu, or a form that one of those opened.
@@ -35,15 +35,15 @@ impl Incoming {
     /// Returns `None` for the kinds of interaction that the gateway never sends.
     pub fn new(interaction: Interaction) -> Option<Self> {
         match interaction {
-            Interaction::Command(it) => Some(Self::command(it, Source::Command)),
-            Interaction::Autocomplete(it) => Some(Self::command(it, Source::Typing)),
+            Interaction::Command(it) => Some(Self::command(it, RequestOrigin::Command)),
+            Interaction::Autocomplete(it) => Some(Self::command(it, RequestOrigin::Typing)),
             Interaction::Component(it) => Some(Self::component(it)),
             Interaction::Modal(it) => Some(Self::form(it)),
             _ => None,
         }
     }
 
-    fn command(it: CommandInteraction, source: Source) -> Self {
+    fn command(it: CommandInteraction, source: RequestOrigin) -> Self {
         let hook = hook(it.id, it.application_id, it.token);
         let member = member(&it.user, it.member.and_then(|member| member.permissions));
         let server = it.guild_id.filter(|_| has_joined(&it.authorizing_integration_owners));
@@ -64,7 +64,7 @@ impl Incoming {
             member(&it.user, it.member.and_then(|member| member.permissions)),
             place(server, it.channel_id, it.channel.as_ref()),
             Input::Control { id: it.data.custom_id, values },
-            Source::Message,
+            RequestOrigin::Message,
             it.app_permissions,
         )
     }
@@ -82,7 +82,7 @@ impl Incoming {
             member(&it.user, it.member.and_then(|member| member.permissions)),
             place(it.guild_id, it.channel_id, it.channel.as_ref()),
             Input::Control { id: it.data.custom_id, values: values.collect() },
-            if it.message.is_some() { Source::Message } else { Source::Command },
+            if it.message.is_some() { RequestOrigin::Message } else { RequestOrigin::Command },
             it.app_permissions,
         )
     }
@@ -92,7 +92,7 @@ impl Incoming {
         member: Member,
         place: Place,
         input: Input,
-        source: Source,
+        source: RequestOrigin,
         granted: Option<Permissions>,
     ) -> Self {
         let bot_lacks = lacking(granted, place);
@@ -166,7 +166,7 @@ fn named_channel(id: model::ChannelId, channel: Option<&PartialChannel>) -> Name
     }
 }
 
-fn options(data: CommandData, source: Source) -> (Input, Vec<Link>) {
+fn options(data: CommandData, source: RequestOrigin) -> (Input, Vec<Link>) {
     let CommandData { name: mut path, mut options, mut resolved, .. } = data;
     let (mut args, mut uploads, mut focused) = (Vec::new(), Vec::new(), String::new());
     while let Some(option) = options.pop() {
@@ -178,7 +178,7 @@ fn options(data: CommandData, source: Source) -> (Input, Vec<Link>) {
             }
             Value::Attachment(id) => {
                 // Nothing is uploaded until the command is sent.
-                let file = resolved.attachments.remove(&id).filter(|_| source != Source::Typing);
+                let file = resolved.attachments.remove(&id).filter(|_| source != RequestOrigin::Typing);
                 uploads.extend(file.map(|file| Link::new(&path, option.name, file)));
                 continue;
             }
@@ -200,8 +200,8 @@ fn options(data: CommandData, source: Source) -> (Input, Vec<Link>) {
     }
     args.reverse();
     let input = match source {
-        Source::Typing => Input::Complete { path, args, focused },
-        Source::Command | Source::Message => Input::Command { path, args },
+        RequestOrigin::Typing => Input::Complete { path, args, focused },
+        RequestOrigin::Command | RequestOrigin::Message => Input::Command { path, args },
     };
     (input, uploads)
 }

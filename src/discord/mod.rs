@@ -34,7 +34,7 @@ use self::post::Post;
 use self::register::Survey;
 use self::rest::Rest;
 use self::route::Route;
-use crate::commands::Keeper;
+use crate::commands::App;
 use crate::ids::ServerId;
 
 /// The log target of serenity's socket, which puts a whole payload in one of its warnings.
@@ -59,18 +59,18 @@ pub struct Settings {
 
 /// Runs the bot until SIGTERM, Ctrl-C or a fault that only the host can mend. However it ends, work in flight
 /// is answered and the keeper is closed.
-pub async fn run(settings: Settings, keeper: Arc<Keeper>) -> Result<(), Error> {
+pub async fn run(settings: Settings, app: Arc<App>) -> Result<(), Error> {
     // Whatever is at work holds the post, and the post holds `alive`.
     let (alive, mut idle) = mpsc::channel(1);
     let outcome = tokio::select! {
         biased;
         asked = asked_to_stop() => asked.map_err(Error::System),
-        outcome = serve(&settings, Arc::clone(&keeper), alive) => outcome,
+        outcome = serve(&settings, Arc::clone(&app), alive) => outcome,
     };
     if timeout(GRACE, idle.recv()).await.is_err() {
         warn!("stopping before Discord has taken every message; unsent letters go out at the next start");
     }
-    keeper.close().await;
+    app.close().await;
     info!("stopped");
     outcome
 }
@@ -95,14 +95,14 @@ pub async fn check(settings: &Settings) -> Vec<Finding> {
     findings
 }
 
-async fn serve(settings: &Settings, keeper: Arc<Keeper>, alive: Alive) -> Result<(), Error> {
+async fn serve(settings: &Settings, app: Arc<App>, alive: Alive) -> Result<(), Error> {
     let rest = Arc::new(Rest::new(settings)?);
     let application: Application = rest.get(Route::Application).await?;
     info!("invite the bot with {}", application.invite_link());
     application.findings().into_iter().for_each(Finding::log);
     // Before any request, whose letters would otherwise count as left over.
-    let post = Arc::new(Post::open(Arc::clone(&rest), Arc::clone(&keeper), alive).await);
-    let bot = Arc::new(Bot::new(rest, keeper, Arc::clone(&post)));
+    let post = Arc::new(Post::open(Arc::clone(&rest), Arc::clone(&app), alive).await);
+    let bot = Arc::new(Bot::new(rest, app, Arc::clone(&post)));
     let working =
         async { tokio::try_join!(set_up(&bot, &application, settings.guild), gateway::listen(&bot)) };
     tokio::select! {

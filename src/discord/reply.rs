@@ -2,8 +2,8 @@
 
 use tracing::{debug, warn};
 
-use super::failure::{Failure, code};
-use super::incoming::Source;
+use super::failure::{HttpFailure, code};
+use super::incoming::RequestOrigin;
 use super::rest::{Created, File, Rest};
 use super::route::{Hook, Route};
 use super::wire::{Body, Callback};
@@ -39,12 +39,12 @@ pub struct Undelivered;
 pub struct Exchange<'a> {
     rest: &'a Rest,
     hook: Hook,
-    source: Source,
+    source: RequestOrigin,
     stage: Stage,
 }
 
 impl<'a> Exchange<'a> {
-    pub fn new(rest: &'a Rest, hook: Hook, source: Source) -> Self {
+    pub fn new(rest: &'a Rest, hook: Hook, source: RequestOrigin) -> Self {
         Self { rest, hook, source, stage: Stage::Unanswered }
     }
 
@@ -52,9 +52,9 @@ impl<'a> Exchange<'a> {
     pub async fn defer(&mut self) {
         debug!(request = %self.hook.id, "deferring");
         let callback = match self.source {
-            Source::Command => Callback::placeholder(),
-            Source::Message => Callback::deferred_update(),
-            Source::Typing => Callback::suggest(&[]),
+            RequestOrigin::Command => Callback::placeholder(),
+            RequestOrigin::Message => Callback::deferred_update(),
+            RequestOrigin::Typing => Callback::suggest(&[]),
         };
         let sent = self.rest.send(Route::Callback(&self.hook), &callback, None).await;
         self.stage = sent.map_err(|failure| self.log(&failure)).map_or(Stage::Lost, |()| Stage::Deferred);
@@ -63,8 +63,8 @@ impl<'a> Exchange<'a> {
     /// Turns the member away, privately.
     pub async fn decline(mut self, why: &str) {
         let reply = match self.source {
-            Source::Typing => Reply::Suggest(Vec::new()),
-            Source::Command | Source::Message => Reply::Private(Message::text(why)),
+            RequestOrigin::Typing => Reply::Suggest(Vec::new()),
+            RequestOrigin::Command | RequestOrigin::Message => Reply::Private(Message::text(why)),
         };
         if let Err(failure) = self.at_once(&reply, None).await {
             self.log(&failure);
@@ -105,10 +105,10 @@ impl<'a> Exchange<'a> {
         }
     }
 
-    async fn at_once(&mut self, reply: &Reply, file: Option<&File>) -> Result<(), Failure> {
+    async fn at_once(&mut self, reply: &Reply, file: Option<&File>) -> Result<(), HttpFailure> {
         let callback = match reply {
             Reply::Public(message) => Callback::message(Body::public(message)),
-            Reply::Update(message) if self.source == Source::Message => Callback::update(message),
+            Reply::Update(message) if self.source == RequestOrigin::Message => Callback::update(message),
             Reply::Private(message) | Reply::Update(message) => Callback::message(Body::private(message)),
             Reply::Form(form) => Callback::form(form),
             Reply::Suggest(rows) => Callback::suggest(rows),
@@ -124,11 +124,11 @@ impl<'a> Exchange<'a> {
         reply: &Reply,
         file: Option<&File>,
         member: MemberId,
-    ) -> Result<Landed, Failure> {
+    ) -> Result<Landed, HttpFailure> {
         let landed = match reply {
             Reply::Public(message) => {
                 // Otherwise the follow-up would fill in the private placeholder.
-                if self.source == Source::Command {
+                if self.source == RequestOrigin::Command {
                     self.edit(&Message::text(POSTED), None).await?;
                 }
                 let message = signed(message, member);
@@ -144,25 +144,29 @@ impl<'a> Exchange<'a> {
         Ok(landed)
     }
 
-    async fn late_in_private(&self, message: &Message, file: Option<&File>) -> Result<Landed, Failure> {
+    async fn late_in_private(&self, message: &Message, file: Option<&File>) -> Result<Landed, HttpFailure> {
         match self.source {
-            Source::Command => self.edit(message, file).await,
+            RequestOrigin::Command => self.edit(message, file).await,
             // Here the original is the message whose control was used, which may be public.
-            Source::Message => self.follow_up(Body::private(message), file).await,
-            Source::Typing => Ok(Landed::Original),
+            RequestOrigin::Message => self.follow_up(Body::private(message), file).await,
+            RequestOrigin::Typing => Ok(Landed::Original),
         }
     }
 
     /// Tells the member why they have no answer, where Discord may still take a plain private message.
-    async fn apologise(&mut self, failure: &Failure) -> Undelivered {
+    async fn apologise(&mut self, failure: &HttpFailure) -> Undelivered {
         let undelivered = self.log(failure);
         let deferred = matches!(self.stage, Stage::Deferred);
         let cause = match failure {
-            _ if self.source == Source::Typing => return undelivered,
-            Failure::Refused { status: 400 | 403 | 413, code, .. } if *code != code::ALREADY_ACKNOWLEDGED => {
+            _ if self.source == RequestOrigin::Typing => return undelivered,
+            HttpFailure::Refused { status: 400 | 403 | 413, code, .. }
+                if *code != code::ALREADY_ACKNOWLEDGED =>
+            {
                 "Discord refused my answer, perhaps for this server's AutoMod rules or a file's size"
             }
-            Failure::Uncertain(_) | Failure::Server(_) if deferred => "Discord may have lost my answer",
+            HttpFailure::Uncertain(_) | HttpFailure::Server(_) if deferred => {
+                "Discord may have lost my answer"
+            }
             _ => return undelivered,
         };
         let apology = Message::text(format!(
@@ -177,17 +181,17 @@ impl<'a> Exchange<'a> {
         sent.map_or_else(|failure| self.log(&failure), |()| undelivered)
     }
 
-    async fn edit(&self, message: &Message, file: Option<&File>) -> Result<Landed, Failure> {
+    async fn edit(&self, message: &Message, file: Option<&File>) -> Result<Landed, HttpFailure> {
         let route = Route::EditOriginal(&self.hook);
         self.rest.create(route, &Body::edit(message), file).await.map(|_| Landed::Original)
     }
 
-    async fn follow_up(&self, body: Body<'_>, file: Option<&File>) -> Result<Landed, Failure> {
+    async fn follow_up(&self, body: Body<'_>, file: Option<&File>) -> Result<Landed, HttpFailure> {
         let created = self.rest.create(Route::FollowUp(&self.hook), &body, file).await?;
         Ok(Landed::FollowUp(created.into()))
     }
 
-    fn log(&self, failure: &Failure) -> Undelivered {
+    fn log(&self, failure: &HttpFailure) -> Undelivered {
         warn!(request = %self.hook.id, %failure, "Discord did not take an answer");
         Undelivered
     }

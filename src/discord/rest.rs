@@ -13,7 +13,7 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout};
 use tracing::{debug, warn};
 
-use super::failure::{Extent, Failure, code};
+use super::failure::{Extent, HttpFailure, code};
 use super::route::Route;
 use super::{Error, Settings};
 use crate::chat::{Attachment, Message};
@@ -76,7 +76,7 @@ impl Rest {
         authorisation.set_sensitive(true);
         // The gateway can't use a proxy, so nothing else does.
         let client = Client::builder().user_agent(USER_AGENT).redirect(redirect::Policy::none()).no_proxy();
-        let client = client.pool_max_idle_per_host(32).build().map_err(Failure::from)?;
+        let client = client.pool_max_idle_per_host(32).build().map_err(HttpFailure::from)?;
         Ok(Self {
             client,
             stand_in,
@@ -93,7 +93,7 @@ impl Rest {
         self.pauses().machine.saturating_duration_since(Instant::now())
     }
 
-    pub async fn get<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, Failure> {
+    pub async fn get<T: DeserializeOwned>(&self, route: Route<'_>) -> Result<T, HttpFailure> {
         read(self.persist(route, |request| request).await?).await
     }
 
@@ -103,9 +103,9 @@ impl Rest {
         route: Route<'_>,
         body: &impl Serialize,
         file: Option<&File>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), HttpFailure> {
         match self.write(route, body, file).await {
-            Ok(_) | Err(Failure::AlreadyDone) => Ok(()),
+            Ok(_) | Err(HttpFailure::AlreadyDone) => Ok(()),
             Err(failure) => Err(failure),
         }
     }
@@ -116,7 +116,7 @@ impl Rest {
         route: Route<'_>,
         body: &impl Serialize,
         file: Option<&File>,
-    ) -> Result<Created, Failure> {
+    ) -> Result<Created, HttpFailure> {
         read(self.write(route, body, file).await?).await
     }
 
@@ -125,7 +125,7 @@ impl Rest {
         route: Route<'_>,
         body: &impl Serialize,
         file: Option<&File>,
-    ) -> Result<Response, Failure> {
+    ) -> Result<Response, HttpFailure> {
         let json = serde_json::to_string(body)?;
         self.persist(route, |request| match file {
             None => {
@@ -144,7 +144,7 @@ impl Rest {
         &self,
         route: Route<'_>,
         fill: impl Fn(RequestBuilder) -> RequestBuilder,
-    ) -> Result<Response, Failure> {
+    ) -> Result<Response, HttpFailure> {
         let give_up = Instant::now() + route.patience();
         let (mut retries, mut may_have_arrived) = (RETRIES.into_iter(), false);
         loop {
@@ -153,13 +153,13 @@ impl Rest {
                 Err(failure) => failure,
             };
             let wait = match failure {
-                Failure::Refused { code: code::ALREADY_ACKNOWLEDGED, .. } if may_have_arrived => {
-                    return Err(Failure::AlreadyDone);
+                HttpFailure::Refused { code: code::ALREADY_ACKNOWLEDGED, .. } if may_have_arrived => {
+                    return Err(HttpFailure::AlreadyDone);
                 }
-                Failure::Refused { .. } | Failure::AlreadyDone => None,
-                Failure::Limited { wait, .. } => Some(wait),
-                Failure::Unsent(_) => retries.next(),
-                Failure::Uncertain(_) | Failure::Server(_) => {
+                HttpFailure::Refused { .. } | HttpFailure::AlreadyDone => None,
+                HttpFailure::Limited { wait, .. } => Some(wait),
+                HttpFailure::Unsent(_) => retries.next(),
+                HttpFailure::Uncertain(_) | HttpFailure::Server(_) => {
                     may_have_arrived = true;
                     retries.next().filter(|_| route.repeatable())
                 }
@@ -176,12 +176,12 @@ impl Rest {
         &self,
         route: Route<'_>,
         fill: impl Fn(RequestBuilder) -> RequestBuilder,
-    ) -> Result<Response, Failure> {
+    ) -> Result<Response, HttpFailure> {
         let mut request = self.client.request(route.method(), route.url(&self.api)).timeout(route.timeout());
         let _permit = if route.as_bot() {
             request = request.header(AUTHORIZATION, self.authorisation.clone());
             let permit = timeout(route.timeout(), self.in_flight.acquire()).await;
-            Some(permit.map_err(|_| Failure::Unsent("too many requests are waiting on Discord".into()))?)
+            Some(permit.map_err(|_| HttpFailure::Unsent("too many requests are waiting on Discord".into()))?)
         } else {
             None
         };
@@ -190,15 +190,15 @@ impl Rest {
         if response.status().is_success() {
             return Ok(response);
         }
-        let failure = Box::pin(Failure::of(response)).await;
-        if let Failure::Limited { wait, extent } = failure {
+        let failure = Box::pin(HttpFailure::of(response)).await;
+        if let HttpFailure::Limited { wait, extent } = failure {
             self.pause(wait, extent);
         }
         Err(failure)
     }
 
     /// Fails as Discord would, if a limit that another request met covers this one.
-    fn check_pauses(&self, route: Route<'_>) -> Result<(), Failure> {
+    fn check_pauses(&self, route: Route<'_>) -> Result<(), HttpFailure> {
         let pauses = self.pauses();
         let (until, extent) = if route.as_bot() && pauses.bot > pauses.machine {
             (pauses.bot, Extent::Bot)
@@ -206,7 +206,7 @@ impl Rest {
             (pauses.machine, Extent::Machine)
         };
         let wait = until.saturating_duration_since(Instant::now());
-        if wait.is_zero() { Ok(()) } else { Err(Failure::Limited { wait, extent }) }
+        if wait.is_zero() { Ok(()) } else { Err(HttpFailure::Limited { wait, extent }) }
     }
 
     fn pause(&self, wait: Duration, extent: Extent) {
@@ -242,6 +242,6 @@ impl From<Created> for MessageId {
     }
 }
 
-async fn read<T: DeserializeOwned>(response: Response) -> Result<T, Failure> {
+async fn read<T: DeserializeOwned>(response: Response) -> Result<T, HttpFailure> {
     Ok(serde_json::from_slice(&response.bytes().await?)?)
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use serenity::all::{ApplicationId, Interaction, InteractionId, InteractionType, Message, UnknownEvent};
 
-use super::incoming::Source;
+use super::incoming::RequestOrigin;
 use super::route::Hook;
 use crate::ids::RequestId;
 
@@ -45,7 +45,7 @@ pub fn interaction(event: &UnknownEvent) -> Option<Interaction> {
 }
 
 /// Enough of an interaction that can't be read to answer it.
-pub fn envelope(event: &UnknownEvent) -> Option<(Hook, Source)> {
+pub fn envelope(event: &UnknownEvent) -> Option<(Hook, RequestOrigin)> {
     #[derive(Deserialize)]
     struct Envelope {
         id: InteractionId,
@@ -55,7 +55,11 @@ pub fn envelope(event: &UnknownEvent) -> Option<(Hook, Source)> {
     }
 
     let it = Envelope::deserialize(&event.value).ok()?;
-    let source = if it.r#type == InteractionType::Autocomplete { Source::Typing } else { Source::Command };
+    let source = if it.r#type == InteractionType::Autocomplete {
+        RequestOrigin::Typing
+    } else {
+        RequestOrigin::Command
+    };
     Some((Hook { id: RequestId(it.id.get()), application: it.application_id, token: it.token }, source))
 }
 

@@ -7,10 +7,10 @@ use serenity::all::Attachment;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tracing::warn;
 
-use super::failure::Failure;
+use super::failure::HttpFailure;
 use super::rest::Rest;
 use crate::chat::{Arg, Args, Input, Request, Upload};
-use crate::commands::{self, Kind};
+use crate::commands::{self, ParamKind};
 use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
 
@@ -84,7 +84,7 @@ impl Link {
         let param =
             commands::find(path).and_then(|command| command.params().find(|param| param.name == option));
         let most = match param.map(|param| &param.kind) {
-            Some(&Kind::File { most }) => most,
+            Some(&ParamKind::File { most }) => most,
             _ => limits::SMALL_FILE,
         };
         Self { option, file: Box::new(file), most }
@@ -105,7 +105,7 @@ impl Link {
         let request = rest.client.get(url).timeout(TIMEOUT);
         let mut response = request.send().await.map_err(|error| lost(&error.into()))?;
         if !response.status().is_success() {
-            return Err(lost(&Failure::Uncertain(format!("HTTP {}", response.status()))));
+            return Err(lost(&HttpFailure::Uncertain(format!("HTTP {}", response.status()))));
         }
         let mut bytes = Vec::with_capacity(allowance);
         while let Some(chunk) = response.chunk().await.map_err(|error| lost(&error.into()))? {
@@ -132,7 +132,7 @@ fn trusted(url: &Url, stand_in: Option<&Url>) -> bool {
     }
 }
 
-fn lost(failure: &Failure) -> Refusal {
+fn lost(failure: &HttpFailure) -> Refusal {
     warn!(%failure, "could not fetch an upload");
     refusal!("I couldn't fetch that file from Discord, so nothing has changed. Attach it and try again.")
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::chat::{self, Attachment, Card, Control, Form, Message, Style, Suggestion, Tone};
+use crate::chat::{self, Attachment, ButtonStyle, Card, Control, Form, Message, Suggestion, Tone};
 use crate::limits;
 
 const SUPPRESS_EMBEDS: u32 = 1 << 2;
@@ -247,9 +247,9 @@ impl<'a> Row<'a> {
 impl<'a> Component<'a> {
     fn button(button: &'a chat::Button) -> Self {
         let style = match button.style {
-            Style::Main => 1,
-            Style::Plain => 2,
-            Style::Danger => 4,
+            ButtonStyle::Main => 1,
+            ButtonStyle::Plain => 2,
+            ButtonStyle::Danger => 4,
         };
         Self::Button { r#type: 2, custom_id: &button.id, label: &button.label, style }
     }

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::engine::{Step, Transcript};
+use super::procedure::{Step, Transcript};
 use super::{
-    Change, Check, FateMode, Field, Gear, Initiative, Item, Offer, Options, Posting, Purse, Section, Setting,
-    Terms, Tested, Topic, reading,
+    Check, FateMode, Field, Gear, Initiative, Item, Offer, Options, OwnerBalances, Posting, Section, Setting,
+    SheetChange, Terms, Tested, Topic, reading,
 };
 use crate::dice::{Dice, Formula};
 use crate::limits::import::SHEET;
@@ -29,7 +29,11 @@ pub trait Game: Send + Sync {
     fn create(&self, t: &mut Transcript, start: &Start) -> Step<Created>;
 
     /// Opens a stored or imported sheet. It must open whatever has been removed from the rules since.
-    fn open<'a>(&'a self, saved: &SavedSheet, context: Context<'a>) -> Result<Box<dyn Sheet + 'a>, Refusal>;
+    fn open<'a>(
+        &'a self,
+        saved: &SavedSheet,
+        context: SheetContext<'a>,
+    ) -> Result<Box<dyn Sheet + 'a>, Refusal>;
 
     /// Everything that can be looked up. Called once for each set of rules.
     fn topics(&self) -> Vec<Topic>;
@@ -93,23 +97,29 @@ pub trait Sheet {
     fn secret_fate(&self) -> Formula;
 
     /// What could be bought or gained, with the reason for whatever is out of reach.
-    fn offers(&self, purse: &Purse) -> Vec<Offer>;
+    fn offers(&self, balances: &OwnerBalances) -> Vec<Offer>;
 
     /// Takes the offer with this id, which [`Sheet::offers`] has just listed as open.
     ///
     /// Ask first and roll last: once a die is rolled the player can't walk away.
-    fn advance(&mut self, t: &mut Transcript, offer: &str, purse: &Purse) -> Step<Change>;
+    fn advance(&mut self, t: &mut Transcript, offer: &str, balances: &OwnerBalances) -> Step<SheetChange>;
 
     /// In a game whose XP is never spent, how much of it this sheet rests on.
     fn xp_in_use(&self) -> i64 {
         0
     }
 
-    /// The character has come from a file, so [`Purse::awards`] starts again from none.
+    /// The character has come from a file, so [`OwnerBalances::awards`] starts again from none.
     fn begin_new_ledger(&mut self) {}
 
     /// Buys goods in play, asking no questions. The transcript's lines are for the buyer and the GMs alone.
-    fn buy(&self, _t: &mut Transcript, _item: &str, _quantity: u32, _purse: &Purse) -> Step<Change> {
+    fn buy(
+        &self,
+        _t: &mut Transcript,
+        _item: &str,
+        _quantity: u32,
+        _purse: &OwnerBalances,
+    ) -> Step<SheetChange> {
         refuse!("This game has no price list. Use /gear add and /pay.")
     }
 
@@ -120,7 +130,7 @@ pub trait Sheet {
     fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal>;
 
     /// A change of career that a GM imposes.
-    fn enforce_career(&mut self, _career: &str) -> Result<Change, Refusal> {
+    fn enforce_career(&mut self, _career: &str) -> Result<SheetChange, Refusal> {
         refuse!("This game has no careers to enforce. /gm set corrects a sheet.")
     }
 
@@ -176,21 +186,21 @@ pub struct Created {
 
 /// What a sheet's numbers can depend on besides itself. All of it is public.
 #[derive(Clone, Copy)]
-pub struct Context<'a> {
+pub struct SheetContext<'a> {
     pub options: &'a Options,
     pub gear: &'a Gear,
 }
 
 /// A game's sheet together with its rules: the type that each game implements [`Sheet`] for.
-pub struct Bound<'a, R, S> {
+pub struct LoadedSheet<'a, R, S> {
     pub rules: &'a R,
     pub sheet: S,
     pub options: &'a Options,
     pub gear: &'a Gear,
 }
 
-impl<'a, R, S: DeserializeOwned> Bound<'a, R, S> {
-    pub fn open(rules: &'a R, saved: &SavedSheet, context: Context<'a>) -> Result<Self, Refusal> {
+impl<'a, R, S: DeserializeOwned> LoadedSheet<'a, R, S> {
+    pub fn open(rules: &'a R, saved: &SavedSheet, context: SheetContext<'a>) -> Result<Self, Refusal> {
         saved.check_lists()?;
         Ok(Self { rules, sheet: saved.read()?, options: context.options, gear: context.gear })
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::pack::Source;
+use super::file::Source;
 
 /// A name, with `(house)` after it where that is its source.
 pub fn marked(name: &str, source: Option<Source>) -> String {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use itertools::join;
 use serde::{Deserialize, Serialize};
 
-use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
-use crate::text;
+use crate::{limits, text};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Setting {
@@ -54,7 +54,7 @@ impl Setting {
             SettingKind::Names if typed.chars().count() > limits::LONG_TEXT => {
                 refuse!("{} can be at most {} characters.", self.title, limits::LONG_TEXT)
             }
-            SettingKind::Names => Ok(text::list(text::items(typed), ", ")),
+            SettingKind::Names => Ok(join(text::items(typed), ", ")),
         }
     }
 }

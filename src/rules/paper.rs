@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 
-use super::engine::{Ask, Input, Step, Transcript};
-use super::{Account, Game, Gear, Item, Posting, Purse, reading, search};
+use itertools::join;
+
+use super::procedure::{Ask, Step, TextBox, Transcript};
+use super::{Account, Game, Gear, Item, OwnerBalances, Posting, reading, search};
 use crate::limits::{FIGURE, NAME, REASON};
 use crate::refusal::{Refusal, refuse};
 use crate::text;
@@ -31,10 +33,10 @@ impl Holdings<'_> {
     pub fn copy(&self, t: &mut Transcript) -> Step<(Gear, Vec<Posting>)> {
         let terms = self.game.terms();
         let filled =
-            |label: String, amount: i64| Input::line(label, amount.to_string()).filled(amount.to_string());
+            |label: String, amount: i64| TextBox::line(label, amount.to_string()).filled(amount.to_string());
         let xp = filled(format!("Present {}", terms.xp), self.xp_in_use);
         let money = filled(format!("Money, such as {}", terms.coins.show(12 * terms.coins.unit())), 0);
-        let gear = Input::paragraph("Gear", format!("Banjo x2 1 {}", terms.weight));
+        let gear = TextBox::paragraph("Gear", format!("Banjo x2 1 {}", terms.weight));
         let help = format!(
             "Only you and the GMs will see the {} and the money. Put commas between pieces of gear, and give the \
              weight of any that the rules don't list: Candle x3 0.1 {unit}, Banjo 2 {unit}.",
@@ -53,22 +55,22 @@ impl Holdings<'_> {
 
     fn read(&self, [xp, money, fate, gear]: [&str; 4]) -> Result<(Gear, Vec<Posting>), Refusal> {
         let terms = self.game.terms();
-        let purse = Purse {
+        let balances = OwnerBalances {
             xp: if xp.is_empty() { self.xp_in_use } else { terms.read(Account::Xp, xp)? },
             money: terms.read(Account::Money, money)?,
             fate: terms.read(Account::Fate, fate)?,
-            ..Purse::default()
+            ..OwnerBalances::default()
         };
-        if purse.xp < self.xp_in_use {
+        if balances.xp < self.xp_in_use {
             refuse!("A character this far on has at least {}.", terms.amount(Account::Xp, self.xp_in_use));
         }
-        Ok((read_gear(self.game, gear, self.unlisted)?, purse.opening("From the paper sheet")))
+        Ok((read_gear(self.game, gear, self.unlisted)?, balances.opening("From the paper sheet")))
     }
 }
 
 /// Logs a list from the paper, for the table and for a GM who approves it. A long one is cut short.
 pub fn note_list(t: &mut Transcript, label: &str, items: impl IntoIterator<Item = impl Display>) {
-    let listed = text::list(items, ", ");
+    let listed = join(items, ", ");
     if !listed.is_empty() {
         t.note(label, text::shorten(&listed, 2 * REASON));
     }

@@ -21,7 +21,7 @@
 use std::ops::Deref;
 
 use super::campaigns::Campaign;
-use super::characters::Listed;
+use super::characters::CharacterSummary;
 use super::{Db, Result};
 use crate::ids::{CampaignId, CharacterId, MemberId};
 
@@ -43,7 +43,7 @@ pub struct Gm<'a>(&'a Viewer);
 
 /// Proof that the viewer owns this character, or is a GM.
 #[derive(Clone, Copy)]
-pub struct Owned<'a>(&'a Listed);
+pub struct Owned<'a>(&'a CharacterSummary);
 
 impl Viewer {
     /// A member who has come to the campaign. One whom only an imported file named is now known to be here.
@@ -75,7 +75,7 @@ impl Viewer {
         self.gm
     }
 
-    pub fn owned<'a>(&self, character: &'a Listed) -> Option<Owned<'a>> {
+    pub fn owned<'a>(&self, character: &'a CharacterSummary) -> Option<Owned<'a>> {
         (self.gm || self.as_owner || character.owner == Some(self.member)).then_some(Owned(character))
     }
 }
@@ -86,7 +86,7 @@ impl Gm<'_> {
         Viewer { campaign: self.campaign.clone(), gm: false, as_owner: true, ..*self.0 }
     }
 
-    pub fn owned(self, character: &Listed) -> Owned<'_> {
+    pub fn owned(self, character: &CharacterSummary) -> Owned<'_> {
         Owned(character)
     }
 }
@@ -100,9 +100,9 @@ impl Deref for Gm<'_> {
 }
 
 impl Deref for Owned<'_> {
-    type Target = Listed;
+    type Target = CharacterSummary;
 
-    fn deref(&self) -> &Listed {
+    fn deref(&self) -> &CharacterSummary {
         self.0
     }
 }

@@ -18,7 +18,7 @@ pub struct Campaign {
     pub name: String,
     pub system: &'static System,
     pub fate: FateMode,
-    pub state: State,
+    pub state: CampaignState,
     /// Where announcements go.
     pub home: Option<ChannelId>,
     /// `None` for the built-in rules.
@@ -35,7 +35,7 @@ pub struct Campaign {
 impl Campaign {
     /// From when a manager can clear it away. A notice takes as long as a takeover, and lapses as one does.
     pub fn clearing_due(&self, now: Time) -> Option<Time> {
-        let due = self.notice_at.filter(|_| self.state == State::Deleted)?.plus_days(takeovers::DAYS);
+        let due = self.notice_at.filter(|_| self.state == CampaignState::Deleted)?.plus_days(takeovers::DAYS);
         (now < due.plus_days(takeovers::DAYS)).then_some(due)
     }
 
@@ -49,17 +49,17 @@ impl Campaign {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub enum State {
+pub enum CampaignState {
     Active,
     /// It can be read but not changed.
     Archived,
     /// It has no channels, and only a GM can restore, export or purge it.
     Deleted,
     /// A file is being read into it, or it is being purged. Nothing finds it.
-    Importing,
+    Incomplete,
 }
 
-stored_by_name!(State);
+stored_by_name!(CampaignState);
 
 macro_rules! select {
     ($rest:literal) => {
@@ -99,7 +99,7 @@ pub fn create(
     created_at: Time,
 ) -> Result<Campaign> {
     let sql = "INSERT INTO campaigns (server, name, system, fate, state, created_at, founder) VALUES (?, ?, ?, ?, ?, ?, ?)";
-    let id = db.insert(sql, (server, name, system, fate, State::Active, created_at, gm))?;
+    let id = db.insert(sql, (server, name, system, fate, CampaignState::Active, created_at, gm))?;
     let campaign = db.only(select!("WHERE id = ?"), [id], read)?;
     access::set_gm(db, campaign.id, gm, true)?;
     Ok(campaign)
@@ -182,5 +182,6 @@ pub fn unlink(db: &Db, campaign: CampaignId, channel: ChannelId) -> Result<()> {
 /// Puts a campaign out of everyone's reach for good. A [`super::Removal`] then clears its rows away.
 pub fn condemn(db: &Db, campaign: CampaignId) -> Result<()> {
     db.run("DELETE FROM channels WHERE campaign = ?", [campaign])?;
-    db.run("UPDATE campaigns SET state = ?, name = '' WHERE id = ?", (State::Importing, campaign)).map(drop)
+    db.run("UPDATE campaigns SET state = ?, name = '' WHERE id = ?", (CampaignState::Incomplete, campaign))
+        .map(drop)
 }

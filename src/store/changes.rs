@@ -5,7 +5,7 @@ use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
 use super::access::{Gm, Owned};
-use super::characters::{self, Character, Listed, Status};
+use super::characters::{self, Character, CharacterSummary, Status};
 use super::db::{Count, stored_by_name};
 pub use super::edits::{Edit, breaks, reverse};
 use super::ledger::Pool;
@@ -18,7 +18,7 @@ use crate::time::Time;
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Kind {
+pub enum ChangeKind {
     Creation,
     /// An award or a spending, with no change to a sheet.
     Account,
@@ -47,11 +47,11 @@ pub enum Told {
     Table,
 }
 
-stored_by_name!(Kind, Told);
+stored_by_name!(ChangeKind, Told);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Heading {
-    pub kind: Kind,
+pub struct ChangeHeader {
+    pub kind: ChangeKind,
     /// `None` once they have erased their data.
     pub author: Option<MemberId>,
     /// The GM who let the author's request through.
@@ -74,10 +74,10 @@ pub struct Recording<'a> {
 }
 
 impl<'a> Recording<'a> {
-    pub fn begin(db: &'a Db, campaign: CampaignId, heading: &Heading) -> Result<Self> {
+    pub fn begin(db: &'a Db, campaign: CampaignId, header: &ChangeHeader) -> Result<Self> {
         let number =
             db.value("SELECT coalesce(max(number), 0) + 1 FROM changes WHERE campaign = ?", [campaign])?;
-        let Heading { kind, author, approver, at, told, reverses, summary } = heading;
+        let ChangeHeader { kind, author, approver, at, told, reverses, summary } = header;
         let sql =
             "INSERT INTO changes (campaign, number, kind, author, approver, at, told, reverses, summary)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
@@ -103,12 +103,12 @@ impl<'a> Recording<'a> {
     }
 
     /// Appends to a ledger. The schema refuses an overdraft, but only the caller can explain one.
-    pub fn post(&self, posted: &Posted) -> Result<()> {
+    pub fn post(&self, posted: &NewEntry) -> Result<()> {
         let sql = "INSERT INTO entries (change, character, account, amount, other, reason, as_npc, balance)
                    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?4 + coalesce((
                        SELECT balance FROM entries WHERE character = ?2 AND account = ?3 ORDER BY id DESC LIMIT 1
                    ), 0))";
-        let Posted { character, pool, amount, other, reason, as_npc } = posted;
+        let NewEntry { character, pool, amount, other, reason, as_npc } = posted;
         self.db.run(sql, (self.id, character, pool, amount, other, reason, as_npc)).map(drop)
     }
 
@@ -139,7 +139,7 @@ impl<'a> Recording<'a> {
 
 /// One entry of a change.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Posted {
+pub struct NewEntry {
     pub character: CharacterId,
     #[serde(rename = "account")]
     pub pool: Pool,
@@ -153,19 +153,19 @@ pub struct Posted {
     pub as_npc: bool,
 }
 
-impl Posted {
-    pub fn new(character: &Listed, pool: impl Into<Pool>, amount: i64, reason: &str) -> Self {
+impl NewEntry {
+    pub fn new(character: &CharacterSummary, pool: impl Into<Pool>, amount: i64, reason: &str) -> Self {
         let (pool, reason, as_npc) = (pool.into(), reason.into(), character.is_npc());
         Self { character: character.id, pool, amount, other: None, reason, as_npc }
     }
 }
 
-pub(super) fn entries_of(db: &Db, change: i64) -> Result<Vec<Posted>> {
+pub(super) fn entries_of(db: &Db, change: i64) -> Result<Vec<NewEntry>> {
     let sql =
         "SELECT character, account, amount, other, reason, as_npc FROM entries WHERE change = ? ORDER BY id";
     db.all(sql, [change], |row| {
         let (character, pool, amount, other, reason, as_npc) = row.try_into()?;
-        Ok(Posted { character, pool, amount, other, reason, as_npc })
+        Ok(NewEntry { character, pool, amount, other, reason, as_npc })
     })
 }
 
@@ -173,7 +173,7 @@ pub(super) fn entries_of(db: &Db, change: i64) -> Result<Vec<Posted>> {
 #[derive(Clone, Debug)]
 pub struct Change {
     pub number: ChangeNumber,
-    pub heading: Heading,
+    pub header: ChangeHeader,
     pub undone_by: Option<ChangeNumber>,
     pub effects: Vec<Effect>,
 }
@@ -181,8 +181,8 @@ pub struct Change {
 /// What a change did to one character.
 #[derive(Clone, Debug)]
 pub struct Effect {
-    pub character: Listed,
-    pub entries: Vec<Posted>,
+    pub character: CharacterSummary,
+    pub entries: Vec<NewEntry>,
     pub edits: Vec<Edit>,
 }
 
@@ -200,7 +200,7 @@ macro_rules! select {
 }
 
 fn read(row: &Row) -> rusqlite::Result<(i64, Change)> {
-    let heading = Heading {
+    let header = ChangeHeader {
         kind: row.get(2)?,
         author: row.get(3)?,
         approver: row.get(9)?,
@@ -209,7 +209,7 @@ fn read(row: &Row) -> rusqlite::Result<(i64, Change)> {
         reverses: row.get(6)?,
         summary: row.get(7)?,
     };
-    Ok((row.get(0)?, Change { number: row.get(1)?, heading, undone_by: row.get(8)?, effects: Vec::new() }))
+    Ok((row.get(0)?, Change { number: row.get(1)?, header, undone_by: row.get(8)?, effects: Vec::new() }))
 }
 
 fn with_effects(db: &Db, (id, mut change): (i64, Change)) -> Result<Change> {
@@ -280,12 +280,12 @@ pub fn outcome_of(
     campaign: CampaignId,
     member: MemberId,
     draft: RequestId,
-) -> Result<Option<Heading>> {
+) -> Result<Option<ChangeHeader>> {
     let sql = select!("AND draft = ?2 AND +author = ?3 AND undone_by IS NULL");
-    Ok(db.one(sql, (campaign, draft, member), read)?.map(|(_, change)| change.heading))
+    Ok(db.one(sql, (campaign, draft, member), read)?.map(|(_, change)| change.header))
 }
 
-/// Whether a [`Kind::Miss`] with this summary stands, and no later award of XP does.
+/// Whether a [`ChangeKind::Miss`] with this summary stands, and no later award of XP does.
 pub fn has_missed(db: &Db, character: Owned, summary: &str) -> Result<bool> {
     let sql = "SELECT EXISTS (
                    SELECT 1 FROM entries INDEXED BY entries_of_nothing JOIN changes ON changes.id = change

@@ -14,7 +14,7 @@ use crate::text;
 
 /// A character as a list shows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Listed {
+pub struct CharacterSummary {
     pub id: CharacterId,
     /// `None` for an NPC.
     pub owner: Option<MemberId>,
@@ -26,7 +26,7 @@ pub struct Listed {
 /// All of a character that the table may see.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Character {
-    pub listed: Listed,
+    pub listed: CharacterSummary,
     pub origin: Origin,
     /// Its place among the characters that its maker began in this campaign.
     pub attempt: u32,
@@ -88,22 +88,22 @@ impl Status {
     }
 }
 
-impl Listed {
+impl CharacterSummary {
     pub fn is_npc(&self) -> bool {
         self.owner.is_none()
     }
 }
 
 impl Deref for Character {
-    type Target = Listed;
+    type Target = CharacterSummary;
 
-    fn deref(&self) -> &Listed {
+    fn deref(&self) -> &CharacterSummary {
         &self.listed
     }
 }
 
 impl DerefMut for Character {
-    fn deref_mut(&mut self) -> &mut Listed {
+    fn deref_mut(&mut self) -> &mut CharacterSummary {
         &mut self.listed
     }
 }
@@ -120,8 +120,8 @@ macro_rules! visible {
     };
 }
 
-pub(super) fn read_listed(row: &Row) -> rusqlite::Result<Listed> {
-    Ok(Listed {
+pub(super) fn read_listed(row: &Row) -> rusqlite::Result<CharacterSummary> {
+    Ok(CharacterSummary {
         id: row.get(0)?,
         owner: row.get(1)?,
         name: row.get(2)?,
@@ -142,27 +142,27 @@ pub(super) fn read(row: &Row) -> rusqlite::Result<Character> {
 }
 
 /// By name, with NPCs last.
-pub fn list(db: &Db, viewer: &Viewer) -> Result<Vec<Listed>> {
+pub fn list(db: &Db, viewer: &Viewer) -> Result<Vec<CharacterSummary>> {
     let mut all = db.all(visible!("", "ORDER BY key"), (viewer.campaign.id, viewer.is_gm()), read_listed)?;
-    all.sort_by_key(Listed::is_npc);
+    all.sort_by_key(CharacterSummary::is_npc);
     Ok(all)
 }
 
 /// The living player characters.
-pub fn party(db: &Db, campaign: CampaignId) -> Result<Vec<Listed>> {
+pub fn party(db: &Db, campaign: CampaignId) -> Result<Vec<CharacterSummary>> {
     db.all(visible!("", "AND status = 'alive' ORDER BY key"), (campaign, false), read_listed)
 }
 
-pub fn owned_by(db: &Db, campaign: CampaignId, owner: MemberId) -> Result<Vec<Listed>> {
+pub fn owned_by(db: &Db, campaign: CampaignId, owner: MemberId) -> Result<Vec<CharacterSummary>> {
     db.all(visible!("", "AND owner = ?3 ORDER BY +key"), (campaign, false, owner), read_listed)
 }
 
-pub fn listed(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<Option<Listed>> {
+pub fn listed(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<Option<CharacterSummary>> {
     db.one(visible!("", "AND id = ?3"), (viewer.campaign.id, viewer.is_gm(), id), read_listed)
 }
 
 /// The player character or the NPC of this name. A player can't learn of NPCs, so one of each may share it.
-pub fn named(db: &Db, viewer: &Viewer, name: &str, npc: bool) -> Result<Option<Listed>> {
+pub fn named(db: &Db, viewer: &Viewer, name: &str, npc: bool) -> Result<Option<CharacterSummary>> {
     let sql = visible!("", "AND key = ?3 AND (owner IS NULL) = ?4");
     db.one(sql, (viewer.campaign.id, viewer.is_gm(), text::fold(name), npc), read_listed)
 }
@@ -184,7 +184,7 @@ pub(super) fn whole(db: &Db, campaign: CampaignId, id: CharacterId) -> Result<Op
 }
 
 /// The NPCs whose names hold this text, which is [`text::unaccented`].
-pub fn npcs_with(db: &Db, gm: Gm, words: &str) -> Result<Vec<Listed>> {
+pub fn npcs_with(db: &Db, gm: Gm, words: &str) -> Result<Vec<CharacterSummary>> {
     let sql = "SELECT id, owner, name, status, summary FROM characters INDEXED BY npcs_by_words
                WHERE campaign = ? AND owner IS NULL AND status <> 'erased' AND instr(words, ?)";
     db.all(sql, (gm.campaign.id, words), read_listed)
@@ -200,21 +200,20 @@ pub fn free_npc_name(db: &Db, campaign: CampaignId, name: &str) -> Result<String
 
 /// How many NPCs, or how many player characters, a campaign has.
 #[derive(Clone, Copy)]
-pub struct Census {
+pub struct CharacterCount {
     /// All but the retired.
     pub in_play: usize,
     /// The retired and the erased too, whose ledgers an export carries.
     pub on_record: usize,
 }
 
-pub fn count(db: &Db, campaign: CampaignId, npc: bool) -> Result<Census> {
+pub fn count(db: &Db, campaign: CampaignId, npc: bool) -> Result<CharacterCount> {
     // What a member's erasure leaves has no owner, but players know of it.
     let sql = "SELECT count(*) FILTER (WHERE status IN ('alive', 'dead')), count(*) FROM characters
                WHERE campaign = ? AND (owner IS NULL AND key <> '') = ?";
     let counts = db.one(sql, (campaign, npc), |row| row.try_into())?;
-    Ok(counts.map_or(Census { in_play: 0, on_record: 0 }, |(Count(in_play), Count(on_record))| Census {
-        in_play,
-        on_record,
+    Ok(counts.map_or(CharacterCount { in_play: 0, on_record: 0 }, |(Count(in_play), Count(on_record))| {
+        CharacterCount { in_play, on_record }
     }))
 }
 
@@ -241,7 +240,7 @@ pub(super) fn save(db: &Db, campaign: CampaignId, character: &Character) -> Resu
 
 fn write(db: &Db, sql: &str, campaign: CampaignId, character: &Character) -> Result<()> {
     let Character { listed, origin, attempt, sheet, gear, profile } = character;
-    let Listed { id, owner, name, status, summary } = listed;
+    let CharacterSummary { id, owner, name, status, summary } = listed;
     let (key, gear, profile) = (text::fold(name), Json(gear), Json(profile));
     db.run(
         sql,
@@ -264,11 +263,11 @@ fn write(db: &Db, sql: &str, campaign: CampaignId, character: &Character) -> Res
     .map(drop)
 }
 
-pub fn portrait(db: &Db, character: &Listed) -> Result<Option<Vec<u8>>> {
+pub fn portrait(db: &Db, character: &CharacterSummary) -> Result<Option<Vec<u8>>> {
     db.one("SELECT jpeg FROM portraits WHERE character = ?", [character.id], |row| row.get(0))
 }
 
-pub fn set_portrait(db: &Db, character: &Listed, jpeg: Option<&[u8]>) -> Result<()> {
+pub fn set_portrait(db: &Db, character: &CharacterSummary, jpeg: Option<&[u8]>) -> Result<()> {
     match jpeg {
         Some(jpeg) => db.run("INSERT OR REPLACE INTO portraits VALUES (?, ?)", (character.id, jpeg)),
         None => db.run("DELETE FROM portraits WHERE character = ?", [character.id]),

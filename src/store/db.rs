@@ -13,7 +13,7 @@ use super::quota::Growth;
 use super::{Error, Result};
 use crate::dice::Style;
 use crate::ids::{
-    CampaignId, ChangeNumber, ChannelId, CharacterId, LetterId, MemberId, MessageId, PetitionId, RequestId,
+    CampaignId, ChangeNumber, ChannelId, CharacterId, InboxItemId, MemberId, MessageId, OutboxId, RequestId,
     RulesId, ServerId,
 };
 use crate::rules::{FateMode, System};
@@ -198,7 +198,7 @@ pub(super) use stored;
 pub(super) use stored_by_name;
 
 stored!(
-    CampaignId, ChangeNumber, ChannelId, CharacterId, LetterId, MemberId, MessageId, PetitionId, RequestId,
+    CampaignId, ChangeNumber, ChannelId, CharacterId, OutboxId, MemberId, MessageId, InboxItemId, RequestId,
     RulesId, ServerId => |id| id.0.cast_signed(), |value| Ok(Self(value.as_i64()?.cast_unsigned()))
 );
 stored!(Time => |time| time.0, |value| value.as_i64().map(Self));

@@ -7,7 +7,7 @@ use super::db::{Json, json};
 use super::{Db, Result, Rows};
 use crate::ids::{CampaignId, ChannelId, CharacterId, MemberId, MessageId, RequestId, RulesId};
 use crate::rules::Method;
-use crate::rules::engine::Steps;
+use crate::rules::procedure::Steps;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Draft {

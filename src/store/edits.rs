@@ -1,13 +1,14 @@
 //! A character as named parts, so that an edit can be reversed without disturbing later, unrelated ones.
 
 use indexmap::IndexMap;
+use itertools::join;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Result;
-use super::characters::{Character, Listed};
+use super::characters::{Character, CharacterSummary};
 
 /// One part's JSON before and after a change. `None` where the part didn't exist.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ type Parts = IndexMap<String, String>;
 type Object = IndexMap<String, Box<RawValue>>;
 
 fn parts(character: &Character) -> Result<Parts> {
-    let Listed { owner, name, status, summary, .. } = &character.listed;
+    let CharacterSummary { owner, name, status, summary, .. } = &character.listed;
     let mut parts = Parts::from([
         ("owner".into(), serde_json::to_string(owner)?),
         ("name".into(), serde_json::to_string(name)?),
@@ -52,14 +53,14 @@ fn object<T: DeserializeOwned>(parts: &Parts, prefix: &str) -> serde_json::Resul
 
 fn assemble(parts: &Parts, like: &Character) -> serde_json::Result<Character> {
     let part = |name: &str| parts.get(name).map_or("null", String::as_str);
-    let listed = Listed {
+    let listed = CharacterSummary {
         id: like.id,
         owner: serde_json::from_str(part("owner"))?,
         name: serde_json::from_str(part("name"))?,
         status: serde_json::from_str(part("status"))?,
         summary: serde_json::from_str(part(SUMMARY))?,
     };
-    let items = crate::text::list(under(parts, "gear.").map(|(_, json)| json), ",");
+    let items = join(under(parts, "gear.").map(|(_, json)| json), ",");
     Ok(Character {
         listed,
         sheet: object(parts, "sheet.")?,

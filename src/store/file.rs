@@ -4,6 +4,7 @@ use std::fs::{File, OpenOptions, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use itertools::join;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
@@ -151,7 +152,7 @@ pub(super) fn visit(path: &Path) -> Result<Db> {
 
 fn uri(path: &Path, query: &str) -> String {
     let escaped = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02X}"));
-    format!("file:{}?{query}", crate::text::list(escaped, ""))
+    format!("file:{}?{query}", join(escaped, ""))
 }
 
 /// Options for a file that only its owner can read.

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rusqlite::Transaction;
 use rusqlite_migration::HookResult;
 
-use super::archive::{Change, Character, Roll};
+use super::archive::{ChangeRecord, CharacterRecord, RollRecord};
 use super::characters::Status;
 use super::db::{Json, json};
 use super::panels::Fight;
-use super::rolls::{Recipe, Trial};
+use super::rolls::{CheckRequest, Recipe};
 use crate::ids::{CampaignId, ChangeNumber, CharacterId, RequestId};
 use crate::limits;
 use crate::text::{self, Key};
@@ -38,10 +38,10 @@ fn brief(recipe: &Recipe, summary: &str, shown: &str) -> String {
         Recipe::Dice(_) | Recipe::Styled(..) => {
             summary.split_once(" on ").map_or("", |(totals, _)| totals).into()
         }
-        Recipe::Check(trial) => {
+        Recipe::Check(check_request) => {
             let passed = [("\n✅", true), ("\n❌", false)].into_iter().find(|(mark, _)| shown.contains(mark));
             let (stat, verdict) = summary.split_once(": ").unwrap_or_default();
-            trial.brief(stat, passed.map(|(_, passed)| passed), verdict)
+            check_request.brief(stat, passed.map(|(_, passed)| passed), verdict)
         }
     }
 }
@@ -109,7 +109,7 @@ pub struct FileUpgrade {
 }
 
 impl FileUpgrade {
-    pub fn character(&mut self, character: &mut Character) {
+    pub fn character(&mut self, character: &mut CharacterRecord) {
         character.name = match character.status {
             Status::Erased => visible(&character.name).into(),
             _ => self.names.claim(&character.name, character.owner.is_none()),
@@ -121,7 +121,7 @@ impl FileUpgrade {
     }
 
     /// Returns how many have been noted in all.
-    pub fn note_handovers(&mut self, change: &Change) -> usize {
+    pub fn note_handovers(&mut self, change: &ChangeRecord) -> usize {
         for edit in change.edits.iter().filter(|edit| edit.part == "owner") {
             let was_npc = edit.before.as_ref().is_some_and(|before| before.get() == "null");
             self.handovers.insert((edit.character, change.number), was_npc);
@@ -133,7 +133,7 @@ impl FileUpgrade {
         self.kept.get(&id).is_some_and(|(_, npc)| *npc)
     }
 
-    pub fn change(&self, change: &mut Change) {
+    pub fn change(&self, change: &mut ChangeRecord) {
         for entry in &mut change.entries {
             let id = entry.character;
             let mut later = self.handovers.range((id, change.number)..=(id, ChangeNumber(u64::MAX)));
@@ -150,9 +150,9 @@ impl FileUpgrade {
         }
     }
 
-    pub fn roll(&self, roll: &mut Roll) {
+    pub fn roll(&self, roll: &mut RollRecord) {
         roll.name = roll.character.and_then(|id| self.kept.get(&id)).map(|(name, _)| name.clone());
-        let opponent = if let Recipe::Check(Trial { against: Some((id, _)), .. }) = roll.recipe {
+        let opponent = if let Recipe::Check(CheckRequest { against: Some((id, _)), .. }) = roll.recipe {
             Some(id)
         } else {
             None

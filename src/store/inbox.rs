@@ -3,18 +3,18 @@
 use super::access::Gm;
 use super::db::Count;
 use super::{Db, Result};
-use crate::ids::{LetterId, PetitionId, RequestId};
+use crate::ids::{InboxItemId, OutboxId, RequestId};
 
 #[derive(Clone, Copy, Debug)]
-pub enum Key {
+pub enum InboxKey {
     Takeover,
     Draft(RequestId),
-    Petition(PetitionId),
-    Letter(LetterId),
+    Petition(InboxItemId),
+    Letter(OutboxId),
 }
 
-pub struct Page {
-    pub keys: Vec<Key>,
+pub struct InboxPage {
+    pub keys: Vec<InboxKey>,
     /// The one that was asked for, or else the last.
     pub number: usize,
     pub has_more: bool,
@@ -39,7 +39,7 @@ macro_rules! select {
     };
 }
 
-pub fn page(db: &Db, gm: Gm, is_claimed: bool, wanted: usize, size: usize) -> Result<Page> {
+pub fn page(db: &Db, gm: Gm, is_claimed: bool, wanted: usize, size: usize) -> Result<InboxPage> {
     let campaign = gm.campaign.id;
     let counted =
         db.one(select!("count(*), max(rank) IS 4", ""), (campaign, is_claimed), |row| row.try_into())?;
@@ -48,11 +48,11 @@ pub fn page(db: &Db, gm: Gm, is_claimed: bool, wanted: usize, size: usize) -> Re
     let sql = select!("rank, id", "ORDER BY rank, place LIMIT ?3 OFFSET ?4");
     let keys = db.all(sql, (campaign, is_claimed, Count(size), Count(number * size)), |row| {
         Ok(match row.get::<_, u8>(0)? {
-            0 => Key::Takeover,
-            1 => Key::Draft(row.get(1)?),
-            3 => Key::Letter(row.get(1)?),
-            _ => Key::Petition(row.get(1)?),
+            0 => InboxKey::Takeover,
+            1 => InboxKey::Draft(row.get(1)?),
+            3 => InboxKey::Letter(row.get(1)?),
+            _ => InboxKey::Petition(row.get(1)?),
         })
     })?;
-    Ok(Page { keys, number, has_more: items > (number + 1) * size, has_rolls })
+    Ok(InboxPage { keys, number, has_more: items > (number + 1) * size, has_rolls })
 }

@@ -4,11 +4,11 @@ use rusqlite::{Params, Row};
 use serde::{Deserialize, Serialize};
 
 use super::access::{Gm, Owned, Viewer};
-use super::characters::Listed;
+use super::characters::CharacterSummary;
 use super::db::{Count, stored_by_name};
 use super::{Db, Result, Rows};
 use crate::ids::{ChangeNumber, CharacterId, MemberId};
-use crate::rules::{Account, Purse};
+use crate::rules::{Account, OwnerBalances};
 use crate::time::Time;
 
 /// Any of a character's four accounts.
@@ -96,7 +96,7 @@ pub(super) fn last_balance(db: &Db, character: CharacterId, pool: Pool) -> Resul
     Ok(db.one(sql, (character, pool), |row| row.get(0))?.unwrap_or(0))
 }
 
-pub fn open_fate(db: &Db, character: &Listed) -> Result<i64> {
+pub fn open_fate(db: &Db, character: &CharacterSummary) -> Result<i64> {
     last_balance(db, character.id, Pool::Fate)
 }
 
@@ -104,8 +104,8 @@ pub fn balance(db: &Db, character: Owned, account: Account) -> Result<i64> {
     last_balance(db, character.id, account.into())
 }
 
-pub fn purse(db: &Db, character: Owned) -> Result<Purse> {
-    Ok(Purse {
+pub fn owner_balances(db: &Db, character: Owned) -> Result<OwnerBalances> {
+    Ok(OwnerBalances {
         xp: balance(db, character, Account::Xp)?,
         money: balance(db, character, Account::Money)?,
         fate: balance(db, character, Account::Fate)?,
@@ -113,16 +113,16 @@ pub fn purse(db: &Db, character: Owned) -> Result<Purse> {
     })
 }
 
-pub fn secret_fate(db: &Db, gm: Gm, character: &Listed) -> Result<i64> {
+pub fn secret_fate(db: &Db, gm: Gm, character: &CharacterSummary) -> Result<i64> {
     any_balance(db, gm, character, Pool::SecretFate)
 }
 
-pub fn any_balance(db: &Db, _: Gm, character: &Listed, pool: Pool) -> Result<i64> {
+pub fn any_balance(db: &Db, _: Gm, character: &CharacterSummary, pool: Pool) -> Result<i64> {
     last_balance(db, character.id, pool)
 }
 
 /// The secret points that came from the starting roll, as it now stands.
-pub fn secret_start(db: &Db, _: Gm, character: &Listed) -> Result<i64> {
+pub fn secret_start(db: &Db, _: Gm, character: &CharacterSummary) -> Result<i64> {
     let sql = "SELECT coalesce(sum(amount), 0) FROM entries JOIN changes ON changes.id = change
                WHERE character = ? AND account = 'secret_fate' AND kind IN ('creation', 'fate_roll') AND NOT EXISTS (
                    SELECT 1 FROM changes undo WHERE undo.campaign = changes.campaign AND undo.reverses = changes.number
@@ -131,7 +131,7 @@ pub fn secret_start(db: &Db, _: Gm, character: &Listed) -> Result<i64> {
 }
 
 /// All that this viewer may know of a character's accounts.
-pub fn balances(db: &Db, viewer: &Viewer, character: &Listed) -> Result<Balances> {
+pub fn balances(db: &Db, viewer: &Viewer, character: &CharacterSummary) -> Result<Balances> {
     let fate = open_fate(db, character)?;
     let Some(owned) = viewer.owned(character) else { return Ok(Balances::Table { fate }) };
     let (xp, money) = (balance(db, owned, Account::Xp)?, balance(db, owned, Account::Money)?);
@@ -172,28 +172,33 @@ macro_rules! select {
 }
 
 /// The entries that this viewer may see, newest first. A reason goes no further than those who were told it.
-pub fn entries(db: &Db, viewer: &Viewer, character: &Listed, window: Window) -> Result<Vec<Entry>> {
+pub fn entries(db: &Db, viewer: &Viewer, character: &CharacterSummary, window: Window) -> Result<Vec<Entry>> {
     db.all(select!("DESC"), sight(viewer, character, window), read)
 }
 
 /// The same, oldest first.
-pub fn earliest(db: &Db, viewer: &Viewer, character: &Listed, window: Window) -> Result<Vec<Entry>> {
+pub fn earliest(
+    db: &Db,
+    viewer: &Viewer,
+    character: &CharacterSummary,
+    window: Window,
+) -> Result<Vec<Entry>> {
     db.all(select!("ASC"), sight(viewer, character, window), read)
 }
 
 /// All of them, oldest first.
-pub fn whole<'a>(db: &'a Db, viewer: &'a Viewer, character: Listed) -> Rows<'a, Entry> {
+pub fn whole<'a>(db: &'a Db, viewer: &'a Viewer, character: CharacterSummary) -> Rows<'a, Entry> {
     Rows::new(move |sink| {
         db.each(select!("ASC"), sight(viewer, &character, Window::ALL), |row| sink(read(row)?))
     })
 }
 
-pub fn count_secret_entries(db: &Db, _: Gm, character: &Listed) -> Result<usize> {
+pub fn count_secret_entries(db: &Db, _: Gm, character: &CharacterSummary) -> Result<usize> {
     let sql = "SELECT count(*) FROM entries WHERE character = ? AND account = 'secret_fate'";
     db.value(sql, [character.id]).map(|Count(count)| count)
 }
 
-fn sight(viewer: &Viewer, character: &Listed, window: Window) -> impl Params {
+fn sight(viewer: &Viewer, character: &CharacterSummary, window: Window) -> impl Params {
     let owns = viewer.owned(character).is_some();
     let seen =
         [(Pool::Xp, owns), (Pool::Money, owns), (Pool::Fate, true), (Pool::SecretFate, viewer.is_gm())];

@@ -5,13 +5,13 @@ use rusqlite::Row;
 use super::access::Gm;
 use super::db::{Json, json, stored_by_name};
 use super::{Db, Result, panels};
-use crate::chat::{Address, Delivery, Letter};
-use crate::ids::{CampaignId, LetterId, MemberId, RequestId};
+use crate::chat::{Address, Delivery, OutboxMessage};
+use crate::ids::{CampaignId, MemberId, OutboxId, RequestId};
 
 /// What becomes of a letter that can't be delivered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-pub enum Watch {
+pub enum OnFailure {
     /// It is dropped, since what it says can be found elsewhere.
     Nobody,
     /// Its sender is told, and it waits in the GMs' inbox.
@@ -20,14 +20,14 @@ pub enum Watch {
     Redraw,
 }
 
-stored_by_name!(Watch);
+stored_by_name!(OnFailure);
 
 /// Where a letter comes from.
 #[derive(Clone, Copy, Debug)]
 pub struct Sender {
     pub campaign: Option<CampaignId>,
     pub author: MemberId,
-    pub watch: Watch,
+    pub watch: OnFailure,
     /// The panel or draft that the letter shows.
     pub panel: Option<RequestId>,
 }
@@ -38,16 +38,16 @@ macro_rules! select {
     };
 }
 
-fn read(row: &Row) -> rusqlite::Result<Letter> {
+fn read(row: &Row) -> rusqlite::Result<OutboxMessage> {
     let to = match (row.get(1)?, row.get(3)?) {
         (Some(member), _) => Address::Member(member),
         (None, None) => Address::Channel(row.get(2)?),
         (None, Some(message)) => Address::Message(row.get(2)?, message),
     };
-    Ok(Letter { id: row.get(0)?, to, message: json(row, 4)? })
+    Ok(OutboxMessage { id: row.get(0)?, to, message: json(row, 4)? })
 }
 
-pub fn insert(db: &Db, letter: &Letter, from: Sender) -> Result<()> {
+pub fn insert(db: &Db, letter: &OutboxMessage, from: Sender) -> Result<()> {
     let (member, channel, message) = match letter.to {
         Address::Member(member) => (Some(member), None, None),
         Address::Channel(channel) => (None, Some(channel), None),
@@ -61,7 +61,7 @@ pub fn insert(db: &Db, letter: &Letter, from: Sender) -> Result<()> {
 }
 
 /// The oldest that wait for each address, so that a long outage is never in memory whole.
-pub fn unsent(db: &Db) -> Result<Vec<Letter>> {
+pub fn unsent(db: &Db) -> Result<Vec<OutboxMessage>> {
     let sql = select!(
         "position IN (SELECT position FROM (
              SELECT position, row_number() OVER (PARTITION BY member, channel, message ORDER BY position) AS place
@@ -71,12 +71,12 @@ pub fn unsent(db: &Db) -> Result<Vec<Letter>> {
     db.all(sql, [], read)
 }
 
-pub fn failed(db: &Db, gm: Gm, id: LetterId) -> Result<Option<Letter>> {
+pub fn failed(db: &Db, gm: Gm, id: OutboxId) -> Result<Option<OutboxMessage>> {
     db.one(select!("id = ? AND campaign = ? AND failed"), (id, gm.campaign.id), read)
 }
 
 /// Records a delivery. Returns the address of a failure that the sender must hear of.
-pub fn settle(db: &Db, id: LetterId, delivery: Delivery) -> Result<Option<Address>> {
+pub fn settle(db: &Db, id: OutboxId, delivery: Delivery) -> Result<Option<Address>> {
     match delivery {
         Delivery::Sent(message) => {
             let panel = db.one("SELECT panel FROM outbox WHERE id = ?", [id], |row| row.get(0))?.flatten();
@@ -92,7 +92,7 @@ pub fn settle(db: &Db, id: LetterId, delivery: Delivery) -> Result<Option<Addres
     db.run("DELETE FROM outbox WHERE id = ?", [id]).map(|_| None)
 }
 
-pub fn remove(db: &Db, gm: Gm, id: LetterId) -> Result<()> {
+pub fn remove(db: &Db, gm: Gm, id: OutboxId) -> Result<()> {
     db.run("DELETE FROM outbox WHERE campaign = ? AND id = ?", (gm.campaign.id, id)).map(drop)
 }
 

@@ -24,7 +24,7 @@ pub struct Panel<S> {
     pub state: S,
 }
 
-pub trait State: Serialize + DeserializeOwned {
+pub trait PanelState: Serialize + DeserializeOwned {
     const KIND: &str;
 }
 
@@ -55,12 +55,12 @@ pub struct Combatant {
     /// The dice, which are left out for a GM's.
     pub working: String,
     #[serde(default)]
-    pub footing: Footing,
+    pub footing: CombatantState,
 }
 
 /// How a combatant stood when the board was last drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Footing {
+pub enum CombatantState {
     #[default]
     Up,
     /// Their turn still comes, for whatever roll the game gives them.
@@ -87,7 +87,7 @@ pub fn character_of(db: &Db, campaign: CampaignId, combatant: &Combatant) -> Res
 
 /// A check that a GM has asked of the party.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Call {
+pub struct RequestedCheck {
     pub stat: String,
     pub modifier: i64,
     pub difficulty: Option<i64>,
@@ -105,7 +105,7 @@ pub struct Call {
 
 /// An evening's awards before they are confirmed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Session {
+pub struct SessionAwards {
     /// What a character gets on being marked present.
     pub usual: i64,
     pub reason: String,
@@ -116,7 +116,7 @@ pub struct Session {
 
 /// A command whose dice could mean more than one thing, waiting for its member to say which.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Doubt {
+pub struct Ambiguity {
     pub path: String,
     pub texts: Vec<(String, String)>,
     /// The flags that were set.
@@ -133,19 +133,19 @@ pub struct Meaning {
     pub style: Option<Style>,
 }
 
-impl State for Doubt {
+impl PanelState for Ambiguity {
     const KIND: &str = "doubt";
 }
 
-impl State for Fight {
+impl PanelState for Fight {
     const KIND: &str = "fight";
 }
 
-impl State for Call {
+impl PanelState for RequestedCheck {
     const KIND: &str = "call";
 }
 
-impl State for Session {
+impl PanelState for SessionAwards {
     const KIND: &str = "session";
 }
 
@@ -170,7 +170,7 @@ macro_rules! select {
     };
 }
 
-fn read<S: State>(row: &Row) -> rusqlite::Result<Panel<S>> {
+fn read<S: PanelState>(row: &Row) -> rusqlite::Result<Panel<S>> {
     Ok(Panel {
         id: row.get(0)?,
         campaign: row.get(1)?,
@@ -182,7 +182,7 @@ fn read<S: State>(row: &Row) -> rusqlite::Result<Panel<S>> {
     })
 }
 
-pub fn get<S: State>(db: &Db, campaign: CampaignId, id: RequestId) -> Result<Option<Panel<S>>> {
+pub fn get<S: PanelState>(db: &Db, campaign: CampaignId, id: RequestId) -> Result<Option<Panel<S>>> {
     db.one(select!("campaign = ? AND id = ?"), (S::KIND, campaign, id), read)
 }
 
@@ -206,8 +206,8 @@ pub(super) fn withdraw(db: &Db, fight: RequestId, member: MemberId) -> Result<()
     save(db, &fight)
 }
 
-pub fn doubt(db: &Db, member: MemberId, id: RequestId) -> Result<Option<Panel<Doubt>>> {
-    db.one(select!("author = ? AND id = ?"), (Doubt::KIND, member, id), read)
+pub fn doubt(db: &Db, member: MemberId, id: RequestId) -> Result<Option<Panel<Ambiguity>>> {
+    db.one(select!("author = ? AND id = ?"), (Ambiguity::KIND, member, id), read)
 }
 
 /// Keeps only a member's latest doubts.
@@ -217,7 +217,7 @@ pub fn forget_doubts(db: &Db, member: MemberId) -> Result<()> {
     db.run(sql, (member, Count(limits::DOUBTS))).map(drop)
 }
 
-pub fn save<S: State>(db: &Db, panel: &Panel<S>) -> Result<()> {
+pub fn save<S: PanelState>(db: &Db, panel: &Panel<S>) -> Result<()> {
     let Panel { id, campaign, author, channel, message, revision, state } = panel;
     let sql = "INSERT OR REPLACE INTO panels VALUES (?, ?, ?, ?, ?, ?, ?, ?, unixepoch())";
     db.run(sql, (id, campaign, S::KIND, author, channel, message, revision, Json(state))).map(drop)

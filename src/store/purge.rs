@@ -1,6 +1,6 @@
 //! Removing a campaign for good, in steps between which others are served.
 
-use super::campaigns::{self, State};
+use super::campaigns::{self, CampaignState};
 use super::{Db, Result, Store, sweep};
 use crate::ids::CampaignId;
 
@@ -42,7 +42,7 @@ pub(super) fn purge(store: &Store, campaign: CampaignId) -> Result<()> {
 
 /// Says whether it was the last.
 fn step(db: &Db, campaign: CampaignId) -> Result<bool> {
-    if campaigns::get(db, campaign)?.is_none_or(|found| found.state != State::Importing) {
+    if campaigns::get(db, campaign)?.is_none_or(|found| found.state != CampaignState::Incomplete) {
         return Ok(true);
     }
     let is_empty = sweep::step(|| {

@@ -99,7 +99,7 @@ pub enum Recipe {
     Dice(String),
     /// Dice that were read in another style than ours.
     Styled(Style, String),
-    Check(Trial),
+    Check(CheckRequest),
 }
 
 impl Recipe {
@@ -109,7 +109,7 @@ impl Recipe {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Trial {
+pub struct CheckRequest {
     pub stat: String,
     pub modifier: i64,
     pub difficulty: Option<i64>,
@@ -121,7 +121,7 @@ pub struct Trial {
     pub against: Option<(CharacterId, String)>,
 }
 
-impl Trial {
+impl CheckRequest {
     pub fn is_repeatable(&self) -> bool {
         !self.spend_fate && !self.requested
     }

@@ -15,7 +15,7 @@ pub struct Takeover {
     /// `None` once they have erased their data.
     pub claimant: Option<MemberId>,
     pub asked_at: Time,
-    pub outcome: Outcome,
+    pub outcome: TakeoverState,
 }
 
 #[derive(
@@ -23,14 +23,14 @@ pub struct Takeover {
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum Outcome {
+pub enum TakeoverState {
     Pending,
     Refused,
     Taken,
     Lapsed,
 }
 
-stored_by_name!(Outcome);
+stored_by_name!(TakeoverState);
 
 impl Takeover {
     pub fn due(self) -> Time {
@@ -65,20 +65,21 @@ fn latest(db: &Db, campaign: CampaignId, take: usize) -> Result<Vec<Takeover>> {
 pub fn pending(db: &Db, campaign: CampaignId, now: Time) -> Result<Option<Takeover>> {
     Ok(latest(db, campaign, 1)?
         .pop()
-        .filter(|claim| claim.outcome == Outcome::Pending && now < claim.lapses()))
+        .filter(|claim| claim.outcome == TakeoverState::Pending && now < claim.lapses()))
 }
 
 /// Oldest first, with a claim that has been left too long shown as lapsed.
 pub fn as_of(db: &Db, campaign: CampaignId, now: Time) -> Result<Vec<Takeover>> {
     let mut claims = all(db, campaign)?;
-    for claim in claims.iter_mut().filter(|claim| claim.outcome == Outcome::Pending && claim.lapses() <= now)
+    for claim in
+        claims.iter_mut().filter(|claim| claim.outcome == TakeoverState::Pending && claim.lapses() <= now)
     {
-        claim.outcome = Outcome::Lapsed;
+        claim.outcome = TakeoverState::Lapsed;
     }
     Ok(claims)
 }
 
-pub fn settle(db: &Db, campaign: CampaignId, outcome: Outcome) -> Result<()> {
+pub fn settle(db: &Db, campaign: CampaignId, outcome: TakeoverState) -> Result<()> {
     db.run("UPDATE takeovers SET outcome = ? WHERE campaign = ? AND outcome = 'pending'", (outcome, campaign))
         .map(drop)
 }

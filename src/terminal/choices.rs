@@ -1,5 +1,7 @@
 //! A message's buttons and menu options as one numbered list, and picking from it.
 
+use itertools::join;
+
 use super::line::unquoted;
 use crate::chat::{Button, Control, Input, Menu, MenuOption};
 use crate::refusal::{Refusal, refuse};
@@ -94,7 +96,7 @@ impl<'a> Choices<'a> {
         }
         if found.len() > 1 {
             let fits = found.iter().map(|(number, choice)| format!("[{number}] {}", choice.label()));
-            refuse!("That fits several: {}. Type the number.", text::list(fits, ", "));
+            refuse!("That fits several: {}. Type the number.", join(fits, ", "));
         }
         Ok(found.pop().map(|(_, choice)| choice))
     }
@@ -119,7 +121,7 @@ fn values(menu: &Menu, picked: &[Choice]) -> Result<Vec<String>, Refusal> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chat::Style;
+    use crate::chat::ButtonStyle;
 
     fn picked(typed: &str) -> String {
         let option =
@@ -130,7 +132,7 @@ mod tests {
             Control::Buttons(vec![Button {
                 id: "back".into(),
                 label: "Go back".into(),
-                style: Style::Plain,
+                style: ButtonStyle::Plain,
             }]),
         ];
         match Choices::of(&controls).pick(typed) {

@@ -8,7 +8,7 @@ use super::line::{self, Given, Opening, Options};
 use super::roster::DIRECT;
 use super::session::Own;
 use crate::chat::{Arg, Input, Suggestion};
-use crate::commands::{Command, Kind};
+use crate::commands::{Command, ParamKind};
 use crate::text;
 
 #[derive(Debug, Default)]
@@ -80,15 +80,17 @@ fn options(
     let Some(last) = options.last() else { return names };
     let typed = last.value.trim_start_matches('"');
     let candidates = match last.param.kind {
-        Kind::Suggested { .. } => {
+        ParamKind::Suggested { .. } => {
             suggested(command, options, Given { value: typed, ..last }, roster, suggest)
         }
-        Kind::OneOf(..) => starting(typed, last.param.choices().into_iter().map(|(_, value)| value), " "),
-        Kind::Flag => starting(typed, ["true", "false"], " "),
-        Kind::Member => starting(typed, roster.members(), " "),
-        Kind::Channel => starting(typed, roster.channels(), " "),
-        Kind::File { .. } => paths(typed),
-        Kind::Text { .. } | Kind::Integer { .. } => Vec::new(),
+        ParamKind::OneOf(..) => {
+            starting(typed, last.param.choices().into_iter().map(|(_, value)| value), " ")
+        }
+        ParamKind::Flag => starting(typed, ["true", "false"], " "),
+        ParamKind::Member => starting(typed, roster.members(), " "),
+        ParamKind::Channel => starting(typed, roster.channels(), " "),
+        ParamKind::File { .. } => paths(typed),
+        ParamKind::Text { .. } | ParamKind::Integer { .. } => Vec::new(),
     };
     let carries_on =
         |candidate: &Candidate| candidate.text.len() > typed.len() && begins(&candidate.text, typed);
@@ -108,7 +110,7 @@ fn suggested(
 ) -> Vec<Candidate> {
     let (focused, mut roster) = (last.param.name.to_owned(), roster.clone());
     let is_sent =
-        |given: &&Given| given.param.name != focused && !matches!(given.param.kind, Kind::File { .. });
+        |given: &&Given| given.param.name != focused && !matches!(given.param.kind, ParamKind::File { .. });
     let arg = |given: &Given| Some((given.param.name.to_owned(), line::arg(given, &mut roster).ok()?));
     let mut args: Vec<_> = options.given().iter().filter(is_sent).filter_map(arg).collect();
     args.push((focused.clone(), Arg::Text(last.value.into())));

@@ -197,11 +197,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::text::{self, Plain};
+    use crate::text::Plain;
 
     fn shown(markdown: &str) -> String {
         let lines = read(markdown, Ink::PLAIN, &Roster::default());
-        text::list(lines.iter().map(Line::text), "\n")
+        join(lines.iter().map(Line::text), "\n")
     }
 
     #[test]

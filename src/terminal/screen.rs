@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use super::Roster;
 use super::board::{Audience, Post};
 use super::markdown::{self, Ink, Line};
-use crate::chat::{Button, Control, Menu, Message, Style};
+use crate::chat::{Button, ButtonStyle, Control, Menu, Message};
 
 /// How wide a row of choices grows where the width is unknown.
 const USUAL_WIDTH: usize = 100;
@@ -102,9 +102,9 @@ impl Screen {
     fn buttons(self, row: &[Button], numbers: impl Iterator<Item = Option<usize>>) -> Vec<Line> {
         let cell = |(button, number): (&Button, _)| {
             let ink = match button.style {
-                Style::Main => Ink::BOLD,
-                Style::Plain => Ink::PLAIN,
-                Style::Danger => Ink::RED,
+                ButtonStyle::Main => Ink::BOLD,
+                ButtonStyle::Plain => Ink::PLAIN,
+                ButtonStyle::Danger => Ink::RED,
             };
             choice(number, &button.label, ink)
         };

@@ -5,11 +5,13 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
-use crate::chat::{Button, Menu, MenuOption, Style};
+use crate::chat::{Button, ButtonStyle, Menu, MenuOption};
 use crate::dice;
-use crate::ids::{CampaignId, ChangeNumber, CharacterId, LetterId, MemberId, PetitionId, RequestId, RulesId};
+use crate::ids::{
+    CampaignId, ChangeNumber, CharacterId, InboxItemId, MemberId, OutboxId, RequestId, RulesId,
+};
 use crate::rules::FateMode;
-use crate::rules::engine::Token;
+use crate::rules::procedure::Token;
 use crate::store::ledger::Pool;
 use crate::store::rolls::Visibility;
 
@@ -109,10 +111,10 @@ pub enum ForGm {
     /// The inbox's menu.
     Open,
     Decide(RequestId, u32, Move),
-    Petition(PetitionId, Ruling),
+    Petition(InboxItemId, Ruling),
     ClearRolls,
     /// Sends a failed letter again, or drops it.
-    Letter(LetterId, bool),
+    Letter(OutboxId, bool),
     RefuseTakeover,
     Appoint(MemberId),
     StepDown,
@@ -147,8 +149,8 @@ pub enum Ruling {
 pub enum Waiting {
     Takeover,
     Draft(RequestId),
-    Petition(PetitionId),
-    Letter(LetterId),
+    Petition(InboxItemId),
+    Letter(OutboxId),
 }
 
 /// A control's id, or the value of a menu's option.
@@ -171,16 +173,16 @@ impl Action {
         encode(self)
     }
 
-    pub fn button(&self, label: impl Into<String>, style: Style) -> Button {
+    pub fn button(&self, label: impl Into<String>, style: ButtonStyle) -> Button {
         Button { id: self.id(), label: label.into(), style }
     }
 
     pub fn plain(&self, label: impl Into<String>) -> Button {
-        self.button(label, Style::Plain)
+        self.button(label, ButtonStyle::Plain)
     }
 
     pub fn main(&self, label: impl Into<String>) -> Button {
-        self.button(label, Style::Main)
+        self.button(label, ButtonStyle::Main)
     }
 
     /// A menu from which one option is picked.
@@ -195,7 +197,7 @@ impl Action {
 
     /// The buttons of a question that is asked before something drastic.
     pub fn confirm(&self, label: &str) -> [Button; 2] {
-        [self.button(label, Style::Danger), Self::from(Anywhere::Dismiss).plain("Cancel")]
+        [self.button(label, ButtonStyle::Danger), Self::from(Anywhere::Dismiss).plain("Cancel")]
     }
 }
 

@@ -7,9 +7,9 @@ use super::{Private, Public};
 use crate::chat::{Card, Message};
 use crate::ids::CampaignId;
 use crate::limits::discord as most;
-use crate::rules::engine::{Line, Token};
-use crate::rules::{Account, Offer, Purse, Terms};
-use crate::store::characters::Listed;
+use crate::rules::procedure::{LogLine, Token};
+use crate::rules::{Account, Offer, OwnerBalances, Terms};
+use crate::store::characters::CharacterSummary;
 use crate::store::drafts::Draft;
 use crate::text::Plain;
 
@@ -17,9 +17,9 @@ const PAGE: usize = 40;
 
 pub struct Offers<'a> {
     pub campaign: CampaignId,
-    pub character: &'a Listed,
+    pub character: &'a CharacterSummary,
     pub terms: &'a Terms,
-    pub purse: Purse,
+    pub balances: OwnerBalances,
     pub offers: &'a [Offer],
     /// Advances that were begun and not finished.
     pub under_way: &'a [Draft],
@@ -31,7 +31,7 @@ impl Offers<'_> {
         let action = |action| Action::Table(self.campaign, action);
         let (offers, page, more) = paged(self.offers, self.page, PAGE);
         let open: Vec<_> = offers.iter().filter(|offer| offer.blocked.is_none()).collect();
-        let held = bold(&self.terms.amount(Account::Xp, self.purse.xp));
+        let held = bold(&self.terms.amount(Account::Xp, self.balances.xp));
         let hint = if open.is_empty() { "Nothing here is within reach yet." } else { "Pick one below." };
         let mut card =
             Card::new(format!("Advances for {}", Plain(&self.character.name)), format!("{held}. {hint}"));
@@ -73,7 +73,7 @@ impl Offers<'_> {
 }
 
 /// What was gained and the dice that it took, with no price or balance.
-pub fn news(character: &Listed, summary: &str, log: &[Line]) -> Public {
+pub fn news(character: &CharacterSummary, summary: &str, log: &[LogLine]) -> Public {
     let headline = format!("{}: {}", bold(&character.name), Plain(summary));
     let dice = log_lines(log).map(|line| format!("> {line}"));
     Public::text(clipped(std::iter::once(headline).chain(dice), most::CONTENT))

@@ -1,5 +1,7 @@
 //! A campaign's page, its settings, and starting one.
 
+use itertools::join;
+
 use super::action::{Action, Anywhere, ForGm, option};
 use super::markdown::{author, bold, channel, clipped, day, mention, moment};
 use super::{Private, Public};
@@ -8,8 +10,8 @@ use crate::ids::{ChannelId, MemberId};
 use crate::limits::discord as most;
 use crate::rules::{FateMode, SYSTEMS, Setting, SettingKind, System};
 use crate::store::access::Gm;
-use crate::store::campaigns::{Campaign, State};
-use crate::store::takeovers::{Outcome, Takeover};
+use crate::store::campaigns::{Campaign, CampaignState};
+use crate::store::takeovers::{Takeover, TakeoverState};
 use crate::text::{self, Plain};
 use crate::time::Time;
 
@@ -52,7 +54,8 @@ impl Info<'_> {
         let imported =
             imported_at.map(|at| format!(" **Imported from a file** {}.", day(at))).unwrap_or_default();
         let house = if rules.is_some() { ", with house rules" } else { "" };
-        let state = if *state == State::Active { String::new() } else { format!(" It is **{state}**.") };
+        let state =
+            if *state == CampaignState::Active { String::new() } else { format!(" It is **{state}**.") };
         let party = text::plural(self.party, "living character");
         let body = format!(
             "{}{house}. {party}. Begun {}.{imported}{state}\n{}",
@@ -78,10 +81,12 @@ impl Info<'_> {
 
 pub fn takeover(claim: Takeover) -> String {
     let outcome = match claim.outcome {
-        Outcome::Pending => format!("unless a GM refuses, they can take it from {}", moment(claim.due())),
-        Outcome::Refused => "a GM refused".into(),
-        Outcome::Taken => "they took it over".into(),
-        Outcome::Lapsed => "the claim lapsed".into(),
+        TakeoverState::Pending => {
+            format!("unless a GM refuses, they can take it from {}", moment(claim.due()))
+        }
+        TakeoverState::Refused => "a GM refused".into(),
+        TakeoverState::Taken => "they took it over".into(),
+        TakeoverState::Lapsed => "the claim lapsed".into(),
     };
     format!("{} claimed the campaign on {}: {outcome}.", author(claim.claimant), day(claim.asked_at))
 }
@@ -104,7 +109,7 @@ pub fn clearing_warning(due: Time) -> String {
 
 /// `None` if the bot can post its own messages here.
 pub fn permission_warning(lacking: &[Permission]) -> Option<String> {
-    let names = text::list(lacking.iter().map(|permission| format!("**{permission}**")), ", ");
+    let names = join(lacking.iter().map(|permission| format!("**{permission}**")), ", ");
     (!lacking.is_empty()).then(|| {
         format!("⚠️ I lack {names} in this channel, so I can't announce or update anything here. Add my role to the channel, with those permissions.")
     })
@@ -124,7 +129,7 @@ pub fn settings(gm: Gm, settings: &[Setting]) -> Private {
         format!("{}: {}\n↳ {}", setting.title, bold(&value), Plain(setting.help))
     };
     let fate_line = format!("Fate: **{fate}**\n↳ {}", fate_rule(*fate));
-    let body = text::list(std::iter::once(fate_line).chain(settings.iter().map(line)), "\n");
+    let body = join(std::iter::once(fate_line).chain(settings.iter().map(line)), "\n");
     let card =
         Card::new(format!("{}: settings", Plain(name)), body).footer("The table is told of each change.");
     let modes = FATE_MODES.into_iter().filter(|mode| mode != fate);
@@ -169,7 +174,7 @@ pub fn ask_system() -> Private {
 }
 
 pub fn ask_fate(system: &System) -> Private {
-    let rules = text::list(FATE_MODES.map(|mode| format!("**{mode}:** {}", fate_rule(mode))), "\n");
+    let rules = join(FATE_MODES.map(|mode| format!("**{mode}:** {}", fate_rule(mode))), "\n");
     let button = |mode: FateMode| {
         Action::from(Anywhere::Found(Some(system.id.into()), Some(mode))).plain(format!("Fate: {mode}"))
     };

@@ -1,5 +1,7 @@
 //! Changes as a GM reads them: the log, and what an undo reverses.
 
+use itertools::join;
+
 use super::Private;
 use super::action::{Action, ForGm, pager};
 use super::ledger::signed;
@@ -9,7 +11,7 @@ use crate::ids::ChangeNumber;
 use crate::limits::discord as most;
 use crate::rules::Terms;
 use crate::store::access::Gm;
-use crate::store::changes::{Change, Effect, Kind, Told};
+use crate::store::changes::{Change, ChangeKind, Effect, Told};
 use crate::store::ledger::Pool;
 use crate::text::{self, Plain};
 
@@ -17,25 +19,25 @@ pub const PAGE: usize = 10;
 
 /// `#12 Velspere: WS 52 → 58, −100 XP`, as plain text.
 pub fn describe(terms: &Terms, change: &Change) -> String {
-    let heading = &change.heading;
-    let bare = if heading.kind == Kind::Undo { "the sheet is as it was before that" } else { "an edit" };
+    let header = &change.header;
+    let bare = if header.kind == ChangeKind::Undo { "the sheet is as it was before that" } else { "an edit" };
     let effect = |Effect { character, entries, .. }: &Effect| {
-        let summary = (!heading.summary.is_empty()).then(|| heading.summary.clone());
+        let summary = (!header.summary.is_empty()).then(|| header.summary.clone());
         let amounts = entries
             .iter()
-            .filter(|_| heading.kind != Kind::Miss)
+            .filter(|_| header.kind != ChangeKind::Miss)
             .map(|entry| signed(terms, entry.pool, entry.amount));
-        let what = text::list(summary.into_iter().chain(amounts), ", ");
+        let what = join(summary.into_iter().chain(amounts), ", ");
         format!("{}: {}", character.name, if what.is_empty() { bare } else { &what })
     };
-    if heading.kind == Kind::Erasure {
-        return format!("#{} {}", change.number, heading.summary);
+    if header.kind == ChangeKind::Erasure {
+        return format!("#{} {}", change.number, header.summary);
     }
-    let undo = heading.reverses.map(|number| format!("undoes #{number}. ")).unwrap_or_default();
+    let undo = header.reverses.map(|number| format!("undoes #{number}. ")).unwrap_or_default();
     let reason = change.effects.iter().flat_map(|effect| &effect.entries).map(|entry| &entry.reason).next();
-    let reason = reason.filter(|reason| !reason.is_empty() && heading.summary.is_empty() && undo.is_empty());
+    let reason = reason.filter(|reason| !reason.is_empty() && header.summary.is_empty() && undo.is_empty());
     let reason = reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
-    let effects = text::list(change.effects.iter().map(effect), "; ");
+    let effects = join(change.effects.iter().map(effect), "; ");
     format!("#{} {undo}{}{reason}", change.number, text::shorten(&effects, 400))
 }
 
@@ -44,7 +46,7 @@ pub fn log(gm: Gm, terms: &Terms, changes: &[Change], page: usize) -> Private {
     let line = |change: &Change| {
         let what = Plain(&text::shorten(&describe(terms, change), 180)).to_string();
         let what = if change.undone_by.is_some() { format!("~~{what}~~") } else { what };
-        format!("{what} · {} · {}", author(change.heading.author), day(change.heading.at))
+        format!("{what} · {} · {}", author(change.header.author), day(change.header.at))
     };
     let body = clipped(changes.iter().take(PAGE).map(line), most::DESCRIPTION);
     let footer =
@@ -67,12 +69,12 @@ pub fn receipt(
 
 /// Asks before an undo that the GM may not have meant.
 pub fn undo_question(gm: Gm, terms: &Terms, change: &Change) -> Private {
-    let (what, heading) = (describe(terms, change), &change.heading);
+    let (what, header) = (describe(terms, change), &change.header);
     let question = format!(
         "Your last command left nothing to undo at once. Undo this, from <t:{}:R>?\n{}\n-# {}",
-        heading.at.0,
+        header.at.0,
         Plain(&what),
-        audience(heading.told)
+        audience(header.told)
     );
     Private::text(question).buttons(
         Action::Gm(gm.campaign.id, ForGm::Undo(change.number)).confirm(&format!("Undo #{}", change.number)),

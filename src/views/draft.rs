@@ -1,12 +1,16 @@
 //! A creation or an advance: every die so far, and the open question with its controls.
 
+use itertools::join;
+
 use super::action::{Action, Move, option, paged, pager};
 use super::markdown::{bold, mention, pack};
 use super::{Private, Public};
-use crate::chat::{Attachment, Card, Form, FormInput, Menu, Message, Style, Tone};
+use crate::chat::{Attachment, ButtonStyle, Card, Form, FormInput, Menu, Message, Tone};
 use crate::limits::discord as most;
 use crate::rules::Method;
-use crate::rules::engine::{FEW_SLOTS, Input, Line, Listed, NOT_NOW, Question, Seat, Shape, Spread, Token};
+use crate::rules::procedure::{
+    FEW_SLOTS, LogLine, NOT_NOW, PickOption, Question, Seat, Shape, Spread, TextBox, Token,
+};
 use crate::store::drafts::{Draft, Plan};
 use crate::text::{self, Plain};
 
@@ -16,7 +20,7 @@ const FRAME: usize = most::TITLE + 100;
 /// A draft at its open question.
 pub struct Prompt<'a> {
     pub draft: &'a Draft,
-    pub log: &'a [Line],
+    pub log: &'a [LogLine],
     pub question: &'a Question,
     /// Of the question's options.
     pub page: usize,
@@ -26,10 +30,10 @@ pub struct Prompt<'a> {
     pub action: &'a dyn Fn(Move) -> Action,
 }
 
-pub fn log_lines(log: &[Line]) -> impl Iterator<Item = String> {
+pub fn log_lines(log: &[LogLine]) -> impl Iterator<Item = String> {
     log.iter().map(|line| match line {
-        Line::Heading(title) => format!("__{}__", Plain(title)),
-        Line::Entry { label, working, result, remark, house } => {
+        LogLine::Heading(title) => format!("__{}__", Plain(title)),
+        LogLine::Entry { label, working, result, remark, house } => {
             // A single die needn't show its face twice.
             let working = working.strip_suffix(&format!(" ({result})")).unwrap_or(working);
             let working = if working.is_empty() { String::new() } else { format!("{} → ", Plain(working)) };
@@ -41,13 +45,13 @@ pub fn log_lines(log: &[Line]) -> impl Iterator<Item = String> {
 }
 
 /// A card that opens with `lead` and holds the log. One too long for it shows its end, and comes whole as a file.
-pub fn logged(title: &str, lead: &str, log: &[Line], tone: Tone) -> Message {
+pub fn logged(title: &str, lead: &str, log: &[LogLine], tone: Tone) -> Message {
     logged_above(Card::new(Plain(title).to_string(), lead).tone(tone), log)
 }
 
 /// Adds the log to a card's body, in the room that its fields leave.
-fn logged_above(card: Card, log: &[Line]) -> Message {
-    let log = if let [lines @ .., Line::Heading(_)] = log { lines } else { log };
+fn logged_above(card: Card, log: &[LogLine]) -> Message {
+    let log = if let [lines @ .., LogLine::Heading(_)] = log { lines } else { log };
     let fields: usize = card.fields.iter().map(|(name, value)| text::width(name) + text::width(value)).sum();
     let mut room = most::DESCRIPTION
         .min(most::EMBEDS.saturating_sub(fields))
@@ -58,10 +62,10 @@ fn logged_above(card: Card, log: &[Line]) -> Message {
     let hidden = lines.len() - lines.iter().rev().take_while(fits).count();
     let notice = (hidden > 0).then(|| format!("*…{hidden} earlier lines are in the attached file.*"));
     let body = std::iter::once(card.body.clone()).chain(notice).chain(lines.into_iter().skip(hidden));
-    let house = log.iter().any(|line| matches!(line, Line::Entry { house: true, .. }));
-    let card = Card { body: text::list(body, "\n").trim().into(), ..card };
+    let house = log.iter().any(|line| matches!(line, LogLine::Entry { house: true, .. }));
+    let card = Card { body: join(body, "\n").trim().into(), ..card };
     let file = (hidden > 0)
-        .then(|| Attachment::Download { name: "rolls.txt".into(), bytes: text::list(log, "\n").into() });
+        .then(|| Attachment::Download { name: "rolls.txt".into(), bytes: join(log, "\n").into() });
     Message { file, ..card.footer(if house { "† house rule" } else { "" }).into() }
 }
 
@@ -93,13 +97,13 @@ impl Prompt<'_> {
 
     /// The form behind "Type it" and "Search".
     pub fn form(&self) -> Form {
-        let search = [Input::line("A name, or part of one", "")];
+        let search = [TextBox::line("A name, or part of one", "")];
         let inputs = match &self.question.shape {
             Shape::Write { inputs, .. } => inputs,
             Shape::Allot(spread) => std::slice::from_ref(&spread.input),
             Shape::Pick { .. } => &search,
         };
-        let inputs = inputs.iter().cloned().map(|Input { label, example, value, long }| FormInput {
+        let inputs = inputs.iter().cloned().map(|TextBox { label, example, value, long }| FormInput {
             label,
             placeholder: example,
             value,
@@ -133,8 +137,8 @@ impl Prompt<'_> {
         let back = self.draft.steps.can_go_back().then(|| self.plain(Move::Back, "Back"));
         let rolled = matches!(self.draft.plan, Plan::Create { method, .. } if method != Method::Entered);
         let rest = (rolled && !for_gm).then(|| self.plain(Move::Rest, "Roll the rest for me"));
-        let discard =
-            (self.action)(Move::Discard).button(if creating { "Discard" } else { "Cancel" }, Style::Danger);
+        let discard = (self.action)(Move::Discard)
+            .button(if creating { "Discard" } else { "Cancel" }, ButtonStyle::Danger);
         let declinable = match &self.question.shape {
             Shape::Pick { options, .. } => options.iter().any(|option| option.name == NOT_NOW),
             Shape::Write { .. } | Shape::Allot(_) => false,
@@ -174,24 +178,24 @@ impl Prompt<'_> {
     fn pick(
         &self,
         message: Message,
-        options: &[Listed],
+        options: &[PickOption],
         count: usize,
         may_stop: bool,
         default: Option<&str>,
     ) -> Message {
         let by_chance = default.is_none() && !may_stop;
         let chance = by_chance.then(|| (self.action)(Move::Suggested).main("Pick for me"));
-        let style = |main: bool| if main { Style::Main } else { Style::Plain };
+        let style = |main: bool| if main { ButtonStyle::Main } else { ButtonStyle::Plain };
         let done = may_stop.then(|| (self.action)(Move::Done).button("Done", style(default.is_none())));
         let simple = count == 1 && options.len() <= most::BUTTONS_IN_ROW;
         if simple && options.iter().all(|option| option.detail.is_empty()) {
-            let button = |Listed { name, .. }: &Listed| {
+            let button = |PickOption { name, .. }: &PickOption| {
                 (self.action)(Move::Pick(Token::of(name))).button(name, style(default == Some(name)))
             };
             return message.buttons(options.iter().map(button).chain(chance).chain(done));
         }
         let (shown, page, more) = paged(options, self.page, most::CHOICES);
-        let listed = shown.iter().map(|Listed { name, detail }| option(&Token::of(name), name, detail));
+        let listed = shown.iter().map(|PickOption { name, detail }| option(&Token::of(name), name, detail));
         let menu = Menu { most: count, ..(self.action)(Move::Menu).menu(&self.question.title, listed) };
         let default = default.map(|name| (self.action)(Move::Suggested).main(format!("Default: {name}")));
         let search = (options.len() > most::CHOICES).then(|| self.plain(Move::OpenForm, "Search"));
@@ -199,12 +203,11 @@ impl Prompt<'_> {
         message.menu(menu).buttons(default.into_iter().chain(chance).chain(done).chain(search).chain(pages))
     }
 
-    fn write(&self, message: Message, inputs: &[Input], acceptable: bool) -> Message {
+    fn write(&self, message: Message, inputs: &[TextBox], acceptable: bool) -> Message {
         if !acceptable {
             return message.buttons([(self.action)(Move::OpenForm).main("Type it")]);
         }
-        let values =
-            text::list(inputs.iter().map(|input| &input.value).filter(|value| !value.is_empty()), ", ");
+        let values = join(inputs.iter().map(|input| &input.value).filter(|value| !value.is_empty()), ", ");
         let label = match inputs {
             _ if values.is_empty() => "Skip".into(),
             [_] => format!("Use {}", text::shorten(&values, 40)),

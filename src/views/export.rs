@@ -4,22 +4,21 @@ use std::io::{self, BufWriter, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use itertools::join;
 use serde::Serialize;
 
 use super::markdown::{bold, mention};
 use super::{Private, Public};
 use crate::chat::{Attachment, Message};
 use crate::ids::MemberId;
-use crate::limits;
 use crate::refusal::{Refusal, refusal};
 use crate::rules::{Gear, SavedSheet, System};
-use crate::store;
 use crate::store::access::Gm;
-use crate::store::archive::{Contents, Reading};
+use crate::store::archive::{Contents, Exporter};
 use crate::store::campaigns::Campaign;
-use crate::store::characters::{Character, Listed, Origin, Profile, Status};
+use crate::store::characters::{Character, CharacterSummary, Origin, Profile, Status};
 use crate::store::ledger::Balances;
-use crate::text;
+use crate::{limits, store, text};
 
 /// The version of a character's file, and of a member's.
 pub const FORMAT: u32 = 1;
@@ -41,7 +40,8 @@ pub struct CharacterFile<L> {
 
 impl<L> CharacterFile<L> {
     pub fn new(system: &System, character: Character, balances: Balances, ledger: L) -> Self {
-        let Character { listed: Listed { name, status, .. }, origin, sheet, gear, profile, .. } = character;
+        let Character { listed: CharacterSummary { name, status, .. }, origin, sheet, gear, profile, .. } =
+            character;
         Self {
             format: FORMAT,
             name,
@@ -124,7 +124,7 @@ fn too_large() -> Refusal {
 }
 
 /// A campaign's file. One too large to send goes without its portraits, and then without its rolls too.
-pub fn campaign(campaign: &Campaign, reading: &Reading) -> Result<Private, Error> {
+pub fn campaign(campaign: &Campaign, reading: &Exporter) -> Result<Private, Error> {
     const NOTE: &str = "⚠️ This is the whole campaign, **with every secret**. Don't pass it to a player. \
                         `/campaign import` opens it in any channel that has no campaign.";
     let tries = [
@@ -143,7 +143,7 @@ pub fn campaign(campaign: &Campaign, reading: &Reading) -> Result<Private, Error
 }
 
 /// What an imported file held. It counts NPCs and secret changes.
-pub struct Arrival {
+pub struct ImportCounts {
     pub characters: usize,
     pub npcs: usize,
     /// Those of either kind that were past the limit in play.
@@ -152,7 +152,7 @@ pub struct Arrival {
     pub rolls: usize,
 }
 
-impl Arrival {
+impl ImportCounts {
     pub fn receipt(&self, gm: Gm) -> Private {
         let counts = [
             (self.characters, "character"),
@@ -164,7 +164,7 @@ impl Arrival {
             "{} is here: {}. You are its only GM, and `/campaign add-gm` adds others.\n\
              -# Players get direct messages again once they have used a command here.",
             bold(&gm.campaign.name),
-            text::list(counts.map(|(count, noun)| text::plural(count, noun)), ", "),
+            join(counts.map(|(count, noun)| text::plural(count, noun)), ", "),
         ));
         if self.retired == 0 {
             return receipt;
@@ -192,7 +192,7 @@ pub fn download(note: &str, title: &str, extension: &str, bytes: Vec<u8>) -> Res
         return Err(too_large());
     }
     let words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    let stem: String = text::list(words, "-").to_lowercase().chars().take(60).collect();
+    let stem: String = join(words, "-").to_lowercase().chars().take(60).collect();
     let name = format!("{}.{extension}", if stem.is_empty() { "fatekeeper" } else { &stem });
     Ok(Private::new(Message { file: Some(Attachment::Download { name, bytes }), ..Message::text(note) }))
 }

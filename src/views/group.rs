@@ -1,19 +1,21 @@
 //! Panels about several characters at once: a fight, a requested check, an evening's awards.
 
+use itertools::join;
+
 use super::action::{Action, Anywhere, AtTable, FightMove, ForGm, SessionMove, option};
 use super::markdown::{because, bold, clipped};
 use super::{Private, Public};
-use crate::chat::{Card, Form, FormInput, Menu, Message, Style, Tone};
+use crate::chat::{ButtonStyle, Card, Form, FormInput, Menu, Message, Tone};
 use crate::ids::{CampaignId, CharacterId};
 use crate::limits::discord as most;
 use crate::rules::{Account, Terms};
 use crate::store::access::Gm;
-use crate::store::characters::Listed;
-use crate::store::panels::{Call, Combatant, Fight, Footing, Panel, Session};
+use crate::store::characters::CharacterSummary;
+use crate::store::panels::{Combatant, CombatantState, Fight, Panel, RequestedCheck, SessionAwards};
 use crate::store::rolls::Visibility;
 use crate::text::{self, Plain};
 
-fn find(party: &[Listed], id: CharacterId) -> Option<&Listed> {
+fn find(party: &[CharacterSummary], id: CharacterId) -> Option<&CharacterSummary> {
     party.iter().find(|character| character.id == id)
 }
 
@@ -39,9 +41,9 @@ pub fn fight(panel: &Panel<Fight>, over: bool) -> Public {
         // An NPC's place can be one of its scores.
         let place = if combatant.is_npc() { "?".into() } else { place(combatant) };
         match footing {
-            Footing::Up => format!("`{place:>3}` {name}{working}"),
-            Footing::Down => format!("`{place:>3}` {name} · *down*"),
-            Footing::Out => format!("`{place:>3}` ~~{name}~~ · *down*"),
+            CombatantState::Up => format!("`{place:>3}` {name}{working}"),
+            CombatantState::Down => format!("`{place:>3}` {name} · *down*"),
+            CombatantState::Out => format!("`{place:>3}` ~~{name}~~ · *down*"),
         }
     };
     let title = match round {
@@ -56,15 +58,16 @@ pub fn fight(panel: &Panel<Fight>, over: bool) -> Public {
     let buttons = [
         action(FightMove::Join).main("Join"),
         action(FightMove::Next(panel.revision)).plain(if *round == 0 { "Begin" } else { "Next turn" }),
-        action(FightMove::End).button("End", Style::Danger),
+        action(FightMove::End).button("End", ButtonStyle::Danger),
     ];
     Public::new(card).buttons(buttons.into_iter().filter(|_| !over))
 }
 
-pub fn call(campaign: CampaignId, panel: &Panel<Call>, party: &[Listed]) -> Public {
-    let Call { stat, modifier, difficulty, visibility, reason, asked, title, passes } = &panel.state;
+pub fn call(campaign: CampaignId, panel: &Panel<RequestedCheck>, party: &[CharacterSummary]) -> Public {
+    let RequestedCheck { stat, modifier, difficulty, visibility, reason, asked, title, passes } =
+        &panel.state;
     let asked: Vec<_> = asked.iter().filter_map(|(id, result)| Some((find(party, *id)?, result))).collect();
-    let line = |(character, result): &(&Listed, &Option<String>)| match result {
+    let line = |(character, result): &(&CharacterSummary, &Option<String>)| match result {
         Some(result) => format!("{} {}", bold(&character.name), Plain(result)),
         None => format!("… {} has yet to roll", Plain(&character.name)),
     };
@@ -97,10 +100,11 @@ pub fn call(campaign: CampaignId, panel: &Panel<Call>, party: &[Listed]) -> Publ
 }
 
 /// The preview of an evening's awards.
-pub fn session(gm: Gm, terms: &Terms, panel: &Panel<Session>, party: &[Listed]) -> Private {
-    let Session { reason, awards, .. } = &panel.state;
-    let award =
-        |character: &Listed| awards.iter().find(|(id, _)| *id == character.id).map(|&(_, amount)| amount);
+pub fn session(gm: Gm, terms: &Terms, panel: &Panel<SessionAwards>, party: &[CharacterSummary]) -> Private {
+    let SessionAwards { reason, awards, .. } = &panel.state;
+    let award = |character: &CharacterSummary| {
+        awards.iter().find(|(id, _)| *id == character.id).map(|&(_, amount)| amount)
+    };
     let present = party.iter().filter_map(|character| {
         Some(format!("{} +{}", bold(&character.name), Plain(&terms.amount(Account::Xp, award(character)?))))
     });
@@ -129,7 +133,7 @@ pub fn session(gm: Gm, terms: &Terms, panel: &Panel<Session>, party: &[Listed]) 
 }
 
 /// The awards as lines to edit, or what the GM last typed if that could not be read.
-pub fn session_form(gm: Gm, panel: &Panel<Session>, party: &[Listed]) -> Form {
+pub fn session_form(gm: Gm, panel: &Panel<SessionAwards>, party: &[CharacterSummary]) -> Form {
     let lines = panel
         .state
         .awards
@@ -138,7 +142,7 @@ pub fn session_form(gm: Gm, panel: &Panel<Session>, party: &[Listed]) -> Form {
     let input = FormInput {
         label: "A line each. Delete one to leave them out".into(),
         placeholder: "Name: 100".into(),
-        value: panel.state.unread.clone().unwrap_or_else(|| text::list(lines, "\n")),
+        value: panel.state.unread.clone().unwrap_or_else(|| join(lines, "\n")),
         paragraph: true,
     };
     let id = Action::Gm(gm.campaign.id, ForGm::Session(panel.id, panel.revision, SessionMove::Submit)).id();

@@ -5,8 +5,8 @@ use super::action::{Action, Anywhere, pager};
 use super::markdown::page_of;
 use crate::chat::Card;
 use crate::rules::Topic;
-use crate::rules::engine::Token;
-use crate::rules::pack::Source;
+use crate::rules::file::Source;
+use crate::rules::procedure::Token;
 use crate::text::{self, Plain};
 
 /// `Trooper (Career)`, which tells apart topics that share a name.

@@ -1,5 +1,7 @@
 //! What waits for a GM.
 
+use itertools::join;
+
 use super::Private;
 use super::action::{Action, ForGm, Waiting, option, pager};
 use super::markdown::{channel, mention};
@@ -7,12 +9,12 @@ use crate::chat::{Address, Button, Card, Message, Tone};
 use crate::ids::MemberId;
 use crate::store::access::Gm;
 use crate::store::campaigns::Campaign;
-use crate::store::inbox::Page;
+use crate::store::inbox::InboxPage;
 use crate::text::{self, Plain};
 
 pub const PAGE: usize = 12;
 
-pub struct Item {
+pub struct InboxLine {
     pub waiting: Waiting,
     pub kind: &'static str,
     pub from: Option<MemberId>,
@@ -20,14 +22,13 @@ pub struct Item {
     pub about: String,
 }
 
-pub fn list(gm: Gm, page: &Page, items: &[Item]) -> Private {
+pub fn list(gm: Gm, page: &InboxPage, items: &[InboxLine]) -> Private {
     let numbered = || (page.number * PAGE + 1..).zip(items);
-    let line = |(number, item): (usize, &Item)| {
+    let line = |(number, item): (usize, &InboxLine)| {
         let from = item.from.map(|member| format!(" · {}", mention(member))).unwrap_or_default();
         format!("`{number}` **{}** · {}{from}", item.kind, Plain(&text::shorten(&item.about, 130)))
     };
-    let body =
-        if items.is_empty() { "Nothing is waiting.".into() } else { text::list(numbered().map(line), "\n") };
+    let body = if items.is_empty() { "Nothing is waiting.".into() } else { join(numbered().map(line), "\n") };
     let card = Card::new(format!("{}: inbox", Plain(&gm.campaign.name)), body).tone(Tone::Secret);
     let action = |action| Action::Gm(gm.campaign.id, action);
     let options = numbered()
@@ -70,7 +71,7 @@ pub fn unreached(addresses: &[Address]) -> Private {
     } else {
         "I may lack View Channel, Send Messages or Embed Links there. A GM can move announcements with `/campaign link home:true`."
     };
-    let names = text::list(addresses.iter().take(50).copied().map(address), ", ");
+    let names = join(addresses.iter().take(50).copied().map(address), ", ");
     Private::text(format!(
         "⚠️ That stands, but I could not reach {names}. {hint} A GM's own message waits in `/gm inbox`."
     ))

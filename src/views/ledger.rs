@@ -1,5 +1,7 @@
 //! Ledgers and balances, and the news of an award.
 
+use itertools::join;
+
 use super::action::{Action, AtTable, ForGm, pager};
 use super::markdown::{author, because, bold, clipped_from, day, pack};
 use super::sheet::standing;
@@ -9,7 +11,7 @@ use crate::limits::discord as most;
 use crate::rules::{FateMode, Terms};
 use crate::store::access::Gm;
 use crate::store::campaigns::Campaign;
-use crate::store::characters::Listed;
+use crate::store::characters::CharacterSummary;
 use crate::store::ledger::{Balances, Entry, Pool};
 use crate::text::{self, Plain};
 
@@ -41,7 +43,7 @@ pub fn signed(terms: &Terms, pool: Pool, change: i64) -> String {
 }
 
 /// `**Velspere** gains 100 XP: held the door`. It has no balance, so it suits any audience that is told.
-pub fn news(terms: &Terms, character: &Listed, pool: Pool, change: i64, reason: &str) -> String {
+pub fn news(terms: &Terms, character: &CharacterSummary, pool: Pool, change: i64, reason: &str) -> String {
     let verb = match pool {
         _ if change >= 0 => "gains",
         Pool::Fate | Pool::SecretFate => "spends",
@@ -62,7 +64,7 @@ pub fn worth_showing(mode: FateMode, balances: Balances) -> impl Iterator<Item =
 
 pub fn summary(terms: &Terms, mode: FateMode, balances: Balances) -> String {
     let amounts = worth_showing(mode, balances).map(|(pool, balance)| amount(terms, pool, balance));
-    Plain(&text::list(amounts, " · ")).to_string()
+    Plain(&join(amounts, " · ")).to_string()
 }
 
 fn movement(terms: &Terms, entry: &Entry, reason: &str) -> String {
@@ -77,17 +79,17 @@ fn movement(terms: &Terms, entry: &Entry, reason: &str) -> String {
 }
 
 /// One page of a ledger. `entries` holds one more than a page if another follows.
-pub struct Page<'a> {
+pub struct LedgerPage<'a> {
     pub campaign: &'a Campaign,
     pub terms: &'a Terms,
-    pub character: &'a Listed,
+    pub character: &'a CharacterSummary,
     pub balances: Balances,
     pub entries: &'a [Entry],
     pub only: Option<Pool>,
     pub page: usize,
 }
 
-impl Page<'_> {
+impl LedgerPage<'_> {
     pub fn private(&self) -> Private {
         let tone = if matches!(self.balances, Balances::Gm { .. }) { Tone::Secret } else { Tone::Plain };
         let title = format!("Ledger of {}", Plain(&self.character.name));
@@ -108,7 +110,7 @@ impl Page<'_> {
 
 /// A character on the GM's screen.
 pub struct PartyLine {
-    pub character: Listed,
+    pub character: CharacterSummary,
     pub balances: Balances,
     pub latest: Vec<Entry>,
 }
@@ -122,7 +124,7 @@ pub fn party(gm: Gm, terms: &Terms, lines: &[PartyLine], npcs: bool, (page, more
             .map(|entry| format!("↳ {}", movement(terms, entry, &text::shorten(&entry.reason, 40))));
         let value =
             [standing(character), summary(terms, gm.campaign.fate, *balances)].into_iter().chain(entries);
-        card = card.field(Plain(&character.name).to_string(), text::list(value, "\n"));
+        card = card.field(Plain(&character.name).to_string(), join(value, "\n"));
     }
     let to = |npcs, page| Action::Gm(gm.campaign.id, ForGm::Party(npcs, page));
     let other = to(!npcs, 0).plain(if npcs { "Show the party" } else { "Show NPCs" });
@@ -133,7 +135,7 @@ pub fn party(gm: Gm, terms: &Terms, lines: &[PartyLine], npcs: bool, (page, more
 pub fn epitaph(
     _: Gm,
     terms: &Terms,
-    character: &Listed,
+    character: &CharacterSummary,
     (earliest, count): (&[Entry], usize),
     left: i64,
 ) -> Public {

@@ -1,5 +1,7 @@
 //! Small pieces of Discord's Markdown, and fitting lines to its limits.
 
+use itertools::join;
+
 use crate::chat::Card;
 use crate::ids::{ChannelId, MemberId};
 use crate::limits::discord as most;
@@ -106,7 +108,7 @@ fn grid(rows: &[Vec<String>]) -> Vec<String> {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
             if column == 0 { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
         });
-        text::list(cells, "  ").trim_end().replace('`', "ˋ")
+        join(cells, "  ").trim_end().replace('`', "ˋ")
     };
     rows.iter().map(line).collect()
 }

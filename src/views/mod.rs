@@ -17,6 +17,7 @@ pub mod draft;
 pub mod export;
 pub mod group;
 pub mod help;
+pub mod house_rules;
 pub mod inbox;
 pub mod ledger;
 pub mod markdown;

@@ -1,5 +1,7 @@
 //! Rolls as each audience sees them, the history, luck and odds.
 
+use itertools::join;
+
 use super::action::{Action, Anywhere, AtTable, pager};
 use super::markdown::{bold, mention, moment};
 use super::{Private, Public};
@@ -57,7 +59,8 @@ impl RollView<'_> {
     }
 
     fn again(self) -> Option<Button> {
-        let repeatable = !matches!(&self.roll.recipe, Recipe::Check(trial) if !trial.is_repeatable());
+        let repeatable =
+            !matches!(&self.roll.recipe, Recipe::Check(check_request) if !check_request.is_repeatable());
         repeatable
             .then(|| Action::from(Anywhere::Again(self.roll.campaign, self.roll.id)).plain("Roll again"))
     }
@@ -124,10 +127,8 @@ impl RollView<'_> {
 
 /// `rolls` holds one more than a page if another follows.
 pub fn history(viewer: &Viewer, rolls: &[Roll], hidden: bool, page: usize) -> Private {
-    let lines = text::list(
-        rolls.iter().take(HISTORY_PAGE).map(|roll| RollView { roll }.history_line(viewer.gm())),
-        "\n",
-    );
+    let lines =
+        join(rolls.iter().take(HISTORY_PAGE).map(|roll| RollView { roll }.history_line(viewer.gm())), "\n");
     let title = if hidden { "Hidden rolls that you may see" } else { "Public rolls" };
     let card = Card::new(title, if rolls.is_empty() { "None yet.".into() } else { lines });
     let to = |hidden, page| Action::Table(viewer.campaign.id, AtTable::History(hidden, page));

@@ -1,12 +1,14 @@
 //! A character's sheet, and lists of characters.
 
+use itertools::join;
+
 use super::action::{Action, AtTable, paged, pager};
 use super::markdown::{bold, mention, page_of};
 use super::{Private, Public, ledger};
 use crate::chat::{Attachment, Card, Message, Tone};
 use crate::ids::{CampaignId, CharacterId};
 use crate::rules::{FateMode, Section, Terms};
-use crate::store::characters::{Character, Listed, Origin, Status};
+use crate::store::characters::{Character, CharacterSummary, Origin, Status};
 use crate::store::ledger::{Balances, Pool};
 use crate::text::{self, Plain};
 
@@ -90,18 +92,18 @@ impl TableView<'_> {
 }
 
 /// `Human Explicator · @ann · dead`.
-pub fn standing(character: &Listed) -> String {
+pub fn standing(character: &CharacterSummary) -> String {
     let owner = character.owner.map_or_else(|| "NPC".into(), mention);
     let status = (character.status != Status::Alive).then(|| format!("*{}*", character.status));
     let summary =
         (!character.summary.is_empty()).then(|| Plain(&text::shorten(&character.summary, 120)).to_string());
-    text::list(summary.into_iter().chain([owner]).chain(status), " · ")
+    join(summary.into_iter().chain([owner]).chain(status), " · ")
 }
 
 /// Private, because a GM's has the NPCs.
 pub fn list(
     campaign: CampaignId,
-    characters: &[Listed],
+    characters: &[CharacterSummary],
     active: Option<CharacterId>,
     page: usize,
 ) -> Private {
@@ -109,11 +111,11 @@ pub fn list(
         return Private::text("There are no characters here yet. Roll one with `/character create`.");
     }
     let (shown, page, more) = paged(characters, page, LIST_PAGE);
-    let line = |character: &Listed| {
+    let line = |character: &CharacterSummary| {
         let star = if active == Some(character.id) { "★ " } else { "" };
         format!("{star}{} · {}", bold(&character.name), standing(character))
     };
-    let card = Card::new("Characters", text::list(shown.iter().map(line), "\n"));
+    let card = Card::new("Characters", join(shown.iter().map(line), "\n"));
     let card = card.footer("★ is the one that your commands use. Change it with /character use.");
     Private::new(card).buttons(pager(page, more, |page| Action::Table(campaign, AtTable::Characters(page))))
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use fatekeeper::chat::{Address, Arg, Input, Reply, Upload};
-use fatekeeper::commands::{self, Authority, Command, Kind, Param};
+use fatekeeper::commands::{self, Authority, Command, Param, ParamKind};
 use fatekeeper::terminal::parse;
 
 use crate::harness::{HOME, Names, Seat, Seen, Table, buttons, render};
@@ -74,9 +74,9 @@ fn probes() -> Vec<Probe> {
         for param in command.params() {
             // What merely names something is refused when it names nothing, whoever was to hear.
             let tries = match param.kind {
-                Kind::Text { .. } => settings.len(),
-                Kind::Suggested { .. } if param.name == "dice" => settings.len(),
-                Kind::Suggested { .. } => 1,
+                ParamKind::Text { .. } => settings.len(),
+                ParamKind::Suggested { .. } if param.name == "dice" => settings.len(),
+                ParamKind::Suggested { .. } => 1,
                 _ => 0,
             };
             probes.extend(settings.iter().take(tries).map(|switches| Probe {
@@ -155,7 +155,7 @@ impl Probe {
             let reader = seat(name);
             let delivered = |seen: &Seen, is_open: bool| {
                 let reply = (is_open && matches!(seen.response.reply, Reply::Public(_))).then(|| seen.text());
-                let letters = seen.response.letters.iter().filter(|letter| match letter.to {
+                let letters = seen.response.outbox.iter().filter(|letter| match letter.to {
                     Address::Member(member) => member == reader.id(),
                     Address::Channel(channel) | Address::Message(channel, _) => channel.0 != PRIVATE_THREAD,
                 });
@@ -218,13 +218,9 @@ fn each_option_reaches_only_its_audience_and_says_so_if_that_is_the_table() {
         );
         if readers != ["-", "-"] {
             let switches = probe.switches.iter().map(|(name, value)| format!(" {name}:{value}"));
-            rows.insert(
-                format!("{path} {name}{}", fatekeeper::text::list(switches, "")),
-                readers.join(" | "),
-            );
+            rows.insert(format!("{path} {name}{}", itertools::join(switches, "")), readers.join(" | "));
         }
     }
-    let found =
-        fatekeeper::text::list(rows.iter().map(|(option, readers)| format!("{option} | {readers}\n")), "");
+    let found = itertools::join(rows.iter().map(|(option, readers)| format!("{option} | {readers}\n")), "");
     assert!(found == EXPECTED, "the audiences are now:\n{found}");
 }

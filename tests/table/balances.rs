@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Barrier;
 
 use fatekeeper::chat::{Arg, Input, Reply, Request, Response};
-use fatekeeper::commands::Chance;
+use fatekeeper::commands::DiceSource;
 use fatekeeper::store::{self, Location};
 use serde_json::Value;
 
@@ -166,11 +166,11 @@ impl Dealer<'_> {
 
 /// Has every deed's requests in flight at once.
 fn race(table: &Table, deeds: &[Deed]) -> Vec<Vec<Response>> {
-    let (keeper, start) = (&table.keeper, &Barrier::new(deeds.iter().map(|deed| deed.requests.len()).sum()));
+    let (app, start) = (&table.app, &Barrier::new(deeds.iter().map(|deed| deed.requests.len()).sum()));
     let answer = move |request: Request| {
         let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
         start.wait();
-        runtime.block_on(keeper.handle(request))
+        runtime.block_on(app.handle(request))
     };
     std::thread::scope(|scope| {
         let launch = |deed: &Deed| -> Vec<_> {
@@ -197,9 +197,7 @@ impl Model {
         for response in responses {
             let (Reply::Public(message) | Reply::Private(message) | Reply::Update(message)) = &response.reply
             else {
-                assert!(
-                    response.reply == Reply::Repeated && !response.changed && response.letters.is_empty()
-                );
+                assert!(response.reply == Reply::Repeated && !response.changed && response.outbox.is_empty());
                 self.repeats += 1;
                 continue;
             };
@@ -243,7 +241,7 @@ impl Model {
 fn balances_equal_their_ledgers_and_never_go_negative_whatever_races_or_repeats() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("bot.db");
-    let open = || Table::open(Location::File(path.clone()), Chance::seeded(7));
+    let open = || Table::open(Location::File(path.clone()), DiceSource::seeded(7));
     let table = open();
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     gm.run("/campaign create name:Hive Tertius system:imperium fate:secret").done();

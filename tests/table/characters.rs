@@ -1,7 +1,7 @@
 //! Making a character, and what its player does with it.
 
 use fatekeeper::chat::{Reply, Request};
-use fatekeeper::commands::{Chance, Stream};
+use fatekeeper::commands::{DiceSource, Stream};
 use fatekeeper::store::Location;
 
 use crate::harness::{Table, render};
@@ -36,7 +36,7 @@ fn a_step_is_answered_once_and_only_by_its_owner_or_a_gm() {
 #[test]
 fn the_same_buttons_work_after_a_restart() {
     let folder = tempfile::tempdir().unwrap();
-    let open = || Table::open(Location::File(folder.path().join("bot.db")), Chance::os());
+    let open = || Table::open(Location::File(folder.path().join("bot.db")), DiceSource::os());
     let table = open();
     table.seat("gm").run("/campaign create name:Hive system:imperium");
     let ann = table.seat("ann");
@@ -86,7 +86,7 @@ fn a_name_that_is_taken_is_asked_for_again() {
     dan.run("/character create name:Kes method:quick");
     while !seen.text().contains("▶ Name") {
         let main = crate::harness::buttons(seen.message())
-            .find(|button| button.style == fatekeeper::chat::Style::Main);
+            .find(|button| button.style == fatekeeper::chat::ButtonStyle::Main);
         seen = cat.press(seen.message(), &main.unwrap().label.clone());
     }
     let refused =
@@ -232,7 +232,7 @@ fn an_advance_is_paid_for_rolled_in_public_and_charged_once() {
     gm.run("/gm xp character:Anya amount:250");
 
     let question = ann.press(ann.run("/advance").message(), "Willpower");
-    table.load(Stream::Open, &[6]);
+    table.load(Stream::Public, &[6]);
     let bought = ann.press(question.message(), "Buy").says("150 XP now");
     let news = render(bought.posted().unwrap());
     assert!(news.contains("Wp 50 → 56") && news.contains("1d10") && !news.contains("XP"), "{news}");
@@ -268,9 +268,9 @@ fn what_needs_the_gm_is_charged_only_when_approved() {
 
 #[test]
 fn a_crash_in_one_command_is_rolled_back_and_stops_nobody_else() {
-    let faulty = Chance::new(|request, stream| {
-        assert!(stream == Stream::Open, "a planted bug");
-        Chance::seeded(1).dice(request, stream)
+    let faulty = DiceSource::new(|request, stream| {
+        assert!(stream == Stream::Public, "a planted bug");
+        DiceSource::seeded(1).dice(request, stream)
     });
     let table = Table::open(Location::Memory, faulty);
     let [gm, ann] = table.seats(["gm", "ann"]);
@@ -279,7 +279,7 @@ fn a_crash_in_one_command_is_rolled_back_and_stops_nobody_else() {
     let request = ann.request(fatekeeper::chat::Input::Command { path: "character create".into(), args });
     let id = request.id;
     let response =
-        tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(table.keeper.handle(request));
+        tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(table.app.handle(request));
     assert!(matches!(&response.reply, Reply::Private(apology) if apology.text.contains(&format!("`{id}`"))));
     ann.run("/character create").says("character no. 1 here");
 }

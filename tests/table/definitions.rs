@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use fatekeeper::chat::{Arg, Input, Reply};
-use fatekeeper::commands::{Kind, about_family, all, reference};
+use fatekeeper::commands::{ParamKind, about_family, all, reference};
 use fatekeeper::terminal::parse;
 
 use crate::harness::{Names, Table};
@@ -78,7 +78,7 @@ fn every_suggestions_label_works_as_its_value() {
     };
     let mut tried = 0;
     for command in all().filter(|command| !command.path.ends_with("import")) {
-        for param in command.params().filter(|param| matches!(param.kind, Kind::Suggested { .. })) {
+        for param in command.params().filter(|param| matches!(param.kind, ParamKind::Suggested { .. })) {
             let with = |typed: &str| {
                 let Ok(Input::Command { mut args, .. }) =
                     parse(&command.example.replace("Velspere", "Kes"), &mut Names)

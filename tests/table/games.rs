@@ -99,9 +99,9 @@ fn avatar_keeps_its_creation_points_open_and_opposes_tests() {
 
     gm.run("/gm set character:Anya field:STR value:12");
     gm.run("/gm set character:Boris field:END value:9");
-    table.load(Stream::Open, &[8]);
+    table.load(Stream::Public, &[8]);
     ann.run("/check stat:STR difficulty:20").says("✅");
-    table.load(Stream::Open, &[1, 20]);
+    table.load(Stream::Public, &[1, 20]);
     ann.run("/check stat:STR against:Boris against_stat:END").says("❌");
 
     gm.run("/gm xp character:Anya amount:1000");
@@ -155,7 +155,7 @@ fn a_group_with_no_rules_file_has_private_xp_and_secret_fate_at_once() {
     gm.run("/campaign create name:Ours system:custom fate:secret");
     let form = ann.press(ann.run("/character create name:Anya").message(), "Type it");
     ann.submit(form.form(), &["Strength 12, Luck 3"]).says("[Sheet]");
-    table.load(Stream::Open, &[4]);
+    table.load(Stream::Public, &[4]);
     ann.run("/roll d6+Luck").says("**7**");
     gm.run("/gm fate spend character:Anya").silent().done();
 

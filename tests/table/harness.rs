@@ -6,12 +6,11 @@ use std::fmt::Write;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use fatekeeper::chat::NamedChannel;
 use fatekeeper::chat::{
-    Address, Arg, Button, Control, Delivery, Form, Input, Member, Menu, Message, Place, Reply, Request,
-    Response, Style, Upload,
+    Address, Arg, Button, ButtonStyle, Control, Delivery, Form, Input, Member, Menu, Message, NamedChannel,
+    Place, Reply, Request, Response, Upload,
 };
-use fatekeeper::commands::{Chance, Clock, Keeper, Quota, Setup, Stream};
+use fatekeeper::commands::{App, Clock, DiceSource, Quota, Setup, Stream};
 use fatekeeper::dice::Scripted;
 use fatekeeper::ids::{ChannelId, MemberId, MessageId, RequestId, ServerId};
 use fatekeeper::refusal::Refusal;
@@ -26,7 +25,7 @@ pub const HOME: ChannelId = ChannelId(30);
 const FIRST_EVENING: i64 = 1_800_000_000;
 
 pub struct Table {
-    pub keeper: Keeper,
+    pub app: App,
     runtime: tokio::runtime::Runtime,
     now: Arc<AtomicI64>,
     loaded: Arc<Mutex<HashMap<bool, Vec<u32>>>>,
@@ -37,30 +36,29 @@ pub struct Table {
 
 impl Table {
     pub fn new() -> Self {
-        Self::open(Location::Memory, Chance::seeded(7))
+        Self::open(Location::Memory, DiceSource::seeded(7))
     }
 
-    pub fn open(database: Location, fair: Chance) -> Self {
+    pub fn open(database: Location, fair: DiceSource) -> Self {
         Self::with_quota(database, fair, Quota::default())
     }
 
-    pub fn with_quota(database: Location, fair: Chance, quota: Quota) -> Self {
+    pub fn with_quota(database: Location, fair: DiceSource, quota: Quota) -> Self {
         let (now, loaded) = (Arc::new(AtomicI64::new(FIRST_EVENING)), Arc::new(Mutex::new(HashMap::new())));
         let (hands, faces) = (now.clone(), loaded.clone());
         let clock = Clock::new(move || Time(hands.load(Ordering::Relaxed)));
-        let chance = Chance::new(move |request, stream| {
+        let chance = DiceSource::new(move |request, stream| {
             let next = faces.lock().unwrap().remove(&(stream == Stream::Secret));
             match next {
                 Some(faces) => Box::new(Scripted::new(faces)),
                 None => fair.dice(request, stream),
             }
         });
-        let keeper = Keeper::open(Setup { database, chance, clock, quota }).unwrap();
+        let app = App::open(Setup { database, chance, clock, quota }).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-        let next_request =
-            Cell::new(runtime.block_on(keeper.last_request()).map_or(1_000, |last| last.0 + 1));
+        let next_request = Cell::new(runtime.block_on(app.last_request()).map_or(1_000, |last| last.0 + 1));
         Self {
-            keeper,
+            app,
             runtime,
             now,
             loaded,
@@ -110,25 +108,25 @@ impl Table {
     }
 
     pub fn close(self) {
-        self.runtime.block_on(self.keeper.close());
+        self.runtime.block_on(self.app.close());
     }
 
     /// Handles a request and delivers its letters, as Discord's side does.
     pub fn send(&self, request: Request) -> Seen {
         let id = request.id;
-        let response = self.runtime.block_on(self.keeper.handle(request));
+        let response = self.runtime.block_on(self.app.handle(request));
         crate::limits::check(&response);
         if let Some(panel) = response.panel {
-            self.runtime.block_on(self.keeper.place_panel(panel, MessageId(id.0)));
+            self.runtime.block_on(self.app.place_panel(panel, MessageId(id.0)));
         }
-        let deliveries = response.letters.iter().map(|letter| match letter.to {
+        let deliveries = response.outbox.iter().map(|letter| match letter.to {
             Address::Member(member) if self.closed_dms.borrow().contains(&member) => {
                 (letter.id, Delivery::Failed)
             }
             Address::Message(_, message) => (letter.id, Delivery::Sent(message)),
             _ => (letter.id, Delivery::Sent(MessageId(letter.id.0))),
         });
-        let follow_up = self.runtime.block_on(self.keeper.settle(deliveries.collect()));
+        let follow_up = self.runtime.block_on(self.app.settle(deliveries.collect()));
         let seen = Seen { response, follow_up };
         assert!(
             !seen.text().contains("went wrong on my side"),
@@ -304,7 +302,7 @@ impl Seat<'_> {
     /// Presses each main button in turn, until there is none.
     pub fn accept_defaults(self, mut seen: Seen) -> (Seen, usize) {
         for presses in 0..200 {
-            let Some(main) = buttons(seen.message()).find(|button| button.style == Style::Main) else {
+            let Some(main) = buttons(seen.message()).find(|button| button.style == ButtonStyle::Main) else {
                 return (seen, presses);
             };
             seen = self.press(seen.message(), &main.label.clone());
@@ -419,20 +417,20 @@ impl Seen {
     /// It was a private message with these words, and nothing changed or was sent.
     #[track_caller]
     pub fn refused(self, words: &str) -> Self {
-        assert!(!self.response.changed && self.response.letters.is_empty(), "not refused: {}", self.text());
+        assert!(!self.response.changed && self.response.outbox.is_empty(), "not refused: {}", self.text());
         self.private().says("⚠️").says(words)
     }
 
     /// No letter went to anyone.
     #[track_caller]
     pub fn silent(self) -> Self {
-        assert!(self.response.letters.is_empty(), "sent {:?}", self.response.letters);
+        assert!(self.response.outbox.is_empty(), "sent {:?}", self.response.outbox);
         self
     }
 
     pub fn dm(&self, to: Seat) -> Option<&Message> {
         self.response
-            .letters
+            .outbox
             .iter()
             .find(|letter| letter.to == Address::Member(to.id()))
             .map(|letter| &letter.message)
@@ -441,7 +439,7 @@ impl Seen {
     /// The first letter to a channel.
     pub fn posted(&self) -> Option<&Message> {
         self.response
-            .letters
+            .outbox
             .iter()
             .find(|letter| !matches!(letter.to, Address::Member(_)))
             .map(|letter| &letter.message)
@@ -453,7 +451,7 @@ impl Seen {
             Reply::Update(_) => "in place".into(),
             _ => format!("only {name}"),
         };
-        let letters = self.response.letters.iter().map(|letter| match letter.to {
+        let letters = self.response.outbox.iter().map(|letter| match letter.to {
             Address::Member(member) => (format!("DM to <@{member}>"), render(&letter.message)),
             Address::Channel(channel) => (format!("posted in <#{channel}>"), render(&letter.message)),
             Address::Message(..) => ("rewritten".into(), render(&letter.message)),
@@ -479,11 +477,9 @@ pub fn render(message: &Message) -> String {
     }
     lines.extend(message.file.iter().map(|file| format!("(file {})", file.parts().0)));
     lines.extend(message.controls.iter().map(|control| match control {
-        Control::Buttons(row) => {
-            fatekeeper::text::list(row.iter().map(|button| format!("[{}]", button.label)), " ")
-        }
+        Control::Buttons(row) => itertools::join(row.iter().map(|button| format!("[{}]", button.label)), " "),
         Control::Menu(menu) => {
-            format!("<{}>", fatekeeper::text::list(menu.options.iter().map(|option| &option.label), " | "))
+            format!("<{}>", itertools::join(menu.options.iter().map(|option| &option.label), " | "))
         }
     }));
     lines.retain(|line| !line.is_empty());

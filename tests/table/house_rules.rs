@@ -32,7 +32,7 @@ fn a_gm_adds_a_career_in_ten_lines_and_a_player_rolls_it() {
     let sex = cat.press(cat.run("/character create").message(), "Human");
     let mut seen = cat.press(sex.message(), "Female");
     if seen.text().contains("▶ Career class") {
-        table.load(fatekeeper::commands::Stream::Open, &[100]);
+        table.load(fatekeeper::commands::Stream::Public, &[100]);
         seen = cat.press(seen.message(), "Citizen");
     }
     seen.says("**Sump Harpooner** †").says("Fish, Swim");

@@ -9,7 +9,7 @@ fn within(what: &str, text: &str, range: std::ops::RangeInclusive<usize>) {
 }
 
 pub fn check(response: &Response) {
-    response.letters.iter().for_each(|letter| message(&letter.message));
+    response.outbox.iter().for_each(|letter| message(&letter.message));
     match &response.reply {
         Reply::Public(reply) | Reply::Private(reply) | Reply::Update(reply) => message(reply),
         Reply::Form(form) => {

@@ -1,6 +1,6 @@
 //! `/mydata`: taking one's data away, and having it erased.
 
-use fatekeeper::commands::Chance;
+use fatekeeper::commands::DiceSource;
 use fatekeeper::store::{Location, verify};
 
 use crate::harness::Table;
@@ -23,7 +23,7 @@ fn an_export_holds_what_its_member_may_see() {
 fn erasing_leaves_no_id_or_word_in_the_file_and_every_ledger_whole() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("bot.db");
-    let table = Table::open(Location::File(path.clone()), Chance::seeded(1));
+    let table = Table::open(Location::File(path.clone()), DiceSource::seeded(1));
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     gm.run("/campaign create name:Hive system:imperium fate:secret");
     bob.run("/character create name:Boris method:quick");

@@ -9,10 +9,10 @@ fn a_roll_outside_a_campaign_is_not_stored() {
     let table = Table::new();
     let [ann, bob] = table.seats(["ann", "bob"]);
     for ann in [ann, ann.in_dm()] {
-        table.load(Stream::Open, &[14]);
+        table.load(Stream::Public, &[14]);
         let roll = ann.run("/roll 1d20+6 dex save").public().says("= **20**").says("dex save");
         assert!(!roll.response.changed);
-        table.load(Stream::Open, &[2]);
+        table.load(Stream::Public, &[2]);
         ann.press(roll.message(), "Roll again").public().says("= **8**");
         bob.press(roll.message(), "Roll again").refused("someone else's roll");
     }
@@ -68,7 +68,7 @@ fn rolls_use_the_sheet_and_the_members_macros() {
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     gm.run("/gm set character:Anya field:WS value:45");
     ann.run("/macro save name:swing dice:1d100<=WS").done().omits("⚠️");
-    table.load(Stream::Open, &[40]);
+    table.load(Stream::Public, &[40]);
     ann.run("/roll swing").public().says("40").says("45");
     bob.run("/roll swing").refused("isn't dice");
     assert_eq!(ann.complete("roll", &[("dice", "sw")]), ["sw", "swing"]);
@@ -91,9 +91,9 @@ fn a_check_shows_its_margin_and_knows_the_off_hand() {
     let [gm, ann] = table.seats(["gm", "ann"]);
     gm.run("/gm set character:Anya field:WS value:52");
     gm.run("/gm set character:Anya field:Abilities value:none");
-    table.load(Stream::Open, &[44]);
+    table.load(Stream::Public, &[44]);
     let check = ann.run("/check stat:weapon skill off_hand:true").public().says("Failure by 12, matched");
-    table.load(Stream::Open, &[30]);
+    table.load(Stream::Public, &[30]);
     ann.press(check.message(), "Roll again").says("Success by 2");
     ann.run("/check stat:WS against:Boris against_stat:I").says("Boris");
     ann.run("/check stat:Wepon Skill").refused("Did you mean Weapon Skill?");
@@ -104,7 +104,7 @@ fn a_check_shows_its_margin_and_knows_the_off_hand() {
 fn luck_weighs_only_rolls_that_were_public_from_the_start() {
     let table = Table::playing("imperium", "open");
     let ann = table.seat("ann");
-    table.load(Stream::Open, &[6; 12]);
+    table.load(Stream::Public, &[6; 12]);
     ann.run("/roll 12d6");
     ann.press(ann.run("/roll 50d6 visibility:me").message(), "Reveal");
     table
@@ -142,12 +142,12 @@ fn a_fight_keeps_its_order_in_one_message() {
         gm.run(&format!("/gm set character:{name} field:S value:200"));
     }
     let start = gm.run("/initiative start").public();
-    table.load(Stream::Open, &[2]);
+    table.load(Stream::Public, &[2]);
     ann.press(start.message(), "Join");
     ann.run("/initiative join").refused("that roll stands");
-    table.load(Stream::Open, &[5]);
+    table.load(Stream::Public, &[5]);
     let joined = bob.run("/initiative join");
-    assert!(matches!(joined.response.letters[0].to, fatekeeper::chat::Address::Message(..)));
+    assert!(matches!(joined.response.outbox[0].to, fatekeeper::chat::Address::Message(..)));
     ann.run("/initiative add name:Cultist dice:99").refused("Only a GM");
 
     let first = gm.press(start.message(), "Begin").says("round 1").says("▶ **Boris**");
@@ -166,7 +166,7 @@ fn a_fight_needs_no_campaign() {
     let table = Table::new();
     let [ann, bob] = table.seats(["ann", "bob"]);
     let start = ann.run("/initiative start");
-    table.load(Stream::Open, &[11, 1]);
+    table.load(Stream::Public, &[11, 1]);
     bob.submit(bob.press(start.message(), "Join").form(), &["Kes", "1d20+2"]).says("` 13` Kes");
     bob.run("/initiative join name:Again").refused("that roll stands");
     bob.press(start.message(), "End").refused("who started");

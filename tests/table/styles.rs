@@ -1,6 +1,6 @@
 //! Each member's dice are read as they mean them.
 
-use fatekeeper::commands::{Chance, Stream};
+use fatekeeper::commands::{DiceSource, Stream};
 use fatekeeper::store::Location;
 
 use crate::harness::{Seat, Seen, Table};
@@ -9,7 +9,7 @@ use crate::harness::{Seat, Seen, Table};
 const REROLL: &str = "1d6ro<2";
 
 fn on_a_two(table: &Table, act: impl FnOnce() -> Seen) -> Seen {
-    table.load(Stream::Open, &[2, 6]);
+    table.load(Stream::Public, &[2, 6]);
     act()
 }
 
@@ -59,7 +59,7 @@ fn every_command_that_takes_dice_asks_and_then_carries_on() {
         let ann = table.seat("ann");
         ann.run("/initiative start");
         let question = ann.run(&line.replace("DICE", REROLL)).private().says("❓");
-        table.load(Stream::Open, &[2, 6, 1]);
+        table.load(Stream::Public, &[2, 6, 1]);
         ann.press(question.message(), "1s and 2s").says(done);
     }
 }
@@ -89,7 +89,7 @@ fn a_long_roll_can_be_asked_about_too() {
     let ann = table.seat("ann");
     set_style(ann, "fatekeeper");
     let question = ann.run(&format!("/roll 5d10>7 # {}", "a long label ".repeat(20))).private();
-    table.load(Stream::Open, &[8, 9, 10, 1, 2]);
+    table.load(Stream::Public, &[8, 9, 10, 1, 2]);
     ann.press(question.message(), "Count").public().says("**3**");
 }
 
@@ -97,7 +97,7 @@ fn a_long_roll_can_be_asked_about_too() {
 fn aif_writes_six_sided_dice_as_its_book_does() {
     let table = Table::playing("aif", "open");
     let ann = table.seat("ann");
-    table.load(Stream::Open, &[6, 5]);
+    table.load(Stream::Public, &[6, 5]);
     ann.run("/roll 2D+2").public().says("2d6").says("= **13**");
     ann.in_dm().run("/roll 2D+2").refused("");
 }
@@ -106,7 +106,7 @@ fn aif_writes_six_sided_dice_as_its_book_does() {
 fn a_macro_of_the_first_release_rolls_as_it_did_or_says_how_to_mend_it() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("bot.db");
-    let table = Table::open(Location::File(path.clone()), Chance::seeded(1));
+    let table = Table::open(Location::File(path.clone()), DiceSource::seeded(1));
     let ann = table.seat("ann");
     let database = rusqlite::Connection::open(path).unwrap();
     for (name, dice) in [("sword", REROLL), ("search", "1d6 secret door")] {

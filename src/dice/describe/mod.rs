@@ -1,11 +1,12 @@
 //! Lays out a roll for reading, and shortens it by stages until it fits.
 
 mod modifiers;
-mod pen;
 mod words;
+mod writer;
 
-use pen::{Format, Pen};
+use itertools::join;
 use smallvec::SmallVec;
+use writer::{Format, RollWriter};
 
 use super::condition::Comparison;
 use super::roll::Record;
@@ -18,19 +19,19 @@ const DICE_SHOWN: [usize; 6] = [usize::MAX, 200, 50, 20, 8, 3];
 
 /// Canonical notation for rolls, with their repeats.
 pub fn notation(rolls: &[Roll]) -> String {
-    let mut pen = Pen::new(Format::Plain, None, 32);
+    let mut writer = RollWriter::new(Format::Plain, None, 32);
     for (index, roll) in rolls.iter().enumerate() {
-        pen.put(if index > 0 { "; " } else { "" });
-        pen.roll(roll);
+        writer.put(if index > 0 { "; " } else { "" });
+        writer.roll(roll);
     }
-    pen.out
+    writer.out
 }
 
 /// An expression in plain text: its working if there is a record, and otherwise its notation.
 pub fn expression(expr: &Expr, record: Option<&Record>) -> String {
-    let mut pen = Pen::new(Format::Plain, record.map(Record::lists), 32);
-    pen.expr(expr);
-    pen.out
+    let mut writer = RollWriter::new(Format::Plain, record.map(Record::lists), 32);
+    writer.expr(expr);
+    writer.out
 }
 
 pub fn plain(outcome: &Outcome) -> String {
@@ -41,16 +42,16 @@ pub fn plain(outcome: &Outcome) -> String {
 pub fn phrases(rolls: &[Roll]) -> Vec<String> {
     let mut phrases = Vec::new();
     for roll in rolls {
-        let mut pen = Pen::new(Format::Plain, None, 0);
+        let mut writer = RollWriter::new(Format::Plain, None, 0);
         roll.each_pool(|pool| {
-            pen.reading(pool, "\n");
-            pen.put("\n");
+            writer.reading(pool, "\n");
+            writer.put("\n");
         });
         if let Some(test) = &roll.test {
-            pen.put("test the total");
-            pen.target(test);
+            writer.put("test the total");
+            writer.target(test);
         }
-        phrases.extend(pen.out.lines().map(String::from));
+        phrases.extend(writer.out.lines().map(String::from));
     }
     phrases
 }
@@ -73,64 +74,63 @@ fn room(width: usize) -> usize {
 
 /// The label, a line for each total, and the modifiers in words. It is left unfinished once it can't fit `width`.
 fn working(outcome: &Outcome, format: Format, most: usize, width: usize) -> String {
-    let mut pen = Pen::new(format, Some(outcome.record.lists()), 96 + 4 * outcome.record.size().min(width));
-    (pen.most, pen.room) = (most, room(width));
-    pen.label(outcome, if most == usize::MAX { most } else { limits::REASON });
+    let mut writer =
+        RollWriter::new(format, Some(outcome.record.lists()), 96 + 4 * outcome.record.size().min(width));
+    (writer.most, writer.room) = (most, room(width));
+    writer.label(outcome, if most == usize::MAX { most } else { limits::REASON });
     for (index, (roll, result)) in outcome.throw.each_roll().zip(outcome.results()).enumerate() {
         if index > 0 {
-            pen.put("\n");
+            writer.put("\n");
         }
-        pen.order = roll.order;
-        pen.expr(&roll.expr);
-        pen.put(" = ");
-        pen.mark("**");
-        pen.number(result.total);
-        pen.mark("**");
+        writer.order = roll.order;
+        writer.expr(&roll.expr);
+        writer.put(" = ");
+        writer.mark("**");
+        writer.number(result.total);
+        writer.mark("**");
         if let Some((test, verdict)) = roll.test.as_ref().zip(result.test) {
-            pen.test(test, verdict);
+            writer.test(test, verdict);
         }
     }
-    pen.lists = None;
-    pen.readings(&outcome.throw.rolls);
-    pen.out
+    writer.lists = None;
+    writer.readings(&outcome.throw.rolls);
+    writer.out
 }
 
 /// A line of totals for each roll, with no dice.
 fn summary(outcome: &Outcome, width: usize) -> String {
-    let mut pen = Pen::new(Format::Markdown, None, 0);
-    pen.room = room(width);
-    pen.label(outcome, limits::NAME);
+    let mut writer = RollWriter::new(Format::Markdown, None, 0);
+    writer.room = room(width);
+    writer.label(outcome, limits::NAME);
     let mut results = outcome.results();
     for (index, roll) in outcome.throw.rolls.iter().enumerate() {
-        pen.put(if index > 0 { "\n" } else { "" });
-        pen.quoted(&text::shorten(&notation(std::slice::from_ref(roll)), limits::NAME));
-        pen.put(" = **");
-        pen.totals(results.split_off(..roll.times).unwrap_or_default());
-        pen.put("**");
+        writer.put(if index > 0 { "\n" } else { "" });
+        writer.quoted(&text::shorten(&notation(std::slice::from_ref(roll)), limits::NAME));
+        writer.put(" = **");
+        writer.totals(results.split_off(..roll.times).unwrap_or_default());
+        writer.put("**");
     }
-    pen.readings(&outcome.throw.rolls);
-    pen.out
+    writer.readings(&outcome.throw.rolls);
+    writer.out
 }
 
 /// The totals, under as much of the label and notation as there is room for.
 fn totals(outcome: &Outcome, width: usize) -> String {
-    let mut totals = Pen::new(Format::Markdown, None, 0);
+    let mut totals = RollWriter::new(Format::Markdown, None, 0);
     totals.totals(outcome.results());
     // Escaping can double a text's width.
     let room = (width.saturating_sub(text::width(&totals.out) + 1) / 2).min(limits::REASON);
-    let mut pen = Pen::new(Format::Markdown, None, 0);
+    let mut writer = RollWriter::new(Format::Markdown, None, 0);
     if room > 1 {
         let notation = outcome.throw.notation();
-        pen.quoted(&text::shorten(
-            &text::list(outcome.throw.label().into_iter().chain([&*notation]), ": "),
-            room,
-        ));
-        pen.put("\n");
+        writer
+            .quoted(&text::shorten(&join(outcome.throw.label().into_iter().chain([&*notation]), ": "), room));
+        writer.put("\n");
     }
-    pen.out + &totals.out
+    writer.out + &totals.out
 }
 
-impl Pen<'_> {
+impl RollWriter<'_> {
     fn roll(&mut self, roll: &Roll) {
         if roll.times > 1 {
             self.put(itoa::Buffer::new().format(roll.times));

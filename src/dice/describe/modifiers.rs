@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use super::pen::Pen;
+use super::writer::RollWriter;
 use crate::dice::condition::Comparison::{AtLeast, AtMost};
 use crate::dice::condition::{Comparison, Condition};
-use crate::dice::modifier::{Explosion, Score, Selection, Step};
+use crate::dice::modifier::{Explosion, PoolStep, Score, Selection};
 use crate::dice::tree::Pool;
 
-impl Pen<'_> {
+impl RollWriter<'_> {
     pub fn modifiers(&mut self, pool: &Pool) {
         pool.steps.iter().for_each(|step| self.step(*step));
         if let Some(cap) = pool.extras.cap {
@@ -30,21 +30,21 @@ impl Pen<'_> {
         }
     }
 
-    fn step(&mut self, step: Step) {
+    fn step(&mut self, step: PoolStep) {
         match step {
-            Step::Select(Selection::KeepHighest, number) => self.numbered("kh", number),
-            Step::Select(Selection::KeepLowest, number) => self.numbered("kl", number),
-            Step::Select(Selection::KeepMiddle, number) => self.numbered("km", number),
-            Step::Select(Selection::DropHighest, number) => self.numbered("dh", number),
-            Step::Select(Selection::DropLowest, number) => self.numbered("dl", number),
-            Step::RerollRanks(Selection::DropHighest, number) => self.numbered("roh", number),
-            Step::RerollRanks(_, number) => self.numbered("rol", number),
-            Step::RollOver => self.name("aro"),
-            Step::Filter { keep, when } => self.conditional(if keep { "k" } else { "d" }, when, None),
-            Step::Reroll { once, when } => {
+            PoolStep::Select(Selection::KeepHighest, number) => self.numbered("kh", number),
+            PoolStep::Select(Selection::KeepLowest, number) => self.numbered("kl", number),
+            PoolStep::Select(Selection::KeepMiddle, number) => self.numbered("km", number),
+            PoolStep::Select(Selection::DropHighest, number) => self.numbered("dh", number),
+            PoolStep::Select(Selection::DropLowest, number) => self.numbered("dl", number),
+            PoolStep::RerollRanks(Selection::DropHighest, number) => self.numbered("roh", number),
+            PoolStep::RerollRanks(_, number) => self.numbered("rol", number),
+            PoolStep::RollOver => self.name("aro"),
+            PoolStep::Filter { keep, when } => self.conditional(if keep { "k" } else { "d" }, when, None),
+            PoolStep::Reroll { once, when } => {
                 self.conditional(if once { "ro" } else { "rr" }, when, Some(AtMost));
             }
-            Step::Explode(explosion, when) => {
+            PoolStep::Explode(explosion, when) => {
                 match explosion {
                     Explosion::Repeating => self.put("!"),
                     Explosion::Once => self.name("eo"),
@@ -55,11 +55,11 @@ impl Pen<'_> {
                     self.condition(when, None);
                 }
             }
-            Step::Raise(least) => self.conditional("min", AtLeast.to(least), Some(AtLeast)),
-            Step::Lower(most) => self.conditional("max", AtMost.to(most), Some(AtMost)),
-            Step::Shift(by) => _ = write!(self.out, " each{by:+}"),
-            Step::Negate(when) => self.conditional("sf", when, None),
-            Step::Implode(when) => self.conditional("i", when, Some(AtMost)),
+            PoolStep::Raise(least) => self.conditional("min", AtLeast.to(least), Some(AtLeast)),
+            PoolStep::Lower(most) => self.conditional("max", AtMost.to(most), Some(AtMost)),
+            PoolStep::Shift(by) => _ = write!(self.out, " each{by:+}"),
+            PoolStep::Negate(when) => self.conditional("sf", when, None),
+            PoolStep::Implode(when) => self.conditional("i", when, Some(AtMost)),
         }
     }
 

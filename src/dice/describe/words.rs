@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::pen::Pen;
+use super::writer::RollWriter;
 use crate::dice::condition::{Comparison, Condition};
-use crate::dice::modifier::{Explosion, Faces, Score, Selection, Step};
+use crate::dice::modifier::{Explosion, Faces, PoolStep, Score, Selection};
 use crate::dice::tree::Pool;
 
 /// The most faces in a row that a reroll lists one by one.
@@ -19,7 +19,7 @@ struct Shown {
     whole: bool,
 }
 
-impl Pen<'_> {
+impl RollWriter<'_> {
     /// `4d6, keep highest 3`, with `comma` before each modifier.
     pub fn reading(&mut self, pool: &Pool, comma: &str) {
         self.members(&pool.members);
@@ -54,9 +54,9 @@ impl Pen<'_> {
         }
     }
 
-    fn step_in_words(&mut self, step: Step, pool: &Pool, shown: Shown) {
+    fn step_in_words(&mut self, step: PoolStep, pool: &Pool, shown: Shown) {
         match step {
-            Step::Select(selection, number) => {
+            PoolStep::Select(selection, number) => {
                 self.put(match selection {
                     Selection::KeepHighest => "keep highest ",
                     Selection::KeepLowest => "keep lowest ",
@@ -66,25 +66,25 @@ impl Pen<'_> {
                 });
                 self.put(itoa::Buffer::new().format(number));
             }
-            Step::RerollRanks(selection, number) => {
+            PoolStep::RerollRanks(selection, number) => {
                 let end = if selection == Selection::DropHighest { "highest" } else { "lowest" };
                 _ = write!(self.out, "reroll the {end} {number} once");
             }
-            Step::RollOver => self.put("roll again and add while all match"),
-            Step::Raise(least) => _ = write!(self.out, "each at least {least}"),
-            Step::Lower(most) => _ = write!(self.out, "each at most {most}"),
-            Step::Shift(by) => _ = write!(self.out, "{by:+} on each die"),
-            Step::Negate(when) => self.plural_faces("subtract ", when, shown),
-            Step::Implode(when) => self.faces("subtract a new die on ", when, shown),
-            Step::Filter { keep, when } => {
+            PoolStep::RollOver => self.put("roll again and add while all match"),
+            PoolStep::Raise(least) => _ = write!(self.out, "each at least {least}"),
+            PoolStep::Lower(most) => _ = write!(self.out, "each at most {most}"),
+            PoolStep::Shift(by) => _ = write!(self.out, "{by:+} on each die"),
+            PoolStep::Negate(when) => self.plural_faces("subtract ", when, shown),
+            PoolStep::Implode(when) => self.faces("subtract a new die on ", when, shown),
+            PoolStep::Filter { keep, when } => {
                 self.plural_faces(if keep { "keep only " } else { "drop " }, when, shown);
             }
-            Step::Reroll { once: false, when } => self.plural_faces("keep rerolling ", when, shown),
-            Step::Reroll { once: true, when } => {
+            PoolStep::Reroll { once: false, when } => self.plural_faces("keep rerolling ", when, shown),
+            PoolStep::Reroll { once: true, when } => {
                 self.plural_faces("reroll ", when, shown);
                 self.put(" once");
             }
-            Step::Explode(explosion, when) => {
+            PoolStep::Explode(explosion, when) => {
                 let words = match explosion {
                     Explosion::Repeating => "explode on ",
                     Explosion::Once => "explode once on ",

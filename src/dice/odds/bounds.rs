@@ -1,7 +1,7 @@
 //! The least and greatest value of an expression, by interval arithmetic wherever that is exact.
 
 use super::CUT;
-use super::spread::Reckoner;
+use super::spread::OddsCalculator;
 use crate::dice::ratio::Ratio;
 use crate::dice::tree::{Expr, Function, Operator, dice_count};
 use crate::limits::dice::ODDS_MEMORY;
@@ -15,20 +15,20 @@ type Bounds = (Ratio, Ratio);
 
 /// `None` with unknown names or endless explosions, if a roll can fail, or if the work allowed isn't enough.
 pub fn bounds(expr: &Expr) -> Option<Bounds> {
-    within(expr, &mut Reckoner::new(WORK, ODDS_MEMORY, CUT))
+    within(expr, &mut OddsCalculator::new(WORK, ODDS_MEMORY, CUT))
 }
 
 /// As [`bounds`] with far less work allowed, and the work that was used.
 pub fn quick_bounds(expr: &Expr) -> (Option<Bounds>, usize) {
-    let mut reckoner = Reckoner::new(QUICK_WORK, ODDS_MEMORY, CUT);
-    (within(expr, &mut reckoner), QUICK_WORK - reckoner.budget.left())
+    let mut calculator = OddsCalculator::new(QUICK_WORK, ODDS_MEMORY, CUT);
+    (within(expr, &mut calculator), QUICK_WORK - calculator.budget.left())
 }
 
-fn within(expr: &Expr, reckoner: &mut Reckoner) -> Option<Bounds> {
+fn within(expr: &Expr, calculator: &mut OddsCalculator) -> Option<Bounds> {
     match expr {
-        Expr::Bracket(inner) | Expr::Tagged(inner, _) => within(inner, reckoner),
+        Expr::Bracket(inner) | Expr::Tagged(inner, _) => within(inner, calculator),
         Expr::Negative(inner) => {
-            corners((Ratio::ZERO, Ratio::ZERO), Operator::Subtract, within(inner, reckoner)?)
+            corners((Ratio::ZERO, Ratio::ZERO), Operator::Subtract, within(inner, calculator)?)
         }
         Expr::Chain(terms)
             if terms
@@ -37,10 +37,10 @@ fn within(expr: &Expr, reckoner: &mut Reckoner) -> Option<Bounds> {
         {
             let mut so_far = (Ratio::ZERO, Ratio::ZERO);
             for (operator, term) in terms {
-                let right = within(term, reckoner)?;
+                let right = within(term, calculator)?;
                 let divides = matches!(operator, Operator::Divide | Operator::DivideDown);
                 if divides && (right.0..=right.1).contains(&Ratio::ZERO) {
-                    return by_distribution(expr, reckoner);
+                    return by_distribution(expr, calculator);
                 }
                 so_far = corners(so_far, *operator, right)?;
             }
@@ -48,7 +48,7 @@ fn within(expr: &Expr, reckoner: &mut Reckoner) -> Option<Bounds> {
         }
         Expr::Call(function, arguments) if *function != Function::Abs => {
             arguments.iter().try_fold(None, |so_far: Option<Bounds>, argument| {
-                let ((low, high), (least, greatest)) = (so_far.unzip(), within(argument, reckoner)?);
+                let ((low, high), (least, greatest)) = (so_far.unzip(), within(argument, calculator)?);
                 Some(Some((function.apply(low, least).ok()?, function.apply(high, greatest).ok()?)))
             })?
         }
@@ -56,7 +56,7 @@ fn within(expr: &Expr, reckoner: &mut Reckoner) -> Option<Bounds> {
             let (count, faces) = (i64::try_from(pool.size()?).ok()?, pool.faces()?);
             dice_count(count).ok().map(|_| ((count * faces.lowest).into(), (count * faces.highest()).into()))
         }
-        _ => by_distribution(expr, reckoner),
+        _ => by_distribution(expr, calculator),
     }
 }
 
@@ -66,6 +66,6 @@ fn corners(left: Bounds, operator: Operator, right: Bounds) -> Option<Bounds> {
     Some((values.into_iter().min()??, values.into_iter().max()??))
 }
 
-fn by_distribution(expr: &Expr, reckoner: &mut Reckoner) -> Option<Bounds> {
-    reckoner.spread(expr).ok()?.ends().filter(|_| !reckoner.was_cut)
+fn by_distribution(expr: &Expr, calculator: &mut OddsCalculator) -> Option<Bounds> {
+    calculator.spread(expr).ok()?.ends().filter(|_| !calculator.was_cut)
 }

@@ -7,13 +7,13 @@ use crate::limits;
 
 pub const TOO_LARGE: ErrorKind = ErrorKind::Limit(Limit::Odds);
 
-pub struct Budget {
+pub struct WorkBudget {
     /// What is left, counted in the multiplications of a tight loop.
     work: usize,
     pub memory: Memory,
 }
 
-impl Budget {
+impl WorkBudget {
     /// The price of making or visiting one entry of a table.
     pub const ENTRY: usize = 16;
     /// The price of starting a new table, or of working out and sorting one exact value.

@@ -3,10 +3,10 @@
 //! Given how many dice explode, a pool is four kinds of independent dice: first dice that stop, first dice that
 //! could explode, extra dice that could explode, and extra dice that stop.
 
-use super::budget::Budget;
+use super::budget::WorkBudget;
 use super::ranked::binomial;
 use super::real;
-use super::spread::Reckoner;
+use super::spread::OddsCalculator;
 use super::table::{FAINT, faintest};
 use crate::dice::ErrorKind;
 
@@ -18,7 +18,7 @@ pub fn hands(
     count: usize,
     chances: [f64; 4],
     cap: Option<usize>,
-    reckoner: &mut Reckoner,
+    calculator: &mut OddsCalculator,
 ) -> Result<Vec<Hand>, ErrorKind> {
     let [first_stops, first_hits, again, stops] = chances;
     let mut hands = Vec::new();
@@ -26,9 +26,9 @@ pub fn hands(
         let add = |hits, stops, chance| hands.push(([count - exploded, exploded, hits, stops], chance));
         match cap {
             _ if chance <= 0.0 => {}
-            Some(cap) => capped(exploded, chance, (again, stops), cap, &mut reckoner.budget, add)?,
+            Some(cap) => capped(exploded, chance, (again, stops), cap, &mut calculator.budget, add)?,
             None if stops <= 0.0 => return Err(ErrorKind::Endless),
-            None => uncapped(exploded, chance, again, reckoner, add)?,
+            None => uncapped(exploded, chance, again, calculator, add)?,
         }
     }
     Ok(hands)
@@ -39,17 +39,17 @@ fn uncapped(
     chains: usize,
     chance: f64,
     again: f64,
-    reckoner: &mut Reckoner,
+    calculator: &mut OddsCalculator,
     mut add: impl FnMut(usize, usize, f64),
 ) -> Result<(), ErrorKind> {
-    reckoner.was_cut |= again > 0.0;
+    calculator.was_cut |= again > 0.0;
     let mut logarithm = real(chains) * (1.0 - again).ln();
     for hits in 0.. {
-        reckoner.budget.spend(4, Budget::ITEM)?;
+        calculator.budget.spend(4, WorkBudget::ITEM)?;
         let joint = faintest(chance * logarithm.exp().max(FAINT));
         add(hits, chains, joint);
         let ratio = again * real(chains + hits) / real(hits + 1);
-        if ratio < 1.0 && joint * ratio / (1.0 - ratio) < reckoner.cut {
+        if ratio < 1.0 && joint * ratio / (1.0 - ratio) < calculator.cut {
             break;
         }
         logarithm += ratio.ln();
@@ -63,13 +63,13 @@ fn capped(
     chance: f64,
     (again, stops): (f64, f64),
     cap: usize,
-    budget: &mut Budget,
+    budget: &mut WorkBudget,
     mut add: impl FnMut(usize, usize, f64),
 ) -> Result<(), ErrorKind> {
     // The chance of each number of hits among the dice drawn so far, with more to draw.
     let mut open = vec![chance];
     for drawn in 0..=cap {
-        budget.spend(open.len(), 4 * Budget::ITEM)?;
+        budget.spend(open.len(), 4 * WorkBudget::ITEM)?;
         let mut next = vec![0.0; open.len() + 1];
         for (hits, chance) in open.into_iter().map(faintest).enumerate().filter(|(_, chance)| *chance > 0.0) {
             if drawn == cap.min(chains + hits) {

@@ -10,7 +10,7 @@ mod spread;
 mod table;
 
 pub use bounds::{bounds, quick_bounds};
-use spread::{Reckoner, Spread};
+use spread::{Distribution, OddsCalculator};
 use table::sum;
 
 use super::condition::Comparison;
@@ -69,15 +69,15 @@ impl Odds {
         work: usize,
         memory: usize,
     ) -> Result<Self, ErrorKind> {
-        let mut reckoner = Reckoner::new(work, memory, CUT);
-        let totals = reckoner.whole(&roll.expr)?;
+        let mut calculator = OddsCalculator::new(work, memory, CUT);
+        let totals = calculator.whole(&roll.expr)?;
         let (least, greatest) = totals.ends().ok_or(ErrorKind::MissingValue)?;
         let (mut least, mut greatest) = (Some(least), Some(greatest));
-        if reckoner.was_cut {
-            reckoner.cut = SHALLOW_CUT;
-            let (low, high) = reckoner.whole(&roll.expr)?.ends().unzip();
+        if calculator.was_cut {
+            calculator.cut = SHALLOW_CUT;
+            let (low, high) = calculator.whole(&roll.expr)?.ends().unzip();
             (least, greatest) = (least.filter(|_| least == low), greatest.filter(|_| greatest == high));
-            reckoner.cut = CUT;
+            calculator.cut = CUT;
         }
         let row = |&(total, chance): &(Ratio, f64)| -> Result<Row, ErrorKind> {
             Ok(Row {
@@ -86,7 +86,7 @@ impl Odds {
                 passing: 0.0,
             })
         };
-        let _rows = reckoner.budget.memory.lease::<Row>(totals.0.len())?;
+        let _rows = calculator.budget.memory.lease::<Row>(totals.0.len())?;
         let mut rows = Vec::with_capacity(totals.0.len());
         totals.0.iter().try_for_each(|total| row(total).map(|row| rows.push(row)))?;
         drop(totals);
@@ -98,7 +98,7 @@ impl Odds {
             rows.drain(..tail(rows.iter()));
         }
         if let Some(test) = &roll.test {
-            mark_passing(&mut rows, test.comparison, &reckoner.whole(&test.target)?);
+            mark_passing(&mut rows, test.comparison, &calculator.whole(&test.target)?);
         }
         Ok(Self {
             notation: describe::notation(&[Roll { times: 1, ..roll.clone() }]),
@@ -207,7 +207,7 @@ fn tail<'a>(rows: impl Iterator<Item = &'a Row>) -> usize {
     .count()
 }
 
-fn mark_passing(rows: &mut [Row], comparison: Comparison, targets: &Spread) {
+fn mark_passing(rows: &mut [Row], comparison: Comparison, targets: &Distribution) {
     let all: f64 = targets.0.iter().map(|(_, chance)| chance).sum();
     let (mut targets, mut below) = (targets.0.iter().peekable(), 0.0);
     for row in rows {

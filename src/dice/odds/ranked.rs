@@ -7,15 +7,15 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::budget::{Budget, TOO_LARGE};
+use super::budget::{TOO_LARGE, WorkBudget};
 use super::real;
-use super::table::{FAINT, Table};
+use super::table::{ChanceTable, FAINT};
 use crate::dice::ErrorKind;
 
 /// Independent dice with one distribution.
-pub struct Kind<'a> {
+pub struct DieKind<'a> {
     pub count: usize,
-    pub faces: &'a Table,
+    pub faces: &'a ChanceTable,
 }
 
 /// One face of one kind, in the order visited.
@@ -30,7 +30,7 @@ struct Visit {
 }
 
 /// For each number of dice placed and each state's number, the distribution of the sum so far.
-type States = BTreeMap<(usize, usize), Table>;
+type States = BTreeMap<(usize, usize), ChanceTable>;
 
 /// The chance of each number of hits in `trials`, where a hit and a miss are as likely as `hit` is to `miss`.
 pub fn binomial(trials: usize, hit: f64, miss: f64) -> Vec<f64> {
@@ -57,46 +57,47 @@ pub fn binomial(trials: usize, hit: f64, miss: f64) -> Vec<f64> {
 /// The total of the dice in `hand` whose ranks, counted from the lowest, are `kept`. A kept die adds the `worth`
 /// of its face.
 pub fn ranked<M>(
-    hand: &[Kind],
+    hand: &[DieKind],
     kept: Range<usize>,
     model: &mut M,
-    budget: impl Fn(&mut M) -> &mut Budget,
-    worth: impl Fn(&mut M, i64) -> Result<Table, ErrorKind>,
-) -> Result<Table, ErrorKind> {
+    budget: impl Fn(&mut M) -> &mut WorkBudget,
+    worth: impl Fn(&mut M, i64) -> Result<ChanceTable, ErrorKind>,
+) -> Result<ChanceTable, ErrorKind> {
     if kept.is_empty() {
-        return Ok(Table::certain(0));
+        return Ok(ChanceTable::certain(0));
     }
     let size: usize = hand.iter().map(|kind| kind.count).sum();
     let descending = size - kept.start < kept.end;
     let kept = if descending { size - kept.end..size - kept.start } else { kept };
     let faces = hand.iter().filter(|kind| kind.count > 0).map(|kind| kind.faces.len()).sum();
-    budget(model).spend(faces, 2 * Budget::ITEM)?;
-    let _visits = budget(model).memory.lease::<(Visit, Table)>(faces)?;
+    budget(model).spend(faces, 2 * WorkBudget::ITEM)?;
+    let _visits = budget(model).memory.lease::<(Visit, ChanceTable)>(faces)?;
     let visits = visits(hand, descending)?;
     let worths: Vec<_> = visits.iter().map(|visit| worth(model, visit.face)).collect::<Result<_, _>>()?;
     let budget = budget(model);
 
-    let least = worths.iter().map(Table::least).min().unwrap_or(0);
-    let greatest = worths.iter().map(Table::greatest).max().unwrap_or(0);
+    let least = worths.iter().map(ChanceTable::least).min().unwrap_or(0);
+    let greatest = worths.iter().map(ChanceTable::greatest).max().unwrap_or(0);
     let times_kept = |worth: i64| i64::try_from(kept.len()).ok().and_then(|kept| worth.checked_mul(kept));
-    let mut total = Table::default();
+    let mut total = ChanceTable::default();
     total.cover(times_kept(least).ok_or(TOO_LARGE)?, times_kept(greatest).ok_or(TOO_LARGE)?, budget)?;
     // Every pair of states meets at every face, with sums that average a sixth of the final width.
     let meetings = (visits.len().saturating_sub(2)).saturating_mul(kept.end * (kept.end - 1) / 2);
-    budget.foresee(meetings.saturating_mul(Budget::ITEM / 2 + total.len() / 6 * kept.len() / kept.end))?;
+    budget
+        .foresee(meetings.saturating_mul(WorkBudget::ITEM / 2 + total.len() / 6 * kept.len() / kept.end))?;
 
-    let mut states = States::from([((0, 0), Table::certain(0))]);
+    let mut states = States::from([((0, 0), ChanceTable::certain(0))]);
     for (visit, worth) in visits.iter().zip(&worths) {
         // A state's place in the map can take far more than its sums do.
-        let _states = budget.memory.lease::<((usize, usize), Table)>(4 * states.len())?;
+        let _states = budget.memory.lease::<((usize, usize), ChanceTable)>(4 * states.len())?;
         states = place(&states, visit, worth, &kept, &mut total, budget)?;
     }
     Ok(total.scaled(1.0))
 }
 
-fn visits(hand: &[Kind], descending: bool) -> Result<Vec<Visit>, ErrorKind> {
+fn visits(hand: &[DieKind], descending: bool) -> Result<Vec<Visit>, ErrorKind> {
     let (mut visits, mut stride) = (Vec::new(), 1_usize);
-    for Kind { count, faces } in hand.iter().filter(|kind| kind.count > 0) {
+    for DieKind { count, faces } in hand.iter().filter(|kind| kind.count > 0) {
         let mut last_first: Vec<_> = faces.rows().collect();
         if !descending {
             last_first.reverse();
@@ -116,24 +117,24 @@ fn visits(hand: &[Kind], descending: bool) -> Result<Vec<Visit>, ErrorKind> {
 fn place(
     states: &States,
     visit: &Visit,
-    worth: &Table,
+    worth: &ChanceTable,
     kept: &Range<usize>,
-    total: &mut Table,
-    budget: &mut Budget,
+    total: &mut ChanceTable,
+    budget: &mut WorkBudget,
 ) -> Result<States, ErrorKind> {
-    let mut multiples = vec![Table::certain(0)];
+    let mut multiples = vec![ChanceTable::certain(0)];
     while let Some(last) = multiples.last().filter(|_| multiples.len() <= kept.len().min(visit.count)) {
         multiples.push(last.plus(worth, budget)?);
     }
     let mut next = States::new();
     for (&(placed, state), sum) in states {
         let unplaced = visit.count - state / visit.stride % (visit.count + 1);
-        budget.spend(1, Budget::ITEM + unplaced * 2 * Budget::ENTRY)?;
+        budget.spend(1, WorkBudget::ITEM + unplaced * 2 * WorkBudget::ENTRY)?;
         let chances = binomial(unplaced, visit.chance, visit.later);
         let (going_on, finishing) = chances.split_at(chances.len().min(kept.end - placed));
         let added = |showing: usize| multiples.get((placed + showing).saturating_sub(placed.max(kept.start)));
         for (showing, chance) in going_on.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
-            budget.spend(1, Budget::ITEM / 2)?;
+            budget.spend(1, WorkBudget::ITEM / 2)?;
             let target = next.entry((placed + showing, state + showing * visit.stride)).or_default();
             target.add_sum(sum, added(showing).ok_or(TOO_LARGE)?, *chance, budget)?;
         }

@@ -1,9 +1,9 @@
 //! The distribution of any expression, whose values may be fractions or lie far apart.
 
-use super::budget::Budget;
+use super::budget::WorkBudget;
 use super::memory::Lease;
 use super::pool::Model;
-use super::table::{Table, faintest, sum};
+use super::table::{ChanceTable, faintest, sum};
 use crate::dice::error::unknown_name;
 use crate::dice::modifier::Faces;
 use crate::dice::ratio::Ratio;
@@ -12,18 +12,18 @@ use crate::dice::{ErrorKind, NoNames};
 
 /// Every possible value in rising order, with its chance.
 #[derive(Clone, Debug)]
-pub struct Spread(pub Vec<(Ratio, f64)>, #[expect(dead_code, reason = "it is only held")] Lease);
+pub struct Distribution(pub Vec<(Ratio, f64)>, #[expect(dead_code, reason = "it is only held")] Lease);
 
 /// Works out distributions on one budget.
-pub struct Reckoner {
-    pub budget: Budget,
+pub struct OddsCalculator {
+    pub budget: WorkBudget,
     /// A chain of explosions is followed until less than this chance is left.
     pub cut: f64,
     /// Whether any chain was cut.
     pub was_cut: bool,
 }
 
-impl Spread {
+impl Distribution {
     fn certain(value: Ratio) -> Self {
         Self(vec![(value, 1.0)], Lease::default())
     }
@@ -32,7 +32,7 @@ impl Spread {
     fn collect(
         count: usize,
         rows: impl Iterator<Item = Result<(Ratio, f64), ErrorKind>>,
-        budget: &Budget,
+        budget: &WorkBudget,
     ) -> Result<Self, ErrorKind> {
         let lease = budget.memory.lease::<(Ratio, f64)>(count)?;
         let mut all = Vec::with_capacity(count);
@@ -43,7 +43,7 @@ impl Spread {
     }
 
     /// Puts its rows in order, and adds up those of one value.
-    fn merged(mut self, budget: &Budget) -> Result<Self, ErrorKind> {
+    fn merged(mut self, budget: &WorkBudget) -> Result<Self, ErrorKind> {
         let sorting = budget.memory.lease::<(Ratio, f64)>(self.0.len() / 2)?;
         self.0.sort_by_key(|(value, _)| *value);
         drop(sorting);
@@ -54,8 +54,8 @@ impl Spread {
     }
 
     /// A table of whole numbers, read as so many `parts` of one.
-    fn of(table: &Table, parts: i64, budget: &mut Budget) -> Result<Self, ErrorKind> {
-        budget.spend(table.len(), if parts == 1 { 4 * Budget::ENTRY } else { Budget::ITEM })?;
+    fn of(table: &ChanceTable, parts: i64, budget: &mut WorkBudget) -> Result<Self, ErrorKind> {
+        budget.spend(table.len(), if parts == 1 { 4 * WorkBudget::ENTRY } else { WorkBudget::ITEM })?;
         let value =
             |total: i64| if parts == 1 { Ok(total.into()) } else { Ratio::new(total.into(), parts.into()) };
         let rows = table.rows().map(|(total, chance)| Ok((value(total)?, faintest(chance))));
@@ -63,8 +63,8 @@ impl Spread {
     }
 
     /// The table of its values, which are whole.
-    fn table(&self, budget: &mut Budget) -> Result<Table, ErrorKind> {
-        Table::gather(self.0.iter().map(|(value, chance)| (value.floor(), *chance)), budget)
+    fn table(&self, budget: &mut WorkBudget) -> Result<ChanceTable, ErrorKind> {
+        ChanceTable::gather(self.0.iter().map(|(value, chance)| (value.floor(), *chance)), budget)
     }
 
     pub fn ends(&self) -> Option<(Ratio, Ratio)> {
@@ -84,9 +84,9 @@ impl Spread {
     fn map(
         &self,
         change: impl Fn(Ratio) -> Result<Ratio, ErrorKind>,
-        budget: &mut Budget,
+        budget: &mut WorkBudget,
     ) -> Result<Self, ErrorKind> {
-        budget.spend(self.0.len(), Budget::ITEM / 2)?;
+        budget.spend(self.0.len(), WorkBudget::ITEM / 2)?;
         let rows = self.0.iter().map(|(value, chance)| Ok((change(*value)?, *chance)));
         Self::collect(self.0.len(), rows, budget)?.merged(budget)
     }
@@ -96,16 +96,16 @@ impl Spread {
         &self,
         other: &Self,
         combine: impl Fn(Ratio, Ratio) -> Result<Ratio, ErrorKind>,
-        budget: &mut Budget,
+        budget: &mut WorkBudget,
     ) -> Result<Self, ErrorKind> {
         let count = self.0.len().saturating_mul(other.0.len());
-        budget.spend(count, 2 * Budget::ITEM)?;
+        budget.spend(count, 2 * WorkBudget::ITEM)?;
         let pairs = self.0.iter().flat_map(|left| other.0.iter().map(move |right| (left, right)));
         let rows = pairs.map(|(left, right)| Ok((combine(left.0, right.0)?, left.1 * right.1)));
         Self::collect(count, rows, budget)?.merged(budget)
     }
 
-    fn apply(&self, operator: Operator, right: &Self, budget: &mut Budget) -> Result<Self, ErrorKind> {
+    fn apply(&self, operator: Operator, right: &Self, budget: &mut WorkBudget) -> Result<Self, ErrorKind> {
         match operator {
             Operator::Add | Operator::Subtract if self.suits_a_table() && right.suits_a_table() => {
                 let mut right = right.table(budget)?;
@@ -119,13 +119,13 @@ impl Spread {
     }
 }
 
-impl Reckoner {
+impl OddsCalculator {
     pub fn new(work: usize, memory: usize, cut: f64) -> Self {
-        Self { budget: Budget::new(work, memory), cut, was_cut: false }
+        Self { budget: WorkBudget::new(work, memory), cut, was_cut: false }
     }
 
     /// The distribution of `expr` rounded down.
-    pub fn whole(&mut self, expr: &Expr) -> Result<Spread, ErrorKind> {
+    pub fn whole(&mut self, expr: &Expr) -> Result<Distribution, ErrorKind> {
         let spread = self.spread(expr)?;
         if spread.is_whole() {
             Ok(spread)
@@ -134,16 +134,16 @@ impl Reckoner {
         }
     }
 
-    pub fn spread(&mut self, expr: &Expr) -> Result<Spread, ErrorKind> {
+    pub fn spread(&mut self, expr: &Expr) -> Result<Distribution, ErrorKind> {
         match expr {
-            Expr::Number(number) | Expr::Name(_, Some(number)) => Ok(Spread::certain((*number).into())),
-            Expr::Decimal(number, _) => Ok(Spread::certain(*number)),
+            Expr::Number(number) | Expr::Name(_, Some(number)) => Ok(Distribution::certain((*number).into())),
+            Expr::Decimal(number, _) => Ok(Distribution::certain(*number)),
             Expr::Name(name, None) => Err(unknown_name(name, &NoNames)),
             Expr::Negative(inner) => self.spread(inner)?.map(Ratio::negated, &mut self.budget),
             Expr::Bracket(inner) | Expr::Tagged(inner, _) => self.spread(inner),
             Expr::Chain(terms) => self.chain(terms.iter().map(|(operator, term)| (*operator, term))),
             Expr::Call(function, arguments) => {
-                let mut so_far: Option<Spread> = None;
+                let mut so_far: Option<Distribution> = None;
                 for argument in arguments {
                     let (next, budget) = (self.spread(argument)?, &mut self.budget);
                     so_far = Some(match so_far {
@@ -166,7 +166,7 @@ impl Reckoner {
     fn chain<'a>(
         &mut self,
         mut terms: impl Iterator<Item = (Operator, &'a Expr)>,
-    ) -> Result<Spread, ErrorKind> {
+    ) -> Result<Distribution, ErrorKind> {
         let first = self.spread(terms.next().ok_or(ErrorKind::MissingValue)?.1)?;
         terms.try_fold(first, |left, (operator, term)| {
             left.apply(operator, &self.spread(term)?, &mut self.budget)
@@ -174,7 +174,7 @@ impl Reckoner {
     }
 
     /// A mixture over every count and size that the dice may have.
-    fn dice(&mut self, pool: &Pool, count: &Expr, sides: &Sides) -> Result<Spread, ErrorKind> {
+    fn dice(&mut self, pool: &Pool, count: &Expr, sides: &Sides) -> Result<Distribution, ErrorKind> {
         let counts = self.whole(count)?;
         let dice = match sides {
             Sides::Fudge => vec![(Faces::FUDGE, 1.0)],
@@ -187,7 +187,7 @@ impl Reckoner {
                 .collect::<Result<_, ErrorKind>>()?,
         };
         let _dice = self.budget.memory.lease::<(Faces, f64)>(dice.capacity())?;
-        let mut mixture = Table::default();
+        let mut mixture = ChanceTable::default();
         for (faces, size_chance) in dice {
             faces.check(pool)?;
             // The largest count comes first, as the likeliest to be refused.
@@ -196,11 +196,11 @@ impl Reckoner {
                 mixture.add(&total, size_chance * chance, &mut self.budget)?;
             }
         }
-        Spread::of(&mixture, 1, &mut self.budget)
+        Distribution::of(&mixture, 1, &mut self.budget)
     }
 
     /// Fractions are counted in parts of their common denominator, so that they fit tables.
-    fn group(&mut self, pool: &Pool, members: &[Expr]) -> Result<Spread, ErrorKind> {
+    fn group(&mut self, pool: &Pool, members: &[Expr]) -> Result<Distribution, ErrorKind> {
         let members: Vec<_> = members.iter().map(|member| self.spread(member)).collect::<Result<_, _>>()?;
         let mut parts = Ratio::from(1);
         for (value, _) in members.iter().flat_map(|member| &member.0).filter(|(value, _)| !value.is_whole()) {
@@ -211,6 +211,6 @@ impl Reckoner {
             members.iter().map(|member| member.map(|value| value.times(parts), budget)?.table(budget));
         let tables = tables.collect::<Result<_, _>>()?;
         let total = Model::of_group(pool, parts.floor(), self).group(tables)?;
-        Spread::of(&total, if pool.counts.is_empty() { parts.floor() } else { 1 }, &mut self.budget)
+        Distribution::of(&total, if pool.counts.is_empty() { parts.floor() } else { 1 }, &mut self.budget)
     }
 }

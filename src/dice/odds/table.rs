@@ -2,7 +2,7 @@
 
 use realfft::RealFftPlanner;
 
-use super::budget::{Budget, TOO_LARGE};
+use super::budget::{TOO_LARGE, WorkBudget};
 use super::memory::Lease;
 use crate::dice::ErrorKind;
 use crate::dice::modifier::Faces;
@@ -13,7 +13,7 @@ pub const FAINT: f64 = 1e-150;
 
 /// A table that may hold only part of a distribution, such as the faces that explode.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Table {
+pub struct ChanceTable {
     least: i64,
     chances: Vec<f64>,
     lease: Lease,
@@ -33,16 +33,16 @@ pub fn sum(terms: impl Iterator<Item = f64>) -> f64 {
     terms.fold((0.0, 0.0), add).0
 }
 
-impl Table {
+impl ChanceTable {
     pub fn certain(total: i64) -> Self {
         Self { least: total, chances: vec![1.0], lease: Lease::default() }
     }
 
-    pub fn fair(faces: Faces, budget: &mut Budget) -> Result<Self, ErrorKind> {
+    pub fn fair(faces: Faces, budget: &mut WorkBudget) -> Result<Self, ErrorKind> {
         Self::level(faces.lowest, faces.highest(), f64::from(faces.sides).recip(), budget)
     }
 
-    fn level(least: i64, greatest: i64, chance: f64, budget: &mut Budget) -> Result<Self, ErrorKind> {
+    fn level(least: i64, greatest: i64, chance: f64, budget: &mut WorkBudget) -> Result<Self, ErrorKind> {
         let length = budget.table(least, greatest)?;
         let lease = budget.memory.lease::<f64>(length)?;
         Ok(Self { least, chances: vec![chance; length], lease })
@@ -51,7 +51,7 @@ impl Table {
     /// Adds up rows that may come in any order.
     pub fn gather(
         rows: impl Iterator<Item = (i64, f64)> + Clone,
-        budget: &mut Budget,
+        budget: &mut WorkBudget,
     ) -> Result<Self, ErrorKind> {
         let totals = rows.clone().map(|(total, _)| total);
         let mut table = Self::default();
@@ -104,8 +104,8 @@ impl Table {
     }
 
     /// `change` applied to every total.
-    pub fn map(&self, change: impl Fn(i64) -> i64, budget: &mut Budget) -> Result<Self, ErrorKind> {
-        budget.spend(self.len(), Budget::ENTRY)?;
+    pub fn map(&self, change: impl Fn(i64) -> i64, budget: &mut WorkBudget) -> Result<Self, ErrorKind> {
+        budget.spend(self.len(), WorkBudget::ENTRY)?;
         Self::gather(self.rows().map(|(total, chance)| (change(total), chance)), budget)
     }
 
@@ -113,15 +113,15 @@ impl Table {
     pub fn split(
         &self,
         wanted: impl Fn(i64) -> bool,
-        budget: &mut Budget,
+        budget: &mut WorkBudget,
     ) -> Result<(Self, Self), ErrorKind> {
-        budget.spend(self.len(), 4 * Budget::ENTRY)?;
+        budget.spend(self.len(), 4 * WorkBudget::ENTRY)?;
         let mut part = |side| Self::gather(self.rows().filter(|(total, _)| wanted(*total) == side), budget);
         Ok((part(true)?, part(false)?))
     }
 
     /// Grows to hold the totals from `least` to `greatest`.
-    pub fn cover(&mut self, least: i64, greatest: i64, budget: &mut Budget) -> Result<(), ErrorKind> {
+    pub fn cover(&mut self, least: i64, greatest: i64, budget: &mut WorkBudget) -> Result<(), ErrorKind> {
         // Keeping clear of the ends of `i64` lets a total be moved by one without a check.
         if least <= i64::MIN / 2 || greatest >= i64::MAX / 2 {
             return Err(TOO_LARGE);
@@ -144,7 +144,7 @@ impl Table {
     }
 
     /// Mixes in `other`, `weight` times over.
-    pub fn add(&mut self, other: &Self, weight: f64, budget: &mut Budget) -> Result<(), ErrorKind> {
+    pub fn add(&mut self, other: &Self, weight: f64, budget: &mut WorkBudget) -> Result<(), ErrorKind> {
         self.add_sum(other, &Self::certain(0), weight, budget)
     }
 
@@ -154,7 +154,7 @@ impl Table {
         one: &Self,
         other: &Self,
         weight: f64,
-        budget: &mut Budget,
+        budget: &mut WorkBudget,
     ) -> Result<(), ErrorKind> {
         let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
         if short.is_empty() || weight <= 0.0 {
@@ -180,14 +180,14 @@ impl Table {
     }
 
     /// The distribution of the sum of two independent totals.
-    pub fn plus(&self, other: &Self, budget: &mut Budget) -> Result<Self, ErrorKind> {
+    pub fn plus(&self, other: &Self, budget: &mut WorkBudget) -> Result<Self, ErrorKind> {
         let mut sum = Self::default();
         sum.add_sum(self, other, 1.0, budget)?;
         Ok(sum.scaled(1.0))
     }
 
     /// The distribution of the sum of `count` independent copies, by repeated doubling.
-    pub fn times(&self, count: usize, budget: &mut Budget) -> Result<Self, ErrorKind> {
+    pub fn times(&self, count: usize, budget: &mut WorkBudget) -> Result<Self, ErrorKind> {
         let half = self.len().saturating_sub(1).saturating_mul(count / 2) + 1;
         let (direct, transformed) = prices(half, half);
         budget.foresee(direct.min(transformed).saturating_mul(2))?;
@@ -208,12 +208,12 @@ impl Table {
 fn prices(short: usize, long: usize) -> (usize, usize) {
     let size = short.saturating_add(long).checked_next_power_of_two().unwrap_or(usize::MAX);
     let transformed = size.saturating_mul(14 * size.ilog2() as usize).saturating_add(30_000_000);
-    (short.saturating_mul(long.saturating_add(Budget::ENTRY)), transformed)
+    (short.saturating_mul(long.saturating_add(WorkBudget::ENTRY)), transformed)
 }
 
 /// The chances of a sum, by Fourier transform. Rounding noise is told from what is merely unlikely by a second
 /// convolution, which counts the ways to make each total.
-fn transform(one: &Table, other: &Table, budget: &Budget) -> Result<Vec<f64>, ErrorKind> {
+fn transform(one: &ChanceTable, other: &ChanceTable, budget: &WorkBudget) -> Result<Vec<f64>, ErrorKind> {
     let size = (one.len() + other.len() - 1).next_power_of_two();
     // The two plans take three times the size. An input, two spectra and scratch space take it once each.
     let _working = budget.memory.lease::<f64>(7 * size)?;
@@ -223,8 +223,9 @@ fn transform(one: &Table, other: &Table, budget: &Budget) -> Result<Vec<f64>, Er
     chances.iter_mut().filter(|chance| **chance < noise).for_each(|chance| *chance = FAINT);
     if one.chances.contains(&0.0) || other.chances.contains(&0.0) {
         let _more = budget.memory.lease::<f64>(2 * size)?;
-        let possible =
-            |table: &Table| table.chances.iter().map(|chance| f64::from(*chance > 0.0)).collect::<Vec<_>>();
+        let possible = |table: &ChanceTable| {
+            table.chances.iter().map(|chance| f64::from(*chance > 0.0)).collect::<Vec<_>>()
+        };
         let ways = convolve(&mut planner, &possible(one), &possible(other))?;
         chances.iter_mut().zip(ways).filter(|(_, ways)| *ways < 0.5).for_each(|(chance, _)| *chance = 0.0);
     }

@@ -1,5 +1,7 @@
 //! A roll from a member who has no style: it stands if every style that can read it reads it alike.
 
+use itertools::join;
+
 use crate::dice::tree::Roll;
 use crate::dice::{Error, ErrorKind, Limit, Style, StyleReading, Throw, describe};
 use crate::{limits, text};
@@ -59,13 +61,12 @@ fn labels(camps: &[Camp]) -> Vec<String> {
     let phrases: Vec<_> = rolls.iter().map(|roll| roll.map(first_phrases)).collect();
     let is_shared = |phrase: &String| phrases.iter().flatten().all(|others| others.contains(phrase));
     let in_words = |with_shared: bool| {
-        let words = |phrases: &Vec<_>| {
-            text::list(phrases.iter().filter(|phrase| with_shared || !is_shared(phrase)), ", ")
-        };
+        let words =
+            |phrases: &Vec<_>| join(phrases.iter().filter(|phrase| with_shared || !is_shared(phrase)), ", ");
         buttons(phrases.iter().map(|phrases| phrases.as_ref().map(words)))
     };
     let in_titles =
-        |camp: &Camp| format!("As in {}", text::list(camp.styles.iter().map(|style| style.title()), ", "));
+        |camp: &Camp| format!("As in {}", join(camp.styles.iter().map(|style| style.title()), ", "));
     in_words(false)
         .or_else(|| in_words(true))
         .or_else(|| buttons(rolls.iter().map(|roll| roll.map(describe::notation))))

@@ -2,10 +2,10 @@
 
 use super::Parser;
 use super::cursor::Cursor;
-use super::doubt::{Doubt, Question};
-use super::lexicon::{self, Meaning};
+use super::doubt::{Doubt, DoubtKind};
+use super::lexicon::{self, Lexeme};
 use crate::dice::condition::{Comparison, Condition};
-use crate::dice::modifier::{Count, Score, Step};
+use crate::dice::modifier::{Counting, PoolStep, Score};
 use crate::dice::style::Habit;
 use crate::dice::tree::{Expr, Members, Operator, Pool, Test};
 use crate::dice::{Error, ErrorKind, Misfit};
@@ -59,7 +59,7 @@ impl Parser<'_> {
             Some(when) => when,
             None => self.cursor.comparison().ok_or(ErrorKind::MissingValue)?.to(self.fixed(Self::value)?),
         };
-        pool.counts.push(Count { score: Score::Success, when: self.as_meant(when) });
+        pool.counts.push(Counting { score: Score::Success, when: self.as_meant(when) });
         Ok(())
     }
 
@@ -68,7 +68,7 @@ impl Parser<'_> {
         let from = self.cursor.at;
         let total = vec![(start..start, "(".into()), (from..from, ")".into())];
         let place = self.cursor.after_space().at..end.at;
-        Doubt { question: Question::CountOrTotal, place, answers: [vec![(from..end.at, counting)], total] }
+        Doubt { question: DoubtKind::CountOrTotal, place, answers: [vec![(from..end.at, counting)], total] }
     }
 
     /// Whether one of the pool's members might come to `number`.
@@ -94,9 +94,8 @@ impl Parser<'_> {
         }
         let dice = self.dice_of(&inner)?;
         if let Some(modifier) = modifier {
-            let is_shifted = |pool: &Pool| matches!(pool.steps.last(), Some(Step::Shift(_)));
-            let dice =
-                dice.filter(|pool| matches!(modifier.meaning, Meaning::Count(..)) || !is_shifted(pool));
+            let is_shifted = |pool: &Pool| matches!(pool.steps.last(), Some(PoolStep::Shift(_)));
+            let dice = dice.filter(|pool| matches!(modifier.meaning, Lexeme::Count(..)) || !is_shifted(pool));
             return self.pool(dice.ok_or_else(|| end.error(start, Misfit::Braces.into()))?.into(), start);
         }
         end.skip_space();
@@ -168,7 +167,7 @@ impl Parser<'_> {
             Expr::Pool(die) if die.size() == Some(1) && !die.has_modifiers() && can_meet(&die) => die,
             sum => Pool::of(Members::Group(vec![sum])).into(),
         };
-        pool.counts.push(Count { score: Score::Success, when });
+        pool.counts.push(Counting { score: Score::Success, when });
         Ok(Expr::Pool(pool))
     }
 }
@@ -202,13 +201,13 @@ fn one_by_one(sum: &Expr) -> Option<Pool> {
     }
     if let [pool] = pools.as_slice() {
         let mut pool = (*pool).clone();
-        pool.steps.extend((shift != 0).then_some(Step::Shift(shift)));
+        pool.steps.extend((shift != 0).then_some(PoolStep::Shift(shift)));
         return (shift.unsigned_abs() <= limits::dice::TOTAL.unsigned_abs()).then_some(pool);
     }
     let mut members = Vec::new();
     for pool in pools {
         let (count, mut die) = (pool.size()?, pool.clone());
-        let is_plain = die.steps.iter().all(Step::keeps_to_one_die) && die.faces().is_some();
+        let is_plain = die.steps.iter().all(PoolStep::keeps_to_one_die) && die.faces().is_some();
         let Members::Dice { count: one, .. } = &mut die.members else { return None };
         *one = Expr::Number(1);
         (is_plain && members.len() + count <= limits::dice::MIXED).then_some(())?;

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::source::{Edit, Source};
+use itertools::join;
+
+use super::source::{Rewrite, TypedText};
 use crate::dice::{Error, ErrorKind, Reading};
-use crate::text;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Question {
+pub enum DoubtKind {
     /// `5d10>7`
     CountOrTotal,
     /// `1d10x10`
@@ -27,16 +28,16 @@ pub enum Question {
 }
 
 pub struct Doubt {
-    pub question: Question,
+    pub question: DoubtKind,
     pub place: Range<usize>,
     /// The edits that give each answer.
-    pub answers: [Vec<Edit>; 2],
+    pub answers: [Vec<Rewrite>; 2],
 }
 
 /// Four readings fill a row of buttons. A third question is asked after the first two are answered.
 const QUESTIONS_AT_ONCE: usize = 2;
 
-impl Question {
+impl DoubtKind {
     fn answers(self) -> [&'static str; 2] {
         match self {
             Self::CountOrTotal => ["Count successes", "Test the total"],
@@ -52,7 +53,7 @@ impl Question {
 }
 
 /// Refuses a roll that has doubts. One answer settles every doubt that asks the same question.
-pub fn settle(source: &Source, doubts: &[Doubt]) -> Result<(), Error> {
+pub fn settle(source: &TypedText, doubts: &[Doubt]) -> Result<(), Error> {
     let Some(first) = doubts.first() else { return Ok(()) };
     let mut questions = Vec::new();
     for doubt in doubts {
@@ -68,7 +69,7 @@ pub fn settle(source: &Source, doubts: &[Doubt]) -> Result<(), Error> {
             let asking = doubts.iter().filter(|doubt| doubt.question == *question);
             edits.extend(asking.flat_map(|doubt| &doubt.answers[choice]));
         }
-        Reading { label: text::list(labels, " / "), text: source.rewritten(edits) }
+        Reading { label: join(labels, " / "), text: source.rewritten(edits) }
     };
     let readings = (0..1 << questions.len()).map(reading).collect();
     Err(Error::at(ErrorKind::Ambiguous(readings), source.text(), first.place.clone()))

@@ -1,10 +1,10 @@
 //! A pool while its modifiers are read: what each does to it, in the member's style.
 
 use super::Parser;
-use super::lexicon::{Argument, Meaning, Modifier};
+use super::lexicon::{Argument, Lexeme, Modifier};
 use crate::dice::condition::Comparison::{AtLeast, AtMost, Exactly};
 use crate::dice::condition::{Comparison, Condition};
-use crate::dice::modifier::{Count, Explosion, Extras, Faces, Highlight, Score, Selection, Step};
+use crate::dice::modifier::{Counting, Explosion, Extras, Faces, Highlight, PoolStep, Score, Selection};
 use crate::dice::style::Habit;
 use crate::dice::tree::{Expr, Members, Operator, Pool, dice_count};
 use crate::dice::{Error, ErrorKind, Limit, Misfit};
@@ -13,7 +13,7 @@ use crate::limits;
 /// The modifiers whose bare number is that face alone in Avrae, Roll20 and Foundry.
 const EXACT_ELSEWHERE: [&str; 11] = ["r", "ro", "rr", "!", "!!", "!p", "e", "x", "xo", "cs", "f"];
 
-pub struct Draft {
+pub struct PoolBuilder {
     pub pool: Box<Pool>,
     /// Dice added for advantage, less those for disadvantage.
     edge: i64,
@@ -21,7 +21,7 @@ pub struct Draft {
     margin: Option<(Expr, bool)>,
 }
 
-impl Draft {
+impl PoolBuilder {
     pub fn of(pool: Box<Pool>) -> Self {
         Self { pool, edge: 0, margin: None }
     }
@@ -31,12 +31,12 @@ impl Parser<'_> {
     /// Adds the modifier that runs from `start` to the cursor.
     pub(super) fn add(
         &mut self,
-        draft: &mut Draft,
+        draft: &mut PoolBuilder,
         mut modifier: Modifier,
         start: usize,
     ) -> Result<(), Error> {
         match (modifier.meaning, modifier.argument) {
-            (Meaning::Margin, Argument::Computed(comparison)) if draft.margin.is_none() => {
+            (Lexeme::Margin, Argument::Computed(comparison)) if draft.margin.is_none() => {
                 draft.margin = Some((self.value()?, comparison.wants_low()));
                 return Ok(());
             }
@@ -48,26 +48,26 @@ impl Parser<'_> {
         self.apply(draft, modifier).map_err(|kind| self.cursor.error(start, kind))
     }
 
-    fn apply(&mut self, draft: &mut Draft, modifier: Modifier) -> Result<(), ErrorKind> {
+    fn apply(&mut self, draft: &mut PoolBuilder, modifier: Modifier) -> Result<(), ErrorKind> {
         let (pool, argument) = (&mut *draft.pool, modifier.argument);
         if pool.steps.len() + pool.counts.len() + pool.highlights.len() >= limits::dice::MODIFIERS {
             return Err(ErrorKind::Limit(Limit::Modifiers));
         }
         match (modifier.meaning, argument) {
-            (Meaning::Edge { advantage }, _) => {
+            (Lexeme::Edge { advantage }, _) => {
                 draft.edge += if advantage { argument.number() } else { -argument.number() }
             }
-            (Meaning::Cap, _) => pool.extras.cap = Some(argument.dice()),
-            (Meaning::RerollExtras, _) => pool.extras.rerolled = true,
-            (Meaning::Margin, Argument::Bare(target)) if draft.margin.is_none() => {
+            (Lexeme::Cap, _) => pool.extras.cap = Some(argument.dice()),
+            (Lexeme::RerollExtras, _) => pool.extras.rerolled = true,
+            (Lexeme::Margin, Argument::Bare(target)) if draft.margin.is_none() => {
                 draft.margin = Some((Expr::Number(target), false));
             }
-            (Meaning::Margin, Argument::Explicit(Condition::Compared(comparison, target @ 0..)))
+            (Lexeme::Margin, Argument::Explicit(Condition::Compared(comparison, target @ 0..)))
                 if draft.margin.is_none() =>
             {
                 draft.margin = Some((Expr::Number(target), comparison.wants_low()));
             }
-            (Meaning::Margin, _) => return Err(Misfit::Unfixed.into()),
+            (Lexeme::Margin, _) => return Err(Misfit::Unfixed.into()),
             _ => match self.step(pool, modifier)? {
                 Some(step) => self.push(pool, step)?,
                 None => self.judge(pool, modifier)?,
@@ -77,53 +77,53 @@ impl Parser<'_> {
     }
 
     /// The step that a modifier is, if it is one.
-    fn step(&mut self, pool: &mut Pool, modifier: Modifier) -> Result<Option<Step>, ErrorKind> {
+    fn step(&mut self, pool: &mut Pool, modifier: Modifier) -> Result<Option<PoolStep>, ErrorKind> {
         let argument = modifier.argument;
         Ok(Some(match modifier.meaning {
-            Meaning::Select(selection) => Step::Select(selection, argument.dice()),
-            Meaning::RerollRanks(selection) => Step::RerollRanks(selection, argument.dice()),
-            Meaning::Choose { keep } => match argument {
-                Argument::Explicit(when) => Step::Filter { keep, when: self.as_meant(when) },
+            Lexeme::Select(selection) => PoolStep::Select(selection, argument.dice()),
+            Lexeme::RerollRanks(selection) => PoolStep::RerollRanks(selection, argument.dice()),
+            Lexeme::Choose { keep } => match argument {
+                Argument::Explicit(when) => PoolStep::Filter { keep, when: self.as_meant(when) },
                 Argument::Bare(face) if keep && self.has(Habit::KeepsFaces) => {
-                    Step::Filter { keep, when: Exactly.to(face) }
+                    PoolStep::Filter { keep, when: Exactly.to(face) }
                 }
-                _ => Step::Select(
+                _ => PoolStep::Select(
                     if keep { Selection::KeepHighest } else { Selection::DropLowest },
                     argument.dice(),
                 ),
             },
-            Meaning::Purge => Step::Filter { keep: false, when: self.condition(pool, modifier, Exactly) },
-            Meaning::Explode(explosion) => self.explosion(pool, modifier, explosion),
-            Meaning::ExplodeOne => {
+            Lexeme::Purge => PoolStep::Filter { keep: false, when: self.condition(pool, modifier, Exactly) },
+            Lexeme::Explode(explosion) => self.explosion(pool, modifier, explosion),
+            Lexeme::ExplodeOne => {
                 pool.extras.cap = Some(1);
-                Step::Explode(Explosion::Once, Some(self.condition(pool, modifier, Exactly)))
+                PoolStep::Explode(Explosion::Once, Some(self.condition(pool, modifier, Exactly)))
             }
-            Meaning::Reroll { once, bare } => {
+            Lexeme::Reroll { once, bare } => {
                 if self.cap_follows(modifier, &["r", "rr"]).is_some() {
                     return Err(Misfit::CappedReroll.into());
                 }
                 let once = once && !(modifier.is_named(&["r"]) && self.has(Habit::RerollsRepeat));
-                Step::Reroll { once, when: self.condition(pool, modifier, bare) }
+                PoolStep::Reroll { once, when: self.condition(pool, modifier, bare) }
             }
-            Meaning::Implode => Step::Implode(self.condition(pool, modifier, AtMost)),
-            Meaning::Negate => Step::Negate(self.condition(pool, modifier, Exactly)),
-            Meaning::RollOver => Step::RollOver,
-            Meaning::Raise => Step::Raise(argument.number()),
-            Meaning::Lower => Step::Lower(argument.number()),
-            Meaning::Shift => Step::Shift(argument.number()),
+            Lexeme::Implode => PoolStep::Implode(self.condition(pool, modifier, AtMost)),
+            Lexeme::Negate => PoolStep::Negate(self.condition(pool, modifier, Exactly)),
+            Lexeme::RollOver => PoolStep::RollOver,
+            Lexeme::Raise => PoolStep::Raise(argument.number()),
+            Lexeme::Lower => PoolStep::Lower(argument.number()),
+            Lexeme::Shift => PoolStep::Shift(argument.number()),
             _ => return Ok(None),
         }))
     }
 
-    fn explosion(&mut self, pool: &mut Pool, modifier: Modifier, explosion: Explosion) -> Step {
+    fn explosion(&mut self, pool: &mut Pool, modifier: Modifier, explosion: Explosion) -> PoolStep {
         if let Some(when) = self.cap_follows(modifier, &["x", "xo"]) {
             pool.extras.cap = Some(modifier.argument.dice());
-            return Step::Explode(explosion, Some(when));
+            return PoolStep::Explode(explosion, Some(when));
         }
         let once = modifier.is_named(&["e"]) && self.has(Habit::ExplodesOnce);
         let when =
             (!matches!(modifier.argument, Argument::None)).then(|| self.condition(pool, modifier, AtLeast));
-        Step::Explode(if once { Explosion::Once } else { explosion }, when)
+        PoolStep::Explode(if once { Explosion::Once } else { explosion }, when)
     }
 
     /// Reads the condition of Foundry's `x2>=9`, whose first number is a cap.
@@ -166,10 +166,10 @@ impl Parser<'_> {
         }
     }
 
-    fn push(&mut self, pool: &mut Pool, step: Step) -> Result<(), ErrorKind> {
+    fn push(&mut self, pool: &mut Pool, step: PoolStep) -> Result<(), ErrorKind> {
         match step {
-            Step::Select(..) | Step::Filter { .. } | Step::Raise(_) | Step::Lower(_) => {}
-            Step::Shift(_) | Step::Negate(_) if pool.is_group() => return Err(Misfit::Group.into()),
+            PoolStep::Select(..) | PoolStep::Filter { .. } | PoolStep::Raise(_) | PoolStep::Lower(_) => {}
+            PoolStep::Shift(_) | PoolStep::Negate(_) if pool.is_group() => return Err(Misfit::Group.into()),
             _ if pool.is_group() => return Err(ErrorKind::GroupRolledAgain),
             _ => {}
         }
@@ -182,8 +182,8 @@ impl Parser<'_> {
             return Ok(());
         }
         let explosions = || pool.steps.iter().filter(|step| step.is_explosion());
-        let may_follow = |earlier: &Step| {
-            matches!(earlier, Step::Explode(Explosion::Once, _)) && explosions().count() == 1
+        let may_follow = |earlier: &PoolStep| {
+            matches!(earlier, PoolStep::Explode(Explosion::Once, _)) && explosions().count() == 1
         };
         if step.is_explosion() && !explosions().all(may_follow) {
             return Err(ErrorKind::SecondExplosion);
@@ -193,7 +193,7 @@ impl Parser<'_> {
             return Err(ErrorKind::NothingKept);
         }
         // Only the first dice implode, wherever it is written.
-        let is_later = |other: &Step| matches!(step, Step::Implode(_)) && other.is_explosion();
+        let is_later = |other: &PoolStep| matches!(step, PoolStep::Implode(_)) && other.is_explosion();
         pool.steps.insert(pool.steps.iter().position(is_later).unwrap_or(pool.steps.len()), step);
         Ok(())
     }
@@ -204,7 +204,7 @@ impl Parser<'_> {
         let success = pool.counts.iter().find(|count| count.score == Score::Success).map(|count| count.when);
         let is_coin = pool.faces() == Some(Faces::COIN);
         let (score, when) = match modifier.meaning {
-            Meaning::Count(score, bare)
+            Lexeme::Count(score, bare)
                 if !is_coin && modifier.is_named(&["cs", "cf"]) && self.has(Habit::HighlightsCriticals) =>
             {
                 let when = self.condition(pool, modifier, bare);
@@ -212,18 +212,18 @@ impl Parser<'_> {
                 return Ok(());
             }
             // On coins, `c1` calls heads.
-            Meaning::Highlight { critical: true } if is_coin => {
+            Lexeme::Highlight { critical: true } if is_coin => {
                 (Score::Success, self.condition(pool, modifier, Exactly))
             }
-            Meaning::Highlight { critical } => {
+            Lexeme::Highlight { critical } => {
                 let when = self.condition(pool, modifier, if critical { AtLeast } else { AtMost });
                 pool.highlights.push(Highlight { critical, when });
                 return Ok(());
             }
-            Meaning::Count(score, bare) => (score, self.condition(pool, modifier, bare)),
-            Meaning::Parity(when) => (Score::Success, when),
-            Meaning::Double => (Score::Success, doubled(success, modifier.argument).ok_or(Misfit::Double)?),
-            Meaning::Deduct => {
+            Lexeme::Count(score, bare) => (score, self.condition(pool, modifier, bare)),
+            Lexeme::Parity(when) => (Score::Success, when),
+            Lexeme::Double => (Score::Success, doubled(success, modifier.argument).ok_or(Misfit::Double)?),
+            Lexeme::Deduct => {
                 let when = self.condition(pool, modifier, Exactly);
                 let values = pool.plain_faces().map_or(i64::MIN..=i64::MAX, Faces::range);
                 success.filter(|success| !success.overlaps(when, &values)).ok_or(Misfit::Deduction)?;
@@ -231,13 +231,13 @@ impl Parser<'_> {
             }
             _ => return Ok(()),
         };
-        pool.counts.push(Count { score, when });
+        pool.counts.push(Counting { score, when });
         Ok(())
     }
 
     /// The pool with all its modifiers. One with a doubt isn't `checked`, as it will be read again.
-    pub(super) fn finish(&mut self, draft: Draft, checked: bool) -> Result<Expr, ErrorKind> {
-        let Draft { mut pool, edge, margin } = draft;
+    pub(super) fn finish(&mut self, draft: PoolBuilder, checked: bool) -> Result<Expr, ErrorKind> {
+        let PoolBuilder { mut pool, edge, margin } = draft;
         if pool.steps.len() > 1 {
             self.arrange(&mut pool);
         }
@@ -246,11 +246,12 @@ impl Parser<'_> {
         }
         if !pool.counts.is_empty() {
             // A penalty comes off a sum, and leaves a count alone.
-            pool.steps.retain(|step| !matches!(step, Step::Implode(_)));
+            pool.steps.retain(|step| !matches!(step, PoolStep::Implode(_)));
         }
         // Keeping and dropping fit any dice.
-        let is_plain =
-            pool.steps.iter().all(Step::is_selection) && pool.counts.is_empty() && pool.highlights.is_empty();
+        let is_plain = pool.steps.iter().all(PoolStep::is_selection)
+            && pool.counts.is_empty()
+            && pool.highlights.is_empty();
         if checked && !(is_plain && pool.extras == Extras::default()) {
             check_together(&pool)?;
             pool.faces().map(|faces| faces.check(&pool)).transpose()?;
@@ -264,12 +265,13 @@ impl Parser<'_> {
 
     /// Puts steps in the order that the member's style applies them.
     fn arrange(&mut self, pool: &mut Pool) {
-        let rolls = |step: &Step| step.is_reroll() || step.is_explosion();
+        let rolls = |step: &PoolStep| step.is_reroll() || step.is_explosion();
         if pool.steps.iter().skip_while(|step| !step.is_selection()).any(rolls) && self.has(Habit::KeepsLast)
         {
-            pool.steps.sort_by_key(Step::is_selection);
+            pool.steps.sort_by_key(PoolStep::is_selection);
         }
-        let both = pool.steps.iter().any(Step::is_reroll) && pool.steps.iter().any(Step::is_explosion);
+        let both =
+            pool.steps.iter().any(PoolStep::is_reroll) && pool.steps.iter().any(PoolStep::is_explosion);
         if both && self.has(Habit::RerollsExtraDice) {
             pool.steps.sort_by_key(|step| !step.is_reroll());
             pool.extras.rerolled = true;
@@ -278,37 +280,37 @@ impl Parser<'_> {
 }
 
 /// Whether two steps in a row, taken as one, would do something else than they do one after the other.
-fn are_alike(one: Step, next: Step) -> bool {
+fn are_alike(one: PoolStep, next: PoolStep) -> bool {
     use Selection::{DropHighest, DropLowest};
     let keeps = |step| match step {
-        Step::Select(selection, _) => Some(!matches!(selection, DropHighest | DropLowest)),
-        Step::Filter { keep, .. } => Some(keep),
+        PoolStep::Select(selection, _) => Some(!matches!(selection, DropHighest | DropLowest)),
+        PoolStep::Filter { keep, .. } => Some(keep),
         _ => None,
     };
     match (one, next) {
-        (Step::Reroll { once, .. }, Step::Reroll { once: next, .. }) => once == next,
-        (Step::Explode(one, _), Step::Explode(next, _)) => one == next,
-        (Step::RerollRanks(..), Step::RerollRanks(..) | Step::Reroll { once: true, .. })
-        | (Step::Reroll { once: true, .. }, Step::RerollRanks(..)) => true,
-        (Step::Filter { keep: false, .. }, Step::Filter { keep: false, .. })
-        | (Step::Select(DropHighest, _), Step::Select(DropLowest, _))
-        | (Step::Select(DropLowest, _), Step::Select(DropHighest, _)) => false,
+        (PoolStep::Reroll { once, .. }, PoolStep::Reroll { once: next, .. }) => once == next,
+        (PoolStep::Explode(one, _), PoolStep::Explode(next, _)) => one == next,
+        (PoolStep::RerollRanks(..), PoolStep::RerollRanks(..) | PoolStep::Reroll { once: true, .. })
+        | (PoolStep::Reroll { once: true, .. }, PoolStep::RerollRanks(..)) => true,
+        (PoolStep::Filter { keep: false, .. }, PoolStep::Filter { keep: false, .. })
+        | (PoolStep::Select(DropHighest, _), PoolStep::Select(DropLowest, _))
+        | (PoolStep::Select(DropLowest, _), PoolStep::Select(DropHighest, _)) => false,
         _ => keeps(one).is_some() && keeps(one) == keeps(next),
     }
 }
 
 /// The one step that acts on the dice of either, if there is one.
-fn joined(one: Step, next: Step, faces: Option<Faces>) -> Option<Step> {
+fn joined(one: PoolStep, next: PoolStep, faces: Option<Faces>) -> Option<PoolStep> {
     Some(match (one, next) {
-        (Step::Reroll { once, when }, Step::Reroll { when: next, .. }) => {
-            Step::Reroll { once, when: when.or(next, faces)? }
+        (PoolStep::Reroll { once, when }, PoolStep::Reroll { when: next, .. }) => {
+            PoolStep::Reroll { once, when: when.or(next, faces)? }
         }
-        (Step::Filter { keep, when }, Step::Filter { when: next, .. }) => {
-            Step::Filter { keep, when: when.or(next, faces)? }
+        (PoolStep::Filter { keep, when }, PoolStep::Filter { when: next, .. }) => {
+            PoolStep::Filter { keep, when: when.or(next, faces)? }
         }
-        (Step::Explode(explosion, when), Step::Explode(_, next)) => {
+        (PoolStep::Explode(explosion, when), PoolStep::Explode(_, next)) => {
             let trigger = |when: Option<Condition>| when.or_else(|| Some(faces?.trigger(None)));
-            Step::Explode(explosion, Some(trigger(when)?.or(trigger(next)?, faces)?))
+            PoolStep::Explode(explosion, Some(trigger(when)?.or(trigger(next)?, faces)?))
         }
         _ => return None,
     })
@@ -334,29 +336,30 @@ fn give_edge(pool: &mut Pool, edge: i64) -> Result<(), ErrorKind> {
     *count += edge.abs();
     pool.steps.insert(
         0,
-        Step::Select(if edge > 0 { Selection::DropLowest } else { Selection::DropHighest }, extra),
+        PoolStep::Select(if edge > 0 { Selection::DropLowest } else { Selection::DropHighest }, extra),
     );
     Ok(())
 }
 
 /// Refuses modifiers that have no meaning together.
 fn check_together(pool: &Pool) -> Result<(), Misfit> {
-    let count = |wanted: fn(&Step) -> bool| pool.steps.iter().filter(|step| wanted(step)).count();
-    let explodes_once = || count(Step::is_explosion) == 1;
-    let rerolls_first =
-        || pool.steps.iter().position(Step::is_reroll) < pool.steps.iter().position(Step::is_explosion);
-    if pool.extras.cap.is_some() && !(explodes_once() && count(Step::adds_dice) == 1) {
+    let count = |wanted: fn(&PoolStep) -> bool| pool.steps.iter().filter(|step| wanted(step)).count();
+    let explodes_once = || count(PoolStep::is_explosion) == 1;
+    let rerolls_first = || {
+        pool.steps.iter().position(PoolStep::is_reroll) < pool.steps.iter().position(PoolStep::is_explosion)
+    };
+    if pool.extras.cap.is_some() && !(explodes_once() && count(PoolStep::adds_dice) == 1) {
         return Err(Misfit::Cap);
     }
-    if pool.extras.rerolled && !(explodes_once() && count(Step::is_reroll) == 1 && rerolls_first()) {
+    if pool.extras.rerolled && !(explodes_once() && count(PoolStep::is_reroll) == 1 && rerolls_first()) {
         return Err(Misfit::RerolledExtras);
     }
     let is_alone =
         || pool.steps.len() == 1 && pool.counts.is_empty() && pool.size().is_some_and(|size| size > 1);
-    if count(|step| matches!(step, Step::RollOver)) > 0 && !is_alone() {
+    if count(|step| matches!(step, PoolStep::RollOver)) > 0 && !is_alone() {
         return Err(Misfit::RollOver);
     }
-    if !pool.counts.is_empty() && count(|step| matches!(step, Step::Negate(_))) > 0 {
+    if !pool.counts.is_empty() && count(|step| matches!(step, PoolStep::Negate(_))) > 0 {
         return Err(Misfit::Subtraction);
     }
     Ok(())

@@ -3,9 +3,9 @@
 use super::Parser;
 use super::cursor::{Cursor, is_among};
 use super::pasted::Pasted;
-use super::source::Source;
+use super::source::TypedText;
 use crate::dice::ErrorKind;
-use crate::dice::modifier::{Selection, Step};
+use crate::dice::modifier::{PoolStep, Selection};
 use crate::dice::style::Habit;
 use crate::dice::tree::{Expr, Members, Order, Pool, Roll};
 
@@ -19,7 +19,7 @@ pub struct Flags {
 /// Whether `text` starts with `p ` or `s#`, whatever else is wrong with it. A macro that it names may still make
 /// a throw private: ask the parsed throw too.
 pub fn is_private(text: &str) -> bool {
-    Flags::default().read_leading(&mut Pasted::of(Source::new(text).text()).roll)
+    Flags::default().read_leading(&mut Pasted::of(TypedText::new(text).text()).roll)
 }
 
 impl Flags {
@@ -103,11 +103,11 @@ impl Parser<'_> {
         let keep = if advantage == low_is_good { Selection::KeepLowest } else { Selection::KeepHighest };
         *count = Expr::Number(2);
         let first = !steps.is_empty() && self.has(Habit::AdvantageComesFirst);
-        steps.insert(if first { 0 } else { steps.len() }, Step::Select(keep, 1));
+        steps.insert(if first { 0 } else { steps.len() }, PoolStep::Select(keep, 1));
         Ok(())
     }
 }
 
 fn is_lone_die(pool: &Pool) -> bool {
-    !pool.is_group() && pool.size() == Some(1) && pool.steps.iter().all(Step::keeps_to_one_die)
+    !pool.is_group() && pool.size() == Some(1) && pool.steps.iter().all(PoolStep::keeps_to_one_die)
 }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::cursor::{Cursor, is_among};
-use super::doubt::{Doubt, Question};
+use super::doubt::{Doubt, DoubtKind};
 use super::expression::{scaling, sign};
 use super::flags::Flags;
 use super::secrecy::Wish;
-use super::source::{Edit, tag_text};
-use super::words::{Stop, after_symbol};
+use super::source::{Rewrite, tag_text};
+use super::words::{WordEnd, after_symbol};
 use super::{Parser, games, stray};
 use crate::dice::condition::Comparison;
 use crate::dice::error::quote;
@@ -30,7 +30,7 @@ pub struct Run<'a> {
     words: String,
     /// The flags among them, as notation with a space before each.
     flags: String,
-    pub stop: Stop,
+    pub stop: WordEnd,
 }
 
 impl Run<'_> {
@@ -43,12 +43,12 @@ impl Run<'_> {
     }
 
     /// The edit that marks the words as a tag.
-    fn as_tag(&self) -> Edit {
+    fn as_tag(&self) -> Rewrite {
         (self.place(), format!("[{}]{}", self.tag(), self.flags))
     }
 
     /// The edit that marks the words, and all that follows them, as a label.
-    fn as_label(&self) -> Edit {
+    fn as_label(&self) -> Rewrite {
         (self.start..self.start, "# ".into())
     }
 }
@@ -62,14 +62,15 @@ impl<'a> Parser<'a> {
         if at.at == end.at || at.is_done() || (is_sign && !is_mention) || self.names.is_none() {
             return Ok(None);
         }
-        let mut run = Run { start: at.at, end, words: String::new(), flags: String::new(), stop: Stop::End };
+        let mut run =
+            Run { start: at.at, end, words: String::new(), flags: String::new(), stop: WordEnd::End };
         loop {
             let from = end.at;
             run.stop = self.skip_words(&mut end)?;
             run.words = text::one_line(&(run.words + " " + self.source.typed(from..end.at)));
             self.spend(run.words.len())?;
             run.end = end;
-            if run.stop != Stop::Edge || self.brackets > 0 || !read_edge(&mut run) {
+            if run.stop != WordEnd::Edge || self.brackets > 0 || !read_edge(&mut run) {
                 return Ok(Some(run));
             }
             end = run.end;
@@ -80,24 +81,24 @@ impl<'a> Parser<'a> {
     pub(super) fn words(&mut self, value: &Expr, start: usize) -> Result<Option<String>, Error> {
         let Some(run) = self.run(self.cursor)? else { return Ok(None) };
         let (first, next) = (self.cursor.after_space(), run.end.after_space());
-        if (run.stop == Stop::Game && run.end.at == self.cursor.at) || follows_as_game(value, first) {
+        if (run.stop == WordEnd::Game && run.end.at == self.cursor.at) || follows_as_game(value, first) {
             return Err(refusal(first, ErrorKind::GameRoll));
         }
-        if stray::mistake(self.cursor).is_some() || (self.brackets > 0 && run.stop == Stop::End) {
+        if stray::mistake(self.cursor).is_some() || (self.brackets > 0 && run.stop == WordEnd::End) {
             return Ok(None);
         }
         match run.stop {
-            Stop::Game => return Err(refusal(next, ErrorKind::GameRoll)),
-            Stop::Stray | Stop::Edge => return self.ask_or_refuse(&run).map(|()| None),
-            Stop::Operator
+            WordEnd::Game => return Err(refusal(next, ErrorKind::GameRoll)),
+            WordEnd::Stray | WordEnd::Edge => return self.ask_or_refuse(&run).map(|()| None),
+            WordEnd::Operator
                 if run.words.ends_with('(') || self.current.tested.is_some_and(|test| !test.wants_low()) =>
             {
                 return self.ask_or_refuse(&run).map(|()| None);
             }
-            Stop::Operator | Stop::Comparison if !self.plainly_goes_on(value, start, &run) => {
+            WordEnd::Operator | WordEnd::Comparison if !self.plainly_goes_on(value, start, &run) => {
                 let answers = [vec![run.as_tag()], vec![run.as_label()]];
                 self.doubts.push(Doubt {
-                    question: Question::RollOrLabel,
+                    question: DoubtKind::RollOrLabel,
                     place: next.at..next.at + 1,
                     answers,
                 });
@@ -108,7 +109,7 @@ impl<'a> Parser<'a> {
             self.current.flags.set(flag);
         }
         self.cursor = run.end;
-        let is_label = run.stop == Stop::End && !self.tagging;
+        let is_label = run.stop == WordEnd::End && !self.tagging;
         if let Some(others) = self.wish.sift(&run.words) {
             self.wish.removals.push((run.place(), format!("{others}{}", run.flags)));
             let labelled = (run.place(), format!("{} # {}", run.flags, run.words).trim().into());
@@ -155,7 +156,7 @@ impl<'a> Parser<'a> {
             return Err(refusal(next, ErrorKind::NotALabel));
         };
         let answers = [edits, vec![run.as_label()]];
-        self.doubts.push(Doubt { question: Question::RollOrLabel, place: next.at..next.at + 1, answers });
+        self.doubts.push(Doubt { question: DoubtKind::RollOrLabel, place: next.at..next.at + 1, answers });
         self.cursor = rest;
         Ok(())
     }
@@ -178,7 +179,7 @@ impl<'a> Parser<'a> {
         }
         // `(STR)d6` and `(STR) dex save` start with a value.
         let is_value = !roll.byte().is_ascii_digit() && (roll.at == close + 1 || self.is_name_at(inside)?);
-        if is_value || self.skip_words(&mut words)? != Stop::End {
+        if is_value || self.skip_words(&mut words)? != WordEnd::End {
             return Ok(None);
         }
         let label = text::one_line(self.source.typed(inside.at..close));
@@ -237,10 +238,10 @@ fn edge_flag(word: &str) -> &'static str {
 }
 
 /// The edits that would make part of the roll of what the run stopped at.
-fn as_roll(run: &Run) -> Option<Vec<Edit>> {
+fn as_roll(run: &Run) -> Option<Vec<Rewrite>> {
     let next = run.end.after_space();
     let mut end = next;
-    if run.stop == Stop::Edge {
+    if run.stop == WordEnd::Edge {
         let flag = format!("{} ", edge_flag(end.word()).trim_start());
         return Some(vec![(run.start..run.start, flag), (run.end.at.max(run.start)..end.at, String::new())]);
     }

@@ -8,7 +8,7 @@ use crate::dice::tree::Order;
 
 /// What a modifier's name means in our own style. A `Comparison` is the one that a number alone implies.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Meaning {
+pub enum Lexeme {
     Select(Selection),
     /// `k` and `d`: by rank with a number, and by face with a condition.
     Choose {
@@ -63,56 +63,56 @@ pub enum Argument {
 #[derive(Clone, Copy)]
 pub struct Modifier<'a> {
     pub name: &'a str,
-    pub meaning: Meaning,
+    pub meaning: Lexeme,
     pub argument: Argument,
 }
 
 /// What the name `spelling`, in lower case, means.
-fn meaning(spelling: &[u8]) -> Option<Meaning> {
+fn meaning(spelling: &[u8]) -> Option<Lexeme> {
     Some(match spelling {
-        b"k" => Meaning::Choose { keep: true },
-        b"d" => Meaning::Choose { keep: false },
-        b"p" => Meaning::Purge,
-        b"kh" => Meaning::Select(Selection::KeepHighest),
-        b"kl" => Meaning::Select(Selection::KeepLowest),
-        b"km" => Meaning::Select(Selection::KeepMiddle),
-        b"dh" | b"ph" => Meaning::Select(Selection::DropHighest),
-        b"dl" | b"pl" => Meaning::Select(Selection::DropLowest),
-        b"!" | b"e" | b"x" | b"ie" => Meaning::Explode(Explosion::Repeating),
-        b"eo" | b"xo" => Meaning::Explode(Explosion::Once),
-        b"!!" => Meaning::Explode(Explosion::Compounding),
-        b"!p" => Meaning::Explode(Explosion::Penetrating),
-        b"ra" => Meaning::ExplodeOne,
-        b"cap" => Meaning::Cap,
-        b"rx" => Meaning::RerollExtras,
-        b"i" => Meaning::Implode,
-        b"aro" | b"daro" | b"taro" => Meaning::RollOver,
-        b"r" | b"ro" => Meaning::Reroll { once: true, bare: AtMost },
-        b"rr" | b"ir" => Meaning::Reroll { once: false, bare: AtMost },
-        b"rg" => Meaning::Reroll { once: true, bare: AtLeast },
-        b"irg" => Meaning::Reroll { once: false, bare: AtLeast },
-        b"rol" => Meaning::RerollRanks(Selection::DropLowest),
-        b"roh" => Meaning::RerollRanks(Selection::DropHighest),
-        b"adv" => Meaning::Edge { advantage: true },
-        b"dis" => Meaning::Edge { advantage: false },
-        b"mi" | b"min" => Meaning::Raise,
-        b"ma" | b"max" => Meaning::Lower,
-        b"each" => Meaning::Shift,
-        b"sf" => Meaning::Negate,
-        b"ms" => Meaning::Margin,
-        b"t" | b"cs" | b">>" => Meaning::Count(Score::Success, AtLeast),
-        b"tl" | b"<<" => Meaning::Count(Score::Success, AtMost),
-        b"f" => Meaning::Count(Score::Deduction, AtMost),
-        b"cf" => Meaning::Count(Score::Failure, Exactly),
-        b"even" => Meaning::Parity(Condition::Even),
-        b"odd" => Meaning::Parity(Condition::Odd),
-        b"ds" => Meaning::Double,
-        b"df" => Meaning::Deduct,
-        b"c" => Meaning::Highlight { critical: true },
-        b"b" => Meaning::Highlight { critical: false },
-        b"s" | b"sa" => Meaning::Show(Some(Order::Ascending)),
-        b"sd" => Meaning::Show(Some(Order::Descending)),
-        b"ul" | b"ns" => Meaning::Show(None),
+        b"k" => Lexeme::Choose { keep: true },
+        b"d" => Lexeme::Choose { keep: false },
+        b"p" => Lexeme::Purge,
+        b"kh" => Lexeme::Select(Selection::KeepHighest),
+        b"kl" => Lexeme::Select(Selection::KeepLowest),
+        b"km" => Lexeme::Select(Selection::KeepMiddle),
+        b"dh" | b"ph" => Lexeme::Select(Selection::DropHighest),
+        b"dl" | b"pl" => Lexeme::Select(Selection::DropLowest),
+        b"!" | b"e" | b"x" | b"ie" => Lexeme::Explode(Explosion::Repeating),
+        b"eo" | b"xo" => Lexeme::Explode(Explosion::Once),
+        b"!!" => Lexeme::Explode(Explosion::Compounding),
+        b"!p" => Lexeme::Explode(Explosion::Penetrating),
+        b"ra" => Lexeme::ExplodeOne,
+        b"cap" => Lexeme::Cap,
+        b"rx" => Lexeme::RerollExtras,
+        b"i" => Lexeme::Implode,
+        b"aro" | b"daro" | b"taro" => Lexeme::RollOver,
+        b"r" | b"ro" => Lexeme::Reroll { once: true, bare: AtMost },
+        b"rr" | b"ir" => Lexeme::Reroll { once: false, bare: AtMost },
+        b"rg" => Lexeme::Reroll { once: true, bare: AtLeast },
+        b"irg" => Lexeme::Reroll { once: false, bare: AtLeast },
+        b"rol" => Lexeme::RerollRanks(Selection::DropLowest),
+        b"roh" => Lexeme::RerollRanks(Selection::DropHighest),
+        b"adv" => Lexeme::Edge { advantage: true },
+        b"dis" => Lexeme::Edge { advantage: false },
+        b"mi" | b"min" => Lexeme::Raise,
+        b"ma" | b"max" => Lexeme::Lower,
+        b"each" => Lexeme::Shift,
+        b"sf" => Lexeme::Negate,
+        b"ms" => Lexeme::Margin,
+        b"t" | b"cs" | b">>" => Lexeme::Count(Score::Success, AtLeast),
+        b"tl" | b"<<" => Lexeme::Count(Score::Success, AtMost),
+        b"f" => Lexeme::Count(Score::Deduction, AtMost),
+        b"cf" => Lexeme::Count(Score::Failure, Exactly),
+        b"even" => Lexeme::Parity(Condition::Even),
+        b"odd" => Lexeme::Parity(Condition::Odd),
+        b"ds" => Lexeme::Double,
+        b"df" => Lexeme::Deduct,
+        b"c" => Lexeme::Highlight { critical: true },
+        b"b" => Lexeme::Highlight { critical: false },
+        b"s" | b"sa" => Lexeme::Show(Some(Order::Ascending)),
+        b"sd" => Lexeme::Show(Some(Order::Descending)),
+        b"ul" | b"ns" => Lexeme::Show(None),
         _ => return None,
     })
 }
@@ -151,15 +151,15 @@ fn can_end(name: &[u8], mut after: Cursor) -> bool {
 }
 
 /// `None` when the modifier needs a number and has none.
-fn argument(meaning: Meaning, cursor: &mut Cursor) -> Option<Argument> {
-    use Meaning::{
+fn argument(meaning: Lexeme, cursor: &mut Cursor) -> Option<Argument> {
+    use Lexeme::{
         Choose, Count, Deduct, Explode, ExplodeOne, Highlight, Implode, Margin, Negate, Purge, Reroll,
     };
     let mut ahead = match meaning {
-        Meaning::Show(_) | Meaning::Parity(_) | Meaning::RollOver | Meaning::RerollExtras => {
+        Lexeme::Show(_) | Lexeme::Parity(_) | Lexeme::RollOver | Lexeme::RerollExtras => {
             return Some(Argument::None);
         }
-        Meaning::Shift => {
+        Lexeme::Shift => {
             return matches!(cursor.byte(), b'+' | b'-').then(|| cursor.signed())?.map(Argument::Bare);
         }
         _ if cursor.since(0).ends_with(['<', '>']) => cursor.after_space(),
@@ -181,8 +181,8 @@ fn argument(meaning: Meaning, cursor: &mut Cursor) -> Option<Argument> {
     }
     let has_default = matches!(
         meaning,
-        Meaning::Select(_)
-            | Meaning::Double
+        Lexeme::Select(_)
+            | Lexeme::Double
             | Choose { .. }
             | Explode(_)
             | Implode
@@ -255,7 +255,7 @@ pub fn phrase<'a>(cursor: &mut Cursor<'a>) -> Option<Modifier<'a>> {
     let argument = before.or_else(|| number(&mut ahead)).map_or(Argument::None, Argument::Bare);
     word(&mut ahead, &["die", "dice"]);
     *cursor = ahead;
-    Some(Modifier { name: "", meaning: Meaning::Select(selection), argument })
+    Some(Modifier { name: "", meaning: Lexeme::Select(selection), argument })
 }
 
 /// The first modifier of the word that starts here and the word's end, if it is nothing but modifiers.
@@ -280,7 +280,7 @@ impl Modifier<'_> {
 
     /// Whether it is read only straight after its dice. Apart, `odd` and `p1` are words, and `ms45` is a game.
     pub fn is_only_attached(self) -> bool {
-        matches!(self.meaning, Meaning::Purge | Meaning::Parity(_) | Meaning::RollOver | Meaning::Margin)
+        matches!(self.meaning, Lexeme::Purge | Lexeme::Parity(_) | Lexeme::RollOver | Lexeme::Margin)
             || self.is_named(&["sa"])
     }
 }

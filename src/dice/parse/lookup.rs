@@ -2,8 +2,8 @@
 
 use super::cursor::{Cursor, is_in_name};
 use super::flags::Flags;
-use super::source::Source;
-use super::words::Stop;
+use super::source::TypedText;
+use super::words::WordEnd;
 use super::{Parser, expression, measure};
 use crate::dice::error::{quote, unknown_name};
 use crate::dice::tree::{Expr, Function, Order, Roll};
@@ -17,7 +17,7 @@ const EXPANSION: usize = 16;
 
 /// Whether a macro called `name` could be rolled by typing that: it is words, and not notation.
 pub fn is_macro_name(name: &str) -> bool {
-    let source = Source::new(name);
+    let source = TypedText::new(name);
     let start = Cursor::new(source.text().trim());
     let mut cursor = start;
     let first = cursor.name();
@@ -122,7 +122,9 @@ impl<'a> Parser<'a> {
             || next.comparison().is_some()
             || matches!(next.byte(), b'[' | b'^')
             || end.byte() == b'('
-            || self.run(ahead)?.is_some_and(|run| matches!(run.stop, Stop::Operator | Stop::Comparison));
+            || self
+                .run(ahead)?
+                .is_some_and(|run| matches!(run.stop, WordEnd::Operator | WordEnd::Comparison));
         if goes_on {
             return Ok(None);
         }
@@ -173,7 +175,7 @@ impl<'a> Parser<'a> {
             return Err(refuse(ErrorKind::Limit(Limit::Depth)));
         }
         self.spend(EXPANSION)?;
-        let source = Source::new(&saved.dice);
+        let source = TypedText::new(&saved.dice);
         let callers = [self.callers.as_slice(), &[saved]].concat();
         let mut inner = Parser {
             depth,

@@ -21,13 +21,14 @@ mod stray;
 mod words;
 
 use cursor::Cursor;
-use doubt::{Doubt, Question};
+use doubt::{Doubt, DoubtKind};
 use flags::Flags;
 pub use flags::is_private;
+use itertools::join;
 pub use lookup::is_macro_name;
 use pasted::Pasted;
 use secrecy::Wish;
-use source::Source;
+use source::TypedText;
 
 use super::condition::Comparison;
 use super::style::Habit;
@@ -36,7 +37,7 @@ use super::{Error, ErrorKind, Limit, Macro, Names, Style, Throw};
 use crate::{limits, text};
 
 struct Parser<'a> {
-    source: &'a Source<'a>,
+    source: &'a TypedText<'a>,
     cursor: Cursor<'a>,
     style: Style,
     /// How much the reading so far owes to the style.
@@ -92,7 +93,7 @@ enum Styled {
 
 /// With no style, the others are tried only if ours met a spelling that they disagree on.
 pub fn throw(text: &str, style: Option<Style>, names: &dyn Names) -> Result<Throw, Error> {
-    let (length, source) = (measure(text)?, Source::new(text));
+    let (length, source) = (measure(text)?, TypedText::new(text));
     let mut parser = Parser::new(&source, style.unwrap_or_default(), Some(names));
     parser.length = length;
     let throw = parser.throw();
@@ -106,7 +107,7 @@ pub fn throw(text: &str, style: Option<Style>, names: &dyn Names) -> Result<Thro
 }
 
 pub fn formula(text: &str) -> Result<Expr, Error> {
-    let source = measure(text).map(|_| Source::new(text))?;
+    let source = measure(text).map(|_| TypedText::new(text))?;
     let mut parser = Parser::new(&source, Style::Fatekeeper, None);
     let expr = parser.sum()?;
     if !parser.cursor.after_space().is_done() {
@@ -126,7 +127,7 @@ fn measure(text: &str) -> Result<usize, Error> {
 
 impl<'a> Parser<'a> {
     #[inline]
-    fn new(source: &'a Source<'a>, style: Style, names: Option<&'a dyn Names>) -> Self {
+    fn new(source: &'a TypedText<'a>, style: Style, names: Option<&'a dyn Names>) -> Self {
         Self {
             source,
             cursor: Cursor::new(source.text()),
@@ -184,7 +185,7 @@ impl<'a> Parser<'a> {
             throw.label = Some(label);
         }
         if !headings.is_empty() {
-            throw.label = Some(text::list(headings.iter().chain(&throw.label), "; "));
+            throw.label = Some(join(headings.iter().chain(&throw.label), "; "));
         }
         (throw.private, throw.depends_on_style) = (self.private, self.styled > Styled::Not);
         check_size(&throw)?;
@@ -271,7 +272,7 @@ impl<'a> Parser<'a> {
             }
         } else if times > 1 && ahead.byte() == b'd' && ahead.at_dice() && !self.has(Habit::SpacedRepeats) {
             let answers = ["", "#"].map(|joint| vec![(number.at..ahead.at, joint.into())]);
-            self.doubts.push(Doubt { question: Question::SumOrRepeat, place: start..ahead.at + 1, answers });
+            self.doubts.push(Doubt { question: DoubtKind::SumOrRepeat, place: start..ahead.at + 1, answers });
             self.cursor = ahead;
             return Ok(1);
         }

@@ -2,11 +2,11 @@
 
 use super::Parser;
 use super::cursor::Cursor;
-use super::doubt::{Doubt, Question};
-use super::draft::Draft;
+use super::doubt::{Doubt, DoubtKind};
+use super::draft::PoolBuilder;
 use super::expression::{scaling, sign};
-use super::lexicon::{self, Argument, Meaning, Modifier};
-use crate::dice::modifier::{Faces, Step};
+use super::lexicon::{self, Argument, Lexeme, Modifier};
+use crate::dice::modifier::{Faces, PoolStep};
 use crate::dice::style::Habit;
 use crate::dice::tree::{Expr, Function, Members, Pool, Sides, dice_count};
 use crate::dice::{Error, ErrorKind, Misfit};
@@ -58,7 +58,7 @@ impl<'a> Parser<'a> {
 
     /// Reads the modifiers of a pool that began at `start`.
     pub(super) fn pool(&mut self, pool: Box<Pool>, start: usize) -> Result<Expr, Error> {
-        let mut draft = Draft::of(pool);
+        let mut draft = PoolBuilder::of(pool);
         // A doubt stands only if no modifier follows: `5d10>7f1` can't be a test, nor `4d6x6kh3` a product.
         let (mut tag, mut doubt) = (None, None);
         while !self.cursor.is_done() {
@@ -69,7 +69,7 @@ impl<'a> Parser<'a> {
             } else if matches!(word.byte(), b'+' | b'-' | b'*' | b'/') || self.ends_pool(&draft.pool, word) {
                 break;
             } else if let Some(modifier) = self.modifier() {
-                if let Meaning::Show(order) = modifier.meaning {
+                if let Lexeme::Show(order) = modifier.meaning {
                     self.current.flags.order = order.unwrap_or(self.current.flags.order);
                 } else {
                     self.add(&mut draft, modifier, word.at)?;
@@ -138,14 +138,14 @@ impl<'a> Parser<'a> {
         }
         !is_face
             || faces.is_some_and(|faces| faces.lowest == number)
-            || pool.steps.iter().any(Step::is_explosion)
+            || pool.steps.iter().any(PoolStep::is_explosion)
     }
 
     /// The doubt over the modifier that follows `before`, if it is an `x` with a bare number.
     fn explode_or_multiply(&mut self, before: Cursor, modifier: Modifier) -> Option<Doubt> {
         let doubtful = matches!(modifier.argument, Argument::Bare(_)) && modifier.is_named(&["x"]);
         (doubtful && !self.has(Habit::XExplodes)).then(|| Doubt {
-            question: Question::ExplodeOrMultiply,
+            question: DoubtKind::ExplodeOrMultiply,
             place: before.after_space().at..self.cursor.at,
             answers: ["!>=", "*"].map(|symbol| vec![(before.at..before.after_space().at + 1, symbol.into())]),
         })
@@ -164,10 +164,10 @@ impl<'a> Parser<'a> {
             ahead.number().filter(|_| ahead.at_word_end() && scaling(&mut ahead.after_space()).is_none())?;
         let is_plain = self.names.is_some() && !pool.is_group() && pool.counts.is_empty();
         let differs =
-            || direction < 0 || pool.size() != Some(1) || !pool.steps.iter().all(Step::keeps_to_one_die);
+            || direction < 0 || pool.size() != Some(1) || !pool.steps.iter().all(PoolStep::keeps_to_one_die);
         (is_plain && (self.has(Habit::PerDieOperators) || differs())).then(|| {
             self.cursor = ahead;
-            Modifier { name: "", meaning: Meaning::Shift, argument: Argument::Bare(direction * by) }
+            Modifier { name: "", meaning: Lexeme::Shift, argument: Argument::Bare(direction * by) }
         })
     }
 
@@ -175,7 +175,7 @@ impl<'a> Parser<'a> {
     fn each_or_total(&mut self, start: Cursor, shift: Modifier) -> Option<Doubt> {
         let (place, by) = (start.at..self.cursor.at, shift.argument.number());
         (!self.has(Habit::PerDieOperators)).then(|| Doubt {
-            question: Question::EachOrTotal,
+            question: DoubtKind::EachOrTotal,
             answers: [format!(" each{by:+}"), format!("+{}", by.abs())]
                 .map(|written| vec![(place.clone(), written)]),
             place,

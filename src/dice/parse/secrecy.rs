@@ -1,10 +1,11 @@
 //! Words that may ask for a hidden roll, and so must not become the label of a public one.
 
+use itertools::join;
+
 use super::cursor::is_among;
-use super::source::{Edit, Source};
+use super::source::{Rewrite, TypedText};
 use crate::dice::error::quote;
 use crate::dice::{Audience, Error, ErrorKind, Secrecy};
-use crate::text;
 
 pub struct Hiding {
     words: &'static [&'static str],
@@ -51,8 +52,8 @@ pub fn hiding(word: &str, marked: bool) -> Option<&'static Hiding> {
 pub struct Wish {
     word: Option<String>,
     audience: Option<Audience>,
-    pub removals: Vec<Edit>,
-    pub markings: Vec<Edit>,
+    pub removals: Vec<Rewrite>,
+    pub markings: Vec<Rewrite>,
 }
 
 impl Wish {
@@ -66,7 +67,7 @@ impl Wish {
     pub fn sift(&mut self, words: &str) -> Option<String> {
         let (mut others, mut found, mut previous) = (Vec::new(), false, "");
         for word in words.split_whitespace() {
-            let plain = Source::new(word);
+            let plain = TypedText::new(word);
             let marked = plain.text().starts_with(['/', '-']);
             let mut hidings: Vec<_> = plain
                 .text()
@@ -88,17 +89,17 @@ impl Wish {
             previous = word;
         }
         while others.pop_if(|last| is_among(last, &FILLERS)).is_some() {}
-        found.then(|| text::list(others, " "))
+        found.then(|| join(others, " "))
     }
 
     /// Refuses the throw if there was any such word.
     #[inline]
-    pub fn settle(&mut self, source: &Source) -> Result<(), Error> {
+    pub fn settle(&mut self, source: &TypedText) -> Result<(), Error> {
         self.word.take().map_or(Ok(()), |word| Err(self.refusal(word, source)))
     }
 
     #[cold]
-    fn refusal(&self, word: String, source: &Source) -> Error {
+    fn refusal(&self, word: String, source: &TypedText) -> Error {
         let labelled = (!self.markings.is_empty()).then(|| source.rewritten(&self.markings));
         let secrecy =
             Secrecy { word, audience: self.audience, without: source.rewritten(&self.removals), labelled };

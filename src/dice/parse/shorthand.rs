@@ -1,12 +1,13 @@
 //! Short spellings that stand for longer rolls: `d66`, `+d20`, `B4`, `W20`, and Avrae's `d%`.
 
-use super::doubt::{Doubt, Question};
+use itertools::join;
+
+use super::doubt::{Doubt, DoubtKind};
 use super::{Parser, formula, games};
 use crate::dice::error::quote;
 use crate::dice::style::Habit;
 use crate::dice::tree::Expr;
 use crate::dice::{Error, ErrorKind};
-use crate::text;
 
 /// Sizes that tables use for a six-sided die to each digit, and the roll that is meant.
 const DIGIT_DICE: [(i64, &str); 2] = [(66, "1d6*10+1d6"), (666, "1d6*100+1d6*10+1d6")];
@@ -24,12 +25,12 @@ impl Parser<'_> {
         };
         let by_digits = match count {
             Expr::Number(1) => format!("({digits})"),
-            Expr::Number(count @ 2..=10) => format!("{{{}}}", text::list((0..*count).map(|_| digits), ",")),
+            Expr::Number(count @ 2..=10) => format!("{{{}}}", join((0..*count).map(|_| digits), ",")),
             _ => return,
         };
         let end = self.cursor.at;
         let answers = [vec![(start..end, by_digits)], vec![(letter..end, format!("d({sides})"))]];
-        self.doubts.push(Doubt { question: Question::DigitsOrSides, place: start..end, answers });
+        self.doubts.push(Doubt { question: DoubtKind::DigitsOrSides, place: start..end, answers });
     }
 
     /// What `count` dice written `d%` are, if the member's style has them show only tens.
@@ -63,7 +64,7 @@ impl Parser<'_> {
             return formula(&written).map(Some).map_err(|error| end.error(start.at, error.kind().clone()));
         }
         let answers = [vec![(start.at..end.at, written)], vec![(start.at + 1..start.at + 1, "1".into())]];
-        let question = if advantage { Question::AdvantageOrPlus } else { Question::DisadvantageOrMinus };
+        let question = if advantage { DoubtKind::AdvantageOrPlus } else { DoubtKind::DisadvantageOrMinus };
         self.doubts.push(Doubt { question, place: start.at..end.at, answers });
         Ok(None)
     }

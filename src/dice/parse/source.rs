@@ -10,9 +10,9 @@ use unicode_normalization::char::decompose_compatible;
 use crate::text;
 
 /// Bytes of the text that is read, and what replaces them.
-pub type Edit = (Range<usize>, String);
+pub type Rewrite = (Range<usize>, String);
 
-pub struct Source<'a> {
+pub struct TypedText<'a> {
     typed: &'a str,
     text: Cow<'a, str>,
     /// For each byte of `text`, where its letter starts in `typed`. Empty if the two are the same.
@@ -33,7 +33,7 @@ const SIGNS: [(&str, &str); 10] = [
     ("ー\u{FF70}", "-"),
 ];
 
-impl<'a> Source<'a> {
+impl<'a> TypedText<'a> {
     pub fn new(typed: &'a str) -> Self {
         if typed.is_ascii() {
             return Self { typed, text: typed.into(), origins: Vec::new() };
@@ -61,7 +61,7 @@ impl<'a> Source<'a> {
     }
 
     /// What was typed, with these edits made.
-    pub fn rewritten<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> String {
+    pub fn rewritten<'e>(&self, edits: impl IntoIterator<Item = &'e Rewrite>) -> String {
         let mut edits: Vec<_> = edits.into_iter().collect();
         edits.sort_by_key(|(place, _)| (place.start, place.end));
         let (mut rewritten, mut copied) = (String::new(), 0);

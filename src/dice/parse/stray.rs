@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, is_among};
 use super::flags::Flags;
-use super::lexicon::{self, Argument, Meaning};
+use super::lexicon::{self, Argument, Lexeme};
 use super::words::after_symbol;
 use super::{Parser, games};
 use crate::dice::error::quote;
@@ -40,7 +40,7 @@ impl Parser<'_> {
         if modifier.is_named(&["k"]) && count.number().is_some() && count.at == at.at && !self.wrote_d {
             return Some(ErrorKind::KeepOrDie(quote(&format!("{}d{number}", count.since(whole)))));
         }
-        let Meaning::Count(Score::Success, comparison) = modifier.meaning else { return None };
+        let Lexeme::Count(Score::Success, comparison) = modifier.meaning else { return None };
         // With several dice the count is more likely what was meant.
         let roll = self.cursor.since(self.current.start);
         let is_single = self.current.most_dice == 1

@@ -5,14 +5,14 @@ use icu_properties::props::GeneralCategory;
 use super::cursor::{Cursor, is_among};
 use super::expression::{scaling, sign};
 use super::flags::Flags;
-use super::lexicon::{self, Meaning};
+use super::lexicon::{self, Lexeme};
 use super::source::category;
 use super::{Parser, games};
 use crate::dice::Error;
 
 /// What a run of plain words stops at.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stop {
+pub enum WordEnd {
     /// The end of the text, or a marked label.
     End,
     /// A semicolon before another roll or, inside brackets, the end of a member.
@@ -50,7 +50,7 @@ const OPENERS: usize = 8;
 
 impl<'a> Parser<'a> {
     /// Moves `cursor` past plain words, and says what comes after the space that follows them.
-    pub(super) fn skip_words(&mut self, cursor: &mut Cursor<'a>) -> Result<Stop, Error> {
+    pub(super) fn skip_words(&mut self, cursor: &mut Cursor<'a>) -> Result<WordEnd, Error> {
         let start = cursor.at;
         // After a sign that joins nothing, a value may still be its own: `hard - penalty 20`.
         let mut loose_sign = false;
@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
                 loose_sign |= at.byte() == b';' || (is_apart && b"+-*/%<>=".contains(&at.byte()));
                 self.stop_at_symbol(at, end)?
             } else if loose_sign && (is_number(word) || (at.at_name() && self.is_name_at(at)?)) {
-                Some(Stop::Stray)
+                Some(WordEnd::Stray)
             } else {
                 stop_at_word(at, end, cursor.since(start))
             };
@@ -77,24 +77,24 @@ impl<'a> Parser<'a> {
     }
 
     /// `end` is after the symbol at `at`.
-    fn stop_at_symbol(&mut self, at: Cursor<'a>, end: Cursor<'a>) -> Result<Option<Stop>, Error> {
+    fn stop_at_symbol(&mut self, at: Cursor<'a>, end: Cursor<'a>) -> Result<Option<WordEnd>, Error> {
         let spaced = at.since(0).ends_with(char::is_whitespace);
         let mut after = at;
         let stop = match at.peek() {
-            None | Some('#' | '\\') => return Ok(Some(Stop::End)),
-            Some(')' | '}' | ']' | ',') if self.brackets > 0 => return Ok(Some(Stop::Break)),
+            None | Some('#' | '\\') => return Ok(Some(WordEnd::End)),
+            Some(')' | '}' | ']' | ',') if self.brackets > 0 => return Ok(Some(WordEnd::Break)),
             Some('<') if end.at > at.at + 1 => return Ok(None),
-            Some(';') => Stop::Break,
+            Some(';') => WordEnd::Break,
             // `>>` counts, and is never read apart from its dice.
-            _ if after.eat("<<") || after.eat(">>") => Stop::Stray,
-            _ if after.comparison().is_some() => Stop::Comparison,
-            Some('!') => return Ok(spaced.then_some(Stop::End)),
-            _ if sign(&mut after).or_else(|| scaling(&mut after)).is_some() => Stop::Operator,
+            _ if after.eat("<<") || after.eat(">>") => WordEnd::Stray,
+            _ if after.comparison().is_some() => WordEnd::Comparison,
+            Some('!') => return Ok(spaced.then_some(WordEnd::End)),
+            _ if sign(&mut after).or_else(|| scaling(&mut after)).is_some() => WordEnd::Operator,
             Some(symbol)
                 if symbol == '^'
                     || (!symbol.is_ascii() && category(symbol) == GeneralCategory::MathSymbol) =>
             {
-                Stop::Stray
+                WordEnd::Stray
             }
             Some(_) => return Ok(None),
         };
@@ -108,7 +108,9 @@ impl<'a> Parser<'a> {
         let is_value = if value.at_name() {
             // A word that is added must be a name. Any other may be a label's, as in `off-hand` or `hit/miss`.
             at.byte() == b'+'
-                || (stop != Stop::Stray && (spaced || stop != Stop::Operator) && self.is_name_at(value)?)
+                || (stop != WordEnd::Stray
+                    && (spaced || stop != WordEnd::Operator)
+                    && self.is_name_at(value)?)
         } else {
             value.at_dice()
                 || value.at_fraction()
@@ -141,13 +143,13 @@ fn is_ordinal(mut cursor: Cursor) -> bool {
 }
 
 /// What the word from `at` to `end` is, if it isn't plain. `earlier` are the words before it.
-fn stop_at_word(at: Cursor, end: Cursor, earlier: &str) -> Option<Stop> {
+fn stop_at_word(at: Cursor, end: Cursor, earlier: &str) -> Option<WordEnd> {
     let (word, next) = (end.since(at.at), end.after_space());
     if Flags::edge(word).is_some() {
-        return Some(Stop::Edge);
+        return Some(WordEnd::Edge);
     }
     if games::is_game(word) {
-        return Some(Stop::Game);
+        return Some(WordEnd::Game);
     }
     let before_number = next.byte().is_ascii_digit() && !is_ordinal(next);
     let changes = |(words, before): &(&[&str], Before)| {
@@ -167,7 +169,7 @@ fn stop_at_word(at: Cursor, end: Cursor, earlier: &str) -> Option<Stop> {
         || is_parted_modifier
         || CHANGING.iter().any(changes)
         || is_modifier(at, earlier);
-    stray.then_some(Stop::Stray)
+    stray.then_some(WordEnd::Stray)
 }
 
 /// Whether the word at `at` is dice, or has some inside it, as `dmg2d6` and `攻撃d20` do.
@@ -195,7 +197,7 @@ fn is_modifier(at: Cursor, earlier: &str) -> bool {
     let is_initial =
         typed.len() == 1 && typed != typed.to_ascii_lowercase() && earlier.contains(char::is_lowercase);
     let is_joining =
-        (typed.len() == 1 || matches!(first.meaning, Meaning::Parity(_))) && after.after_space().at_name();
-    let is_harmless = matches!(first.meaning, Meaning::Show(_) | Meaning::Highlight { .. });
+        (typed.len() == 1 || matches!(first.meaning, Lexeme::Parity(_))) && after.after_space().at_name();
+    let is_harmless = matches!(first.meaning, Lexeme::Show(_) | Lexeme::Highlight { .. });
     lexicon::modifier_word(at).is_some() && !(is_initial || is_joining || is_harmless)
 }

@@ -12,6 +12,7 @@ mod odds;
 mod properties;
 mod styles;
 
+use itertools::join;
 use proptest::sample::select;
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed};
@@ -26,8 +27,8 @@ fn parse(text: &str) -> Result<Throw, Error> {
 fn reading(typed: &str, style: Option<Style>) -> String {
     match Throw::parse_in(typed, style, &invariants::glossary()) {
         Ok(throw) => throw.to_string(),
-        Err(error) if !error.readings().is_empty() => crate::text::list(error.readings(), " | "),
-        Err(error) if !error.style_readings().is_empty() => crate::text::list(error.style_readings(), " | "),
+        Err(error) if !error.readings().is_empty() => join(error.readings(), " | "),
+        Err(error) if !error.style_readings().is_empty() => join(error.style_readings(), " | "),
         Err(error) => format!("refused: {error}"),
     }
 }

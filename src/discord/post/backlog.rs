@@ -7,9 +7,9 @@ use tokio::time::Instant;
 use tracing::warn;
 
 use super::IN_HAND;
-use super::courier::{Occasion, Parcel};
-use crate::chat::{Address, Letter};
-use crate::discord::failure::Failure;
+use super::deliverer::{Occasion, Parcel};
+use crate::chat::{Address, OutboxMessage};
+use crate::discord::failure::HttpFailure;
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 /// Well within the few minutes for which Discord remembers a nonce.
@@ -86,7 +86,7 @@ impl Backlog {
     /// What to send next to each address that was taken. One that has nothing left leaves the backlog.
     ///
     /// `unsent` need hold only each address's oldest letters, since an address is read again until it has none.
-    pub fn sort(&mut self, taken: Vec<Address>, unsent: Vec<Letter>) -> HashMap<Address, Vec<Parcel>> {
+    pub fn sort(&mut self, taken: Vec<Address>, unsent: Vec<OutboxMessage>) -> HashMap<Address, Vec<Parcel>> {
         let mut rounds: HashMap<_, _> = taken.into_iter().map(|to| (to, Vec::new())).collect();
         for parcel in unsent.into_iter().map(Parcel::from).chain(self.notices.iter().cloned()) {
             if let Some(parcels) = rounds.get_mut(&parcel.to) {
@@ -119,8 +119,8 @@ impl Backlog {
 
     /// Notes a failed try, and says whether the message must make way for those behind it. Only a server error can
     /// be the message's own doing, so a Discord that is out of reach is waited for however long it takes.
-    pub fn gives_up(&mut self, to: Address, occasion: Occasion, failure: &Failure) -> bool {
-        let (Some(wait), Failure::Server(_)) = (self.waits.get_mut(&to), failure) else { return false };
+    pub fn gives_up(&mut self, to: Address, occasion: Occasion, failure: &HttpFailure) -> bool {
+        let (Some(wait), HttpFailure::Server(_)) = (self.waits.get_mut(&to), failure) else { return false };
         let errors =
             1 + wait.failing.filter(|(failing, _)| *failing == occasion).map_or(0, |(_, errors)| errors);
         wait.failing = Some((occasion, errors));
@@ -143,12 +143,14 @@ mod tests {
 
     use super::*;
     use crate::chat::Message;
-    use crate::ids::{LetterId, MemberId, RequestId};
+    use crate::ids::{MemberId, OutboxId, RequestId};
 
     const ANN: Address = Address::Member(MemberId(1));
 
-    fn letters(ids: impl IntoIterator<Item = u64>) -> Vec<Letter> {
-        ids.into_iter().map(|id| Letter { id: LetterId(id), to: ANN, message: Message::default() }).collect()
+    fn letters(ids: impl IntoIterator<Item = u64>) -> Vec<OutboxMessage> {
+        ids.into_iter()
+            .map(|id| OutboxMessage { id: OutboxId(id), to: ANN, message: Message::default() })
+            .collect()
     }
 
     /// What Ann is to be sent now, if the outbox holds these.
@@ -178,7 +180,7 @@ mod tests {
     }
 
     /// How long Ann's first letter is tried for, within a day, if it always meets this.
-    async fn patience(backlog: &mut Backlog, failure: &Failure) -> Option<Duration> {
+    async fn patience(backlog: &mut Backlog, failure: &HttpFailure) -> Option<Duration> {
         let start = Instant::now();
         while start.elapsed() < Duration::from_hours(24) {
             if let Some(&first) = round(backlog, [1, 2]).first() {
@@ -196,13 +198,14 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_letter_that_always_meets_a_server_error_makes_way_after_two_hours() {
-        let (mut backlog, error) = (waiting(), Failure::Server(reqwest::StatusCode::INTERNAL_SERVER_ERROR));
-        assert_eq!(patience(&mut backlog, &Failure::Uncertain("timed out".into())).await, None);
+        let (mut backlog, error) =
+            (waiting(), HttpFailure::Server(reqwest::StatusCode::INTERNAL_SERVER_ERROR));
+        assert_eq!(patience(&mut backlog, &HttpFailure::Uncertain("timed out".into())).await, None);
         for letter in [1, 2] {
             let waited = patience(&mut backlog, &error).await.unwrap();
             assert!((120..135).contains(&(waited.as_secs() / 60)), "letter {letter}: {waited:?}");
         }
-        assert_eq!(round(&mut backlog, [1, 2, 3]), [Occasion::Letter(LetterId(3))]);
+        assert_eq!(round(&mut backlog, [1, 2, 3]), [Occasion::Letter(OutboxId(3))]);
     }
 
     #[tokio::test(start_paused = true)]
@@ -222,7 +225,7 @@ mod tests {
         let sent = round(&mut backlog, [1]);
         backlog.strike_off(ANN, sent[0]);
         backlog.give_back(ANN, None);
-        assert_eq!(round(&mut backlog, [1, 2]), [Occasion::Letter(LetterId(2))]);
+        assert_eq!(round(&mut backlog, [1, 2]), [Occasion::Letter(OutboxId(2))]);
     }
 
     #[test]

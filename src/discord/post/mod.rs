@@ -5,7 +5,7 @@
 //! tried again. So a letter that is recalled or erased in the meantime is not sent.
 
 mod backlog;
-mod courier;
+mod deliverer;
 
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -16,15 +16,15 @@ use tokio::time::{Instant, sleep};
 use tracing::{debug, warn};
 
 use self::backlog::Backlog;
-pub use self::courier::Occasion;
-use self::courier::{Courier, Outcome, Parcel};
+pub use self::deliverer::Occasion;
+use self::deliverer::{Deliverer, Parcel, SendResult};
 use super::Alive;
-use super::failure::Failure;
+use super::failure::HttpFailure;
 use super::lanes::{Lanes, Ticket};
 use super::rest::Rest;
-use crate::chat::{Address, Delivery, Letter, Message};
-use crate::commands::Keeper;
-use crate::ids::{LetterId, MemberId};
+use crate::chat::{Address, Delivery, Message, OutboxMessage};
+use crate::commands::App;
+use crate::ids::{MemberId, OutboxId};
 
 /// Letters for one address that are held in memory. Any more wait in the outbox.
 const IN_HAND: usize = 32;
@@ -36,15 +36,15 @@ const DIRECT_REFUSED: &str = "⚠️ That stands, but Discord refused my direct 
                               in `/gm inbox`, and the host's log has the cause.";
 
 pub struct Post {
-    courier: Courier,
-    keeper: Arc<Keeper>,
+    deliverer: Deliverer,
+    app: Arc<App>,
     addresses: Lanes<Address>,
     backlog: Mutex<Backlog>,
     _alive: Alive,
 }
 
 /// Letters that hold their places in the queues for their addresses.
-pub struct Queued(Vec<(Letter, Ticket<Address>)>);
+pub struct Queued(Vec<(OutboxMessage, Ticket<Address>)>);
 
 impl Queued {
     pub fn is_empty(&self) -> bool {
@@ -54,18 +54,18 @@ impl Queued {
 
 impl Post {
     /// Letters that an earlier run committed and never settled start in the backlog.
-    pub async fn open(rest: Arc<Rest>, keeper: Arc<Keeper>, alive: Alive) -> Self {
+    pub async fn open(rest: Arc<Rest>, app: Arc<App>, alive: Alive) -> Self {
         let mut backlog = Backlog::default();
-        for letter in keeper.unsent().await.unwrap_or_default() {
+        for letter in app.unsent().await.unwrap_or_default() {
             backlog.add(letter.to, Duration::ZERO);
         }
-        let (courier, addresses) = (Courier::new(rest), Lanes::new());
-        Self { courier, keeper, addresses, backlog: Mutex::new(backlog), _alive: alive }
+        let (deliverer, addresses) = (Deliverer::new(rest), Lanes::new());
+        Self { deliverer, app, addresses, backlog: Mutex::new(backlog), _alive: alive }
     }
 
     /// Called as soon as letters are committed, so that each address gets them in that order.
-    pub fn queue(&self, letters: Vec<Letter>) -> Queued {
-        let place = |letter: Letter| {
+    pub fn queue(&self, letters: Vec<OutboxMessage>) -> Queued {
+        let place = |letter: OutboxMessage| {
             let mut backlog = self.backlog();
             if self.addresses.waiting(letter.to) >= IN_HAND {
                 backlog.add(letter.to, Duration::ZERO);
@@ -90,7 +90,7 @@ impl Post {
     /// Sends a member a message that is not in the outbox. It outlasts an outage, but not a restart.
     pub async fn notify(&self, member: MemberId, message: Message, occasion: Occasion) {
         let mut notice = Parcel { to: Address::Member(member), message, occasion };
-        if let Outcome::Later(failure) = self.courier.send(&mut notice).await {
+        if let SendResult::Later(failure) = self.deliverer.send(&mut notice).await {
             self.put_off(notice.to, &failure);
             self.backlog().keep(notice);
         }
@@ -101,7 +101,7 @@ impl Post {
         loop {
             let start = Instant::now();
             let due = self.backlog().take_due(|to| self.addresses.waiting(to) == 0);
-            let unsent = if due.is_empty() { None } else { self.keeper.unsent().await };
+            let unsent = if due.is_empty() { None } else { self.app.unsent().await };
             match unsent {
                 Some(unsent) => {
                     for (to, parcels) in self.backlog().sort(due, unsent) {
@@ -119,55 +119,59 @@ impl Post {
     }
 
     /// Returns a letter that was refused, and whether the keeper's usual explanation for its kind of address holds.
-    async fn deliver_one(&self, letter: Letter, mut ticket: Ticket<Address>) -> Option<(LetterId, bool)> {
+    async fn deliver_one(
+        &self,
+        letter: OutboxMessage,
+        mut ticket: Ticket<Address>,
+    ) -> Option<(OutboxId, bool)> {
         let (id, to) = (letter.id, letter.to);
         ticket.turn().await;
         if self.backlog().takes_over(to) {
             return None;
         }
-        match self.courier.send(&mut letter.into()).await {
-            Outcome::Sent(message) => {
+        match self.deliverer.send(&mut letter.into()).await {
+            SendResult::Sent(message) => {
                 drop(ticket);
-                self.keeper.settle(vec![(id, Delivery::Sent(message))]).await;
+                self.app.settle(vec![(id, Delivery::Sent(message))]).await;
             }
-            Outcome::Later(failure) => self.put_off(to, &failure),
-            Outcome::Closed => return Some((id, true)),
-            Outcome::Refused => return Some((id, !matches!(to, Address::Member(_)))),
+            SendResult::Later(failure) => self.put_off(to, &failure),
+            SendResult::Closed => return Some((id, true)),
+            SendResult::Refused => return Some((id, !matches!(to, Address::Member(_)))),
         }
         None
     }
 
-    async fn settle_refused(&self, letters: Vec<LetterId>) -> Option<Message> {
+    async fn settle_refused(&self, letters: Vec<OutboxId>) -> Option<Message> {
         if letters.is_empty() {
             return None;
         }
-        self.keeper.settle(letters.into_iter().map(|id| (id, Delivery::Failed)).collect()).await
+        self.app.settle(letters.into_iter().map(|id| (id, Delivery::Failed)).collect()).await
     }
 
     async fn resend(self: Arc<Self>, to: Address, parcels: Vec<Parcel>) {
         for mut parcel in parcels {
-            let delivery = match self.courier.send(&mut parcel).await {
-                Outcome::Sent(message) => Delivery::Sent(message),
-                Outcome::Closed | Outcome::Refused => Delivery::Failed,
-                Outcome::Later(failure) if self.backlog().gives_up(to, parcel.occasion, &failure) => {
+            let delivery = match self.deliverer.send(&mut parcel).await {
+                SendResult::Sent(message) => Delivery::Sent(message),
+                SendResult::Closed | SendResult::Refused => Delivery::Failed,
+                SendResult::Later(failure) if self.backlog().gives_up(to, parcel.occasion, &failure) => {
                     warn!(%failure, "gave up on a message that Discord has failed on for hours");
                     Delivery::Failed
                 }
-                Outcome::Later(failure) => {
+                SendResult::Later(failure) => {
                     debug!(%failure, "a message still can't be sent");
                     return self.backlog().give_back(to, Some(least_wait(&failure)));
                 }
             };
             if let Occasion::Letter(id) = parcel.occasion {
                 // The interaction that sent it can no longer be answered, so a refusal shows only in the inbox.
-                self.keeper.settle(vec![(id, delivery)]).await;
+                self.app.settle(vec![(id, delivery)]).await;
             }
             self.backlog().strike_off(to, parcel.occasion);
         }
         self.backlog().give_back(to, None);
     }
 
-    fn put_off(&self, to: Address, failure: &Failure) {
+    fn put_off(&self, to: Address, failure: &HttpFailure) {
         warn!(%failure, "a message can't be sent yet, and will be tried again");
         self.backlog().add(to, least_wait(failure));
     }
@@ -177,6 +181,6 @@ impl Post {
     }
 }
 
-fn least_wait(failure: &Failure) -> Duration {
-    if let Failure::Limited { wait, .. } = failure { *wait } else { Duration::ZERO }
+fn least_wait(failure: &HttpFailure) -> Duration {
+    if let HttpFailure::Limited { wait, .. } = failure { *wait } else { Duration::ZERO }
 }

@@ -14,7 +14,7 @@ pub use self::survey::{Survey, findings};
 use self::tree::{Reach, tree};
 use super::Error;
 use super::application::{Application, ENABLE_USER_INSTALL};
-use super::failure::{Failure, code};
+use super::failure::{HttpFailure, code};
 use super::rest::Rest;
 use super::route::Route;
 use crate::ids::ServerId;
@@ -39,7 +39,7 @@ pub async fn commands(rest: &Rest, application: &Application, home: Option<Serve
                 info!("registered {count} commands");
                 return Ok(());
             }
-            Err(Failure::Refused { fields, .. })
+            Err(HttpFailure::Refused { fields, .. })
                 if reach == Reach::Anywhere
                     && (fields.mention("integration_types") || fields.mention("contexts")) =>
             {
@@ -49,11 +49,11 @@ pub async fn commands(rest: &Rest, application: &Application, home: Option<Serve
                 reach = Reach::Servers;
                 continue;
             }
-            Err(failure @ Failure::Refused { status: 400, .. }) => {
+            Err(failure @ HttpFailure::Refused { status: 400, .. }) => {
                 return Err(Error::Commands(failure.to_string()));
             }
-            Err(Failure::Refused { status: 401, .. }) => return Err(Error::Token),
-            Err(Failure::Refused { status: 403 | 404, .. }) if reach == Reach::OneServer => warn!(
+            Err(HttpFailure::Refused { status: 401, .. }) => return Err(Error::Token),
+            Err(HttpFailure::Refused { status: 403 | 404, .. }) if reach == Reach::OneServer => warn!(
                 "the bot is not in the server that DISCORD_GUILD_ID names; open the invite link, and the \
                  commands will follow"
             ),
@@ -81,10 +81,10 @@ async fn replace(
     application: ApplicationId,
     place: Option<ServerId>,
     mut commands: Vec<Value>,
-) -> Result<(), Failure> {
+) -> Result<(), HttpFailure> {
     let route = Route::SetCommands(application, place);
     match rest.send(route, &commands, None).await {
-        Err(Failure::Refused { code: code::REMOVES_ENTRY_POINT, .. }) => {
+        Err(HttpFailure::Refused { code: code::REMOVES_ENTRY_POINT, .. }) => {
             warn!(
                 "the application has an Entry Point command, which Discord adds when Activities are enabled and \
                  won't let the bot remove (code 50240). It is kept. Fatekeeper has no Activity, so you can turn \

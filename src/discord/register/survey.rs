@@ -1,16 +1,17 @@
 //! Which commands Discord has, and where.
 
+use itertools::join;
 use serde::Deserialize;
 use serenity::all::{ApplicationId, CommandType};
 
 use super::tree::{Node, Reach, tree};
 use crate::discord::application::Application;
-use crate::discord::failure::Failure;
+use crate::discord::failure::HttpFailure;
 use crate::discord::finding::{Finding, Verdict};
 use crate::discord::rest::{Created, Rest};
 use crate::discord::route::{Route, SERVERS_LISTED};
 use crate::ids::ServerId;
-use crate::text::{self, plural};
+use crate::text::plural;
 
 const SERVERS: &str = "Servers";
 const COMMANDS: &str = "Commands";
@@ -18,7 +19,7 @@ const COMMANDS: &str = "Commands";
 /// A place for commands is one server, or with `None` all of them.
 pub struct Survey {
     home: Option<ServerId>,
-    servers: Result<Vec<ServerId>, Failure>,
+    servers: Result<Vec<ServerId>, HttpFailure>,
     at_home: Vec<Outline>,
     /// The other places that have commands, where members see each one twice.
     pub(super) strays: Vec<Option<ServerId>>,
@@ -40,7 +41,7 @@ impl From<&Node> for Outline {
 
 impl Survey {
     /// For a checkup, which has no gateway to name the servers.
-    pub async fn list_servers(rest: &Rest) -> Result<Vec<ServerId>, Failure> {
+    pub async fn list_servers(rest: &Rest) -> Result<Vec<ServerId>, HttpFailure> {
         let servers: Vec<Created> = rest.get(Route::Servers).await?;
         Ok(servers.iter().map(|server| ServerId(server.id.get())).collect())
     }
@@ -49,8 +50,8 @@ impl Survey {
         rest: &Rest,
         application: ApplicationId,
         home: Option<ServerId>,
-        servers: Result<Vec<ServerId>, Failure>,
-    ) -> Result<Self, Failure> {
+        servers: Result<Vec<ServerId>, HttpFailure>,
+    ) -> Result<Self, HttpFailure> {
         let at_home = slash_commands(rest, application, home).await?;
         let mut strays = Vec::new();
         for place in servers
@@ -98,7 +99,7 @@ impl Survey {
         } else if self.at_home.len() != count || !ours.iter().all(|command| self.at_home.contains(command)) {
             (format!("Those registered {home} are from another version or another program"), "replaces them")
         } else if !self.strays.is_empty() {
-            let places = text::list(self.strays.iter().copied().map(describe), " and ");
+            let places = join(self.strays.iter().copied().map(describe), " and ");
             (format!("An earlier setting left copies {places}"), "removes them")
         } else {
             return Verdict::Ok.on(COMMANDS, format!("All {count} are registered {home}"));
@@ -107,14 +108,14 @@ impl Survey {
     }
 }
 
-pub fn findings(survey: &Result<Survey, Failure>, application: &Application) -> Vec<Finding> {
+pub fn findings(survey: &Result<Survey, HttpFailure>, application: &Application) -> Vec<Finding> {
     match survey {
         Ok(survey) => vec![survey.servers(application), survey.commands()],
         Err(failure) => vec![Verdict::Fault.on(COMMANDS, unlisted(failure))],
     }
 }
 
-fn unlisted(failure: &Failure) -> String {
+fn unlisted(failure: &HttpFailure) -> String {
     format!("Discord did not list them ({failure}). Check again later")
 }
 
@@ -127,7 +128,7 @@ async fn slash_commands(
     rest: &Rest,
     application: ApplicationId,
     place: Option<ServerId>,
-) -> Result<Vec<Outline>, Failure> {
+) -> Result<Vec<Outline>, HttpFailure> {
     #[derive(Deserialize)]
     struct Command {
         r#type: CommandType,
@@ -136,7 +137,7 @@ async fn slash_commands(
     }
 
     let commands: Vec<Command> = match rest.get(Route::Commands(application, place)).await {
-        Err(Failure::Refused { status: 403 | 404, .. }) if place.is_some() => Vec::new(),
+        Err(HttpFailure::Refused { status: 403 | 404, .. }) if place.is_some() => Vec::new(),
         listed => listed?,
     };
     Ok(commands.into_iter().filter(|it| it.r#type == CommandType::ChatInput).map(|it| it.outline).collect())

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serenity::all::{ChannelType, CommandOptionType};
 
-use crate::commands::{self, Command, Kind, Param};
+use crate::commands::{self, Command, Param, ParamKind};
 use crate::discord::wire::Named;
 
 /// The channels that can be named. A thread is not among them: its option would not say whose channel holds it,
@@ -88,19 +88,19 @@ fn option(param: &'static Param) -> Node {
 
     let text = |max_length, autocomplete| (Type::String, Some(Values::Text { max_length, autocomplete }));
     let (kind, values) = match param.kind {
-        Kind::Text { most } => text(most, false),
-        Kind::Suggested { most, .. } => text(most, true),
-        Kind::OneOf(..) => {
+        ParamKind::Text { most } => text(most, false),
+        ParamKind::Suggested { most, .. } => text(most, true),
+        ParamKind::OneOf(..) => {
             let choices = param.choices().into_iter().map(|(name, value)| Named { name, value }).collect();
             (Type::String, Some(Values::OneOf { choices }))
         }
-        Kind::Integer { least, most } => {
+        ParamKind::Integer { least, most } => {
             (Type::Integer, Some(Values::Range { min_value: least, max_value: most }))
         }
-        Kind::Flag => (Type::Boolean, None),
-        Kind::Member => (Type::User, None),
-        Kind::Channel => (Type::Channel, Some(Values::Channels { channel_types: CHANNELS })),
-        Kind::File { .. } => (Type::Attachment, None),
+        ParamKind::Flag => (Type::Boolean, None),
+        ParamKind::Member => (Type::User, None),
+        ParamKind::Channel => (Type::Channel, Some(Values::Channels { channel_types: CHANNELS })),
+        ParamKind::File { .. } => (Type::Attachment, None),
     };
     let (name, description, required) = (param.name, param.about, param.required);
     Node { name, description, r#type: Some(kind), required, values, ..Node::default() }
@@ -119,7 +119,7 @@ impl Scope {
         let installed = &[Self::SERVER_INSTALL];
         Some(match reach {
             Reach::OneServer => return None,
-            Reach::Anywhere if members().any(Command::travels) => Self {
+            Reach::Anywhere if members().any(Command::is_user_installable) => Self {
                 contexts: &[Self::SERVER, Self::DIRECT_WITH_BOT, Self::OTHER_DIRECT],
                 integration_types: &[Self::SERVER_INSTALL, Self::USER_INSTALL],
             },

@@ -13,16 +13,16 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-pub use numbering::{Ids, Renaming, Run, by_sight};
-pub use reading::{Contents, Reading};
+pub use numbering::{IdRange, Ids, Renaming, by_sight};
+pub use reading::{Contents, Exporter};
 pub use writing::{Batch, Piece};
 
 use super::Rows;
-use super::changes::{Kind, Posted, Told};
+use super::changes::{ChangeKind, NewEntry, Told};
 use super::characters::{Origin, Profile, Status};
 use super::drafts::Plan;
+use super::inbox_items::InboxKind;
 use super::ledger::Pool;
-use super::petitions::Matter;
 use super::rolls::{Recipe, Visibility};
 use super::takeovers::Takeover;
 use crate::ids::{ChangeNumber, CharacterId, MemberId, RequestId, RulesId};
@@ -37,14 +37,14 @@ pub const FORMAT: u32 = 2;
 pub struct Archive<'a> {
     #[serde(flatten)]
     pub header: Header,
-    pub members: Rows<'a, Member>,
-    pub characters: Rows<'a, Character>,
-    pub changes: Rows<'a, Change>,
-    pub drafts: Rows<'a, Draft>,
-    pub petitions: Rows<'a, Petition>,
+    pub members: Rows<'a, MemberRecord>,
+    pub characters: Rows<'a, CharacterRecord>,
+    pub changes: Rows<'a, ChangeRecord>,
+    pub drafts: Rows<'a, DraftRecord>,
+    pub petitions: Rows<'a, InboxRecord>,
     pub takeovers: Vec<Takeover>,
-    pub rolls: Rows<'a, Roll>,
-    pub rules: Rows<'a, Rules>,
+    pub rolls: Rows<'a, RollRecord>,
+    pub rules: Rows<'a, RulesRecord>,
 }
 
 /// All of a file but its lists.
@@ -64,7 +64,7 @@ pub struct Header {
 /// Someone who has begun or chosen a character. Who is a GM stays behind.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Member {
+pub struct MemberRecord {
     pub id: MemberId,
     pub started: u32,
     pub active: Option<CharacterId>,
@@ -72,7 +72,7 @@ pub struct Member {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Character {
+pub struct CharacterRecord {
     pub id: CharacterId,
     pub name: String,
     pub owner: Option<MemberId>,
@@ -101,7 +101,7 @@ pub struct Totals {
 
 impl Totals {
     /// Returns the account's new balance.
-    pub fn post(&mut self, entry: &Posted) -> i64 {
+    pub fn post(&mut self, entry: &NewEntry) -> i64 {
         let balance = match entry.pool {
             Pool::Xp => &mut self.xp,
             Pool::Money => &mut self.money,
@@ -115,9 +115,9 @@ impl Totals {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Change {
+pub struct ChangeRecord {
     pub number: ChangeNumber,
-    pub kind: Kind,
+    pub kind: ChangeKind,
     pub author: Option<MemberId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub approver: Option<MemberId>,
@@ -128,15 +128,15 @@ pub struct Change {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub summary: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub entries: Vec<Posted>,
+    pub entries: Vec<NewEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub edits: Vec<Edit>,
+    pub edits: Vec<EditRecord>,
 }
 
 /// One part of a character before and after a change. A side is left out where the part didn't exist.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Edit {
+pub struct EditRecord {
     pub character: CharacterId,
     pub part: String,
     #[serde(default, deserialize_with = "even_null", skip_serializing_if = "Option::is_none")]
@@ -148,7 +148,7 @@ pub struct Edit {
 /// It names no channel or message: those belong to the server that it leaves.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Draft {
+pub struct DraftRecord {
     pub owner: MemberId,
     pub rules: Option<RulesId>,
     pub asked_gm: bool,
@@ -159,15 +159,15 @@ pub struct Draft {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Petition {
+pub struct InboxRecord {
     pub member: MemberId,
     pub at: Time,
-    pub matter: Matter,
+    pub matter: InboxKind,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Roll {
+pub struct RollRecord {
     pub id: RequestId,
     pub number: Option<u32>,
     pub member: MemberId,
@@ -201,7 +201,7 @@ struct Luck {
 /// A whole rules file, as one upload left it.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Rules {
+pub struct RulesRecord {
     pub id: RulesId,
     pub previous: Option<RulesId>,
     pub summary: String,

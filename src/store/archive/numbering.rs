@@ -1,15 +1,15 @@
 //! An archive's ids. In a file they count from 1, and in a database they derive from the import's request.
 
-use super::{Change, Draft, Member, Petition, Roll};
+use super::{ChangeRecord, DraftRecord, InboxRecord, MemberRecord, RollRecord};
 use crate::ids::{CharacterId, RequestId, RulesId};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::store::drafts::Plan;
-use crate::store::petitions::Matter;
-use crate::store::rolls::{Recipe, Trial};
+use crate::store::inbox_items::InboxKind;
+use crate::store::rolls::{CheckRequest, Recipe};
 
 /// Each kind of thing has its own run of ids, so that those which a player sees can't count the hidden ones.
 #[derive(Clone, Copy, strum::EnumCount)]
-pub enum Run {
+pub enum IdRange {
     Players,
     Npcs,
     Rules,
@@ -18,7 +18,7 @@ pub enum Run {
     NpcDrafts,
 }
 
-impl Run {
+impl IdRange {
     /// In rising order, because ids break ties between rolls and between drafts.
     pub fn ids(self, request: RequestId, count: usize) -> std::vec::IntoIter<u64> {
         let nth = |index| index * <Self as strum::EnumCount>::COUNT + self as usize;
@@ -53,7 +53,7 @@ impl Renaming {
     }
 }
 
-impl Draft {
+impl DraftRecord {
     /// The character being advanced. A creation has none yet.
     pub fn character(&self) -> Option<CharacterId> {
         if let Plan::Advance { character, .. } = self.plan { Some(character) } else { None }
@@ -79,35 +79,37 @@ impl Ids {
         ids.into_iter().try_for_each(|id| self.character(id))
     }
 
-    pub fn member(&self, member: &mut Member) -> Result<(), Refusal> {
+    pub fn member(&self, member: &mut MemberRecord) -> Result<(), Refusal> {
         self.characters(&mut member.active)
     }
 
-    pub fn change(&self, change: &mut Change) -> Result<(), Refusal> {
+    pub fn change(&self, change: &mut ChangeRecord) -> Result<(), Refusal> {
         for entry in &mut change.entries {
             self.characters(std::iter::once(&mut entry.character).chain(&mut entry.other))?;
         }
         self.characters(change.edits.iter_mut().map(|edit| &mut edit.character))
     }
 
-    pub fn draft(&self, draft: &mut Draft) -> Result<(), Refusal> {
+    pub fn draft(&self, draft: &mut DraftRecord) -> Result<(), Refusal> {
         if let Plan::Advance { character, .. } = &mut draft.plan {
             self.character(character)?;
         }
         self.rules(&mut draft.rules)
     }
 
-    pub fn petition(&self, petition: &mut Petition, rolls: &Renaming) -> Result<(), Refusal> {
+    pub fn petition(&self, petition: &mut InboxRecord, rolls: &Renaming) -> Result<(), Refusal> {
         match &mut petition.matter {
-            Matter::Fate { character, .. } | Matter::Gear { character, .. } => self.character(character),
-            Matter::Payment { from, to, .. } => self.characters([from, to]),
-            Matter::Roll(id) => rolls.get(id.0).map(|new| id.0 = new),
-            Matter::Import(_) => Ok(()),
+            InboxKind::Fate { character, .. } | InboxKind::Gear { character, .. } => {
+                self.character(character)
+            }
+            InboxKind::Payment { from, to, .. } => self.characters([from, to]),
+            InboxKind::Roll(id) => rolls.get(id.0).map(|new| id.0 = new),
+            InboxKind::Import(_) => Ok(()),
         }
     }
 
-    pub fn roll(&self, roll: &mut Roll) -> Result<(), Refusal> {
-        if let Recipe::Check(Trial { against: Some((opponent, _)), .. }) = &mut roll.recipe {
+    pub fn roll(&self, roll: &mut RollRecord) -> Result<(), Refusal> {
+        if let Recipe::Check(CheckRequest { against: Some((opponent, _)), .. }) = &mut roll.recipe {
             self.character(opponent)?;
         }
         self.characters(&mut roll.character)
@@ -115,7 +117,7 @@ impl Ids {
 }
 
 /// An id for each thing: from the first run if the table knows of it, and from the second if it is hidden.
-pub fn by_sight(request: RequestId, hidden: &[bool], runs: [Run; 2]) -> impl Iterator<Item = u64> {
+pub fn by_sight(request: RequestId, hidden: &[bool], runs: [IdRange; 2]) -> impl Iterator<Item = u64> {
     let (count, [open, secret]) = (hidden.iter().filter(|hidden| **hidden).count(), runs);
     let (mut open, mut secret) = (open.ids(request, hidden.len() - count), secret.ids(request, count));
     hidden.iter().filter_map(move |hidden| if *hidden { secret.next() } else { open.next() })

@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 use rusqlite::Row;
 
 use super::{
-    Archive, Change, Character, Draft, Edit, FORMAT, Header, Ids, Jpeg, Member, Petition, Renaming, Roll,
-    Rules, Totals,
+    Archive, ChangeRecord, CharacterRecord, DraftRecord, EditRecord, FORMAT, Header, Ids, InboxRecord, Jpeg,
+    MemberRecord, Renaming, RollRecord, RulesRecord, Totals,
 };
 use crate::ids::{CampaignId, CharacterId, MemberId, RequestId, RulesId};
 use crate::limits;
@@ -15,10 +15,10 @@ use crate::refusal::Refusal;
 use crate::store::access::Gm;
 use crate::store::changes::entries_of;
 use crate::store::db::{Count, Json, json};
+use crate::store::inbox_items::InboxKind;
 use crate::store::ledger::{Pool, last_balance};
-use crate::store::petitions::Matter;
 use crate::store::rolls::{Drawn, Room, Visibility};
-use crate::store::takeovers::{self, Outcome};
+use crate::store::takeovers::{self, TakeoverState};
 use crate::store::{Db, Error, Result, Rows};
 use crate::time::Time;
 
@@ -30,7 +30,7 @@ pub enum Contents {
     NoPortraitsOrRolls,
 }
 
-pub struct Reading<'a> {
+pub struct Exporter<'a> {
     db: &'a Db,
     gm: Gm<'a>,
     characters: Vec<CharacterId>,
@@ -42,7 +42,7 @@ pub struct Reading<'a> {
     roll_ids: Renaming,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Exporter<'a> {
     /// Of the rolls made away from the table, it reads only those of `room`.
     pub fn begin(db: &'a Db, gm: Gm<'a>, room: Room) -> Result<Self> {
         let campaign = gm.campaign.id;
@@ -81,8 +81,8 @@ impl<'a> Reading<'a> {
             return Ok(None);
         };
         let mut takeovers = takeovers::all(self.db, self.gm.campaign.id)?;
-        for claim in takeovers.iter_mut().filter(|claim| claim.outcome == Outcome::Pending) {
-            claim.outcome = Outcome::Lapsed;
+        for claim in takeovers.iter_mut().filter(|claim| claim.outcome == TakeoverState::Pending) {
+            claim.outcome = TakeoverState::Lapsed;
         }
         Ok(Some(Archive {
             header: self.header()?,
@@ -113,18 +113,18 @@ impl<'a> Reading<'a> {
         })
     }
 
-    fn members(&self) -> Rows<'_, Member> {
+    fn members(&self) -> Rows<'_, MemberRecord> {
         let sql = "SELECT member, started, active FROM members
                    WHERE campaign = ? AND (started > 0 OR active IS NOT NULL) ORDER BY member";
         Rows::new(move |sink| {
             self.db.each(sql, [self.gm.campaign.id], |row| {
                 let (id, started, active) = row.try_into()?;
-                sink(renamed(Member { id, started, active }, |member| self.ids.member(member))?)
+                sink(renamed(MemberRecord { id, started, active }, |member| self.ids.member(member))?)
             })
         })
     }
 
-    fn character(&self, id: CharacterId, with_portrait: bool) -> Result<Character> {
+    fn character(&self, id: CharacterId, with_portrait: bool) -> Result<CharacterRecord> {
         let sql =
             "SELECT id, name, owner, status, summary, origin, attempt, awards, sheet, gear, profile, jpeg
                    FROM characters LEFT JOIN portraits ON character = id AND ? WHERE id = ?";
@@ -135,11 +135,11 @@ impl<'a> Reading<'a> {
             fate: balance(Pool::Fate)?,
             secret_fate: balance(Pool::SecretFate)?,
         });
-        let character = Character { balances, ..self.db.only(sql, (with_portrait, id), character)? };
+        let character = CharacterRecord { balances, ..self.db.only(sql, (with_portrait, id), character)? };
         renamed(character, |character| self.ids.character(&mut character.id))
     }
 
-    fn changes(&self) -> Rows<'_, Change> {
+    fn changes(&self) -> Rows<'_, ChangeRecord> {
         let sql = "SELECT id, number, kind, author, approver, at, told, reverses, summary FROM changes
                    WHERE campaign = ? ORDER BY number";
         Rows::new(move |sink| {
@@ -149,29 +149,31 @@ impl<'a> Reading<'a> {
         })
     }
 
-    fn draft(&self, id: RequestId) -> Result<Draft> {
+    fn draft(&self, id: RequestId) -> Result<DraftRecord> {
         let sql = "SELECT owner, rules, asked_gm, waiting, plan, steps FROM drafts WHERE id = ?";
         let (owner, rules, asked_gm, waiting, Json(plan), Json(steps)) =
             self.db.only(sql, [id], |row| row.try_into())?;
-        renamed(Draft { owner, rules, asked_gm, waiting, plan, steps }, |draft| self.ids.draft(draft))
+        renamed(DraftRecord { owner, rules, asked_gm, waiting, plan, steps }, |draft| self.ids.draft(draft))
     }
 
-    fn petitions(&self, with_rolls: bool) -> Rows<'_, Petition> {
+    fn petitions(&self, with_rolls: bool) -> Rows<'_, InboxRecord> {
         // The sorter gets only the ids, since a request can hold a whole character.
         let sql = "SELECT member, at, matter FROM petitions
                    WHERE id IN (SELECT id FROM petitions WHERE campaign = ?) ORDER BY id";
         Rows::new(move |sink| {
             self.db.each(sql, [self.gm.campaign.id], |row| {
                 let (member, at, Json(matter)) = row.try_into()?;
-                if matches!(matter, Matter::Roll(id) if !with_rolls || self.roll_ids.get(id.0).is_err()) {
+                if matches!(matter, InboxKind::Roll(id) if !with_rolls || self.roll_ids.get(id.0).is_err()) {
                     return Ok(());
                 }
-                sink(renamed(Petition { member, at, matter }, |one| self.ids.petition(one, &self.roll_ids))?)
+                sink(renamed(InboxRecord { member, at, matter }, |one| {
+                    self.ids.petition(one, &self.roll_ids)
+                })?)
             })
         })
     }
 
-    fn roll(&self, id: RequestId) -> Result<Roll> {
+    fn roll(&self, id: RequestId) -> Result<RollRecord> {
         let sql = "SELECT id, number, member, character, visibility, revealed, at, recipe, summary, text, luck, name, brief, room
                    FROM rolls WHERE id = ?";
         renamed(self.db.only(sql, [id], roll)?, |roll| {
@@ -180,10 +182,10 @@ impl<'a> Reading<'a> {
         })
     }
 
-    fn rules(&self, id: RulesId) -> Result<Rules> {
+    fn rules(&self, id: RulesId) -> Result<RulesRecord> {
         let sql = "SELECT previous, summary, text FROM rules WHERE id = ?";
         let (previous, summary, text) = self.db.only(sql, [id], |row| row.try_into())?;
-        renamed(Rules { id, previous, summary, text }, |rules| {
+        renamed(RulesRecord { id, previous, summary, text }, |rules| {
             self.ids.rules(std::iter::once(&mut rules.id).chain(&mut rules.previous))
         })
     }
@@ -240,8 +242,8 @@ fn lines_of_rules(
     Ok(all.into_iter().collect())
 }
 
-fn character(row: &Row) -> rusqlite::Result<Character> {
-    Ok(Character {
+fn character(row: &Row) -> rusqlite::Result<CharacterRecord> {
+    Ok(CharacterRecord {
         id: row.get(0)?,
         name: row.get(1)?,
         owner: row.get(2)?,
@@ -258,12 +260,12 @@ fn character(row: &Row) -> rusqlite::Result<Character> {
     })
 }
 
-fn roll(row: &Row) -> rusqlite::Result<Roll> {
+fn roll(row: &Row) -> rusqlite::Result<RollRecord> {
     let (id, number, member, character, visibility, revealed, at, Json(recipe), summary, text) =
         row.try_into()?;
     let luck = json::<Drawn>(row, 10)?.into();
     let (name, brief) = (row.get(11)?, row.get(12)?);
-    let roll = Roll {
+    let roll = RollRecord {
         id,
         number,
         member,
@@ -281,18 +283,18 @@ fn roll(row: &Row) -> rusqlite::Result<Roll> {
     Ok(match row.get(13)? {
         Room::Table => roll,
         // Its channel stays behind, so it travels as a roll for the GMs.
-        Room::Only(_) => Roll { number: None, visibility: Visibility::Gm, revealed: false, ..roll },
+        Room::Only(_) => RollRecord { number: None, visibility: Visibility::Gm, revealed: false, ..roll },
     })
 }
 
-fn change(db: &Db, row: &Row) -> Result<Change> {
+fn change(db: &Db, row: &Row) -> Result<ChangeRecord> {
     let (id, number, kind, author, approver, at, told, reverses, summary): (i64, _, _, _, _, _, _, _, _) =
         row.try_into()?;
     let entries = entries_of(db, id)?;
     let sql = "SELECT character, part, before, after FROM edits WHERE change = ? ORDER BY rowid";
     let edits = db.all(sql, [id], |row| {
         let side = |column| row.get::<_, Option<Json<_>>>(column).map(|side| side.map(|Json(value)| value));
-        Ok(Edit { character: row.get(0)?, part: row.get(1)?, before: side(2)?, after: side(3)? })
+        Ok(EditRecord { character: row.get(0)?, part: row.get(1)?, before: side(2)?, after: side(3)? })
     })?;
-    Ok(Change { number, kind, author, approver, at, told, reverses, summary, entries, edits })
+    Ok(ChangeRecord { number, kind, author, approver, at, told, reverses, summary, entries, edits })
 }

@@ -2,13 +2,16 @@
 
 use serde_json::value::RawValue;
 
-use super::{Change, Character, Draft, Edit, Member, Petition, Roll, Rules};
+use super::{
+    ChangeRecord, CharacterRecord, DraftRecord, EditRecord, InboxRecord, MemberRecord, RollRecord,
+    RulesRecord,
+};
 use crate::ids::{CampaignId, ChannelId, RequestId};
-use crate::store::changes::{self, Heading, Posted, Recording};
-use crate::store::characters::{self, Listed};
-use crate::store::petitions::Matter;
+use crate::store::changes::{self, ChangeHeader, NewEntry, Recording};
+use crate::store::characters::{self, CharacterSummary};
+use crate::store::inbox_items::InboxKind;
 use crate::store::takeovers::{self, Takeover};
-use crate::store::{Db, Result, drafts, house_rules, petitions, rolls};
+use crate::store::{Db, Result, drafts, house_rules, inbox_items, rolls};
 
 /// What one transaction may write, counting one for each row and for each KiB. It takes a few milliseconds, which is
 /// all that another member's roll then waits.
@@ -20,18 +23,18 @@ fn weight(bytes: usize) -> usize {
 
 /// A row or so of a campaign, with the ids that it has in the database.
 pub enum Piece {
-    Rules(Rules),
-    Member(Member),
-    Character(Character),
+    Rules(RulesRecord),
+    Member(MemberRecord),
+    Character(CharacterRecord),
     /// The numbers have no gaps, so a change gets its own again.
-    Heading(Heading),
+    Heading(ChangeHeader),
     /// Of the last heading.
-    Entry(Posted),
+    Entry(NewEntry),
     /// Of the last heading.
-    Edit(Edit),
-    Roll(Roll),
-    Draft(RequestId, Draft),
-    Petition(Petition),
+    Edit(EditRecord),
+    Roll(RollRecord),
+    Draft(RequestId, DraftRecord),
+    Petition(InboxRecord),
     Takeover(Takeover),
 }
 
@@ -58,11 +61,11 @@ impl Batch {
     }
 }
 
-impl Change {
+impl ChangeRecord {
     /// One change can be more than a transaction should write.
     pub fn into_pieces(self) -> impl Iterator<Item = Piece> {
         let Self { kind, author, approver, at, told, reverses, summary, entries, edits, .. } = self;
-        std::iter::once(Piece::Heading(Heading { kind, author, approver, at, told, reverses, summary }))
+        std::iter::once(Piece::Heading(ChangeHeader { kind, author, approver, at, told, reverses, summary }))
             .chain(entries.into_iter().map(Piece::Entry))
             .chain(edits.into_iter().map(Piece::Edit))
     }
@@ -82,8 +85,8 @@ impl Piece {
             }
             Self::Roll(roll) => 1 + weight(roll.text.len()),
             Self::Draft(_, draft) => 4 + weight(draft.steps.get().len()),
-            Self::Petition(Petition { matter: Matter::Import(newcomer), .. }) => {
-                8 + weight(newcomer.sheet.json().len())
+            Self::Petition(InboxRecord { matter: InboxKind::Import(imported), .. }) => {
+                8 + weight(imported.sheet.json().len())
             }
             Self::Member(_) | Self::Petition(_) | Self::Takeover(_) => 2,
         }
@@ -98,27 +101,27 @@ impl Piece {
     ) -> Result<()> {
         let last_change = || recording.map_or_else(|| Recording::resume(db, campaign), Ok);
         match self {
-            Self::Rules(Rules { id, previous, summary, text }) => {
+            Self::Rules(RulesRecord { id, previous, summary, text }) => {
                 house_rules::propose(db, campaign, &house_rules::Revision { id, previous, summary }, &text)?;
                 house_rules::adopt(db, campaign, id)
             }
             // Only the importer is present until the others turn up, so that a file can't have strangers messaged.
-            Self::Member(Member { id, started, active }) => {
+            Self::Member(MemberRecord { id, started, active }) => {
                 let sql = "INSERT INTO members (campaign, member, present, started, active) VALUES (?1, ?2, 0, ?3, ?4)
                            ON CONFLICT DO UPDATE SET started = ?3, active = ?4";
                 db.run(sql, (campaign, id, started, active)).map(drop)
             }
             Self::Character(one) => character(db, campaign, one),
-            Self::Heading(heading) => {
-                Recording::begin(db, campaign, &heading).map(|new| *recording = Some(new))
+            Self::Heading(header) => {
+                Recording::begin(db, campaign, &header).map(|new| *recording = Some(new))
             }
             Self::Entry(entry) => last_change()?.post(&entry),
-            Self::Edit(Edit { character, part, before, after }) => {
+            Self::Edit(EditRecord { character, part, before, after }) => {
                 let [before, after] = [before, after].map(|side| side.as_deref().map(RawValue::to_string));
                 last_change()?.note_edit(character, &changes::Edit { part, before, after })
             }
             Self::Roll(one) => rolls::insert(db, &roll(campaign, one)),
-            Self::Draft(id, Draft { owner, rules, asked_gm, waiting, plan, steps }) => {
+            Self::Draft(id, DraftRecord { owner, rules, asked_gm, waiting, plan, steps }) => {
                 let (channel, message, revision, steps) = (home, None, 1, serde_json::from_str(steps.get())?);
                 let draft = drafts::Draft {
                     id,
@@ -134,18 +137,30 @@ impl Piece {
                 };
                 drafts::save(db, campaign, &draft)
             }
-            Self::Petition(Petition { member, at, matter }) => {
-                petitions::insert(db, campaign, member, at, &matter)
+            Self::Petition(InboxRecord { member, at, matter }) => {
+                inbox_items::insert(db, campaign, member, at, &matter)
             }
             Self::Takeover(claim) => takeovers::insert(db, campaign, claim),
         }
     }
 }
 
-fn character(db: &Db, campaign: CampaignId, archived: Character) -> Result<()> {
-    let Character { id, name, owner, status, summary, origin, attempt, awards, sheet, gear, profile, .. } =
-        archived;
-    let listed = Listed { id, owner, name, status, summary };
+fn character(db: &Db, campaign: CampaignId, archived: CharacterRecord) -> Result<()> {
+    let CharacterRecord {
+        id,
+        name,
+        owner,
+        status,
+        summary,
+        origin,
+        attempt,
+        awards,
+        sheet,
+        gear,
+        profile,
+        ..
+    } = archived;
+    let listed = CharacterSummary { id, owner, name, status, summary };
     let character = characters::Character { listed, origin, attempt, sheet, gear, profile };
     characters::insert(db, campaign, &character)?;
     // What a member's erasure left has no key, and so comes first in a list.
@@ -154,8 +169,8 @@ fn character(db: &Db, campaign: CampaignId, archived: Character) -> Result<()> {
     archived.portrait.map_or(Ok(()), |jpeg| characters::set_portrait(db, &character, Some(&jpeg.0)))
 }
 
-fn roll(campaign: CampaignId, roll: Roll) -> rolls::Roll {
-    let Roll {
+fn roll(campaign: CampaignId, roll: RollRecord) -> rolls::Roll {
+    let RollRecord {
         id,
         number,
         member,

@@ -4,7 +4,7 @@
 
 use crate::ids::{CampaignId, CharacterId, MemberId};
 use crate::store::campaigns::{self, Campaign};
-use crate::store::changes::{Heading, Kind, Recording, Told};
+use crate::store::changes::{ChangeHeader, ChangeKind, Recording, Told};
 use crate::store::characters::{self, Status};
 use crate::store::db::Count;
 use crate::store::{Db, Result, Store, access, drafts};
@@ -15,7 +15,7 @@ use crate::{limits, text};
 const AT_ONCE: usize = 8;
 
 /// What a campaign's GMs are told.
-pub struct Departure {
+pub struct ErasureNotice {
     pub campaign: Campaign,
     pub summary: String,
     /// The names of the characters that are now NPCs.
@@ -23,7 +23,7 @@ pub struct Departure {
 }
 
 /// What a member has in one campaign.
-pub(super) struct Stake {
+pub(super) struct MemberData {
     member: MemberId,
     campaign: Campaign,
     /// Characters that they made and still play.
@@ -35,12 +35,12 @@ pub(super) struct Stake {
 }
 
 /// In the order of their campaigns, from the one after `logged`.
-pub(super) fn stakes(db: &Db, member: MemberId, logged: CampaignId) -> Result<Vec<Stake>> {
+pub(super) fn stakes(db: &Db, member: MemberId, logged: CampaignId) -> Result<Vec<MemberData>> {
     let campaigns = campaigns::with_member(db, member)?.into_iter().filter(|campaign| campaign.id > logged);
-    campaigns.map(|campaign| Stake::of(db, member, campaign)).collect()
+    campaigns.map(|campaign| MemberData::of(db, member, campaign)).collect()
 }
 
-impl Stake {
+impl MemberData {
     fn of(db: &Db, member: MemberId, campaign: Campaign) -> Result<Self> {
         let sql = "SELECT id FROM characters WHERE campaign = ?1 AND owner = ?2 AND EXISTS (
                        SELECT 1 FROM changes WHERE id = (SELECT min(change) FROM edits WHERE character = characters.id)
@@ -55,7 +55,7 @@ impl Stake {
     }
 
     /// `None` if there was nothing to give up.
-    pub(super) fn give_up(self, store: &Store, at: Time) -> Result<Option<Departure>> {
+    pub(super) fn give_up(self, store: &Store, at: Time) -> Result<Option<ErasureNotice>> {
         let Self { member, campaign, characters, drafts, mut borrowed } = self;
         if characters + drafts + borrowed.len() == 0 {
             return Ok(None);
@@ -66,8 +66,8 @@ impl Stake {
         loop {
             let some: Vec<_> = borrowed.drain(..AT_ONCE.min(borrowed.len())).collect();
             let is_last = borrowed.is_empty();
-            let heading = Heading {
-                kind: Kind::Erasure,
+            let header = ChangeHeader {
+                kind: ChangeKind::Erasure,
                 author: None,
                 approver: None,
                 at,
@@ -77,10 +77,10 @@ impl Stake {
             };
             returned.extend(store.run_blocking(move |db| {
                 db.run("UPDATE erasures SET logged = ? WHERE member = ? AND ?", (id, member, is_last))?;
-                give_back(db, id, member, &heading, &some)
+                give_back(db, id, member, &header, &some)
             })?);
             if is_last {
-                return Ok(Some(Departure { campaign, summary, returned }));
+                return Ok(Some(ErasureNotice { campaign, summary, returned }));
             }
         }
     }
@@ -91,15 +91,14 @@ fn give_back(
     db: &Db,
     campaign: CampaignId,
     member: MemberId,
-    heading: &Heading,
+    header: &ChangeHeader,
     borrowed: &[CharacterId],
 ) -> Result<Vec<String>> {
     let mut names = Vec::new();
     if campaigns::get(db, campaign)?.is_none() {
         return Ok(names);
     }
-    let (recording, npcs) =
-        (Recording::begin(db, campaign, heading)?, characters::count(db, campaign, true)?);
+    let (recording, npcs) = (Recording::begin(db, campaign, header)?, characters::count(db, campaign, true)?);
     for &id in borrowed {
         let Some(before) = characters::whole(db, campaign, id)?.filter(|one| one.owner == Some(member))
         else {

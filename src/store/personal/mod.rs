@@ -5,7 +5,7 @@
 mod departure;
 mod opponents;
 
-pub use departure::Departure;
+pub use departure::ErasureNotice;
 
 use super::db::Json;
 use super::sweep::{self, Sweep};
@@ -112,7 +112,7 @@ pub fn begin(db: &Db, member: MemberId, at: Time) -> Result<()> {
 }
 
 /// Finishes an erasure that has begun, and blocks until then. `departures` gains what each campaign's GMs should hear.
-pub fn erase(store: &Store, member: MemberId, departures: &mut Vec<Departure>) -> Result<()> {
+pub fn erase(store: &Store, member: MemberId, departures: &mut Vec<ErasureNotice>) -> Result<()> {
     let begun = move |db: &Db| {
         db.one("SELECT logged, at FROM erasures WHERE member = ?", [member], |row| row.try_into())
     };

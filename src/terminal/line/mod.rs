@@ -6,9 +6,11 @@ mod tests;
 
 pub(super) use split::{Given, Options, unquoted};
 
+use itertools::join;
+
 use super::files;
 use crate::chat::{Arg, Input, Member, NamedChannel};
-use crate::commands::{self, Command, Kind, Param};
+use crate::commands::{self, Command, Param, ParamKind};
 use crate::dice::{NoNames, Throw};
 use crate::ids::ChannelId;
 use crate::refusal::{Refusal, refusal, refuse};
@@ -84,7 +86,7 @@ fn unknown(family: &str, typed: &str) -> Refusal {
     let words = words_after(family);
     let all = match family {
         "" => "/help lists the commands.".into(),
-        _ => format!("After /{family} comes one of: {}.", text::list(&words, ", ")),
+        _ => format!("After /{family} comes one of: {}.", join(&words, ", ")),
     };
     if typed.is_empty() {
         return Refusal(all);
@@ -104,24 +106,24 @@ pub(super) fn arg(given: &Given, directory: &mut dyn Directory) -> Result<Arg, R
     let (name, value) = (given.param.name, given.value);
     let shown = text::shorten(value, limits::NAME);
     Ok(match given.param.kind {
-        Kind::Text { .. } | Kind::Suggested { .. } => Arg::Text(value.into()),
-        Kind::OneOf(..) => Arg::Text(choice(given.param, value)?.into()),
-        Kind::Integer { least, most } => match value.replace('\u{2212}', "-").parse() {
+        ParamKind::Text { .. } | ParamKind::Suggested { .. } => Arg::Text(value.into()),
+        ParamKind::OneOf(..) => Arg::Text(choice(given.param, value)?.into()),
+        ParamKind::Integer { least, most } => match value.replace('\u{2212}', "-").parse() {
             Ok(number) => Arg::Integer(number),
             Err(_) => {
                 refuse!("{name} takes a whole number from {least} to {most}, in digits alone, not {shown}.")
             }
         },
-        Kind::Flag => match value.to_lowercase().as_str() {
+        ParamKind::Flag => match value.to_lowercase().as_str() {
             "true" | "yes" | "y" | "on" | "1" => Arg::Flag(true),
             "false" | "no" | "n" | "off" | "0" => Arg::Flag(false),
             _ => refuse!("{name} takes true or false, not {shown}."),
         },
-        Kind::Member => Arg::Member(directory.member(value)?),
-        Kind::Channel => {
+        ParamKind::Member => Arg::Member(directory.member(value)?),
+        ParamKind::Channel => {
             Arg::Channel(NamedChannel { id: directory.channel(value)?, is_forum: false, is_writable: true })
         }
-        Kind::File { most } => Arg::File(files::upload(value, most)?),
+        ParamKind::File { most } => Arg::File(files::upload(value, most)?),
     })
 }
 
@@ -130,7 +132,7 @@ fn choice(param: &Param, typed: &str) -> Result<&'static str, Refusal> {
     let found = choices.iter().find(|(label, value)| text::same(typed, value) || text::same(typed, label));
     found.map(|&(_, value)| value).ok_or_else(|| {
         let values = || choices.iter().map(|&(_, value)| value);
-        let (all, hint) = (text::list(values(), ", "), text::did_you_mean(typed, values()));
+        let (all, hint) = (join(values(), ", "), text::did_you_mean(typed, values()));
         refusal!("{} can't be {}.{hint} It is one of: {all}.", param.name, text::shorten(typed, limits::NAME))
     })
 }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::commands::{Command, Kind, Param};
+use itertools::join;
+
+use crate::commands::{Command, Param, ParamKind};
 use crate::refusal::{Refusal, refuse};
 use crate::text;
 
@@ -96,7 +98,8 @@ impl<'a> Options<'a> {
     /// Each slot takes a word, and the last one that holds free text takes the words left over.
     fn placed(&self) -> Vec<(&'static Param, Range<usize>)> {
         let slots = self.slots();
-        let is_free = |param: &&Param| matches!(param.kind, Kind::Text { .. } | Kind::Suggested { .. });
+        let is_free =
+            |param: &&Param| matches!(param.kind, ParamKind::Text { .. } | ParamKind::Suggested { .. });
         let wide = slots.iter().rposition(is_free).unwrap_or(slots.len().saturating_sub(1));
         let spare = self.bare.len().saturating_sub(slots.len());
         let mut words = self.bare.iter();
@@ -124,7 +127,7 @@ impl<'a> Options<'a> {
     /// The options of a finished line.
     pub fn settle(&self) -> Result<Vec<Given<'a>>, Refusal> {
         let path = self.command.path;
-        let known = match text::list(self.command.params().map(|param| param.name), ", ") {
+        let known = match join(self.command.params().map(|param| param.name), ", ") {
             none if none.is_empty() => "It has no options.".into(),
             names => format!("Its options are: {names}."),
         };

@@ -1,3 +1,5 @@
+use itertools::join;
+
 use super::*;
 use crate::terminal::Roster;
 
@@ -12,7 +14,7 @@ fn read(line: &str) -> String {
                 Arg::File(file) => format!("{name}={} of {} bytes", file.name, file.bytes.len()),
                 other => format!("{name}={other:?}"),
             });
-            format!("{path}: {}", text::list(shown, " | "))
+            format!("{path}: {}", join(shown, " | "))
         }
         Ok(other) => panic!("{other:?}"),
         Err(Refusal(text)) => text,
@@ -98,7 +100,7 @@ fn members_go_by_name_and_files_by_path() {
 #[test]
 fn every_example_is_read_as_its_own_command() {
     let takes_file =
-        |command: &Command| command.params().any(|param| matches!(param.kind, Kind::File { .. }));
+        |command: &Command| command.params().any(|param| matches!(param.kind, ParamKind::File { .. }));
     for command in commands::all().filter(|command| !takes_file(command)) {
         let read = read(command.example);
         assert!(read.starts_with(&format!("{}: ", command.path)), "{}: {read}", command.example);

@@ -1,27 +1,28 @@
 //! Sending a request, and posting the reply and letters as Discord would.
 
+use itertools::join;
+
 use super::Session;
-use crate::chat::{Address, Delivery, Form, Input, Letter, Message, Place, Reply, Request, Response};
+use crate::chat::{Address, Delivery, Form, Input, Message, OutboxMessage, Place, Reply, Request, Response};
 use crate::ids::{MessageId, RequestId};
 use crate::terminal::board::{Audience, Post};
 use crate::terminal::form::Filling;
 use crate::terminal::markdown::Ink;
 use crate::terminal::screen::Showing;
 use crate::terminal::{Roster, files};
-use crate::text;
 
 impl Session {
     /// Delivers the letters that an earlier run left in a kept database.
     pub fn catch_up(&mut self) -> String {
-        let letters = self.runtime.block_on(self.keeper.unsent()).unwrap_or_default();
-        let posted = self.deliver(letters, self.place());
+        let outbox = self.runtime.block_on(self.app.unsent()).unwrap_or_default();
+        let posted = self.deliver(outbox, self.place());
         self.show(&posted)
     }
 
     /// Asks under the next request's id.
     pub(super) fn ask(&self, place: Place, input: Input) -> Response {
         let id = RequestId(self.last_request.wrapping_add(1));
-        self.runtime.block_on(self.keeper.handle(Request {
+        self.runtime.block_on(self.app.handle(Request {
             id,
             member: Roster::seat(self.member),
             place,
@@ -35,7 +36,7 @@ impl Session {
         let place = origin.and_then(|id| self.board.get(id)).map_or_else(|| self.place(), |post| post.place);
         // A fight's buttons are for everyone, where a creation's or a roll's are for whoever asked.
         let invites_all = matches!(&input, Input::Command { path, .. } if path.starts_with("initiative"));
-        let Response { reply, panel, letters, .. } = self.ask(place, input);
+        let Response { reply, panel, outbox, .. } = self.ask(place, input);
         self.last_request = self.last_request.wrapping_add(1);
 
         let private = Audience::Only(self.member);
@@ -52,9 +53,9 @@ impl Session {
             Reply::Suggest(_) | Reply::Repeated => (None, None),
         };
         if let Some((panel, message)) = panel.zip(reply) {
-            self.runtime.block_on(self.keeper.place_panel(panel, message));
+            self.runtime.block_on(self.app.place_panel(panel, message));
         }
-        let posted: Vec<_> = reply.into_iter().chain(self.deliver(letters, place)).collect();
+        let posted: Vec<_> = reply.into_iter().chain(self.deliver(outbox, place)).collect();
         let shown = self.show(&posted);
         shown + &form.map(|form| self.open(form, origin)).unwrap_or_default()
     }
@@ -74,12 +75,12 @@ impl Session {
         rewritten.unwrap_or_else(|message| self.board.post(place, to, message))
     }
 
-    fn deliver(&mut self, letters: Vec<Letter>, asked_in: Place) -> Vec<MessageId> {
-        if letters.is_empty() {
+    fn deliver(&mut self, outbox: Vec<OutboxMessage>, asked_in: Place) -> Vec<MessageId> {
+        if outbox.is_empty() {
             return Vec::new();
         }
         let (mut posted, mut deliveries) = (Vec::new(), Vec::new());
-        for Letter { id, to, message } in letters {
+        for OutboxMessage { id, to, message } in outbox {
             let sent = match to {
                 Address::Member(member) => {
                     self.board.post(Roster::direct(member), Audience::Only(member), message)
@@ -94,7 +95,7 @@ impl Session {
             posted.push(sent);
             deliveries.push((id, Delivery::Sent(sent)));
         }
-        let follow_up = self.runtime.block_on(self.keeper.settle(deliveries));
+        let follow_up = self.runtime.block_on(self.app.settle(deliveries));
         posted
             .extend(follow_up.map(|message| self.board.post(asked_in, Audience::Only(self.member), message)));
         posted
@@ -108,7 +109,7 @@ impl Session {
             self.screen.post(post, showing, self.save(post).as_deref(), &self.roster)
         };
         let once: indexmap::IndexSet<_> = posted.iter().copied().collect();
-        text::list(once.into_iter().filter_map(|id| self.board.get(id)).map(show), "\n")
+        join(once.into_iter().filter_map(|id| self.board.get(id)).map(show), "\n")
     }
 
     /// Saves a post's file, and says what came of it.

@@ -7,6 +7,7 @@ mod tests;
 use std::io;
 use std::path::PathBuf;
 
+use itertools::join;
 use strum::IntoEnumIterator;
 use tokio::runtime::{self, Runtime};
 
@@ -20,7 +21,7 @@ use super::roster::DIRECT;
 use super::screen::Showing;
 use super::{Directory, Roster, Screen};
 use crate::chat::{Input, Place, Reply};
-use crate::commands::Keeper;
+use crate::commands::App;
 use crate::ids::{ChannelId, MemberId, MessageId};
 use crate::refusal::{Refusal, refuse};
 use crate::text;
@@ -76,7 +77,7 @@ pub struct Prompt {
 
 pub struct Session {
     pub screen: Screen,
-    keeper: Keeper,
+    app: App,
     runtime: Runtime,
     /// Where the bot's files are saved.
     folder: PathBuf,
@@ -93,12 +94,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(keeper: Keeper, screen: Screen, folder: PathBuf) -> io::Result<Self> {
+    pub fn new(app: App, screen: Screen, folder: PathBuf) -> io::Result<Self> {
         let runtime = runtime::Builder::new_current_thread().enable_time().build()?;
-        let last_request = runtime.block_on(keeper.last_request()).map_or(0, |request| request.0);
+        let last_request = runtime.block_on(app.last_request()).map_or(0, |request| request.0);
         Ok(Self {
             screen,
-            keeper,
+            app,
             runtime,
             folder,
             roster: Roster::default(),
@@ -163,7 +164,7 @@ impl Session {
 
     /// Finishes writing the database.
     pub fn close(&self) {
-        self.runtime.block_on(self.keeper.close());
+        self.runtime.block_on(self.app.close());
     }
 
     fn obey(&mut self, line: &str) -> Result<String, Refusal> {
@@ -191,10 +192,7 @@ impl Session {
     fn own(&mut self, own: Own, name: &str) -> Result<String, Refusal> {
         match own {
             Own::As if name.is_empty() => {
-                refuse!(
-                    "Say who, as in /as ann. So far there are: {}.",
-                    text::list(self.roster.members(), ", ")
-                )
+                refuse!("Say who, as in /as ann. So far there are: {}.", join(self.roster.members(), ", "))
             }
             Own::In if name.is_empty() => {
                 refuse!("Say where: a channel (/in table), a thread (/in table/cellar) or your DMs (/in dm).")
@@ -229,7 +227,7 @@ impl Session {
         };
         let breaks = input.paragraph.then_some("\\n starts a new line");
         let hint = Some(input.placeholder.as_str()).filter(|&hint| !hint.is_empty() && hint != input.value);
-        let shown = self.screen.inked(&text::list(hint.into_iter().chain(breaks), " · "), Ink::DIM);
+        let shown = self.screen.inked(&join(hint.into_iter().chain(breaks), " · "), Ink::DIM);
         self.filling = Some(filling);
         shown
     }

@@ -1,7 +1,7 @@
 use tempfile::TempDir;
 
 use super::*;
-use crate::commands::{Chance, Clock, Setup};
+use crate::commands::{Clock, DiceSource, Setup};
 use crate::store::Location;
 
 struct Table {
@@ -14,12 +14,12 @@ impl Table {
     fn new() -> Self {
         let setup = Setup {
             database: Location::Memory,
-            chance: Chance::seeded(1),
+            chance: DiceSource::seeded(1),
             clock: Clock::system(),
             quota: crate::store::Quota::NONE,
         };
         let folder = tempfile::tempdir().unwrap();
-        let session = Session::new(Keeper::open(setup).unwrap(), Screen::default(), folder.path().into());
+        let session = Session::new(App::open(setup).unwrap(), Screen::default(), folder.path().into());
         let mut table = Self { session: session.unwrap(), folder };
         table.play(&["/campaign create Practice imperium fate:secret", "/as ann"]);
         table.play(&["/character create Ann Vey method:quick", "/as gm"]);
@@ -63,7 +63,7 @@ fn every_message_says_who_sees_it() {
     assert_eq!(headings(&table.play(&["/gm xp Ann Vey 100"])), ["Only gm", "A DM to ann"]);
     assert_eq!(headings(&table.play(&["/gm fate award Ann Vey"])), ["Only gm"]);
     assert_eq!(headings(&table.play(&["roll d6"])), ["The table"]);
-    assert!(table.session.runtime.block_on(table.session.keeper.unsent()).unwrap().is_empty());
+    assert!(table.session.runtime.block_on(table.session.app.unsent()).unwrap().is_empty());
 }
 
 #[test]

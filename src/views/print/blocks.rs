@@ -1,6 +1,6 @@
 //! Sets one section as rows of a given width.
 
-use super::marks::{ACCENT, BODY, HEADING, LABEL, RULE, Row, Style, TINT};
+use super::marks::{ACCENT, BODY, HEADING, LABEL, PrintedRow, RULE, TINT, TextStyle};
 use super::typeface::Fonts;
 use crate::rules::{Body, Section};
 
@@ -21,10 +21,10 @@ const PROSE: usize = 320;
 
 pub struct Block {
     /// The title, with a grid's headings.
-    pub head: Row,
+    pub head: PrintedRow,
     /// The same again, for the top of another column.
-    pub continued: Row,
-    pub rows: Vec<Row>,
+    pub continued: PrintedRow,
+    pub rows: Vec<PrintedRow>,
 }
 
 /// Whether a section suits a column of this width.
@@ -52,7 +52,7 @@ pub fn set(section: &Section, fonts: &Fonts, width: f32) -> Block {
 }
 
 /// Lines to write on, if a few fit in this height.
-pub fn notes(fonts: &Fonts, width: f32, height: f32) -> Option<Row> {
+pub fn notes(fonts: &Fonts, width: f32, height: f32) -> Option<PrintedRow> {
     let (spacing, mut notes) = (20.0, Setter { fonts, width }.title("Notes", ""));
     while notes.height + spacing <= height {
         notes.height += spacing;
@@ -71,29 +71,29 @@ struct Cell {
     x: f32,
     /// The width that it is centred in, if it is.
     centred: Option<f32>,
-    style: Style,
+    style: TextStyle,
     lines: Vec<String>,
 }
 
 impl Setter<'_> {
-    fn title(&self, title: &str, suffix: &str) -> Row {
-        let mut row = Row { height: 15.0, marks: Vec::new() };
+    fn title(&self, title: &str, suffix: &str) -> PrintedRow {
+        let mut row = PrintedRow { height: 15.0, marks: Vec::new() };
         let room = self.width - self.fonts.width(HEADING, suffix);
         row.text([0.0, 10.0], self.fonts.clip(HEADING, &title.to_uppercase(), room) + suffix, HEADING);
         row.bar([0.0, 14.0], [self.width, 1.0], ACCENT);
         row
     }
 
-    fn cell(&self, words: &str, style: Style, x: f32, width: f32) -> Cell {
+    fn cell(&self, words: &str, style: TextStyle, x: f32, width: f32) -> Cell {
         // The slack keeps rounding from wrapping a cell that was measured to fit.
         Cell { x, centred: None, style, lines: self.fonts.wrap(style, words, width + 0.01) }
     }
 
     /// Cells side by side with a rule beneath, as one row or, when they are tall, several.
-    fn ruled(&self, cells: &[Cell]) -> Vec<Row> {
+    fn ruled(&self, cells: &[Cell]) -> Vec<PrintedRow> {
         let lines = cells.iter().map(|cell| cell.lines.len()).max().unwrap_or(0).max(1);
         let mut rows = Vec::new();
-        let mut row = Row { height: PADDING, marks: Vec::new() };
+        let mut row = PrintedRow { height: PADDING, marks: Vec::new() };
         for index in 0..lines {
             if index > 0 && index % LINES_TOGETHER == 0 && index + 1 < lines {
                 rows.push(std::mem::take(&mut row));
@@ -110,7 +110,7 @@ impl Setter<'_> {
         rows
     }
 
-    fn facts(&self, facts: &[(String, String)]) -> Vec<Row> {
+    fn facts(&self, facts: &[(String, String)]) -> Vec<PrintedRow> {
         let widest = facts.iter().map(|(label, _)| self.fonts.width(LABEL, label)).fold(0.0, f32::max);
         let labels = widest.max(LABELS).min(self.width * 0.42).min(2.0 * LABELS);
         let rows = facts.iter().flat_map(|(label, value)| {
@@ -124,7 +124,7 @@ impl Setter<'_> {
     }
 
     /// Short items go two to a row.
-    fn list(&self, items: &[String]) -> Vec<Row> {
+    fn list(&self, items: &[String]) -> Vec<PrintedRow> {
         let (half, indent) = (self.width / 2.0, 9.0);
         let paired = items.iter().all(|item| self.fonts.width(BODY, item) <= half - indent - INSET);
         let entry = |(item, x): (&String, f32)| {
@@ -136,7 +136,7 @@ impl Setter<'_> {
     }
 
     /// The headings, and the other rows.
-    fn grid(&self, rows: &[Vec<String>]) -> (Vec<Row>, Vec<Row>) {
+    fn grid(&self, rows: &[Vec<String>]) -> (Vec<PrintedRow>, Vec<PrintedRow>) {
         let columns = columns(rows, self.fonts, self.width);
         let set = |row: &Vec<String>, style| {
             let cells = row.iter().zip(&columns).map(|(words, column)| {
@@ -154,8 +154,8 @@ impl Setter<'_> {
             }
             rows
         };
-        let tinted = |row: Row| {
-            let mut tinted = Row::default();
+        let tinted = |row: PrintedRow| {
+            let mut tinted = PrintedRow::default();
             tinted.bar([0.0, 0.0], [self.width, row.height], TINT);
             tinted.append(0.0, &row);
             tinted

@@ -1,5 +1,7 @@
 //! A sheet as Markdown, with tables as GitHub and most editors draw them.
 
+use itertools::join;
+
 use super::Printable;
 use crate::rules::{Body, Section};
 use crate::text::{self, Plain};
@@ -8,13 +10,13 @@ pub fn write(sheet: &Printable) -> String {
     let title = [format!("# {}", line(&sheet.name)), line(&sheet.subtitle)];
     let footer = (!sheet.footer.is_empty()).then(|| format!("---\n\n{}", line(&sheet.footer)));
     let parts = title.into_iter().chain(sheet.filled_sections().map(section)).chain(footer);
-    text::list(parts.filter(|part| !part.is_empty()), "\n\n") + "\n"
+    join(parts.filter(|part| !part.is_empty()), "\n\n") + "\n"
 }
 
 fn section(section: &Section) -> String {
     let body = match &section.body {
-        Body::Facts(facts) => text::list(facts.iter().map(|(label, value)| fact(label, value)), "\n"),
-        Body::List(items) => text::list(items.iter().map(|item| fact("", item)), "\n"),
+        Body::Facts(facts) => join(facts.iter().map(|(label, value)| fact(label, value)), "\n"),
+        Body::List(items) => join(items.iter().map(|item| fact("", item)), "\n"),
         Body::Grid(rows) => grid(rows),
     };
     format!("## {}\n\n{body}", line(&section.title))
@@ -25,21 +27,17 @@ fn fact(label: &str, value: &str) -> String {
     let lines: Vec<_> = value.lines().map(line).collect();
     let paragraphs = lines.split(String::is_empty).filter(|lines| !lines.is_empty());
     // Two spaces end a line, and an indent keeps the next one within its item.
-    format!(
-        "- {}{}",
-        label.unwrap_or_default(),
-        text::list(paragraphs.map(|lines| lines.join("  \n  ")), "\n\n  ")
-    )
+    format!("- {}{}", label.unwrap_or_default(), join(paragraphs.map(|lines| lines.join("  \n  ")), "\n\n  "))
 }
 
 fn grid(rows: &[Vec<String>]) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let mut lines = rows.iter().map(|row| {
         let cells = (0..columns).map(|column| row.get(column).map(|cell| inline(cell)).unwrap_or_default());
-        format!("| {} |", text::list(cells, " | "))
+        format!("| {} |", join(cells, " | "))
     });
     let headings = lines.next().into_iter().chain([format!("|{}", "---|".repeat(columns))]);
-    text::list(headings.chain(lines), "\n")
+    join(headings.chain(lines), "\n")
 }
 
 /// A file's Markdown has more syntax than Discord's: entities, and hashes that close a heading.

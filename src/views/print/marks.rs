@@ -12,29 +12,29 @@ pub const RULE: Colour = [0xc4, 0xbe, 0xb6];
 pub const TINT: Colour = [0xf2, 0xee, 0xe7];
 
 #[derive(Clone, Copy, Debug)]
-pub struct Style {
+pub struct TextStyle {
     pub weight: Weight,
     pub size: f32,
     pub colour: Colour,
 }
 
-pub const BODY: Style = Style { weight: Weight::Regular, size: 9.5, colour: INK };
-pub const LABEL: Style = Style { weight: Weight::Bold, size: 8.5, colour: MUTED };
-pub const HEADING: Style = Style { weight: Weight::Bold, size: 9.5, colour: ACCENT };
-pub const SUBTITLE: Style = Style { weight: Weight::Regular, size: 11.5, colour: MUTED };
-pub const FOOTER: Style = Style { weight: Weight::Regular, size: 7.5, colour: MUTED };
+pub const BODY: TextStyle = TextStyle { weight: Weight::Regular, size: 9.5, colour: INK };
+pub const LABEL: TextStyle = TextStyle { weight: Weight::Bold, size: 8.5, colour: MUTED };
+pub const HEADING: TextStyle = TextStyle { weight: Weight::Bold, size: 9.5, colour: ACCENT };
+pub const SUBTITLE: TextStyle = TextStyle { weight: Weight::Regular, size: 11.5, colour: MUTED };
+pub const FOOTER: TextStyle = TextStyle { weight: Weight::Regular, size: 7.5, colour: MUTED };
 
 #[derive(Clone, Debug)]
 pub struct Mark {
     pub x: f32,
     /// A text's baseline, or a bar's top.
     pub y: f32,
-    pub shape: Shape,
+    pub shape: Figure,
 }
 
 #[derive(Clone, Debug)]
-pub enum Shape {
-    Text(String, Style),
+pub enum Figure {
+    Text(String, TextStyle),
     /// A filled rectangle, which is a rule when it is thin.
     Bar {
         width: f32,
@@ -45,18 +45,18 @@ pub enum Shape {
 
 /// A strip of marks that no column or page break may cut.
 #[derive(Clone, Debug, Default)]
-pub struct Row {
+pub struct PrintedRow {
     pub height: f32,
     pub marks: Vec<Mark>,
 }
 
-impl Row {
-    pub fn text(&mut self, [x, y]: [f32; 2], words: impl Into<String>, style: Style) {
-        self.marks.push(Mark { x, y, shape: Shape::Text(words.into(), style) });
+impl PrintedRow {
+    pub fn text(&mut self, [x, y]: [f32; 2], words: impl Into<String>, style: TextStyle) {
+        self.marks.push(Mark { x, y, shape: Figure::Text(words.into(), style) });
     }
 
     pub fn bar(&mut self, [x, y]: [f32; 2], [width, height]: [f32; 2], colour: Colour) {
-        self.marks.push(Mark { x, y, shape: Shape::Bar { width, height, colour } });
+        self.marks.push(Mark { x, y, shape: Figure::Bar { width, height, colour } });
     }
 
     /// Adds `other` at the bottom, `x` from the left.

@@ -2,7 +2,7 @@
 
 use super::Printable;
 use super::blocks::{self, Block};
-use super::marks::{ACCENT, FOOTER, INK, LABEL, RULE, Row, SUBTITLE, Style};
+use super::marks::{ACCENT, FOOTER, INK, LABEL, PrintedRow, RULE, SUBTITLE, TextStyle};
 use super::typeface::{Fonts, Weight};
 use crate::text;
 
@@ -20,7 +20,7 @@ const GAP: f32 = 13.0;
 const SHORT: f32 = 220.0;
 
 /// Each page, as one row from its top left corner.
-pub fn lay_out(sheet: &Printable, fonts: &Fonts) -> Vec<Row> {
+pub fn lay_out(sheet: &Printable, fonts: &Fonts) -> Vec<PrintedRow> {
     let mut flow = Flow { full: Vec::new(), page: title(sheet, fonts), fresh: running_head(sheet, fonts) };
     let sections: Vec<_> =
         sheet.filled_sections().map(|one| (one, blocks::fits(one, fonts, COLUMN))).collect();
@@ -50,13 +50,13 @@ pub fn lay_out(sheet: &Printable, fonts: &Fonts) -> Vec<Row> {
     pages
 }
 
-fn title(sheet: &Printable, fonts: &Fonts) -> Row {
+fn title(sheet: &Printable, fonts: &Fonts) -> PrintedRow {
     let name = text::one_line(&sheet.name);
     // The serif has fewer alphabets.
     let weight = if fonts.covers(Weight::Display, &name) { Weight::Display } else { Weight::Bold };
-    let per_point = fonts.width(Style { weight, size: 1.0, colour: INK }, &name);
-    let style = Style { weight, size: ((WIDTH - 1.0) / per_point).clamp(18.0, 28.0), colour: INK };
-    let mut page = Row { height: MARGIN, marks: Vec::new() };
+    let per_point = fonts.width(TextStyle { weight, size: 1.0, colour: INK }, &name);
+    let style = TextStyle { weight, size: ((WIDTH - 1.0) / per_point).clamp(18.0, 28.0), colour: INK };
+    let mut page = PrintedRow { height: MARGIN, marks: Vec::new() };
     for (words, style) in [(&name, style), (&sheet.subtitle, SUBTITLE)] {
         for line in fonts.wrap(style, words, WIDTH).into_iter().take(4) {
             page.text([MARGIN, page.height + style.size * 0.9], line, style);
@@ -70,8 +70,8 @@ fn title(sheet: &Printable, fonts: &Fonts) -> Row {
 }
 
 /// The top of every page after the first.
-fn running_head(sheet: &Printable, fonts: &Fonts) -> Row {
-    let mut page = Row { height: MARGIN + 12.0, marks: Vec::new() };
+fn running_head(sheet: &Printable, fonts: &Fonts) -> PrintedRow {
+    let mut page = PrintedRow { height: MARGIN + 12.0, marks: Vec::new() };
     page.text([MARGIN, MARGIN + 6.0], fonts.clip(LABEL, &sheet.name, WIDTH), LABEL);
     page.bar([MARGIN, MARGIN + 11.0], [WIDTH, 0.5], RULE);
     page
@@ -82,9 +82,9 @@ fn height(block: &Block) -> f32 {
 }
 
 struct Flow {
-    full: Vec<Row>,
-    page: Row,
-    fresh: Row,
+    full: Vec<PrintedRow>,
+    page: PrintedRow,
+    fresh: PrintedRow,
 }
 
 /// The blocks that are still to be placed, and how many rows of the first have been.
@@ -102,11 +102,11 @@ impl Flow {
             let (top, room) = (self.page.height, BOTTOM - self.page.height);
             // The shortest columns that hold everything are the best balanced.
             let holds_all = |&depth: &f32| {
-                let mut trial = rest;
+                let mut check_request = rest;
                 for _ in lefts {
-                    trial.take(depth, &mut |_, _| {});
+                    check_request.take(depth, &mut |_, _| {});
                 }
-                trial.blocks.is_empty()
+                check_request.blocks.is_empty()
             };
             let depths = std::iter::successors(Some(GAP), |depth| Some(depth + 4.0));
             let depth = depths.take_while(|&depth| depth < room).find(holds_all).unwrap_or(room);
@@ -127,7 +127,7 @@ impl Flow {
 
 impl Rest<'_> {
     /// Takes as much as fits in one column, giving `place` each row and its distance from the top.
-    fn take(&mut self, depth: f32, place: &mut dyn FnMut(f32, &Row)) {
+    fn take(&mut self, depth: f32, place: &mut dyn FnMut(f32, &PrintedRow)) {
         let mut y = 0.0;
         while let Some((block, later)) = self.blocks.split_first() {
             let head = if self.placed == 0 { &block.head } else { &block.continued };

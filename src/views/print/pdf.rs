@@ -10,15 +10,15 @@ use krilla::surface::Surface;
 use krilla::text::TextDirection;
 
 use super::Error;
-use super::marks::{Colour, Mark, Row, Shape};
+use super::marks::{Colour, Figure, Mark, PrintedRow};
 use super::pages::PAGE;
 use super::typeface::Fonts;
 use crate::text;
 
-pub fn draw(title: &str, pages: &[Row], fonts: &Fonts) -> Result<Vec<u8>, Error> {
+pub fn draw(title: &str, pages: &[PrintedRow], fonts: &Fonts) -> Result<Vec<u8>, Error> {
     let mut document = Document::new();
     document.set_metadata(Metadata::new().title(text::one_line(title)).creator("Fatekeeper".into()));
-    for Row { marks, .. } in pages {
+    for PrintedRow { marks, .. } in pages {
         let mut page = document.start_page_with(PageSettings::from_wh(PAGE[0], PAGE[1]).unwrap_or_default());
         let mut surface = page.surface();
         for mark in marks {
@@ -35,7 +35,7 @@ fn draw_mark(surface: &mut Surface, mark: &Mark, fonts: &Fonts) {
         Some(Fill { paint: rgb::Color::new(red, green, blue).into(), ..Fill::default() })
     };
     match &mark.shape {
-        Shape::Text(line, style) => {
+        Figure::Text(line, style) => {
             surface.set_fill(fill(style.colour));
             let mut x = mark.x;
             for (run, direction) in runs(line) {
@@ -44,7 +44,7 @@ fn draw_mark(surface: &mut Surface, mark: &Mark, fonts: &Fonts) {
                 x += fonts.width(*style, run);
             }
         }
-        Shape::Bar { width, height, colour } => {
+        Figure::Bar { width, height, colour } => {
             let mut path = PathBuilder::new();
             if let Some(rectangle) = Rect::from_xywh(mark.x, mark.y, *width, *height) {
                 path.push_rect(rectangle);

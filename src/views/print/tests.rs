@@ -1,10 +1,11 @@
-use super::marks::{Row, Shape};
+use itertools::join;
+
+use super::marks::{Figure, PrintedRow};
 use super::pages::{MARGIN, PAGE, lay_out};
 use super::typeface::Fonts;
 use super::*;
-use crate::rules::engine::rehearsal::quick;
-use crate::rules::{Context, FateMode, Game, Method, Options, SYSTEMS, Start};
-use crate::text;
+use crate::rules::procedure::rehearsal::quick;
+use crate::rules::{FateMode, Game, Method, Options, SYSTEMS, SheetContext, Start};
 
 fn sheet(name: &str, sections: Vec<Section>) -> Printable {
     Printable { name: name.into(), subtitle: "Human Pilot".into(), sections, footer: "The Long Dark".into() }
@@ -45,7 +46,7 @@ fn rolled(game: &dyn Game, seed: u64) -> Printable {
     let options = Options::default();
     let start = Start { method: Method::Rolled, options: &options, fate: FateMode::Open };
     let (created, _) = quick(seed, |t| game.create(t, &start));
-    let open = game.open(&created.sheet, Context { options: &options, gear: &created.gear }).unwrap();
+    let open = game.open(&created.sheet, SheetContext { options: &options, gear: &created.gear }).unwrap();
     let sections = [open.layout(), vec![Section::list("Gear", created.gear.items())]].concat();
     Printable { subtitle: open.summary(), ..sheet("Ésa Thornward", sections) }
 }
@@ -56,9 +57,9 @@ fn samples() -> Vec<Printable> {
 }
 
 /// Each line of text, with its left, top, right and bottom.
-fn lines<'p>(page: &'p Row, fonts: &Fonts) -> Vec<(&'p str, [f32; 4])> {
+fn lines<'p>(page: &'p PrintedRow, fonts: &Fonts) -> Vec<(&'p str, [f32; 4])> {
     let texts = page.marks.iter().filter_map(|mark| match &mark.shape {
-        Shape::Text(line, style) if !line.is_empty() => Some((
+        Figure::Text(line, style) if !line.is_empty() => Some((
             line.as_str(),
             [mark.x, mark.y - style.size * 0.8, mark.x + fonts.width(*style, line), mark.y],
         )),
@@ -89,8 +90,8 @@ fn text_stays_inside_the_margins_and_never_overlaps() {
 fn page_breaks_lose_nothing_and_repeat_the_headings() {
     let fonts = Fonts::load().unwrap();
     let pages = lay_out(&awkward(), &fonts);
-    let printed = |page| text::list(lines(page, &fonts).into_iter().map(|(line, _)| line), " ");
-    let all = text::list(pages.iter().map(printed), " ");
+    let printed = |page| join(lines(page, &fonts).into_iter().map(|(line, _)| line), " ");
+    let all = join(pages.iter().map(printed), " ");
     let words = |prefix: &str| {
         all.split(' ').filter(|word| word.starts_with(prefix)).map(String::from).collect::<Vec<_>>()
     };

@@ -4,7 +4,7 @@ use krilla::text::Font;
 use ttf_parser::Face;
 use unicode_normalization::UnicodeNormalization;
 
-use super::marks::Style;
+use super::marks::TextStyle;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,23 +64,23 @@ impl Fonts {
     }
 
     /// `words` on one line, in letters that the font has.
-    fn printable(&self, style: Style, words: &str) -> String {
+    fn printable(&self, style: TextStyle, words: &str) -> String {
         let known =
             |letter| self.face(style.weight).advance(letter).map_or(char::REPLACEMENT_CHARACTER, |_| letter);
         text::one_line(words).nfc().map(known).collect()
     }
 
     /// In points, leaving out kerning.
-    pub fn width(&self, style: Style, words: &str) -> f32 {
+    pub fn width(&self, style: TextStyle, words: &str) -> f32 {
         words.chars().map(|letter| self.letter_width(style, letter)).sum()
     }
 
-    fn letter_width(&self, style: Style, letter: char) -> f32 {
+    fn letter_width(&self, style: TextStyle, letter: char) -> f32 {
         self.face(style.weight).advance(letter).unwrap_or(1.0) * style.size
     }
 
     /// Printable lines no wider than `most`. Line breaks stay, and a run of blank lines becomes one.
-    pub fn wrap(&self, style: Style, words: &str, most: f32) -> Vec<String> {
+    pub fn wrap(&self, style: TextStyle, words: &str, most: f32) -> Vec<String> {
         let mut lines = Vec::new();
         for paragraph in words.trim().lines().map(|paragraph| self.printable(style, paragraph)) {
             if !(paragraph.is_empty() && lines.last().is_some_and(String::is_empty)) {
@@ -90,7 +90,7 @@ impl Fonts {
         lines
     }
 
-    fn wrap_paragraph(&self, style: Style, mut rest: &str, most: f32, lines: &mut Vec<String>) {
+    fn wrap_paragraph(&self, style: TextStyle, mut rest: &str, most: f32, lines: &mut Vec<String>) {
         loop {
             let mut used = 0.0;
             let overflow = rest.char_indices().find(|&(at, letter)| {
@@ -107,7 +107,7 @@ impl Fonts {
     }
 
     /// One printable line, cut with an ellipsis if it is wider than `most`.
-    pub fn clip(&self, style: Style, words: &str, most: f32) -> String {
+    pub fn clip(&self, style: TextStyle, words: &str, most: f32) -> String {
         let mut lines = self.wrap(style, &text::one_line(words), most - style.size).into_iter();
         let first = lines.next().unwrap_or_default();
         if lines.next().is_some() { first + "…" } else { first }

@@ -68,8 +68,8 @@ impl World {
             return Err(Refusal::new(400, 50_240));
         }
         let allowed = self.application.settings["integration_types_config"].get("1").is_some();
-        let travels = |command: &Value| list(&command["integration_types"]).contains(&json!(1));
-        if (self.application.refuses_user_install || !allowed) && commands.iter().any(travels) {
+        let is_user_installable = |command: &Value| list(&command["integration_types"]).contains(&json!(1));
+        if (self.application.refuses_user_install || !allowed) && commands.iter().any(is_user_installable) {
             return Err(Refusal::invalid("0.integration_types.1", &body));
         }
         for command in commands.iter_mut().filter(|command| command["type"].is_null()) {

@@ -6,7 +6,7 @@ mod table;
 use std::collections::HashSet;
 
 use fatekeeper::chat::{Arg, Input};
-use fatekeeper::commands::{self, Authority, Kind};
+use fatekeeper::commands::{self, Authority, ParamKind};
 use fatekeeper::views::action::{Action, decode};
 use stage::{COLUMNS, NEXT_DOOR, Stage};
 use table::{COMMANDS, CONTROLS, Row, SUGGESTIONS};
@@ -104,7 +104,7 @@ fn suggestions_go_to_those_that_the_table_names() {
 fn no_option_of_any_command_suggests_what_its_member_may_not_see() {
     let stage = Stage::set(&["gm /gear add item:Lurker's key character:Lurker"]);
     for command in commands::all() {
-        for param in command.params().filter(|param| matches!(param.kind, Kind::Suggested { .. })) {
+        for param in command.params().filter(|param| matches!(param.kind, ParamKind::Suggested { .. })) {
             for name in COLUMNS.into_iter().filter(|&name| name != "gm") {
                 let aimed = [("campaign", "Hive Tertius"), ("character", "Lurker")];
                 let aimed = aimed.into_iter().filter(|&(option, _)| option != param.name);

@@ -5,7 +5,7 @@ use fatekeeper::commands::Stream;
 use fatekeeper::dice::Style;
 use fatekeeper::ids::{CampaignId, ChannelId, CharacterId, RequestId};
 use fatekeeper::refusal::Refusal;
-use fatekeeper::rules::engine::Token;
+use fatekeeper::rules::procedure::Token;
 use fatekeeper::store::rolls::Visibility;
 use fatekeeper::terminal::{Directory, parse};
 use fatekeeper::views::action::{Action, Anywhere, AtTable, ForGm};
@@ -56,7 +56,7 @@ impl Stage {
             return self.table.wait_days(days.parse().unwrap());
         }
         if let Some(face) = act.strip_prefix("rolls ") {
-            return self.table.load(Stream::Open, &[face.parse().unwrap()]);
+            return self.table.load(Stream::Public, &[face.parse().unwrap()]);
         }
         let input = self.input(act);
         if !act.contains("remove-gm") {
@@ -68,7 +68,7 @@ impl Stage {
             "{step}: {}",
             seen.text()
         );
-        self.knobs.extend(seen.response.letters.iter().flat_map(|letter| Knob::on(&letter.message)));
+        self.knobs.extend(seen.response.outbox.iter().flat_map(|letter| Knob::on(&letter.message)));
         self.knobs.extend(Knob::in_reply(&seen.response.reply));
     }
 

@@ -177,7 +177,7 @@ fn nobody_whom_a_file_names_is_messaged_until_they_turn_up() {
         gm.press(open("Payment").message(), "Decline").done(),
         gm.press(open("Import").message(), "Approve").refused("hasn't played here yet"),
     ];
-    let mut letters = seen.iter().flat_map(|seen| &seen.response.letters);
+    let mut letters = seen.iter().flat_map(|seen| &seen.response.outbox);
     assert!(letters.all(|letter| !matches!(letter.to, Address::Member(_))));
 
     stranger.run("/campaign info");

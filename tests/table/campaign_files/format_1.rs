@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use fatekeeper::commands::Chance;
+use fatekeeper::commands::DiceSource;
 use fatekeeper::store::{Location, backup, verify};
 
 use super::{SYSTEMS, evening, export, import_as, play};
@@ -59,7 +59,7 @@ fn the_database_and_the_campaign_files_open_to_the_same_campaigns() {
     let folder = tempfile::tempdir().unwrap();
     let database = folder.path().join("table.db");
     fs::copy(fixture("table.sqlite"), &database).unwrap();
-    let (kept, moved) = (Table::open(Location::File(database.clone()), Chance::seeded(7)), Table::new());
+    let (kept, moved) = (Table::open(Location::File(database.clone()), DiceSource::seeded(7)), Table::new());
     for ((system, kept), moved) in SYSTEMS.into_iter().zip(gms(&kept)).zip(gms(&moved)) {
         moved
             .upload("campaign import", "file", fs::read(fixture(&format!("campaign-{system}.json"))).unwrap())
@@ -101,7 +101,7 @@ fn write_the_fixtures() {
     fs::create_dir(fixture("")).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let database = folder.path().join("table.db");
-    let table = Table::open(Location::File(database.clone()), Chance::seeded(1));
+    let table = Table::open(Location::File(database.clone()), DiceSource::seeded(1));
     for (seed, (system, gm)) in (0..).zip(SYSTEMS.into_iter().zip(gms(&table))).skip(1) {
         play::campaign_at(&table, gm.place, system, seed, 40);
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::task::{Context, Poll, Waker};
 
 use fatekeeper::chat::{Arg, Input, Upload};
-use fatekeeper::commands::Chance;
+use fatekeeper::commands::DiceSource;
 use fatekeeper::store::{Location, verify};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -27,7 +27,7 @@ pub fn long(changes: usize, entries: usize, reason: &str) -> Value {
 /// Takes a request on one step at a time, with a call of `between` after each, until it is answered.
 pub fn stepwise(table: &Table, seat: Seat, input: Input, mut between: impl FnMut()) -> Seen {
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-    let mut work = std::pin::pin!(table.keeper.handle(seat.request(input)));
+    let mut work = std::pin::pin!(table.app.handle(seat.request(input)));
     loop {
         let poll = {
             let _within = runtime.enter();
@@ -43,7 +43,7 @@ pub fn stepwise(table: &Table, seat: Seat, input: Input, mut between: impl FnMut
 pub fn on_disk() -> (TempDir, PathBuf, Table) {
     let folder = tempfile::tempdir().unwrap();
     let database = folder.path().join("table.db");
-    let table = Table::open(Location::File(database.clone()), Chance::seeded(7));
+    let table = Table::open(Location::File(database.clone()), DiceSource::seeded(7));
     (folder, database, table)
 }
 
@@ -111,7 +111,7 @@ fn a_small_export_overtakes_large_ones() {
     let crowd =
         [("large", table.seat("gm")); 8].into_iter().chain([("small", table.seat("bob").in_server(21))]);
     let exports = crowd.map(async |(size, seat)| {
-        let response = table.keeper.handle(seat.request(export_command())).await;
+        let response = table.app.handle(seat.request(export_command())).await;
         assert!(!Seen { response, follow_up: None }.file().is_empty());
         finished.borrow_mut().push(size);
     });

@@ -1,7 +1,7 @@
 //! Random play. Much of it is refused, as at any table.
 
-use fatekeeper::chat::{Place, Reply, Style};
-use fatekeeper::commands::Chance;
+use fatekeeper::chat::{ButtonStyle, Place, Reply};
+use fatekeeper::commands::DiceSource;
 use fatekeeper::dice::{Dice, Fair};
 use fatekeeper::store::Location;
 
@@ -28,7 +28,8 @@ impl Whim {
             if matches!(seen.response.reply, Reply::Form(_)) {
                 return;
             }
-            let main = buttons(seen.message()).filter(|button| button.style == Style::Main).map(|b| &b.label);
+            let main =
+                buttons(seen.message()).filter(|button| button.style == ButtonStyle::Main).map(|b| &b.label);
             let options = menus(seen.message()).flat_map(|menu| &menu.options).map(|option| &option.label);
             let Some(label) = self.one(&main.chain(options).take(8).collect::<Vec<_>>()) else { return };
             seen = seat.press(seen.message(), label);
@@ -38,7 +39,7 @@ impl Whim {
 
 /// A campaign after `turns` turns, in which `ann` began with Anya and `bob` with Boris.
 pub fn campaign(system: &str, seed: u64, turns: usize) -> Table {
-    let table = Table::open(Location::Memory, Chance::seeded(seed));
+    let table = Table::open(Location::Memory, DiceSource::seeded(seed));
     campaign_at(&table, table.seat("gm").place, system, seed, turns);
     table
 }

@@ -1,6 +1,6 @@
 //! What one member, and one server, may store.
 
-use fatekeeper::commands::{Chance, Quota};
+use fatekeeper::commands::{DiceSource, Quota};
 use fatekeeper::store::Location;
 
 use super::meanwhile::long;
@@ -9,7 +9,7 @@ use super::{evening, export, import};
 use crate::harness::{Seat, Table};
 
 fn table(member: usize, server: usize) -> Table {
-    Table::with_quota(Location::Memory, Chance::seeded(7), Quota { member, server })
+    Table::with_quota(Location::Memory, DiceSource::seeded(7), Quota { member, server })
 }
 
 /// A campaign that takes a little over a MiB.

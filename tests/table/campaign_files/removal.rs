@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use fatekeeper::chat::{Input, Message};
-use fatekeeper::commands::Chance;
+use fatekeeper::commands::DiceSource;
 use fatekeeper::store::{Location, Store, backup, prune, verify};
 use fatekeeper::time::{Clock, Time};
 use rusqlite::Connection;
@@ -35,7 +35,7 @@ fn count(database: &Path, rows: &str) -> i64 {
 }
 
 fn reopen(database: &Path) -> Table {
-    Table::open(Location::File(database.into()), Chance::seeded(7))
+    Table::open(Location::File(database.into()), DiceSource::seeded(7))
 }
 
 #[test]

@@ -59,7 +59,7 @@ fn play_goes_on_at_another_host() {
     let [host, gm, ann, cat] = table.seats(["other_gm", "gm", "ann", "cat"]).map(|seat| seat.in_server(21));
     let seen = import(host, &file).private().says("2 characters, 1 NPC, 10 changes, 2 rolls");
     assert_eq!(
-        seen.response.letters.iter().map(|letter| letter.to).collect::<Vec<_>>(),
+        seen.response.outbox.iter().map(|letter| letter.to).collect::<Vec<_>>(),
         [Address::Channel(ChannelId(2_100))]
     );
     assert!(!render(seen.posted().unwrap()).contains("NPC"));

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use fatekeeper::chat::{Input, Reply};
-use fatekeeper::commands::Chance;
+use fatekeeper::commands::DiceSource;
 use fatekeeper::store::{Location, backup};
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ fn reopen(database: &Path) -> (tempfile::TempDir, Table) {
     let folder = tempfile::tempdir().unwrap();
     let copy = folder.path().join("table.db");
     fs::copy(database, &copy).unwrap();
-    (folder, Table::open(Location::File(copy), Chance::seeded(7)))
+    (folder, Table::open(Location::File(copy), DiceSource::seeded(7)))
 }
 
 fn press(database: &Path, control: &Posted) -> (String, Seen) {
@@ -101,7 +101,7 @@ fn what_was_under_way_can_be_finished() {
 fn play(table: &Table) -> Vec<Posted> {
     let met = std::cell::RefCell::new(Vec::new());
     let note = |reader: Seat, seen: Seen| {
-        let letters = seen.response.letters.iter().flat_map(|letter| Knob::on(&letter.message));
+        let letters = seen.response.outbox.iter().flat_map(|letter| Knob::on(&letter.message));
         met.borrow_mut().extend(letters.chain(Knob::in_reply(&seen.response.reply)).map(|knob| Posted {
             label: knob.label,
             member: reader.name.into(),
@@ -201,7 +201,7 @@ fn play(table: &Table) -> Vec<Posted> {
     run(gm, "/campaign purge campaign:Our AIF campaign");
 
     // These take a long list to come by.
-    let topic = fatekeeper::rules::engine::Token::of(&ann.complete("help", &[("topic", "(career")])[0]);
+    let topic = fatekeeper::rules::procedure::Token::of(&ann.complete("help", &[("topic", "(career")])[0]);
     let mut met = met.take();
     let anya = met.iter().find_map(|control| control.id.split_once("\"Retire\":")).unwrap().1;
     let cato = Knob::on(cato.message()).pop().unwrap().id;
@@ -228,7 +228,7 @@ fn play(table: &Table) -> Vec<Posted> {
 fn write_the_fixtures() {
     let folder = tempfile::tempdir().unwrap();
     let database = folder.path().join("table.db");
-    let met = play(&Table::open(Location::File(database.clone()), Chance::seeded(1)));
+    let met = play(&Table::open(Location::File(database.clone()), DiceSource::seeded(1)));
     backup(&database, &fixture(DATABASE)).unwrap();
     let mut kinds = BTreeMap::new();
     for control in met.into_iter().rev() {
@@ -243,5 +243,5 @@ fn write_the_fixtures() {
     let is_missing = |(_, name): &(_, &str)| kinds.keys().all(|kind| !kind.contains(&format!("\"{name}\"")));
     assert_eq!(all_variants().filter(is_missing).collect::<Vec<_>>(), []);
     let lines = kinds.values().map(|control| serde_json::to_string(control).unwrap());
-    fs::write(fixture(CONTROLS), format!("[\n{}\n]\n", fatekeeper::text::list(lines, ",\n"))).unwrap();
+    fs::write(fixture(CONTROLS), format!("[\n{}\n]\n", itertools::join(lines, ",\n"))).unwrap();
 }

@@ -173,20 +173,20 @@ fn an_npcs_figures_and_the_gms_count_of_rolls_are_never_posted() {
     gm.run("/gm npc name:Cultist");
     gm.run("/gm set character:Cultist field:WS value:777");
     gm.run("/gm set character:Cultist field:I value:888");
-    table.load(Stream::Open, &[50, 11]);
+    table.load(Stream::Public, &[50, 11]);
     let check = gm.run("/check stat:WS character:Anya against:Cultist").private().says("777");
     gm.press(check.message(), "Reveal")
         .public()
         .omits("777")
         .omits("hidden roll")
         .says("WS against Cultist: ❌ Loses\n");
-    table.load(Stream::Open, &[11]);
+    table.load(Stream::Public, &[11]);
     gm.run("/check stat:WS character:Cultist visibility:everyone")
         .public()
         .omits("777")
         .omits("766")
         .says("Success");
-    table.load(Stream::Open, &[11]);
+    table.load(Stream::Public, &[11]);
     gm.run("/roll d100<=WS character:Cultist visibility:everyone").public().omits("777").says("11 ✅");
     gm.run("/odds d100<=WS-700 character:Cultist show:true").private();
     ann.run("/history").omits("777").omits(" by ");
@@ -202,7 +202,7 @@ fn only_the_buyer_sees_a_purchases_check() {
     let table = Table::playing("d20-40k", "open");
     let [gm, ann] = table.seats(["gm", "ann"]);
     gm.run("/gm money character:Anya amount:10");
-    table.load(Stream::Open, &[19, 1, 1]);
+    table.load(Stream::Public, &[19, 1, 1]);
     let bought = ann.run("/gear buy item:Bolt Pistol").private().says("DC 22").says("19");
     assert_eq!(posted_in(&bought, HOME.0), "**Anya**: Bought Bolt Pistol");
 }

@@ -197,7 +197,7 @@ fn a_failed_purchase_is_logged_and_stands_until_a_gm_or_the_sessions_end_lifts_i
     gm.run(&format!("/gm money character:Anya amount:{}", 30 - gm.balance("Anya", "money")));
     gm.run("/gm money character:Anya amount:-25");
     let fail = || {
-        table.load(Stream::Open, &[1]);
+        table.load(Stream::Public, &[1]);
         let failed = ann.run("/gear buy item:Bolt Pistol").says("Could not get").done();
         ann.run("/gear buy item:bolt pistol quantity:1").refused("tried for Bolt Pistol already");
         failed
@@ -289,7 +289,7 @@ fn a_character_that_someone_else_made_survives_its_players_erasure() {
 fn others_records_stay_whole_when_a_member_erases() {
     let table = Table::playing("imperium", "open");
     let [gm, ann, bob, dan] = table.seats(["gm", "ann", "bob", "dan"]);
-    table.load(Stream::Open, &[1, 100]);
+    table.load(Stream::Public, &[1, 100]);
     let hidden = ann.run("/check stat:WS against:Boris visibility:me");
     gm.run("/gm xp character:Anya amount:70 reason:Held the door");
     gm.run("/gm set character:Anya field:Background value:A clerk reason:Agreed");

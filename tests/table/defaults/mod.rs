@@ -23,9 +23,8 @@ fn back_room(table: &Table) -> Seat<'_> {
 /// What was posted in a channel.
 #[track_caller]
 fn posted_in(seen: &Seen, channel: u64) -> String {
-    let letter =
-        seen.response.letters.iter().find(|letter| letter.to == Address::Channel(ChannelId(channel)));
-    render(&letter.unwrap_or_else(|| panic!("nothing in {channel}: {:?}", seen.response.letters)).message)
+    let letter = seen.response.outbox.iter().find(|letter| letter.to == Address::Channel(ChannelId(channel)));
+    render(&letter.unwrap_or_else(|| panic!("nothing in {channel}: {:?}", seen.response.outbox)).message)
 }
 
 fn file(seen: &Seen) -> String {

@@ -1,7 +1,7 @@
 //! What the table is shown is what happened.
 
 use fatekeeper::chat::{Arg, Input, Reply, Tone};
-use fatekeeper::commands::{Chance, Stream};
+use fatekeeper::commands::{DiceSource, Stream};
 use fatekeeper::store::Location;
 
 use super::{back_room, posted_in};
@@ -13,7 +13,7 @@ fn a_requests_failures_look_like_failures() {
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     let request = gm.run("/gm request stat:I modifier:-45");
     let [_, last] = [ann, bob].map(|player| {
-        table.load(Stream::Open, &[98]);
+        table.load(Stream::Public, &[98]);
         player.press(request.posted().unwrap(), "Roll")
     });
     let card = last.message().card.clone().unwrap();
@@ -54,7 +54,7 @@ fn decimals_break_ties_in_initiative() {
         style.map(|style| gm.run(&format!("/macro style style:{style}")));
         gm.run("/initiative start");
         for (name, dice, tiebreak) in [("Slow", "15.2", 6), ("Quick", "15.8", 1), ("Last", "1d1-1.5", 1)] {
-            table.load(Stream::Open, &[tiebreak, tiebreak]);
+            table.load(Stream::Public, &[tiebreak, tiebreak]);
             gm.run(&format!("/initiative add name:{name} dice:{dice}")).done();
         }
         // Avrae and Dice Maiden round a total towards zero.
@@ -153,7 +153,7 @@ fn a_second_press_says_what_the_first_did() {
 fn a_stored_sheet_that_cannot_be_read_is_our_fault() {
     let folder = tempfile::tempdir().unwrap();
     let (database, log) = (folder.path().join("bot.db"), folder.path().join("log"));
-    let table = Table::open(Location::File(database.clone()), Chance::seeded(1));
+    let table = Table::open(Location::File(database.clone()), DiceSource::seeded(1));
     let ann = table.seat("ann");
     table.seat("gm").run("/campaign create name:Hive system:imperium");
     ann.run("/character create name:Anya method:quick");
@@ -166,7 +166,7 @@ fn a_stored_sheet_that_cannot_be_read_is_our_fault() {
     let request = ann.request(Input::Command { path: "sheet".into(), args });
     let id = request.id;
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-    let Reply::Private(reply) = runtime.block_on(table.keeper.handle(request)).reply else {
+    let Reply::Private(reply) = runtime.block_on(table.app.handle(request)).reply else {
         panic!("not private")
     };
     let (reply, log) = (render(&reply), std::fs::read_to_string(log).unwrap());

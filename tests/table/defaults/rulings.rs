@@ -75,7 +75,7 @@ fn a_derived_value_can_be_its_own_bonus() {
     gm.press(gm.attach("campaign rules", "", RULES.as_bytes()).message(), "Use these rules");
     cat.run("/character create name:Kes method:quick").done();
     for stat in ["Stealth", "Dexterity"] {
-        table.load(Stream::Open, &[10]);
+        table.load(Stream::Public, &[10]);
         cat.run(&format!("/check stat:{stat}")).says("**12**");
     }
 }

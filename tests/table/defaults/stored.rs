@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fatekeeper::commands::Chance;
+use fatekeeper::commands::DiceSource;
 use fatekeeper::store::{Location, verify};
 use serde_json::{Value, json};
 
@@ -40,7 +40,7 @@ fn in_a_database() {
         UPDATE characters SET name = 'An' || char(8203) || 'ya', key = 'an' || char(8203) || 'ya'
             WHERE id IN (SELECT id FROM ours WHERE name = 'Boris');";
     rusqlite::Connection::open(&path).unwrap().execute_batch(played).unwrap();
-    is_safe(&Table::open(Location::File(path.clone()), Chance::seeded(7)));
+    is_safe(&Table::open(Location::File(path.clone()), DiceSource::seeded(7)));
     assert_eq!(verify(&path).unwrap().problems, [""; 0]);
 }
 
@@ -73,7 +73,7 @@ fn a_hidden_check_by_an_npc_is_revealed_without_its_figures() {
                    SELECT id FROM characters WHERE name = 'Guard' AND characters.campaign = rolls.campaign)
                WHERE visibility = 'blind' AND campaign = (SELECT id FROM campaigns WHERE system = 'imperium')";
     assert_eq!(rusqlite::Connection::open(&path).unwrap().execute(sql, CHECK).unwrap(), 1);
-    let (kept, moved) = (Table::open(Location::File(path), Chance::seeded(7)), Table::new());
+    let (kept, moved) = (Table::open(Location::File(path), DiceSource::seeded(7)), Table::new());
     import(moved.seat("gm"), |file| {
         let roll = &mut file["rolls"][1];
         (roll["character"], roll["summary"], roll["text"]) = (json!(3), json!(CHECK[0]), json!(CHECK[1]));

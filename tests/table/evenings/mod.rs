@@ -13,7 +13,7 @@ mod scenes;
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use fatekeeper::chat::{Arg, Input, Reply, Style, Suggestion};
+use fatekeeper::chat::{Arg, ButtonStyle, Input, Reply, Suggestion};
 use fatekeeper::commands::Stream;
 
 use crate::harness::{Seat, Seen, Table, buttons};
@@ -105,7 +105,7 @@ impl Evening {
     }
 
     fn load(&self, faces: &[u32]) {
-        self.table.load(Stream::Open, faces);
+        self.table.load(Stream::Public, faces);
     }
 
     /// Anya's check, with these dice.
@@ -225,7 +225,7 @@ impl Evening {
                 }
                 (Some((_, values)), None) => seat.press(message, values[0]),
                 (None, _) => {
-                    let main = buttons(message).find(|button| button.style == Style::Main);
+                    let main = buttons(message).find(|button| button.style == ButtonStyle::Main);
                     seat.press(message, main.map_or("Approve", |button| &button.label))
                 }
             };

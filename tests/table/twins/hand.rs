@@ -98,5 +98,5 @@ pub fn is_refusal(response: &Response) -> bool {
     let warns = |message: &Message| message.text.starts_with('⚠') && message.file.is_none();
     matches!(&response.reply, Reply::Private(message) if warns(message))
         && !response.changed
-        && response.letters.is_empty()
+        && response.outbox.is_empty()
 }

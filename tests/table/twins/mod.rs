@@ -26,7 +26,7 @@ enum Secret {
     /// Secret fate, NPCs, the GM's hidden rolls, the handling of fate requests, and every secret die.
     GmsOwn,
     /// The XP and money that Ann's characters hold.
-    Purse,
+    OwnerBalances,
     /// The rolls that Ann makes to `me`.
     PrivateRolls,
     /// What the GM types in a channel or a thread that the players can't see.
@@ -41,7 +41,7 @@ impl Secret {
     fn insiders(self) -> &'static [&'static str] {
         match self {
             Self::GmsOwn | Self::BackRoom | Self::UntoldReasons | Self::NpcStory => &["gm"],
-            Self::Purse => &["gm", "ann"],
+            Self::OwnerBalances => &["gm", "ann"],
             Self::PrivateRolls => &["ann"],
         }
     }
@@ -162,7 +162,7 @@ fn nothing_that_a_player_gets_depends_on_the_gms_secrets() {
 
 #[test]
 fn nothing_that_another_player_gets_depends_on_unspent_xp_or_money() {
-    prove(Secret::Purse, TURNS / 2);
+    prove(Secret::OwnerBalances, TURNS / 2);
 }
 
 #[test]

@@ -1,15 +1,13 @@
 //! What is done in one world and not in the other.
 
-use fatekeeper::chat::Reply;
-use fatekeeper::chat::{Arg, Input};
+use fatekeeper::chat::{Arg, Input, Reply};
 use fatekeeper::commands::{self, Command};
 use fatekeeper::views::action::{Action, Anywhere, AtTable, ForGm, Move};
 
 use super::Secret;
 use super::hand::{Hand, Knob};
 use super::typist::{NAMES, Typist, fill, rows};
-use super::worlds::BACK_ROOMS;
-use super::worlds::{Worlds, said};
+use super::worlds::{BACK_ROOMS, Worlds, said};
 use crate::harness::{HOME, Seat, Seen};
 
 /// With these a GM shows an NPC to the table on purpose. A fate request would take a place in the inbox, whose
@@ -18,7 +16,7 @@ const TELLING_COMMANDS: [&str; 3] = ["gm give", "initiative join", "fate spend"]
 const TELLING_OPTIONS: [&str; 4] = ["show", "visibility", "to", "campaign"];
 
 /// One world's turn to do things in secret.
-pub struct Aside<'a> {
+pub struct Background<'a> {
     pub worlds: &'a Worlds,
     pub world: usize,
     pub hand: &'a mut Hand,
@@ -30,12 +28,12 @@ pub struct Aside<'a> {
     pub changes: usize,
 }
 
-impl<'a> Aside<'a> {
+impl<'a> Background<'a> {
     /// `character` is the one of Ann's whose purse may differ.
     pub fn act(&mut self, character: &str) {
         match self.worlds.secret {
             Secret::GmsOwn => self.as_gm(),
-            Secret::Purse => self.with_purse(character),
+            Secret::OwnerBalances => self.with_purse(character),
             Secret::PrivateRolls => self.roll_alone(),
             Secret::BackRoom => self.in_a_back_room(),
             Secret::UntoldReasons | Secret::NpcStory => panic!("those are done in both worlds"),

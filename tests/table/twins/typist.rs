@@ -1,7 +1,7 @@
 //! Fills in any command from its definition alone, and any form.
 
 use fatekeeper::chat::{Arg, Args, Form, Input, NamedChannel, Reply, Upload};
-use fatekeeper::commands::{Command, Kind, Param};
+use fatekeeper::commands::{Command, Param, ParamKind};
 use fatekeeper::ids::ChannelId;
 
 use super::hand::Hand;
@@ -36,7 +36,8 @@ impl Typist<'_> {
         let mut args: Args =
             fixed.iter().map(|&(name, text)| (name.into(), Arg::Text(text.into()))).collect();
         for param in command.params() {
-            let aimed = self.quarry.is_some() && matches!(param.kind, Kind::Suggested { .. } | Kind::Member);
+            let aimed = self.quarry.is_some()
+                && matches!(param.kind, ParamKind::Suggested { .. } | ParamKind::Member);
             let odds = if aimed {
                 1
             } else if example(command, param).is_some() {
@@ -56,12 +57,12 @@ impl Typist<'_> {
     fn arg(&mut self, command: &Command, param: &Param, earlier: &Args) -> Option<Arg> {
         let (example, hand) = (example(command, param), &mut *self.hand);
         Some(match param.kind {
-            Kind::Text { .. } => Arg::Text(match example {
+            ParamKind::Text { .. } => Arg::Text(match example {
                 Some(example) if !hand.one_in(3) => example.into(),
                 _ if param.name == "name" => hand.pick(&NAMES).into(),
                 _ => hand.pick(&WORDS).into(),
             }),
-            Kind::Suggested { .. } => {
+            ParamKind::Suggested { .. } => {
                 let probe =
                     (self.probes && self.quarry.is_none() && hand.one_in(6)).then(|| hand.pick(&PROBES));
                 let typed = (param.name.to_owned(), Arg::Text(probe.unwrap_or_default().into()));
@@ -76,21 +77,21 @@ impl Typist<'_> {
                 let known = probe.or(dice).or(quarry).map(String::from).or_else(|| hand.any(&rows));
                 Arg::Text(known.or(example.filter(|_| self.probes).map(String::from))?)
             }
-            Kind::OneOf(_) => Arg::Text(hand.pick(&param.choices()).1.into()),
-            Kind::Integer { least, most } => {
+            ParamKind::OneOf(_) => Arg::Text(hand.pick(&param.choices()).1.into()),
+            ParamKind::Integer { least, most } => {
                 let fitting: Vec<_> =
                     NUMBERS.into_iter().filter(|number| (least..=most).contains(number)).collect();
                 Arg::Integer(hand.any(&fitting).unwrap_or(least))
             }
-            Kind::Flag => Arg::Flag(!hand.one_in(3)),
-            Kind::Member if self.quarry.is_some() => Arg::Member(member("ann")),
-            Kind::Member => Arg::Member(member(hand.pick(self.members))),
-            Kind::Channel => Arg::Channel(NamedChannel {
+            ParamKind::Flag => Arg::Flag(!hand.one_in(3)),
+            ParamKind::Member if self.quarry.is_some() => Arg::Member(member("ann")),
+            ParamKind::Member => Arg::Member(member(hand.pick(self.members))),
+            ParamKind::Channel => Arg::Channel(NamedChannel {
                 id: hand.pick(&self.channels),
                 is_forum: false,
                 is_writable: true,
             }),
-            Kind::File { .. } => {
+            ParamKind::File { .. } => {
                 // A file is named after the command that it came from, and suits that command's family best.
                 let mut suited = self.files.to_vec();
                 suited.retain(|file| file.name.starts_with(command.family()));

@@ -4,10 +4,9 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fatekeeper::chat::{Address, Input, Letter, Message, Place, Reply};
-use fatekeeper::commands::{Chance, Stream};
-use fatekeeper::ids::ChannelId;
-use fatekeeper::ids::RequestId;
+use fatekeeper::chat::{Address, Input, Message, OutboxMessage, Place, Reply};
+use fatekeeper::commands::{DiceSource, Stream};
+use fatekeeper::ids::{ChannelId, RequestId};
 use fatekeeper::store::Location;
 
 use super::Secret;
@@ -47,7 +46,7 @@ struct Heard<'a> {
     changed: bool,
     panel: Option<RequestId>,
     follow_up: Option<&'a Message>,
-    letters: Vec<&'a Letter>,
+    letters: Vec<&'a OutboxMessage>,
 }
 
 pub struct Worlds {
@@ -69,8 +68,9 @@ impl Worlds {
             .try_init();
         let veiled = Arc::new(AtomicBool::new(false));
         let tables = [1_000, 2_000].map(|offset| {
-            let (alike, own, veiled) = (Chance::seeded(seed), Chance::seeded(seed + offset), veiled.clone());
-            let chance = Chance::new(move |request, stream| {
+            let (alike, own, veiled) =
+                (DiceSource::seeded(seed), DiceSource::seeded(seed + offset), veiled.clone());
+            let chance = DiceSource::new(move |request, stream| {
                 let differs = stream == Stream::Secret && veiled.load(Ordering::Relaxed);
                 if differs { &own } else { &alike }.dice(request, stream)
             });
@@ -134,7 +134,7 @@ impl Worlds {
             Reply::Update(_) => in_public,
             _ => false,
         };
-        let escapes = |letter: &&Letter| match letter.to {
+        let escapes = |letter: &&OutboxMessage| match letter.to {
             Address::Member(reader) => insiders.iter().all(|name| reader != member(name).id),
             Address::Channel(channel) | Address::Message(channel, _) => !BACK_ROOMS.contains(&channel),
         };
@@ -143,7 +143,7 @@ impl Worlds {
             changed: outsider && response.changed,
             panel: response.panel.filter(|_| is_seen),
             follow_up: seen.follow_up.as_ref().filter(|_| outsider),
-            letters: response.letters.iter().filter(escapes).collect(),
+            letters: response.outbox.iter().filter(escapes).collect(),
         }
     }
 }

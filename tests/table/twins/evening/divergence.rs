@@ -3,7 +3,7 @@
 use super::{Evening, Met};
 use crate::twins::Secret;
 use crate::twins::backstage::Backstage;
-use crate::twins::secrets::Aside;
+use crate::twins::secrets::Background;
 
 impl Evening<'_> {
     /// The GM undoes the same shared change in both worlds, whatever its number is in each.
@@ -57,7 +57,7 @@ impl Evening<'_> {
             return;
         }
         let mut character = String::new();
-        if self.worlds.secret == Secret::Purse {
+        if self.worlds.secret == Secret::OwnerBalances {
             let Some(own) = self.hand.any(&self.worlds.seat("ann").complete("advance", &[("character", "")]))
             else {
                 return;
@@ -72,9 +72,9 @@ impl Evening<'_> {
         let (world, acts) = (self.hand.below(2), 1 + self.hand.below(3));
         let (worlds, undoable) = (&self.worlds, &self.secret_changes[world]);
         let mut aside =
-            Aside { worlds, world, hand: &mut self.hand, undoable, knobs: Vec::new(), changes: 0 };
+            Background { worlds, world, hand: &mut self.hand, undoable, knobs: Vec::new(), changes: 0 };
         (0..acts).for_each(|_| aside.act(&character));
-        let (Aside { knobs, changes, .. }, by) = (aside, worlds.seat("gm").into());
+        let (Background { knobs, changes, .. }, by) = (aside, worlds.seat("gm").into());
         self.tally.secret_changes += changes;
         for knob in knobs {
             self.keep(Met { knob, by, in_public: false, stolen: true });

@@ -104,7 +104,7 @@ impl<'a> Evening<'a> {
             self.part_at_zero();
         }
         let name = match self.worlds.secret {
-            Secret::Purse => "bob",
+            Secret::OwnerBalances => "bob",
             Secret::PrivateRolls => "gm",
             _ => "ann",
         };
@@ -148,7 +148,7 @@ impl<'a> Evening<'a> {
             ("gm", "gm undo") => self.undo(),
             // These hand the secret to someone else.
             ("gm", "campaign add-gm") => {}
-            ("gm", "gm give") if self.worlds.secret == Secret::Purse => {}
+            ("gm", "gm give") if self.worlds.secret == Secret::OwnerBalances => {}
             // Drawing its chart takes as long as a hundred other turns.
             (_, "odds") if self.tally.of("odds").worked > 5 => {}
             _ => self.type_in(name, command, quarry),
@@ -227,7 +227,7 @@ impl<'a> Evening<'a> {
         if self.worlds.secret == Secret::PrivateRolls && actor.name == "ann" {
             self.counted.insert(RequestId(self.worlds.last.get()));
         }
-        for letter in &seen.response.letters {
+        for letter in &seen.response.outbox {
             let reader = CAST.into_iter().find(|name| letter.to == Address::Member(member(name).id));
             let by = match (letter.to, reader) {
                 (Address::Channel(channel) | Address::Message(channel, _), _) => {

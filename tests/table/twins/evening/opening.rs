@@ -2,7 +2,7 @@
 
 use fatekeeper::dice::Style;
 use fatekeeper::ids::{CampaignId, CharacterId, RequestId};
-use fatekeeper::rules::engine::Token;
+use fatekeeper::rules::procedure::Token;
 use fatekeeper::views::action::{Action, Anywhere, AtTable};
 
 use super::{Evening, Met};

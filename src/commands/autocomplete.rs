@@ -1,0 +1,182 @@
+//! Autocomplete. It sees exactly what the command itself would.
+
+use itertools::join;
+
+use super::campaign::handover;
+use super::character::create;
+use super::frame::answer::{Answer, Outcome};
+use super::frame::authority::require_gm;
+use super::frame::context::Context;
+use super::frame::definition::{Command, Handler};
+use super::frame::failure::Result;
+use super::frame::labels::{campaign_labels, explained, row, value_of};
+use super::frame::param::{ParamKind, Suggestions};
+use super::help;
+use super::ops::{fights, lookup, properties, rolls};
+use crate::chat::Suggestion;
+use crate::dice::Names;
+use crate::limits::discord as most;
+use crate::rules::names;
+use crate::store::access::Viewer;
+use crate::store::characters::{CharacterSummary, Status};
+use crate::store::{campaigns, changes, characters, drafts, macros, panels};
+use crate::{text, views};
+
+pub fn complete(ctx: &Context, command: &Command, focused: &str) -> Outcome {
+    let Some(ParamKind::Suggested { source, .. }) =
+        command.params().find(|param| param.name == focused).map(|param| param.kind)
+    else {
+        return Ok(Answer::Suggest(Vec::new()));
+    };
+    let typed = text::shorten(ctx.args.raw(focused).unwrap_or_default(), most::CHOICE_TEXT);
+    let viewer = match command.handler {
+        _ if source == Suggestions::RunCampaigns => None,
+        Handler::Gm(_) | Handler::GmAnyState(_) => {
+            let viewer = ctx.gm_campaign(false)?;
+            require_gm(&viewer)?;
+            Some(viewer)
+        }
+        _ => ctx.viewer_here()?,
+    };
+    let rows = match source {
+        Suggestions::Dice => dice(ctx, viewer.as_ref(), &typed)?,
+        _ => text::matching(&typed, rows(ctx, viewer.as_ref(), source)?, |row| &row.label),
+    };
+    let usable = rows.into_iter().filter(|row| (1..=most::CHOICE_TEXT).contains(&text::width(&row.value)));
+    let fitted = |Suggestion { label, value }| {
+        let label = text::shorten(&label, most::CHOICE_TEXT);
+        // A cut that reaches the value would leave a label that finds nothing.
+        let is_whole = source == Suggestions::Changes || value_of(&label) == value_of(&value);
+        Suggestion { label: if is_whole { label.into() } else { value.clone() }, value }
+    };
+    Ok(Answer::Suggest(usable.take(most::CHOICES).map(fitted).collect()))
+}
+
+fn rows(ctx: &Context, viewer: Option<&Viewer>, source: Suggestions) -> Result<Vec<Suggestion>> {
+    let db = ctx.db;
+    let campaign_rows =
+        |campaigns| campaign_labels(campaigns).into_iter().map(|(label, _)| row(label)).collect();
+    Ok(match (source, viewer) {
+        (Suggestions::RunCampaigns, _) => campaign_rows(campaigns::run_by(db, ctx.me, ctx.place.server)?),
+        (Suggestions::ServerCampaigns, _) => campaign_rows(handover::claimable(ctx)?),
+        (Suggestions::Help, _) => help::subjects(ctx, viewer)?.into_iter().map(row).collect(),
+        (Suggestions::Macros, _) => {
+            macros::all(db, ctx.me)?.into_iter().map(|saved| explained(saved.name, &saved.dice)).collect()
+        }
+        (Suggestions::Combatants, _) => {
+            let campaign = ctx.live_viewer()?.map(|viewer| viewer.campaign.id);
+            let order = panels::fight(db, campaign, ctx.place.channel)?
+                .into_iter()
+                .flat_map(|fight| fight.state.order);
+            fights::labels(&order.collect::<Vec<_>>()).into_iter().map(row).collect()
+        }
+        (_, Some(viewer)) => campaign_rows_for(ctx, viewer, source)?,
+        (_, None) => Vec::new(),
+    })
+}
+
+fn campaign_rows_for(ctx: &Context, viewer: &Viewer, source: Suggestions) -> Result<Vec<Suggestion>> {
+    let (db, campaign) = (ctx.db, &viewer.campaign);
+    let rulebook = || ctx.rulebook(campaign);
+    Ok(match source {
+        Suggestions::Characters | Suggestions::Own | Suggestions::Party => {
+            let mut all = characters::list(db, viewer)?;
+            all.retain(|character| source != Suggestions::Own || viewer.owned(character).is_some());
+            all.sort_by_key(|character| character.status != Status::Alive);
+            let party = (source == Suggestions::Party)
+                .then(|| explained(names::PARTY, "every living player character"));
+            let status = |character: &CharacterSummary| {
+                if character.status == Status::Alive { "" } else { character.status.into() }
+            };
+            party
+                .into_iter()
+                .chain(
+                    lookup::labels(&all)
+                        .into_iter()
+                        .zip(&all)
+                        .map(|(label, character)| explained(label, status(character))),
+                )
+                .collect()
+        }
+        Suggestions::Drafts => {
+            let own = drafts::owned_by(db, campaign.id, ctx.me)?;
+            own.iter().rev().filter_map(create::label).map(row).collect()
+        }
+        Suggestions::Stats => {
+            // A GM asking the party has no character of their own, so anyone's sheet gives the names.
+            let anyone = || characters::party(db, campaign.id).map(|mut party| party.pop());
+            let Some(character) =
+                lookup::chosen(ctx, viewer).map_or_else(|_| anyone(), |own| Ok(Some(own)))?
+            else {
+                return Ok(Vec::new());
+            };
+            rulebook()?
+                .open(campaign, &lookup::load(db, viewer, character.id)?)?
+                .stats()
+                .into_iter()
+                .map(row)
+                .collect()
+        }
+        Suggestions::Opposing => {
+            let opponent =
+                lookup::load(db, viewer, lookup::find(db, viewer, &ctx.args.required("against")?)?.id)?;
+            rulebook()?.open(campaign, &opponent)?.values().into_iter().map(|(name, _)| row(name)).collect()
+        }
+        Suggestions::Fields(editor) => {
+            let fields =
+                properties::fields(&*rulebook()?, campaign, &lookup::load_chosen(ctx, viewer)?, editor)?;
+            fields.into_iter().map(|field| explained(field.name, &text::one_line(&field.value))).collect()
+        }
+        Suggestions::Gear => {
+            lookup::load_chosen(ctx, viewer)?.gear.items().iter().map(|item| row(&item.name)).collect()
+        }
+        Suggestions::Topics(role) => {
+            let rulebook = rulebook()?;
+            rulebook
+                .topics()
+                .iter()
+                .filter(|topic| topic.role == role)
+                .map(|topic| row(&topic.name))
+                .collect()
+        }
+        Suggestions::Changes => {
+            let (rulebook, latest) =
+                (rulebook()?, changes::latest(db, require_gm(viewer)?, 0, most::CHOICES)?);
+            let standing = latest.iter().filter(|change| {
+                change.undone_by.is_none() && change.header.kind != changes::ChangeKind::Erasure
+            });
+            let described = |change| views::changes::describe(rulebook.terms(), change);
+            standing
+                .map(|change| Suggestion { label: described(change), value: change.number.to_string() })
+                .collect()
+        }
+        _ => Vec::new(),
+    })
+}
+
+/// What was typed comes first, so that Enter rolls exactly that. Then its last word, completed.
+fn dice(ctx: &Context, viewer: Option<&Viewer>, typed: &str) -> Result<Vec<Suggestion>> {
+    if typed.ends_with('…') {
+        return Ok(Vec::new());
+    }
+    let character = viewer.and_then(|viewer| lookup::chosen(ctx, viewer).ok());
+    let glossary = rolls::glossary(ctx, viewer, character.as_ref())?;
+    let (start, word) =
+        typed.split_at(typed.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '_').len());
+    let value_due = start.trim_end().chars().last().is_none_or(|last| "+-*/(<>=,;{".contains(last));
+    let macros = glossary.macros().map(|saved| saved.name.clone());
+    let values = glossary.values().filter(|_| !start.is_empty()).filter_map(|(name, _)| {
+        let spelled =
+            join(name.split(|letter: char| !letter.is_alphanumeric()).filter(|part| !part.is_empty()), "_");
+        glossary.value(&spelled).map(|_| spelled)
+    });
+    let names =
+        text::matching(&word.replace('_', " "), macros.chain(values).filter(|_| value_due), |name| name);
+    // A member goes on typing after these, so a label holds nothing but the dice.
+    let completed = names.into_iter().map(|name| row(format!("{start}{name}")));
+    Ok((!typed.trim().is_empty())
+        .then(|| row(typed))
+        .into_iter()
+        .chain(completed.filter(|row| row.value != typed))
+        .collect())
+}

@@ -1,0 +1,13 @@
+//! What a player does with a character.
+
+pub mod advance;
+pub mod create;
+pub mod damage;
+pub mod drafts;
+pub mod edit;
+pub mod fate;
+pub mod files;
+pub mod gear;
+pub mod list;
+pub mod pay;
+pub mod sheet;

@@ -1,0 +1,7 @@
+//! Rolls, checks and odds.
+
+pub mod ambiguity;
+pub mod check;
+pub mod history;
+pub mod macros;
+pub mod roll;

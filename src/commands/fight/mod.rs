@@ -1,0 +1,3 @@
+//! Fights.
+
+pub mod initiative;

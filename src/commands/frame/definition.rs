@@ -1,0 +1,79 @@
+//! The one definition of each command. Discord's registration, the terminal's parser, `/help` and the docs'
+//! command reference are all made from it.
+
+use super::answer::{Outcome, PrivateAnswer};
+use super::context::Context;
+use super::failure::Result;
+use super::param::{Param, Suggestions};
+use crate::ids::ServerId;
+use crate::store::access::{Gm, Viewer};
+
+pub struct Command {
+    /// Its words, such as `gm fate spend`.
+    pub path: &'static str,
+    pub about: &'static str,
+    /// A whole line, as a member would type it.
+    pub example: &'static str,
+    pub options: &'static [Param],
+    pub handler: Handler,
+}
+
+pub type GmHandler = fn(&mut Context, Gm) -> Result<PrivateAnswer>;
+
+/// What runs a command. Its arguments are the proof of who may.
+#[derive(Clone, Copy)]
+pub enum Handler {
+    /// Anyone, anywhere, also as a user-installed app.
+    Anywhere(fn(&mut Context) -> Outcome),
+    /// Anyone, in a server or a direct message with the bot.
+    Personal(fn(&mut Context) -> Outcome),
+    /// Anyone in a server, with or without a campaign.
+    Server(fn(&mut Context, ServerId) -> Outcome),
+    /// Anyone where a campaign is played.
+    Table(fn(&mut Context, &Viewer) -> Outcome),
+    /// A GM, who can be answered only in private.
+    Gm(GmHandler),
+    /// The same, also for a campaign that is archived, deleted or without a channel.
+    GmAnyState(GmHandler),
+}
+
+/// Who gets as far as a command's handler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Authority {
+    Anyone,
+    /// Anyone in one of a campaign's channels.
+    Table,
+    Gm,
+}
+
+const CAMPAIGN: Param =
+    Param::suggested("campaign", "Which one, if not this channel's", Suggestions::RunCampaigns);
+
+impl Command {
+    /// Required ones come first.
+    pub fn params(&self) -> impl Iterator<Item = &'static Param> + use<> {
+        self.options.iter().chain((self.authority() == Authority::Gm).then_some(&CAMPAIGN))
+    }
+
+    pub fn authority(&self) -> Authority {
+        match self.handler {
+            Handler::Anywhere(_) | Handler::Personal(_) | Handler::Server(_) => Authority::Anyone,
+            Handler::Table(_) => Authority::Table,
+            Handler::Gm(_) | Handler::GmAnyState(_) => Authority::Gm,
+        }
+    }
+
+    /// The first of its words.
+    pub fn family(&self) -> &'static str {
+        self.path.split_once(' ').map_or(self.path, |(first, _)| first)
+    }
+
+    pub fn needs_server(&self) -> bool {
+        !matches!(self.handler, Handler::Anywhere(_) | Handler::Personal(_)) && self.family() != "gm"
+    }
+
+    /// Whether it works as a user-installed app.
+    pub fn is_user_installable(&self) -> bool {
+        matches!(self.handler, Handler::Anywhere(_))
+    }
+}

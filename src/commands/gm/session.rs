@@ -1,0 +1,133 @@
+//! `/gm session`: an evening's XP, previewed and then awarded in one change.
+
+use crate::commands::frame::answer::PrivateAnswer;
+use crate::commands::frame::context::Context;
+use crate::commands::frame::definition::{Command, Handler};
+use crate::commands::frame::failure::{Result, stale};
+use crate::commands::frame::param::Param;
+use crate::commands::ops::awards::{Award, award};
+use crate::commands::ops::lookup;
+use crate::ids::{CharacterId, RequestId};
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::store::access::Gm;
+use crate::store::changes::Told;
+use crate::store::characters::CharacterSummary;
+use crate::store::ledger::Pool;
+use crate::store::panels;
+use crate::store::panels::{Panel, SessionAwards};
+use crate::text::Plain;
+use crate::views::action::SessionMove;
+use crate::views::group::{session, session_form};
+use crate::views::{Private, action};
+use crate::{limits, text};
+
+pub const COMMANDS: &[Command] = &[Command {
+    path: "gm session",
+    about: "Award an evening's XP: set each amount, preview, confirm",
+    example: "/gm session amount:100 reason:Session 4",
+    options: &[
+        Param::integer("amount", "What each starts from. 100 by default", 1, limits::AMOUNT),
+        Param::reason("Why. Each player who gains sees it"),
+    ],
+    handler: Handler::Gm(begin),
+}];
+
+const USUAL: i64 = 100;
+
+fn begin(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
+    let (party, usual) = (lookup::party(ctx, gm)?, ctx.args.integer("amount").unwrap_or(USUAL));
+    // In a campaign too large for one table, the GM names who came rather than who didn't.
+    let present = party.iter().filter(|_| party.len() <= limits::discord::CHOICES);
+    let awards = present.map(|character| (character.id, usual)).collect();
+    let panel = ctx.panel(
+        Some(gm.campaign.id),
+        SessionAwards { usual, reason: ctx.args.reason(), awards, unread: None },
+    );
+    panels::save(ctx.db, &panel)?;
+    Ok(session(gm, ctx.rulebook(&gm.campaign)?.terms(), &panel, &party).into())
+}
+
+pub fn pressed(
+    ctx: &mut Context,
+    gm: Gm,
+    id: RequestId,
+    revision: u32,
+    step: SessionMove,
+) -> Result<PrivateAnswer> {
+    let panel: Option<Panel<SessionAwards>> = panels::get(ctx.db, gm.campaign.id, id)?;
+    let mut panel = panel.filter(|panel| panel.revision == revision).ok_or_else(stale)?;
+    let party = lookup::party(ctx, gm)?;
+    let mut problem = None;
+    match step {
+        SessionMove::OpenForm => return Ok(PrivateAnswer::form(session_form(gm, &panel, &party))),
+        SessionMove::Cancel => {
+            panels::remove(ctx.db, &panel)?;
+            return Ok(PrivateAnswer::refresh(Private::text("Cancelled. Nothing was awarded.")));
+        }
+        SessionMove::Confirm => {
+            panels::remove(ctx.db, &panel)?;
+            return confirm(ctx, gm, &panel.state, &party).map(PrivateAnswer::refresh);
+        }
+        SessionMove::Toggle => {
+            let SessionAwards { awards, usual, .. } = &mut panel.state;
+            for id in ctx.values.iter().filter_map(|value| action::decode::<CharacterId>(value)) {
+                if awards.extract_if(.., |(awarded, _)| *awarded == id).count() == 0 {
+                    awards.push((id, *usual));
+                }
+            }
+            panel.state.unread = None;
+        }
+        SessionMove::Submit => match read(ctx.value(), &party) {
+            Ok(awards) => (panel.state.awards, panel.state.unread) = (awards, None),
+            Err(refusal) => (problem, panel.state.unread) = (Some(refusal), Some(ctx.value().into())),
+        },
+    }
+    panel.revision += 1;
+    panels::save(ctx.db, &panel)?;
+    let preview = session(gm, ctx.rulebook(&gm.campaign)?.terms(), &panel, &party);
+    Ok(PrivateAnswer::refresh(match problem {
+        Some(Refusal(problem)) => {
+            preview.noting(&format!("⚠️ {} Press Change amounts to correct it.", Plain(&problem)))
+        }
+        None => preview,
+    }))
+}
+
+fn confirm(
+    ctx: &mut Context,
+    gm: Gm,
+    session: &SessionAwards,
+    party: &[CharacterSummary],
+) -> Result<Private> {
+    let share = |&(id, amount): &(CharacterId, i64)| {
+        Some((party.iter().find(|living| living.id == id)?.clone(), amount))
+    };
+    let shares: Option<Vec<_>> = session.awards.iter().map(share).collect();
+    let shares = shares.filter(|shares| !shares.is_empty());
+    let shares = shares.ok_or_else(|| {
+        refusal!("The party has changed since this preview, so nothing was awarded. Run /gm session again.")
+    })?;
+    award(ctx, gm, &Award { pool: Pool::Xp, shares: &shares, reason: &session.reason, told: Told::Player })
+}
+
+/// Reads `Name: 100` or `Name 100`, a line each. An amount of 0 leaves the character out.
+fn read(typed: &str, party: &[CharacterSummary]) -> Result<Vec<(CharacterId, i64)>, Refusal> {
+    let mut awards = Vec::new();
+    for line in typed.lines().map(text::one_line).filter(|line| !line.is_empty()) {
+        let quoted = text::shorten(&line, 100);
+        let bare = line.strip_suffix("XP").or(line.strip_suffix("xp")).unwrap_or(&line).trim_end();
+        let (name, digits) =
+            bare.rsplit_once([':', '=']).or_else(|| bare.rsplit_once(' ')).unwrap_or((bare, ""));
+        let amount = digits.trim().parse().ok().filter(|amount| (0..=limits::AMOUNT).contains(amount));
+        let amount = amount.ok_or_else(|| {
+            refusal!("\"{quoted}\" needs to end in a plain whole number, as in \"Name: 100\".")
+        })?;
+        let character = text::named("living character", name, party, |character| &character.name)?;
+        if awards.iter().any(|&(id, _)| id == character.id) {
+            refuse!("{} has two lines.", character.name);
+        }
+        awards.push((character.id, amount));
+    }
+    awards.retain(|&(_, amount)| amount > 0);
+    Ok(awards)
+}

@@ -1,0 +1,3 @@
+//! What belongs to a member, outside any campaign.
+
+pub mod mydata;

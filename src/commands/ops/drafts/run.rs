@@ -1,0 +1,96 @@
+//! One run of a procedure over a stored draft.
+
+use std::cell::OnceCell;
+
+use crate::commands::frame::context::Context;
+use crate::commands::frame::dice_source::Stream;
+use crate::commands::frame::failure::Result;
+use crate::rules::procedure;
+use crate::rules::procedure::{
+    Controller, LogLine, Question, Seat, Step, StepAnswer, Stop, Transcript, Turn,
+};
+use crate::store::access::Viewer;
+use crate::store::drafts;
+use crate::store::drafts::Draft;
+use crate::text;
+use crate::text::Plain;
+use crate::views::draft::title;
+use crate::views::markdown::{bold, mention};
+use crate::views::{Private, Public, inbox};
+
+/// Where a run left a draft.
+pub enum DraftProgress {
+    /// `for_gm` is what a GM needs to know to answer it, and the table may not.
+    Question {
+        log: Vec<LogLine>,
+        question: Box<Question>,
+        for_gm: String,
+    },
+    Created(Public),
+    Advanced(Private),
+    Dropped(Public),
+}
+
+/// Runs a procedure over a draft. One that finishes gives its result and log, and its draft is gone.
+///
+/// The procedure can leave in `for_gm` a line for whichever GM it asks.
+pub fn run<T>(
+    ctx: &mut Context,
+    viewer: &Viewer,
+    draft: &mut Draft,
+    answer: Option<StepAnswer>,
+    for_gm: &OnceCell<String>,
+    procedure: impl FnOnce(&mut Transcript) -> Step<T>,
+) -> Result<Result<(T, Vec<LogLine>), DraftProgress>> {
+    let campaign = &viewer.campaign;
+    let turn = Turn {
+        answer,
+        seat: if viewer.is_gm() { Seat::Gm } else { Seat::Player },
+        controller: Controller::Player,
+    };
+    let progress = procedure::run(draft.steps.clone(), turn, &mut *ctx.dice(Stream::Public), procedure);
+    let question = match progress.outcome {
+        Ok(result) => {
+            drafts::remove(ctx.db, campaign.id, draft.id)?;
+            return Ok(Ok((result, progress.log)));
+        }
+        Err(Stop::Refused(refusal)) => return Err(refusal.into()),
+        Err(Stop::Declined(seat)) => {
+            return drop_draft(ctx, viewer, draft, seat).map(|news| Err(DraftProgress::Dropped(news)));
+        }
+        Err(Stop::Waiting(question)) => question,
+    };
+    let for_gm = for_gm.get().cloned().unwrap_or_default();
+    let asked = || if question.help.is_empty() { question.title.clone() } else { question.help.clone() };
+    let waiting = (question.seat == Seat::Gm).then(asked);
+    if let Some(request) = waiting.as_ref().filter(|_| waiting != draft.waiting && !viewer.is_gm()) {
+        let what = format!("{}: {} {for_gm}", bold(title(draft)), Plain(request));
+        ctx.tell_gms(campaign.id, &inbox::notice(campaign, draft.owner, what.trim_end()))?;
+    }
+    if draft.revision == 0 || draft.steps != progress.steps || draft.waiting != waiting {
+        draft.asked_gm |= waiting.is_some();
+        (draft.steps, draft.waiting) = (progress.steps, waiting);
+        save(ctx, viewer, draft)?;
+    }
+    Ok(Err(DraftProgress::Question { log: progress.log, question, for_gm }))
+}
+
+pub fn save(ctx: &Context, viewer: &Viewer, draft: &mut Draft) -> Result<()> {
+    draft.revision += 1;
+    Ok(drafts::save(ctx.db, viewer.campaign.id, draft)?)
+}
+
+pub fn drop_draft(ctx: &mut Context, viewer: &Viewer, draft: &Draft, by: Seat) -> Result<Public> {
+    drafts::remove(ctx.db, viewer.campaign.id, draft.id)?;
+    let name = bold(&text::shorten(title(draft), 200));
+    let news = Public::text(match (by, draft.character()) {
+        (Seat::Gm, Some(_)) => format!("A GM declined {name}. Nothing was spent."),
+        (Seat::Player, Some(_)) => format!("{name} was not taken. Nothing was spent."),
+        (Seat::Gm, None) => format!("A GM declined {name}, {}'s character.", mention(draft.owner)),
+        (Seat::Player, None) => format!("{} discarded {name}.", mention(draft.owner)),
+    });
+    if draft.owner != ctx.me {
+        ctx.tell(viewer, draft.owner, news.clone().into())?;
+    }
+    Ok(news)
+}

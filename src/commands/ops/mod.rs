@@ -1,0 +1,19 @@
+//! Operations that several handlers share.
+
+pub mod awards;
+pub mod campaigns;
+pub mod changes;
+pub mod checks;
+pub mod drafts;
+pub mod fights;
+pub mod gear;
+pub mod imports;
+pub mod lookup;
+pub mod new_characters;
+pub mod notify;
+pub mod payments;
+pub mod properties;
+pub mod rolls;
+pub mod roster;
+pub mod settings;
+pub mod sheets;

@@ -1,0 +1,101 @@
+//! Storing a new character with its first ledger entries.
+
+use super::changes::{ChangeWriter, header};
+use super::lookup;
+use crate::commands::frame::context::Context;
+use crate::commands::frame::failure::Result;
+use crate::commands::frame::rules_cache::Rulebook;
+use crate::dice::{Dice, NoNames};
+use crate::ids::{CharacterId, MemberId};
+use crate::refusal::Refusal;
+use crate::rules::{Account, Created, FateMode, Game, Options, SheetContext, Terms, invent_name};
+use crate::store::access::Viewer;
+use crate::store::changes::{ChangeKind, NewEntry, Told};
+use crate::store::characters::{Character, CharacterSummary, Origin, Profile, Status};
+use crate::store::ledger::{Balances, Pool};
+use crate::store::{access, characters};
+use crate::{limits, views};
+
+/// The balances that a character from paper or from a file would start with, for the GM who approves it.
+pub fn claims(terms: &Terms, mode: FateMode, created: &Created) -> String {
+    let sum = |account| {
+        created
+            .postings
+            .iter()
+            .filter(|posting| posting.account == account)
+            .map(|posting| posting.amount)
+            .sum()
+    };
+    let [xp, money, fate] = [Account::Xp, Account::Money, Account::Fate].map(sum);
+    format!("It claims {}.", views::ledger::summary(terms, mode, Balances::Owner { xp, money, fate }))
+}
+
+/// An invented name that nobody has, or a blank if none turns up.
+pub fn free_name(dice: &mut dyn Dice, is_free: &dyn Fn(&str) -> bool) -> String {
+    std::iter::repeat_with(|| invent_name(dice)).take(50).find(|name| is_free(name)).unwrap_or_default()
+}
+
+/// What a new character has besides what the rules made.
+pub struct Identity {
+    pub id: CharacterId,
+    pub owner: Option<MemberId>,
+    pub name: String,
+    pub origin: Origin,
+    pub attempt: u32,
+}
+
+impl Identity {
+    pub fn embody(self, game: &dyn Game, options: &Options, created: &Created) -> Result<Character, Refusal> {
+        let Self { id, owner, name, origin, attempt } = self;
+        let summary = game.open(&created.sheet, SheetContext { options, gear: &created.gear })?.summary();
+        let listed = CharacterSummary { id, owner, name, status: Status::Alive, summary };
+        let (sheet, gear) = (created.sheet.clone(), created.gear.clone());
+        Ok(Character { listed, origin, attempt, sheet, gear, profile: Profile::default() })
+    }
+}
+
+/// Begins the change that holds new characters' first entries. It is their player's, whoever approved it.
+pub fn begin_creation<'a>(
+    ctx: &Context<'a>,
+    viewer: &Viewer,
+    owner: Option<MemberId>,
+) -> Result<ChangeWriter<'a>> {
+    let header = header(ctx, ChangeKind::Creation, Told::Nobody, "created");
+    ChangeWriter::begin(ctx, viewer, &header.asked_by(owner.unwrap_or(ctx.me)))
+}
+
+/// Stores a new character with its first entries. Secret points are rolled here, where no log sees them.
+pub fn enrol(
+    ctx: &Context,
+    viewer: &Viewer,
+    writer: &ChangeWriter,
+    rulebook: &Rulebook,
+    (character, created): (&Character, &Created),
+    secret_dice: &mut dyn Dice,
+) -> Result<()> {
+    let campaign = &viewer.campaign;
+    characters::insert(ctx.db, campaign.id, character)?;
+    writer.recording.introduce(character.id)?;
+    let owned = lookup::owned(viewer, character)?;
+    for posting in created.postings.iter().filter(|posting| posting.amount != 0) {
+        writer.post(rulebook.terms(), owned, posting.account, posting.amount, &posting.reason)?;
+    }
+    if campaign.fate == FateMode::Secret {
+        let points = secret_points(rulebook, viewer, character, secret_dice)?;
+        writer.recording.post(&NewEntry::new(character, Pool::SecretFate, points, "Starting fate"))?;
+    }
+    Ok(character
+        .owner
+        .map_or(Ok(()), |owner| access::set_active(ctx.db, campaign.id, owner, character.id))?)
+}
+
+/// A roll that fails counts as none, because an error would tell the player something about it.
+pub fn secret_points(
+    rulebook: &Rulebook,
+    viewer: &Viewer,
+    character: &Character,
+    dice: &mut dyn Dice,
+) -> Result<i64> {
+    let formula = rulebook.open(&viewer.campaign, character)?.secret_fate();
+    Ok(formula.roll(dice, &NoNames).map_or(0, |rolled| rolled.total().clamp(0, limits::FIGURE)))
+}

@@ -1,0 +1,161 @@
+//! What every roll shares: reading its dice, who sees it, and storing it.
+
+use super::lookup;
+use crate::commands::frame::answer::{Answer, Outcome};
+use crate::commands::frame::authority::no_campaign;
+use crate::commands::frame::context::Context;
+use crate::commands::frame::dice_source;
+use crate::commands::frame::dice_source::Stream;
+use crate::commands::frame::failure::Result;
+use crate::commands::frame::param::Param;
+use crate::dice::{Glossary, Luck, NoNames, Secrecy, Style, Tally, Throw};
+use crate::store::access::Viewer;
+use crate::store::characters::{CharacterSummary, Status};
+use crate::store::inbox_items::InboxKind;
+use crate::store::rolls::{Recipe, Roll, Room, Visibility};
+use crate::store::{inbox_items, macros, rolls};
+use crate::text;
+use crate::views::roll::RollView;
+
+/// The dice, with the word that could have hidden them meaning nothing.
+pub fn as_label(secrecy: &Secrecy) -> &str {
+    secrecy.labelled.as_ref().unwrap_or(&secrecy.without)
+}
+
+pub const VISIBILITY: Param = Param::one_of(
+    "visibility",
+    "everyone, only me, me and the GMs, or blind: only the GMs",
+    &["everyone", "me", "gm", "blind"],
+);
+
+/// The member's macros, and a character's values.
+pub fn glossary(
+    ctx: &Context,
+    viewer: Option<&Viewer>,
+    character: Option<&CharacterSummary>,
+) -> Result<Glossary> {
+    let macros = macros::all(ctx.db, ctx.me)?;
+    let Some(viewer) = viewer else { return Ok(Glossary::new([], macros)) };
+    let rulebook = ctx.rulebook(&viewer.campaign)?;
+    let values = character.map(|character| -> Result<_> {
+        Ok(rulebook.open(&viewer.campaign, &lookup::load(ctx.db, viewer, character.id)?)?.values())
+    });
+    Ok(Glossary::new(values.transpose()?.unwrap_or_default(), macros)
+        .with_usual_sides(rulebook.game.usual_sides()))
+}
+
+/// What a member's dice are read against.
+#[derive(Clone, Copy)]
+pub struct DiceReader<'a> {
+    pub viewer: Option<&'a Viewer>,
+    pub character: Option<&'a CharacterSummary>,
+    /// For dice that were read once before. Others are read in the member's own.
+    pub style: Option<Style>,
+    /// Nobody else will see them, so a word such as `secret` after them needs no question.
+    pub is_private: bool,
+}
+
+pub struct ParsedDice {
+    pub throw: Throw,
+    /// Ours, unless another made a difference.
+    pub style: Style,
+    /// It may name a value on an NPC's sheet.
+    pub has_npc_figures: bool,
+}
+
+impl DiceReader<'_> {
+    /// Looks up the style, the sheet and the macros only if the dice need them.
+    pub fn of(self, ctx: &Context, typed: &str) -> Result<ParsedDice> {
+        if let Some(throw) = Throw::parse(typed, &NoNames).ok().filter(|throw| !throw.depends_on_style()) {
+            return Ok(ParsedDice { throw, style: Style::Fatekeeper, has_npc_figures: false });
+        }
+        let style = self.style.map_or_else(|| macros::style(ctx.db, ctx.me), |style| Ok(Some(style)))?;
+        let glossary = glossary(ctx, self.viewer, self.character)?;
+        let throw = Throw::parse_in(typed, style, &glossary).or_else(|error| match error.secrecy() {
+            Some(secrecy) if self.is_private || self.style.is_some() => {
+                Throw::parse_in(as_label(secrecy), style, &glossary)
+            }
+            _ => Err(error),
+        })?;
+        let has_npc_figures = self.character.is_some_and(CharacterSummary::is_npc)
+            && Throw::parse_in(typed, style, &NoNames).is_err();
+        Ok(ParsedDice { throw, style: style.unwrap_or_default(), has_npc_figures })
+    }
+}
+
+/// The character in the `character` option or, if the member has one alive, their own.
+pub fn roller(ctx: &Context, viewer: Option<&Viewer>) -> Result<Option<CharacterSummary>> {
+    match (viewer, ctx.args.text("character")) {
+        (None, None) => Ok(None),
+        (None, Some(_)) => Err(no_campaign().into()),
+        (Some(viewer), None) => Ok(lookup::active(ctx.db, viewer)?.filter(|own| own.status == Status::Alive)),
+        (Some(viewer), Some(typed)) => {
+            let character = lookup::find(ctx.db, viewer, &typed)?;
+            lookup::playing(viewer, &character)?;
+            Ok(Some(character))
+        }
+    }
+}
+
+/// The visibility that was asked for. A roll that would name an NPC is hidden unless the GM says otherwise.
+pub fn visibility(ctx: &Context, names_npc: bool) -> Visibility {
+    ctx.args.choice("visibility").unwrap_or(if names_npc { Visibility::Gm } else { Visibility::Everyone })
+}
+
+/// Dice that count what they draw. A blind roll's are the secret ones.
+pub fn dice_for(ctx: &Context, visibility: Visibility) -> Tally<dice_source::BoxedDice> {
+    Tally::new(ctx.dice(if visibility == Visibility::Blind { Stream::Secret } else { Stream::Public }))
+}
+
+/// A roll or a check that has been made and not yet shown.
+pub struct NewRoll {
+    pub recipe: Recipe,
+    pub summary: String,
+    pub text: String,
+    /// All that the table may learn, if it used an NPC's figures.
+    pub brief: Option<String>,
+    pub luck: Luck,
+}
+
+/// Stores a roll, sends it to the GMs if it is for them, and answers the roller.
+pub fn record(
+    ctx: &mut Context,
+    viewer: Option<&Viewer>,
+    character: Option<&CharacterSummary>,
+    visibility: Visibility,
+    made: NewRoll,
+) -> Outcome {
+    let campaign = viewer.map(|viewer| viewer.campaign.id);
+    let shown = viewer.filter(|_| visibility == Visibility::Everyone).map(|viewer| &viewer.campaign);
+    let room = shown.map_or(Room::Table, |campaign| Room::of(campaign, ctx.place));
+    let roll = Roll {
+        id: ctx.request.id,
+        campaign,
+        room,
+        number: shown.map(|campaign| rolls::next_number(ctx.db, campaign.id, room)).transpose()?,
+        name: character.map(|character| character.name.clone()),
+        brief: made.brief.map(|brief| text::shorten(&brief, 200).into()),
+        member: ctx.me,
+        character: character.map(|character| character.id),
+        visibility,
+        revealed: false,
+        at: ctx.now,
+        luck: made.luck,
+        recipe: made.recipe,
+        summary: text::shorten(&made.summary, 200).into(),
+        text: made.text,
+    };
+    rolls::insert(ctx.db, &roll)?;
+    let view = RollView { roll: &roll };
+    if let Some((viewer, copy)) =
+        viewer.and_then(|viewer| Some((viewer, view.for_gm(&viewer.campaign.name)?)))
+    {
+        ctx.tell_gms(viewer.campaign.id, &copy)?;
+        if !viewer.is_gm() {
+            inbox_items::insert(ctx.db, viewer.campaign.id, ctx.me, ctx.now, &InboxKind::Roll(roll.id))?;
+        }
+    }
+    Ok(view
+        .public()
+        .map_or_else(|| view.for_roller(viewer.is_some_and(Viewer::is_gm)).into(), Answer::Public))
+}

@@ -1,0 +1,29 @@
+//! The settings that every game has.
+
+use crate::commands::frame::rules_cache::Rulebook;
+use crate::rules::{Setting, SettingKind};
+
+pub const APPROVAL: Setting = Setting::new(
+    "approval",
+    "Approve new characters",
+    "A new character waits in the inbox for a GM.",
+    SettingKind::Toggle,
+);
+
+pub const LOCK: Setting = Setting::new(
+    "lock",
+    "Lock advances",
+    "Only a GM can take an advance, as during an adventure.",
+    SettingKind::Toggle,
+);
+
+pub const FREE_PAYMENTS: Setting = Setting::new(
+    "free_payments",
+    "Free payments",
+    "Characters pay and lend to each other without a GM's approval.",
+    SettingKind::Toggle,
+);
+
+pub fn all(rulebook: &Rulebook) -> Vec<Setting> {
+    [&[APPROVAL, LOCK, FREE_PAYMENTS], rulebook.game.settings()].concat()
+}

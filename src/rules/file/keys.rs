@@ -1,0 +1,52 @@
+//! Finding one's way in a rules file, whose keys match however they are typed.
+
+use itertools::join;
+use toml::{Table, Value};
+
+use super::Span;
+use crate::text;
+
+/// The form in which keys are compared. `01-05` is `1–5`, but `-1` is not `1`.
+pub fn plain(key: &str) -> String {
+    // A longer key is refused anyway.
+    let key: String = key.chars().take(2 * crate::limits::NAME).collect();
+    match (Span::try_from(key.clone()), key.parse::<i64>()) {
+        (Ok(span), _) => span.to_string(),
+        (_, Ok(number)) => number.to_string(),
+        _ => text::fold(&key.replace('_', " ")),
+    }
+}
+
+/// Whichever of `keys` is `key` in some spelling.
+pub fn among<'k>(key: &str, keys: impl Iterator<Item = &'k str> + Clone) -> Option<&'k str> {
+    keys.clone().find(|&other| other == key).or_else(|| {
+        let key = plain(key);
+        keys.into_iter().find(|other| plain(other) == key)
+    })
+}
+
+pub fn get<'t>(table: &'t Table, key: &str) -> Option<&'t Value> {
+    table.get(key).or_else(|| {
+        let key = plain(key);
+        table.iter().find(|(other, _)| plain(other) == key).map(|(_, value)| value)
+    })
+}
+
+/// A list's items are keyed by their place, from 1.
+pub fn place(key: &str) -> Option<usize> {
+    key.parse::<usize>().ok()?.checked_sub(1)
+}
+
+/// `careers."Noble – Knight".exits`, as the file would spell it.
+pub fn dotted(path: &[String]) -> String {
+    let spelt = |key: &String| {
+        let bare = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
+        if bare && (1..=crate::limits::NAME).contains(&key.len()) { key.clone() } else { quoted(key) }
+    };
+    join(path.iter().map(spelt), ".")
+}
+
+/// Something from the file, fit to be shown in a message.
+pub fn quoted(typed: &str) -> String {
+    format!("\"{}\"", text::one_line(&text::shorten(typed, crate::limits::NAME)))
+}

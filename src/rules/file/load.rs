@@ -1,0 +1,135 @@
+//! From a parsed rules file to its game, or to every problem with it.
+//!
+//! Serde stops at the first fault. So each fault is noted and then mended with a value from a sound file, or cut out,
+//! and the file is read again. Whatever a mend may itself have caused goes unreported.
+
+use std::sync::Arc;
+
+use toml::{Table, Value};
+
+use super::fault::{Fault, FaultKind};
+use super::reader::Reader;
+use super::{FileOrigin, Problem, Report, RulesFile, keys};
+use crate::limits::rules::PROBLEMS;
+use crate::limits::{self};
+use crate::rules::Game;
+
+pub type Loaded = Result<Arc<dyn Game>, Vec<Problem>>;
+
+/// Bytes that are read in all the rounds, so that a large file has only its first few faults listed.
+const REREAD: usize = 6 * limits::SMALL_FILE;
+
+/// Reads the sections of a file of so many `bytes`. The `sound` file is parsed only if there is something to mend.
+pub fn load<P: RulesFile>(sections: Table, bytes: usize, sound: &str, origin: FileOrigin) -> Loaded {
+    let mut file = Value::Table(sections);
+    let mut report = Report::default();
+    let mut mends: Option<Mends> = None;
+    // A fault takes a few rounds when its mend fails too.
+    for _ in 0..(REREAD / bytes.max(1)).min(PROBLEMS * 4) {
+        let fault = match P::deserialize(Reader(&file)) {
+            Ok(mut pack) => {
+                let mut found = Report::new(origin);
+                pack.prepare(&mut found);
+                let real = |problem: &Problem| !mends.as_ref().is_some_and(|mends| mends.explain(problem));
+                found.into_problems().into_iter().filter(real).for_each(|problem| report.push(problem));
+                return report.finish().map(|()| Arc::new(pack) as _);
+            }
+            Err(fault) => fault,
+        };
+        let mends = mends.get_or_insert_with(|| Mends::new(sound));
+        let problem = Problem::new(fault.path.clone(), fault.text.clone());
+        if !mends.touch(&problem.path) {
+            report.push(problem);
+        }
+        if report.is_full() || !mends.mend(&mut file, fault) {
+            break;
+        }
+    }
+    Err(report.into_problems())
+}
+
+/// What has been done to a faulty file so that the rest of it can be read.
+struct Mends {
+    sound: Table,
+    /// The paths whose values are no longer the file's own, with their keys made plain.
+    touched: Vec<Vec<String>>,
+    /// Those that have had their one stand-in.
+    replaced: Vec<Vec<String>>,
+    /// The entries that were cut out.
+    lost: Vec<String>,
+}
+
+fn plain(path: &[String]) -> Vec<String> {
+    path.iter().map(|key| keys::plain(key)).collect()
+}
+
+/// Text in which a name is found only as whole words.
+fn words(text: &str) -> String {
+    format!(" {} ", text.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), " "))
+}
+
+impl Mends {
+    fn new(sound: &str) -> Self {
+        let sound = sound.parse().unwrap_or_default();
+        Self { sound, touched: Vec::new(), replaced: Vec::new(), lost: Vec::new() }
+    }
+
+    /// Whether a mend lies at, above or below `path`.
+    fn touch(&self, path: &[String]) -> bool {
+        let path = plain(path);
+        self.touched.iter().any(|mended| path.starts_with(mended) || mended.starts_with(&path))
+    }
+
+    fn explain(&self, problem: &Problem) -> bool {
+        let text = words(&problem.text);
+        self.touch(&problem.path) || self.lost.iter().any(|name| text.contains(name))
+    }
+
+    /// Whether there is any point in reading the file again.
+    fn mend(&mut self, file: &mut Value, fault: Fault) -> bool {
+        let Fault { mut path, kind, .. } = fault;
+        while let Some((key, above)) = path.split_last() {
+            if let Some(Value::Table(table)) = descend(file, above) {
+                if let FaultKind::Unknown { meant } = kind {
+                    let absent = meant.filter(|meant| keys::get(table, meant).is_none());
+                    self.touched.extend(absent.map(|meant| plain(&[above, &[meant.into()]].concat())));
+                    return table.remove(key).is_some();
+                }
+                self.touched.push(plain(&path));
+                let needed = path.len() == 2 || !table.contains_key(key);
+                if let Some(value) = self.stand_in(&path, needed) {
+                    table.insert(key.clone(), value);
+                    self.replaced.push(path);
+                    return true;
+                }
+                if table.remove(key).is_some() {
+                    self.lost.extend((path.len() == 2).then(|| words(key)));
+                    return true;
+                }
+            }
+            path.pop();
+        }
+        false
+    }
+
+    /// The sound value at `path` or, if one is `needed`, its like from another entry.
+    fn stand_in(&self, path: &[String], needed: bool) -> Option<Value> {
+        let follow = |from, path: &[String]| {
+            path.iter().try_fold(from, |value: &Value, key| keys::get(value.as_table()?, key)).cloned()
+        };
+        let (section, rest) =
+            path.split_first().filter(|_| !self.replaced.iter().any(|done| done == path))?;
+        let section = keys::get(&self.sound, section)?;
+        follow(section, rest).or_else(|| {
+            let field = rest.get(1..).filter(|_| needed)?;
+            section.as_table()?.values().find_map(|entry| follow(entry, field))
+        })
+    }
+}
+
+fn descend<'v>(from: &'v mut Value, path: &[String]) -> Option<&'v mut Value> {
+    path.iter().try_fold(from, |value, key| match value {
+        Value::Array(items) => items.get_mut(keys::place(key)?),
+        other => other.get_mut(key),
+    })
+}

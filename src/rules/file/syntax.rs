@@ -1,0 +1,229 @@
+//! A rules file as text: its syntax, the keys that head it, and the line that each problem is on.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use toml::de::{DeTable, DeValue};
+use toml::{Spanned, Table, Value};
+
+use super::{Problem, Report, keys};
+use crate::limits::rules::{ENTRIES, PROBLEMS, VALUES};
+use crate::rules::reading;
+use crate::{limits, text};
+
+/// The newest format that this release reads. New optional keys don't change it.
+pub const FORMAT: i64 = 1;
+/// Levels of keys and lists. No game needs half as many.
+const DEPTH: usize = 16;
+pub const HEADER: [&str; 3] = ["system", "format", "whole"];
+
+pub struct File<'t> {
+    pub text: Cow<'t, str>,
+    pub system: Option<String>,
+    /// It replaces all the rules, rather than amending them.
+    pub whole: bool,
+    /// Everything but the header.
+    pub sections: Table,
+}
+
+impl<'t> File<'t> {
+    pub fn parse(text: &'t str) -> Result<Self, Vec<Problem>> {
+        if text.len() > limits::SMALL_FILE {
+            return Err(too_large());
+        }
+        let text = text.trim_start_matches('\u{feff}');
+        let text = if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n").into()
+        } else {
+            Cow::from(text)
+        };
+        let sections = tree(&text)?;
+        if sections.is_empty() {
+            let problem = "The file has no rules in it. /campaign rules gives you one to edit.";
+            return Err(vec![Problem::new(Vec::new(), problem)]);
+        }
+        let mut file = Self { text, system: None, whole: false, sections };
+        file.take_header().map_err(|problems| locate(&file.text, problems))?;
+        Ok(file)
+    }
+
+    /// Parses a file that may name no other game than `system`.
+    pub fn parse_for(system: &str, text: &'t str) -> Result<Self, Vec<Problem>> {
+        let file = Self::parse(text)?;
+        let Some(other) = file.system.as_ref().filter(|named| !text::same(named, system)) else {
+            return Ok(file);
+        };
+        let text = format!("These rules are for {}, and the game here is \"{system}\".", keys::quoted(other));
+        Err(locate(&file.text, vec![Problem::new(vec!["system".into()], text)]))
+    }
+
+    fn take_header(&mut self) -> Result<(), Vec<Problem>> {
+        let mut report = Report::default();
+        self.sections.retain(|key, value| {
+            let Some(key) = keys::among(key, HEADER.into_iter()) else { return true };
+            match (key, &*value) {
+                ("system", Value::String(system)) => self.system = Some(system.clone()),
+                ("whole", Value::Boolean(whole)) => self.whole = *whole,
+                ("format", Value::Integer(FORMAT)) => {}
+                ("format", Value::Integer(newer)) if *newer > FORMAT => report.add(
+                    &[key],
+                    format_args!(
+                        "Format {newer} is from a newer Fatekeeper. This one reads format {FORMAT}."
+                    ),
+                ),
+                ("format", _) => report.add(&[key], format_args!("This must be the number {FORMAT}.")),
+                ("whole", _) => report.add(&[key], "This must be true or false."),
+                _ => report.add(&[key], "This must be a game's name in quotes, such as \"custom\"."),
+            }
+            false
+        });
+        report.finish()
+    }
+}
+
+/// Names are compared in their normalised form, so a file's size in that form is what its work depends on.
+pub fn check_size(text: &str) -> Result<(), Vec<Problem>> {
+    if reading::unfolds_within(text, limits::SMALL_FILE) { Ok(()) } else { Err(too_large()) }
+}
+
+fn too_large() -> Vec<Problem> {
+    vec![Problem::new(Vec::new(), format!("Rules can take at most {} MiB in all.", limits::SMALL_FILE >> 20))]
+}
+
+fn tree(text: &str) -> Result<Table, Vec<Problem>> {
+    let root = DeTable::parse(text).map_err(|error| syntax(text, &error))?;
+    let mut values = 0;
+    let sized = if root.get_ref().len() > ENTRIES {
+        Err((0, format!("A rules file holds at most {ENTRIES} sections.")))
+    } else {
+        root.get_ref().values().try_for_each(|section| measure(section, DEPTH, &mut values))
+    };
+    sized.map_err(|(offset, excess)| {
+        vec![Problem { line: Some(line_at(text, offset)), ..Problem::new(Vec::new(), excess) }]
+    })?;
+    Table::deserialize(toml::Deserializer::from(root)).map_err(|error| syntax(text, &error))
+}
+
+/// Finds where a file passes a limit on its shape. Later steps rely on these for their speed and their stack.
+fn measure(value: &Spanned<DeValue>, levels_left: usize, values: &mut usize) -> Result<(), (usize, String)> {
+    let within: Vec<_> = match value.get_ref() {
+        DeValue::Array(items) => items.iter().collect(),
+        DeValue::Table(table) => table.values().collect(),
+        _ => Vec::new(),
+    };
+    *values += 1;
+    let excess = if levels_left == 0 {
+        format!("Keys and lists go at most {DEPTH} levels deep.")
+    } else if within.len() > ENTRIES {
+        format!("A section or list holds at most {ENTRIES} entries.")
+    } else if *values > VALUES {
+        format!("A rules file holds at most {VALUES} values.")
+    } else {
+        return within.into_iter().try_for_each(|value| measure(value, levels_left - 1, values));
+    };
+    Err((value.span().start, excess))
+}
+
+/// The line, from 1, that holds the byte at `offset`.
+fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+/// One problem for each line that isn't TOML.
+fn syntax(text: &str, first: &toml::de::Error) -> Vec<Problem> {
+    if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() {
+        let text = "This is JSON, and rules are TOML. A character goes to /character import, and a campaign \
+                    to /campaign import.";
+        return vec![Problem::new(Vec::new(), text)];
+    }
+    let (_, errors) = DeTable::parse_recoverable(text);
+    let mut problems: Vec<Problem> = Vec::new();
+    for error in errors.iter().chain([first]).take(PROBLEMS * 4) {
+        let line = error.span().map(|span| line_at(text, span.start.min(text.trim_end().len())));
+        if problems.len() < PROBLEMS && problems.iter().all(|problem| problem.line != line) {
+            let written = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
+            problems.push(Problem { line, ..Problem::new(Vec::new(), explain(error.message(), written)) });
+        }
+    }
+    problems.sort_by_key(|problem| problem.line);
+    problems
+}
+
+fn explain(message: &str, line: &str) -> String {
+    // Within straight quotes or a comment, any character is welcome.
+    let pieces: Vec<_> = line.split('"').collect();
+    let outside = pieces.iter().step_by(2).chain(pieces.last().filter(|_| pieces.len() % 2 == 0));
+    let bare: String = outside.flat_map(|piece| piece.chars()).take_while(|&letter| letter != '#').collect();
+    let name = bare.split_once('=').map(|(key, _)| key).or(bare.trim().strip_prefix('[')).unwrap_or_default();
+    let advice = if bare.contains(['“', '”', '„', '‘', '’']) {
+        "This line has curly quotes. Type straight ones (\") instead."
+    } else if bare.contains('\u{a0}') {
+        "This line has a non-breaking space. Type an ordinary one instead."
+    } else if message.contains("duplicate key") {
+        "This name is given twice. Keep one of them."
+    } else if name.trim().contains(' ') || !name.is_ascii() {
+        "A name with spaces, accents or a long dash goes in quotes, as in [careers.\"Void Pilot\"]."
+    } else if message.contains("leading zero") || message.contains("expected newline") && bare.contains(',') {
+        "Write a number without commas or leading zeros, and a list in [square brackets]."
+    } else if message.contains("must be quoted") {
+        "Text and dice go in quotes, as in \"2d10+3\"."
+    } else if message.contains("unclosed") || message.contains("invalid basic string") {
+        "A quote or bracket is never closed. If this is the last line, the file may have been cut short."
+    } else {
+        return format!("This is not valid TOML: {}.", text::shorten(message, limits::REASON));
+    };
+    advice.into()
+}
+
+/// Gives each problem its line in `text`, where it has one, and puts them in that order.
+pub fn locate(text: &str, mut problems: Vec<Problem>) -> Vec<Problem> {
+    let Ok(root) = DeTable::parse(text) else { return problems };
+    let root = DeValue::Table(root.into_inner());
+    for problem in &mut problems {
+        problem.line = offset(&root, problem).map(|offset| line_at(text, offset));
+    }
+    problems.sort_by_key(|problem| problem.line.unwrap_or(usize::MAX));
+    problems
+}
+
+fn offset(root: &DeValue, problem: &Problem) -> Option<usize> {
+    let (mut node, mut start) = (root, None);
+    for (depth, key) in problem.path.iter().enumerate() {
+        let found = match node {
+            DeValue::Table(table) => {
+                let key = keys::among(
+                    key,
+                    table.keys().map(|key| &**key.get_ref()).collect::<Vec<_>>().into_iter(),
+                );
+                key.and_then(|key| table.get_key_value(key)).map(|(key, value)| (key.span().start, value))
+            }
+            DeValue::Array(items) => {
+                keys::place(key).and_then(|index| items.get(index)).map(|item| (item.span().start, item))
+            }
+            _ => None,
+        };
+        match found {
+            Some((at, value)) => (node, start) = (value.get_ref(), Some(at)),
+            // The file doesn't mention this entry.
+            None if depth < 2 && problem.path.len() > 2 => return None,
+            None => break,
+        }
+    }
+    start.map(|start| problem.text.split('"').nth(1).and_then(|name| mention(node, name)).unwrap_or(start))
+}
+
+/// Where a name that a problem quotes is written within `node`.
+fn mention(node: &DeValue, name: &str) -> Option<usize> {
+    let within = |value: &Spanned<DeValue>| {
+        let named = value.get_ref().as_str() == Some(name);
+        named.then(|| value.span().start).or_else(|| mention(value.get_ref(), name))
+    };
+    match node {
+        DeValue::Array(items) => items.iter().find_map(within),
+        DeValue::Table(table) => table
+            .get_key_value(name)
+            .map(|(key, _)| key.span().start)
+            .or_else(|| table.values().find_map(within)),
+        _ => None,
+    }
+}

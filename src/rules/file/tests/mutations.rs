@@ -1,0 +1,63 @@
+//! Spoils one value of a built-in file at a time. Whatever still passes must play without a panic.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use toml::Value;
+
+use super::playing::play;
+use super::*;
+use crate::dice::{Dice, Fair};
+use crate::rules::procedure::any_of;
+
+const MUTATIONS: u64 = 80;
+
+/// Goes down to some value and spoils it. Each section is as likely as another, however long it is.
+fn spoil(value: &mut Value, dice: &mut Fair) -> String {
+    let mut index = |length: usize| dice.roll(u32::try_from(length).unwrap()) as usize - 1;
+    match value {
+        Value::Table(table) if !table.is_empty() => {
+            let key = table.keys().nth(index(table.len())).unwrap().clone();
+            let what = if index(12) == 0 { table.remove(&key).map(|_| "deleted".into()) } else { None };
+            format!("{key} {}", what.unwrap_or_else(|| spoil(&mut table[&key], dice)))
+        }
+        Value::Array(items) if !items.is_empty() => match (index(items.len()), index(4)) {
+            (at, 0) => format!("{} deleted", items.remove(at)),
+            (_, 1) => format!("{} items deleted", std::mem::take(items).len()),
+            (at, _) => format!("{at} {}", spoil(&mut items[at], dice)),
+        },
+        _ => {
+            let others: Vec<Value> = match *value {
+                Value::Integer(was) => {
+                    [0, 0, -1, 1, was + 1, -was, 1_000_000, -1_000_000].map(Value::from).into()
+                }
+                Value::Float(_) => [0.0, -1.0, 1e6].map(Value::from).into(),
+                Value::Boolean(was) => vec![(!was).into()],
+                _ => ["", "0", "-5", "1000000", "d1", "100d1000", "1//0", "Nonesuch"].map(Value::from).into(),
+            };
+            *value = any_of(dice, &others).unwrap().clone();
+            format!("= {value}")
+        }
+    }
+}
+
+#[test]
+fn whatever_passes_validation_can_be_played() {
+    let mut panics = Vec::new();
+    for (system, file) in files() {
+        let clean = Value::Table(file.parse().unwrap());
+        let mut played = 0;
+        for seed in 0..MUTATIONS {
+            let (mut spoilt, dice) = (clean.clone(), &mut Fair::seeded(seed, 0));
+            let what = spoil(&mut spoilt, dice);
+            let trial = AssertUnwindSafe(|| {
+                system.read(&toml::to_string(&spoilt).unwrap()).map(|game| play(&*game, dice)).is_ok()
+            });
+            match catch_unwind(trial) {
+                Ok(passed) => played += u64::from(passed),
+                Err(_) => panics.push(format!("{system:?}, seed {seed}: {what}")),
+            }
+        }
+        assert!((1..MUTATIONS).contains(&played), "{system:?} accepted {played}");
+    }
+    assert_eq!(panics, [""; 0]);
+}

@@ -1,0 +1,26 @@
+//! AIF: attributes rolled within a species' ranges, and an occupation for each stage of skill.
+
+mod advancement;
+mod attribute;
+mod character;
+mod check;
+mod creation;
+mod edit;
+mod entered;
+mod gain;
+mod layout;
+mod load;
+mod outfit;
+mod rules;
+mod settings;
+mod sheet;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod topics;
+mod validate;
+
+use crate::rules::System;
+
+pub static SYSTEM: System =
+    System::new::<rules::Rules>("aif", "AIF", include_str!("../../../../data/aif.toml"));

@@ -1,0 +1,58 @@
+//! The book's steps with scripted dice, and seeded runs in bulk.
+
+mod bulk;
+mod creation;
+mod data;
+mod play;
+
+use super::SYSTEM;
+use super::attribute::Attribute;
+use super::character::Character;
+use super::settings::{CREDITS, DICTATED, GEAR, OVERLOAD, SKILL_ADJUSTMENT, STARTING_SKILL};
+use crate::rules::procedure::{Step, Transcript, rehearsal};
+use crate::rules::{
+    Account, Created, Game, Gear, Item, Method, Options, SavedSheet, Setting, Sheet, SheetContext,
+};
+
+/// A campaign's rules and settings, and what its one character carries.
+struct Campaign {
+    game: std::sync::Arc<dyn Game>,
+    options: Options,
+    gear: Gear,
+}
+
+impl Campaign {
+    fn with(settings: &[(Setting, &str)]) -> Self {
+        let mut options = Options::default();
+        for (setting, value) in settings {
+            options.set(setting, value).unwrap();
+        }
+        Self { game: SYSTEM.built_in().unwrap(), options, gear: Gear::default() }
+    }
+
+    fn amended(patch: &str) -> Self {
+        Self { game: rehearsal::amended(&SYSTEM, patch), ..Self::with(&[]) }
+    }
+
+    fn carrying(mut self, kilograms: f64) -> Self {
+        self.gear.add(Item::new("Crate", kilograms)).unwrap();
+        self
+    }
+
+    fn creating(&self, method: Method) -> impl Fn(&mut Transcript) -> Step<Created> {
+        rehearsal::creation(&*self.game, &self.options, method)
+    }
+
+    fn open(&self, character: &Character) -> Box<dyn Sheet + '_> {
+        let context = SheetContext { options: &self.options, gear: &self.gear };
+        self.game.open(&SavedSheet::of(character).unwrap(), context).unwrap()
+    }
+}
+
+fn scores(character: &Character) -> Vec<i64> {
+    Attribute::all().map(|attribute| character.attribute(attribute)).collect()
+}
+
+fn ledger(created: &Created) -> Vec<(Account, i64)> {
+    created.postings.iter().map(|posting| (posting.account, posting.amount)).collect()
+}

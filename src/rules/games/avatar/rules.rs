@@ -1,0 +1,280 @@
+//! Avatar's rules file.
+
+use itertools::join;
+use serde::Deserialize;
+
+use super::attribute::{Attribute, Scores};
+use super::character::Character;
+use super::ladder::Ladder;
+use super::sheet::AvatarSheet;
+use super::validate::TRAITS;
+use super::{creation, entered, personality};
+use crate::dice::Formula;
+use crate::refusal::{Refusal, refuse};
+use crate::rules::file::{Describe, Entries, House, Named, Source, Ware};
+use crate::rules::procedure::{Step, Transcript};
+use crate::rules::{
+    Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic,
+};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rules {
+    #[serde(default)]
+    pub terms: Terms,
+    pub fate: Fate,
+    pub attributes: RankTable,
+    pub age: Ageing,
+    pub species: Entries<Species>,
+    #[serde(default)]
+    pub races: Entries<Race>,
+    #[serde(default)]
+    pub purchases: Entries<Purchase>,
+    pub traits: TraitCounts,
+    pub demeanours: Entries<Trait>,
+    pub concepts: Entries<Trait>,
+    pub governing: Governing,
+    pub governing_attribute: Ladder<i64>,
+    pub start: Means,
+    pub training: Ladder<Formula>,
+    pub skills: Entries<Skill>,
+    pub difficulties: Ladder<String>,
+    pub tests: Tests,
+    pub initiative: Ladder<Formula>,
+    pub actions: Ladder<i64>,
+    pub wound_states: Ladder<String>,
+    pub instant_death: Ladder<String>,
+    pub mental_code: Ladder<String>,
+    pub advancement: Advancement,
+    #[serde(default)]
+    pub goods: Entries<Ware>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fate {
+    #[serde(default)]
+    pub source: Source,
+    pub creation: i64,
+    pub play: i64,
+    pub secret: Formula,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RankTable {
+    #[serde(default)]
+    pub source: Source,
+    pub base_rank: i64,
+    /// From rank 0 up.
+    pub ranks: Vec<Formula>,
+    /// What each rank can roll: `1–16`.
+    #[serde(skip)]
+    pub reaches: Vec<String>,
+}
+
+impl RankTable {
+    /// Each rank's dice, and what they can roll.
+    pub fn rows(&self) -> impl Iterator<Item = (&Formula, &String)> {
+        self.ranks.iter().zip(&self.reaches)
+    }
+
+    pub fn top(&self) -> i64 {
+        i64::try_from(self.ranks.len()).map_or(0, |count| count - 1)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ageing {
+    #[serde(default)]
+    pub source: Source,
+    pub prime: i64,
+    pub block: i64,
+    pub lifespan: i64,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Species {
+    #[serde(default)]
+    pub source: Source,
+    /// In fate points. With none, a GM names it.
+    pub price: Option<i64>,
+    pub lifespan: Option<i64>,
+    #[serde(default)]
+    pub ranks: Scores,
+    #[serde(default)]
+    pub values: Scores,
+    #[serde(default)]
+    pub text: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Race {
+    #[serde(default)]
+    pub source: Source,
+    #[serde(default = "human")]
+    pub species: String,
+    #[serde(default)]
+    pub ranks: Scores,
+    #[serde(default)]
+    pub text: String,
+}
+
+fn human() -> String {
+    "Human".into()
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Purchase {
+    #[serde(default)]
+    pub source: Source,
+    /// In fate points. With none, a GM names it.
+    pub price: Option<i64>,
+    /// Normalised once the rules are prepared.
+    pub group: Option<String>,
+    #[serde(default)]
+    pub ambidextrous: bool,
+    #[serde(default)]
+    pub text: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TraitCounts {
+    pub demeanours: usize,
+    pub affinities: usize,
+    pub aversions: usize,
+    pub most_in_play: usize,
+}
+
+/// A demeanour or a concept.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Trait {
+    #[serde(default)]
+    pub source: Source,
+    #[serde(default)]
+    pub house: House,
+    #[serde(default)]
+    pub list: String,
+    /// Once the rules are prepared, this holds both ways and is spelt as the entries are.
+    #[serde(default)]
+    pub opposes: Vec<String>,
+    #[serde(default)]
+    pub text: String,
+}
+
+impl Trait {
+    pub fn is_opposite_of(&self, name: &str) -> bool {
+        self.opposes.iter().any(|opposite| opposite == name)
+    }
+}
+
+impl Describe for Trait {
+    fn detail(&self) -> String {
+        let list = (!self.list.is_empty()).then(|| format!("{}.", self.list));
+        let meaning = (!self.text.is_empty()).then(|| self.text.clone());
+        let opposite = (!self.opposes.is_empty())
+            .then(|| format!("{}: {}.", self.house.mark("opposes", "Opposite"), self.opposes.join(", ")));
+        join([list, meaning, opposite].into_iter().flatten(), " ")
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Governing {
+    #[serde(default)]
+    pub source: Source,
+    pub demeanour: i64,
+    pub opposite: i64,
+    pub affinity: i64,
+    pub aversion: i64,
+    pub least: i64,
+    pub most: i64,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Means {
+    pub skill_points: i64,
+    pub money: i64,
+    #[serde(default)]
+    pub kit: Vec<String>,
+    /// How many of a character's best skills add their own kits.
+    #[serde(default)]
+    pub kit_skills: usize,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Skill {
+    pub source: Source,
+    pub attributes: Vec<Attribute>,
+    pub demeanours: Vec<String>,
+    pub concepts: Vec<String>,
+    pub kit: Vec<String>,
+    pub text: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tests {
+    pub off_hand: i64,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Advancement {
+    pub training: i64,
+    pub most_training: i64,
+    pub attribute: i64,
+    pub most_attribute: i64,
+}
+
+impl Game for Rules {
+    fn stat_in_words(&self, stat: &str) -> Option<&'static str> {
+        Attribute::named(stat).map(Attribute::full)
+    }
+
+    fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        &[personality::DEMEANOUR]
+    }
+
+    fn create(&self, t: &mut Transcript, start: &Start) -> Step<Created> {
+        match start.method {
+            // Trading ranks is already a matter of points.
+            Method::Rolled | Method::Points => creation::create(self, t, start.options),
+            Method::Entered => entered::enter(self, t),
+        }
+    }
+
+    fn open<'a>(
+        &'a self,
+        saved: &SavedSheet,
+        context: SheetContext<'a>,
+    ) -> Result<Box<dyn Sheet + 'a>, Refusal> {
+        let mut open = AvatarSheet::open(self, saved, context)?;
+        let Character { demeanours, affinities, aversions, .. } = &open.sheet;
+        if [demeanours, affinities, aversions].iter().any(|list| list.len() > TRAITS) {
+            refuse!("A sheet holds at most {TRAITS} traits in one list.");
+        }
+        open.sheet.respell(self);
+        Ok(Box::new(open))
+    }
+
+    fn topics(&self) -> Vec<Topic> {
+        super::topics::all(self)
+    }
+
+    fn item(&self, name: &str) -> Option<Item> {
+        self.goods.get(name).map(Named::item)
+    }
+}

@@ -1,0 +1,213 @@
+//! A character in a custom game.
+
+use indexmap::IndexMap;
+use itertools::join;
+use serde::{Deserialize, Serialize};
+
+use super::rules::{Rules, SCORE};
+use super::values::Values;
+use super::{advancement, check, fields};
+use crate::dice::{self, Dice, Formula, NameKey, Names, Scripted};
+use crate::limits::FIGURE;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::procedure::{Step, Transcript};
+use crate::rules::{
+    Check, Field, Health, Initiative, LoadedSheet, Offer, Options, OwnerBalances, SavedSheet, Section, Sheet,
+    SheetChange, SheetContext, Tested,
+};
+use crate::text;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Character {
+    /// Attributes, and whatever else has been named.
+    pub values: Values,
+    /// What is added to derived values.
+    pub bonuses: Values,
+    pub choices: IndexMap<String, Vec<String>>,
+    pub abilities: Vec<String>,
+    pub damage: i64,
+}
+
+/// A character with its rules. Every command reads the derived values, so they are worked out once, here.
+pub struct CustomSheet<'a> {
+    pub rules: &'a Rules,
+    pub sheet: Character,
+    options: &'a Options,
+    /// The sheet's own values, and then the derived ones.
+    pub values: Values,
+}
+
+/// Values as the rules' formulas name them.
+pub struct Scope<'a> {
+    pub rules: &'a Rules,
+    pub values: &'a Values,
+    /// What a value that the sheet lacks counts as.
+    pub missing: Option<i64>,
+}
+
+impl Names for Scope<'_> {
+    fn value(&self, name: &str) -> Option<i64> {
+        self.values.get(self.rules.keys.get(name)?).or(self.missing)
+    }
+}
+
+/// The total of a formula that has no dice.
+pub fn work_out(formula: &Formula, names: &dyn Names) -> Result<i64, dice::Error> {
+    Ok(formula.roll(&mut Scripted::new([]), names)?.total().clamp(-FIGURE, FIGURE))
+}
+
+pub fn for_score(formula: &Formula, score: i64) -> Result<i64, dice::Error> {
+    work_out(formula, &vec![(SCORE, score)])
+}
+
+impl Character {
+    /// The sheet's own values, and then the derived ones that can be worked out from them.
+    pub fn all_values(&self, rules: &Rules) -> Values {
+        let mut all = self.values.clone();
+        for derived in rules.derived.iter() {
+            let Some(key) = rules.keys.get(derived.name).filter(|key| all.get(key).is_none()) else {
+                continue;
+            };
+            if let Ok(value) = work_out(&derived.formula, &Scope { rules, values: &all, missing: None }) {
+                all.set_at(key.clone(), derived.name, value + self.bonuses.get(key).unwrap_or(0));
+            }
+        }
+        all
+    }
+
+    /// `ability` is spelt as the rules spell it, if they list it.
+    pub fn learn(&mut self, ability: &str) {
+        if !self.knows(ability) {
+            self.abilities.push(ability.into());
+        }
+    }
+
+    pub fn knows(&self, ability: &str) -> bool {
+        self.abilities.iter().any(|held| held == ability)
+    }
+}
+
+impl<'a> CustomSheet<'a> {
+    pub fn new(rules: &'a Rules, saved: &SavedSheet, context: SheetContext<'a>) -> Result<Self, Refusal> {
+        let LoadedSheet { mut sheet, options, .. } =
+            LoadedSheet::<_, Character>::open(rules, saved, context)?;
+        rules.abilities.respell(&mut sheet.abilities);
+        Ok(Self { rules, values: sheet.all_values(rules), sheet, options })
+    }
+
+    /// The value that damage counts against, and its name.
+    fn full_health(&self) -> Option<(String, i64)> {
+        let (name, full) = self.values.named(&NameKey::of(self.rules.combat.health.as_ref()?))?;
+        Some((name.into(), full))
+    }
+}
+
+impl Sheet for CustomSheet<'_> {
+    fn save(&self) -> Result<SavedSheet, Refusal> {
+        SavedSheet::of(&self.sheet)
+    }
+
+    fn summary(&self) -> String {
+        let first_two = || self.sheet.choices.iter().filter(|(_, picks)| !picks.is_empty()).take(2);
+        // A species and a class read as one phrase, but a calling and a keepsake don't.
+        let has_role = |name: &str| self.rules.choices.get(name).is_some_and(|choice| choice.role.is_some());
+        let separator = if first_two().all(|(name, _)| has_role(name)) { " " } else { ", " };
+        let chosen = join(first_two().filter_map(|(_, picks)| picks.first()), separator);
+        let leading: Values = self.sheet.values.iter().take(3).collect();
+        let words = [chosen, leading.to_string()].into_iter().find(|words| !words.is_empty());
+        words.unwrap_or_else(|| "Free-form character".into())
+    }
+
+    fn layout(&self) -> Vec<Section> {
+        let sheet = &self.sheet;
+        let mut own = self.values();
+        let derived = own.split_off(sheet.values.iter().len().min(own.len()));
+        let grid = |title, values: Vec<(String, i64)>| {
+            Section::grid(
+                title,
+                ["Name", "Score"],
+                values.into_iter().map(|(name, value)| [name, value.to_string()]),
+            )
+        };
+        let described = sheet.abilities.iter().map(|name| match self.rules.abilities.get(name) {
+            Some(ability) if !ability.text.is_empty() => {
+                format!("{name}: {}", text::shorten(&ability.text, 200))
+            }
+            _ => name.clone(),
+        });
+        let health =
+            self.full_health().map(|(name, full)| (name, format!("{} of {full}", full - sheet.damage)));
+        let chosen = sheet.choices.iter().map(|(name, picks)| (name.clone(), picks.join(", ")));
+        let sections = [
+            Section::facts("Character", chosen.chain(health)),
+            grid(if self.rules.is_free_form() { "Values" } else { "Attributes" }, own),
+            grid("Derived values", derived),
+            Section::list("Abilities", described),
+        ];
+        sections.into_iter().filter(|section| !section.is_empty()).collect()
+    }
+
+    fn values(&self) -> Vec<(String, i64)> {
+        self.values.iter().map(|(name, value)| (name.into(), value)).collect()
+    }
+
+    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal> {
+        let score =
+            self.values.value(check.stat).ok_or_else(|| refusal!("The sheet has no {}.", check.stat))?;
+        check::in_force(self.rules, self.options).make(&self.rules.terms, check, score, dice)
+    }
+
+    fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
+        let formula = &self.rules.combat.initiative;
+        // A sheet that lacks a value, having been made before the rules had it, can still join a fight.
+        let values = Scope { rules: self.rules, values: &self.values, missing: Some(0) };
+        let rolled = formula.roll(dice, &values)?;
+        let tiebreak = formula.names().first().and_then(|name| values.value(name)).unwrap_or(0);
+        Ok(Initiative { total: rolled.total(), tiebreak, working: rolled.plain() })
+    }
+
+    fn secret_fate(&self) -> Formula {
+        // A single one-sided die, less one, is nothing.
+        self.rules.start.fate.clone().unwrap_or_else(|| Formula::dice(1, 1, -1))
+    }
+
+    fn offers(&self, balances: &OwnerBalances) -> Vec<Offer> {
+        advancement::offers(self, balances)
+    }
+
+    fn advance(&mut self, t: &mut Transcript, offer: &str, balances: &OwnerBalances) -> Step<SheetChange> {
+        let change = advancement::take(self, t, offer, balances)?;
+        self.values = self.sheet.all_values(self.rules);
+        Ok(change)
+    }
+
+    fn fields(&self) -> Vec<Field> {
+        fields::all(self)
+    }
+
+    fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal> {
+        fields::set(self, field, value)?;
+        self.values = self.sheet.all_values(self.rules);
+        Ok(())
+    }
+
+    fn harm(&mut self, damage: i64, _past_armour: bool) -> Result<String, Refusal> {
+        let Some((name, full)) = self.full_health() else {
+            refuse!("This sheet has no value for damage to count against. Change one with /character edit.");
+        };
+        let before = full - self.sheet.damage;
+        self.sheet.damage = self.sheet.damage.saturating_add(damage).clamp(0, FIGURE);
+        Ok(format!("{name} {before} → {} of {full}", full - self.sheet.damage))
+    }
+
+    fn health(&self) -> Health {
+        let left =
+            self.full_health().filter(|_| self.sheet.damage > 0).map(|(_, full)| full - self.sheet.damage);
+        match left {
+            Some(left) if self.rules.combat.dead_at.is_some_and(|dead_at| left <= dead_at) => Health::Dead,
+            Some(..=0) => Health::Down,
+            _ => Health::Able,
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The numbers that follow from a sheet and its gear.
+
+use itertools::join;
+
+use super::D20Sheet;
+use super::hero::{Hero, Wearing};
+use super::rules::{Armour, Rules, Skill, USUAL_SPEED, Weapon};
+use super::stats::{Ability, Stat};
+use crate::refusal::Refusal;
+use crate::rules::file::Named;
+use crate::rules::{LoadedSheet, SavedSheet, SheetContext};
+
+/// However heavy the armour, a character can take a step.
+const SLOWEST: i64 = 5;
+
+impl Hero {
+    /// The damage reduction that this armour would give.
+    pub fn protection(&self, armour: Named<Armour>) -> i64 {
+        if self.proficient(armour.name, &armour.feats) { armour.reduction } else { armour.unskilled }
+    }
+
+    pub fn can_try(&self, skill: Named<Skill>) -> bool {
+        !skill.trained || self.ranks.to(skill.name) > 0 || self.totals.any_skill
+    }
+}
+
+impl<'a> D20Sheet<'a> {
+    pub(super) fn open(
+        rules: &'a Rules,
+        saved: &SavedSheet,
+        context: SheetContext<'a>,
+    ) -> Result<Self, Refusal> {
+        let LoadedSheet { mut sheet, options, gear, .. } =
+            LoadedSheet::<_, Hero>::open(rules, saved, context)?;
+        sheet.respell(rules);
+        let wares: Vec<_> = gear.items().iter().filter_map(|item| rules.ware(&item.name)).collect();
+        let mut open = Self { rules, sheet, options, wares, worn: None };
+        open.refresh();
+        Ok(open)
+    }
+
+    /// Call it after any change.
+    pub(super) fn refresh(&mut self) {
+        self.sheet.refresh(self.rules);
+        let best =
+            || self.armour_carried().max_by_key(|&armour| (self.sheet.protection(armour), armour.check));
+        self.worn = match &self.sheet.wearing {
+            Wearing::Nothing => None,
+            Wearing::Best => best(),
+            Wearing::Chosen(name) => self.armour_called(name).or_else(best),
+        };
+    }
+
+    pub(super) fn armour_carried(&self) -> impl Iterator<Item = Named<'a, Armour>> {
+        self.wares.iter().filter_map(|ware| ware.armour())
+    }
+
+    pub(super) fn armour_called(&self, name: &str) -> Option<Named<'a, Armour>> {
+        self.rules.armour.get(name).filter(|listed| self.armour_carried().any(|one| one.name == listed.name))
+    }
+
+    pub(super) fn weapons(&self) -> impl Iterator<Item = Named<'a, Weapon>> {
+        self.wares.iter().filter_map(|ware| ware.weapon())
+    }
+
+    pub(super) fn total(&self, stat: Stat) -> i64 {
+        let hero = &self.sheet;
+        let bonus = hero.bonus(stat.name());
+        let attack = |ability| hero.bonus(Stat::BaseAttack.name()) + hero.modifier(ability) + bonus;
+        match stat {
+            Stat::HitPoints => hero.hit_points(),
+            Stat::Defense => {
+                let most = self.worn.and_then(|armour| armour.max_dex);
+                10 + hero.modifier(Ability::Dex).min(most.unwrap_or(i64::MAX)) + bonus
+            }
+            Stat::Reduction => self.worn.map_or(0, |armour| hero.protection(armour)) + bonus,
+            Stat::Threshold => hero.score(Ability::Con) + bonus,
+            Stat::Speed => (self.stride() + bonus).max(SLOWEST),
+            Stat::Melee | Stat::Grapple => attack(Ability::Str),
+            Stat::Ranged => attack(Ability::Dex),
+            Stat::MeleeDamage => hero.modifier(Ability::Str) + bonus,
+            Stat::Fortitude => hero.modifier(Ability::Con) + bonus,
+            Stat::Reflex | Stat::Initiative => hero.modifier(Ability::Dex) + bonus,
+            Stat::Will => hero.modifier(Ability::Wis) + bonus,
+            Stat::BaseAttack | Stat::Leadership | Stat::ActionDie | Stat::Credit => bonus,
+        }
+    }
+
+    /// The race's speed, less what the armour takes from a human's.
+    fn stride(&self) -> i64 {
+        let race = &self.sheet.race;
+        self.worn.map_or(race.speed, |armour| {
+            let slowed = USUAL_SPEED - armour.speed.unwrap_or(USUAL_SPEED);
+            (if armour.heavy { race.heavy_speed } else { race.speed }) - slowed
+        })
+    }
+
+    pub(super) fn hit_points_left(&self) -> i64 {
+        self.sheet.hit_points() - self.sheet.damage.max(0)
+    }
+
+    pub(super) fn skill(&self, skill: Named<Skill>) -> i64 {
+        let hero = &self.sheet;
+        let armour = if skill.hampered { self.worn.map_or(0, |armour| armour.check) } else { 0 };
+        let ability = skill.ability.map_or(0, |ability| hero.modifier(ability));
+        hero.ranks.to(skill.name) + ability + hero.bonus(skill.name) + armour
+    }
+
+    /// Every skill that is rolled.
+    pub(super) fn skills(&self) -> impl Iterator<Item = Named<'_, Skill>> {
+        self.rules.skills.iter().filter(|skill| skill.ability.is_some())
+    }
+
+    pub(super) fn attack_with(&self, weapon: Named<Weapon>) -> i64 {
+        let hero = &self.sheet;
+        let attack = match weapon.range {
+            Some(_) => self.total(Stat::Ranged),
+            None if hero.totals.finessed.contains(weapon.name) => {
+                self.total(Stat::Melee) + (hero.modifier(Ability::Dex) - hero.modifier(Ability::Str)).max(0)
+            }
+            None => self.total(Stat::Melee),
+        };
+        let unskilled =
+            if hero.proficient(weapon.name, &weapon.feats) { 0 } else { self.rules.combat.unskilled };
+        attack + hero.bonus(weapon.name) + unskilled
+    }
+
+    /// `2d6`, or `1d8+3`.
+    pub(super) fn damage_with(&self, weapon: Named<Weapon>) -> String {
+        match self.total(Stat::MeleeDamage) {
+            bonus if bonus != 0 && weapon.range.is_none() => format!("{}{bonus:+}", weapon.damage),
+            _ => weapon.damage.to_string(),
+        }
+    }
+
+    /// `+8/+3`: a base attack of 6, 11 and 16 each brings another attack, 5 lower.
+    pub(super) fn full_attack(&self, first: i64) -> String {
+        let further = ((self.total(Stat::BaseAttack) - 1) / 5).clamp(0, 3);
+        join((0..=further).map(|index| format!("{:+}", first - 5 * index)), "/")
+    }
+}

@@ -1,0 +1,116 @@
+//! Gaining a level. XP is never spent: a level opens when the total reaches its threshold.
+
+use strum::VariantArray;
+
+use super::hero::Hero;
+use super::perks::{self, Gain};
+use super::rules::{Class, Rules};
+use super::settings::AVERAGE_HIT_POINTS;
+use super::stats::{Ability, Stat};
+use super::{D20Sheet, skills};
+use crate::dice::Formula;
+use crate::rules::file::Source;
+use crate::rules::procedure::{Ask, Offered, Step, Transcript};
+use crate::rules::{Account, Offer, Options, OwnerBalances, Posting, SheetChange};
+
+impl Hero {
+    /// The XP at which this character reaches a level. A level adjustment counts as levels.
+    pub fn xp_for(&self, rules: &Rules, level: i64) -> i64 {
+        rules.levels.threshold(level + self.race.level_adjustment)
+    }
+}
+
+impl D20Sheet<'_> {
+    pub(super) fn next_level(&self, balances: &OwnerBalances) -> Offer {
+        let (rules, level) = (self.rules, self.sheet.level() + 1);
+        let opens = self.sheet.xp_for(rules, level);
+        let top = (level > rules.levels.top).then(|| format!("level {} is the highest", rules.levels.top));
+        let short = (balances.xp < opens).then(|| {
+            format!("opens at {}: needs {} more", rules.terms.amount(Account::Xp, opens), opens - balances.xp)
+        });
+        Offer::new("Levels", "level", format!("Level {level}")).blocked_by(top).blocked_by(short)
+    }
+
+    pub(super) fn level_up(&mut self, t: &mut Transcript) -> Step<SheetChange> {
+        let hero = &mut self.sheet;
+        let (credit, ranks) = (hero.bonus(Stat::Credit.name()), hero.ranks.clone());
+        gain_level(t, self.rules, self.options, hero)?;
+        skills::note_ranks(t, &ranks, hero);
+        let windfall = hero.bonus(Stat::Credit.name()) - credit;
+        let mut change = SheetChange::new(format!("Level {}: {}", hero.level(), hero.class_levels()));
+        change.postings.push(action_points(t, self.rules, hero));
+        change.postings.extend((windfall > 0).then(|| Posting::new(Account::Money, windfall, "A new feat")));
+        change.postings.retain(|posting| posting.amount != 0);
+        Ok(change)
+    }
+}
+
+/// The action points of the level that the character has just reached.
+pub fn action_points(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Posting {
+    let points = rules.action_points.gained_at(hero.level());
+    t.note("Gains", rules.terms.amount(Account::Fate, points));
+    Posting::new(Account::Fate, points, format!("Level {}", hero.level()))
+}
+
+/// Every level after the first. The hit die comes last, so that all the choices can still be taken back.
+pub fn gain_level(t: &mut Transcript, rules: &Rules, options: &Options, hero: &mut Hero) -> Step<()> {
+    let level = hero.level() + 1;
+    let main = hero.classes.iter().max_by_key(|class| class.level()).map(|class| class.name.clone());
+    let help =
+        format!("Which class is level {level} in? So far: {}. Bonuses from all add up.", hero.class_levels());
+    let ask = Ask::new("level class", format!("Level {level}")).help(help).suggest(main.unwrap_or_default());
+    let class = t.choose(&ask, rules.classes.iter())?;
+    // The level counts from here on, for prerequisites and caps, before its die is rolled.
+    if let Some(rolls) = hero.hit_rolls_in(class.name) {
+        rolls.push(0);
+    }
+    if level % rules.levels.score_every == 0 {
+        raise_score(t, hero, &class)?;
+    }
+    hero.refresh(rules);
+    skills::spend(t, rules, hero, &class)?;
+    if level % rules.levels.feat_every == 0 {
+        perks::gain(t, rules, hero, &class, Gain::Feat)?;
+    }
+    let odd = hero.level_in(class.name) % 2 == 1;
+    perks::gain(t, rules, hero, &class, if odd { Gain::Talent } else { Gain::BonusFeat })?;
+    let roll = hit_roll(t, options, class.hit_die)?;
+    if let Some(last) = hero.hit_rolls_in(class.name).and_then(|rolls| rolls.last_mut()) {
+        *last = roll;
+    }
+    t.remark(format!("{} hit points", hero.hit_points()));
+    Ok(())
+}
+
+fn raise_score(t: &mut Transcript, hero: &mut Hero, class: &Class) -> Step<()> {
+    let options = Ability::VARIANTS.iter().map(|&ability| {
+        Offered::new(ability, ability.name()).explained(format!(
+            "Now {}. {}",
+            hero.score(ability),
+            ability.governs()
+        ))
+    });
+    let ask = Ask::new("raise", "Ability increase")
+        .help("Add 1 to one score. Its modifier rises at each even number.");
+    let best = class.priorities.first().map_or("", |ability| ability.name());
+    let ability = t.choose(&ask.suggest(best), options)?.value;
+    let score = hero.score(ability) + 1;
+    hero.scores.insert(ability, score);
+    t.remark(format!("now {score}"));
+    t.mark(Source::House);
+    Ok(())
+}
+
+/// House: the book offers average hit points without giving the figure.
+pub fn average(sides: u32) -> i64 {
+    i64::from(sides / 2 + 1)
+}
+
+pub fn hit_roll(t: &mut Transcript, options: &Options, sides: u32) -> Step<i64> {
+    if !options.on(&AVERAGE_HIT_POINTS) {
+        return t.roll("hit die", "Hit die", &Formula::dice(1, sides, 0));
+    }
+    t.note("Hit die", format!("{} (average)", average(sides)));
+    t.mark(Source::House);
+    Ok(average(sides))
+}

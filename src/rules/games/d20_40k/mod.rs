@@ -1,0 +1,88 @@
+//! d20 Warhammer 40,000: a conversion of d20 Modern, whose SRD supplies the figures that the book leaves out.
+
+mod checks;
+mod creation;
+mod credit;
+mod entered;
+mod fields;
+mod figures;
+mod hero;
+mod layout;
+mod levels;
+mod needs;
+mod perks;
+mod rules;
+mod scores;
+mod settings;
+mod sheet;
+mod skills;
+mod stats;
+#[cfg(test)]
+mod tests;
+mod topics;
+mod typed;
+mod validate;
+
+use self::hero::Hero;
+use self::rules::{Armour, Rules};
+use crate::refusal::Refusal;
+use crate::rules::file::Named;
+use crate::rules::procedure::{Step, Transcript};
+use crate::rules::{
+    Created, Game, Item, Method, Options, SavedSheet, Setting, Sheet, SheetContext, Start, System, Terms,
+    Topic,
+};
+
+pub static SYSTEM: System =
+    System::new::<Rules>("d20-40k", "d20 Warhammer 40,000", include_str!("../../../../data/d20-40k.toml"));
+
+/// A character with its rules, and its gear as they list it.
+struct D20Sheet<'a> {
+    rules: &'a Rules,
+    sheet: Hero,
+    options: &'a Options,
+    wares: Vec<credit::Ware<'a>>,
+    /// Only one suit counts, since two bonuses from armour never stack.
+    worn: Option<Named<'a, Armour>>,
+}
+
+impl Game for Rules {
+    fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        settings::ALL
+    }
+
+    fn stat_in_words(&self, stat: &str) -> Option<&'static str> {
+        stat.parse().ok().map(stats::Ability::full)
+    }
+
+    fn create(&self, t: &mut Transcript, start: &Start) -> Step<Created> {
+        match start.method {
+            Method::Rolled | Method::Points => creation::create(t, self, start),
+            Method::Entered => entered::copy(t, self, start.options),
+        }
+    }
+
+    fn open<'a>(
+        &'a self,
+        saved: &SavedSheet,
+        context: SheetContext<'a>,
+    ) -> Result<Box<dyn Sheet + 'a>, Refusal> {
+        Ok(Box::new(D20Sheet::open(self, saved, context)?))
+    }
+
+    fn topics(&self) -> Vec<Topic> {
+        topics::all(self)
+    }
+
+    fn item(&self, name: &str) -> Option<Item> {
+        self.ware(name).map(credit::Ware::item)
+    }
+
+    fn is_restricted(&self, item: &str) -> bool {
+        self.ware(item).is_some_and(|ware| ware.dc >= self.credit.restricted)
+    }
+}

@@ -1,0 +1,124 @@
+//! A finished character in play.
+
+mod advances;
+mod birthday;
+mod careers;
+mod check;
+mod fields;
+mod layout;
+mod load;
+mod offers;
+
+pub use advances::take_advance;
+pub use birthday::{AGEING, GROWING, decades_past};
+pub use fields::Listing;
+
+use super::character::Character;
+use super::rules::{Rules, Species, item};
+use super::stats::Stat;
+use crate::dice::{Dice, Formula};
+use crate::limits;
+use crate::refusal::{Refusal, refuse};
+use crate::rules::procedure::{Step, Transcript};
+use crate::rules::{
+    Account, Check, Field, Initiative, LoadedSheet, Offer, OwnerBalances, Posting, SavedSheet, Section,
+    Sheet, SheetChange, Tested,
+};
+
+type ImperiumSheet<'a> = LoadedSheet<'a, Rules, Character>;
+
+impl Sheet for ImperiumSheet<'_> {
+    fn save(&self) -> Result<SavedSheet, Refusal> {
+        SavedSheet::of(&self.sheet)
+    }
+
+    fn summary(&self) -> String {
+        format!("{} {}", self.sheet.species, self.sheet.career)
+    }
+
+    fn layout(&self) -> Vec<Section> {
+        layout::sections(self)
+    }
+
+    fn values(&self) -> Vec<(String, i64)> {
+        let named = |name: fn(Stat) -> &'static str| {
+            Stat::ALL.map(|stat| (name(stat).into(), check::score(self, stat)))
+        };
+        [named(Stat::short), named(Stat::name)].concat()
+    }
+
+    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal> {
+        check::test(self, check, dice)
+    }
+
+    fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
+        Ok(check::initiative(self, dice))
+    }
+
+    fn secret_fate(&self) -> Formula {
+        self.rules
+            .species
+            .get(&self.sheet.species)
+            .map_or_else(Species::usual_fate, |species| species.fate.clone())
+    }
+
+    fn offers(&self, balances: &OwnerBalances) -> Vec<Offer> {
+        offers::all(self, balances).into_iter().map(|(_, offer)| offer).collect()
+    }
+
+    fn advance(&mut self, t: &mut Transcript, offer: &str, balances: &OwnerBalances) -> Step<SheetChange> {
+        offers::take(self, t, offer, balances)
+    }
+
+    fn begin_new_ledger(&mut self) {
+        self.sheet.studying.values_mut().for_each(|awards| *awards = 0);
+    }
+
+    fn buy(
+        &self,
+        _t: &mut Transcript,
+        name: &str,
+        quantity: u32,
+        balances: &OwnerBalances,
+    ) -> Step<SheetChange> {
+        let goods = self.rules.goods.find("item on the price list", name)?;
+        if goods.is_rare() {
+            refuse!(
+                "{} is Rare, so no shop has it. If the GM lets you find one, use /gear add and /pay.",
+                goods.name
+            );
+        }
+        let (bought, coins) = (item(goods).times(quantity), &self.rules.terms.coins);
+        let price = goods.cost.saturating_mul(quantity.into());
+        if price > limits::AMOUNT {
+            refuse!("One purchase can come to at most {}.", coins.show(limits::AMOUNT));
+        }
+        if price > balances.money {
+            refuse!(
+                "{bought} costs {}, and the character has {}. Another character can lend the rest with /pay.",
+                coins.show(price),
+                coins.show(balances.money)
+            );
+        }
+        let summary = format!("Bought {bought}");
+        let postings =
+            (price > 0).then(|| Posting::new(Account::Money, -price, &summary)).into_iter().collect();
+        Ok(SheetChange { summary, postings, gear: vec![bought], missed: None })
+    }
+
+    fn fields(&self) -> Vec<Field> {
+        fields::all(self)
+    }
+
+    fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal> {
+        fields::set(self, field, value)
+    }
+
+    fn enforce_career(&mut self, career: &str) -> Result<SheetChange, Refusal> {
+        let career = self.rules.careers.find("career", career)?;
+        if career.name == self.sheet.career {
+            refuse!("The character's career is {} already.", career.name);
+        }
+        Ok(careers::enter(self, career))
+    }
+}

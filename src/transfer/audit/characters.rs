@@ -1,0 +1,108 @@
+//! Characters as they are, and each side of an edit to them. An undo checks the whole that it would bring back.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::members::Members;
+use super::within;
+use crate::ids::MemberId;
+use crate::limits;
+use crate::limits::import as most;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::names::legal_name;
+use crate::rules::{Game, Gear, Item, Options, SavedSheet, SheetContext};
+use crate::store::archive::{CharacterRecord, EditRecord};
+use crate::store::characters::Status;
+use crate::text::Key;
+use crate::transfer::guard;
+use crate::transfer::guard::typed;
+
+#[derive(Default)]
+pub struct Roster {
+    /// Each with whether it is an NPC's.
+    names: HashSet<(Key, bool)>,
+    players_in_play: usize,
+    npcs_in_play: usize,
+}
+
+impl Roster {
+    /// Retires a character who would be one too many in play, and says whether it did.
+    pub fn retire_if_full(&self, character: &mut CharacterRecord) -> bool {
+        let in_play = if character.owner.is_none() { self.npcs_in_play } else { self.players_in_play };
+        let is_too_many = character.status.takes_a_place() && in_play >= most::IN_PLAY;
+        if is_too_many {
+            character.status = Status::Retired;
+        }
+        is_too_many
+    }
+
+    pub fn admit(&mut self, game: &dyn Game, character: &mut CharacterRecord) -> Result<(), Refusal> {
+        self::character(game, character).map_err(within(&character.name))?;
+        let npc = character.owner.is_none();
+        if character.status != Status::Erased && !self.names.insert((Key::of(&character.name), npc)) {
+            refuse!("That file has two characters called {}.", character.name);
+        }
+        let (kind, in_play) =
+            if npc { ("NPCs", &mut self.npcs_in_play) } else { ("characters", &mut self.players_in_play) };
+        *in_play += usize::from(character.status.takes_a_place());
+        guard::count(kind, *in_play, most::IN_PLAY)
+    }
+}
+
+/// Whether a sheet opens depends on neither the settings nor the gear.
+pub fn opens(game: &dyn Game, sheet: &SavedSheet) -> Result<(), Refusal> {
+    game.open(sheet, SheetContext { options: &Options::default(), gear: &Gear::default() }).map(drop)
+}
+
+fn character(game: &dyn Game, character: &mut CharacterRecord) -> Result<(), Refusal> {
+    character.name = legal_name(&character.name)?;
+    guard::record(&mut character.summary, most::SUMMARY);
+    guard::figure("their attempt", character.attempt)?;
+    guard::figure("their count of awards", character.awards)?;
+    character.sheet = guard::sheet(&character.sheet)?;
+    character.gear = guard::gear(&character.gear)?;
+    guard::profile(&mut character.profile)?;
+    character.portrait.iter().try_for_each(|jpeg| guard::portrait(&jpeg.0))?;
+    if character.status == Status::Erased { Ok(()) } else { opens(game, &character.sheet) }
+}
+
+/// Checks both sides as the part itself is checked, and spells them as the database does: undo compares text.
+pub fn edit(edit: &mut EditRecord, members: &mut Members) -> Result<(), Refusal> {
+    let EditRecord { part, before, after, .. } = edit;
+    guard::text("the name of a part", part, most::SUMMARY)?;
+    let optional = part.starts_with("sheet.") || part.starts_with("gear.");
+    if !optional && (before.is_none() || after.is_none()) {
+        refuse!("Its edit of {part} needs a value before and after.");
+    }
+    for side in [before, after].into_iter().flatten() {
+        *side = match part.split_once('.').unwrap_or((part, "")) {
+            ("name", "") => raw(&legal_name(&typed::<String>(side)?)?),
+            ("status", "") => raw(&typed::<Status>(side)?),
+            ("owner", "") => {
+                let owner: Option<MemberId> = typed(side)?;
+                // An undo could make them the owner.
+                owner.into_iter().try_for_each(|owner| members.name(owner))?;
+                raw(&owner)
+            }
+            ("summary", "") => {
+                let mut summary = typed(side)?;
+                guard::record(&mut summary, most::SUMMARY);
+                raw(&summary)
+            }
+            ("profile", _) => raw(&guard::prose(&typed::<String>(side)?)?),
+            ("gear", name) => match guard::item(typed::<Item>(side)?)? {
+                item if item.name == name && item.quantity > 0 => raw(&item),
+                _ => Err(refusal!("Its edit of {part} holds some other item, or none.")),
+            },
+            ("sheet", _) => guard::json(side.get(), limits::rules::ENTRIES),
+            _ => Err(refusal!("It edits {part}, which is no part of a character.")),
+        }?;
+    }
+    Ok(())
+}
+
+fn raw(value: &impl Serialize) -> Result<Box<RawValue>, Refusal> {
+    serde_json::value::to_raw_value(value).map_err(|error| refusal!("A value can't be saved: {error}."))
+}

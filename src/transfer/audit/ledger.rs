@@ -1,0 +1,93 @@
+//! The ledger's promises: numbers without gaps, no overdraft, and undos that really undo.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroU64;
+
+use super::within;
+use crate::ids::CharacterId;
+use crate::limits;
+use crate::limits::import as most;
+use crate::refusal::{Refusal, refuse};
+use crate::store::archive::{ChangeRecord, CharacterRecord, Totals};
+use crate::store::changes::ChangeKind;
+use crate::transfer::guard;
+
+#[derive(Default)]
+pub struct Ledger {
+    totals: HashMap<CharacterId, Totals>,
+    /// The balances that the file gives for a character, with its name.
+    claims: Vec<(CharacterId, String, Totals)>,
+    /// For each change that still stands, the fingerprint of what would undo it.
+    undoable: Vec<Option<NonZeroU64>>,
+    /// Its key is random, so no file can be made to collide.
+    hasher: RandomState,
+}
+
+impl Ledger {
+    pub fn note_claim(&mut self, character: &CharacterRecord) {
+        self.claims.extend(character.balances.map(|claimed| (character.id, character.name.clone(), claimed)));
+    }
+
+    pub fn add(&mut self, change: &mut ChangeRecord) -> Result<(), Refusal> {
+        let number = self.undoable.len() as u64 + 1;
+        if change.number.0 != number {
+            refuse!(
+                "In that file, change #{} stands where #{number} should. None can be left out.",
+                change.number
+            );
+        }
+        post(change, &mut self.totals).map_err(within(format_args!("Change #{number}")))?;
+        // What undoes an undo has the kind of the change that it brings back.
+        let is_undo = change.kind == ChangeKind::Undo;
+        if is_undo || change.reverses.is_some() {
+            let place = change.reverses.and_then(|number| usize::try_from(number.0).ok()?.checked_sub(1));
+            let expected = place.and_then(|place| self.undoable.get_mut(place)?.take());
+            if expected != Some(self.fingerprint(change, is_undo, 1)) {
+                refuse!(
+                    "In that file, change #{number} is not the exact undoing of an earlier one that stood."
+                );
+            }
+        }
+        self.undoable.push(Some(self.fingerprint(change, !is_undo, -1)));
+        Ok(())
+    }
+
+    fn fingerprint(&self, change: &ChangeRecord, is_undo: bool, sign: i64) -> NonZeroU64 {
+        let entries = change.entries.iter();
+        let mut amounts: Vec<_> =
+            entries.map(|entry| (entry.character, entry.pool as u8, sign * entry.amount)).collect();
+        amounts.sort_unstable();
+        NonZeroU64::MIN | self.hasher.hash_one((is_undo, amounts))
+    }
+
+    pub fn close(self) -> Result<(), Refusal> {
+        for (id, name, claimed) in self.claims {
+            if claimed != self.totals.get(&id).copied().unwrap_or_default() {
+                let problem =
+                    Refusal("In that file, their balances are not the sums of their entries.".into());
+                return Err(within(name)(problem));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn post(change: &mut ChangeRecord, totals: &mut HashMap<CharacterId, Totals>) -> Result<(), Refusal> {
+    guard::count(
+        "entries and edits in one change",
+        change.entries.len() + change.edits.len(),
+        most::EFFECTS,
+    )?;
+    guard::record(&mut change.summary, most::SUMMARY);
+    for entry in &mut change.entries {
+        if !(-limits::AMOUNT..=limits::AMOUNT).contains(&entry.amount) {
+            refuse!("One entry can be at most {} either way.", limits::AMOUNT);
+        }
+        if totals.entry(entry.character).or_default().post(entry) < 0 {
+            refuse!("It takes a balance of {} below zero.", <&str>::from(entry.pool));
+        }
+        guard::record(&mut entry.reason, limits::REASON);
+    }
+    Ok(())
+}
