@@ -44,8 +44,7 @@ impl Table {
 
     fn level(least: i64, greatest: i64, chance: f64, budget: &mut Budget) -> Result<Self, ErrorKind> {
         let length = budget.table(least, greatest)?;
-        let lease = budget.memory.lease::<f64>(length)?;
-        Ok(Self { least, chances: vec![chance; length], lease })
+        Ok(Self { least, lease: budget.memory.lease::<f64>(length)?, chances: vec![chance; length] })
     }
 
     /// Adds up rows that may come in any order.
