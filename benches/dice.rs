@@ -21,7 +21,7 @@ const ROLLS: [[&str; 3]; 4] = [
 ];
 
 fn ours(text: &str, dice: &mut Fair) -> Option<String> {
-    Some(Throw::parse(text, &NoNames).ok()?.roll(dice).ok()?.markdown(CONTENT))
+    Some(Throw::parse(text, &NoNames).ok()?.roll(dice).ok()?.markdown(CONTENT).into())
 }
 
 fn tyche(text: &str, dice: &mut FastRand) -> Option<(i32, String)> {
@@ -121,7 +121,7 @@ impl Search {
     fn answer(&self, text: &str) -> String {
         let throw = Throw::parse_in(text, None, &self.names);
         let shown = throw.and_then(|throw| Ok(throw.roll(&mut Fair::seeded(1, 0))?.markdown(CONTENT)));
-        shown.unwrap_or_else(|error| error.markdown())
+        shown.unwrap_or_else(|error| error.markdown().into())
     }
 
     /// The least of a few timings, which leaves out the machine's other work.

@@ -13,6 +13,7 @@ pub mod ids;
 pub mod limits;
 pub mod refusal;
 pub mod rules;
+pub mod secret;
 pub mod store;
 pub mod terminal;
 pub mod text;

@@ -19,7 +19,7 @@ pub const CAMPAIGNS: usize = 200;
 /// Campaigns in one server that one member founded, the deleted among them.
 pub const CAMPAIGNS_OF_A_MEMBER: usize = 25;
 /// Questions about their dice that one member can still answer.
-pub const DOUBTS: usize = 10;
+pub const AMBIGUITIES: usize = 10;
 /// Saved rolls for one member.
 pub const MACROS: usize = 200;
 /// Kinds of item that one character carries.

@@ -1,6 +1,8 @@
 //! Members' text: comparing names, finding the nearest one, and keeping text from acting as Markdown.
 
 // The fuzz targets include this file by its path, which would move a module that had none.
+#[path = "text/markdown.rs"]
+mod markdown;
 #[path = "text/plain.rs"]
 mod plain;
 
@@ -13,6 +15,8 @@ use std::fmt::Display;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+pub use self::markdown::{Inline, Markdown};
+pub(crate) use self::markdown::{Inserted, md};
 pub use self::plain::{Plain, split_link};
 use crate::refusal::{Refusal, refusal, refuse};
 

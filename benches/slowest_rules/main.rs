@@ -165,9 +165,9 @@ fn slowest_use(game: &dyn Game, saved: &SavedSheet, plan: &Plan) -> Option<(Dura
         drop(sheet.check(&Check { stat, ..Check::default() }, &mut Fair::seeded(0, 0)));
     };
     let edit = |sheet: &mut dyn Sheet| {
-        if let Some(longest) = sheet.fields().into_iter().max_by_key(|field| field.value.len()) {
+        if let Some(longest) = sheet.properties().into_iter().max_by_key(|field| field.value.len()) {
             let typed = fatekeeper::text::shorten(&longest.value, limits::LONG_TEXT);
-            drop((sheet.set(&longest.name, &typed), sheet.save()));
+            drop((sheet.edit(&longest.key, &typed), sheet.save()));
         }
     };
     let uses: [(_, Use); 7] = [
@@ -182,9 +182,7 @@ fn slowest_use(game: &dyn Game, saved: &SavedSheet, plan: &Plan) -> Option<(Dura
     let time = |(name, act): (_, Use)| {
         let (time, opened) = timed(|| {
             let gear: Gear = serde_json::from_str(&stored).ok()?;
-            game.open(saved, SheetContext { options: &options, gear: &gear })
-                .ok()
-                .map(|mut sheet| act(&mut *sheet))
+            game.load(saved, SheetContext::new(&options, &gear)).ok().map(|mut sheet| act(&mut *sheet))
         });
         opened.map(|()| (time, name))
     };

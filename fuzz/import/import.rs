@@ -34,7 +34,7 @@ struct Table {
 impl Table {
     fn new() -> Self {
         let (database, chance, quota) = (Location::Memory, DiceSource::seeded(1), Quota::default());
-        let app = App::open(Setup { database, chance, clock: Clock::system(), quota }).unwrap();
+        let app = App::open(Setup { database, dice: chance, clock: Clock::system(), quota }).unwrap();
         Self { app, runtime: Builder::new_current_thread().build().unwrap(), requests: Cell::new(1) }
     }
 

@@ -1,13 +1,14 @@
-//! Messages and forms. Text is Markdown unless it says otherwise.
+//! Messages and forms. Discord formats only the parts that are [`Markdown`].
 
 use serde::{Deserialize, Serialize};
 
 use crate::limits::discord as most;
 use crate::text;
+use crate::text::Markdown;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Message {
-    pub text: String,
+    pub text: Markdown,
     pub card: Option<Box<Card>>,
     pub controls: Vec<Control>,
     /// Only replies carry files, so the outbox stores none.
@@ -18,10 +19,9 @@ pub struct Message {
 /// An embed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Card {
-    pub title: String,
-    pub body: String,
-    pub fields: Vec<(String, String)>,
-    /// Plain text.
+    pub title: Markdown,
+    pub body: Markdown,
+    pub fields: Vec<(Markdown, Markdown)>,
     pub footer: String,
     pub tone: Tone,
 }
@@ -124,7 +124,7 @@ fn cut(words: &mut String, most: usize) {
 }
 
 impl Message {
-    pub fn text(text: impl Into<String>) -> Self {
+    pub fn text(text: impl Into<Markdown>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
 
@@ -143,7 +143,7 @@ impl Message {
 
     /// The last guard against Discord's limits. Views page whatever must not be cut.
     pub fn fitted(mut self) -> Self {
-        cut(&mut self.text, most::CONTENT);
+        self.text = self.text.shortened(most::CONTENT);
         if let Some(card) = &mut self.card {
             card.fit();
         }
@@ -169,7 +169,7 @@ impl From<Card> for Message {
 }
 
 impl Card {
-    pub fn new(title: impl Into<String>, body: impl Into<String>) -> Self {
+    pub fn new(title: impl Into<Markdown>, body: impl Into<Markdown>) -> Self {
         Self { title: title.into(), body: body.into(), ..Self::default() }
     }
 
@@ -182,20 +182,21 @@ impl Card {
     }
 
     /// Adds a field, unless its value is empty.
-    pub fn field(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+    pub fn field(mut self, name: impl Into<Markdown>, value: impl Into<Markdown>) -> Self {
         self.fields.extend(Some((name.into(), value.into())).filter(|(_, value)| !value.is_empty()));
         self
     }
 
     fn fit(&mut self) {
-        let mut room = most::EMBEDS;
-        let mut take = |words: &mut String, most: usize| {
-            cut(words, most.min(room));
+        cut(&mut self.footer, most::FOOTER);
+        let mut room = most::EMBEDS - text::width(&self.footer);
+        let mut take = |words: &mut Markdown, most: usize| {
+            *words = std::mem::take(words).shortened(most.min(room));
             room = room.saturating_sub(text::width(words));
             !words.is_empty()
         };
         take(&mut self.title, most::TITLE);
-        take(&mut self.footer, most::FOOTER);
+
         take(&mut self.body, most::DESCRIPTION);
         self.fields.truncate(most::FIELDS);
         self.fields.retain_mut(|(name, value)| take(name, most::TITLE) && take(value, most::FIELD_VALUE));
@@ -211,6 +212,12 @@ impl Menu {
             cut(&mut option.label, most::CHOICE_TEXT);
             cut(&mut option.detail, most::CHOICE_TEXT);
         }
+    }
+}
+
+impl FormInput {
+    pub fn line(label: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { label: label.into(), placeholder: String::new(), value: value.into(), paragraph: false }
     }
 }
 

@@ -23,7 +23,7 @@ pub fn run(play: Play, out: &mut impl Write) -> Result<(), Error> {
     let repeats = !at_keyboard && play.luck.seed.is_some() && play.keep.is_none();
     let app = App::open(Setup {
         database: play.keep.map_or(Location::Memory, Location::File),
-        chance: play.luck.seed.map_or_else(DiceSource::os, DiceSource::seeded),
+        dice: play.luck.seed.map_or_else(DiceSource::os, DiceSource::seeded),
         clock: if repeats { Clock::new(|| SCRIPT_TIME) } else { Clock::system() },
         quota: Quota::NONE,
     })?;

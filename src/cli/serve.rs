@@ -37,7 +37,7 @@ pub fn run(settings: &Settings) -> Result<(), Error> {
     info!("Fatekeeper {}, with the database {}", env!("CARGO_PKG_VERSION"), database.display());
     let chance = seed.map_or_else(DiceSource::os, DiceSource::seeded);
     let location = Location::File(database.clone());
-    let app = App::open(Setup { database: location, chance, clock: Clock::system(), quota })?;
+    let app = App::open(Setup { database: location, dice: chance, clock: Clock::system(), quota })?;
 
     let runtime = runtime()?;
     runtime

@@ -3,9 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, RwLock};
 
-use super::Clock;
-use super::dice::{ambiguity, roll};
-use super::frame::answer::{Answer, Outcome};
+use super::dice::roll;
+use super::frame::answer::Answer;
 use super::frame::context::RequestState;
 use super::frame::dice_source::DiceSource;
 use super::frame::failure::{Failure, Result};
@@ -14,21 +13,22 @@ use super::frame::queues::{JobContext, Queue, Queues};
 use super::frame::rules_cache::RulesCache;
 use super::frame::shared::Shared;
 use super::transaction::{Interruption, Transaction};
+use super::{Clock, dispatch};
 use crate::chat::{Delivery, Input, Message, OutboxMessage, Reply, Request, Response};
 use crate::ids::{MessageId, OutboxId, RequestId};
 use crate::refusal::refuse;
-use crate::store;
 use crate::store::{
     Budget, Cleaner, Db, Halt, Location, Quota, Removal, Store, campaigns, handled, outbox, panels,
 };
 use crate::views::inbox;
+use crate::{store, views};
 
 /// Deliveries that one transaction records.
 const SETTLED_AT_ONCE: usize = 200;
 
 pub struct Setup {
     pub database: Location,
-    pub chance: DiceSource,
+    pub dice: DiceSource,
     pub clock: Clock,
     pub quota: Quota,
 }
@@ -41,12 +41,12 @@ pub struct App {
 
 impl App {
     /// It writes nothing to a database that is up to date, so it starts on a full disk.
-    pub fn open(Setup { database, chance, clock, quota }: Setup) -> store::Result<Self> {
+    pub fn open(Setup { database, dice, clock, quota }: Setup) -> store::Result<Self> {
         let (store, (unfinished, linked)) =
             Store::open(&database, |db| Ok((Removal::unfinished(db)?, campaigns::linked_channels(db)?)))?;
         let shared = Shared {
             cleaner: Cleaner::start(store.clone(), clock.clone(), unfinished)?,
-            chance,
+            dice,
             clock,
             quota,
             rules_cache: RulesCache::default(),
@@ -69,8 +69,8 @@ impl App {
             None => self.begin(&request, &mut state).await,
         };
         let mut finished = self.finish(&request, first, &mut state).await;
-        if let Err(Failure::Unclear(error)) = finished {
-            let question = Answer::next_transaction(move |ctx| ambiguity::ask(ctx, &error));
+        if let Err(Failure::Ambiguous(error)) = finished {
+            let question = Answer::next_transaction(move |ctx| dispatch::ask_meaning(ctx, &error));
             finished = self.finish(&request, Ok(question), &mut state).await;
         }
         let (reply, panel) = finished.unwrap_or_else(|failure| {
@@ -93,7 +93,7 @@ impl App {
     ///
     /// Nearly all are done within a quick budget on the database's thread. One that isn't starts again on a
     /// snapshot and, if it then proves to write, once more on that thread with the largest budget.
-    async fn begin(&self, request: &Arc<Request>, state: &mut RequestState) -> Outcome {
+    async fn begin(&self, request: &Arc<Request>, state: &mut RequestState) -> Result<Answer> {
         let mut budget = Budget::Quick;
         loop {
             let stage = self.stage(request, state);
@@ -149,7 +149,7 @@ impl App {
     async fn finish(
         &self,
         request: &Arc<Request>,
-        first: Outcome,
+        first: Result<Answer>,
         state: &mut RequestState,
     ) -> Result<(Reply, Option<RequestId>)> {
         let mut answer = first?;
@@ -181,10 +181,10 @@ impl App {
                 Answer::Panel(id, message) => return Ok((Reply::Public(message.into_message()), Some(id))),
                 Answer::Public(message) => Reply::Public(message.into_message()),
                 Answer::Redraw(message) => Reply::Update(message.into_message()),
-                Answer::Private(message) => Reply::Private(state.annotate(message).into_message()),
-                Answer::Refresh(message) => Reply::Update(state.annotate(message).into_message()),
+                Answer::Private(message) => state.annotate(message).into_reply(),
+                Answer::Refresh(message) => state.annotate(message).into_update(),
                 Answer::Form(form) => Reply::Form(form.fitted()),
-                Answer::Suggest(rows) => Reply::Suggest(rows),
+                Answer::Suggest(rows) => views::suggestions(rows),
                 Answer::Repeated => Reply::Repeated,
             };
             return Ok((reply, None));

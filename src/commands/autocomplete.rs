@@ -4,7 +4,8 @@ use itertools::join;
 
 use super::campaign::handover;
 use super::character::create;
-use super::frame::answer::{Answer, Outcome};
+use super::frame::answer::Answer;
+use super::frame::args::Verbatim;
 use super::frame::authority::require_gm;
 use super::frame::context::Context;
 use super::frame::definition::{Command, Handler};
@@ -12,23 +13,26 @@ use super::frame::failure::Result;
 use super::frame::labels::{campaign_labels, explained, row, value_of};
 use super::frame::param::{ParamKind, Suggestions};
 use super::help;
+use super::ops::checks::AGAINST;
 use super::ops::{fights, lookup, properties, rolls};
 use crate::chat::Suggestion;
 use crate::dice::Names;
 use crate::limits::discord as most;
 use crate::rules::names;
-use crate::store::access::Viewer;
+use crate::secret::Secret;
+use crate::store::access::{Gm, Viewer};
+use crate::store::changes::ChangeKind;
 use crate::store::characters::{CharacterSummary, Status};
 use crate::store::{campaigns, changes, characters, drafts, macros, panels};
 use crate::{text, views};
 
-pub fn complete(ctx: &Context, command: &Command, focused: &str) -> Outcome {
+pub fn complete(ctx: &Context, command: &Command, focused: &str) -> Result<Answer> {
     let Some(ParamKind::Suggested { source, .. }) =
         command.params().find(|param| param.name == focused).map(|param| param.kind)
     else {
-        return Ok(Answer::Suggest(Vec::new()));
+        return Ok(Answer::Suggest(Secret::new(Vec::new())));
     };
-    let typed = text::shorten(ctx.args.raw(focused).unwrap_or_default(), most::CHOICE_TEXT);
+    let typed = text::shorten(ctx.args.named::<Verbatim>(focused).unwrap_or_default(), most::CHOICE_TEXT);
     let viewer = match command.handler {
         _ if source == Suggestions::RunCampaigns => None,
         Handler::Gm(_) | Handler::GmAnyState(_) => {
@@ -38,18 +42,30 @@ pub fn complete(ctx: &Context, command: &Command, focused: &str) -> Outcome {
         }
         _ => ctx.viewer_here()?,
     };
-    let rows = match source {
-        Suggestions::Dice => dice(ctx, viewer.as_ref(), &typed)?,
-        _ => text::matching(&typed, rows(ctx, viewer.as_ref(), source)?, |row| &row.label),
+    let matching = |rows| text::matching(&typed, rows, |row: &Suggestion| &row.label);
+    let rows = match (source, &viewer) {
+        (Suggestions::Dice, _) => Secret::new(dice(ctx, viewer.as_ref(), &typed)?),
+        (Suggestions::Changes, Some(viewer)) => standing_changes(ctx, require_gm(viewer)?)?.map(matching),
+        _ => Secret::new(matching(rows(ctx, viewer.as_ref(), source)?)),
     };
-    let usable = rows.into_iter().filter(|row| (1..=most::CHOICE_TEXT).contains(&text::width(&row.value)));
+    let is_usable = |row: &Suggestion| (1..=most::CHOICE_TEXT).contains(&text::width(&row.value));
     let fitted = |Suggestion { label, value }| {
         let label = text::shorten(&label, most::CHOICE_TEXT);
         // A cut that reaches the value would leave a label that finds nothing.
         let is_whole = source == Suggestions::Changes || value_of(&label) == value_of(&value);
         Suggestion { label: if is_whole { label.into() } else { value.clone() }, value }
     };
-    Ok(Answer::Suggest(usable.take(most::CHOICES).map(fitted).collect()))
+    Ok(Answer::Suggest(
+        rows.map(|rows| rows.into_iter().filter(is_usable).take(most::CHOICES).map(fitted).collect()),
+    ))
+}
+
+fn standing_changes(ctx: &Context, gm: Gm) -> Result<Secret<Vec<Suggestion>>> {
+    let (rulebook, latest) = (ctx.rulebook(&gm.campaign)?, changes::latest(ctx.db, gm, 0, most::CHOICES)?);
+    let standing = latest
+        .iter()
+        .filter(|change| change.undone_by.is_none() && change.header.kind != ChangeKind::Erasure);
+    Ok(standing.map(|change| views::changes::suggestion(rulebook.terms(), change)).collect())
 }
 
 fn rows(ctx: &Context, viewer: Option<&Viewer>, source: Suggestions) -> Result<Vec<Suggestion>> {
@@ -111,21 +127,26 @@ fn campaign_rows_for(ctx: &Context, viewer: &Viewer, source: Suggestions) -> Res
                 return Ok(Vec::new());
             };
             rulebook()?
-                .open(campaign, &lookup::load(db, viewer, character.id)?)?
+                .sheet(campaign, &lookup::load(db, viewer, character.id)?)?
                 .stats()
                 .into_iter()
                 .map(row)
                 .collect()
         }
         Suggestions::Opposing => {
-            let opponent =
-                lookup::load(db, viewer, lookup::find(db, viewer, &ctx.args.required("against")?)?.id)?;
-            rulebook()?.open(campaign, &opponent)?.values().into_iter().map(|(name, _)| row(name)).collect()
+            let opponent = lookup::load(
+                db,
+                viewer,
+                lookup::find(db, viewer, &ctx.args.require(&AGAINST.required())?)?.id,
+            )?;
+            rulebook()?.sheet(campaign, &opponent)?.values().into_iter().map(|(name, _)| row(name)).collect()
         }
-        Suggestions::Fields(editor) => {
-            let fields =
-                properties::fields(&*rulebook()?, campaign, &lookup::load_chosen(ctx, viewer)?, editor)?;
-            fields.into_iter().map(|field| explained(field.name, &text::one_line(&field.value))).collect()
+        Suggestions::Properties(editor) => {
+            let editable = properties::editable(ctx, campaign, &lookup::load_chosen(ctx, viewer)?, editor)?;
+            editable
+                .into_iter()
+                .map(|property| explained(property.label, &text::one_line(&property.value)))
+                .collect()
         }
         Suggestions::Gear => {
             lookup::load_chosen(ctx, viewer)?.gear.items().iter().map(|item| row(&item.name)).collect()
@@ -137,17 +158,6 @@ fn campaign_rows_for(ctx: &Context, viewer: &Viewer, source: Suggestions) -> Res
                 .iter()
                 .filter(|topic| topic.role == role)
                 .map(|topic| row(&topic.name))
-                .collect()
-        }
-        Suggestions::Changes => {
-            let (rulebook, latest) =
-                (rulebook()?, changes::latest(db, require_gm(viewer)?, 0, most::CHOICES)?);
-            let standing = latest.iter().filter(|change| {
-                change.undone_by.is_none() && change.header.kind != changes::ChangeKind::Erasure
-            });
-            let described = |change| views::changes::describe(rulebook.terms(), change);
-            standing
-                .map(|change| Suggestion { label: described(change), value: change.number.to_string() })
                 .collect()
         }
         _ => Vec::new(),

@@ -1,29 +1,21 @@
 //! Routes each command, control and autocomplete to its handler, past the check that its kind calls for.
 
-use super::campaign::{clearing, closing, create, handover, house_rules, settings};
-use super::character::{advance, drafts, edit, list, sheet};
-use super::dice::{ambiguity, history, macros, roll};
-use super::fight::initiative;
-use super::frame::answer::{Answer, Outcome, PrivateAnswer};
+use super::frame::answer::{Answer, PrivateAnswer};
 use super::frame::authority::no_campaign;
 use super::frame::context::Context;
 use super::frame::definition::{Command, Handler};
-use super::frame::failure::{Result, stale};
-use super::gm::{correct, fate, inbox, party, request, session, undo};
-use super::member::mydata;
-use super::registry::find;
-use super::{autocomplete, help};
+use super::frame::failure::{Failure, Result, stale};
+use super::{autocomplete, campaign, character, dice, fight, gm, help, member, ops, registry};
 use crate::chat::Input;
 use crate::dice::Style;
-use crate::refusal::refusal;
+use crate::refusal::{Refusal, refusal};
 use crate::store::access::{Gm, Viewer};
 use crate::store::rolls::Visibility;
+use crate::views;
+use crate::views::action;
 use crate::views::action::{Action, Anywhere, AtTable, ForGm};
-use crate::views::{Private, action};
 
-pub fn request(ctx: &mut Context) -> Outcome {
-    let command =
-        |path: &str| find(path).ok_or_else(|| refusal!("There is no such command now. /help lists them."));
+pub fn request(ctx: &mut Context) -> Result<Answer> {
     match &ctx.request.input {
         Input::Command { path, .. } => run(ctx, command(path)?),
         Input::Complete { path, focused, .. } => autocomplete::complete(ctx, command(path)?, focused),
@@ -42,8 +34,18 @@ pub fn request(ctx: &mut Context) -> Outcome {
     }
 }
 
-fn run(ctx: &mut Context, command: &Command) -> Outcome {
-    ctx.args.check(command)?;
+/// Asks the member what a command's dice meant. Anything else is refused with the error's own words.
+pub fn ask_meaning(ctx: &mut Context, error: &crate::dice::Error) -> Result<Answer> {
+    let Input::Command { path, .. } = &ctx.request.input else { return Err(Failure::misread(error)) };
+    dice::ambiguity::ask(ctx, command(path)?, error)
+}
+
+fn command(path: &str) -> Result<&'static Command, Refusal> {
+    registry::find(path).ok_or_else(|| refusal!("There is no such command now. /help lists them."))
+}
+
+fn run(ctx: &mut Context, command: &Command) -> Result<Answer> {
+    command.check(ctx.args)?;
     match command.handler {
         Handler::Anywhere(handler) | Handler::Personal(handler) => handler(ctx),
         Handler::Server(handler) => handler(ctx, ctx.server()?),
@@ -59,46 +61,57 @@ fn run(ctx: &mut Context, command: &Command) -> Outcome {
     }
 }
 
-fn anywhere(ctx: &mut Context, action: Anywhere) -> Outcome {
+fn anywhere(ctx: &mut Context, action: Anywhere) -> Result<Answer> {
     match action {
-        Anywhere::Roll(member, visibility, dice) => {
-            roll::pressed(ctx, member, visibility, &dice, Style::Fatekeeper)
+        Anywhere::Roll(member, visibility, typed) => {
+            dice::roll::pressed(ctx, member, visibility, &typed, Style::Fatekeeper)
         }
-        Anywhere::Styled(member, style, dice) => {
-            roll::pressed(ctx, member, Visibility::Everyone, &dice, style)
+        Anywhere::Styled(member, style, typed) => {
+            dice::roll::pressed(ctx, member, Visibility::Everyone, &typed, style)
         }
-        Anywhere::Meant(id, index) => ambiguity::answer(ctx, id, index),
-        Anywhere::Again(campaign, id) => roll::again(ctx, campaign, id),
-        Anywhere::Reveal(campaign, id) => roll::reveal(ctx, campaign, id),
-        Anywhere::Fight(id, step) => initiative::pressed(ctx, id, step),
-        Anywhere::Found(system, fate) => create::found_by_steps(ctx, system.as_deref(), fate),
-        Anywhere::Help(topic, page) => help::turn(ctx, topic, page),
-        Anywhere::Macros(page) => macros::page(ctx, page).map(Answer::Refresh),
-        Anywhere::Erase => mydata::erase(ctx),
-        Anywhere::Clear => clearing::clear(ctx),
-        Anywhere::Dismiss => Ok(Answer::Refresh(Private::text("Cancelled. Nothing changed."))),
+        Anywhere::Meant(id, index) => {
+            let meant = dice::ambiguity::resolve(ctx, id, index)?;
+            ctx.rerun(meant, |ctx| match request(ctx) {
+                // One answer can raise the next question, and the style that it picked must stand.
+                Err(Failure::Ambiguous(error)) => ask_meaning(ctx, &error),
+                outcome => outcome,
+            })
+        }
+        Anywhere::Again(campaign, id) => dice::roll::again(ctx, campaign, id),
+        Anywhere::Reveal(campaign, id) => dice::roll::reveal(ctx, campaign, id),
+        Anywhere::Fight(id, step) => fight::initiative::pressed(ctx, id, step),
+        Anywhere::Found(system, fate) => {
+            campaign::create::found_by_steps(ctx, system.as_deref(), fate).map(Answer::Refresh)
+        }
+        Anywhere::Help(topic, page) => help::turn(ctx, topic, page).map(Answer::Refresh),
+        Anywhere::Macros(page) => dice::macros::page(ctx, page).map(Answer::Refresh),
+        Anywhere::Erase => member::mydata::erase(ctx),
+        Anywhere::Clear => campaign::clearing::clear(ctx).map(Answer::from),
+        Anywhere::Dismiss => Ok(Answer::Refresh(views::failure::cancelled())),
     }
 }
 
-fn at_table(ctx: &mut Context, viewer: &Viewer, action: AtTable) -> Outcome {
+fn at_table(ctx: &mut Context, viewer: &Viewer, action: AtTable) -> Result<Answer> {
     match action {
-        AtTable::Draft(id, revision, step) => drafts::pressed(ctx, viewer, id, revision, step),
-        AtTable::Discard(id) => drafts::discard(ctx, viewer, id),
-        AtTable::Resume(id) => crate::commands::ops::drafts::resume(ctx, viewer, id),
-        AtTable::Sheet(id, page, in_place) => sheet::turn(ctx, viewer, id, page, in_place),
-        AtTable::Ledger(id, only, page) => sheet::turn_ledger(ctx, viewer, id, only, page),
-        AtTable::Characters(page) => list::page(ctx, viewer, page).map(Answer::Refresh),
-        AtTable::Offers(id, page) => advance::page(ctx, viewer, id, page).map(Answer::Refresh),
-        AtTable::Advance(id, _) => advance::begin(ctx, viewer, id),
-        AtTable::Profile(id) => edit::submit_profile(ctx, viewer, id),
-        AtTable::Field(id, field) => edit::submit_field(ctx, viewer, id, field),
-        AtTable::Retire(id) => list::retire(ctx, viewer, id),
-        AtTable::History(hidden, page) => history::page(ctx, viewer, hidden, page).map(Answer::Refresh),
-        AtTable::Answer(id) => request::answer_call(ctx, viewer, id),
+        AtTable::Draft(id, revision, step) => character::drafts::pressed(ctx, viewer, id, revision, step),
+        AtTable::Discard(id) => character::drafts::discard(ctx, viewer, id),
+        AtTable::Resume(id) => ops::drafts::resume(ctx, viewer, id),
+        AtTable::Sheet(id, page, in_place) => character::sheet::turn(ctx, viewer, id, page, in_place),
+        AtTable::Ledger(id, only, page) => {
+            character::sheet::turn_ledger(ctx, viewer, id, only, page).map(Answer::Refresh)
+        }
+        AtTable::Characters(page) => character::list::page(ctx, viewer, page).map(Answer::Refresh),
+        AtTable::Offers(id, page) => character::advance::page(ctx, viewer, id, page).map(Answer::Refresh),
+        AtTable::Advance(id, _) => character::advance::begin(ctx, viewer, id),
+        AtTable::Profile(id) => character::edit::submit_profile(ctx, viewer, id),
+        AtTable::Field(id, field) => character::edit::submit_field(ctx, viewer, id, field),
+        AtTable::Retire(id) => character::list::retire(ctx, viewer, id).map(Answer::Refresh),
+        AtTable::History(hidden, page) => dice::history::page(ctx, viewer, hidden, page).map(Answer::Refresh),
+        AtTable::Answer(id) => gm::request::answer(ctx, viewer, id),
     }
 }
 
-/// The controls of [`Handler::GmAnyState`] commands, which work in a closed campaign too.
+/// The controls of [`Handler::GmAnyState`] commands.
 fn works_when_closed(action: &ForGm) -> bool {
     matches!(
         action,
@@ -108,30 +121,30 @@ fn works_when_closed(action: &ForGm) -> bool {
 
 fn for_gm(ctx: &mut Context, gm: Gm, action: ForGm) -> Result<PrivateAnswer> {
     let refreshed = match action {
-        ForGm::Settings => return settings::pick(ctx, gm),
-        ForGm::Edit(key) => return settings::form(ctx, gm, key),
-        ForGm::Session(id, revision, step) => return session::pressed(ctx, gm, id, revision, step),
-        ForGm::Decide(id, revision, step) => return inbox::decide(ctx, gm, id, revision, step),
-        ForGm::Inbox(page, false) => return inbox::page(ctx, gm, page).map(PrivateAnswer::from),
-        ForGm::Inbox(page, true) => inbox::page(ctx, gm, page),
-        ForGm::Open => inbox::open(ctx, gm),
-        ForGm::Petition(id, ruling) => inbox::rule(ctx, gm, id, ruling),
-        ForGm::ClearRolls => return inbox::clear_rolls(ctx, gm),
-        ForGm::Letter(id, again) => inbox::letter(ctx, gm, id, again),
-        ForGm::Setting(key) => settings::change(ctx, gm, &key, ctx.value()),
-        ForGm::Party(npcs, page) => party::party_page(ctx, gm, npcs, page),
-        ForGm::Log(page) => undo::log_page(ctx, gm, page),
-        ForGm::Undo(number) => undo::numbered(ctx, gm, number),
-        ForGm::Retry(request) => undo::retry(ctx, gm, request),
-        ForGm::RefuseTakeover => handover::refuse_takeover(ctx, gm),
-        ForGm::Appoint(member) => handover::appoint(ctx, gm, member),
-        ForGm::StepDown => handover::dismiss(ctx, gm, gm.member()),
-        ForGm::Give(id, member) => correct::give_npc(ctx, gm, id, member),
-        ForGm::Epitaph(id, preview, length) => fate::publish_epitaph(ctx, gm, id, preview, length),
-        ForGm::Adopt(id) => house_rules::adopt(ctx, gm, id),
-        ForGm::RollBack(id) => house_rules::roll_back(ctx, gm, id),
-        ForGm::Delete => closing::delete(ctx, gm),
-        ForGm::Purge => return closing::purge(ctx, gm),
+        ForGm::Settings => return campaign::settings::pick(ctx, gm),
+        ForGm::Edit(key) => return campaign::settings::form(ctx, gm, &key),
+        ForGm::Session(id, revision, step) => return gm::session::pressed(ctx, gm, id, revision, step),
+        ForGm::Decide(id, revision, step) => return gm::inbox::decide(ctx, gm, id, revision, step),
+        ForGm::Inbox(page, false) => return gm::inbox::page(ctx, gm, page).map(PrivateAnswer::from),
+        ForGm::ClearRolls => return gm::inbox::clear_rolls(ctx, gm),
+        ForGm::Purge => return campaign::closing::purge(ctx, gm),
+        ForGm::Inbox(page, true) => gm::inbox::page(ctx, gm, page),
+        ForGm::Open => gm::inbox::open(ctx, gm),
+        ForGm::Item(id, ruling) => gm::inbox::rule(ctx, gm, id, ruling),
+        ForGm::Undelivered(id, again) => gm::inbox::settle(ctx, gm, id, again),
+        ForGm::Setting(key) => campaign::settings::submit(ctx, gm, &key),
+        ForGm::Party(npcs, page) => gm::party::page(ctx, gm, npcs, page),
+        ForGm::Log(page) => gm::undo::log_page(ctx, gm, page),
+        ForGm::Undo(number) => gm::undo::numbered(ctx, gm, number),
+        ForGm::Retry(request) => gm::undo::retry(ctx, gm, request),
+        ForGm::RefuseTakeover => campaign::handover::refuse_takeover(ctx, gm),
+        ForGm::Appoint(member) => campaign::handover::appoint(ctx, gm, member),
+        ForGm::StepDown => campaign::handover::dismiss(ctx, gm, gm.member()),
+        ForGm::Give(id, member) => gm::correct::give_npc(ctx, gm, id, member),
+        ForGm::Epitaph(id, preview, length) => gm::fate::publish_epitaph(ctx, gm, id, preview, length),
+        ForGm::Adopt(id) => campaign::house_rules::adopt(ctx, gm, id),
+        ForGm::RollBack(id) => campaign::house_rules::roll_back(ctx, gm, id),
+        ForGm::Delete => campaign::closing::delete(ctx, gm),
     };
     refreshed.map(PrivateAnswer::refresh)
 }

@@ -1,4 +1,4 @@
-//! Characters that the dice make whole: a GM's NPCs, and those of the command line.
+//! Characters that the command line makes, which belong to no campaign.
 
 use itertools::join;
 
@@ -9,10 +9,11 @@ use crate::ids::{CampaignId, CharacterId};
 use crate::refusal::{Refusal, refusal};
 use crate::rules::procedure::wish::wished_for;
 use crate::rules::{
-    Account, FateMode, Game, Method, Options, Posting, SheetContext, Start, System, invent_name,
+    Audience, Balances, FateMode, Game, Method, Options, Posting, SheetContext, Start, System, invent_name,
 };
+use crate::secret::Secret;
 use crate::store::characters::{Character, Origin};
-use crate::store::ledger::{Balances, Entry};
+use crate::store::ledger::Entry;
 use crate::time::Clock;
 use crate::views::export::CharacterFile;
 use crate::views::sheet::TableView;
@@ -41,24 +42,13 @@ pub fn generate(system: &'static System, dice: &mut dyn Dice) -> Result<Generate
         origin: Origin::Rolled,
         attempt: 0,
     };
-    let character = identity.embody(&*game, &options, &created)?;
+    let character = identity.into_character(&*game, &options, &created)?;
     Ok(Generated { system, game, character, postings: created.postings })
 }
 
 impl Generated {
-    fn balance(&self, account: Account, after: usize) -> i64 {
-        self.postings
-            .iter()
-            .take(after)
-            .filter(|posting| posting.account == account)
-            .map(|posting| posting.amount)
-            .sum()
-    }
-
     fn balances(&self) -> Balances {
-        let [xp, money, fate] =
-            [Account::Xp, Account::Money, Account::Fate].map(|account| self.balance(account, usize::MAX));
-        Balances::Owner { xp, money, fate }
+        Balances::after(&self.postings, Audience::Owner)
     }
 
     /// The sheet.
@@ -66,38 +56,29 @@ impl Generated {
         let character = &self.character;
         let layout = self
             .game
-            .open(&character.sheet, SheetContext { options: &Options::default(), gear: &character.gear })?
+            .load(&character.sheet, SheetContext::new(&Options::default(), &character.gear))?
             .layout();
-        let (mode, terms, open_fate) =
-            (FateMode::Open, self.game.terms(), self.balance(Account::Fate, usize::MAX));
-        let view = TableView {
-            campaign: CampaignId(0),
-            mode,
-            terms,
-            character,
-            layout,
-            open_fate,
-            started: 0,
-            portrait: None,
-        };
-        Ok(view.private(self.balances(), 0).into_message())
+        let (campaign, mode, terms) = (CampaignId(0), FateMode::Open, self.game.terms());
+        let view = TableView { campaign, mode, terms, character, layout, started: 0, portrait: None };
+        Ok(view.standalone(&self.balances()).into_message())
     }
 
     /// What `/character export` would give, on one line.
     pub fn json(&self) -> Result<String, Refusal> {
-        let at = Clock::system().now().midnight();
-        let entry = |(index, Posting { account, amount, reason }): (usize, &Posting)| Entry {
+        let (at, mut sums) = (Clock::system().now().midnight(), Balances::default());
+        let entry = |Posting { track, amount, reason }| Entry {
             number: None,
-            pool: (*account).into(),
-            amount: *amount,
-            balance: self.balance(*account, index + 1),
-            reason: reason.clone(),
+            track,
+            amount,
+            balance: sums.add(track, amount),
+            reason,
             other: None,
             by: None,
             at,
         };
-        let entries = self.postings.iter().enumerate().map(entry).collect::<Vec<_>>();
-        let file = CharacterFile::new(self.system, self.character.clone(), self.balances(), entries);
+        let entries = Secret::new(self.postings.iter().cloned().map(entry).collect::<Vec<_>>());
+        let file =
+            CharacterFile::new(self.system, self.character.clone(), Secret::new(self.balances()), entries);
         serde_json::to_string(&file).map_err(|error| refusal!("The character could not be written: {error}."))
     }
 }

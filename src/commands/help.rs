@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use itertools::join;
 
-use super::frame::answer::{Answer, Outcome};
+use super::frame::answer::Answer;
+use super::frame::args::Optional;
 use super::frame::context::Context;
 use super::frame::definition::{Authority, Command, Handler};
 use super::frame::failure::{Result, stale};
@@ -14,48 +15,26 @@ use super::frame::param::{Param, ParamKind, Suggestions};
 use super::frame::rules_cache::Rulebook;
 use super::registry;
 use super::registry::{about_family, all};
-use crate::chat::Card;
 use crate::refusal::refuse;
 use crate::rules::procedure::Token;
 use crate::rules::{SYSTEMS, Topic};
 use crate::store::access::Viewer;
-use crate::text::Plain;
 use crate::views::Private;
 use crate::views::help::{label, topic};
-use crate::views::markdown::clipped;
-use crate::{limits, text};
+use crate::{text, views};
+
+const TOPIC: Optional<String> =
+    Optional::suggested("topic", "A command, dice, or anything in the rules", Suggestions::Help);
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "help",
     about: "Learn a command or the dice, or look up a career, species or table",
     example: "/help topic:dice",
-    options: &[Param::suggested("topic", "A command, dice, or anything in the rules", Suggestions::Help)],
+    options: &[TOPIC.param],
     handler: Handler::Anywhere(help),
 }];
 
 const DICE: &str = "dice";
-
-const OVERVIEW: &str = "\
-**Start:** a GM runs `/campaign create`. Each player then runs `/character create`.
-**Play:** `/roll dice:2d6+3`, `/check`, `/sheet`, `/fate spend`, `/gear`, `/initiative`.
-**Grow:** `/ledger` shows your XP, and `/advance` spends it.
-**GM:** `/gm xp`, `/gm fate spend`, `/gm party`, `/gm inbox`, `/gm undo`. Only you see the replies.
-
-Your XP and money are seen only by you and the GMs. Secret fate is seen only by the GMs.
-`/help topic:` takes a command, `dice`, or a career, species, table or anything else in the rules.";
-
-const NOTATION: &str = "\
-`d20` `3d6` `d%` `4dF` dice, with `+ - * / //` and brackets
-`4d6kh3` `2d20kl1` `4d6d1` keep or drop · `1d20+5 adv` or `dis`
-`3d6!` explode · `3d6!!` compound · `3d6!p` penetrate
-`2d6r1` reroll once · `2d6rr<3` until it passes · `2d6mi2` clamp
-`6d10t7` count successes · `6d10t7f1` less failures
-`d100<=45` `2d6+1>=8` test the total, and see the margin
-`6#4d6kh3` repeat · `1d20; 2d6` several rolls · `{1d6,1d8}kh1` groups
-`2d6[fire]` a tag · `1d20+5 # stealth` a label
-`d100<=WS` `1d20+DEX` sheet values · `sword+2` a macro
-`p 1d20` a private roll
-`/macro style` reads dice as Avrae, Roll20, Foundry, Rollem or Dice Maiden does";
 
 fn by_name(wanted: impl Fn(&&Command) -> bool) -> Vec<&'static Command> {
     let mut commands: Vec<_> = all().filter(|command| wanted(command)).collect();
@@ -88,12 +67,10 @@ pub fn subjects(ctx: &Context, viewer: Option<&Viewer>) -> Result<Vec<String>> {
     Ok(commands.chain(topics(&shelf(ctx, viewer)?).map(|(_, topic)| label(topic))).collect())
 }
 
-fn help(ctx: &mut Context) -> Outcome {
-    let Some(typed) = ctx.args.text("topic") else {
-        return Ok(Private::new(Card::new("Fatekeeper", OVERVIEW)).into());
-    };
-    if let Some(card) = about_commands(text::fold(&typed).trim_start_matches('/')) {
-        return Ok(Private::new(card).into());
+fn help(ctx: &mut Context) -> Result<Answer> {
+    let Some(typed) = ctx.args.get(&TOPIC) else { return Ok(views::help::overview().into()) };
+    if let Some(page) = about_commands(text::fold(&typed).trim_start_matches('/')) {
+        return Ok(page.into());
     }
     let shelf = shelf(ctx, ctx.viewer_here()?.as_ref())?;
     let all = topics(&shelf);
@@ -121,42 +98,31 @@ fn help(ctx: &mut Context) -> Outcome {
                 text::did_you_mean(&typed, names)
             )
         }
-        (None, several) => {
-            let names = clipped(
-                several.iter().map(|(_, topic)| Plain(&label(topic)).to_string()),
-                limits::discord::DESCRIPTION,
-            );
-            Ok(Private::new(Card::new("Which one?", names).footer("Give one of these as the topic.")).into())
-        }
+        (None, several) => Ok(views::help::which_topic(several.iter().map(|&(_, topic)| topic)).into()),
     }
 }
 
-pub fn turn(ctx: &mut Context, token: Token, page: usize) -> Outcome {
+pub fn turn(ctx: &Context, token: Token, page: usize) -> Result<Private> {
     let shelf = shelf(ctx, ctx.viewer_here()?.as_ref())?;
     let (game, found) =
         topics(&shelf).find(|(_, topic)| Token::of(&label(topic)) == token).ok_or_else(stale)?;
-    Ok(Answer::Refresh(topic(game, found, page)))
+    Ok(topic(game, found, page))
 }
 
-fn about_commands(words: &str) -> Option<Card> {
+fn about_commands(words: &str) -> Option<Private> {
     if words == DICE {
-        return Some(Card::new("Dice", NOTATION).footer("/odds shows the chances of any roll."));
+        return Some(views::help::dice());
     }
     let starts =
         |command: &&Command| format!("{} ", text::fold(command.path)).starts_with(&format!("{words} "));
     match by_name(starts)[..] {
         [] => None,
         [command] => {
-            let options = command.params().map(|param| format!("`{}` {}", usage(param), Plain(param.about)));
-            let body = format!("{}.\n`{}`\n\n{}", command.about, command.example, join(options, "\n"));
-            Some(Card::new(format!("/{}", command.path), body.trim()))
+            let options = command.params().map(|param| (usage(param), param.about));
+            Some(views::help::command(command.path, command.about, command.example, options))
         }
         ref several => {
-            let lines = several.iter().map(|command| format!("`/{}` {}", command.path, command.about));
-            Some(
-                Card::new(format!("/{words}"), join(lines, "\n"))
-                    .footer("/help with a whole command shows its options."),
-            )
+            Some(views::help::family(words, several.iter().map(|command| (command.path, command.about))))
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::dispatch;
-use super::frame::answer::{Answer, Outcome};
+use super::frame::answer::Answer;
 use super::frame::context::{Context, RequestState};
 use super::frame::failure::{Failure, Result};
 use super::frame::rules_cache::Unloaded;
@@ -55,13 +55,13 @@ impl Transaction {
     pub fn later(
         mut self,
         db: &Db,
-        work: impl FnOnce(&mut Context) -> Outcome,
+        work: impl FnOnce(&mut Context) -> Result<Answer>,
     ) -> Result<(Answer, RequestState)> {
         Ok((self.transact(db, work)?, self.state))
     }
 
     /// The first transaction to write anything marks the request as handled.
-    fn transact(&mut self, db: &Db, work: impl FnOnce(&mut Context) -> Outcome) -> Outcome {
+    fn transact(&mut self, db: &Db, work: impl FnOnce(&mut Context) -> Result<Answer>) -> Result<Answer> {
         let Self { request, shared, state } = self;
         if !state.changed && handled::contains(db, request.id)? {
             return Ok(Answer::Repeated);

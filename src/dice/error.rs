@@ -8,7 +8,7 @@ use itertools::join;
 use super::{Names, Reading, Secrecy, StyleReading};
 use crate::limits::dice as limits;
 use crate::refusal::Refusal;
-use crate::text::{self, Plain};
+use crate::text::{self, Markdown, md};
 
 /// A refused roll. It displays as plain text, without the pointer at the place.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -254,13 +254,10 @@ impl Error {
     }
 
     /// The message and the pointer, well within the length of a Discord message.
-    pub fn markdown(&self) -> String {
-        let message = Plain(&self.to_string()).to_string();
-        match &self.0.pointer {
-            // Nothing can be escaped in a code block, so a backtick gives way to its look-alike.
-            Some(pointer) => format!("{message}\n```\n{}\n```", pointer.replace('`', "ˋ").replace('@', "＠")),
-            None => message,
-        }
+    pub fn markdown(&self) -> Markdown {
+        let pointer =
+            self.0.pointer.as_ref().map(|pointer| md!("\n{}", Markdown::block(&pointer.replace('@', "＠"))));
+        md!("{}{}", self.to_string(), pointer)
     }
 }
 

@@ -11,6 +11,7 @@ use super::roll::{Record, Roller};
 use super::tree::{Expr, Roll};
 use super::{Dice, Error, ErrorKind, Names, NoNames, Odds, Style, describe, parse};
 use crate::limits;
+use crate::text::Markdown;
 
 /// One or more rolls, with their repeats, tests and label. Macros are expanded and sheet values looked up.
 ///
@@ -162,8 +163,9 @@ impl Outcome<'_> {
     ///
     /// A total is never left out. The totals alone need at most 17 characters each, and so 1,700 in all; only
     /// a `width` that is too small for them is exceeded.
-    pub fn markdown(&self, width: usize) -> String {
-        describe::markdown(self, width)
+    #[expect(clippy::disallowed_methods, reason = "the writer escapes labels, tags and names")]
+    pub fn markdown(&self, width: usize) -> Markdown {
+        Markdown::unchecked(describe::markdown(self, width))
     }
 
     /// The same in full, for a terminal.

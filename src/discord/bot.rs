@@ -21,6 +21,7 @@ use super::upload::{Link, Uploads};
 use crate::chat::{Message, Reply, Request, Response};
 use crate::commands::{self, App};
 use crate::ids::{MemberId, RequestId, ServerId};
+use crate::text::md;
 
 /// Discord allows 3 seconds, and the deferral has to travel.
 const DEFER_AFTER: Duration = Duration::from_millis(1_800);
@@ -180,6 +181,6 @@ async fn holding<T>(ticket: Option<Ticket<Lane>>, sending: impl Future<Output = 
 /// The lost reply, for a direct message. Its controls belong to the channel, and stay behind.
 fn went_through(reply: &mut Reply) -> Message {
     let lost = reply::message(reply).map(|lost| &*lost);
-    let text = format!("{WENT_THROUGH}\n\n{}", lost.map_or("", |lost| &lost.text));
+    let text = md!("{}\n\n{}", WENT_THROUGH, lost.map(|lost| &lost.text));
     Message { text, card: lost.and_then(|lost| lost.card.clone()), ..Message::default() }.fitted()
 }

@@ -9,6 +9,7 @@ use super::route::{Hook, Route};
 use super::wire::{Body, Callback};
 use crate::chat::{Message, Reply};
 use crate::ids::{MemberId, MessageId};
+use crate::text::{Markdown, md};
 use crate::{limits, text};
 
 /// A file's upload counts towards Discord's 3 seconds, so one of more bytes than this waits for a deferral.
@@ -64,7 +65,9 @@ impl<'a> Exchange<'a> {
     pub async fn decline(mut self, why: &str) {
         let reply = match self.source {
             RequestOrigin::Typing => Reply::Suggest(Vec::new()),
-            RequestOrigin::Command | RequestOrigin::Message => Reply::Private(Message::text(why)),
+            RequestOrigin::Command | RequestOrigin::Message => {
+                Reply::Private(Message::text(Markdown::of(why)))
+            }
         };
         if let Err(failure) = self.at_once(&reply, None).await {
             self.log(&failure);
@@ -169,9 +172,10 @@ impl<'a> Exchange<'a> {
             }
             _ => return undelivered,
         };
-        let apology = Message::text(format!(
-            "{cause}. If anything changed, I'll say so by direct message. The host's log has this as `{}`.",
-            self.hook.id
+        let apology = Message::text(md!(
+            "{}. If anything changed, I'll say so by direct message. The host's log has this as `{}`.",
+            cause,
+            self.hook.id.0
         ));
         let sent = if deferred {
             self.late_in_private(&apology, None).await.map(drop)
@@ -206,7 +210,7 @@ pub fn message(reply: &mut Reply) -> Option<&mut Message> {
 
 /// Discord doesn't show the channel whose command a follow-up answers, and a roll must have a roller.
 fn signed(message: &Message, member: MemberId) -> Message {
-    let text = format!("-# For <@{member}>\n{}", message.text);
+    let text = md!("-# For <@{}>\n{}", member.0, message.text);
     let fits = text::width(&text) <= limits::discord::CONTENT;
     Message { text: if fits { text } else { message.text.clone() }, ..message.clone() }
 }

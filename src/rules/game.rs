@@ -7,8 +7,9 @@ use serde_json::value::RawValue;
 
 use super::procedure::{Step, Transcript};
 use super::{
-    Check, FateMode, Field, Gear, Initiative, Item, Offer, Options, OwnerBalances, Posting, Section, Setting,
-    SheetChange, Terms, Tested, Topic, reading,
+    Balances, Check, FateMode, ForcedSave, Gear, Harm, Health, Initiative, Item, Offer, Options,
+    OwnerBalances, Posting, Properties, Section, Setting, SheetChange, Terms, TestResult, Topic, Track,
+    reading,
 };
 use crate::dice::{Dice, Formula};
 use crate::limits::import::SHEET;
@@ -28,8 +29,8 @@ pub trait Game: Send + Sync {
     /// Makes a character, all but the name and any secret fate.
     fn create(&self, t: &mut Transcript, start: &Start) -> Step<Created>;
 
-    /// Opens a stored or imported sheet. It must open whatever has been removed from the rules since.
-    fn open<'a>(
+    /// Loads a stored or imported sheet. It must load whatever has been removed from the rules since.
+    fn load<'a>(
         &'a self,
         saved: &SavedSheet,
         context: SheetContext<'a>,
@@ -66,7 +67,7 @@ pub trait Game: Send + Sync {
 }
 
 /// One character under a game's rules. After an error it is dropped unsaved, so a method needn't tidy up.
-pub trait Sheet {
+pub trait Sheet: Properties {
     fn save(&self) -> Result<SavedSheet, Refusal>;
 
     /// A few words, such as `Human Inquisition – Explicator`.
@@ -75,21 +76,13 @@ pub trait Sheet {
     /// The sheet as the whole table may see it, without the name, gear list and accounts.
     fn layout(&self) -> Vec<Section>;
 
-    /// The numbers that a roll can name.
-    fn values(&self) -> Vec<(String, i64)>;
-
-    /// What can be tested.
-    fn stats(&self) -> Vec<String> {
-        self.values().into_iter().map(|(name, _)| name).collect()
-    }
-
-    /// Which of an opponent's [`Sheet::values`] meets one of [`Sheet::stats`], where it is not the same one.
+    /// Which of an opponent's [`Properties::values`] meets one of [`Properties::stats`], where it is not the same one.
     fn opposed_by(&self, _stat: &str) -> Option<&str> {
         None
     }
 
     /// The game's own test. An option that the game has no use for is refused.
-    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal>;
+    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<TestResult, Refusal>;
 
     fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal>;
 
@@ -123,36 +116,42 @@ pub trait Sheet {
         refuse!("This game has no price list. Use /gear add and /pay.")
     }
 
-    /// What can be edited by hand.
-    fn fields(&self) -> Vec<Field>;
-
-    /// Sets one of [`Sheet::fields`], given by its exact name.
-    fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal>;
-
     /// A change of career that a GM imposes.
     fn enforce_career(&mut self, _career: &str) -> Result<SheetChange, Refusal> {
         refuse!("This game has no careers to enforce. /gm set corrects a sheet.")
     }
 
-    /// Takes damage, or heals when `damage` is negative, and says what came of it.
-    fn harm(&mut self, _damage: i64, _past_armour: bool) -> Result<String, Refusal> {
-        refuse!("This game's sheet has no hit points. Note the wound with /character edit field:Injuries.")
+    /// Hit points or stamina, in a game that has them.
+    fn damage_track(&self) -> Option<Track> {
+        None
     }
 
-    /// What [`Sheet::harm`] has come to.
-    fn health(&self) -> Health {
-        Health::Able
+    /// What is taken off each blow.
+    fn damage_reduction(&self) -> i64 {
+        0
+    }
+
+    /// The test that losing this much at one blow calls for.
+    fn save_against(&self, _taken: i64) -> Option<ForcedSave> {
+        None
     }
 }
 
-/// How a character stands by the sheet's own hit points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Health {
-    #[default]
-    Able,
-    /// Alive, with none left. Most games still give such a character a roll or an action on their turn.
-    Down,
-    Dead,
+impl dyn Sheet + '_ {
+    pub fn health(&self) -> Health {
+        self.damage_track().map_or(Health::Able, |track| track.health())
+    }
+
+    /// What a blow would do or, when `damage` is negative, healing. The caller posts it to the ledger.
+    pub fn harm(&self, damage: i64, past_armour: bool) -> Result<Harm, Refusal> {
+        let Some(before) = self.damage_track() else {
+            refuse!("This sheet has no hit points. Note the wound with /character edit field:Injuries.");
+        };
+        let stopped = if past_armour { 0 } else { self.damage_reduction().min(damage).max(0) };
+        let after = before.losing(damage - stopped);
+        let save = self.save_against(damage - stopped).filter(|_| damage > 0 && after.left() > 0);
+        Ok(Harm { stopped, before, after, save })
+    }
 }
 
 /// How a character is made.
@@ -189,6 +188,15 @@ pub struct Created {
 pub struct SheetContext<'a> {
     pub options: &'a Options,
     pub gear: &'a Gear,
+    /// The tracks that the table sees.
+    pub tracks: &'a Balances,
+}
+
+impl<'a> SheetContext<'a> {
+    /// For a character with nothing on any track.
+    pub fn new(options: &'a Options, gear: &'a Gear) -> Self {
+        Self { options, gear, tracks: Balances::NONE }
+    }
 }
 
 /// A game's sheet together with its rules: the type that each game implements [`Sheet`] for.
@@ -200,7 +208,7 @@ pub struct LoadedSheet<'a, R, S> {
 }
 
 impl<'a, R, S: DeserializeOwned> LoadedSheet<'a, R, S> {
-    pub fn open(rules: &'a R, saved: &SavedSheet, context: SheetContext<'a>) -> Result<Self, Refusal> {
+    pub fn load(rules: &'a R, saved: &SavedSheet, context: SheetContext<'a>) -> Result<Self, Refusal> {
         saved.check_lists()?;
         Ok(Self { rules, sheet: saved.read()?, options: context.options, gear: context.gear })
     }
@@ -247,6 +255,14 @@ impl SavedSheet {
         let mut keys: indexmap::IndexMap<String, Box<RawValue>> = self.read()?;
         keys.retain(|key, _| !key.starts_with("private_"));
         Self::of(&keys)
+    }
+
+    /// Removes a key, and returns its value as JSON.
+    pub fn take(&mut self, key: &str) -> Option<String> {
+        let mut keys: indexmap::IndexMap<String, Box<RawValue>> = self.read().ok()?;
+        let value = keys.shift_remove(key)?;
+        self.0 = serde_json::value::to_raw_value(&keys).ok()?;
+        Some(value.get().into())
     }
 
     pub fn json(&self) -> &str {

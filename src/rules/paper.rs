@@ -1,11 +1,15 @@
-//! What every game copies from a paper character: its balances and its gear.
+//! Copying a character from paper: its properties, its balances and its gear.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::fmt::Display;
 
 use itertools::join;
 
 use super::procedure::{Ask, Step, TextBox, Transcript};
-use super::{Account, Game, Gear, Item, OwnerBalances, Posting, reading, search};
+use super::{
+    Balances, Game, Gear, Item, Options, Posting, SavedSheet, SheetContext, TrackId, reading, search,
+};
 use crate::limits::{FIGURE, NAME, REASON};
 use crate::refusal::{Refusal, refuse};
 use crate::text;
@@ -55,17 +59,28 @@ impl Holdings<'_> {
 
     fn read(&self, [xp, money, fate, gear]: [&str; 4]) -> Result<(Gear, Vec<Posting>), Refusal> {
         let terms = self.game.terms();
-        let balances = OwnerBalances {
-            xp: if xp.is_empty() { self.xp_in_use } else { terms.read(Account::Xp, xp)? },
-            money: terms.read(Account::Money, money)?,
-            fate: terms.read(Account::Fate, fate)?,
-            ..OwnerBalances::default()
-        };
-        if balances.xp < self.xp_in_use {
-            refuse!("A character this far on has at least {}.", terms.amount(Account::Xp, self.xp_in_use));
+        let balances = Balances::from_iter([
+            (TrackId::Xp, if xp.is_empty() { self.xp_in_use } else { terms.read(TrackId::Xp, xp)? }),
+            (TrackId::Money, terms.read(TrackId::Money, money)?),
+            (TrackId::Fate, terms.read(TrackId::Fate, fate)?),
+        ]);
+        if balances.of(TrackId::Xp) < self.xp_in_use {
+            refuse!("A character this far on has at least {}.", terms.amount(TrackId::Xp, self.xp_in_use));
         }
         Ok((read_gear(self.game, gear, self.unlisted)?, balances.opening("From the paper sheet")))
     }
+}
+
+/// A character with a form's boxes written in, each as the property with that key reads it.
+pub fn fill<C: Serialize + DeserializeOwned>(
+    game: &dyn Game,
+    character: &C,
+    boxes: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+) -> Result<C, Refusal> {
+    let (options, gear) = (Options::default(), Gear::default());
+    let mut sheet = game.load(&SavedSheet::of(character)?, SheetContext::new(&options, &gear))?;
+    boxes.into_iter().try_for_each(|(key, typed)| sheet.edit(key.as_ref(), typed.as_ref()))?;
+    sheet.save()?.read()
 }
 
 /// Logs a list from the paper, for the table and for a GM who approves it. A long one is cut short.

@@ -1,18 +1,20 @@
 //! Lists, counts and numbers as members type them.
 
+use indexmap::IndexMap;
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::refusal::{Refusal, refusal};
-use crate::text;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::{limits, text};
 
 const NONE: &str = "none";
 const DASHES: [char; 3] = ['-', '−', '–'];
 const TIMES: [char; 3] = ['x', 'X', '×'];
 
 pub fn is_none(typed: &str) -> bool {
-    text::same(typed, NONE)
+    typed.trim().is_empty() || text::same(typed, NONE)
 }
 
 /// Whether `text` stays within `most` letters once it is normalised, which makes eighteen of some ligatures.
@@ -36,6 +38,38 @@ pub fn number(label: &str, typed: &str, range: RangeInclusive<i64>) -> Result<i6
     let number =
         typed.trim().replace(',', "").parse().ok().filter(|number| grouped && range.contains(number));
     number.ok_or_else(|| refusal!("{label} is a whole number from {} to {}.", range.start(), range.end()))
+}
+
+/// A member's own words on one line, of at most `most` characters. `none` is no words.
+pub fn words(label: impl Display, typed: &str, most: usize) -> Result<String, Refusal> {
+    let words = text::one_line(typed);
+    if words.chars().count() > most {
+        refuse!("{label} can be at most {most} characters.");
+    }
+    Ok(if is_none(&words) { String::new() } else { words })
+}
+
+/// Reads `Hide 4, Spot: +2, Heal +2D`. `known` gives the proper spelling of a name, or refuses it.
+pub fn scores<'n>(
+    typed: &str,
+    range: &RangeInclusive<i64>,
+    example: &str,
+    known: impl Fn(&str) -> Result<&'n str, Refusal>,
+) -> Result<IndexMap<&'n str, i64>, Refusal> {
+    let mut scores = IndexMap::new();
+    for item in items(typed) {
+        let Some((name, score)) =
+            numbered(item.trim_end_matches(['d', 'D'])).filter(|(_, score)| range.contains(score))
+        else {
+            let (item, least, most) = (text::shorten(item, limits::NAME), range.start(), range.end());
+            refuse!("\"{item}\" needs a whole number from {least} to {most} after it, as in \"{example}\".");
+        };
+        let name = known(name)?;
+        if scores.insert(name, score).is_some() {
+            refuse!("{name} is given twice.");
+        }
+    }
+    Ok(scores)
 }
 
 /// Parts `Hide 4`, `Hide: +4` or `Swim -1` into a name and a number.

@@ -4,17 +4,17 @@
 //! [`Gm`] for the secret pool and NPCs, and [`Owned`] for a character's XP and money. So a handler that forgets
 //! to check has nothing to pass:
 //!
-//! ```compile_fail
-//! use fatekeeper::store::{Db, access::Viewer, characters::Listed, ledger};
-//! fn peek(db: &Db, player: &Viewer, character: &Listed) {
-//!     ledger::secret_fate(db, player, character);
+//! ```compile_fail,E0308
+//! use fatekeeper::store::{Db, access::Viewer, characters::CharacterSummary, ledger};
+//! fn peek(db: &Db, player: &Viewer, character: &CharacterSummary) {
+//!     ledger::secret_start(db, player, character);
 //! }
 //! ```
 //!
 //! ```
-//! use fatekeeper::store::{Db, access::Viewer, characters::Listed, ledger};
-//! fn look(db: &Db, viewer: &Viewer, character: &Listed) {
-//!     viewer.gm().map(|gm| ledger::secret_fate(db, gm, character));
+//! use fatekeeper::store::{Db, access::Viewer, characters::CharacterSummary, ledger};
+//! fn look(db: &Db, viewer: &Viewer, character: &CharacterSummary) {
+//!     viewer.gm().map(|gm| ledger::secret_start(db, gm, character));
 //! }
 //! ```
 
@@ -24,6 +24,7 @@ use super::campaigns::Campaign;
 use super::characters::CharacterSummary;
 use super::{Db, Result};
 use crate::ids::{CampaignId, CharacterId, MemberId};
+use crate::rules::Audience;
 
 /// A member looking at a campaign.
 pub struct Viewer {
@@ -73,6 +74,14 @@ impl Viewer {
 
     pub fn is_gm(&self) -> bool {
         self.gm
+    }
+
+    pub fn audience_of(&self, character: &CharacterSummary) -> Audience {
+        match self.owned(character) {
+            _ if self.gm => Audience::Gm,
+            Some(_) => Audience::Owner,
+            None => Audience::Table,
+        }
     }
 
     pub fn owned<'a>(&self, character: &'a CharacterSummary) -> Option<Owned<'a>> {

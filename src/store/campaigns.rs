@@ -139,14 +139,14 @@ pub fn in_server(db: &Db, server: ServerId) -> Result<Vec<Campaign>> {
 pub fn run_by(db: &Db, gm: MemberId, server: Option<ServerId>) -> Result<Vec<Campaign>> {
     let sql = select!(
         "JOIN members ON campaign = id
-         WHERE member = ?1 AND gm AND state <> 'importing' AND server = coalesce(?2, server) ORDER BY id"
+         WHERE member = ?1 AND gm AND state <> 'incomplete' AND server = coalesce(?2, server) ORDER BY id"
     );
     db.all(sql, (gm, server), read)
 }
 
 /// Every campaign that holds something of a member's.
 pub fn with_member(db: &Db, member: MemberId) -> Result<Vec<Campaign>> {
-    let sql = select!("JOIN members ON campaign = id WHERE member = ? AND state <> 'importing' ORDER BY id");
+    let sql = select!("JOIN members ON campaign = id WHERE member = ? AND state <> 'incomplete' ORDER BY id");
     db.all(sql, [member], read)
 }
 

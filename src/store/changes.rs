@@ -8,9 +8,10 @@ use super::access::{Gm, Owned};
 use super::characters::{self, Character, CharacterSummary, Status};
 use super::db::{Count, stored_by_name};
 pub use super::edits::{Edit, breaks, reverse};
-use super::ledger::Pool;
 use super::{Db, Result, edits};
 use crate::ids::{CampaignId, ChangeNumber, CharacterId, MemberId, RequestId};
+use crate::rules::TrackId;
+use crate::secret::Secret;
 use crate::time::Time;
 
 #[derive(
@@ -49,6 +50,13 @@ pub enum Told {
 
 stored_by_name!(ChangeKind, Told);
 
+impl Told {
+    /// The table is told of what happens to any character that it knows of.
+    pub fn about(character: &CharacterSummary) -> Self {
+        if character.is_npc() { Self::Nobody } else { Self::Table }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ChangeHeader {
     pub kind: ChangeKind,
@@ -62,6 +70,13 @@ pub struct ChangeHeader {
     pub reverses: Option<ChangeNumber>,
     /// What it did to a sheet. It names no character, so that erasing one leaves nothing here.
     pub summary: String,
+}
+
+impl ChangeHeader {
+    /// Makes it the change of the member who asked for it. If that is someone else, its author only approved it.
+    pub fn asked_by(self, member: MemberId) -> Self {
+        Self { author: Some(member), approver: self.author.filter(|&caller| caller != member), ..self }
+    }
 }
 
 /// A change that is being written.
@@ -104,12 +119,12 @@ impl<'a> Recording<'a> {
 
     /// Appends to a ledger. The schema refuses an overdraft, but only the caller can explain one.
     pub fn post(&self, posted: &NewEntry) -> Result<()> {
-        let sql = "INSERT INTO entries (change, character, account, amount, other, reason, as_npc, balance)
+        let sql = "INSERT INTO entries (change, character, track, amount, other, reason, as_npc, balance)
                    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?4 + coalesce((
-                       SELECT balance FROM entries WHERE character = ?2 AND account = ?3 ORDER BY id DESC LIMIT 1
+                       SELECT balance FROM entries WHERE character = ?2 AND track = ?3 ORDER BY id DESC LIMIT 1
                    ), 0))";
-        let NewEntry { character, pool, amount, other, reason, as_npc } = posted;
-        self.db.run(sql, (self.id, character, pool, amount, other, reason, as_npc)).map(drop)
+        let NewEntry { character, track, amount, other, reason, as_npc } = posted;
+        self.db.run(sql, (self.id, character, track, amount, other, reason, as_npc)).map(drop)
     }
 
     /// Counts an award of XP, or with -1 takes one back.
@@ -118,10 +133,16 @@ impl<'a> Recording<'a> {
         self.db.run(sql, (step, self.campaign, character)).map(drop)
     }
 
-    /// Saves a character, and records what changed.
+    /// Saves a character, and records what changed: its parts as edits, and its tracks as entries.
     pub fn edit(&self, before: &Character, after: &Character) -> Result<()> {
-        edits::between(before, after)?.iter().try_for_each(|edit| self.note_edit(after.id, edit))?;
-        characters::save(self.db, self.campaign, after)
+        for (track, balance) in
+            after.tracks.iter().filter(|&(track, balance)| balance != before.tracks.of(track))
+        {
+            self.post(&NewEntry::new(after, track, balance - before.tracks.of(track), ""))?;
+        }
+        let edits = edits::between(before, after)?;
+        edits.iter().try_for_each(|edit| self.note_edit(after.id, edit))?;
+        if edits.is_empty() { Ok(()) } else { characters::save(self.db, self.campaign, after) }
     }
 
     /// Records that a character came into being, so that an undo can take it out again.
@@ -142,7 +163,7 @@ impl<'a> Recording<'a> {
 pub struct NewEntry {
     pub character: CharacterId,
     #[serde(rename = "account")]
-    pub pool: Pool,
+    pub track: TrackId,
     pub amount: i64,
     /// The character at the other end of a payment.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -154,23 +175,22 @@ pub struct NewEntry {
 }
 
 impl NewEntry {
-    pub fn new(character: &CharacterSummary, pool: impl Into<Pool>, amount: i64, reason: &str) -> Self {
-        let (pool, reason, as_npc) = (pool.into(), reason.into(), character.is_npc());
-        Self { character: character.id, pool, amount, other: None, reason, as_npc }
+    pub fn new(character: &CharacterSummary, track: TrackId, amount: i64, reason: &str) -> Self {
+        let (reason, as_npc) = (reason.into(), character.is_npc());
+        Self { character: character.id, track, amount, other: None, reason, as_npc }
     }
 }
 
 pub(super) fn entries_of(db: &Db, change: i64) -> Result<Vec<NewEntry>> {
     let sql =
-        "SELECT character, account, amount, other, reason, as_npc FROM entries WHERE change = ? ORDER BY id";
+        "SELECT character, track, amount, other, reason, as_npc FROM entries WHERE change = ? ORDER BY id";
     db.all(sql, [change], |row| {
-        let (character, pool, amount, other, reason, as_npc) = row.try_into()?;
-        Ok(NewEntry { character, pool, amount, other, reason, as_npc })
+        let (character, track, amount, other, reason, as_npc) = row.try_into()?;
+        Ok(NewEntry { character, track, amount, other, reason, as_npc })
     })
 }
 
 /// A change as a GM sees it.
-#[derive(Clone, Debug)]
 pub struct Change {
     pub number: ChangeNumber,
     pub header: ChangeHeader,
@@ -179,10 +199,11 @@ pub struct Change {
 }
 
 /// What a change did to one character.
-#[derive(Clone, Debug)]
 pub struct Effect {
     pub character: CharacterSummary,
-    pub entries: Vec<NewEntry>,
+    pub entries: Vec<Secret<NewEntry>>,
+    /// The amounts that a GM chose to tell the player or the table.
+    pub announced: Vec<(TrackId, i64)>,
     pub edits: Vec<Edit>,
 }
 
@@ -217,10 +238,20 @@ fn with_effects(db: &Db, (id, mut change): (i64, Change)) -> Result<Change> {
                WHERE id IN (SELECT character FROM entries WHERE change = ?1 UNION SELECT character FROM edits WHERE change = ?1)
                ORDER BY key";
     let mut effects: IndexMap<_, _> = (db.all(sql, [id], characters::read_listed)?.into_iter())
-        .map(|character| (character.id, Effect { character, entries: Vec::new(), edits: Vec::new() }))
+        .map(|character| {
+            (
+                character.id,
+                Effect { character, entries: Vec::new(), announced: Vec::new(), edits: Vec::new() },
+            )
+        })
         .collect();
+    let is_announced = change.header.told != Told::Nobody
+        && matches!(change.header.kind, ChangeKind::Account | ChangeKind::Undo);
     for entry in entries_of(db, id)? {
-        effects.entry(entry.character).and_modify(|effect| effect.entries.push(entry));
+        effects.entry(entry.character).and_modify(|effect| {
+            effect.announced.extend(is_announced.then_some((entry.track, entry.amount)));
+            effect.entries.push(Secret::new(entry));
+        });
     }
     db.each("SELECT character, part, before, after FROM edits WHERE change = ?", [id], |row| {
         let (character, part, before, after): (CharacterId, _, _, _) = row.try_into()?;
@@ -289,11 +320,11 @@ pub fn outcome_of(
 pub fn has_missed(db: &Db, character: Owned, summary: &str) -> Result<bool> {
     let sql = "SELECT EXISTS (
                    SELECT 1 FROM entries INDEXED BY entries_of_nothing JOIN changes ON changes.id = change
-                   WHERE character = ?1 AND amount = 0 AND account = 'money' AND kind = 'miss' AND summary = ?2
+                   WHERE character = ?1 AND amount = 0 AND track = 'money' AND kind = 'miss' AND summary = ?2
                    AND NOT EXISTS (SELECT 1 FROM changes undo WHERE undo.campaign = changes.campaign AND undo.reverses = changes.number)
                    AND entries.id > coalesce((
                        SELECT entries.id FROM entries JOIN changes ON changes.id = change
-                       WHERE character = ?1 AND account = 'xp' AND amount > 0 AND kind = 'account'
+                       WHERE character = ?1 AND track = 'xp' AND amount > 0 AND kind = 'account'
                        AND NOT EXISTS (SELECT 1 FROM changes undo WHERE undo.campaign = changes.campaign AND undo.reverses = changes.number)
                        ORDER BY entries.id DESC LIMIT 1
                    ), 0))";

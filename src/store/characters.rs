@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::access::{Gm, Viewer};
 use super::db::{Count, Json, json, stored_by_name};
-use super::{Db, Result};
+use super::{Db, Result, ledger};
 use crate::ids::{CampaignId, CharacterId, MemberId};
-use crate::rules::{Gear, SavedSheet};
+use crate::rules::{Audience, Balances, Gear, SavedSheet};
 use crate::text;
 
 /// A character as a list shows it.
@@ -33,6 +33,8 @@ pub struct Character {
     pub sheet: SavedSheet,
     pub gear: Gear,
     pub profile: Profile,
+    /// The balances that the table sees. They are the ledger's, so a change to one is saved as an entry.
+    pub tracks: Balances,
 }
 
 #[derive(
@@ -130,7 +132,7 @@ pub(super) fn read_listed(row: &Row) -> rusqlite::Result<CharacterSummary> {
     })
 }
 
-pub(super) fn read(row: &Row) -> rusqlite::Result<Character> {
+fn read(row: &Row) -> rusqlite::Result<Character> {
     Ok(Character {
         listed: read_listed(row)?,
         origin: row.get(5)?,
@@ -138,7 +140,15 @@ pub(super) fn read(row: &Row) -> rusqlite::Result<Character> {
         sheet: json(row, 7)?,
         gear: json(row, 8)?,
         profile: json(row, 9)?,
+        tracks: Balances::default(),
     })
+}
+
+fn with_tracks(db: &Db, found: Option<Character>) -> Result<Option<Character>> {
+    let read = |character: Character| {
+        Ok(Character { tracks: ledger::seen_by(db, character.id, Audience::Table)?, ..character })
+    };
+    found.map(read).transpose()
 }
 
 /// By name, with NPCs last.
@@ -169,7 +179,7 @@ pub fn named(db: &Db, viewer: &Viewer, name: &str, npc: bool) -> Result<Option<C
 
 pub fn get(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<Option<Character>> {
     let sql = visible!(", origin, attempt, sheet, gear, profile", "AND id = ?3");
-    db.one(sql, (viewer.campaign.id, viewer.is_gm(), id), read)
+    with_tracks(db, db.one(sql, (viewer.campaign.id, viewer.is_gm(), id), read)?)
 }
 
 /// Also one whose making was undone.
@@ -180,7 +190,7 @@ pub fn get_even_erased(db: &Db, gm: Gm, id: CharacterId) -> Result<Option<Charac
 pub(super) fn whole(db: &Db, campaign: CampaignId, id: CharacterId) -> Result<Option<Character>> {
     let sql = "SELECT id, owner, name, status, summary, origin, attempt, sheet, gear, profile FROM characters
                WHERE campaign = ? AND id = ?";
-    db.one(sql, (campaign, id), read)
+    with_tracks(db, db.one(sql, (campaign, id), read)?)
 }
 
 /// The NPCs whose names hold this text, which is [`text::unaccented`].
@@ -239,7 +249,7 @@ pub(super) fn save(db: &Db, campaign: CampaignId, character: &Character) -> Resu
 }
 
 fn write(db: &Db, sql: &str, campaign: CampaignId, character: &Character) -> Result<()> {
-    let Character { listed, origin, attempt, sheet, gear, profile } = character;
+    let Character { listed, origin, attempt, sheet, gear, profile, .. } = character;
     let CharacterSummary { id, owner, name, status, summary } = listed;
     let (key, gear, profile) = (text::fold(name), Json(gear), Json(profile));
     db.run(

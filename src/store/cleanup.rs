@@ -22,7 +22,7 @@ pub enum Removal {
 impl Removal {
     /// Those that are begun. Once requests are being served, a campaign among them may be a live import.
     pub fn unfinished(db: &Db) -> Result<Vec<Self>> {
-        let campaigns = db.column("SELECT id FROM campaigns WHERE state = 'importing'", [])?.into_iter();
+        let campaigns = db.column("SELECT id FROM campaigns WHERE state = 'incomplete'", [])?.into_iter();
         let members = db.column("SELECT member FROM erasures", [])?.into_iter();
         Ok(members.map(Self::Member).chain(campaigns.map(Self::Campaign)).collect())
     }

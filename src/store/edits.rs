@@ -66,6 +66,7 @@ fn assemble(parts: &Parts, like: &Character) -> serde_json::Result<Character> {
         sheet: object(parts, "sheet.")?,
         profile: object(parts, "profile.")?,
         gear: serde_json::from_str(&format!("[{items}]"))?,
+        tracks: like.tracks.clone(),
         ..*like
     })
 }

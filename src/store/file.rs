@@ -18,6 +18,7 @@ fn migrations() -> Vec<M<'static>> {
         M::up(include_str!("migrations/001_start.sql")),
         M::up_with_hook(include_str!("migrations/002_audiences.sql"), format_1::upgrade_database),
         M::up(include_str!("migrations/003_storage.sql")),
+        M::up_with_hook(include_str!("migrations/005_tracks.sql"), format_1::damage::upgrade_database),
     ]
 }
 

@@ -9,8 +9,8 @@ use crate::ids::{InboxItemId, OutboxId, RequestId};
 pub enum InboxKey {
     Takeover,
     Draft(RequestId),
-    Petition(InboxItemId),
-    Letter(OutboxId),
+    Item(InboxItemId),
+    Undelivered(OutboxId),
 }
 
 pub struct InboxPage {
@@ -31,7 +31,7 @@ macro_rules! select {
             " FROM (
                 SELECT 0 AS rank, 0 AS place, 0 AS id WHERE ?2
                 UNION ALL SELECT 1, id, id FROM drafts WHERE campaign = ?1 AND waiting IS NOT NULL
-                UNION ALL SELECT iif(kind = 'roll', 4, 2), id, id FROM petitions WHERE campaign = ?1
+                UNION ALL SELECT iif(kind = 'roll', 4, 2), id, id FROM inbox_items WHERE campaign = ?1
                 UNION ALL SELECT 3, position, id FROM outbox WHERE campaign = ?1 AND failed
             ) ",
             $rest
@@ -50,8 +50,8 @@ pub fn page(db: &Db, gm: Gm, is_claimed: bool, wanted: usize, size: usize) -> Re
         Ok(match row.get::<_, u8>(0)? {
             0 => InboxKey::Takeover,
             1 => InboxKey::Draft(row.get(1)?),
-            3 => InboxKey::Letter(row.get(1)?),
-            _ => InboxKey::Petition(row.get(1)?),
+            3 => InboxKey::Undelivered(row.get(1)?),
+            _ => InboxKey::Item(row.get(1)?),
         })
     })?;
     Ok(InboxPage { keys, number, has_more: items > (number + 1) * size, has_rolls })

@@ -9,7 +9,7 @@ use super::db::{Count, Json, json};
 use super::{Db, Result};
 use crate::ids::{CampaignId, CharacterId, InboxItemId, MemberId, RequestId};
 use crate::limits;
-use crate::rules::{Gear, Item, SavedSheet};
+use crate::rules::{Balances, Gear, Item, SavedSheet, TrackId};
 use crate::time::Time;
 
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ pub struct InboxItem {
     pub id: InboxItemId,
     pub member: MemberId,
     pub at: Time,
-    pub matter: InboxKind,
+    pub kind: InboxKind,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, strum::IntoStaticStr)]
@@ -53,46 +53,59 @@ pub struct ImportedCharacter {
     pub xp: i64,
     pub money: i64,
     pub fate: i64,
+    #[serde(default)]
+    pub damage: i64,
+}
+
+impl ImportedCharacter {
+    pub fn balances(&self) -> Balances {
+        let Self { xp, money, fate, damage, .. } = *self;
+        Balances::from_iter([
+            (TrackId::Xp, xp),
+            (TrackId::Money, money),
+            (TrackId::Fate, fate),
+            (TrackId::Damage, damage),
+        ])
+    }
 }
 
 fn read(row: &Row) -> rusqlite::Result<InboxItem> {
-    Ok(InboxItem { id: row.get(0)?, member: row.get(1)?, at: row.get(2)?, matter: json(row, 3)? })
+    Ok(InboxItem { id: row.get(0)?, member: row.get(1)?, at: row.get(2)?, kind: json(row, 3)? })
 }
 
 /// Past [`limits::INBOX_ITEMS`] of a kind the member's oldest drops out. A refusal would tell them how many the
 /// GMs have dealt with.
-pub fn insert(db: &Db, campaign: CampaignId, member: MemberId, at: Time, matter: &InboxKind) -> Result<()> {
-    let kind = <&str>::from(matter);
-    let sql = "INSERT INTO petitions (campaign, member, kind, at, matter) VALUES (?, ?, ?, ?, ?)";
-    db.run(sql, (campaign, member, kind, at, Json(matter)))?;
-    let sql = "DELETE FROM petitions WHERE id IN (
-                   SELECT id FROM petitions WHERE campaign = ? AND member = ? AND kind = ? ORDER BY id DESC LIMIT -1 OFFSET ?
+pub fn insert(db: &Db, campaign: CampaignId, member: MemberId, at: Time, kind: &InboxKind) -> Result<()> {
+    let name = <&str>::from(kind);
+    let sql = "INSERT INTO inbox_items (campaign, member, kind, at, request) VALUES (?, ?, ?, ?, ?)";
+    db.run(sql, (campaign, member, name, at, Json(kind)))?;
+    let sql = "DELETE FROM inbox_items WHERE id IN (
+                   SELECT id FROM inbox_items WHERE campaign = ? AND member = ? AND kind = ? ORDER BY id DESC LIMIT -1 OFFSET ?
                )";
-    db.run(sql, (campaign, member, kind, Count(limits::INBOX_ITEMS))).map(drop)
+    db.run(sql, (campaign, member, name, Count(limits::INBOX_ITEMS))).map(drop)
 }
 
 pub fn get(db: &Db, gm: Gm, id: InboxItemId) -> Result<Option<InboxItem>> {
     db.one(
-        "SELECT id, member, at, matter FROM petitions WHERE campaign = ? AND id = ?",
+        "SELECT id, member, at, request FROM inbox_items WHERE campaign = ? AND id = ?",
         (gm.campaign.id, id),
         read,
     )
 }
 
 pub fn remove(db: &Db, gm: Gm, id: InboxItemId) -> Result<()> {
-    db.run("DELETE FROM petitions WHERE campaign = ? AND id = ?", (gm.campaign.id, id)).map(drop)
+    db.run("DELETE FROM inbox_items WHERE campaign = ? AND id = ?", (gm.campaign.id, id)).map(drop)
 }
 
 /// Takes a hidden roll out of the inbox. It stays in the history.
 pub fn remove_roll(db: &Db, campaign: CampaignId, roller: MemberId, roll: RequestId) -> Result<()> {
-    let sql =
-        "DELETE FROM petitions WHERE campaign = ? AND member = ? AND kind = 'roll' AND matter ->> 'roll' = ?";
+    let sql = "DELETE FROM inbox_items WHERE campaign = ? AND member = ? AND kind = 'roll' AND request ->> 'roll' = ?";
     db.run(sql, (campaign, roller, roll)).map(drop)
 }
 
 /// Takes out as many hidden rolls as one transaction should, and says whether that was all of them.
 pub fn remove_rolls(db: &Db, gm: Gm) -> Result<bool> {
     const AT_ONCE: usize = 1_000;
-    let sql = "DELETE FROM petitions WHERE id IN (SELECT id FROM petitions WHERE campaign = ? AND kind = 'roll' LIMIT ?)";
+    let sql = "DELETE FROM inbox_items WHERE id IN (SELECT id FROM inbox_items WHERE campaign = ? AND kind = 'roll' LIMIT ?)";
     Ok(db.run(sql, (gm.campaign.id, Count(AT_ONCE)))? < AT_ONCE)
 }

@@ -27,7 +27,7 @@ stored_by_name!(OnFailure);
 pub struct Sender {
     pub campaign: Option<CampaignId>,
     pub author: MemberId,
-    pub watch: OnFailure,
+    pub on_failure: OnFailure,
     /// The panel or draft that the letter shows.
     pub panel: Option<RequestId>,
 }
@@ -47,16 +47,16 @@ fn read(row: &Row) -> rusqlite::Result<OutboxMessage> {
     Ok(OutboxMessage { id: row.get(0)?, to, message: json(row, 4)? })
 }
 
-pub fn insert(db: &Db, letter: &OutboxMessage, from: Sender) -> Result<()> {
-    let (member, channel, message) = match letter.to {
+pub fn insert(db: &Db, sent: &OutboxMessage, from: Sender) -> Result<()> {
+    let (member, channel, message) = match sent.to {
         Address::Member(member) => (Some(member), None, None),
         Address::Channel(channel) => (None, Some(channel), None),
         Address::Message(channel, message) => (None, Some(channel), Some(message)),
     };
-    let Sender { campaign, author, watch, panel } = from;
+    let Sender { campaign, author, on_failure, panel } = from;
     let sql = "INSERT INTO outbox (id, campaign, author, member, channel, message, panel, watch, body)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    db.run(sql, (letter.id, campaign, author, member, channel, message, panel, watch, Json(&letter.message)))
+    db.run(sql, (sent.id, campaign, author, member, channel, message, panel, on_failure, Json(&sent.message)))
         .map(drop)
 }
 
@@ -83,10 +83,10 @@ pub fn settle(db: &Db, id: OutboxId, delivery: Delivery) -> Result<Option<Addres
             panel.map(|panel| panels::place(db, panel, message)).transpose()?;
         }
         Delivery::Failed => {
-            let watched = db.one(select!("id = ? AND watch <> 'nobody'"), [id], read)?;
+            let reported = db.one(select!("id = ? AND watch <> 'nobody'"), [id], read)?;
             db.run("UPDATE outbox SET failed = 1, failed_at = unixepoch() WHERE id = ?", [id])?;
             db.run("DELETE FROM outbox WHERE id = ? AND watch <> 'sender'", [id])?;
-            return Ok(watched.map(|letter| letter.to));
+            return Ok(reported.map(|sent| sent.to));
         }
     }
     db.run("DELETE FROM outbox WHERE id = ?", [id]).map(|_| None)

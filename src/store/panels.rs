@@ -206,15 +206,15 @@ pub(super) fn withdraw(db: &Db, fight: RequestId, member: MemberId) -> Result<()
     save(db, &fight)
 }
 
-pub fn doubt(db: &Db, member: MemberId, id: RequestId) -> Result<Option<Panel<Ambiguity>>> {
+pub fn ambiguity(db: &Db, member: MemberId, id: RequestId) -> Result<Option<Panel<Ambiguity>>> {
     db.one(select!("author = ? AND id = ?"), (Ambiguity::KIND, member, id), read)
 }
 
 /// Keeps only a member's latest doubts.
-pub fn forget_doubts(db: &Db, member: MemberId) -> Result<()> {
+pub fn forget_ambiguities(db: &Db, member: MemberId) -> Result<()> {
     let sql = "DELETE FROM panels WHERE id IN (
                    SELECT id FROM panels WHERE author = ? AND kind = 'doubt' ORDER BY id DESC LIMIT -1 OFFSET ?)";
-    db.run(sql, (member, Count(limits::DOUBTS))).map(drop)
+    db.run(sql, (member, Count(limits::AMBIGUITIES))).map(drop)
 }
 
 pub fn save<S: PanelState>(db: &Db, panel: &Panel<S>) -> Result<()> {

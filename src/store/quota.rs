@@ -91,7 +91,7 @@ const MEASURED: [Measured; 10] = [
     // A player's own creation rolls their secret fate.
     Measured {
         campaign: "NULL",
-        counts_if: "ROW.account <> 'secret_fate' OR (SELECT kind FROM changes WHERE id = ROW.change) <> 'creation'",
+        counts_if: "ROW.track <> 'secret_fate' OR (SELECT kind FROM changes WHERE id = ROW.change) <> 'creation'",
         ..Measured::new("entries", "octet_length(ROW.reason)")
     },
     // The length of a result that its roller doesn't see would hint at it.
@@ -109,7 +109,7 @@ const MEASURED: [Measured; 10] = [
         ..Measured::new("portraits", "length(ROW.jpeg)")
     },
     // Whether a member's oldest request drops out depends on how many the GMs have dealt with.
-    Measured { is_refunded: false, ..Measured::new("petitions", "octet_length(ROW.matter)") },
+    Measured { is_refunded: false, ..Measured::new("inbox_items", "octet_length(ROW.request)") },
 ];
 
 /// Has this connection measure what it writes. The triggers are temporary, so other programs can still write.

@@ -10,6 +10,7 @@ use super::{Db, Result, Rows};
 use crate::chat::Place;
 use crate::dice::{Luck, Style};
 use crate::ids::{CampaignId, ChannelId, CharacterId, MemberId, RequestId};
+use crate::text::Markdown;
 use crate::time::Time;
 
 #[derive(
@@ -70,8 +71,8 @@ pub struct Roll {
     pub recipe: Recipe,
     /// One plain line with the result.
     pub summary: String,
-    /// The whole result, as Markdown.
-    pub text: String,
+    /// The whole result.
+    pub text: Markdown,
     /// If it used an NPC's figures, one plain line that is all that the table may learn.
     pub brief: Option<String>,
 }
@@ -125,20 +126,6 @@ impl CheckRequest {
     pub fn is_repeatable(&self) -> bool {
         !self.spend_fate && !self.requested
     }
-
-    /// How a test went, without a score or a margin from which one follows.
-    pub fn brief(&self, stat: &str, passed: Option<bool>, verdict: &str) -> String {
-        let outcome = match (passed, self.against.is_some()) {
-            (Some(true), true) => "✅ Wins",
-            (Some(false), true) => "❌ Loses",
-            (None, true) => "A draw",
-            (Some(true), false) => "✅ Success",
-            (Some(false), false) => "❌ Failure",
-            // With nothing to beat, a verdict starts with the total.
-            (None, false) => verdict.split([' ', ',', '.', ':']).next().unwrap_or_default(),
-        };
-        format!("{stat}: {outcome}")
-    }
 }
 
 impl Roll {
@@ -177,11 +164,19 @@ fn read(row: &Row) -> rusqlite::Result<Roll> {
         luck: json::<Drawn>(row, 8)?.into(),
         recipe: json(row, 9)?,
         summary: row.get(10)?,
-        text: row.get(11)?,
+        text: stored_markdown(row.get(11)?),
         room: row.get(12)?,
         name: row.get(13)?,
         brief: row.get(14)?,
     })
+}
+
+#[expect(
+    clippy::disallowed_methods,
+    reason = "it was Markdown when it was stored, or the import has tamed it"
+)]
+pub(super) fn stored_markdown(text: String) -> Markdown {
+    Markdown::unchecked(text)
 }
 
 pub fn next_number(db: &Db, campaign: CampaignId, room: Room) -> Result<u32> {
@@ -214,8 +209,8 @@ pub fn insert(db: &Db, roll: &Roll) -> Result<()> {
     db.run(
         sql,
         (
-            id, campaign, number, member, character, visibility, revealed, at, luck, recipe, summary, text,
-            room, name, brief,
+            id, campaign, number, member, character, visibility, revealed, at, luck, recipe, summary,
+            &**text, room, name, brief,
         ),
     )?;
     if campaign.is_none() {

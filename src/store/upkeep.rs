@@ -37,7 +37,7 @@ pub struct Verified {
 }
 
 /// A campaign that is part way through an import or a purge makes no promises, and isn't counted.
-const WHOLE: &str = "WITH whole AS (SELECT id FROM campaigns WHERE state <> 'importing'),
+const WHOLE: &str = "WITH whole AS (SELECT id FROM campaigns WHERE state <> 'incomplete'),
                      their_characters AS (SELECT id FROM characters WHERE campaign IN whole)";
 
 /// Each query lists what breaks one promise.
@@ -45,7 +45,7 @@ const PROMISES: [&str; 6] = [
     "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
     "SELECT format('a row of %s refers to a missing row of %s', \"table\", parent) FROM pragma_foreign_key_check",
     "SELECT format('entry %d is not the sum of its ledger', id) FROM (
-        SELECT id, balance, sum(amount) OVER (PARTITION BY character, account ORDER BY id) AS total FROM entries
+        SELECT id, balance, sum(amount) OVER (PARTITION BY character, track ORDER BY id) AS total FROM entries
         WHERE character IN their_characters
      ) WHERE balance <> total OR balance < 0",
     "SELECT format('entry %d crosses campaigns', entries.id) FROM entries

@@ -7,14 +7,13 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::limits;
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::names::legal_name;
 use crate::rules::{Gear, Item, SavedSheet};
 use crate::store::characters::Profile;
 use crate::store::inbox_items::ImportedCharacter;
-use crate::text;
+use crate::{limits, text};
 
 pub fn text(what: &str, words: &str, most: usize) -> Result<(), Refusal> {
     if words.chars().count() > most {
@@ -154,12 +153,10 @@ pub fn portrait(jpeg: &[u8]) -> Result<(), Refusal> {
 
 /// A character that asks to join, from its own file or from a campaign's inbox.
 pub fn imported(imported: &mut ImportedCharacter) -> Result<(), Refusal> {
-    if [imported.xp, imported.money, imported.fate]
-        .iter()
-        .any(|balance| !(0..=limits::AMOUNT).contains(balance))
-    {
+    if imported.balances().iter().any(|(_, balance)| !(0..=limits::AMOUNT).contains(&balance)) {
         refuse!("In that file, each balance must be from 0 to {}.", limits::AMOUNT);
     }
+    figure("its damage", imported.damage)?;
     imported.name = legal_name(&imported.name)?;
     imported.sheet = sheet(&imported.sheet)?;
     imported.gear = gear(&imported.gear)?;

@@ -1,5 +1,7 @@
 //! What a button, menu or form does. It travels in the control's id, so it works after any restart.
 //!
+//! The variants' names are in buttons that are already posted, so one that is renamed keeps its old name for serde.
+//!
 //! Members' clients can read it, so it holds nothing secret. The variant that it is under decides who may use it.
 
 use serde::{Deserialize, Serialize};
@@ -10,9 +12,8 @@ use crate::dice;
 use crate::ids::{
     CampaignId, ChangeNumber, CharacterId, InboxItemId, MemberId, OutboxId, RequestId, RulesId,
 };
-use crate::rules::FateMode;
 use crate::rules::procedure::Token;
-use crate::store::ledger::Pool;
+use crate::rules::{FateMode, TrackId};
 use crate::store::rolls::Visibility;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,7 +65,7 @@ pub enum AtTable {
     Resume(RequestId),
     /// A page of a sheet, as a new private message or in place.
     Sheet(CharacterId, usize, bool),
-    Ledger(CharacterId, Option<Pool>, usize),
+    Ledger(CharacterId, Option<TrackId>, usize),
     Characters(usize),
     Offers(CharacterId, usize),
     /// The menu of offers. The number tells a message's menus apart.
@@ -111,10 +112,12 @@ pub enum ForGm {
     /// The inbox's menu.
     Open,
     Decide(RequestId, u32, Move),
-    Petition(InboxItemId, Ruling),
+    #[serde(rename = "Petition")]
+    Item(InboxItemId, Ruling),
     ClearRolls,
-    /// Sends a failed letter again, or drops it.
-    Letter(OutboxId, bool),
+    /// Sends an undelivered message again, or drops it.
+    #[serde(rename = "Letter")]
+    Undelivered(OutboxId, bool),
     RefuseTakeover,
     Appoint(MemberId),
     StepDown,
@@ -149,8 +152,10 @@ pub enum Ruling {
 pub enum Waiting {
     Takeover,
     Draft(RequestId),
-    Petition(InboxItemId),
-    Letter(OutboxId),
+    #[serde(rename = "Petition")]
+    Item(InboxItemId),
+    #[serde(rename = "Letter")]
+    Undelivered(OutboxId),
 }
 
 /// A control's id, or the value of a menu's option.

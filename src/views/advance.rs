@@ -8,10 +8,10 @@ use crate::chat::{Card, Message};
 use crate::ids::CampaignId;
 use crate::limits::discord as most;
 use crate::rules::procedure::{LogLine, Token};
-use crate::rules::{Account, Offer, OwnerBalances, Terms};
+use crate::rules::{Offer, OwnerBalances, Terms, TrackId};
 use crate::store::characters::CharacterSummary;
 use crate::store::drafts::Draft;
-use crate::text::Plain;
+use crate::text::{Markdown, md};
 
 const PAGE: usize = 40;
 
@@ -31,10 +31,9 @@ impl Offers<'_> {
         let action = |action| Action::Table(self.campaign, action);
         let (offers, page, more) = paged(self.offers, self.page, PAGE);
         let open: Vec<_> = offers.iter().filter(|offer| offer.blocked.is_none()).collect();
-        let held = bold(&self.terms.amount(Account::Xp, self.balances.xp));
+        let held = bold(self.terms.amount(TrackId::Xp, self.balances.xp));
         let hint = if open.is_empty() { "Nothing here is within reach yet." } else { "Pick one below." };
-        let mut card =
-            Card::new(format!("Advances for {}", Plain(&self.character.name)), format!("{held}. {hint}"));
+        let mut card = Card::new(md!("Advances for {}", self.character.name), md!("{}. {}", held, hint));
         for group in offers.chunk_by(|one, next| one.group == next.group) {
             for part in pack(group.iter().map(|offer| self.line(offer)), "\n", most::FIELD_VALUE) {
                 card = card.field(group.first().map_or("", |offer| offer.group), part);
@@ -60,21 +59,37 @@ impl Offers<'_> {
     }
 
     fn price(&self, offer: &Offer) -> Option<String> {
-        offer.price.map(|price| self.terms.amount(Account::Xp, price))
+        offer.price.map(|price| self.terms.amount(TrackId::Xp, price))
     }
 
-    fn line(&self, offer: &Offer) -> String {
-        let price = self.price(offer).map(|price| format!(" · {}", Plain(&price))).unwrap_or_default();
+    fn line(&self, offer: &Offer) -> Markdown {
+        let price = self.price(offer).map(|price| md!(" · {}", price));
         match &offer.blocked {
-            None => format!("{}{price}", bold(&offer.title)),
-            Some(reason) => format!("{}{price} · *{}*", Plain(&offer.title), Plain(reason)),
+            None => md!("**{}**{}", offer.title, price),
+            Some(reason) => md!("{}{} · *{}*", offer.title, price, reason),
         }
     }
 }
 
 /// What was gained and the dice that it took, with no price or balance.
 pub fn news(character: &CharacterSummary, summary: &str, log: &[LogLine]) -> Public {
-    let headline = format!("{}: {}", bold(&character.name), Plain(summary));
-    let dice = log_lines(log).map(|line| format!("> {line}"));
-    Public::text(clipped(std::iter::once(headline).chain(dice), most::CONTENT))
+    Public::text(account(character, summary, log))
+}
+
+pub(super) fn account(character: &CharacterSummary, summary: &str, log: &[LogLine]) -> Markdown {
+    let headline = md!("**{}**: {}", character.name, summary);
+    let dice = log_lines(log).map(|line| md!("> {}", line));
+    clipped(std::iter::once(headline).chain(dice), most::CONTENT)
+}
+
+/// The news, for whoever took the advance.
+pub fn taken(
+    news: Public,
+    campaign: CampaignId,
+    character: &CharacterSummary,
+    terms: &Terms,
+    xp: i64,
+) -> Private {
+    let more = Action::Table(campaign, AtTable::Offers(character.id, 0)).plain("More advances");
+    Private::from(news).noting([md!("-# {} now.", terms.amount(TrackId::Xp, xp))]).buttons([more])
 }

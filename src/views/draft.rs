@@ -2,17 +2,22 @@
 
 use itertools::join;
 
-use super::action::{Action, Move, option, paged, pager};
+use super::action::{Action, AtTable, Move, option, paged, pager};
 use super::markdown::{bold, mention, pack};
-use super::{Private, Public};
+use super::{DirectMessage, Private, Public, inbox};
 use crate::chat::{Attachment, ButtonStyle, Card, Form, FormInput, Menu, Message, Tone};
+use crate::ids::{CampaignId, MemberId};
 use crate::limits::discord as most;
 use crate::rules::Method;
 use crate::rules::procedure::{
     FEW_SLOTS, LogLine, NOT_NOW, PickOption, Question, Seat, Shape, Spread, TextBox, Token,
 };
+use crate::store::campaigns::Campaign;
+use crate::store::characters::CharacterSummary;
 use crate::store::drafts::{Draft, Plan};
-use crate::text::{self, Plain};
+use crate::text::{
+    Markdown, md, {self},
+};
 
 /// What a card keeps for its title, its footer and a word on a shortened log.
 const FRAME: usize = most::TITLE + 100;
@@ -30,23 +35,54 @@ pub struct Prompt<'a> {
     pub action: &'a dyn Fn(Move) -> Action,
 }
 
-pub fn log_lines(log: &[LogLine]) -> impl Iterator<Item = String> {
+pub(super) fn log_lines(log: &[LogLine]) -> impl Iterator<Item = Markdown> {
     log.iter().map(|line| match line {
-        LogLine::Heading(title) => format!("__{}__", Plain(title)),
+        LogLine::Heading(title) => md!("__{}__", title),
         LogLine::Entry { label, working, result, remark, house } => {
             // A single die needn't show its face twice.
             let working = working.strip_suffix(&format!(" ({result})")).unwrap_or(working);
-            let working = if working.is_empty() { String::new() } else { format!("{} → ", Plain(working)) };
-            let remark = if remark.is_empty() { String::new() } else { format!(", {}", Plain(remark)) };
-            let house = if *house { " †" } else { "" };
-            format!("{}: {working}{}{remark}{house}", Plain(label), bold(result))
+            let working = (!working.is_empty()).then(|| md!("{} → ", working));
+            let remark = (!remark.is_empty()).then(|| md!(", {}", remark));
+            md!("{}: {}**{}**{}{}", label, working, result, remark, house.then_some(" †"))
         }
     })
 }
 
-/// A card that opens with `lead` and holds the log. One too long for it shows its end, and comes whole as a file.
-pub fn logged(title: &str, lead: &str, log: &[LogLine], tone: Tone) -> Message {
-    logged_above(Card::new(Plain(title).to_string(), lead).tone(tone), log)
+/// A finished creation. A log too long for the card shows its end, and comes whole as a file.
+pub fn created(campaign: CampaignId, draft: &Draft, character: &CharacterSummary, log: &[LogLine]) -> Public {
+    let card = Card::new(Markdown::of(&character.name), md!("{} · {}", character.summary, lead(draft)));
+    let sheet = Action::Table(campaign, AtTable::Sheet(character.id, 0, false)).plain("Sheet");
+    Public::new(logged_above(card.tone(Tone::Done), log)).buttons([sheet])
+}
+
+pub fn ask_to_discard(campaign: CampaignId, draft: &Draft) -> Private {
+    Private::text(md!("Discard **{}**? It still counts among the characters begun here.", title(draft)))
+        .buttons(Action::Table(campaign, AtTable::Discard(draft.id)).confirm("Discard"))
+}
+
+pub fn dropped(draft: &Draft, by: Seat) -> Public {
+    let name = bold(text::shorten(title(draft), 200));
+    Public::text(match (by, draft.character()) {
+        (Seat::Gm, Some(_)) => md!("A GM declined {}. Nothing was spent.", name),
+        (Seat::Player, Some(_)) => md!("{} was not taken. Nothing was spent.", name),
+        (Seat::Gm, None) => md!("A GM declined {}, {}'s character.", name, mention(draft.owner)),
+        (Seat::Player, None) => md!("{} discarded {}.", mention(draft.owner), name),
+    })
+}
+
+/// For the GMs. `for_gm` is what they need to know in order to answer.
+pub fn request(draft: &Draft, question: &str, for_gm: Option<&Markdown>) -> Markdown {
+    md!("**{}**: {} {}", title(draft), question, for_gm).trimmed()
+}
+
+/// Tells a player that a GM has answered.
+pub fn answered(campaign: &Campaign, gm: MemberId, draft: &Draft, is_finished: bool) -> DirectMessage {
+    let outcome = match draft.character() {
+        _ if is_finished => "is approved.",
+        Some(_) => "has its answer. Go on with `/advance`.",
+        None => "has its answer. Go on in its message, or with `/character resume`.",
+    };
+    inbox::direct(campaign, gm, &md!("**{}** {}", title(draft), Markdown::from(outcome)))
 }
 
 /// Adds the log to a card's body, in the room that its fields leave.
@@ -58,12 +94,12 @@ fn logged_above(card: Card, log: &[LogLine]) -> Message {
         .saturating_sub(FRAME + text::width(&card.body));
     let lines: Vec<_> = log_lines(log).collect();
     let fits =
-        |line: &&String| room.checked_sub(text::width(line) + 1).inspect(|&left| room = left).is_some();
+        |line: &&Markdown| room.checked_sub(text::width(line) + 1).inspect(|&left| room = left).is_some();
     let hidden = lines.len() - lines.iter().rev().take_while(fits).count();
-    let notice = (hidden > 0).then(|| format!("*…{hidden} earlier lines are in the attached file.*"));
+    let notice = (hidden > 0).then(|| md!("*…{} earlier lines are in the attached file.*", hidden));
     let body = std::iter::once(card.body.clone()).chain(notice).chain(lines.into_iter().skip(hidden));
     let house = log.iter().any(|line| matches!(line, LogLine::Entry { house: true, .. }));
-    let card = Card { body: join(body, "\n").trim().into(), ..card };
+    let card = Card { body: Markdown::join(body, "\n").trimmed(), ..card };
     let file = (hidden > 0)
         .then(|| Attachment::Download { name: "rolls.txt".into(), bytes: join(log, "\n").into() });
     Message { file, ..card.footer(if house { "† house rule" } else { "" }).into() }
@@ -77,10 +113,10 @@ pub fn title(draft: &Draft) -> &str {
 }
 
 /// The start of a creation's message.
-pub fn lead(draft: &Draft) -> String {
+fn lead(draft: &Draft) -> Markdown {
     match draft.plan {
-        Plan::Create { attempt, .. } => format!("{}'s character no. {attempt} here", mention(draft.owner)),
-        Plan::Advance { .. } => String::new(),
+        Plan::Create { attempt, .. } => md!("{}'s character no. {} here", mention(draft.owner), attempt),
+        Plan::Advance { .. } => Markdown::default(),
     }
 }
 
@@ -119,11 +155,10 @@ impl Prompt<'_> {
     fn message(&self) -> Message {
         let for_gm = self.question.seat == Seat::Gm;
         let tone = if for_gm { Tone::Waiting } else { Tone::Plain };
-        let heading =
-            format!("{} {}", if for_gm { "⏳ For a GM:" } else { "▶" }, Plain(&self.question.title));
+        let heading = md!("{} {}", if for_gm { "⏳ For a GM:" } else { "▶" }, self.question.title);
         let names = std::iter::once(heading).chain(std::iter::repeat("…".into()));
         let fields = names.zip(pack(self.explanation(), "\n", most::FIELD_VALUE)).collect();
-        let card = Card::new(Plain(title(self.draft)).to_string(), lead(self.draft)).tone(tone);
+        let card = Card::new(Markdown::of(title(self.draft)), lead(self.draft)).tone(tone);
         let message = logged_above(Card { fields, ..card }, self.log);
         let message = match &self.question.shape {
             _ if !self.answerable => message,
@@ -146,24 +181,24 @@ impl Prompt<'_> {
         message.buttons(back.into_iter().chain(rest).chain((!declinable).then_some(discard)))
     }
 
-    fn explanation(&self) -> Vec<String> {
+    fn explanation(&self) -> Vec<Markdown> {
         let Question { help, problem, shape, .. } = self.question;
-        let mut lines: Vec<_> = problem.iter().map(|problem| format!("⚠️ {}", bold(problem))).collect();
-        lines.extend(help.lines().map(|line| Plain(line).to_string()));
+        let mut lines: Vec<_> = problem.iter().map(|problem| md!("⚠️ **{}**", problem)).collect();
+        lines.extend(help.lines().map(Markdown::of));
         match shape {
             Shape::Pick { most: most @ 2.., may_stop, .. } => {
-                lines.push(format!("Pick {}{most}.", if *may_stop { "up to " } else { "" }));
+                lines.push(md!("Pick {}{}.", may_stop.then_some("up to "), most));
             }
             Shape::Allot(Spread { slots, focus, left, suggested, .. }) => {
                 let shown = slots.iter().enumerate();
                 let shown =
                     shown.filter(|(index, slot)| slots.len() <= FEW_SLOTS || slot.1 != 0 || index == focus);
                 let slot = |(index, (name, value, _)): (usize, &(String, i64, String))| {
-                    let line = format!("{} {}", Plain(name), bold(&value.to_string()));
-                    if index == *focus { format!("__{line}__") } else { line }
+                    let line = md!("{} **{}**", name, value.to_string());
+                    if index == *focus { md!("__{}__", line) } else { line }
                 };
                 lines.extend(pack(shown.map(slot), " · ", most::FIELD_VALUE));
-                lines.extend([bold(left), format!("Suggested: {}", Plain(suggested))]);
+                lines.extend([bold(left), md!("Suggested: {}", suggested)]);
             }
             Shape::Pick { .. } | Shape::Write { .. } => {}
         }

@@ -12,19 +12,21 @@ use super::{Private, Public};
 use crate::chat::{Attachment, Message};
 use crate::ids::MemberId;
 use crate::refusal::{Refusal, refusal};
-use crate::rules::{Gear, SavedSheet, System};
+use crate::rules::{Balances, Gear, SavedSheet, System};
+use crate::secret::Secret;
 use crate::store::access::Gm;
 use crate::store::archive::{Contents, Exporter};
 use crate::store::campaigns::Campaign;
 use crate::store::characters::{Character, CharacterSummary, Origin, Profile, Status};
-use crate::store::ledger::Balances;
+use crate::text::{Markdown, md};
 use crate::{limits, store, text};
+use serde::Serializer;
 
 /// The version of a character's file, and of a member's.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
-#[derive(Debug, Serialize)]
-pub struct CharacterFile<L> {
+#[derive(Serialize)]
+pub struct CharacterFile<L: Serialize> {
     format: u32,
     name: String,
     system: &'static str,
@@ -33,13 +35,20 @@ pub struct CharacterFile<L> {
     sheet: SavedSheet,
     gear: Gear,
     profile: Profile,
-    balances: Balances,
+    #[serde(serialize_with = "into_file")]
+    balances: Secret<Balances>,
     /// Oldest first.
-    ledger: L,
+    #[serde(serialize_with = "into_file")]
+    ledger: Secret<L>,
 }
 
-impl<L> CharacterFile<L> {
-    pub fn new(system: &System, character: Character, balances: Balances, ledger: L) -> Self {
+#[expect(clippy::disallowed_methods, reason = "only a private reply can carry a file")]
+fn into_file<T: Serialize, S: Serializer>(secret: &Secret<T>, out: S) -> Result<S::Ok, S::Error> {
+    secret.as_ref().expose().serialize(out)
+}
+
+impl<L: Serialize> CharacterFile<L> {
+    pub fn new(system: &System, character: Character, balances: Secret<Balances>, ledger: Secret<L>) -> Self {
         let Character { listed: CharacterSummary { name, status, .. }, origin, sheet, gear, profile, .. } =
             character;
         Self {
@@ -106,7 +115,7 @@ fn gzipped(value: &impl Serialize) -> Result<Vec<u8>, Error> {
 }
 
 /// A JSON file, gzipped if it would be too large to send.
-pub fn json_download(note: &str, title: &str, value: &impl Serialize) -> Result<Private, Error> {
+pub fn json_download(note: &'static str, title: &str, value: &impl Serialize) -> Result<Private, Error> {
     let mut plain = Capped { out: Vec::new(), room: limits::discord::FILE };
     if serde_json::to_writer_pretty(&mut plain, value).is_ok() {
         return Ok(download(note, title, "json", plain.out)?);
@@ -136,7 +145,7 @@ pub fn campaign(campaign: &Campaign, reading: &Exporter) -> Result<Private, Erro
         let Some(archive) = reading.archive(contents)? else { continue };
         match json_download(NOTE, &campaign.name, &archive) {
             Err(Error::TooLarge(_)) => {}
-            file => return Ok(file?.noting(warning)),
+            file => return Ok(file?.noting([warning.into()])),
         }
     }
     Err(too_large().into())
@@ -160,34 +169,62 @@ impl ImportCounts {
             (self.changes, "change"),
             (self.rolls, "roll"),
         ];
-        let receipt = Private::text(format!(
+        let receipt = Private::text(md!(
             "{} is here: {}. You are its only GM, and `/campaign add-gm` adds others.\n\
              -# Players get direct messages again once they have used a command here.",
             bold(&gm.campaign.name),
             join(counts.map(|(count, noun)| text::plural(count, noun)), ", "),
         ));
-        if self.retired == 0 {
-            return receipt;
-        }
-        receipt.noting(&format!(
+        receipt.noting((self.retired > 0).then(|| md!(
             "Only {} characters and as many NPCs can be in play, so the newest {} arrived retired, with their \
              sheets and ledgers. `/gm status` brings one back when there is room.",
             limits::import::IN_PLAY,
             self.retired
-        ))
+        )))
     }
 }
 
 pub fn arrived(campaign: &Campaign, gm: MemberId) -> Public {
-    Public::text(format!(
+    Public::text(md!(
         "{} has brought {} here from a file, and is its GM. `/sheet` shows your character.",
         mention(gm),
         bold(&campaign.name)
     ))
 }
 
+/// What to say of a character's file, by whether it is a GM who asked and whether it has the secrets.
+pub fn whose_copy(is_gm: bool, with_secrets: bool) -> &'static str {
+    match (is_gm, with_secrets) {
+        (true, true) => "⚠️ This is a GM's copy, with the secret fate. Don't pass it to a player.",
+        (true, false) => "This is its player's copy, with their XP and money. `secrets:true` prints a GM's.",
+        (false, _) => "",
+    }
+}
+
+/// For the GMs.
+pub fn import_request(name: &str) -> Markdown {
+    md!("**{}** would join from a file.", name)
+}
+
+pub fn import_requested(name: &str) -> Private {
+    Private::text(md!("**{}** waits for a GM's approval. You will get a message either way.", name))
+}
+
+pub fn imported_npc(name: &str) -> Markdown {
+    md!("**{}** is here as an NPC. `/gm give` hands them to a player.", name)
+}
+
+pub fn imported(name: &str, player: MemberId) -> Public {
+    Public::text(md!("**{}** joins the campaign from a file, played by {}.", name, mention(player)))
+}
+
 /// A file named after `title`, of which only letters and digits are kept.
-pub fn download(note: &str, title: &str, extension: &str, bytes: Vec<u8>) -> Result<Private, Refusal> {
+pub fn download(
+    note: &'static str,
+    title: &str,
+    extension: &str,
+    bytes: Vec<u8>,
+) -> Result<Private, Refusal> {
     if bytes.len() > limits::discord::FILE {
         return Err(too_large());
     }

@@ -2,20 +2,23 @@
 
 use itertools::join;
 
-use super::Private;
+use super::action::{Action, ForGm};
+use super::export::download;
 use super::markdown::clipped;
-use crate::chat::Attachment;
-use crate::chat::Card;
-use crate::chat::Message;
+use super::{Private, Public};
+use crate::chat::{Attachment, Card, Message};
 use crate::limits;
+use crate::refusal::Refusal;
 use crate::rules::file::Problem;
-use crate::text;
-use crate::text::Plain;
+use crate::store::access::Gm;
+use crate::store::campaigns::Campaign;
+use crate::store::house_rules::Revision;
+use crate::text::{self, Markdown, md};
 
 /// A card of lines. If they don't all fit, they also come as a file.
-pub fn listing(title: &str, lines: &str) -> Message {
+fn listing(title: impl Into<Markdown>, lines: &str) -> Message {
     let body = clipped(
-        lines.lines().map(|line| format!("• {}", Plain(&text::shorten(line, 500)))),
+        lines.lines().map(|line| md!("• {}", text::shorten(line, 500))),
         limits::discord::DESCRIPTION,
     );
     let whole = body.lines().filter(|line| line.starts_with('•')).count() == lines.lines().count();
@@ -23,8 +26,48 @@ pub fn listing(title: &str, lines: &str) -> Message {
     Message { file, ..Card::new(title, body).into() }
 }
 
+pub fn in_force(campaign: &Campaign, file: String, is_gm: bool) -> Result<Private, Refusal> {
+    let note =
+        "The rules in force. A GM can upload this again once edited, or a small file with only the changes.";
+    let roll_back = campaign
+        .rules
+        .filter(|_| is_gm)
+        .map(|id| Action::Gm(campaign.id, ForGm::RollBack(id)).plain("Roll back the last upload"));
+    Ok(download(note, &format!("{} rules", campaign.name), "toml", file.into_bytes())?.buttons(roll_back))
+}
+
 pub fn rejected(problems: &[Problem]) -> Private {
-    let title = format!("⚠️ The rules have {}, so nothing changed", text::plural(problems.len(), "problem"));
-    let lines = join(problems.iter().map(|problem| text::one_line(&problem.to_string())), "\n");
-    Private::new(listing(&title, &lines))
+    let title = md!("⚠️ The rules have {}, so nothing changed", text::plural(problems.len(), "problem"));
+    Private::new(listing(
+        title,
+        &join(problems.iter().map(|problem| text::one_line(&problem.to_string())), "\n"),
+    ))
+}
+
+pub fn proposed(gm: Gm, revision: &Revision) -> Private {
+    let adopt = Action::Gm(gm.campaign.id, ForGm::Adopt(revision.id));
+    let [_, cancel] = adopt.confirm("");
+    let note = "Nothing has changed yet. Characters keep their sheets, and those being made keep the rules they \
+                began under.";
+    Private::new(listing("This file would change", &revision.summary))
+        .noting([note.into()])
+        .buttons([adopt.main("Use these rules"), cancel])
+}
+
+fn news(title: &'static str, revision: &Revision) -> Public {
+    Public::new(Message { file: None, ..listing(title, &revision.summary) })
+}
+
+/// The table's news, and the GM's reply.
+pub fn adopted(gm: Gm, revision: &Revision) -> (Public, Private) {
+    let roll_back = Action::Gm(gm.campaign.id, ForGm::RollBack(revision.id)).plain("Roll back");
+    let reply = Private::text("The rules are in force. `/campaign rules` can roll them back later.");
+    (news("The GM has changed the rules", revision), reply.buttons([roll_back]))
+}
+
+/// The table's news, and the GM's reply.
+pub fn rolled_back(gm: Gm, revision: &Revision) -> (Public, Private) {
+    let again = Action::Gm(gm.campaign.id, ForGm::Adopt(revision.id)).plain("Put them back");
+    let reply = Private::text("The rules are as they were before that upload.");
+    (news("The GM has taken back these changes to the rules", revision), reply.buttons([again]))
 }

@@ -1,40 +1,114 @@
-//! Messages, each built for one audience.
+//! Messages, each built for one audience. Only the files here can make one.
 //!
-//! A view that is given XP, money, secret fate or a hidden roll returns a [`Private`] message. A channel is
-//! sent only [`Public`] ones, and nothing turns the first into the second:
+//! | Type | Can go to |
+//! |---|---|
+//! | [`Public`] | Anyone |
+//! | [`DirectMessage`] | One member, whom the sender picks |
+//! | [`Private`] | Only the member who asked, as the reply |
 //!
-//! ```compile_fail
-//! use fatekeeper::views::{Private, Public};
-//! let leak: Public = Private::text("2 secret fate points").into();
+//! Each turns into those below it, and never into one above:
+//!
+//! ```
+//! use fatekeeper::views::{DirectMessage, Private, Public};
+//! fn narrow(news: Public) -> DirectMessage { news.into() }
+//! ```
+//!
+//! ```compile_fail,E0277
+//! use fatekeeper::views::{DirectMessage, Private, Public};
+//! fn leak(reply: Private) -> DirectMessage { reply.into() }
+//! ```
+//!
+//! Whatever is made from a [`Secret`] can only be [`Private`]:
+//!
+//! ```
+//! use fatekeeper::{secret::Secret, views::{Private, Public}};
+//! fn reply(view: Secret<Public>) -> Private { view.into() }
+//! ```
+//!
+//! ```compile_fail,E0277
+//! use fatekeeper::{secret::Secret, views::{Private, Public}};
+//! fn leak(view: Secret<Public>) -> Public { view.into() }
 //! ```
 
 pub mod action;
 pub mod advance;
+pub mod ambiguity;
 pub mod campaign;
 pub mod changes;
+pub mod character;
 pub mod chart;
+pub mod check;
+pub mod closing;
 pub mod draft;
 pub mod export;
-pub mod group;
+pub mod failure;
+pub mod fate;
+pub mod fight;
+pub mod gear;
+pub mod handover;
 pub mod help;
 pub mod house_rules;
 pub mod inbox;
 pub mod ledger;
-pub mod markdown;
+pub mod macros;
+mod markdown;
+pub mod mydata;
+pub mod payment;
 pub mod print;
+pub mod request;
 pub mod roll;
+pub mod session;
+pub mod settings;
 pub mod sheet;
+pub mod undo;
 
-use crate::chat::{Button, Message};
-use crate::text::Plain;
+use crate::chat::{Button, Message, Reply, Suggestion};
+use crate::secret::Secret;
+use crate::text::{Markdown, md};
 
 /// Fit for everyone in a channel.
 #[derive(Clone, Debug)]
 pub struct Public(Message);
 
-/// For the one member it was built for.
+/// Fit for the one member whom it is sent to. It may hold their own XP and money.
 #[derive(Clone, Debug)]
+pub struct DirectMessage(Message);
+
+/// The reply to the member who asked. It may hold anything that they are allowed to see.
+#[derive(Clone)]
 pub struct Private(Message);
+
+macro_rules! audience {
+    ($($audience:ident),+) => {$(
+        impl $audience {
+            fn new(message: impl Into<Message>) -> Self {
+                Self(message.into())
+            }
+
+            fn text(text: impl Into<Markdown>) -> Self {
+                Self::new(Message::text(text))
+            }
+
+            pub fn buttons(self, buttons: impl IntoIterator<Item = Button>) -> Self {
+                Self(self.0.buttons(buttons))
+            }
+
+            /// Adds lines to its text, which shows above any card.
+            pub fn noting(mut self, lines: impl IntoIterator<Item = Markdown>) -> Self {
+                self.0.text = Markdown::lines_of(std::iter::once(self.0.text).chain(lines)).trimmed();
+                self
+            }
+        }
+    )+};
+}
+
+audience!(Public, DirectMessage, Private);
+
+impl From<Public> for DirectMessage {
+    fn from(Public(message): Public) -> Self {
+        Self(message)
+    }
+}
 
 impl From<Public> for Private {
     fn from(Public(message): Public) -> Self {
@@ -42,51 +116,55 @@ impl From<Public> for Private {
     }
 }
 
-macro_rules! audience {
-    ($($audience:ident),+) => {$(
-        impl $audience {
-            pub fn new(message: impl Into<Message>) -> Self {
-                Self(message.into())
-            }
-
-            /// `markdown` has members' words through [`crate::text::Plain`].
-            pub fn text(markdown: impl Into<String>) -> Self {
-                Self(Message::text(markdown))
-            }
-
-            pub fn buttons(self, buttons: impl IntoIterator<Item = Button>) -> Self {
-                Self(self.0.buttons(buttons))
-            }
-
-            /// Adds a line to its text, which shows above any card.
-            pub fn noting(mut self, line: &str) -> Self {
-                self.0.text = [self.0.text.as_str(), line].join("\n").trim().into();
-                self
-            }
-
-            pub fn into_message(self) -> Message {
-                self.0.fitted()
-            }
-        }
-    )+};
+impl From<DirectMessage> for Private {
+    fn from(DirectMessage(message): DirectMessage) -> Self {
+        Self(message)
+    }
 }
 
-audience!(Public, Private);
+impl<V: Into<Private>> From<Secret<V>> for Private {
+    #[expect(clippy::disallowed_methods, reason = "a reply goes only to the member who read the secret")]
+    fn from(view: Secret<V>) -> Self {
+        view.expose().into()
+    }
+}
+
+#[expect(clippy::disallowed_methods, reason = "autocomplete is seen only by the member who is typing")]
+pub fn suggestions(rows: Secret<Vec<Suggestion>>) -> Reply {
+    Reply::Suggest(rows.expose())
+}
+
+impl Public {
+    pub fn into_message(self) -> Message {
+        self.0.fitted()
+    }
+}
+
+impl DirectMessage {
+    pub fn into_message(self) -> Message {
+        self.0.fitted()
+    }
+}
 
 impl Private {
-    /// Says which campaign it is about, unless its card's title does.
-    pub fn naming(self, campaign: &str) -> Self {
-        let name = Plain(campaign);
-        let titled = self.0.card.as_ref().is_some_and(|card| card.title.starts_with(&format!("{name}:")));
-        if titled { self } else { self.noting(&format!("-# In {name}")) }
+    pub fn into_reply(self) -> Reply {
+        Reply::Private(self.0.fitted())
     }
 
-    pub fn has_controls(&self) -> bool {
-        !self.0.controls.is_empty()
+    /// In place of the private message whose control was used.
+    pub fn into_update(self) -> Reply {
+        Reply::Update(self.0.fitted())
+    }
+
+    /// Says which campaign it is about, unless its card's title does.
+    pub fn naming(self, campaign: &str) -> Self {
+        let is_titled =
+            self.0.card.as_ref().is_some_and(|card| card.title.starts_with(&*md!("{}:", campaign)));
+        self.noting((!is_titled).then(|| md!("-# In {}", campaign)))
     }
 
     /// For a message shown inside another, whose own controls would lead away.
-    pub fn without_controls(mut self) -> Self {
+    fn without_controls(mut self) -> Self {
         self.0.controls.clear();
         self
     }

@@ -1,24 +1,22 @@
 //! Rolls as each audience sees them, the history, luck and odds.
 
-use itertools::join;
-
 use super::action::{Action, Anywhere, AtTable, pager};
-use super::markdown::{bold, mention, moment};
-use super::{Private, Public};
+use super::markdown::{ago, bold, mention, moment};
+use super::{DirectMessage, Private, Public};
 use crate::chat::{Attachment, Button, Card, Message};
 use crate::dice::{Luck, Odds, Style, percent};
 use crate::ids::MemberId;
 use crate::limits::discord as most;
 use crate::store::access::{Gm, Viewer};
 use crate::store::rolls::{Recipe, Roll, Room, Visibility};
-use crate::text::{self, Plain};
+use crate::text::{self, Inline, Markdown, md};
 
 /// What a result may take of a message, leaving room for a name and a line of small print.
 pub const RESULT: usize = 1_700;
 pub const HISTORY_PAGE: usize = 15;
 
 /// A public roll outside any campaign, which is not stored. It can be rolled again if its dice fit in a button.
-pub fn passing(member: MemberId, dice: &str, style: Style, result: String) -> Public {
+pub fn passing(member: MemberId, dice: &str, style: Style, result: Markdown) -> Public {
     let again = match style {
         Style::Fatekeeper => Anywhere::Roll(member, Visibility::Everyone, dice.into()),
         _ => Anywhere::Styled(member, style, dice.into()),
@@ -34,7 +32,7 @@ pub struct RollView<'a> {
 }
 
 impl RollView<'_> {
-    fn roller(self) -> String {
+    fn roller(self) -> Markdown {
         self.roll.name.as_deref().map_or_else(|| mention(self.roll.member), bold)
     }
 
@@ -44,18 +42,17 @@ impl RollView<'_> {
         self.roll.number.map(|number| format!("{number}{room}"))
     }
 
-    fn headed(self, result: &str) -> String {
-        let number = self.number().map(|number| format!(" · roll {number}")).unwrap_or_default();
-        format!("{}{number}\n{result}", self.roller())
+    fn headed(self, result: impl Inline) -> Markdown {
+        md!("{}{}\n{}", self.roller(), self.number().map(|number| md!(" · roll {}", number)), result)
     }
 
-    fn result(self) -> String {
+    fn result(self) -> Markdown {
         self.headed(&self.roll.text)
     }
 
     /// The result without any NPC's figures.
-    fn result_for_the_table(self) -> String {
-        self.roll.brief.as_ref().map_or_else(|| self.result(), |brief| self.headed(&Plain(brief).to_string()))
+    fn result_for_the_table(self) -> Markdown {
+        self.roll.brief.as_ref().map_or_else(|| self.result(), |brief| self.headed(brief))
     }
 
     fn again(self) -> Option<Button> {
@@ -84,40 +81,40 @@ impl RollView<'_> {
             Visibility::Everyone | Visibility::Me => "you",
             Visibility::Gm | Visibility::Blind => "you and the GMs",
         };
-        let text = format!("{}\n-# Only {readers} can see this.", self.result());
+        let text = md!("{}\n-# Only {} can see this.", self.result(), readers);
         Private::text(text).buttons([self.reveal_button()].into_iter().chain(self.again()))
     }
 
     /// `None` for a roll that a member made only for themselves.
-    pub fn for_gm(self, campaign: &str) -> Option<Private> {
+    pub fn for_gm(self, campaign: &str) -> Option<DirectMessage> {
         let kind = match self.roll.visibility {
             Visibility::Gm => "A roll for the GMs",
             Visibility::Blind => "A blind roll",
             Visibility::Everyone | Visibility::Me => return None,
         };
-        let text = format!("{}\n-# {kind} in {}", self.result(), Plain(&text::shorten(campaign, 40)));
-        Some(Private::text(text).buttons([self.reveal_button()]))
+        let text = md!("{}\n-# {} in {}", self.result(), kind, text::shorten(campaign, 40));
+        Some(DirectMessage::text(text).buttons([self.reveal_button()]))
     }
 
     /// `None` until it has been revealed. A player's count shows how many rolls this one could have been picked from.
     pub fn revealed(self, hidden_that_day: Option<u32>) -> Option<Public> {
         let count = hidden_that_day
-            .map(|count| format!("; its roller made {} that day", text::plural(count, "hidden roll")));
-        let note = format!("-# Revealed. Rolled {}{}.", moment(self.roll.at), count.unwrap_or_default());
-        self.roll.revealed.then(|| Public::text(format!("{}\n{note}", self.result_for_the_table())))
+            .map(|count| md!("; its roller made {} that day", text::plural(count, "hidden roll")));
+        let text =
+            md!("{}\n-# Revealed. Rolled {}{}.", self.result_for_the_table(), moment(self.roll.at), count);
+        self.roll.revealed.then(|| Public::text(text))
     }
 
-    fn history_line(self, gm: Option<Gm>) -> String {
-        let mark = match self.number() {
-            Some(number) => format!("`#{number}`"),
-            None => format!("`{}`", <&str>::from(self.roll.visibility)),
-        };
-        let revealed = if self.roll.revealed { " (revealed)" } else { "" };
+    fn history_line(self, gm: Option<Gm>) -> Markdown {
+        let mark = self
+            .number()
+            .map_or_else(|| <&str>::from(self.roll.visibility).into(), |number| format!("#{number}"));
+        let revealed = self.roll.revealed.then_some(" (revealed)");
         let summary = text::shorten(
             self.roll.brief.as_ref().filter(|_| gm.is_none()).unwrap_or(&self.roll.summary),
             60,
         );
-        format!("{mark} {} {}{revealed} · <t:{}:R>", self.roller(), Plain(&summary), self.roll.at.0)
+        md!("{} {} {}{} · {}", Markdown::code(&mark), self.roller(), summary, revealed, ago(self.roll.at))
     }
 
     pub fn inbox_line(self, _: Gm) -> String {
@@ -127,8 +124,9 @@ impl RollView<'_> {
 
 /// `rolls` holds one more than a page if another follows.
 pub fn history(viewer: &Viewer, rolls: &[Roll], hidden: bool, page: usize) -> Private {
-    let lines =
-        join(rolls.iter().take(HISTORY_PAGE).map(|roll| RollView { roll }.history_line(viewer.gm())), "\n");
+    let lines = Markdown::lines_of(
+        rolls.iter().take(HISTORY_PAGE).map(|roll| RollView { roll }.history_line(viewer.gm())),
+    );
     let title = if hidden { "Hidden rolls that you may see" } else { "Public rolls" };
     let card = Card::new(title, if rolls.is_empty() { "None yet.".into() } else { lines });
     let to = |hidden, page| Action::Table(viewer.campaign.id, AtTable::History(hidden, page));
@@ -140,7 +138,7 @@ pub fn history(viewer: &Viewer, rolls: &[Roll], hidden: bool, page: usize) -> Pr
 pub fn luck(member: MemberId, rolls: usize, luck: Luck) -> Public {
     let (who, score) = (mention(member), luck.score());
     if luck.dice == 0 {
-        return Public::text(format!("{who} has rolled no dice in public in this campaign yet."));
+        return Public::text(md!("{} has rolled no dice in public in this campaign yet.", who));
     }
     let way = if score < 0.0 { "low" } else { "high" };
     let verdict = match score.abs() {
@@ -157,10 +155,12 @@ pub fn luck(member: MemberId, rolls: usize, luck: Luck) -> Public {
         _ => format!("They ran remarkably {way}. With fair dice about one player in 370 strays that far."),
     };
     let dice = if luck.dice == 1 { "1 die".into() } else { format!("{} dice", luck.dice) };
-    let body = format!(
-        "{who} drew {dice} in their last {}.\n{verdict}\nTop faces: **{}**. Bottom faces: **{}**. Fair \
-         dice average {:.1} of each.",
+    let body = md!(
+        "{} drew {} in their last {}.\n{}\nTop faces: **{}**. Bottom faces: **{}**. Fair dice average {:.1} of each.",
+        who,
+        dice,
         text::plural(rolls, "public roll"),
+        verdict,
         luck.highest,
         luck.lowest,
         luck.expected,
@@ -169,17 +169,17 @@ pub fn luck(member: MemberId, rolls: usize, luck: Luck) -> Public {
 }
 
 pub fn odds(odds: &Odds, chart: Option<Vec<u8>>) -> Public {
-    let chance = odds.chance().map(|chance| format!("Chance of success: **{}**\n", percent(chance)));
-    let body = format!(
+    let chance = odds.chance().map(|chance| md!("Chance of success: **{}**\n", percent(chance)));
+    let body = md!(
         "{}Mean **{:.2}** · median {} · range {}\nNine rolls in ten land from {} to {}.",
-        chance.unwrap_or_default(),
+        chance,
         odds.mean(),
         odds.percentile(0.5),
         odds.range(),
         odds.percentile(0.05),
         odds.percentile(0.95),
     );
-    let card = Card::new(format!("Odds of {}", Plain(&text::shorten(odds.notation(), 100))), body);
+    let card = Card::new(md!("Odds of {}", text::shorten(odds.notation(), 100)), body);
     let file = chart.map(|bytes| Attachment::Picture { name: "odds.png".into(), bytes });
     Public::new(Message { file, ..card.footer("Worked out exactly, not simulated.").into() })
 }

@@ -4,13 +4,17 @@ use itertools::join;
 
 use super::action::{Action, AtTable, paged, pager};
 use super::markdown::{bold, mention, page_of};
+use super::print::Printable;
 use super::{Private, Public, ledger};
 use crate::chat::{Attachment, Card, Message, Tone};
 use crate::ids::{CampaignId, CharacterId};
-use crate::rules::{FateMode, Section, Terms};
+use crate::rules::{Balances, FateMode, Section, Terms, TrackId};
+use crate::store::campaigns::Campaign;
 use crate::store::characters::{Character, CharacterSummary, Origin, Status};
-use crate::store::ledger::{Balances, Pool};
-use crate::text::{self, Plain};
+use crate::store::ledger::Entry;
+use crate::text::{
+    Markdown, md, {self},
+};
 
 const LIST_PAGE: usize = 15;
 
@@ -22,7 +26,7 @@ pub struct TableView<'a> {
     pub character: &'a Character,
     /// The game's own sections.
     pub layout: Vec<Section>,
-    pub open_fate: i64,
+
     /// How many characters its owner has begun in the campaign.
     pub started: u32,
     pub portrait: Option<Vec<u8>>,
@@ -30,7 +34,7 @@ pub struct TableView<'a> {
 
 impl TableView<'_> {
     /// The sheet, with the accounts that one audience sees.
-    pub fn sections(&self, balances: Balances) -> Vec<Section> {
+    pub fn sections(&self, balances: &Balances) -> Vec<Section> {
         let profile = &self.character.profile;
         let prose = |title, words: &String| Section::facts(title, [("", words.clone())]);
         let state = [("Injuries", profile.injuries.clone()), ("Conditions", profile.conditions.clone())];
@@ -44,14 +48,13 @@ impl TableView<'_> {
         self.layout.iter().cloned().chain(rest).filter(|section| !section.is_empty()).collect()
     }
 
-    fn accounts(&self, balances: Balances) -> Section {
-        let shown = ledger::worth_showing(self.mode, balances);
-        let fact = |(pool, balance): (Pool, i64)| {
+    fn accounts(&self, balances: &Balances) -> Section {
+        let fact = |(track, balance): (TrackId, i64)| {
             let value =
-                if pool == Pool::Money { self.terms.coins.show(balance) } else { balance.to_string() };
-            (ledger::account_name(self.terms, pool), value)
+                if track == TrackId::Money { self.terms.coins.show(balance) } else { balance.to_string() };
+            (self.terms.label(track), value)
         };
-        Section::facts("Accounts", shown.map(fact))
+        Section::facts("Accounts", ledger::worth_showing(self.mode, balances).map(fact))
     }
 
     /// How the character came to be, so that nobody can quietly fish for good dice.
@@ -70,34 +73,70 @@ impl TableView<'_> {
         }
     }
 
-    pub fn public(self) -> Public {
-        let balances = Balances::Table { fate: self.open_fate };
-        Public::new(self.message(balances, 0, false))
+    pub fn public(&self) -> Public {
+        Public::new(self.message(&self.character.tracks, 0, false))
     }
 
-    pub fn private(self, balances: Balances, page: usize) -> Private {
+    pub fn private(&self, balances: &Balances, page: usize) -> Private {
         Private::new(self.message(balances, page, true))
     }
 
-    fn message(self, balances: Balances, page: usize, in_place: bool) -> Message {
-        let tone = if matches!(balances, Balances::Gm { .. }) { Tone::Secret } else { Tone::Plain };
-        let card = Card::new(Plain(&self.character.name).to_string(), standing(self.character));
+    /// For a GM who is asked to let the character in. The balances come first, where no length of sheet can push
+    /// them off the page.
+    pub fn for_approval(&self, claimed: &Balances) -> Private {
+        self.private(claimed, 0).without_controls().noting([ledger::claims(self.terms, self.mode, claimed)])
+    }
+
+    /// For a character that belongs to no campaign, and so has nothing to hide.
+    pub fn standalone(&self, balances: &Balances) -> Public {
+        Public::new(self.message(balances, 0, true))
+    }
+
+    pub fn printable(&self, campaign: &Campaign, balances: &Balances, latest: Vec<Entry>) -> Printable {
+        let line = |Entry { track, amount, balance, reason, at, .. }| {
+            let reason = if reason.is_empty() { reason } else { format!(": {reason}") };
+            (
+                at.date(),
+                format!(
+                    "{}{reason} (now {})",
+                    self.terms.signed(track, amount),
+                    self.terms.amount(track, balance)
+                ),
+            )
+        };
+        let ledger = Some(Section::facts("Latest ledger entries", latest.into_iter().map(line)))
+            .filter(|ledger| !ledger.is_empty());
+        let CharacterSummary { name, summary, status, .. } = &self.character.listed;
+        let status = (*status != Status::Alive).then(|| status.to_string());
+        let copy = if ledger::tone(balances) == Tone::Secret { " · GM's copy" } else { "" };
+        Printable {
+            name: name.clone(),
+            subtitle: join([summary.clone()].into_iter().chain(status), " · "),
+            sections: self.sections(balances).into_iter().chain(ledger).collect(),
+            footer: format!("{} · {} · {}{copy}", campaign.name, campaign.system.title, self.provenance()),
+        }
+    }
+
+    fn message(&self, balances: &Balances, page: usize, in_place: bool) -> Message {
+        let tone = ledger::tone(balances);
+        let card = Card::new(Markdown::of(&self.character.name), standing(self.character));
         let (card, more) = page_of(card.footer(self.provenance()).tone(tone), &self.sections(balances), page);
         let pages = pager(page, more, |page| {
             Action::Table(self.campaign, AtTable::Sheet(self.character.id, page, in_place))
         });
-        let file = self.portrait.map(|bytes| Attachment::Portrait { name: "portrait.jpg".into(), bytes });
+        let file =
+            self.portrait.clone().map(|bytes| Attachment::Portrait { name: "portrait.jpg".into(), bytes });
         Message { file, ..Message::from(card).buttons(pages) }
     }
 }
 
 /// `Human Explicator · @ann · dead`.
-pub fn standing(character: &CharacterSummary) -> String {
+pub(super) fn standing(character: &CharacterSummary) -> Markdown {
     let owner = character.owner.map_or_else(|| "NPC".into(), mention);
-    let status = (character.status != Status::Alive).then(|| format!("*{}*", character.status));
+    let status = (character.status != Status::Alive).then(|| md!("*{}*", character.status.to_string()));
     let summary =
-        (!character.summary.is_empty()).then(|| Plain(&text::shorten(&character.summary, 120)).to_string());
-    join(summary.into_iter().chain([owner]).chain(status), " · ")
+        (!character.summary.is_empty()).then(|| Markdown::of(text::shorten(&character.summary, 120)));
+    Markdown::join(summary.into_iter().chain([owner]).chain(status), " · ")
 }
 
 /// Private, because a GM's has the NPCs.
@@ -113,9 +152,9 @@ pub fn list(
     let (shown, page, more) = paged(characters, page, LIST_PAGE);
     let line = |character: &CharacterSummary| {
         let star = if active == Some(character.id) { "★ " } else { "" };
-        format!("{star}{} · {}", bold(&character.name), standing(character))
+        md!("{}{} · {}", star, bold(&character.name), standing(character))
     };
-    let card = Card::new("Characters", join(shown.iter().map(line), "\n"));
+    let card = Card::new("Characters", Markdown::lines_of(shown.iter().map(line)));
     let card = card.footer("★ is the one that your commands use. Change it with /character use.");
     Private::new(card).buttons(pager(page, more, |page| Action::Table(campaign, AtTable::Characters(page))))
 }

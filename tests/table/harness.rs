@@ -54,7 +54,7 @@ impl Table {
                 None => fair.dice(request, stream),
             }
         });
-        let app = App::open(Setup { database, chance, clock, quota }).unwrap();
+        let app = App::open(Setup { database, dice: chance, clock, quota }).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
         let next_request = Cell::new(runtime.block_on(app.last_request()).map_or(1_000, |last| last.0 + 1));
         Self {
@@ -469,9 +469,9 @@ impl Seen {
 
 /// A message's Markdown and controls as text.
 pub fn render(message: &Message) -> String {
-    let mut lines = vec![message.text.clone()];
+    let mut lines = vec![message.text.to_string()];
     if let Some(card) = &message.card {
-        lines.extend([format!("== {}", card.title), card.body.clone()]);
+        lines.extend([format!("== {}", card.title), card.body.to_string()]);
         lines.extend(card.fields.iter().map(|(name, value)| format!("-- {name}\n{value}")));
         lines.push(card.footer.clone());
     }

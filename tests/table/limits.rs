@@ -32,7 +32,7 @@ fn message(message: &Message) {
     assert!(!message.text.is_empty() || message.card.is_some() || message.file.is_some(), "an empty message");
     within("the text", &message.text, 0..=2_000);
     if let Some(card) = &message.card {
-        let fields = card.fields.iter().flat_map(|(name, value)| [name.as_str(), value]);
+        let fields = card.fields.iter().flat_map(|(name, value)| [&**name, value]);
         within(
             "a card",
             &[&*card.title, &card.body, &card.footer].into_iter().chain(fields).collect::<String>(),

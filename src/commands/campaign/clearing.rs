@@ -2,21 +2,16 @@
 
 use indexmap::IndexMap;
 
-use crate::chat::Address;
-use crate::commands::frame::answer::{Answer, Outcome};
+use crate::commands::frame::answer::{Answer, PrivateAnswer};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
+use crate::commands::ops;
 use crate::ids::ServerId;
 use crate::refusal::refuse;
 use crate::store::campaigns::{Campaign, CampaignState};
-use crate::store::outbox::{OnFailure, Sender};
 use crate::store::{access, campaigns, takeovers};
-use crate::text;
-use crate::views::Private;
-use crate::views::action::{Action, Anywhere};
-use crate::views::campaign::clearing_warning;
-use crate::views::markdown::{bold, clipped, moment};
+use crate::views;
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "campaign clear",
@@ -41,7 +36,7 @@ fn is_due(ctx: &Context, campaign: &Campaign) -> bool {
     campaign.clearing_due(ctx.now).is_some_and(|due| due <= ctx.now)
 }
 
-fn give_notice(ctx: &mut Context, server: ServerId) -> Outcome {
+fn give_notice(ctx: &mut Context, server: ServerId) -> Result<Answer> {
     let mut all = deleted(ctx, server)?;
     if all.is_empty() {
         refuse!("This server has no deleted campaigns.");
@@ -51,41 +46,26 @@ fn give_notice(ctx: &mut Context, server: ServerId) -> Outcome {
         campaign.notice_at = Some(ctx.now);
         campaigns::save(ctx.db, campaign)?;
         for gm in access::gms(ctx.db, campaign.id)? {
-            by_gm.entry(gm).or_default().push(bold(&campaign.name));
+            by_gm.entry(gm).or_default().push(campaign.name.clone());
         }
     }
     for (gm, names) in by_gm {
-        let news = format!("Deleted, and now under notice:\n{}", clipped(names, 1_500));
-        let news = Private::text(news).noting(&clearing_warning(ctx.now.plus_days(takeovers::DAYS)));
-        let from = Sender { campaign: None, author: ctx.me, watch: OnFailure::Nobody, panel: None };
-        ctx.send(Address::Member(gm), news.into_message(), from)?;
+        ctx.write_to(gm, views::closing::notice(&names, ctx.now.plus_days(takeovers::DAYS)), None, ctx.me)?;
     }
 
     let (due, waiting): (Vec<_>, Vec<_>) = all.iter().partition(|campaign| is_due(ctx, campaign));
-    let mut reply = Private::text("");
-    if let Some(last) = waiting.iter().filter_map(|campaign| campaign.clearing_due(ctx.now)).max() {
-        let count = text::plural(waiting.len(), "deleted campaign");
-        reply = reply.noting(&format!(
-            "The GMs of {count} have notice. Run this again in the week from {}.",
-            moment(last)
-        ));
-    }
-    if !due.is_empty() {
-        let names = clipped(due.iter().map(|campaign| bold(&campaign.name)), 1_400);
-        let question =
-            format!("The notice has run for these. Destroy them? **This can't be undone.**\n{names}");
-        reply = reply.noting(&question).buttons(Action::from(Anywhere::Clear).confirm("Destroy for good"));
-    }
-    Ok(reply.into())
+    Ok(views::closing::clearing(&due, &waiting, ctx.now).into())
 }
 
-pub fn clear(ctx: &mut Context) -> Outcome {
+pub fn clear(ctx: &Context) -> Result<PrivateAnswer> {
     let mut due = deleted(ctx, ctx.server()?)?;
     due.retain(|campaign| is_due(ctx, campaign));
     if due.is_empty() {
         return Err(stale().into());
     }
-    let done = format!("Cleared away {}.", text::plural(due.len(), "campaign"));
-    crate::commands::ops::campaigns::destroy(ctx, due.iter().map(|campaign| campaign.id).collect(), done)
-        .map(Answer::from)
+    ops::campaigns::destroy(
+        ctx,
+        due.iter().map(|campaign| campaign.id).collect(),
+        views::closing::cleared(due.len()),
+    )
 }

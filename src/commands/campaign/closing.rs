@@ -11,9 +11,8 @@ use crate::refusal::refuse;
 use crate::store::access::Gm;
 use crate::store::campaigns;
 use crate::store::campaigns::{Campaign, CampaignState};
-use crate::views::action::{Action, ForGm};
-use crate::views::markdown::bold;
-use crate::views::{Private, Public};
+use crate::views;
+use crate::views::Private;
 
 pub const COMMANDS: &[Command] = &[
     Command {
@@ -21,7 +20,7 @@ pub const COMMANDS: &[Command] = &[
         about: "Close a campaign, leaving it to be read",
         example: "/campaign archive",
         options: &[],
-        handler: Handler::Gm(archive),
+        handler: Handler::Gm(|ctx, gm| set_state(ctx, gm, CampaignState::Archived).map(PrivateAnswer::from)),
     },
     Command {
         path: "campaign delete",
@@ -46,34 +45,26 @@ pub const COMMANDS: &[Command] = &[
     },
 ];
 
-fn set_state(ctx: &mut Context, gm: Gm, state: CampaignState, news: &str) -> Result<Private> {
-    let news = Public::text(format!("{} {news}", bold(&gm.campaign.name)));
-    ctx.announce(&gm, news.clone())?;
-    campaigns::save(ctx.db, &Campaign { state, ..gm.campaign.clone() })?;
-    Ok(news.into())
-}
-
-fn archive(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
-    let news = "is archived: sheets and ledgers can be read, but nothing changes until a GM runs \
-                `/campaign restore`.";
-    set_state(ctx, gm, CampaignState::Archived, news).map(PrivateAnswer::from)
+fn set_state(ctx: &mut Context, gm: Gm, state: CampaignState) -> Result<Private> {
+    let campaign = Campaign { state, ..gm.campaign.clone() };
+    let reply = ctx.announced(&gm, views::closing::state_changed(&campaign))?;
+    campaigns::save(ctx.db, &campaign)?;
+    Ok(reply)
 }
 
 fn restore(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let mut campaign = gm.campaign.clone();
     match campaign.state {
-        CampaignState::Archived => {
-            set_state(ctx, gm, CampaignState::Active, "is open again.").map(PrivateAnswer::from)
-        }
+        CampaignState::Archived => set_state(ctx, gm, CampaignState::Active).map(PrivateAnswer::from),
         CampaignState::Deleted => {
             ensure_vacant(ctx)?;
             if is_name_taken(ctx, ctx.server()?, &campaign.name)? {
                 campaign.name = free_name(ctx, campaign.server, &campaign.name)?;
             }
             move_in(ctx, &mut campaign)?;
-            let news = Public::text(format!("{} is restored, in this channel.", bold(&campaign.name)));
+            let news = views::closing::restored(&campaign);
             ctx.post(&gm, ctx.place.channel, news.clone())?;
-            Ok(Private::from(news).noting(&ctx.permission_warning()).into())
+            Ok(Private::from(news).noting(ctx.permission_warning()).into())
         }
         CampaignState::Active | CampaignState::Incomplete => {
             refuse!("{} is open already. Name another with the campaign option.", campaign.name)
@@ -82,26 +73,17 @@ fn restore(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
 }
 
 fn ask_to_delete(_: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
-    let name = bold(&gm.campaign.name);
     if gm.campaign.state == CampaignState::Deleted {
         refuse!("{} is deleted already. /campaign purge destroys it for good.", gm.campaign.name);
     }
-    let question = format!(
-        "Delete {name}? Its channels are freed. `/campaign restore` brings it back until a GM purges it."
-    );
-    Ok(Private::text(question).buttons(Action::Gm(gm.campaign.id, ForGm::Delete).confirm("Delete")).into())
+    Ok(views::closing::ask_to_delete(gm).into())
 }
 
 pub fn delete(ctx: &mut Context, gm: Gm) -> Result<Private> {
     if gm.campaign.state == CampaignState::Deleted {
         return Err(stale().into());
     }
-    let done = set_state(
-        ctx,
-        gm,
-        CampaignState::Deleted,
-        "is deleted. A GM can bring it back with `/campaign restore`.",
-    )?;
+    let done = set_state(ctx, gm, CampaignState::Deleted)?;
     let (db, campaign) = (ctx.db, gm.campaign.id);
     campaigns::channels(db, campaign)?
         .into_iter()
@@ -122,18 +104,11 @@ fn ensure_deleted(campaign: &Campaign) -> Result<()> {
 fn ask_to_purge(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     ensure_deleted(&gm.campaign)?;
     ensure_senior(ctx, gm, "purge it")?;
-    let name = bold(&gm.campaign.name);
-    let question = format!(
-        "Destroy {name}, with every sheet and ledger? **This can't be undone.** `/campaign export` keeps a \
-         copy."
-    );
-    Ok(Private::text(question)
-        .buttons(Action::Gm(gm.campaign.id, ForGm::Purge).confirm("Destroy for good"))
-        .into())
+    Ok(views::closing::ask_to_purge(gm).into())
 }
 
 pub fn purge(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     ensure_deleted(&gm.campaign)?;
     ensure_senior(ctx, gm, "purge it")?;
-    destroy(ctx, vec![gm.campaign.id], format!("{} is gone for good.", bold(&gm.campaign.name)))
+    destroy(ctx, vec![gm.campaign.id], views::closing::purged(&gm.campaign))
 }

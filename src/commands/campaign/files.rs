@@ -1,31 +1,34 @@
 //! `/campaign export` and `import`. Neither holds the campaign in memory, nor keeps other members waiting.
 
-use crate::commands::frame::answer::{Answer, Outcome, PrivateAnswer};
+use crate::chat::Upload;
+use crate::commands::frame::answer::{Answer, PrivateAnswer};
+use crate::commands::frame::args::{Optional, Required};
 use crate::commands::frame::authority::require_gm;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
-use crate::commands::frame::param::{Param, ParamKind};
 use crate::commands::frame::queues::{JobContext, Queue};
 use crate::commands::frame::storage;
-use crate::commands::ops::campaigns::{ensure_room, ensure_vacant, free_name, is_name_taken, move_in};
+use crate::commands::ops::campaigns::{
+    ensure_name_free, ensure_room, ensure_vacant, free_name, is_name_taken, move_in,
+};
 use crate::commands::ops::settings;
 use crate::ids::{CampaignId, ServerId};
-use crate::refusal::refuse;
 use crate::rules::Options;
 use crate::store::access::{Gm, Viewer};
 use crate::store::archive::{Batch, Exporter};
 use crate::store::campaigns::{Campaign, CampaignState};
 use crate::store::rolls::Room;
 use crate::store::{Removal, campaigns, quota};
-use crate::transfer;
 use crate::transfer::audit::Audit;
 use crate::transfer::document::{Document, Holds};
 use crate::views::export;
 use crate::views::export::ImportCounts;
-use crate::{limits, store};
+use crate::{limits, store, transfer};
 
-const FILE: ParamKind = ParamKind::File { most: limits::EXPORT_FILE };
+const FILE: Required<Upload> =
+    Optional::file("file", "A campaign's export, as JSON or gzipped", limits::EXPORT_FILE).required();
+const NAME: Optional<String> = Optional::text("name", "A new name for the table to call it", limits::NAME);
 
 pub const COMMANDS: &[Command] = &[
     Command {
@@ -39,10 +42,7 @@ pub const COMMANDS: &[Command] = &[
         path: "campaign import",
         about: "Bring an exported campaign into this channel, with you as its GM",
         example: "/campaign import file:hive-tertius.json",
-        options: &[
-            Param::new("file", "A campaign's export, as JSON or gzipped", FILE).required(),
-            Param::text("name", "A new name for the table to call it", limits::NAME),
-        ],
+        options: &[FILE.param, NAME.param],
         handler: Handler::Server(import),
     },
 ];
@@ -60,13 +60,13 @@ pub fn export(gm: Gm) -> PrivateAnswer {
     })
 }
 
-pub fn import(ctx: &mut Context, server: ServerId) -> Outcome {
+pub fn import(ctx: &mut Context, server: ServerId) -> Result<Answer> {
     ensure_room(ctx, server)?;
-    if let Some(name) = ctx.args.text("name") {
+    if let Some(name) = ctx.args.get(&NAME) {
         name_here(ctx, server, &name)?;
     }
     Ok(Answer::queued(Queue::Large, move |job| {
-        let document = Document::open(&job.args().upload("file")?.bytes, Holds::Campaign)?;
+        let document = Document::open(&job.args().require(&FILE)?.bytes, Holds::Campaign)?;
         let audit = Audit::begin(&document, job.request.id)?;
         let (name, campaign) = (audit.header.name.clone(), create(job, server, &audit)?);
         // Unless the campaign has opened by the time that this is dropped, it is cleared away.
@@ -83,11 +83,8 @@ pub fn import(ctx: &mut Context, server: ServerId) -> Outcome {
 
 /// The name that the importer asked for, or else the file's, numbered if the server has it already.
 fn name_here(ctx: &Context, server: ServerId, in_file: &str) -> Result<String> {
-    match ctx.args.text("name") {
-        Some(name) if is_name_taken(ctx, server, &name)? => {
-            refuse!("This server already has a campaign called {name}. Pick another name.")
-        }
-        Some(name) => Ok(name),
+    match ctx.args.get(&NAME) {
+        Some(name) => ensure_name_free(ctx, server, &name).map(|()| name),
         None if is_name_taken(ctx, server, in_file)? => free_name(ctx, server, in_file),
         None => Ok(in_file.into()),
     }
@@ -130,12 +127,17 @@ fn fill(job: &JobContext, campaign: CampaignId, audit: Audit) -> Result<ImportCo
     Ok(arrival)
 }
 
-fn open(ctx: &mut Context, campaign: CampaignId, name_in_file: &str, arrival: &ImportCounts) -> Outcome {
+fn open(
+    ctx: &mut Context,
+    campaign: CampaignId,
+    name_in_file: &str,
+    arrival: &ImportCounts,
+) -> Result<Answer> {
     let mut campaign = campaigns::get(ctx.db, campaign)?.ok_or_else(stale)?;
     ensure_vacant(ctx)?;
     campaign.name = name_here(ctx, campaign.server, name_in_file)?;
     move_in(ctx, &mut campaign)?;
     let viewer = Viewer::arrive(ctx.db, campaign, ctx.me)?;
     ctx.announce(&viewer, export::arrived(&viewer.campaign, ctx.me))?;
-    Ok(arrival.receipt(require_gm(&viewer)?).noting(&ctx.permission_warning()).into())
+    Ok(arrival.receipt(require_gm(&viewer)?).noting(ctx.permission_warning()).into())
 }

@@ -1,74 +1,66 @@
 //! Who runs a campaign: co-GMs, stepping down, and a server manager's takeover. There is always a GM.
 
-use itertools::join;
-
-use crate::commands::frame::answer::{Answer, Outcome, PrivateAnswer};
+use crate::chat::Member;
+use crate::commands::frame::answer::{Answer, PrivateAnswer};
+use crate::commands::frame::args::{Optional, Required};
 use crate::commands::frame::authority::no_campaign;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::labels::campaign_labels;
-use crate::commands::frame::param::{Param, ParamKind, Suggestions};
+use crate::commands::frame::options::person;
+use crate::commands::frame::param::Suggestions;
 use crate::commands::ops::campaigns::ensure_senior;
 use crate::ids::{MemberId, ServerId};
 use crate::refusal::refuse;
+use crate::rules::TrackId;
 use crate::store::access::{Gm, Viewer};
 use crate::store::campaigns::{Campaign, CampaignState};
-use crate::store::takeovers::{Takeover, TakeoverState as Claim};
+use crate::store::takeovers::{Takeover, TakeoverState};
 use crate::store::{access, campaigns, characters, ledger, outbox, takeovers};
-use crate::views::action::{Action, ForGm};
-use crate::views::markdown::{bold, mention};
 use crate::views::{Private, Public};
 use crate::{text, views};
+
+const NEW_GM: Required<Member> = Optional::member("member", "The new GM").required();
+const OLD_GM: Required<Member> = Optional::member("member", "Who stops being a GM").required();
+const CLAIMED: Optional<String> =
+    Optional::suggested("campaign", "Which one, if not this channel's", Suggestions::ServerCampaigns);
+const REFUSE: Optional<bool> = Optional::flag("refuse", "As a GM, refuse the claim");
 
 pub const COMMANDS: &[Command] = &[
     Command {
         path: "campaign add-gm",
         about: "Make a member a GM, who then sees every secret",
         example: "/campaign add-gm member:@ann",
-        options: &[Param::new("member", "The new GM", ParamKind::Member).required()],
+        options: &[NEW_GM.param],
         handler: Handler::GmAnyState(add_gm),
     },
     Command {
         path: "campaign remove-gm",
         about: "Remove a GM, or step down yourself",
         example: "/campaign remove-gm member:@ann",
-        options: &[Param::new("member", "Who stops being a GM", ParamKind::Member).required()],
+        options: &[OLD_GM.param],
         handler: Handler::GmAnyState(remove_gm),
     },
     Command {
         path: "campaign takeover",
         about: "As a server manager, claim a campaign whose GMs have gone. It takes seven days",
         example: "/campaign takeover",
-        options: &[
-            Param::suggested("campaign", "Which one, if not this channel's", Suggestions::ServerCampaigns),
-            Param::new("refuse", "As a GM, refuse the claim", ParamKind::Flag),
-        ],
+        options: &[CLAIMED.param, REFUSE.param],
         handler: Handler::Server(takeover),
     },
 ];
 
 fn add_gm(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
-    let member = ctx.args.person("member")?.id;
+    let member = person(ctx.args.require(&NEW_GM)?)?;
     ensure_not_gm(ctx, gm, member)?;
-    let mut exposed = Vec::new();
+    let mut with_secret_fate = Vec::new();
     for character in characters::owned_by(ctx.db, gm.campaign.id, member)? {
-        let window = ledger::Window { only: Some(ledger::Pool::SecretFate), skip: 0, take: 1 };
-        if !ledger::entries(ctx.db, &gm, &character, window)?.is_empty() {
-            exposed.push(bold(&character.name));
+        if ledger::count(ctx.db, gm, &character, TrackId::SecretFate)? > 0 {
+            with_secret_fate.push(character.name);
         }
     }
-    let question = format!(
-        "Make {} a GM? They will see every secret, and can change every sheet and ledger.",
-        mention(member)
-    );
-    let names = join(exposed.iter().take(5), ", ");
-    let warning = (!names.is_empty())
-        .then(|| format!("⚠️ That member plays {names}, and as a GM will see their own secret fate."));
-    Ok(Private::text(question)
-        .noting(&warning.unwrap_or_default())
-        .buttons(Action::Gm(gm.campaign.id, ForGm::Appoint(member)).confirm("Make them a GM"))
-        .into())
+    Ok(views::handover::ask_to_appoint(gm, member, &with_secret_fate).into())
 }
 
 fn ensure_not_gm(ctx: &Context, gm: Gm, member: MemberId) -> Result<()> {
@@ -81,23 +73,17 @@ fn ensure_not_gm(ctx: &Context, gm: Gm, member: MemberId) -> Result<()> {
 pub fn appoint(ctx: &mut Context, gm: Gm, member: MemberId) -> Result<Private> {
     ensure_not_gm(ctx, gm, member)?;
     access::set_gm(ctx.db, gm.campaign.id, member, true)?;
-    let news = Public::text(format!("{} is now a GM of {}.", mention(member), bold(&gm.campaign.name)));
-    ctx.announce(&gm, news.clone())?;
-    Ok(news.into())
+    ctx.announced(&gm, views::handover::appointed(&gm.campaign, member))
 }
 
 fn remove_gm(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
-    let member = ctx.args.member("member").map_or(ctx.me, |member| member.id);
+    let member = ctx.args.require(&OLD_GM)?.id;
     if member != ctx.me {
         ensure_senior(ctx, gm, "remove another GM")?;
         return dismiss(ctx, gm, member).map(PrivateAnswer::from);
     }
     ensure_dispensable(ctx, gm, member)?;
-    let question =
-        format!("Step down as a GM of {}? Only another GM can bring you back.", bold(&gm.campaign.name));
-    Ok(Private::text(question)
-        .buttons(Action::Gm(gm.campaign.id, ForGm::StepDown).confirm("Step down"))
-        .into())
+    Ok(views::handover::ask_to_step_down(gm).into())
 }
 
 fn ensure_dispensable(ctx: &Context, gm: Gm, member: MemberId) -> Result<()> {
@@ -118,9 +104,7 @@ fn unseat(ctx: &Context, campaign: &Campaign, member: MemberId) -> Result<()> {
 pub fn dismiss(ctx: &mut Context, gm: Gm, member: MemberId) -> Result<Private> {
     ensure_dispensable(ctx, gm, member)?;
     unseat(ctx, &gm.campaign, member)?;
-    let news = Public::text(format!("{} is no longer a GM of {}.", mention(member), bold(&gm.campaign.name)));
-    ctx.announce(&gm, news.clone())?;
-    Ok(news.into())
+    ctx.announced(&gm, views::handover::dismissed(&gm.campaign, member))
 }
 
 /// The campaigns that the caller could name in a takeover.
@@ -135,8 +119,8 @@ pub fn claimable(ctx: &Context) -> Result<Vec<Campaign>> {
     Ok(all)
 }
 
-fn takeover(ctx: &mut Context, _: ServerId) -> Outcome {
-    let viewer = match ctx.args.text("campaign") {
+fn takeover(ctx: &mut Context, _: ServerId) -> Result<Answer> {
+    let viewer = match ctx.args.get(&CLAIMED) {
         None => ctx.viewer_here()?.ok_or_else(no_campaign)?,
         Some(typed) => {
             let claimable = campaign_labels(claimable(ctx)?);
@@ -145,7 +129,7 @@ fn takeover(ctx: &mut Context, _: ServerId) -> Outcome {
             Viewer::arrive(ctx.db, campaign, ctx.me)?
         }
     };
-    if ctx.args.is_set("refuse") {
+    if ctx.args.is_set(&REFUSE) {
         return ctx.as_gm(&viewer, refuse_takeover).map(Answer::from);
     }
     if viewer.is_gm() {
@@ -162,67 +146,52 @@ fn takeover(ctx: &mut Context, _: ServerId) -> Outcome {
     }
     match takeovers::as_of(ctx.db, viewer.campaign.id, ctx.now)?.pop() {
         Some(last)
-            if last.outcome == Claim::Pending && last.claimant == Some(ctx.me) && last.due() <= ctx.now =>
+            if last.outcome == TakeoverState::Pending
+                && last.claimant == Some(ctx.me)
+                && last.due() <= ctx.now =>
         {
             complete(ctx, &viewer)
         }
-        Some(last) if last.outcome != Claim::Taken && ctx.now < last.lapses() => {
-            let state = views::campaign::takeover(last);
-            let next = views::markdown::moment(last.lapses());
-            Ok(Private::text(format!("{state} A new claim can be made from {next}.")).into())
+        Some(last) if last.outcome != TakeoverState::Taken && ctx.now < last.lapses() => {
+            Ok(views::handover::too_soon(last).into())
         }
         _ => claim(ctx, &viewer),
     }
 }
 
-fn claim(ctx: &mut Context, viewer: &Viewer) -> Outcome {
+fn claim(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let campaign = &viewer.campaign;
-    let claim = Takeover { claimant: Some(ctx.me), asked_at: ctx.now, outcome: Claim::Pending };
-    takeovers::settle(ctx.db, campaign.id, Claim::Lapsed)?;
+    let claim = Takeover { claimant: Some(ctx.me), asked_at: ctx.now, outcome: TakeoverState::Pending };
+    takeovers::settle(ctx.db, campaign.id, TakeoverState::Lapsed)?;
     takeovers::insert(ctx.db, campaign.id, claim)?;
-    let news = format!("{}: {}", bold(&campaign.name), views::campaign::takeover(claim));
-    let refuse = Action::Gm(campaign.id, ForGm::RefuseTakeover).main("Refuse");
-    let warning =
-        format!("{news}\nThey would replace you, and see every secret, their own characters' fate included.");
-    ctx.tell_gms(campaign.id, &Private::text(warning).buttons([refuse]))?;
-    let how = "A GM refuses with `/campaign takeover refuse:true`. Otherwise run the command again in the \
-               week after that time.";
-    proclaim(ctx, viewer, format!("{news}\n-# {how}"))
+    ctx.tell_gms(campaign.id, &views::handover::claimed_from_you(campaign, claim))?;
+    proclaim(ctx, viewer, views::handover::claimed(campaign, claim))
 }
 
 /// Answers in public, and in the home channel too: this one may be private, and a GM's direct messages closed.
-fn proclaim(ctx: &mut Context, viewer: &Viewer, news: String) -> Outcome {
+fn proclaim(ctx: &mut Context, viewer: &Viewer, news: Public) -> Result<Answer> {
     if let Some(home) = viewer.campaign.home.filter(|&home| home != ctx.place.channel) {
-        ctx.post(viewer, home, Public::text(&news))?;
+        ctx.post(viewer, home, news.clone())?;
     }
-    Ok(Answer::Public(Public::text(news)))
+    Ok(Answer::Public(news))
 }
 
-fn complete(ctx: &mut Context, viewer: &Viewer) -> Outcome {
+fn complete(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let campaign = &viewer.campaign;
-    let news =
-        Public::text(format!("{} has taken over {} as its GM.", mention(ctx.me), bold(&campaign.name)));
     for former in access::gms(ctx.db, campaign.id)? {
         unseat(ctx, campaign, former)?;
-        ctx.tell(viewer, former, news.clone().into())?;
+        ctx.tell(viewer, former, views::handover::taken_over(campaign, ctx.me, false))?;
     }
     access::set_gm(ctx.db, campaign.id, ctx.me, true)?;
-    takeovers::settle(ctx.db, campaign.id, Claim::Taken)?;
+    takeovers::settle(ctx.db, campaign.id, TakeoverState::Taken)?;
     let plays = !characters::owned_by(ctx.db, campaign.id, ctx.me)?.is_empty();
-    let warning = if plays {
-        "\n⚠️ They play here too, and can now see any secret fate of their own characters."
-    } else {
-        ""
-    };
-    proclaim(ctx, viewer, format!("{}{warning}", news.into_message().text))
+    proclaim(ctx, viewer, views::handover::taken_over(campaign, ctx.me, plays))
 }
 
 pub fn refuse_takeover(ctx: &mut Context, gm: Gm) -> Result<Private> {
     if takeovers::pending(ctx.db, gm.campaign.id, ctx.now)?.is_none() {
         refuse!("Nobody is claiming {} now.", gm.campaign.name);
     }
-    takeovers::settle(ctx.db, gm.campaign.id, Claim::Refused)?;
-    let news = Public::text(format!("A GM has refused the claim on {}.", bold(&gm.campaign.name)));
-    ctx.announce(&gm, news.clone())?;
-    Ok(news.into())
+    takeovers::settle(ctx.db, gm.campaign.id, TakeoverState::Refused)?;
+    ctx.announced(&gm, views::handover::refused(&gm.campaign))
 }

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use itertools::join;
 
-use crate::chat::{Message, Upload};
-use crate::commands::frame::answer::{Answer, Outcome};
+use crate::chat::Upload;
+use crate::commands::frame::answer::Answer;
+use crate::commands::frame::args::Optional;
 use crate::commands::frame::authority::require_gm;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Failure, Result, stale};
-use crate::commands::frame::param::{Param, ParamKind};
 use crate::commands::frame::queues::Queue;
 use crate::ids::RulesId;
 use crate::refusal::{refusal, refuse};
@@ -19,21 +19,17 @@ use crate::store::access::{Gm, Viewer};
 use crate::store::campaigns::Campaign;
 use crate::store::house_rules::Revision;
 use crate::store::{campaigns, house_rules};
-use crate::views::action::{Action, ForGm};
-use crate::views::house_rules::listing;
-use crate::views::house_rules::rejected;
-use crate::views::{Private, Public, export};
-use crate::{limits, text};
+use crate::views::{Private, Public};
+use crate::{limits, text, views};
+
+const FILE: Optional<Upload> =
+    Optional::file("file", "A whole rules file, or a few entries to change", limits::SMALL_FILE);
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "campaign rules",
     about: "Download the rules in force or, as a GM, upload house rules",
     example: "/campaign rules",
-    options: &[Param::new(
-        "file",
-        "A whole rules file, or a few entries to change",
-        ParamKind::File { most: limits::SMALL_FILE },
-    )],
+    options: &[FILE.param],
     handler: Handler::Table(rules),
 }];
 
@@ -42,36 +38,31 @@ pub fn in_force(ctx: &Context, campaign: &Campaign) -> Result<Cow<'static, str>>
     Ok(own.map_or(campaign.system.text.into(), Cow::from))
 }
 
-fn rules(ctx: &mut Context, viewer: &Viewer) -> Outcome {
+fn rules(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let (campaign, in_force) = (viewer.campaign.clone(), in_force(ctx, &viewer.campaign)?);
-    if ctx.args.file("file").is_some() {
+    if ctx.args.get(&FILE).is_some() {
         require_gm(viewer)?;
         return Ok(Answer::queued(Queue::Large, move |job| {
-            let amended = amend(&campaign, &in_force, job.args().upload("file")?)?;
+            let amended = amend(&campaign, &in_force, job.args().require(&FILE.required())?)?;
             Ok(Answer::next_transaction(move |ctx| {
                 ctx.as_gm_of(campaign.id, |ctx, gm| propose(ctx, gm, campaign.rules, &amended))
                     .map(Answer::from)
             }))
         }));
     }
-    let roll_back = campaign.rules.filter(|_| viewer.is_gm());
-    let roll_back =
-        roll_back.map(|id| Action::Gm(campaign.id, ForGm::RollBack(id)).plain("Roll back the last upload"));
+    let is_gm = viewer.is_gm();
     Ok(Answer::compute(move || {
-        let note = "The rules in force. A GM can upload this again once edited, or a small file with only \
-                    the changes.";
-        let file = campaign.system.download(&in_force).into_bytes();
-        Ok(export::download(note, &format!("{} rules", campaign.name), "toml", file)?
-            .buttons(roll_back)
-            .into())
+        Ok(views::house_rules::in_force(&campaign, campaign.system.download(&in_force), is_gm)?.into())
     }))
 }
 
 fn amend(campaign: &Campaign, in_force: &str, upload: &Upload) -> Result<Amended> {
     let file =
         text::decode(&upload.bytes).ok_or_else(|| refusal!("That file is not text. Save it as UTF-8."))?;
-    let amended =
-        campaign.system.amend(in_force, &file).map_err(|problems| Failure::Refused(rejected(&problems)))?;
+    let amended = campaign
+        .system
+        .amend(in_force, &file)
+        .map_err(|problems| Failure::Refused(views::house_rules::rejected(&problems)))?;
     if amended.changes.is_empty() {
         refuse!("That file is good, but it changes nothing in the rules in force.");
     }
@@ -91,40 +82,28 @@ fn propose(ctx: &Context, gm: Gm, previous: Option<RulesId>, amended: &Amended) 
     let summary = text::shorten(&summary, limits::SMALL_FILE / 4).into();
     let revision = Revision { id: RulesId(ctx.request.id.derive(0)), previous, summary };
     house_rules::propose(ctx.db, gm.campaign.id, &revision, &amended.text)?;
-    let [_, cancel] = Action::Gm(gm.campaign.id, ForGm::Adopt(revision.id)).confirm("");
-    let adopt = Action::Gm(gm.campaign.id, ForGm::Adopt(revision.id)).main("Use these rules");
-    let note = "Nothing has changed yet. Characters keep their sheets, and those being made keep the rules \
-                they began under.";
-    Ok(Private::new(listing("This file would change", &revision.summary))
-        .noting(note)
-        .buttons([adopt, cancel]))
+    Ok(views::house_rules::proposed(gm, &revision))
 }
 
 fn put_in_force(
     ctx: &mut Context,
     gm: Gm,
     rules: Option<RulesId>,
-    title: &str,
-    revision: &Revision,
-) -> Result<()> {
+    (news, reply): (Public, Private),
+) -> Result<Private> {
     campaigns::save(ctx.db, &Campaign { rules, ..gm.campaign.clone() })?;
-    ctx.announce(&gm, Public::new(Message { file: None, ..listing(title, &revision.summary) }))
+    ctx.announce(&gm, news).map(|()| reply)
 }
 
 pub fn adopt(ctx: &mut Context, gm: Gm, id: RulesId) -> Result<Private> {
     let revision = house_rules::revision(ctx.db, gm.campaign.id, id)?;
     let revision = revision.filter(|revision| revision.previous == gm.campaign.rules).ok_or_else(stale)?;
     house_rules::adopt(ctx.db, gm.campaign.id, id)?;
-    put_in_force(ctx, gm, Some(id), "The GM has changed the rules", &revision)?;
-    let roll_back = Action::Gm(gm.campaign.id, ForGm::RollBack(id)).plain("Roll back");
-    Ok(Private::text("The rules are in force. `/campaign rules` can roll them back later.")
-        .buttons([roll_back]))
+    put_in_force(ctx, gm, Some(id), views::house_rules::adopted(gm, &revision))
 }
 
 pub fn roll_back(ctx: &mut Context, gm: Gm, id: RulesId) -> Result<Private> {
     let revision = house_rules::revision(ctx.db, gm.campaign.id, id)?;
     let revision = revision.filter(|_| gm.campaign.rules == Some(id)).ok_or_else(stale)?;
-    put_in_force(ctx, gm, revision.previous, "The GM has taken back these changes to the rules", &revision)?;
-    let again = Action::Gm(gm.campaign.id, ForGm::Adopt(id)).plain("Put them back");
-    Ok(Private::text("The rules are as they were before that upload.").buttons([again]))
+    put_in_force(ctx, gm, revision.previous, views::house_rules::rolled_back(gm, &revision))
 }

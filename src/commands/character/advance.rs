@@ -1,10 +1,10 @@
 //! `/advance`: what a character can gain, and gaining it in one transaction.
 
-use crate::commands::frame::answer::{Answer, Outcome};
+use crate::commands::frame::answer::Answer;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
-use crate::commands::frame::param::Param;
+use crate::commands::frame::options::OWN_CHARACTER;
 use crate::commands::ops::drafts::DraftMessage;
 use crate::commands::ops::drafts::advance::offers;
 use crate::commands::ops::{drafts, lookup};
@@ -15,18 +15,18 @@ use crate::rules::procedure::Token;
 use crate::store::access::Viewer;
 use crate::store::drafts::{Draft, Plan, advances_of, owned_by, remove};
 use crate::store::ledger;
+use crate::views::Private;
 use crate::views::advance::Offers;
-use crate::views::{Private, action};
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "advance",
     about: "See what a character can buy or gain now, and take it",
     example: "/advance",
-    options: &[Param::OWN_CHARACTER],
+    options: &[OWN_CHARACTER.param],
     handler: Handler::Table(list),
 }];
 
-fn list(ctx: &mut Context, viewer: &Viewer) -> Outcome {
+fn list(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     page(ctx, viewer, lookup::chosen(ctx, viewer)?.id, 0).map(Answer::from)
 }
 
@@ -45,7 +45,7 @@ fn is_under_way(draft: &Draft) -> bool {
 pub fn page(ctx: &mut Context, viewer: &Viewer, id: CharacterId, page: usize) -> Result<Private> {
     let (rulebook, character) = (ctx.rulebook(&viewer.campaign)?, lookup::load(ctx.db, viewer, id)?);
     let balances = ledger::owner_balances(ctx.db, lookup::playing(viewer, &character)?)?;
-    let offers = &offers(viewer, &*rulebook.open(&viewer.campaign, &character)?, &balances);
+    let offers = &offers(viewer, &*rulebook.sheet(&viewer.campaign, &character)?, &balances);
     // A GM also sees the player's, to clear one that can no longer go ahead.
     let mut under_way =
         if viewer.is_gm() { advances_of(ctx.db, viewer.campaign.id, id)? } else { begun(ctx, viewer, id)? };
@@ -57,11 +57,11 @@ pub fn page(ctx: &mut Context, viewer: &Viewer, id: CharacterId, page: usize) ->
 }
 
 /// An offer was picked from the menu.
-pub fn begin(ctx: &mut Context, viewer: &Viewer, id: CharacterId) -> Outcome {
+pub fn begin(ctx: &mut Context, viewer: &Viewer, id: CharacterId) -> Result<Answer> {
     let (rulebook, character) = (ctx.rulebook(&viewer.campaign)?, lookup::load(ctx.db, viewer, id)?);
     let balances = ledger::owner_balances(ctx.db, lookup::playing(viewer, &character)?)?;
-    let picked: Token = action::decode(ctx.value()).ok_or_else(stale)?;
-    let offers = offers(viewer, &*rulebook.open(&viewer.campaign, &character)?, &balances);
+    let picked: Token = ctx.picked()?;
+    let offers = offers(viewer, &*rulebook.sheet(&viewer.campaign, &character)?, &balances);
     let offer = offers.into_iter().find(|offer| Token::of(&offer.id) == picked).ok_or_else(stale)?;
 
     let (under_way, idle): (Vec<_>, Vec<_>) = begun(ctx, viewer, id)?.into_iter().partition(is_under_way);

@@ -1,62 +1,61 @@
 //! `/character export` and `import`.
 
-use itertools::join;
-
-use crate::commands::frame::answer::{Answer, Outcome};
+use crate::chat::{Member, Upload};
+use crate::commands::frame::answer::Answer;
+use crate::commands::frame::args::{OneOf, Optional, Required};
 use crate::commands::frame::authority::require_gm;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Failure, Result, stale};
-use crate::commands::frame::param::{Param, ParamKind};
+use crate::commands::frame::options::{CHARACTER, person};
 use crate::commands::frame::queues::Queue;
-use crate::commands::ops::imports::{admit, character_file, embody};
-use crate::commands::ops::{lookup, roster, sheets};
+use crate::commands::ops::{imports, lookup, notify, roster, sheets};
 use crate::ids::MemberId;
-use crate::limits;
-use crate::rules::Section;
+use crate::secret::Secret;
 use crate::store::access::{Gm, Viewer};
-use crate::store::characters::{Character, Status};
+use crate::store::characters::Character;
 use crate::store::inbox_items::{ImportedCharacter, InboxKind};
-use crate::store::ledger::{Entry, Window};
-use crate::store::{access, inbox_items, ledger};
-use crate::transfer::character::read;
-use crate::views::export::{download, json_download};
-use crate::views::ledger::{amount, signed};
-use crate::views::markdown::bold;
+use crate::store::ledger::Window;
+use crate::store::{access, ledger};
 use crate::views::print::Printable;
-use crate::views::{Private, inbox};
+use crate::{limits, transfer, views};
 
-const FILE: ParamKind = ParamKind::File { most: limits::EXPORT_FILE };
+#[derive(Clone, Copy, Default, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+enum Format {
+    #[default]
+    Json,
+    Pdf,
+    Markdown,
+}
+
+const FORMAT: Optional<OneOf<Format>> =
+    Optional::one_of("format", "JSON by default, which can be imported", &["json", "pdf", "markdown"]);
+const SECRETS: Optional<bool> =
+    Optional::flag("secrets", "As a GM, print your own copy with the secret fate, not the player's");
+const FILE: Required<Upload> =
+    Optional::file("file", "A character's JSON export", limits::EXPORT_FILE).required();
+const NAME: Optional<String> = Optional::text(
+    "name",
+    "A new name, if its own is taken. The table sees it, unless it is an NPC",
+    limits::NAME,
+);
+const PLAYER: Optional<Member> =
+    Optional::member("player", "As a GM, who plays it. Otherwise your import is an NPC");
 
 pub const COMMANDS: &[Command] = &[
     Command {
         path: "character export",
         about: "Download a character, with all that you may see of it",
         example: "/character export format:pdf",
-        options: &[
-            Param::CHARACTER,
-            Param::one_of("format", "JSON by default, which can be imported", &["json", "pdf", "markdown"]),
-            Param::new(
-                "secrets",
-                "As a GM, print your own copy with the secret fate, not the player's",
-                ParamKind::Flag,
-            ),
-        ],
+        options: &[CHARACTER.param, FORMAT.param, SECRETS.param],
         handler: Handler::Table(export),
     },
     Command {
         path: "character import",
         about: "Bring in an exported character, with a GM's approval",
         example: "/character import file:velspere.json",
-        options: &[
-            Param::new("file", "A character's JSON export", FILE).required(),
-            Param::text(
-                "name",
-                "A new name, if its own is taken. The table sees it, unless it is an NPC",
-                limits::NAME,
-            ),
-            Param::new("player", "As a GM, who plays it. Otherwise your import is an NPC", ParamKind::Member),
-        ],
+        options: &[FILE.param, NAME.param, PLAYER.param],
         handler: Handler::Table(import),
     },
 ];
@@ -64,21 +63,13 @@ pub const COMMANDS: &[Command] = &[
 /// The latest entries that a printed sheet lists.
 const PRINTED_ENTRIES: usize = 20;
 
-pub fn export(ctx: &mut Context, viewer: &Viewer) -> Outcome {
+fn export(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let character = lookup::load_chosen(ctx, viewer)?;
-    let name = character.name.clone();
-    let format = ctx.args.raw("format").unwrap_or("json");
-    let with_secrets =
-        ctx.args.is_set("secrets").then(|| require_gm(viewer)).transpose()?.is_some() || format == "json";
-    // A GM prints a sheet in order to hand it over.
-    let as_owner = viewer.gm().filter(|_| !with_secrets).map(Gm::as_owner);
-    let note = match (viewer.is_gm(), with_secrets) {
-        (true, true) => "⚠️ This is a GM's copy, with the secret fate. Don't pass it to a player.",
-        (true, false) => "This is its player's copy, with their XP and money. `secrets:true` prints a GM's.",
-        (false, _) => "",
-    };
-    let viewer = as_owner.as_ref().unwrap_or(viewer);
-    if format == "json" {
+    let (name, format) = (character.name.clone(), ctx.args.get(&FORMAT).unwrap_or_default());
+    let with_secrets = ctx.args.is_set(&SECRETS).then(|| require_gm(viewer)).transpose()?.is_some()
+        || format == Format::Json;
+    let note = views::export::whose_copy(viewer.is_gm(), with_secrets);
+    if format == Format::Json {
         let (campaign, id, was_gm) = (viewer.campaign.clone(), character.id, viewer.is_gm());
         return Ok(Answer::read(move |ctx| {
             let viewer = Viewer::from_afar(ctx.db, campaign.clone(), ctx.me)?;
@@ -86,79 +77,70 @@ pub fn export(ctx: &mut Context, viewer: &Viewer) -> Outcome {
             if viewer.is_gm() != was_gm {
                 return Err(stale().into());
             }
-            let file = character_file(ctx.db, &viewer, lookup::load(ctx.db, &viewer, id)?)?;
-            Ok(json_download(note, &name, &file)?.into())
+            let file = imports::character_file(ctx.db, &viewer, lookup::load(ctx.db, &viewer, id)?)?;
+            Ok(views::export::json_download(note, &name, &file)?.into())
         }));
     }
-    let printable = printable(ctx, viewer, &character)?;
-    if format == "markdown" {
-        return Ok(download(note, &name, "md", printable.markdown().into())?.into());
-    }
-    Ok(Answer::compute(move || {
-        let pdf = printable.pdf().map_err(|error| Failure::Fault(error.to_string()))?;
-        Ok(download(note, &name, "pdf", pdf)?.into())
-    }))
-}
-
-fn printable(ctx: &Context, viewer: &Viewer, character: &Character) -> Result<Printable> {
-    let (rulebook, campaign) = (ctx.rulebook(&viewer.campaign)?, &viewer.campaign);
-    let view = sheets::table_view(ctx, viewer, &rulebook, character)?;
-    let line = |entry: Entry| {
-        let reason = if entry.reason.is_empty() { String::new() } else { format!(": {}", entry.reason) };
-        let (change, balance) =
-            (signed(view.terms, entry.pool, entry.amount), amount(view.terms, entry.pool, entry.balance));
-        (entry.at.date(), format!("{change}{reason} (now {balance})"))
+    // A GM prints a sheet in order to hand it over.
+    let as_owner = viewer.gm().filter(|_| !with_secrets).map(Gm::as_owner);
+    let printable = printable(ctx, as_owner.as_ref().unwrap_or(viewer), &character)?;
+    let print = move || {
+        let file = printable.try_map(|printable| -> Result<_> {
+            let (extension, bytes) = match format {
+                Format::Pdf => ("pdf", printable.pdf().map_err(|error| Failure::Fault(error.to_string()))?),
+                Format::Markdown | Format::Json => ("md", printable.markdown().into()),
+            };
+            Ok(views::export::download(note, &name, extension, bytes)?)
+        });
+        Ok(Answer::Private(file?.into()))
     };
-    let entries =
-        ledger::entries(ctx.db, viewer, character, Window { take: PRINTED_ENTRIES, ..Window::ALL })?;
-    let mut sections = view.sections(ledger::balances(ctx.db, viewer, character)?);
-    sections.extend(
-        Some(Section::facts("Latest ledger entries", entries.into_iter().map(line)))
-            .filter(|ledger| !ledger.is_empty()),
-    );
-    let status = (character.status != Status::Alive).then(|| character.status.to_string());
-    let copy = if viewer.is_gm() { " · GM's copy" } else { "" };
-    Ok(Printable {
-        name: character.name.clone(),
-        subtitle: join([character.summary.clone()].into_iter().chain(status), " · "),
-        sections,
-        footer: format!("{} · {} · {}{copy}", campaign.name, campaign.system.title, view.provenance()),
-    })
+    if format == Format::Pdf { Ok(Answer::compute(print)) } else { print() }
 }
 
-pub fn import(ctx: &mut Context, viewer: &Viewer) -> Outcome {
-    let (campaign, system, name) = (viewer.campaign.id, viewer.campaign.system, ctx.args.text("name"));
-    let player =
-        ctx.args.member("player").map(|_| ctx.args.person("player")).transpose()?.map(|player| player.id);
+fn printable(ctx: &Context, viewer: &Viewer, character: &Character) -> Result<Secret<Printable>> {
+    let rulebook = ctx.rulebook(&viewer.campaign)?;
+    let view = sheets::table_view(ctx, viewer, &rulebook, character)?;
+    let latest = ledger::entries(ctx.db, viewer, character, Window::first(PRINTED_ENTRIES))?;
+    Ok(ledger::balances(ctx.db, viewer, character)?
+        .zip(latest)
+        .map(|(balances, latest)| view.printable(&viewer.campaign, &balances, latest)))
+}
+
+fn import(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
+    let (campaign, system, name) = (viewer.campaign.id, viewer.campaign.system, ctx.args.get(&NAME));
+    let player = ctx.args.get(&PLAYER).map(person).transpose()?;
     if player.is_some_and(|player| player != ctx.me) {
         require_gm(viewer)?;
     }
-    // Only now can they be loaded away from the database.
+    // Only in the first transaction can the rules be loaded away from the database.
     ctx.rulebook(&viewer.campaign)?;
     Ok(Answer::queued(Queue::Large, move |job| {
-        let imported = read(&job.args().upload("file")?.bytes, system, name)?;
+        let imported = transfer::character::read(&job.args().require(&FILE)?.bytes, system, name)?;
         Ok(Answer::next_transaction(move |ctx| {
-            ctx.in_campaign(campaign, |ctx, viewer| petition(ctx, viewer, player, imported))
+            ctx.in_campaign(campaign, |ctx, viewer| admit_or_ask(ctx, viewer, player, imported))
         }))
     }))
 }
 
-fn petition(
+fn admit_or_ask(
     ctx: &mut Context,
     viewer: &Viewer,
     player: Option<MemberId>,
     imported: ImportedCharacter,
-) -> Outcome {
+) -> Result<Answer> {
     if let Some(gm) = viewer.gm() {
         player.map(|player| access::enrol(ctx.db, gm.campaign.id, player)).transpose()?;
         ctx.name_campaign(&gm.campaign);
-        return admit(ctx, gm, player, &imported).map(Answer::from);
+        return imports::admit(ctx, gm, player, &imported).map(Answer::from);
     }
-    let (campaign, name) = (&viewer.campaign, bold(&imported.name));
-    let (character, _) = embody(ctx, viewer, Some(ctx.me), &imported)?;
+    let (character, _) = imports::make(ctx, viewer, Some(ctx.me), &imported)?;
     roster::ensure_free(ctx.db, viewer, &character)?;
-    access::enrol(ctx.db, campaign.id, ctx.me)?;
-    inbox_items::insert(ctx.db, campaign.id, ctx.me, ctx.now, &InboxKind::Import(Box::new(imported)))?;
-    ctx.tell_gms(campaign.id, &inbox::notice(campaign, ctx.me, &format!("{name} would join from a file.")))?;
-    Ok(Private::text(format!("{name} waits for a GM's approval. You will get a message either way.")).into())
+    access::enrol(ctx.db, viewer.campaign.id, ctx.me)?;
+    notify::ask_gms(
+        ctx,
+        viewer,
+        &InboxKind::Import(Box::new(imported)),
+        &views::export::import_request(&character.name),
+    )?;
+    Ok(views::export::import_requested(&character.name).into())
 }

@@ -2,128 +2,103 @@
 
 use itertools::join;
 
-use crate::chat::Card;
-use crate::commands::frame::answer::Outcome;
+use crate::commands::frame::answer::Answer;
+use crate::commands::frame::args::{Optional, Required};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::{Failure, Result};
-use crate::commands::frame::param::{Param, Suggestions};
-use crate::commands::ops::changes::openly;
-use crate::commands::ops::changes::{ChangeWriter, header};
-use crate::commands::ops::gear::gain;
-use crate::commands::ops::{changes, lookup, notify};
+use crate::commands::frame::options::{CHARACTER, OWN_CHARACTER};
+use crate::commands::frame::param::Suggestions;
+use crate::commands::ops;
+use crate::commands::ops::changes::{ChangeWriter, header, record_edit};
+use crate::commands::ops::{lookup, notify};
 use crate::refusal::{refusal, refuse};
-use crate::rules::procedure::{LogLine, Steps, Stop, Turn};
-use crate::rules::{Account, Item, Role, Terms, procedure};
+use crate::rules::procedure::{Steps, Stop, Turn};
+use crate::rules::{Gear, Item, Role, Terms, TrackId, procedure};
 use crate::store::access::Viewer;
 use crate::store::changes::{ChangeKind, NewEntry, Told};
-use crate::store::characters::{Character, CharacterSummary};
+use crate::store::characters::Character;
 use crate::store::inbox_items::InboxKind;
-use crate::store::ledger::Pool;
-use crate::store::{inbox_items, ledger};
-use crate::text::Plain;
-use crate::views::action::{Action, ForGm};
-use crate::views::markdown::{bold, clipped};
-use crate::views::{Private, Public, advance, inbox};
-use crate::{limits, text};
+use crate::store::{changes, ledger};
+use crate::views::gear::Miss;
+use crate::{limits, text, views};
 
-const GOODS: Param =
-    Param::suggested("item", "What it is. The table sees it", Suggestions::Topics(Role::Item)).required();
-
-const QUANTITY: Param = Param::integer("quantity", "One, by default", 1, limits::FIGURE);
+const GOODS: Required<String> =
+    Optional::suggested("item", "What it is. The table sees it", Suggestions::Topics(Role::Item)).required();
+const CARRIED: Required<String> = Optional::suggested("item", "What it is", Suggestions::Gear).required();
+const QUANTITY: Optional<u32> = Optional::count("quantity", "One, by default", limits::FIGURE);
+const WEIGHT: Optional<String> =
+    Optional::text("weight", "Of one. Only a GM can change a weight that the rules list", 20);
 
 pub const COMMANDS: &[Command] = &[
     Command {
         path: "gear list",
         about: "See what a character carries, and what it weighs",
         example: "/gear list",
-        options: &[Param::CHARACTER],
+        options: &[CHARACTER.param],
         handler: Handler::Table(list),
     },
     Command {
         path: "gear add",
         about: "Add something that was found or given",
         example: "/gear add item:Knife quantity:2",
-        options: &[
-            GOODS,
-            QUANTITY,
-            Param::text("weight", "Of one. Only a GM can change a weight that the rules list", 20),
-            Param::OWN_CHARACTER,
-        ],
+        options: &[GOODS.param, QUANTITY.param, WEIGHT.param, OWN_CHARACTER.param],
         handler: Handler::Table(add),
     },
     Command {
         path: "gear remove",
         about: "Take off something that was used up, lost or given away",
         example: "/gear remove item:Knife",
-        options: &[
-            Param::suggested("item", "What it is", Suggestions::Gear).required(),
-            QUANTITY,
-            Param::OWN_CHARACTER,
-        ],
+        options: &[CARRIED.param, QUANTITY.param, OWN_CHARACTER.param],
         handler: Handler::Table(remove),
     },
     Command {
         path: "gear buy",
         about: "Buy from the game's price list",
         example: "/gear buy item:Knife",
-        options: &[GOODS, QUANTITY, Param::OWN_CHARACTER],
+        options: &[GOODS.param, QUANTITY.param, OWN_CHARACTER.param],
         handler: Handler::Table(buy),
     },
 ];
 
 fn quantity(ctx: &Context) -> u32 {
-    ctx.args.integer("quantity").and_then(|quantity| quantity.try_into().ok()).unwrap_or(1)
+    ctx.args.get(&QUANTITY).unwrap_or(1)
 }
 
-fn list(ctx: &mut Context, viewer: &Viewer) -> Outcome {
+fn list(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let (rulebook, character) = (ctx.rulebook(&viewer.campaign)?, lookup::load_chosen(ctx, viewer)?);
-    let (terms, gear) = (rulebook.terms(), &character.gear);
-    let line = |item: &Item| {
-        let weight =
-            if item.weight > 0.0 { format!(" · {} {}", item.weight, terms.weight) } else { String::new() };
-        let each = if item.quantity > 1 && item.weight > 0.0 { " each" } else { "" };
-        Plain(&format!("{item}{weight}{each}")).to_string()
-    };
-    let body = if gear.items().is_empty() {
-        "Nothing.".into()
-    } else {
-        clipped(gear.items().iter().map(line), limits::discord::DESCRIPTION)
-    };
-    let money =
-        viewer.owned(&character).map(|owned| ledger::balance(ctx.db, owned, Account::Money)).transpose()?;
-    let card = Card::new(format!("Gear of {}", Plain(&character.name)), body)
-        .field("Money", money.map(|money| Plain(&terms.coins.show(money)).to_string()).unwrap_or_default())
-        .footer(format!("{} {} in all. /sheet shows what the load does.", gear.weight(), terms.weight));
-    Ok(Private::new(card).into())
+    let balances = ledger::balances(ctx.db, viewer, &character)?;
+    Ok(Answer::Private(
+        balances.map(|balances| views::gear::list(rulebook.terms(), &character, &balances)).into(),
+    ))
 }
 
-/// Changes the gear, and says so in the open.
-fn regear(
+/// Changes the gear, and says so in public. `change` returns its summary.
+fn change_gear(
     ctx: &mut Context,
     viewer: &Viewer,
     character: &Character,
-    change: impl FnOnce(&mut Character) -> Result<String>,
-) -> Outcome {
+    change: impl FnOnce(&mut Gear) -> Result<String>,
+) -> Result<Answer> {
     let mut after = character.clone();
-    let summary = change(&mut after)?;
-    changes::edit(ctx, viewer, openly(character), &summary, character, &after)?;
-    notify::in_the_open(
+    let summary = change(&mut after.gear)?;
+    record_edit(ctx, viewer, Told::about(character), &summary, character, &after)?;
+    notify::answer_in_public(
         ctx,
         viewer,
         character,
-        Public::text(format!("{} {}.", bold(&character.name), Plain(&summary))),
+        views::character::news(views::gear::changed(character, &summary)),
     )
 }
 
-fn add(ctx: &mut Context, viewer: &Viewer) -> Outcome {
-    let (rulebook, name) = (ctx.rulebook(&viewer.campaign)?, ctx.args.required("item")?);
+fn add(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
+    let (rulebook, name) = (ctx.rulebook(&viewer.campaign)?, ctx.args.require(&GOODS)?);
     if name.chars().count() > limits::NAME {
         refuse!("An item's name can have at most {} characters.", limits::NAME);
     }
     let unit = &rulebook.terms().weight;
-    let weight = ctx.args.text("weight").map(|typed| {
+    let weight = ctx.args.get(&WEIGHT).map(|typed| {
         let weight = typed.to_lowercase().trim_end_matches(&unit.to_lowercase()).trim().parse::<f64>().ok();
         weight
             .filter(|weight| (0.0..=1e6).contains(weight))
@@ -152,40 +127,31 @@ fn add(ctx: &mut Context, viewer: &Viewer) -> Outcome {
     let known = known.unwrap_or_else(|| Item::new(name, 0.0));
     let item = Item { weight: weight.unwrap_or(known.weight), ..known }.times(quantity(ctx));
     if viewer.is_gm() || !rulebook.game.is_restricted(&item.name) {
-        return regear(ctx, viewer, &character, |character| gain(character, item));
+        return change_gear(ctx, viewer, &character, |gear| ops::gear::gain(gear, item));
     }
-    let (campaign, wish) =
-        (&viewer.campaign, format!("{} would gain {}", bold(&character.name), bold(&item.to_string())));
-    inbox_items::insert(
-        ctx.db,
-        campaign.id,
-        ctx.me,
-        ctx.now,
-        &InboxKind::Gear { character: character.id, item },
-    )?;
-    ctx.tell_gms(campaign.id, &inbox::notice(campaign, ctx.me, &format!("{wish}.")))?;
-    Ok(Private::text(format!("{wish}. It can't simply be bought, so it waits for a GM's approval.")).into())
+    let request = InboxKind::Gear { character: character.id, item: item.clone() };
+    notify::ask_gms(ctx, viewer, &request, &views::gear::request(&character, &item))?;
+    Ok(views::gear::requested(&character, &item).into())
 }
 
-fn remove(ctx: &mut Context, viewer: &Viewer) -> Outcome {
-    let (typed, quantity) = (ctx.args.required("item")?, quantity(ctx));
+fn remove(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
+    let (typed, quantity) = (ctx.args.require(&CARRIED)?, quantity(ctx));
     let character = lookup::load_chosen(ctx, viewer)?;
     lookup::playing(viewer, &character)?;
-    regear(ctx, viewer, &character, |character| {
-        let name =
-            text::named("item in the gear", &typed, character.gear.items(), |item| &item.name)?.name.clone();
-        Ok(format!("parts with {}", character.gear.remove(&name, quantity)?))
+    change_gear(ctx, viewer, &character, |gear| {
+        let name = text::named("item in the gear", &typed, gear.items(), |item| &item.name)?.name.clone();
+        Ok(format!("parts with {}", gear.remove(&name, quantity)?))
     })
 }
 
-fn buy(ctx: &mut Context, viewer: &Viewer) -> Outcome {
+fn buy(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let (rulebook, character) = (ctx.rulebook(&viewer.campaign)?, lookup::load_chosen(ctx, viewer)?);
-    let owned = lookup::playing(viewer, &character)?;
+    let (owned, terms) = (lookup::playing(viewer, &character)?, rulebook.terms());
     let (balances, sheet) =
-        (ledger::owner_balances(ctx.db, owned)?, rulebook.open(&viewer.campaign, &character)?);
-    let typed = ctx.args.required("item")?;
-    let item = lookup::named(rulebook.topics(), Role::Item, "item", &typed).unwrap_or(typed);
-    if !viewer.is_gm() && crate::store::changes::has_missed(ctx.db, owned, &missed(&item))? {
+        (ledger::owner_balances(ctx.db, owned)?, rulebook.sheet(&viewer.campaign, &character)?);
+    let typed = ctx.args.require(&GOODS)?;
+    let item = lookup::topic(rulebook.topics(), Role::Item, "item", &typed).unwrap_or(typed);
+    if !viewer.is_gm() && changes::has_missed(ctx.db, owned, &missed(&item))? {
         refuse!(
             "{} has tried for {item} already. That stands until the session's XP is awarded, or a GM allows another try.",
             character.name
@@ -200,28 +166,33 @@ fn buy(ctx: &mut Context, viewer: &Viewer) -> Outcome {
         Stop::Waiting(_) | Stop::Declined(_) => Failure::Fault("a purchase asked a question".into()),
     })?;
     if let Some(item) = &change.missed {
-        return miss(ctx, viewer, rulebook.terms(), &character, item, &progress.log);
+        return miss(
+            ctx,
+            viewer,
+            terms,
+            &Miss { character: &character, summary: &missed(item), log: &progress.log },
+        );
     }
-    // The check's die and its target would bound the buyer's money.
-    let (news, receipt) = (
-        advance::news(&character, &change.summary, &[]),
-        advance::news(&character, &change.summary, &progress.log),
-    );
+    let [news, account] =
+        [&[][..], &progress.log].map(|log| views::advance::news(&character, &change.summary, log));
     if !change.gear.is_empty() || !change.postings.is_empty() {
         let writer = ChangeWriter::begin(
             ctx,
             viewer,
-            &header(ctx, ChangeKind::Edit, openly(&character), &change.summary),
+            &header(ctx, ChangeKind::Edit, Told::about(&character), &change.summary),
         )?;
-        writer.apply(rulebook.terms(), owned, &character, character.clone(), change)?;
+        writer.apply(terms, owned, &character, character.clone(), change)?;
     }
     if !character.is_npc() {
         ctx.announce(viewer, news)?;
     }
-    let (coins, left) = (&rulebook.terms().coins, ledger::balance(ctx.db, owned, Account::Money)?);
-    let paid = if left == balances.money { "nothing".into() } else { coins.show(balances.money - left) };
-    let bill = format!("Paid {paid}, which leaves {}.", coins.show(left));
-    Ok(Private::from(receipt).noting(&format!("-# {}", Plain(&bill))).into())
+    Ok(views::gear::bought(
+        account,
+        &terms.coins,
+        balances.money,
+        ledger::owner_balances(ctx.db, owned)?.money,
+    )
+    .into())
 }
 
 /// The summary of a failed purchase, by which a second try is known.
@@ -230,37 +201,19 @@ fn missed(item: &str) -> String {
 }
 
 /// Logs a failed purchase. Undoing that is how a GM allows another try.
-fn miss(
-    ctx: &mut Context,
-    viewer: &Viewer,
-    terms: &Terms,
-    character: &CharacterSummary,
-    item: &str,
-    log: &[LogLine],
-) -> Outcome {
-    let summary = missed(item);
-    let told = if character.is_npc() { Told::Nobody } else { Told::Player };
-    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Miss, told, &summary))?;
-    let reason = format!("{summary}. {}", join(log, ". "));
+fn miss(ctx: &mut Context, viewer: &Viewer, terms: &Terms, miss: &Miss) -> Result<Answer> {
+    let told = if miss.character.is_npc() { Told::Nobody } else { Told::Player };
+    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Miss, told, miss.summary))?;
+    let reason = format!("{}. {}", miss.summary, join(miss.log, ". "));
     writer.recording.post(&NewEntry::new(
-        character,
-        Pool::Money,
+        miss.character,
+        TrackId::Money,
         0,
         &text::shorten(&reason, limits::REASON),
     ))?;
-    let check = Private::from(advance::news(character, &summary, log));
-    let campaign = &viewer.campaign;
-    let allow = Action::Gm(campaign.id, ForGm::Retry(ctx.request.id)).plain("Allow another try");
     writer.recording.finishes(ctx.request.id)?;
     if !viewer.is_gm() {
-        ctx.tell_gms(
-            campaign.id,
-            &inbox::letter(campaign, ctx.me, &check.clone().into_message().text).buttons([allow]),
-        )?;
+        ctx.tell_gms(viewer.campaign.id, &miss.for_gms(&viewer.campaign, ctx.me, ctx.request.id))?;
     }
-    let stands = format!(
-        "-# Nothing was paid. That stands until the session's {} is awarded, or a GM allows another try.",
-        Plain(&terms.xp)
-    );
-    Ok(check.noting(&stands).into())
+    Ok(miss.for_buyer(terms).into())
 }

@@ -1,30 +1,25 @@
 //! Dice that could mean more than one thing: asking their member which, then running the command as they meant it.
 
 use crate::chat::{Arg, Input};
-use crate::commands::dispatch;
-use crate::commands::frame::answer::Outcome;
+use crate::commands::frame::answer::Answer;
+use crate::commands::frame::args::Verbatim;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::Command;
-use crate::commands::frame::failure::{Failure, stale};
-use crate::commands::ops::rolls::{VISIBILITY, as_label};
-use crate::commands::registry::find;
-use crate::dice;
+use crate::commands::frame::failure::{Failure, Result, stale};
+use crate::commands::frame::options::{DICE, VISIBILITY};
+use crate::commands::ops::rolls::as_label;
 use crate::dice::Secrecy;
 use crate::ids::RequestId;
 use crate::store::panels::{Ambiguity, Meaning};
 use crate::store::rolls::Visibility;
 use crate::store::{macros, panels};
-use crate::views::Private;
-use crate::views::action::{Action, Anywhere};
-use crate::views::markdown::bold;
+use crate::{dice, views};
 
-const DICE: &str = "dice";
-
-/// Only a command's own `dice` option can be asked about. Anything else is refused with the same words.
-pub fn ask(ctx: &mut Context, error: &dice::Error) -> Outcome {
-    let Input::Command { path, args } = &ctx.request.input else { return Err(Failure::misread(error)) };
-    let command =
-        find(path).filter(|_| ctx.args.raw(DICE).is_some()).ok_or_else(|| Failure::misread(error))?;
+/// Only a command's own `dice` option can be asked about.
+pub fn ask(ctx: &mut Context, command: &Command, error: &dice::Error) -> Result<Answer> {
+    if ctx.args.get(&DICE).is_none() {
+        return Err(Failure::misread(error));
+    }
     let by_text = error.readings().iter().map(|reading| {
         (reading.label.clone(), Meaning { dice: Some(reading.text.clone()), ..Meaning::default() })
     });
@@ -41,29 +36,19 @@ pub fn ask(ctx: &mut Context, error: &dice::Error) -> Outcome {
     let by_audience = error.secrecy().into_iter().flat_map(|secrecy| audiences(command, secrecy, has_gm));
     let (labels, meanings): (Vec<_>, _) = by_text.chain(by_style).chain(by_audience).unzip();
 
-    let names = || args.iter().map(|(name, _)| name);
-    let texts = names().filter_map(|name| Some((name.clone(), ctx.args.raw(name)?.into()))).collect();
-    let flags = names().filter(|name| ctx.args.is_set(name)).cloned().collect();
-    let panel = ctx.panel(None, Ambiguity { path: path.clone(), texts, flags, meanings });
+    let names = || ctx.args.0.iter().map(|(name, _)| name);
+    let texts =
+        names().filter_map(|name| Some((name.clone(), ctx.args.named::<Verbatim>(name)?.into()))).collect();
+    let flags = names().filter(|name| ctx.args.named::<bool>(name) == Some(true)).cloned().collect();
+    let panel = ctx.panel(None, Ambiguity { path: command.path.into(), texts, flags, meanings });
     panels::save(ctx.db, &panel)?;
-    panels::forget_doubts(ctx.db, ctx.me)?;
-
-    let buttons = labels
-        .iter()
-        .enumerate()
-        .map(|(index, label)| Action::from(Anywhere::Meant(panel.id, index)).plain(label));
-    let question = match error.secrecy() {
-        Some(secrecy) if labels.len() > 1 => format!("You wrote {}, so nothing is rolled yet. Who should see it?", bold(&secrecy.word)),
-        Some(secrecy) => format!("{} can't hide anything in `/{path}`, so nothing is done yet.", bold(&secrecy.word)),
-        None if error.style_readings().is_empty() => error.markdown(),
-        None => "Dice bots read that in different ways. Which are you used to?\n-# Your answer is kept. `/macro style` changes it.".into(),
-    };
-    Ok(Private::text(format!("❓ {question}")).buttons(buttons).into())
+    panels::forget_ambiguities(ctx.db, ctx.me)?;
+    Ok(views::ambiguity::question(panel.id, command.path, error, &labels).into())
 }
 
 /// The ways to take a word such as `blind` after the dice.
 fn audiences(command: &Command, secrecy: &Secrecy, has_gm: bool) -> Vec<(String, Meaning)> {
-    let can_hide = command.params().any(|param| param.name == VISIBILITY.name);
+    let can_hide = command.params().any(|param| param.name == VISIBILITY.param.name);
     let hidden = [
         ("Only me", Visibility::Me),
         ("Me and the GMs", Visibility::Gm),
@@ -86,21 +71,19 @@ fn audiences(command: &Command, secrecy: &Secrecy, has_gm: bool) -> Vec<(String,
     hidden.chain([(label, open)]).collect()
 }
 
-pub fn answer(ctx: &mut Context, id: RequestId, index: usize) -> Outcome {
-    let panel = panels::doubt(ctx.db, ctx.me, id)?.ok_or_else(stale)?;
+/// The command as its member has now said that they meant it.
+pub fn resolve(ctx: &Context, id: RequestId, index: usize) -> Result<Input> {
+    let panel = panels::ambiguity(ctx.db, ctx.me, id)?.ok_or_else(stale)?;
     panels::remove(ctx.db, &panel)?;
     let Ambiguity { path, texts, flags, meanings } = panel.state;
     let Meaning { dice, visibility, style } = meanings.into_iter().nth(index).ok_or_else(stale)?;
     style.map(|style| macros::set_style(ctx.db, ctx.me, style)).transpose()?;
 
     // An option is read from its first mention, so these go in front.
-    let visibility = visibility.map(|visibility| (VISIBILITY.name.into(), <&str>::from(visibility).into()));
-    let texts = dice.map(|dice| (DICE.into(), dice)).into_iter().chain(visibility).chain(texts);
+    let visibility =
+        visibility.map(|visibility| (VISIBILITY.param.name.into(), <&str>::from(visibility).into()));
+    let texts = dice.map(|dice| (DICE.param.name.into(), dice)).into_iter().chain(visibility).chain(texts);
     let texts = texts.map(|(name, text)| (name, Arg::Text(text)));
     let args = texts.chain(flags.into_iter().map(|name| (name, Arg::Flag(true)))).collect();
-    ctx.rerun(Input::Command { path, args }, |ctx| match dispatch::request(ctx) {
-        // One answer can raise the next question, and the style that it picked must stand.
-        Err(Failure::Unclear(error)) => ask(ctx, &error),
-        outcome => outcome,
-    })
+    Ok(Input::Command { path, args })
 }

@@ -1,10 +1,12 @@
 //! Looking at dice without rolling them: `/odds`, `/history` and `/luck`.
 
-use crate::commands::frame::answer::{Answer, Outcome};
+use crate::chat::Member;
+use crate::commands::frame::answer::Answer;
+use crate::commands::frame::args::{Optional, Required, Verbatim};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::Result;
-use crate::commands::frame::param::{Param, ParamKind};
+use crate::commands::frame::options::{DICE, OWN_CHARACTER, SHOW};
 use crate::commands::frame::queues::Queue;
 use crate::commands::ops::rolls;
 use crate::dice::{ErrorKind, Limit, Luck, Odds};
@@ -15,41 +17,41 @@ use crate::store::rolls::Room;
 use crate::views::roll::{HISTORY_PAGE, history, luck, odds};
 use crate::views::{Private, chart};
 
+const TYPED: Required<Verbatim> = DICE.about("Any roll, such as 4d6kh3 or 1d100<=WS").required();
+const HIDDEN: Optional<bool> = Optional::flag("hidden", "List the hidden rolls that you may see");
+const MEMBER: Optional<Member> = Optional::member("member", "You, unless you pick someone");
+
 pub const COMMANDS: &[Command] = &[
     Command {
         path: "odds",
         about: "Work out a roll's exact odds, with a chart",
         example: "/odds dice:2d6+1>=8",
-        options: &[
-            Param::dice("Any roll, such as 4d6kh3 or 1d100<=WS").required(),
-            Param::SHOW,
-            Param::OWN_CHARACTER,
-        ],
+        options: &[TYPED.param, SHOW.param, OWN_CHARACTER.param],
         handler: Handler::Anywhere(work_out_odds),
     },
     Command {
         path: "history",
         about: "List the campaign's latest rolls",
         example: "/history",
-        options: &[Param::new("hidden", "List the hidden rolls that you may see", ParamKind::Flag)],
+        options: &[HIDDEN.param],
         handler: Handler::Table(|ctx, viewer| {
-            page(ctx, viewer, ctx.args.is_set("hidden"), 0).map(Answer::from)
+            page(ctx, viewer, ctx.args.is_set(&HIDDEN), 0).map(Answer::from)
         }),
     },
     Command {
         path: "luck",
         about: "Set a member's public rolls beside what fair dice give",
         example: "/luck show:true",
-        options: &[Param::new("member", "You, unless you pick someone", ParamKind::Member), Param::SHOW],
+        options: &[MEMBER.param, SHOW.param],
         handler: Handler::Table(weigh_luck),
     },
 ];
 
-fn work_out_odds(ctx: &mut Context) -> Outcome {
+fn work_out_odds(ctx: &mut Context) -> Result<Answer> {
     let viewer = ctx.viewer_here()?;
     let character = rolls::roller(ctx, viewer.as_ref())?;
-    let typed = ctx.args.raw("dice").unwrap_or_default();
-    let is_private = !ctx.args.is_set("show");
+    let typed = ctx.args.require(&TYPED)?;
+    let is_private = !ctx.args.is_set(&SHOW);
     let read =
         rolls::DiceReader { viewer: viewer.as_ref(), character: character.as_ref(), style: None, is_private }
             .of(ctx, typed)?;
@@ -76,8 +78,8 @@ pub fn page(ctx: &Context, viewer: &Viewer, hidden: bool, page: usize) -> Result
     Ok(history(viewer, &found, hidden, page))
 }
 
-fn weigh_luck(ctx: &mut Context, viewer: &Viewer) -> Outcome {
-    let member = ctx.args.member("member").map_or(ctx.me, |member| member.id);
+fn weigh_luck(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
+    let member = ctx.args.get(&MEMBER).map_or(ctx.me, |member| member.id);
     let each = crate::store::rolls::luck(
         ctx.db,
         viewer.campaign.id,
@@ -89,5 +91,5 @@ fn weigh_luck(ctx: &mut Context, viewer: &Viewer) -> Outcome {
     for &one in &each {
         all += one;
     }
-    Ok(Answer::shown_if(ctx.args.is_set("show"), luck(member, each.len(), all)))
+    Ok(Answer::shown_if(ctx.args.is_set(&SHOW), luck(member, each.len(), all)))
 }

@@ -1,35 +1,32 @@
 //! `/macro`: a member's saved rolls.
 
-use itertools::join;
-
-use crate::chat::Card;
-use crate::commands::frame::answer::{Answer, Outcome};
+use crate::commands::frame::answer::Answer;
+use crate::commands::frame::args::{OneOf, Optional, Required, Verbatim};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::labels::value_of;
-use crate::commands::frame::param::{Choices, Param, ParamKind, Suggestions};
+use crate::commands::frame::options::DICE;
+use crate::commands::frame::param::{Choices, Suggestions};
 use crate::commands::ops::rolls;
 use crate::dice::{Glossary, Macro, Names, Style, Throw};
 use crate::refusal::{refusal, refuse};
 use crate::store::macros;
-use crate::text::Plain;
 use crate::views::Private;
-use crate::views::action::{Anywhere, paged, pager};
-use crate::views::markdown::bold;
-use crate::{dice, limits, text};
+use crate::{dice, limits, text, views};
 
-const PAGE: usize = 10;
+const NAME: Required<String> =
+    Optional::text("name", "A word or a few, which aren't dice", limits::NAME).required();
+const TYPED: Required<Verbatim> = DICE.about("It can use sheet values and other macros").required();
+const SAVED: Required<String> = Optional::suggested("name", "Which one", Suggestions::Macros).required();
+const STYLE: Optional<OneOf<Style>> = Optional::choice("style", "Leave it out to see yours", Choices::Styles);
 
 pub const COMMANDS: &[Command] = &[
     Command {
         path: "macro save",
         about: "Save a roll under a name, to use in any roll",
         example: "/macro save name:sword dice:2d6+3",
-        options: &[
-            Param::text("name", "A word or a few, which aren't dice", limits::NAME).required(),
-            Param::dice("It can use sheet values and other macros").required(),
-        ],
+        options: &[NAME.param, TYPED.param],
         handler: Handler::Anywhere(save),
     },
     Command {
@@ -43,14 +40,14 @@ pub const COMMANDS: &[Command] = &[
         path: "macro delete",
         about: "Delete a saved roll",
         example: "/macro delete name:sword",
-        options: &[Param::suggested("name", "Which one", Suggestions::Macros).required()],
+        options: &[SAVED.param],
         handler: Handler::Anywhere(delete),
     },
     Command {
         path: "macro style",
         about: "Have your dice read as Avrae, Roll20, Foundry, Rollem or Dice Maiden reads them",
         example: "/macro style style:roll20",
-        options: &[Param::new("style", "Leave it out to see yours", ParamKind::OneOf(Choices::Styles))],
+        options: &[STYLE.param],
         handler: Handler::Anywhere(style),
     },
 ];
@@ -76,11 +73,11 @@ impl Names for AnySheet {
     }
 }
 
-fn save(ctx: &mut Context) -> Outcome {
+fn save(ctx: &mut Context) -> Result<Answer> {
     let style = macros::style(ctx.db, ctx.me)?;
     let saved = Macro {
-        name: ctx.args.required("name")?,
-        dice: ctx.args.required("dice")?,
+        name: ctx.args.require(&NAME)?,
+        dice: text::one_line(ctx.args.require(&TYPED)?),
         style: style.unwrap_or_default(),
     };
     if !dice::is_macro_name(&saved.name) {
@@ -96,69 +93,40 @@ fn save(ctx: &mut Context) -> Outcome {
     if glossary.macros().len() > limits::MACROS {
         refuse!("You have {} macros, which is the limit. Make room with /macro delete.", limits::MACROS);
     }
-    let caution = match Throw::parse_in(&saved.dice, style, &glossary) {
-        Ok(_) => String::new(),
+    let unusable = match Throw::parse_in(&saved.dice, style, &glossary) {
+        Ok(_) => None,
         Err(error) if error.is_unknown_name() => {
-            Throw::parse_in(&saved.dice, style, &AnySheet(glossary))?;
-            format!("\n⚠️ It won't roll here: {}", Plain(&error.to_string()))
+            Throw::parse_in(&saved.dice, style, &AnySheet(glossary)).map(|_| Some(error))?
         }
         Err(error) => return Err(error.into()),
     };
-    let was = replaced
-        .as_ref()
-        .map(|old| format!(" It was {}.", Plain(&text::shorten(&old.dice, 300))))
-        .unwrap_or_default();
-    replaced.map(|old| macros::remove(ctx.db, ctx.me, &old.name)).transpose()?;
+    replaced.as_ref().map(|old| macros::remove(ctx.db, ctx.me, &old.name)).transpose()?;
     macros::save(ctx.db, ctx.me, &saved)?;
-    Ok(Private::text(format!(
-        "Saved. {} now rolls {}.{was}{caution}",
-        bold(&saved.name),
-        Plain(&text::shorten(&saved.dice, 300))
-    ))
-    .into())
+    Ok(views::macros::saved(&saved, replaced.as_ref(), unusable.as_ref()).into())
 }
 
 pub fn page(ctx: &Context, page: usize) -> Result<Private> {
-    let all = macros::all(ctx.db, ctx.me)?;
-    if all.is_empty() {
-        return Ok(Private::text("You have no macros. Save one with `/macro save name:sword dice:2d6+3`."));
-    }
-    let (shown, page, more) = paged(&all, page, PAGE);
-    let own = macros::style(ctx.db, ctx.me)?.unwrap_or_default();
-    let line = |saved: &Macro| {
-        let style = if saved.style == own {
-            String::new()
-        } else {
-            format!(" · *as {} reads it*", saved.style.title())
-        };
-        format!("{} {}{style}", bold(&saved.name), Plain(&text::shorten(&saved.dice, 110)))
-    };
-    let card = Card::new("Your macros", join(shown.iter().map(line), "\n"));
-    Ok(Private::new(card).buttons(pager(page, more, |page| Anywhere::Macros(page).into())))
+    Ok(views::macros::list(
+        &macros::all(ctx.db, ctx.me)?,
+        macros::style(ctx.db, ctx.me)?.unwrap_or_default(),
+        page,
+    ))
 }
 
-fn delete(ctx: &mut Context) -> Outcome {
-    let (typed, all) = (ctx.args.required("name")?, macros::all(ctx.db, ctx.me)?);
+fn delete(ctx: &mut Context) -> Result<Answer> {
+    let (typed, all) = (ctx.args.require(&SAVED)?, macros::all(ctx.db, ctx.me)?);
     let saved = all.iter().find(|saved| dice::is_name(value_of(&typed), &saved.name)).ok_or_else(|| {
         let hint = text::did_you_mean(&typed, all.iter().map(|saved| saved.name.as_str()));
         refusal!("You have no macro called \"{typed}\".{hint} /macro list shows yours.")
     })?;
     macros::remove(ctx.db, ctx.me, &saved.name)?;
-    Ok(Private::text(format!("Deleted {}, which rolled {}", bold(&saved.name), Plain(&saved.dice))).into())
+    Ok(views::macros::deleted(saved).into())
 }
 
-fn style(ctx: &mut Context) -> Outcome {
-    let Some(style) = ctx.args.choice::<Style>("style") else {
-        let said = match macros::style(ctx.db, ctx.me)? {
-            Some(style) => format!("Your dice are read as **{}** reads them.", style.title()),
-            None => "You have no style yet. I will ask the first time that it matters.".into(),
-        };
-        return Ok(Private::text(said).noting("-# The style option sets it.").into());
+fn style(ctx: &mut Context) -> Result<Answer> {
+    let Some(style) = ctx.args.get(&STYLE) else {
+        return Ok(views::macros::style(macros::style(ctx.db, ctx.me)?).into());
     };
     macros::set_style(ctx.db, ctx.me, style)?;
-    let done = format!(
-        "Your dice are now read as **{}** reads them. Saved macros keep their meaning.",
-        style.title()
-    );
-    Ok(Private::text(done).into())
+    Ok(views::macros::style_set(style).into())
 }

@@ -1,19 +1,17 @@
-//! `/roll`, and what every roll shares: who sees it, storing it, rolling it again and revealing it.
+//! `/roll`, and the buttons on any roll: rolling it again, and revealing it.
 
 use itertools::join;
 
 use crate::chat::{Input, Request};
-use crate::commands::frame::answer::{Answer, Outcome};
-use crate::commands::frame::args::Args;
+use crate::commands::frame::answer::Answer;
+use crate::commands::frame::args::{Args, Required, Verbatim};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::{Result, stale};
-use crate::commands::frame::param::{Param, Suggestions};
+use crate::commands::frame::options::{DICE, OWN_CHARACTER, VISIBILITY};
 use crate::commands::frame::shared::Shared;
-use crate::commands::ops::rolls::{
-    DiceReader, NewRoll, ParsedDice, VISIBILITY, dice_for, record, roller, visibility,
-};
+use crate::commands::ops::rolls::{DiceReader, NewRoll, ParsedDice, dice_for, record, roller, visibility};
 use crate::commands::ops::{checks, lookup};
 use crate::dice::{Dice, NoNames, Style, Throw};
 use crate::ids::{CampaignId, MemberId, RequestId};
@@ -26,15 +24,18 @@ use crate::views::action::{Action, Anywhere};
 use crate::views::roll::{RESULT, RollView, passing};
 use crate::views::{Private, action};
 
+const TYPED: Required<Verbatim> = DICE
+    .about("Dice, sheet values or a macro, then a label. The table sees it, unless you hide it")
+    .required();
+
 const ROLL: Command = Command {
     path: "roll",
     about: "Roll dice, such as 1d20+5, 4d6kh3 or d100<=WS",
     example: "/roll dice:2d6+3 # sword",
     options: &[
-        Param::dice("Dice, sheet values or a macro, then a label. The table sees it, unless you hide it")
-            .required(),
-        VISIBILITY,
-        Param::suggested("character", "Whose roll it is. Yours, unless you name one", Suggestions::Own),
+        TYPED.param,
+        VISIBILITY.param,
+        OWN_CHARACTER.about("Whose roll it is. Yours, unless you name one").param,
     ],
     handler: Handler::Anywhere(roll),
 };
@@ -42,11 +43,11 @@ const ROLL: Command = Command {
 pub const COMMANDS: &[Command] = &[ROLL];
 
 /// Answers the commonest request of all, a public roll of plain dice outside any campaign, without the database.
-pub fn without_database(request: &Request, shared: &Shared) -> Option<Outcome> {
+pub fn without_database(request: &Request, shared: &Shared) -> Option<Result<Answer>> {
     let me = request.member.id;
     let pressed;
     let typed = match &request.input {
-        Input::Command { path, args } if path == ROLL.path && args.len() == 1 => Args(args).raw("dice")?,
+        Input::Command { path, args } if path == ROLL.path && args.len() == 1 => Args(args).get(&DICE)?,
         Input::Control { id, .. } => match action::decode(id)? {
             Action::Anywhere(Anywhere::Roll(member, Visibility::Everyone, dice)) if member == me => {
                 pressed = dice;
@@ -66,7 +67,7 @@ pub fn without_database(request: &Request, shared: &Shared) -> Option<Outcome> {
         me,
         (typed, Style::Fatekeeper),
         &throw,
-        &mut *shared.chance.dice(request.id, Stream::Public),
+        &mut *shared.dice.dice(request.id, Stream::Public),
     ))
 }
 
@@ -75,21 +76,15 @@ fn unrecorded(
     (typed, style): (&str, Style),
     throw: &Throw,
     dice: &mut dyn Dice,
-) -> Outcome {
+) -> Result<Answer> {
     Ok(Answer::Public(passing(member, typed, style, throw.roll(dice)?.markdown(RESULT))))
 }
 
-fn roll(ctx: &mut Context) -> Outcome {
+fn roll(ctx: &mut Context) -> Result<Answer> {
     let viewer = ctx.live_viewer()?;
     let character = roller(ctx, viewer.as_ref())?;
     let visibility = visibility(ctx, character.as_ref().is_some_and(CharacterSummary::is_npc));
-    throw(
-        ctx,
-        viewer.as_ref(),
-        character.as_ref(),
-        (ctx.args.raw("dice").unwrap_or_default(), None),
-        visibility,
-    )
+    throw(ctx, viewer.as_ref(), character.as_ref(), (ctx.args.require(&TYPED)?, None), visibility)
 }
 
 fn ensure_roller(ctx: &Context, member: MemberId) -> Result<()> {
@@ -106,7 +101,7 @@ pub fn pressed(
     visibility: Visibility,
     typed: &str,
     style: Style,
-) -> Outcome {
+) -> Result<Answer> {
     ensure_roller(ctx, member)?;
     let viewer = ctx.live_viewer()?;
     let character = roller(ctx, viewer.as_ref())?;
@@ -119,7 +114,7 @@ fn throw(
     character: Option<&CharacterSummary>,
     (typed, style): (&str, Option<Style>),
     asked: Visibility,
-) -> Outcome {
+) -> Result<Answer> {
     let ParsedDice { throw, style, has_npc_figures } =
         DiceReader { viewer, character, style, is_private: asked != Visibility::Everyone }.of(ctx, typed)?;
     let visibility = if throw.is_private() && asked == Visibility::Everyone { Visibility::Me } else { asked };
@@ -156,8 +151,8 @@ fn with_roll(
     ctx: &mut Context,
     campaign: Option<CampaignId>,
     id: RequestId,
-    work: impl FnOnce(&mut Context, Option<&Viewer>, Roll) -> Outcome,
-) -> Outcome {
+    work: impl FnOnce(&mut Context, Option<&Viewer>, Roll) -> Result<Answer>,
+) -> Result<Answer> {
     let found = |ctx: &mut Context, viewer: Option<&Viewer>| {
         let roll = rolls::get(ctx.db, campaign, id)?;
         // To anyone who doesn't know of a hidden roll, it isn't there.
@@ -173,7 +168,7 @@ fn with_roll(
 }
 
 /// The same roll, as private as the first.
-pub fn again(ctx: &mut Context, campaign: Option<CampaignId>, id: RequestId) -> Outcome {
+pub fn again(ctx: &mut Context, campaign: Option<CampaignId>, id: RequestId) -> Result<Answer> {
     with_roll(ctx, campaign, id, |ctx, viewer, roll| {
         ensure_roller(ctx, roll.member)?;
         let character = viewer.zip(roll.character).map(|(viewer, id)| -> Result<_> {
@@ -199,7 +194,7 @@ pub fn again(ctx: &mut Context, campaign: Option<CampaignId>, id: RequestId) -> 
     })
 }
 
-pub fn reveal(ctx: &mut Context, campaign: Option<CampaignId>, id: RequestId) -> Outcome {
+pub fn reveal(ctx: &mut Context, campaign: Option<CampaignId>, id: RequestId) -> Result<Answer> {
     with_roll(ctx, campaign, id, |ctx, viewer, mut roll| {
         if roll.revealed || roll.visibility == Visibility::Everyone {
             refuse!("That roll is public already.");

@@ -1,23 +1,34 @@
 //! `/initiative`: one message that keeps the order of a fight, with or without a campaign.
 
-use crate::chat::{Form, FormInput};
-use crate::commands::frame::answer::{Answer, Outcome};
+use crate::commands::frame::answer::Answer;
+use crate::commands::frame::args::{Optional, Required, Verbatim};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
-use crate::commands::frame::failure::stale;
-use crate::commands::frame::param::{Param, Suggestions};
-use crate::commands::ops::fights::{ActiveFight, USUAL_DICE, labels};
-use crate::commands::ops::{lookup, rolls};
+use crate::commands::frame::failure::{Result, stale};
+use crate::commands::frame::options::{DICE, OWN_CHARACTER};
+use crate::commands::frame::param::Suggestions;
+use crate::commands::ops;
+use crate::commands::ops::fights::ActiveFight;
+use crate::commands::ops::{fights, lookup};
 use crate::ids::{RequestId, ServerId};
 use crate::refusal::refuse;
-use crate::rules::names;
+use crate::rules::names::legal_name;
 use crate::store::panels::{CombatantState, Fight};
-use crate::views::action::{Action, Anywhere, FightMove};
-use crate::views::markdown::bold;
-use crate::views::{Private, Public};
-use crate::{limits, text};
+use crate::views::action::FightMove;
+use crate::{limits, text, views};
 
-const DICE: Param = Param::dice("A roll or a number, in place of the sheet's own. The table sees a player's");
+const ROLL: Optional<Verbatim> =
+    DICE.about("A roll or a number, in place of the sheet's own. The table sees a player's");
+const OWN_NAME: Optional<String> =
+    Optional::text("name", "What the table calls you, if you have no character", limits::NAME);
+const NEWCOMER: Required<String> = Optional::suggested(
+    "name",
+    "A character, an NPC or any name. The table sees it",
+    Suggestions::Characters,
+)
+.required();
+const LEAVER: Required<String> =
+    Optional::suggested("name", "Who leaves", Suggestions::Combatants).required();
 
 pub const COMMANDS: &[Command] = &[
     Command {
@@ -31,26 +42,14 @@ pub const COMMANDS: &[Command] = &[
         path: "initiative join",
         about: "Join the fight, by the game's own rule",
         example: "/initiative join",
-        options: &[
-            Param::OWN_CHARACTER,
-            DICE,
-            Param::text("name", "What the table calls you, if you have no character", limits::NAME),
-        ],
+        options: &[OWN_CHARACTER.param, ROLL.param, OWN_NAME.param],
         handler: Handler::Server(join),
     },
     Command {
         path: "initiative add",
         about: "As the GM, add an NPC or anyone else to the fight",
         example: "/initiative add name:Cultist dice:1d20+2",
-        options: &[
-            Param::suggested(
-                "name",
-                "A character, an NPC or any name. The table sees it",
-                Suggestions::Characters,
-            )
-            .required(),
-            DICE,
-        ],
+        options: &[NEWCOMER.param, ROLL.param],
         handler: Handler::Server(add),
     },
     Command {
@@ -64,7 +63,7 @@ pub const COMMANDS: &[Command] = &[
         path: "initiative remove",
         about: "As the GM, take someone out of the fight",
         example: "/initiative remove name:Cultist",
-        options: &[Param::suggested("name", "Who leaves", Suggestions::Combatants).required()],
+        options: &[LEAVER.param],
         handler: Handler::Server(remove),
     },
     Command {
@@ -76,32 +75,32 @@ pub const COMMANDS: &[Command] = &[
     },
 ];
 
-fn start(ctx: &mut Context, _: ServerId) -> Outcome {
+fn start(ctx: &mut Context, _: ServerId) -> Result<Answer> {
     let (viewer, under_way) = ActiveFight::find(ctx)?;
     let panel = under_way
         .unwrap_or_else(|| ctx.panel(viewer.as_ref().map(|viewer| viewer.campaign.id), Fight::default()));
     let fight = ActiveFight { viewer, panel };
-    Ok(Answer::Panel(fight.panel.id, fight.save(ctx)?.noting(&ctx.permission_warning())))
+    Ok(Answer::Panel(fight.panel.id, fight.save(ctx)?.noting(ctx.permission_warning())))
 }
 
-pub fn join(ctx: &mut Context, _: ServerId) -> Outcome {
+fn join(ctx: &mut Context, _: ServerId) -> Result<Answer> {
     let mut fight = ActiveFight::here(ctx)?;
-    let character = rolls::roller(ctx, fight.viewer.as_ref())?;
-    let done = fight.join(ctx, character.as_ref(), ctx.args.text("name").as_deref(), ctx.args.raw("dice"))?;
+    let character = ops::rolls::roller(ctx, fight.viewer.as_ref())?;
+    let done =
+        fight.join(ctx, character.as_ref(), ctx.args.get(&OWN_NAME).as_deref(), ctx.args.get(&ROLL))?;
     fight.publish(ctx)?;
-    Ok(Private::text(done).into())
+    Ok(done.into())
 }
 
-fn add(ctx: &mut Context, _: ServerId) -> Outcome {
-    let (mut fight, typed) = (ActiveFight::here(ctx)?, ctx.args.required("name")?);
+fn add(ctx: &mut Context, _: ServerId) -> Result<Answer> {
+    let (mut fight, typed, dice) =
+        (ActiveFight::here(ctx)?, ctx.args.require(&NEWCOMER)?, ctx.args.get(&ROLL));
     fight.ensure_leader(ctx)?;
     let character =
         fight.viewer.as_ref().map(|viewer| lookup::search(ctx.db, viewer, &typed)).transpose()?.flatten();
-    let dice = ctx.args.raw("dice");
     if character.is_none() && dice.is_none() && fight.viewer.is_some() {
         refuse!(
-            "No character or NPC is called \"{typed}\". To add them anyway, give a number or a roll in the \
-             dice option."
+            "No character or NPC is called \"{typed}\". To add them anyway, give a number or a roll in the dice option."
         );
     }
     let (words, _) = lookup::unmarked(&typed);
@@ -110,7 +109,7 @@ fn add(ctx: &mut Context, _: ServerId) -> Outcome {
         Some(known) if !(known.is_npc() && dice.is_some() && !text::same(&known.name, words)) => {
             known.name.clone()
         }
-        _ => names::legal_name(words)?,
+        _ => legal_name(words)?,
     };
     let done = fight.enter(
         ctx,
@@ -120,28 +119,24 @@ fn add(ctx: &mut Context, _: ServerId) -> Outcome {
         dice,
     )?;
     fight.publish(ctx)?;
-    let matched = character.filter(|known| known.name != name).map(|npc| {
-        format!(
-            "-# That is your NPC {}. For someone else, remove them and use another name.",
-            bold(&npc.name)
-        )
-    });
-    Ok(Private::text(done).noting(&matched.unwrap_or_default()).into())
+    Ok(done.noting(character.filter(|known| known.name != name).as_ref().map(views::fight::matched)).into())
 }
 
-fn next(ctx: &mut Context, _: ServerId) -> Outcome {
+fn next(ctx: &mut Context, _: ServerId) -> Result<Answer> {
     let mut fight = ActiveFight::here(ctx)?;
     let call = fight.pass(ctx)?;
     fight.publish(ctx)?;
-    Ok(Answer::Public(Public::text(call)))
+    Ok(Answer::Public(call))
 }
 
-fn remove(ctx: &mut Context, _: ServerId) -> Outcome {
-    let (mut fight, typed) = (ActiveFight::here(ctx)?, ctx.args.required("name")?);
+fn remove(ctx: &mut Context, _: ServerId) -> Result<Answer> {
+    let (mut fight, typed) = (ActiveFight::here(ctx)?, ctx.args.require(&LEAVER)?);
     fight.ensure_leader(ctx)?;
     let order = &fight.panel.state.order;
     let (_, leaver) =
-        text::named("fighter here", &typed, labels(order).into_iter().zip(order), |(label, _)| label)?;
+        text::named("fighter here", &typed, fights::labels(order).into_iter().zip(order), |(label, _)| {
+            label
+        })?;
     let (name, character) = (leaver.name.clone(), leaver.character);
     fight.panel.state.remove(|combatant| combatant.name == name && combatant.character == character);
     let Fight { round, turn, order } = &fight.panel.state;
@@ -152,16 +147,16 @@ fn remove(ctx: &mut Context, _: ServerId) -> Outcome {
     }
     fight.panel.revision += 1;
     fight.publish(ctx)?;
-    Ok(Private::text(format!("{} is out of the fight.", bold(&name))).into())
+    Ok(views::fight::left(&name).into())
 }
 
-fn end(ctx: &mut Context, _: ServerId) -> Outcome {
+fn end(ctx: &mut Context, _: ServerId) -> Result<Answer> {
     let fight = ActiveFight::here(ctx)?;
     ctx.redraw((&fight.panel).into(), fight.close(ctx)?)?;
-    Ok(Answer::Public(Public::text("The fight is over.")))
+    Ok(Answer::Public(views::fight::over()))
 }
 
-pub fn pressed(ctx: &mut Context, id: RequestId, step: FightMove) -> Outcome {
+pub fn pressed(ctx: &mut Context, id: RequestId, step: FightMove) -> Result<Answer> {
     let mut fight = ActiveFight::here(ctx)?;
     if fight.panel.id != id {
         return Err(stale().into());
@@ -169,28 +164,17 @@ pub fn pressed(ctx: &mut Context, id: RequestId, step: FightMove) -> Outcome {
     match step {
         FightMove::End => return fight.close(ctx).map(Answer::Redraw),
         FightMove::Next(revision) if revision != fight.panel.revision => return Err(stale().into()),
-        FightMove::Next(_) => fight.pass(ctx)?,
+        FightMove::Next(_) => _ = fight.pass(ctx)?,
         FightMove::Join => {
-            let Some(character) = rolls::roller(ctx, fight.viewer.as_ref())? else {
-                return Ok(Answer::Form(join_form(id)));
+            let Some(character) = ops::rolls::roller(ctx, fight.viewer.as_ref())? else {
+                return Ok(Answer::Form(views::fight::join_form(id, fights::USUAL_DICE)));
             };
-            fight.join(ctx, Some(&character), None, None)?
+            fight.join(ctx, Some(&character), None, None)?;
         }
         FightMove::JoinAs => {
-            let dice = ctx.values.get(1).map(String::as_str).filter(|dice| !dice.trim().is_empty());
-            fight.join(ctx, None, Some(ctx.value()), dice)?
+            let [name, dice] = ctx.inputs()?;
+            fight.join(ctx, None, Some(name), Some(dice.as_str()).filter(|dice| !dice.trim().is_empty()))?;
         }
-    };
+    }
     fight.save(ctx).map(Answer::Redraw)
-}
-
-fn join_form(id: RequestId) -> Form {
-    let input = |label: &str, value: &str| FormInput {
-        label: label.into(),
-        placeholder: String::new(),
-        value: value.into(),
-        paragraph: false,
-    };
-    let id = Action::from(Anywhere::Fight(id, FightMove::JoinAs)).id();
-    Form { id, title: "Join the fight".into(), inputs: vec![input("Name", ""), input("Roll", USUAL_DICE)] }
 }

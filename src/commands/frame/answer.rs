@@ -1,4 +1,4 @@
-//! What a handler returns: an answer for some audience, a member's mistake, or our fault.
+//! What a handler returns: an answer for some audience, or more work to do.
 
 use std::sync::Arc;
 
@@ -7,10 +7,9 @@ use super::failure::Result;
 use super::queues::{JobContext, Queue};
 use crate::chat::{Form, Suggestion};
 use crate::ids::RequestId;
+use crate::secret::Secret;
 use crate::store::characters::CharacterSummary;
 use crate::views::{Private, Public};
-
-pub type Outcome = Result<Answer>;
 
 pub enum Answer {
     Public(Public),
@@ -22,14 +21,14 @@ pub enum Answer {
     /// Rewrites the private message whose control was used.
     Refresh(Private),
     Form(Form),
-    Suggest(Vec<Suggestion>),
+    Suggest(Secret<Vec<Suggestion>>),
     Repeated,
     /// Slow work, done away from the database so that it delays nobody else.
-    Background(Queue, Box<dyn FnOnce(&JobContext) -> Outcome + Send>),
+    Background(Queue, Box<dyn FnOnce(&JobContext) -> Result<Answer> + Send>),
     /// A long read, done on a snapshot for the same reason. It starts again if it proves not to be brief.
-    Read(Arc<dyn Fn(&mut Context) -> Outcome + Send + Sync>),
+    Read(Arc<dyn Fn(&mut Context) -> Result<Answer> + Send + Sync>),
     /// More to do in the database, as a new transaction.
-    NextTransaction(Box<dyn FnOnce(&mut Context) -> Outcome + Send>),
+    NextTransaction(Box<dyn FnOnce(&mut Context) -> Result<Answer> + Send>),
 }
 
 impl Answer {
@@ -42,19 +41,19 @@ impl Answer {
         if show { Self::Public(message) } else { Self::Private(message.into()) }
     }
 
-    pub fn compute(work: impl FnOnce() -> Outcome + Send + 'static) -> Self {
+    pub fn compute(work: impl FnOnce() -> Result<Answer> + Send + 'static) -> Self {
         Self::queued(Queue::Compute, |_| work())
     }
 
-    pub fn queued(queue: Queue, work: impl FnOnce(&JobContext) -> Outcome + Send + 'static) -> Self {
+    pub fn queued(queue: Queue, work: impl FnOnce(&JobContext) -> Result<Answer> + Send + 'static) -> Self {
         Self::Background(queue, Box::new(work))
     }
 
-    pub fn read(work: impl Fn(&mut Context) -> Outcome + Send + Sync + 'static) -> Self {
+    pub fn read(work: impl Fn(&mut Context) -> Result<Answer> + Send + Sync + 'static) -> Self {
         Self::Read(Arc::new(work))
     }
 
-    pub fn next_transaction(work: impl FnOnce(&mut Context) -> Outcome + Send + 'static) -> Self {
+    pub fn next_transaction(work: impl FnOnce(&mut Context) -> Result<Answer> + Send + 'static) -> Self {
         Self::NextTransaction(Box::new(work))
     }
 }

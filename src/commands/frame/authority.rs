@@ -5,6 +5,7 @@ use itertools::join;
 use super::context::Context;
 use super::failure::Result;
 use super::labels;
+use super::options::CAMPAIGN;
 use crate::ids::{CampaignId, ServerId};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::store::access::{Gm, Viewer};
@@ -53,9 +54,9 @@ impl Context<'_> {
 
     /// The campaign that a GM's command means: the one it names, this channel's, or the only one that they run.
     ///
-    /// With `custody` it can be a deleted one, and needn't be played in this channel.
+    /// With `any_state` it can be a deleted one, and needn't be played in this channel.
     pub fn gm_campaign(&self, any_state: bool) -> Result<Viewer> {
-        let named = self.args.text("campaign");
+        let named = self.args.get(&CAMPAIGN);
         if named.is_none() {
             match self.viewer_here()? {
                 Some(viewer) => return Ok(viewer),
@@ -88,12 +89,12 @@ impl Context<'_> {
             _ if !viewer.is_gm() => None,
             CampaignState::Deleted => campaigns::get(self.db, campaign.id)?
                 .and_then(|now| now.clearing_due(self.now))
-                .map(views::campaign::clearing_warning),
-            _ => takeovers::pending(self.db, campaign.id, self.now)?.map(views::campaign::claim_warning),
+                .map(views::closing::clearing_warning),
+            _ => takeovers::pending(self.db, campaign.id, self.now)?.map(views::handover::claim_warning),
         };
         let Some(warning) = warning else { return done };
-        self.note(&warning);
-        done.map_err(|failure| failure.noting(&warning))
+        self.note(warning.clone());
+        done.map_err(|failure| failure.noting(warning))
     }
 
     /// The same for what only a GM may do. The reply names its campaign, since a channel may be linked to any.

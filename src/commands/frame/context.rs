@@ -1,26 +1,27 @@
-//! What a handler works with: the request, its transaction, its dice, and the outbox.
+//! What a handler works with: the request, its transaction, its dice and its rules.
 
 use std::cell::Cell;
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
+
 use super::args::Args;
 use super::dice_source::{BoxedDice, Stream};
-use super::failure::Result;
+use super::failure::{Result, stale};
 use super::latest::Latest;
 use super::rules_cache::{HeldRules, Rulebook};
 use super::shared::Shared;
-use crate::chat::{Address, Input, Message, OutboxMessage, Place, Request};
-use crate::ids::{CampaignId, ChangeNumber, ChannelId, MemberId, MessageId, OutboxId, RequestId, RulesId};
+use crate::chat::{Input, OutboxMessage, Place, Request};
+use crate::ids::{CampaignId, ChangeNumber, MemberId, RulesId};
+use crate::refusal::Refusal;
 use crate::rules::System;
-use crate::store::access::Viewer;
+use crate::store::Db;
 use crate::store::campaigns::Campaign;
-use crate::store::outbox::{OnFailure, Sender};
 use crate::store::panels::Panel;
-use crate::store::{Db, access, campaigns, outbox};
+use crate::text::Markdown;
 use crate::time::Time;
-use crate::views::campaign::permission_warning;
-use crate::views::markdown::mention;
-use crate::views::{Private, Public};
+use crate::views;
+use crate::views::{Private, action};
 
 /// What a request has done so far, carried from one transaction to the next.
 #[derive(Clone, Default)]
@@ -29,7 +30,7 @@ pub struct RequestState {
     pub outbox: Vec<OutboxMessage>,
     pub held_rules: HeldRules,
     /// Added to the reply, if that is private.
-    notes: Vec<String>,
+    pub(super) notes: Vec<Markdown>,
     /// The campaign that a GM's reply is about.
     campaign: Option<String>,
     /// The change that the member's request before this one made as a GM.
@@ -44,8 +45,7 @@ impl RequestState {
     }
 
     pub fn annotate(&self, reply: Private) -> Private {
-        let reply = self.campaign.iter().fold(reply, |reply, name| reply.naming(name));
-        self.notes.iter().fold(reply, |reply, note| reply.noting(note))
+        self.campaign.iter().fold(reply, |reply, name| reply.naming(name)).noting(self.notes.clone())
     }
 }
 
@@ -60,7 +60,7 @@ pub struct Context<'a> {
     pub args: Args<'a>,
     /// What was picked from a menu or typed into a form.
     pub values: &'a [String],
-    state: &'a mut RequestState,
+    pub(super) state: &'a mut RequestState,
 }
 
 impl<'a> Context<'a> {
@@ -72,7 +72,7 @@ impl<'a> Context<'a> {
 
     /// This request's generator for one stream. Take it once: seeded, a second would repeat the first.
     pub fn dice(&self, stream: Stream) -> BoxedDice {
-        self.shared.chance.dice(self.request.id, stream)
+        self.shared.dice.dice(self.request.id, stream)
     }
 
     pub fn rulebook(&self, campaign: &Campaign) -> Result<Arc<Rulebook>> {
@@ -93,9 +93,15 @@ impl<'a> Context<'a> {
         self.state.held_rules.get(&self.shared.rules_cache, self.db, system, None)
     }
 
-    /// A form's first input, or a menu's first pick.
-    pub fn value(&self) -> &'a str {
-        self.values.first().map_or("", String::as_str)
+    /// A form's inputs, or a menu's picks, for the handler to name: `let [name, dice] = ctx.inputs()?`.
+    pub fn inputs<const N: usize>(&self) -> Result<&'a [String; N], Refusal> {
+        self.values.try_into().map_err(|_| stale())
+    }
+
+    /// The one option that was picked from a menu.
+    pub fn picked<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
+        let [value] = self.inputs()?;
+        action::decode(value).ok_or_else(stale)
     }
 
     /// Does `work` as if the member had sent `input`.
@@ -105,17 +111,17 @@ impl<'a> Context<'a> {
     }
 
     /// Adds a line to the reply, if that is private.
-    pub fn note(&mut self, line: &str) {
-        self.state.notes.push(line.into());
+    pub fn note(&mut self, line: Markdown) {
+        self.state.notes.push(line);
     }
 
     pub fn name_campaign(&mut self, campaign: &Campaign) {
         self.state.campaign = Some(campaign.name.clone());
     }
 
-    /// A line for the reply if the bot can't post its own messages here, and otherwise nothing.
-    pub fn permission_warning(&self) -> String {
-        permission_warning(&self.request.bot_lacks).unwrap_or_default()
+    /// A line for the reply if the bot can't post its own messages here.
+    pub fn permission_warning(&self) -> Option<Markdown> {
+        views::campaign::permission_warning(&self.request.bot_lacks)
     }
 
     pub fn note_change(&self, campaign: CampaignId, number: ChangeNumber) {
@@ -132,96 +138,5 @@ impl<'a> Context<'a> {
     pub fn panel<S>(&self, campaign: Option<CampaignId>, state: S) -> Panel<S> {
         let (id, author, channel) = (self.request.id, Some(self.me), self.place.channel);
         Panel { id, campaign, author, channel, message: None, revision: 0, state }
-    }
-
-    /// Where the table is told: here if this is the home channel, a public thread of it or a post of a linked
-    /// forum. Any other channel may be private, so news from there goes home.
-    pub fn table_channel(&self, viewer: &Viewer) -> Result<Option<ChannelId>> {
-        let (campaign, place) = (&viewer.campaign, self.place);
-        let forum =
-            place.parent.map(|parent| campaigns::has_forum(self.db, campaign.id, parent)).transpose()?;
-        let homeless = campaign.home.is_none() && !viewer.is_gm() && place.server.is_some();
-        // A thread can have a campaign of its own, whose table is another.
-        let is_ours =
-            || campaigns::at(self.db, place).map(|here| here.is_some_and(|here| here.id == campaign.id));
-        let here =
-            (campaign.is_at_home(place) || forum == Some(true)) && (place.parent.is_none() || is_ours()?);
-        Ok(if here || homeless { Some(place.channel) } else { campaign.home })
-    }
-
-    pub fn announce(&mut self, viewer: &Viewer, news: Public) -> Result<()> {
-        if let Some(channel) = self.table_channel(viewer)? {
-            return self.post(viewer, channel, news);
-        }
-        self.note("The table was not told, as the campaign has no home channel. `/campaign link home:true` sets one.");
-        Ok(())
-    }
-
-    pub fn post(&mut self, viewer: &Viewer, channel: ChannelId, news: Public) -> Result<()> {
-        self.send(Address::Channel(channel), news.into_message(), self.sender(viewer))
-    }
-
-    /// Rewrites a panel's message, or posts it if it has none.
-    pub fn redraw(&mut self, at: Placement, panel: Public) -> Result<()> {
-        let to =
-            at.message.map_or(Address::Channel(at.channel), |message| Address::Message(at.channel, message));
-        let from = Sender { campaign: at.campaign, author: self.me, watch: at.watch, panel: Some(at.id) };
-        self.send(to, panel.into_message(), from)
-    }
-
-    /// Sends a direct message.
-    pub fn tell(&mut self, viewer: &Viewer, member: MemberId, news: Private) -> Result<()> {
-        if access::is_present(self.db, viewer.campaign.id, member)? {
-            return self.send(Address::Member(member), news.into_message(), self.sender(viewer));
-        }
-        if viewer.is_gm() && self.state.notes.len() < 10 {
-            self.state
-                .notes
-                .push(format!("{} hasn't played here yet, and so got no message.", mention(member)));
-        }
-        Ok(())
-    }
-
-    /// Sends a direct message to each GM but the caller.
-    pub fn tell_gms(&mut self, campaign: CampaignId, news: &Private) -> Result<()> {
-        let from =
-            Sender { campaign: Some(campaign), author: self.me, watch: OnFailure::Nobody, panel: None };
-        let mut others = access::gms(self.db, campaign)?.into_iter().filter(|&gm| gm != from.author);
-        others.try_for_each(|gm| self.send(Address::Member(gm), news.clone().into_message(), from))
-    }
-
-    pub fn sender(&self, viewer: &Viewer) -> Sender {
-        let watch = if viewer.is_gm() { OnFailure::Sender } else { OnFailure::Nobody };
-        Sender { campaign: Some(viewer.campaign.id), author: self.me, watch, panel: None }
-    }
-
-    pub fn send(&mut self, to: Address, message: Message, from: Sender) -> Result<()> {
-        let letter =
-            OutboxMessage { id: OutboxId(self.request.id.derive(self.state.outbox.len())), to, message };
-        outbox::insert(self.db, &letter, from)?;
-        self.state.outbox.push(letter);
-        Ok(())
-    }
-}
-
-/// Where a panel or a draft is shown.
-#[derive(Clone, Copy)]
-pub struct Placement {
-    pub id: RequestId,
-    pub campaign: Option<CampaignId>,
-    pub channel: ChannelId,
-    pub message: Option<MessageId>,
-    pub watch: OnFailure,
-}
-
-impl<S> From<&Panel<S>> for Placement {
-    fn from(panel: &Panel<S>) -> Self {
-        Self {
-            id: panel.id,
-            campaign: panel.campaign,
-            channel: panel.channel,
-            message: panel.message,
-            watch: OnFailure::Redraw,
-        }
     }
 }

@@ -1,11 +1,14 @@
 //! The one definition of each command. Discord's registration, the terminal's parser, `/help` and the docs'
 //! command reference are all made from it.
 
-use super::answer::{Outcome, PrivateAnswer};
+use super::answer::{Answer, PrivateAnswer};
+use super::args::Args;
 use super::context::Context;
 use super::failure::Result;
-use super::param::{Param, Suggestions};
+use super::options::CAMPAIGN;
+use super::param::Param;
 use crate::ids::ServerId;
+use crate::refusal::{Refusal, refusal, refuse};
 use crate::store::access::{Gm, Viewer};
 
 pub struct Command {
@@ -14,8 +17,9 @@ pub struct Command {
     pub about: &'static str,
     /// A whole line, as a member would type it.
     pub example: &'static str,
-    pub options: &'static [Param],
-    pub handler: Handler,
+    /// Required ones come first.
+    pub(in crate::commands) options: &'static [Param],
+    pub(in crate::commands) handler: Handler,
 }
 
 pub type GmHandler = fn(&mut Context, Gm) -> Result<PrivateAnswer>;
@@ -24,13 +28,13 @@ pub type GmHandler = fn(&mut Context, Gm) -> Result<PrivateAnswer>;
 #[derive(Clone, Copy)]
 pub enum Handler {
     /// Anyone, anywhere, also as a user-installed app.
-    Anywhere(fn(&mut Context) -> Outcome),
+    Anywhere(fn(&mut Context) -> Result<Answer>),
     /// Anyone, in a server or a direct message with the bot.
-    Personal(fn(&mut Context) -> Outcome),
+    Personal(fn(&mut Context) -> Result<Answer>),
     /// Anyone in a server, with or without a campaign.
-    Server(fn(&mut Context, ServerId) -> Outcome),
+    Server(fn(&mut Context, ServerId) -> Result<Answer>),
     /// Anyone where a campaign is played.
-    Table(fn(&mut Context, &Viewer) -> Outcome),
+    Table(fn(&mut Context, &Viewer) -> Result<Answer>),
     /// A GM, who can be answered only in private.
     Gm(GmHandler),
     /// The same, also for a campaign that is archived, deleted or without a channel.
@@ -46,13 +50,10 @@ pub enum Authority {
     Gm,
 }
 
-const CAMPAIGN: Param =
-    Param::suggested("campaign", "Which one, if not this channel's", Suggestions::RunCampaigns);
-
 impl Command {
-    /// Required ones come first.
+    /// Its options, and for a GM's command the one that names the campaign.
     pub fn params(&self) -> impl Iterator<Item = &'static Param> + use<> {
-        self.options.iter().chain((self.authority() == Authority::Gm).then_some(&CAMPAIGN))
+        self.options.iter().chain((self.authority() == Authority::Gm).then_some(&CAMPAIGN.param))
     }
 
     pub fn authority(&self) -> Authority {
@@ -72,8 +73,19 @@ impl Command {
         !matches!(self.handler, Handler::Anywhere(_) | Handler::Personal(_)) && self.family() != "gm"
     }
 
-    /// Whether it works as a user-installed app.
     pub fn is_user_installable(&self) -> bool {
         matches!(self.handler, Handler::Anywhere(_))
+    }
+
+    /// Discord checks most of this too, but the terminal and an outdated client don't.
+    pub(in crate::commands) fn check(&self, args: Args) -> Result<(), Refusal> {
+        for (name, arg) in args.0 {
+            let param = self.params().find(|param| param.name == name);
+            param.ok_or_else(|| refusal!("/{} has no option called {name}.", self.path))?.check(arg)?;
+        }
+        match self.params().find(|param| param.required && args.arg(param.name).is_none()) {
+            Some(param) => refuse!("/{} needs {}. For example: {}", self.path, param.name, self.example),
+            None => Ok(()),
+        }
     }
 }

@@ -1,9 +1,13 @@
-//! The options that a command takes.
+//! How an option is declared to Discord, and what it accepts.
 
+use itertools::join;
+
+use crate::chat::Arg;
 use crate::dice::Style;
-use crate::limits;
+use crate::refusal::{Refusal, refuse};
 use crate::rules::{Editor, Role, SYSTEMS};
 
+#[derive(Clone, Copy)]
 pub struct Param {
     pub name: &'static str,
     pub about: &'static str,
@@ -42,69 +46,6 @@ pub enum Choices {
     Styles,
 }
 
-impl Param {
-    pub const CHARACTER: Self =
-        Self::suggested("character", "Yours, unless you name one", Suggestions::Characters);
-    pub const OWN_CHARACTER: Self =
-        Self::suggested("character", "Yours, unless you name one", Suggestions::Own);
-    pub const TARGET: Self =
-        Self::suggested("character", "Which character", Suggestions::Characters).required();
-    pub const TARGETS: Self =
-        Self::suggested("character", "A character, or party", Suggestions::Party).required();
-
-    pub const SHOW: Self = Self::new("show", "Post it for everyone to see", ParamKind::Flag);
-
-    pub const fn new(name: &'static str, about: &'static str, kind: ParamKind) -> Self {
-        Self { name, about, kind, required: false }
-    }
-
-    pub const fn text(name: &'static str, about: &'static str, most: usize) -> Self {
-        Self::new(name, about, ParamKind::Text { most })
-    }
-
-    /// Takes as much text as one of Discord's suggestions can hold.
-    pub const fn suggested(name: &'static str, about: &'static str, source: Suggestions) -> Self {
-        Self::new(name, about, ParamKind::Suggested { most: limits::discord::CHOICE_TEXT, source })
-    }
-
-    pub const fn dice(about: &'static str) -> Self {
-        Self::new(
-            "dice",
-            about,
-            ParamKind::Suggested { most: limits::dice::LENGTH, source: Suggestions::Dice },
-        )
-    }
-
-    /// `about` says who reads it.
-    pub const fn reason(about: &'static str) -> Self {
-        Self::text("reason", about, limits::REASON)
-    }
-
-    pub const fn one_of(name: &'static str, about: &'static str, words: &'static [&'static str]) -> Self {
-        Self::new(name, about, ParamKind::OneOf(Choices::Words(words)))
-    }
-
-    pub const fn integer(name: &'static str, about: &'static str, least: i64, most: i64) -> Self {
-        Self::new(name, about, ParamKind::Integer { least, most })
-    }
-
-    pub const fn required(self) -> Self {
-        Self { required: true, ..self }
-    }
-
-    /// Each choice's label and value.
-    pub fn choices(&self) -> Vec<(&'static str, &'static str)> {
-        match self.kind {
-            ParamKind::OneOf(Choices::Words(words)) => words.iter().map(|&word| (word, word)).collect(),
-            ParamKind::OneOf(Choices::Systems) => {
-                SYSTEMS.iter().map(|system| (system.title, system.id)).collect()
-            }
-            ParamKind::OneOf(Choices::Styles) => Style::ALL.map(|style| (style.title(), style.into())).into(),
-            _ => Vec::new(),
-        }
-    }
-}
-
 /// What an option suggests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Suggestions {
@@ -120,7 +61,7 @@ pub enum Suggestions {
     Stats,
     /// The scores of the character in the `against` option.
     Opposing,
-    Fields(Editor),
+    Properties(Editor),
     Gear,
     Topics(Role),
     Help,
@@ -128,4 +69,54 @@ pub enum Suggestions {
     Macros,
     Combatants,
     Changes,
+}
+
+impl Param {
+    /// Each choice's label and value.
+    pub fn choices(&self) -> Vec<(&'static str, &'static str)> {
+        match self.kind {
+            ParamKind::OneOf(Choices::Words(words)) => words.iter().map(|&word| (word, word)).collect(),
+            ParamKind::OneOf(Choices::Systems) => {
+                SYSTEMS.iter().map(|system| (system.title, system.id)).collect()
+            }
+            ParamKind::OneOf(Choices::Styles) => Style::ALL.map(|style| (style.title(), style.into())).into(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn check(&self, arg: &Arg) -> Result<(), Refusal> {
+        let name = self.name;
+        match (self.kind, arg) {
+            (ParamKind::Text { most } | ParamKind::Suggested { most, .. }, Arg::Text(text))
+                if text.chars().count() > most =>
+            {
+                refuse!("The option {name} takes at most {most} characters. Shorten it.")
+            }
+            (ParamKind::OneOf(_), Arg::Text(text))
+                if !self.choices().iter().any(|(_, value)| value == text) =>
+            {
+                refuse!(
+                    "The option {name} is one of: {}.",
+                    join(self.choices().iter().map(|(_, value)| value), ", ")
+                )
+            }
+            (ParamKind::Integer { least, most }, Arg::Integer(number))
+                if !(least..=most).contains(number) =>
+            {
+                refuse!("The option {name} is a whole number from {least} to {most}.")
+            }
+            (ParamKind::File { most }, Arg::File(upload)) if upload.bytes.len() > most => {
+                refuse!("That file is over the limit of {} MiB.", most >> 20)
+            }
+            (ParamKind::Text { .. } | ParamKind::Suggested { .. } | ParamKind::OneOf(_), Arg::Text(_))
+            | (ParamKind::Integer { .. }, Arg::Integer(_))
+            | (ParamKind::Flag, Arg::Flag(_))
+            | (ParamKind::Member, Arg::Member(_))
+            | (ParamKind::Channel, Arg::Channel(_))
+            | (ParamKind::File { .. }, Arg::File(_)) => Ok(()),
+            _ => refuse!(
+                "The option {name} has the wrong kind of value. Restart Discord to refresh its commands."
+            ),
+        }
+    }
 }

@@ -38,14 +38,15 @@ impl Rulebook {
     }
 
     /// A stored sheet that doesn't open is our fault. The parser's words could quote it, so the log gets its id.
-    pub fn open<'a>(
+    pub fn sheet<'a>(
         &'a self,
         campaign: &'a Campaign,
         character: &'a Character,
     ) -> Result<Box<dyn Sheet + 'a>> {
-        let opened = self
-            .game
-            .open(&character.sheet, SheetContext { options: &campaign.options, gear: &character.gear });
+        let opened = self.game.load(
+            &character.sheet,
+            SheetContext { options: &campaign.options, gear: &character.gear, tracks: &character.tracks },
+        );
         opened.map_err(|_| {
             Failure::Fault(format!(
                 "the sheet of character {} in campaign {} can't be read",

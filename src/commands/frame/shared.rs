@@ -13,7 +13,7 @@ use crate::store::{Cleaner, Quota};
 
 /// What every request shares.
 pub struct Shared {
-    pub chance: DiceSource,
+    pub dice: DiceSource,
     pub clock: Clock,
     pub quota: Quota,
     pub cleaner: Cleaner,

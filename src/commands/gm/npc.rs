@@ -1,47 +1,48 @@
 //! `/gm npc`: characters made at once, which no player can learn of.
 
-use itertools::join;
-
-use crate::chat::{Card, Tone};
 use crate::commands::frame::answer::PrivateAnswer;
+use crate::commands::frame::args::Optional;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::dice_source::{BoxedDice, Stream};
 use crate::commands::frame::failure::Result;
-use crate::commands::frame::param::{Param, Suggestions};
-use crate::commands::ops::lookup::named;
-use crate::commands::ops::new_characters::{Identity, begin_creation, enrol, free_name};
-use crate::commands::ops::{roster, sheets};
+use crate::commands::frame::param::Suggestions;
+use crate::commands::ops::new_characters::{Identity, begin_creation, free_name, store_new};
+use crate::commands::ops::{lookup, roster, sheets};
 use crate::ids::CharacterId;
+use crate::rules::names::legal_name;
 use crate::rules::procedure::wish::wished_for;
 use crate::rules::{Created, Method, Role, Start, names};
 use crate::store::access::Gm;
 use crate::store::characters::Origin;
-use crate::text::Plain;
 use crate::views::Private;
-use crate::views::markdown::bold;
-use crate::{limits, text};
+use crate::{limits, views};
+
+const COUNT: Optional<u32> = Optional::count("count", "How many", limits::NPCS_AT_ONCE);
+const NAME: Optional<String> = Optional::text("name", "Several are numbered", limits::NAME - 5);
+const SPECIES: Optional<String> =
+    Optional::suggested("species", "Of this species or race", Suggestions::Topics(Role::Species));
+const CLASS: Optional<String> =
+    Optional::suggested("class", "Of this class", Suggestions::Topics(Role::Class));
+const CAREER: Optional<String> =
+    Optional::suggested("career", "In this career", Suggestions::Topics(Role::Career));
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "gm npc",
     about: "Roll NPCs that only GMs can see",
     example: "/gm npc count:3 name:Guard",
-    options: &[
-        Param::integer("count", "How many", 1, limits::NPCS_AT_ONCE),
-        Param::text("name", "Several are numbered", limits::NAME - 5),
-        Param::suggested("species", "Of this species or race", Suggestions::Topics(Role::Species)),
-        Param::suggested("class", "Of this class", Suggestions::Topics(Role::Class)),
-        Param::suggested("career", "In this career", Suggestions::Topics(Role::Career)),
-    ],
+    options: &[COUNT.param, NAME.param, SPECIES.param, CLASS.param, CAREER.param],
     handler: Handler::Gm(npc),
 }];
 
 fn npc(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let (campaign, rulebook) = (gm.campaign.clone(), ctx.rulebook(&gm.campaign)?);
-    let count = usize::try_from(ctx.args.integer("count").unwrap_or(1)).unwrap_or(1);
-    let name = ctx.args.text("name").map(|name| names::legal_name(&name)).transpose()?;
-    let kinds = [(Role::Species, "species"), (Role::Class, "class"), (Role::Career, "career")];
-    let wish = |(role, kind)| ctx.args.text(kind).map(|typed| named(rulebook.topics(), role, kind, &typed));
+    let count = ctx.args.get(&COUNT).unwrap_or(1);
+    let name = ctx.args.get(&NAME).map(|name| legal_name(&name)).transpose()?;
+    let kinds = [(Role::Species, SPECIES), (Role::Class, CLASS), (Role::Career, CAREER)];
+    let wish = |(role, option): (_, Optional<String>)| {
+        ctx.args.get(&option).map(|typed| lookup::topic(rulebook.topics(), role, option.param.name, &typed))
+    };
     let wishes = kinds.into_iter().filter_map(wish).collect::<Result<Vec<_>, _>>()?;
     let mut dice = ctx.dice(Stream::Secret);
     Ok(PrivateAnswer::compute(move || {
@@ -73,22 +74,13 @@ fn keep(ctx: &Context, gm: Gm, made: &[Created], name: Option<&str>, mut dice: B
         };
         let (id, name) = (CharacterId(ctx.request.id.derive(index)), names::legal_name(&name)?);
         let identity = Identity { id, owner: None, name, origin: Origin::Rolled, attempt: 0 };
-        let character = identity.embody(&*rulebook.game, &gm.campaign.options, created)?;
-        enrol(ctx, &gm, &writer, &rulebook, (&character, created), &mut *dice)?;
+        let character = identity.into_character(&*rulebook.game, &gm.campaign.options, created)?;
+        store_new(ctx, &gm, &writer, &rulebook, (&character, created), &mut *dice)?;
         kept.push(character);
     }
     if let [only] = &kept[..] {
         return sheets::private(ctx, &gm, only, 0);
     }
-    let mut card = Card::new(text::plural(kept.len(), "NPC"), "").tone(Tone::Secret);
-    for character in &kept {
-        let values = rulebook.open(&gm.campaign, character)?.values();
-        let values = values
-            .iter()
-            .take(9)
-            .map(|(name, value)| format!("{} {}", Plain(name), bold(&value.to_string())));
-        let line = format!("{}\n{}", Plain(&character.summary), join(values, " · "));
-        card = card.field(Plain(&character.name).to_string(), line);
-    }
-    Ok(Private::new(card.footer("/sheet shows each in full, and /gm undo takes them all back.")))
+    let with_values = kept.iter().map(|npc| Ok((&npc.listed, rulebook.sheet(&gm.campaign, npc)?.values())));
+    Ok(views::character::npcs(gm, &with_values.collect::<Result<Vec<_>>>()?))
 }

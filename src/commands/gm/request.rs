@@ -1,14 +1,15 @@
 //! `/gm request`: a check that is asked of the whole party.
 
-use crate::commands::frame::answer::{Answer, Outcome, PrivateAnswer};
-use crate::commands::frame::context::{Context, Placement};
+use crate::commands::frame::answer::{Answer, PrivateAnswer};
+use crate::commands::frame::args::{OneOf, Optional};
+use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
-use crate::commands::frame::param::{Param, ParamKind};
-use crate::commands::ops::checks::{DIFFICULTY, MODIFIER, STAT, make, mark, stat};
-use crate::commands::ops::{lookup, rolls};
+use crate::commands::frame::options::REASON;
+use crate::commands::frame::sending::Placement;
+use crate::commands::ops::checks::{DIFFICULTY, MODIFIER, STAT};
+use crate::commands::ops::{checks, lookup, rolls};
 use crate::ids::RequestId;
-use crate::limits;
 use crate::refusal::{refusal, refuse};
 use crate::rules::Check;
 use crate::store::access::{Gm, Viewer};
@@ -16,25 +17,19 @@ use crate::store::outbox::OnFailure;
 use crate::store::panels::{Panel, RequestedCheck};
 use crate::store::rolls::{CheckRequest, Visibility};
 use crate::store::{characters, panels};
-use crate::views::markdown::channel;
-use crate::views::{Private, group};
+use crate::{limits, views};
+
+const SEEN_BY: Optional<OneOf<Visibility>> =
+    Optional::one_of("visibility", "Who sees the results", &["everyone", "gm", "blind"]);
+const WHY: Optional<String> = REASON.about("What it is for. It is posted to the table");
+const HERE: Optional<bool> =
+    Optional::flag("here", "Post it here, even if this is not the home channel or a thread of it");
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "gm request",
     about: "Post a button that each player presses to make a check",
     example: "/gm request stat:I visibility:blind",
-    options: &[
-        STAT,
-        MODIFIER,
-        DIFFICULTY,
-        Param::one_of("visibility", "Who sees the results", &["everyone", "gm", "blind"]),
-        Param::reason("What it is for. It is posted to the table"),
-        Param::new(
-            "here",
-            "Post it here, even if this is not the home channel or a thread of it",
-            ParamKind::Flag,
-        ),
-    ],
+    options: &[STAT.param, MODIFIER.param, DIFFICULTY.param, SEEN_BY.param, WHY.param, HERE.param],
     handler: Handler::Gm(request),
 }];
 
@@ -44,24 +39,24 @@ fn request(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let (mut stats, mut sample) = (Vec::new(), None);
     for character in party.iter().take(limits::GROUP) {
         let character = lookup::load(ctx.db, &gm, character.id)?;
-        let own = rulebook.open(&gm.campaign, &character)?.stats();
+        let own = rulebook.sheet(&gm.campaign, &character)?.stats();
         stats.extend(own.into_iter().filter(|stat| !stats.contains(stat)).collect::<Vec<_>>());
         sample = Some(character);
     }
-    let asked_for = stat(&args.required("stat")?, stats.clone())?;
+    let asked_for = checks::find_stat(&args.require(&STAT)?, stats.clone())?;
     let call = RequestedCheck {
         title: rulebook.game.stat_in_words(&asked_for).map(String::from),
         passes: Vec::new(),
         stat: asked_for,
-        modifier: args.integer("modifier").unwrap_or(0),
-        difficulty: args.integer("difficulty"),
-        visibility: rolls::visibility(ctx, false),
+        modifier: args.get(&MODIFIER).unwrap_or(0),
+        difficulty: args.get(&DIFFICULTY),
+        visibility: args.get(&SEEN_BY).unwrap_or(Visibility::Everyone),
         reason: args.reason(),
         asked: party.iter().map(|character| (character.id, None)).collect(),
     };
     // A difficulty that the game has no use for is the GM's to correct now, not each player's to meet.
     if let Some((sample, stat)) = sample.as_ref().zip(stats.first()).filter(|_| call.difficulty.is_some()) {
-        let sheet = rulebook.open(&gm.campaign, sample)?;
+        let sheet = rulebook.sheet(&gm.campaign, sample)?;
         let mut dice = crate::dice::Fair::seeded(0, 0);
         let mut try_with =
             |difficulty| sheet.check(&Check { stat, difficulty, ..Check::default() }, &mut dice);
@@ -69,7 +64,7 @@ fn request(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
             try_with(call.difficulty)?;
         }
     }
-    let here = ctx.place.server.filter(|_| args.is_set("here")).map(|_| ctx.place.channel);
+    let here = ctx.place.server.filter(|_| args.is_set(&HERE)).map(|_| ctx.place.channel);
     let place = here.or(ctx.table_channel(&gm)?);
     let place = place.ok_or_else(|| {
         refusal!("The campaign has no home channel to post in. Run /campaign link home:true in one.")
@@ -77,14 +72,14 @@ fn request(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let panel = Panel { channel: place, ..ctx.panel(Some(gm.campaign.id), call) };
     panels::save(ctx.db, &panel)?;
     ctx.redraw(
-        Placement { watch: OnFailure::Sender, ..(&panel).into() },
-        group::call(gm.campaign.id, &panel, &party),
+        Placement { on_failure: OnFailure::Sender, ..(&panel).into() },
+        views::request::panel(gm.campaign.id, &panel, &party),
     )?;
-    Ok(Private::text(format!("The request is posted in {}.", channel(place))).into())
+    Ok(views::request::posted(place).into())
 }
 
 /// A player presses Roll, once for each of their characters that was asked.
-pub fn answer_call(ctx: &mut Context, viewer: &Viewer, id: RequestId) -> Outcome {
+pub fn answer(ctx: &mut Context, viewer: &Viewer, id: RequestId) -> Result<Answer> {
     let campaign = viewer.campaign.id;
     let mut panel: Panel<RequestedCheck> = panels::get(ctx.db, campaign, id)?.ok_or_else(stale)?;
     let party = characters::party(ctx.db, campaign)?;
@@ -108,18 +103,14 @@ pub fn answer_call(ctx: &mut Context, viewer: &Viewer, id: RequestId) -> Outcome
         },
         *visibility,
     );
-    let (made, tested) = make(ctx, viewer, character, check_request, visibility)?;
+    let (made, result) = checks::make(ctx, viewer, character, check_request, visibility)?;
     let public = visibility == Visibility::Everyone;
-    *shown = Some(if public {
-        format!("{}{} · {}", mark(&tested), tested.verdict, tested.working)
-    } else {
-        "has rolled".into()
-    });
-    passes.extend(tested.passed.filter(|_| public));
+    *shown = Some(if public { views::check::on_one_line(&result) } else { "has rolled".into() });
+    passes.extend(result.passed().filter(|_| public));
     panels::save(ctx.db, &panel)?;
     let (reply, redrawn) = (
         rolls::record(ctx, Some(viewer), Some(character), visibility, made)?,
-        group::call(campaign, &panel, &party),
+        views::request::panel(campaign, &panel, &party),
     );
     if public {
         return Ok(Answer::Redraw(redrawn));

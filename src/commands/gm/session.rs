@@ -1,41 +1,41 @@
 //! `/gm session`: an evening's XP, previewed and then awarded in one change.
 
 use crate::commands::frame::answer::PrivateAnswer;
+use crate::commands::frame::args::Optional;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
-use crate::commands::frame::param::Param;
+use crate::commands::frame::options::REASON;
 use crate::commands::ops::awards::{Award, award};
 use crate::commands::ops::lookup;
 use crate::ids::{CharacterId, RequestId};
 use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::TrackId;
 use crate::store::access::Gm;
 use crate::store::changes::Told;
 use crate::store::characters::CharacterSummary;
-use crate::store::ledger::Pool;
 use crate::store::panels;
 use crate::store::panels::{Panel, SessionAwards};
-use crate::text::Plain;
 use crate::views::action::SessionMove;
-use crate::views::group::{session, session_form};
 use crate::views::{Private, action};
-use crate::{limits, text};
+use crate::{limits, text, views};
+
+const AMOUNT: Optional<i64> =
+    Optional::integer("amount", "What each starts from. 100 by default", 1, limits::AMOUNT);
+const WHY: Optional<String> = REASON.about("Why. Each player who gains sees it");
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "gm session",
     about: "Award an evening's XP: set each amount, preview, confirm",
     example: "/gm session amount:100 reason:Session 4",
-    options: &[
-        Param::integer("amount", "What each starts from. 100 by default", 1, limits::AMOUNT),
-        Param::reason("Why. Each player who gains sees it"),
-    ],
+    options: &[AMOUNT.param, WHY.param],
     handler: Handler::Gm(begin),
 }];
 
 const USUAL: i64 = 100;
 
 fn begin(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
-    let (party, usual) = (lookup::party(ctx, gm)?, ctx.args.integer("amount").unwrap_or(USUAL));
+    let (party, usual) = (lookup::party(ctx, gm)?, ctx.args.get(&AMOUNT).unwrap_or(USUAL));
     // In a campaign too large for one table, the GM names who came rather than who didn't.
     let present = party.iter().filter(|_| party.len() <= limits::discord::CHOICES);
     let awards = present.map(|character| (character.id, usual)).collect();
@@ -44,7 +44,7 @@ fn begin(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
         SessionAwards { usual, reason: ctx.args.reason(), awards, unread: None },
     );
     panels::save(ctx.db, &panel)?;
-    Ok(session(gm, ctx.rulebook(&gm.campaign)?.terms(), &panel, &party).into())
+    Ok(views::session::preview(gm, ctx.rulebook(&gm.campaign)?.terms(), &panel, &party).into())
 }
 
 pub fn pressed(
@@ -59,10 +59,10 @@ pub fn pressed(
     let party = lookup::party(ctx, gm)?;
     let mut problem = None;
     match step {
-        SessionMove::OpenForm => return Ok(PrivateAnswer::form(session_form(gm, &panel, &party))),
+        SessionMove::OpenForm => return Ok(PrivateAnswer::form(views::session::form(gm, &panel, &party))),
         SessionMove::Cancel => {
             panels::remove(ctx.db, &panel)?;
-            return Ok(PrivateAnswer::refresh(Private::text("Cancelled. Nothing was awarded.")));
+            return Ok(PrivateAnswer::refresh(views::session::cancelled()));
         }
         SessionMove::Confirm => {
             panels::remove(ctx.db, &panel)?;
@@ -77,20 +77,18 @@ pub fn pressed(
             }
             panel.state.unread = None;
         }
-        SessionMove::Submit => match read(ctx.value(), &party) {
-            Ok(awards) => (panel.state.awards, panel.state.unread) = (awards, None),
-            Err(refusal) => (problem, panel.state.unread) = (Some(refusal), Some(ctx.value().into())),
-        },
+        SessionMove::Submit => {
+            let [typed] = ctx.inputs()?;
+            match read(typed, &party) {
+                Ok(awards) => (panel.state.awards, panel.state.unread) = (awards, None),
+                Err(refusal) => (problem, panel.state.unread) = (Some(refusal), Some(typed.clone())),
+            }
+        }
     }
     panel.revision += 1;
     panels::save(ctx.db, &panel)?;
-    let preview = session(gm, ctx.rulebook(&gm.campaign)?.terms(), &panel, &party);
-    Ok(PrivateAnswer::refresh(match problem {
-        Some(Refusal(problem)) => {
-            preview.noting(&format!("⚠️ {} Press Change amounts to correct it.", Plain(&problem)))
-        }
-        None => preview,
-    }))
+    let preview = views::session::preview(gm, ctx.rulebook(&gm.campaign)?.terms(), &panel, &party);
+    Ok(PrivateAnswer::refresh(preview.noting(problem.map(views::session::unreadable))))
 }
 
 fn confirm(
@@ -107,7 +105,11 @@ fn confirm(
     let shares = shares.ok_or_else(|| {
         refusal!("The party has changed since this preview, so nothing was awarded. Run /gm session again.")
     })?;
-    award(ctx, gm, &Award { pool: Pool::Xp, shares: &shares, reason: &session.reason, told: Told::Player })
+    award(
+        ctx,
+        gm,
+        &Award { track: TrackId::Xp, shares: &shares, reason: &session.reason, told: Told::Player },
+    )
 }
 
 /// Reads `Name: 100` or `Name 100`, a line each. An amount of 0 leaves the character out.

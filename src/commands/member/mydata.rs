@@ -3,34 +3,22 @@
 use std::collections::HashSet;
 
 use itertools::join;
-use serde::Serialize;
 
-use crate::chat::Address;
-use crate::commands::frame::answer::{Answer, Outcome};
+use crate::commands::frame::answer::Answer;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::queues::Queue;
 use crate::commands::ops::imports;
-use crate::dice::Style;
-use crate::ids::{CampaignId, MemberId, ServerId};
 use crate::refusal::refuse;
-use crate::store;
 use crate::store::access::Viewer;
 use crate::store::campaigns::Campaign;
-use crate::store::drafts::Draft;
-use crate::store::ledger::Entry;
-use crate::store::outbox::{OnFailure, Sender};
 use crate::store::personal::ErasureNotice;
-use crate::store::rolls::{CheckRequest, Recipe, Roll, Visibility};
+use crate::store::rolls::{CheckRequest, Recipe, Roll};
 use crate::store::{Db, Removal, Rows, access, campaigns, characters, drafts, macros, personal, rolls};
-use crate::text::Plain;
-use crate::time::Time;
-use crate::views::Private;
-use crate::views::action::{Action, Anywhere};
-use crate::views::export;
-use crate::views::export::{CharacterFile, FORMAT};
-use crate::views::markdown::{bold, clipped};
+use crate::views::export::FORMAT;
+use crate::views::mydata::{MemberFile, Membership, OwnRoll, SavedRoll};
+use crate::{store, views};
 
 pub const COMMANDS: &[Command] = &[
     Command {
@@ -48,44 +36,6 @@ pub const COMMANDS: &[Command] = &[
         handler: Handler::Personal(ask_to_erase),
     },
 ];
-
-#[derive(Serialize)]
-struct MemberFile<'a> {
-    format: u32,
-    member: MemberId,
-    style: Option<Style>,
-    macros: Vec<SavedRoll>,
-    campaigns: Vec<Membership<'a>>,
-    rolls: Rows<'a, OwnRoll>,
-}
-
-#[derive(Serialize)]
-struct SavedRoll {
-    name: String,
-    dice: String,
-    style: Style,
-}
-
-#[derive(Serialize)]
-struct Membership<'a> {
-    id: CampaignId,
-    name: String,
-    server: ServerId,
-    gm: bool,
-    characters: Rows<'a, CharacterFile<Rows<'a, Entry>>>,
-    drafts: Rows<'a, Draft>,
-}
-
-#[derive(Serialize)]
-struct OwnRoll {
-    campaign: Option<CampaignId>,
-    at: Time,
-    visibility: Visibility,
-    /// The dice as they were typed, or the stat. A requested check's difficulty is the GM's.
-    rolled: String,
-    /// Left out of a blind roll.
-    result: Option<String>,
-}
 
 fn membership<'a>(db: &'a Db, viewer: &'a Viewer) -> Membership<'a> {
     let (Campaign { id, name, server, .. }, member) = (viewer.campaign.clone(), viewer.member());
@@ -108,7 +58,7 @@ fn membership<'a>(db: &'a Db, viewer: &'a Viewer) -> Membership<'a> {
     }
 }
 
-fn export(ctx: &mut Context) -> Outcome {
+fn export(ctx: &mut Context) -> Result<Answer> {
     let (db, member) = (ctx.db, ctx.me);
     let viewers = campaigns::with_member(db, member)?
         .into_iter()
@@ -138,7 +88,7 @@ fn export(ctx: &mut Context) -> Outcome {
         campaigns: viewers.iter().map(|viewer| membership(db, viewer)).collect(),
         rolls,
     };
-    Ok(export::json_download("All that I hold about you and that you may see.", "my data", &file)?.into())
+    Ok(file.download()?.into())
 }
 
 fn ensure_no_campaign_is_orphaned(ctx: &Context) -> Result<()> {
@@ -158,45 +108,30 @@ fn ensure_no_campaign_is_orphaned(ctx: &Context) -> Result<()> {
     Ok(())
 }
 
-fn ask_to_erase(ctx: &mut Context) -> Outcome {
+fn ask_to_erase(ctx: &mut Context) -> Result<Answer> {
     ensure_no_campaign_is_orphaned(ctx)?;
-    let question = "Erase your data in **every** server? The characters that you made, your drafts, rolls and macros go, \
-                    and so do your id and the reasons that you gave as a player. A character that someone else made \
-                    returns to the GMs, who are told how many characters and drafts were erased. **This can't be \
-                    undone.** `/mydata export` keeps a copy.";
-    Ok(Private::text(question).buttons(Action::from(Anywhere::Erase).confirm("Erase everything")).into())
+    Ok(views::mydata::ask_to_erase().into())
 }
 
-pub fn erase(ctx: &mut Context) -> Outcome {
+pub fn erase(ctx: &mut Context) -> Result<Answer> {
     ensure_no_campaign_is_orphaned(ctx)?;
     let member = ctx.me;
     personal::begin(ctx.db, member, ctx.now)?;
     Ok(Answer::queued(Queue::Removal, move |job| {
         let mut departures = Vec::new();
         let erased = personal::erase(job.store, member, &mut departures);
-        let news = if job.shared.cleaner.take_over_if_failed(Removal::Member(member), erased) {
-            "Your data is erased. Messages already posted in Discord are Discord's, and stay."
-        } else {
-            "A fault on my side has stopped the erasure part way. I'll finish it as soon as I can, and you needn't \
-             ask again."
-        };
+        let is_finished = job.shared.cleaner.take_over_if_failed(Removal::Member(member), erased);
         Ok(Answer::next_transaction(move |ctx| {
             departures.iter().try_for_each(|departure| tell_gms(ctx, departure))?;
-            Ok(Answer::Refresh(Private::text(news)))
+            Ok(Answer::Refresh(views::mydata::erased(is_finished)))
         }))
     }))
 }
 
-fn tell_gms(ctx: &mut Context, ErasureNotice { campaign, summary, returned }: &ErasureNotice) -> Result<()> {
-    let returned = returned.iter().map(|name| {
-        format!("{}, whom someone else made, is an NPC until `/gm give` hands them on.", bold(name))
-    });
-    let notice = Private::text(summary)
-        .noting(&clipped(returned, 1_500))
-        .noting(&format!("-# {}", Plain(&campaign.name)));
-    access::gms(ctx.db, campaign.id)?.into_iter().try_for_each(|gm| {
-        // Even a letter on its way must not hold the erased id.
-        let from = Sender { campaign: Some(campaign.id), author: gm, watch: OnFailure::Nobody, panel: None };
-        ctx.send(Address::Member(gm), notice.clone().into_message(), from)
-    })
+fn tell_gms(ctx: &mut Context, notice: &ErasureNotice) -> Result<()> {
+    let campaign = notice.campaign.id;
+    // Each GM stands as the author, since even a message on its way must not hold the erased id.
+    access::gms(ctx.db, campaign)?
+        .into_iter()
+        .try_for_each(|gm| ctx.write_to(gm, views::mydata::notice(notice), Some(campaign), gm))
 }

@@ -10,7 +10,7 @@ use crate::store::access::Gm;
 use crate::store::campaigns::{Campaign, CampaignState};
 use crate::store::{Removal, access, campaigns};
 use crate::views::Private;
-use crate::{limits, text};
+use crate::{limits, text, views};
 
 /// Checks that this channel is free, and that the server and the member can each have one more campaign.
 pub fn ensure_room(ctx: &Context, server: ServerId) -> Result<()> {
@@ -41,6 +41,13 @@ pub fn is_name_taken(ctx: &Context, server: ServerId, name: &str) -> Result<bool
     Ok(others.iter().any(|other| other.state != CampaignState::Deleted && text::same(&other.name, name)))
 }
 
+pub fn ensure_name_free(ctx: &Context, server: ServerId, name: &str) -> Result<()> {
+    if is_name_taken(ctx, server, name)? {
+        refuse!("This server already has a campaign called {name}. Pick another name.");
+    }
+    Ok(())
+}
+
 /// `name`, numbered if the server has it already.
 pub fn free_name(ctx: &Context, server: ServerId, name: &str) -> Result<String> {
     let others = campaigns::in_server(ctx.db, server)?;
@@ -69,17 +76,12 @@ pub fn add_channel(ctx: &Context, campaign: &Campaign, channel: ChannelId, is_fo
 }
 
 /// Puts campaigns out of reach in this transaction, then clears their rows away in steps and tells the `news`.
-pub fn destroy(ctx: &Context, campaigns: Vec<CampaignId>, news: String) -> Result<PrivateAnswer> {
+pub fn destroy(ctx: &Context, campaigns: Vec<CampaignId>, news: Private) -> Result<PrivateAnswer> {
     campaigns.iter().try_for_each(|&campaign| campaigns::condemn(ctx.db, campaign))?;
     Ok(PrivateAnswer::queued(Queue::Removal, move |job| {
         let removals = campaigns.into_iter().map(Removal::Campaign);
         let unfinished = removals.filter(|&removal| !job.shared.cleaner.finish(job.store, removal)).count();
-        let note = if unfinished == 0 {
-            ""
-        } else {
-            "A fault on my side has left some of its data on the host's disk. I'll remove that as soon as I can."
-        };
-        Ok(PrivateAnswer::refresh(Private::text(news).noting(note)))
+        Ok(PrivateAnswer::refresh(news.noting((unfinished > 0).then(views::closing::data_remains))))
     }))
 }
 

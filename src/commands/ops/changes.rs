@@ -1,55 +1,48 @@
 //! Writing a change: its ledger entries, each checked for an overdraft, and its edits to sheets.
 
 use crate::commands::frame::context::Context;
-use crate::commands::frame::failure::Result;
-use crate::ids::{ChangeNumber, MemberId};
+use crate::commands::frame::failure::{Failure, Result};
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Account, Health, Sheet, SheetChange, Terms};
+use crate::rules::{Health, Posting, Sheet, SheetChange, Terms, TrackId};
+use crate::secret::Secret;
 use crate::store::access::{Gm, Owned, Viewer};
 use crate::store::changes::{ChangeHeader, ChangeKind, NewEntry, Recording, Told};
 use crate::store::characters::{Character, CharacterSummary};
-use crate::store::ledger::Pool;
 use crate::store::{Db, ledger};
-use crate::views::ledger::amount;
+use crate::views::changes::Receipt;
 use crate::{limits, text};
 
+/// One change, which a GM can undo whole.
 pub struct ChangeWriter<'a> {
     db: &'a Db,
+    told: Told,
     pub recording: Recording<'a>,
 }
 
-/// The heading of a change that the caller makes now.
+/// The header of a change that the caller makes now.
 pub fn header(ctx: &Context, kind: ChangeKind, told: Told, summary: &str) -> ChangeHeader {
     let summary = text::shorten(summary, limits::REASON * 2).into();
     ChangeHeader { kind, author: Some(ctx.me), approver: None, at: ctx.now, told, reverses: None, summary }
 }
 
-impl ChangeHeader {
-    /// Makes it the change of the member who asked for it, which the caller approved if they are someone else.
-    pub fn asked_by(self, member: MemberId) -> Self {
-        Self { author: Some(member), approver: self.author.filter(|&caller| caller != member), ..self }
-    }
-}
-
-/// The table is told of what happens to any character that it knows of.
-pub fn openly(character: &CharacterSummary) -> Told {
-    if character.is_npc() { Told::Nobody } else { Told::Table }
-}
-
 /// A character with its sheet as it now stands.
 pub fn with_sheet(character: &Character, sheet: &dyn Sheet) -> Result<Character, Refusal> {
-    let listed = CharacterSummary { summary: sheet.summary(), ..character.listed.clone() };
-    Ok(Character { listed, sheet: sheet.save()?, ..character.clone() })
+    let mut after = Character { sheet: sheet.save()?, ..character.clone() };
+    after.summary = sheet.summary();
+    if let Some(track) = sheet.damage_track() {
+        after.tracks.set(track.id, track.lost);
+    }
+    Ok(after)
 }
 
 /// Refuses a player's change that would bring their character back, by healing or by any other way.
 fn ensure_the_dead_stay(ctx: &Context, viewer: &Viewer, before: &Character, after: &Character) -> Result<()> {
-    if viewer.is_gm() || before.sheet == after.sheet {
+    if viewer.is_gm() || (&before.sheet, &before.tracks) == (&after.sheet, &after.tracks) {
         return Ok(());
     }
     let rulebook = ctx.rulebook(&viewer.campaign)?;
     let is_dead =
-        |character| rulebook.open(&viewer.campaign, character).map(|sheet| sheet.health() == Health::Dead);
+        |character| rulebook.sheet(&viewer.campaign, character).map(|sheet| sheet.health() == Health::Dead);
     if is_dead(before)? && !is_dead(after)? {
         refuse!(
             "{} is dead by their sheet, and only a GM can bring them back. Nothing changed.",
@@ -59,8 +52,8 @@ fn ensure_the_dead_stay(ctx: &Context, viewer: &Viewer, before: &Character, afte
     Ok(())
 }
 
-/// Records an edit that moves no balance.
-pub fn edit<'a>(
+/// Records a change to one character that spends nothing.
+pub fn record_edit<'a>(
     ctx: &Context<'a>,
     viewer: &Viewer,
     told: Told,
@@ -83,35 +76,36 @@ impl<'a> ChangeWriter<'a> {
         if let Some(gm) = viewer.gm() {
             ctx.note_change(gm.campaign.id, recording.number(gm));
         }
-        Ok(Self { db: ctx.db, recording })
+        Ok(Self { db: ctx.db, told: header.told, recording })
     }
 
-    pub fn number(&self, gm: Gm) -> ChangeNumber {
-        self.recording.number(gm)
+    pub fn receipt<'g>(&self, gm: Gm<'g>) -> Receipt<'g> {
+        Receipt { gm, number: self.recording.number(gm), told: self.told }
     }
 
-    /// Moves an account that its owner can see, and returns the new balance.
-    pub fn post(
-        &self,
-        terms: &Terms,
-        character: Owned,
-        account: Account,
-        change: i64,
-        reason: &str,
-    ) -> Result<i64> {
-        let held = ledger::balance(self.db, character, account)?;
-        self.checked(terms, &character, held, &NewEntry::new(&character, account, change, reason))
+    /// Moves a track that the character's owner can see, and returns its new balance.
+    pub fn post(&self, terms: &Terms, character: Owned, posting: &Posting) -> Result<i64> {
+        self.post_entry(
+            terms,
+            character,
+            &NewEntry::new(&character, posting.track, posting.amount, &posting.reason),
+        )
     }
 
-    /// Moves any account, and returns the new balance.
+    /// Moves any track, and returns its new balance.
     pub fn post_as_gm(
         &self,
         terms: &Terms,
         gm: Gm,
         character: &CharacterSummary,
-        posted: &NewEntry,
-    ) -> Result<i64> {
-        self.checked(terms, character, ledger::any_balance(self.db, gm, character, posted.pool)?, posted)
+        entry: Secret<NewEntry>,
+    ) -> Result<Secret<i64>> {
+        entry
+            .try_map(|entry| {
+                ledger::balance(self.db, gm, character, entry.track)?
+                    .try_map(|held| self.checked(terms, character, held, &entry))
+            })
+            .map(Secret::flatten)
     }
 
     /// Moves money from one character to another.
@@ -122,16 +116,19 @@ impl<'a> ChangeWriter<'a> {
         to: &CharacterSummary,
         money: i64,
         reason: &str,
-    ) -> Result<i64> {
+    ) -> Result<()> {
         // A player's ledger must not name an NPC.
-        let entry = |own: &CharacterSummary, other: &CharacterSummary, change| NewEntry {
+        let entry = |own: &CharacterSummary, other: &CharacterSummary, amount| NewEntry {
             other: (!other.is_npc()).then_some(other.id),
-            ..NewEntry::new(own, Pool::Money, change, reason)
+            ..NewEntry::new(own, TrackId::Money, amount, reason)
         };
-        let held = ledger::balance(self.db, from, Account::Money)?;
-        let left = self.checked(terms, &from, held, &entry(&from, to, -money))?;
-        self.recording.post(&entry(to, &from, money))?;
-        Ok(left)
+        self.post_entry(terms, from, &entry(&from, to, -money))?;
+        Ok(self.recording.post(&entry(to, &from, money))?)
+    }
+
+    pub fn post_all(&self, terms: &Terms, character: Owned, postings: &[Posting]) -> Result<()> {
+        let mut postings = postings.iter().filter(|posting| posting.amount != 0);
+        postings.try_for_each(|posting| self.post(terms, character, posting).map(drop))
     }
 
     /// Records what the rules made of an advance or a purchase: price, gear and sheet together.
@@ -143,11 +140,15 @@ impl<'a> ChangeWriter<'a> {
         mut after: Character,
         change: SheetChange,
     ) -> Result<()> {
-        for posting in change.postings.iter().filter(|posting| posting.amount != 0) {
-            self.post(terms, owned, posting.account, posting.amount, &posting.reason)?;
-        }
-        change.gear.into_iter().try_for_each(|item| after.gear.add(item))?;
+        self.post_all(terms, owned, &change.postings)?;
+        change.gear.into_iter().try_for_each(|item| after.gear.add_reweighing(item))?;
         Ok(self.recording.edit(before, &after)?)
+    }
+
+    fn post_entry(&self, terms: &Terms, character: Owned, entry: &NewEntry) -> Result<i64> {
+        let held = ledger::owner_balance(self.db, character, entry.track)?;
+        let held = held.ok_or_else(|| Failure::Fault("only a GM can move a secret track".into()))?;
+        self.checked(terms, &character, held, entry)
     }
 
     fn checked(
@@ -155,27 +156,27 @@ impl<'a> ChangeWriter<'a> {
         terms: &Terms,
         character: &CharacterSummary,
         held: i64,
-        posted: &NewEntry,
+        entry: &NewEntry,
     ) -> Result<i64> {
-        if posted.amount.unsigned_abs() > limits::AMOUNT.unsigned_abs() {
-            refuse!("One entry can be at most {}.", amount(terms, posted.pool, limits::AMOUNT));
+        if entry.amount.unsigned_abs() > limits::AMOUNT.unsigned_abs() {
+            refuse!("One entry can be at most {}.", terms.amount(entry.track, limits::AMOUNT));
         }
-        cover(terms, character, posted.pool, held, -posted.amount)?;
-        self.recording.post(posted)?;
-        Ok(held + posted.amount)
+        ensure_covered(terms, character, entry.track, held, -entry.amount)?;
+        self.recording.post(entry)?;
+        Ok(held + entry.amount)
     }
 }
 
 /// Refuses a cost that is more than is held.
-pub fn cover(
+pub fn ensure_covered(
     terms: &Terms,
     character: &CharacterSummary,
-    pool: Pool,
+    track: TrackId,
     held: i64,
     cost: i64,
 ) -> Result<(), Refusal> {
     if cost > held {
-        let (held, cost) = (amount(terms, pool, held), amount(terms, pool, cost));
+        let (held, cost) = (terms.amount(track, held), terms.amount(track, cost));
         refuse!(
             "{} has {held}, and that takes {cost}. No balance goes below zero, so nothing changed.",
             character.name

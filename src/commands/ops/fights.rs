@@ -1,20 +1,21 @@
 //! The fight under way in a channel: joining it, and passing the turn.
 
-use super::{lookup, rolls};
+use super::lookup;
+use super::rolls::DiceReader;
 use crate::commands::frame::authority::require_gm;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::Result;
+use crate::commands::frame::options::DICE;
 use crate::ids::MemberId;
 use crate::refusal::{refusal, refuse};
-use crate::rules::{Health, Initiative, names};
+use crate::rules::{Health, names};
 use crate::store::access::Viewer;
 use crate::store::characters::{CharacterSummary, Status};
 use crate::store::panels::{Combatant, CombatantState, Fight, Panel};
 use crate::store::{macros, panels};
-use crate::views::markdown::{bold, mention};
-use crate::views::{Public, group};
-use crate::{limits, text};
+use crate::views::{Private, Public};
+use crate::{limits, text, views};
 
 pub const USUAL_DICE: &str = "1d20";
 
@@ -22,6 +23,14 @@ pub const USUAL_DICE: &str = "1d20";
 pub struct ActiveFight {
     pub viewer: Option<Viewer>,
     pub panel: Panel<Fight>,
+}
+
+/// What a roll of initiative gives a [`Combatant`].
+struct Place {
+    total: i64,
+    thousandths: u16,
+    tiebreak: i64,
+    working: String,
 }
 
 impl ActiveFight {
@@ -54,36 +63,44 @@ impl ActiveFight {
         }
     }
 
-    /// Someone's place in the order, by the sheet or by the dice that were typed.
+    /// Someone's roll for their place, by the sheet or by the dice that were typed.
     fn roll(
         &self,
         ctx: &Context,
         character: Option<&CharacterSummary>,
         typed: Option<&str>,
-    ) -> Result<(Initiative, u16)> {
+    ) -> Result<Place> {
         let (mut dice, viewer) = (ctx.dice(Stream::Public), self.viewer.as_ref());
         if let (Some((viewer, character)), None) = (viewer.zip(character), typed) {
             let (rulebook, character) =
                 (ctx.rulebook(&viewer.campaign)?, lookup::load(ctx.db, viewer, character.id)?);
-            return Ok((rulebook.open(&viewer.campaign, &character)?.initiative(&mut *dice)?, 0));
+            let rolled = rulebook.sheet(&viewer.campaign, &character)?.initiative(&mut *dice)?;
+            return Ok(Place {
+                total: rolled.total(),
+                thousandths: 0,
+                tiebreak: rolled.tiebreak(),
+                working: views::check::initiative(&rolled),
+            });
         }
         // A form can't be asked about, so its dice are read in our style if the member has none.
         let style = ctx
             .args
-            .raw("dice")
+            .get(&DICE)
             .is_none()
             .then(|| macros::style(ctx.db, ctx.me))
             .transpose()?
             .map(Option::unwrap_or_default);
-        let throw = rolls::DiceReader { viewer, character, style, is_private: false }
+        let throw = DiceReader { viewer, character, style, is_private: false }
             .of(ctx, typed.unwrap_or(USUAL_DICE))?
             .throw;
         let outcome = throw.roll(&mut *dice)?;
         let [result] = outcome.results() else { refuse!("Initiative takes one roll, such as 1d20+2.") };
-        Ok((
-            Initiative { total: result.total, tiebreak: dice.roll(6).into(), working: throw.notation() },
-            outcome.thousandths(),
-        ))
+        Ok(Place {
+            total: result.total,
+            thousandths: outcome.thousandths(),
+            tiebreak: dice.roll(6).into(),
+            working: throw.notation(),
+        })
     }
 
     /// Rolls for someone and puts them in their place, leaving the turn with whoever has it.
@@ -94,8 +111,8 @@ impl ActiveFight {
         character: Option<&CharacterSummary>,
         member: Option<MemberId>,
         dice: Option<&str>,
-    ) -> Result<String> {
-        let (Initiative { total, tiebreak, working }, thousandths) = self.roll(ctx, character, dice)?;
+    ) -> Result<Private> {
+        let Place { total, thousandths, tiebreak, working } = self.roll(ctx, character, dice)?;
         let (character, working) =
             (character.map(|character| character.id), if member.is_some() { working } else { String::new() });
         let mut newcomer = Combatant {
@@ -123,7 +140,7 @@ impl ActiveFight {
         }
         let place = order.partition_point(|other| other.rank() >= newcomer.rank());
         *turn += usize::from(*round > 0 && place <= *turn && !order.is_empty());
-        let done = format!("{} joins the fight at **{}**.", bold(name), group::place(&newcomer));
+        let done = views::fight::joined(&newcomer);
         order.insert(place, newcomer);
         Ok(done)
     }
@@ -134,7 +151,7 @@ impl ActiveFight {
         character: Option<&CharacterSummary>,
         name: Option<&str>,
         dice: Option<&str>,
-    ) -> Result<String> {
+    ) -> Result<Private> {
         if let Some(character) = character {
             return self.enter(ctx, &character.name, Some(character), character.owner, dice);
         }
@@ -148,7 +165,7 @@ impl ActiveFight {
     }
 
     /// Passes the turn on, which the leader or whoever has it may do.
-    pub fn pass(&mut self, ctx: &Context) -> Result<String> {
+    pub fn pass(&mut self, ctx: &Context) -> Result<Public> {
         let Fight { round, turn, order } = &self.panel.state;
         if *round == 0 || order.get(*turn).is_none_or(|acting| acting.member != Some(ctx.me)) {
             self.ensure_leader(ctx)?;
@@ -165,19 +182,18 @@ impl ActiveFight {
             .ok_or_else(|| refusal!("Everyone is down. /initiative end ends the fight."))?;
         (*round, *turn) = (round.saturating_add(this_round.is_none().into()), place);
         self.panel.revision += 1;
-        let player = acting.member.map(|member| format!(" ({})", mention(member))).unwrap_or_default();
-        Ok(format!("Round {round}: {}{player} acts.", bold(&acting.name)))
+        Ok(views::fight::turn(*round, acting))
     }
 
     pub fn save(&self, ctx: &Context) -> Result<Public> {
         panels::save(ctx.db, &self.panel)?;
-        Ok(group::fight(&self.panel, false))
+        Ok(views::fight::board(&self.panel, false))
     }
 
     pub fn close(&self, ctx: &Context) -> Result<Public> {
         self.ensure_leader(ctx)?;
         panels::remove(ctx.db, &self.panel)?;
-        Ok(group::fight(&self.panel, true))
+        Ok(views::fight::board(&self.panel, true))
     }
 
     /// For a command, which can't answer by rewriting the panel itself.
@@ -196,11 +212,13 @@ fn refresh(ctx: &Context, viewer: &Viewer, combatant: &mut Combatant) -> Result<
         combatant.name.clone_from(&character.name);
     }
     combatant.footing = match character.status {
-        Status::Alive => match ctx.rulebook(&viewer.campaign)?.open(&viewer.campaign, &character)?.health() {
-            Health::Able => CombatantState::Up,
-            Health::Down => CombatantState::Down,
-            Health::Dead => CombatantState::Out,
-        },
+        Status::Alive => {
+            match ctx.rulebook(&viewer.campaign)?.sheet(&viewer.campaign, &character)?.health() {
+                Health::Able => CombatantState::Up,
+                Health::Down => CombatantState::Down,
+                Health::Dead => CombatantState::Out,
+            }
+        }
         Status::Dead | Status::Retired | Status::Erased => CombatantState::Out,
     };
     Ok(())

@@ -7,6 +7,7 @@ use itertools::join;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::labels::{DETAIL, value_of};
+use crate::commands::frame::options::{CHARACTER, TARGET, TARGETS};
 use crate::ids::CharacterId;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::names::{NPC_MARK, PARTY};
@@ -108,7 +109,7 @@ pub fn active(db: &Db, viewer: &Viewer) -> Result<Option<CharacterSummary>> {
 
 /// The one in the `character` option, or the viewer's own.
 pub fn chosen(ctx: &Context, viewer: &Viewer) -> Result<CharacterSummary> {
-    match ctx.args.text("character") {
+    match ctx.args.get(&CHARACTER) {
         Some(typed) => find(ctx.db, viewer, &typed),
         None => Ok(active(ctx.db, viewer)?.ok_or_else(|| {
             refusal!(
@@ -121,12 +122,12 @@ pub fn chosen(ctx: &Context, viewer: &Viewer) -> Result<CharacterSummary> {
 
 /// The one in a GM's `character` option.
 pub fn target(ctx: &Context, gm: Gm) -> Result<CharacterSummary> {
-    find(ctx.db, &gm, &ctx.args.required("character")?)
+    find(ctx.db, &gm, &ctx.args.require(&TARGET)?)
 }
 
 /// The same, or for `party` every living player character.
 pub fn targets(ctx: &Context, gm: Gm) -> Result<Vec<CharacterSummary>> {
-    if text::same(value_of(&ctx.args.required("character")?), PARTY) {
+    if text::same(value_of(&ctx.args.require(&TARGETS)?), PARTY) {
         party(ctx, gm)
     } else {
         Ok(vec![target(ctx, gm)?])
@@ -174,7 +175,7 @@ pub fn playing<'a>(viewer: &Viewer, character: &'a CharacterSummary) -> Result<O
 }
 
 /// The topic of this role that a member typed, in the rules' own spelling.
-pub fn named(topics: &[Topic], role: Role, kind: &str, typed: &str) -> Result<String, Refusal> {
+pub fn topic(topics: &[Topic], role: Role, kind: &str, typed: &str) -> Result<String, Refusal> {
     let topics = topics.iter().filter(|topic| topic.role == role);
     text::named(kind, typed, topics, |topic| &topic.name).map(|topic| topic.name.clone())
 }

@@ -7,28 +7,16 @@ use crate::commands::frame::failure::Result;
 use crate::commands::frame::rules_cache::Rulebook;
 use crate::dice::{Dice, NoNames};
 use crate::ids::{CharacterId, MemberId};
+use crate::limits;
 use crate::refusal::Refusal;
-use crate::rules::{Account, Created, FateMode, Game, Options, SheetContext, Terms, invent_name};
+use crate::rules::{
+    Audience, Balances, Created, FateMode, Game, Options, SheetContext, TrackId, invent_name,
+};
+use crate::secret::Secret;
 use crate::store::access::Viewer;
 use crate::store::changes::{ChangeKind, NewEntry, Told};
 use crate::store::characters::{Character, CharacterSummary, Origin, Profile, Status};
-use crate::store::ledger::{Balances, Pool};
 use crate::store::{access, characters};
-use crate::{limits, views};
-
-/// The balances that a character from paper or from a file would start with, for the GM who approves it.
-pub fn claims(terms: &Terms, mode: FateMode, created: &Created) -> String {
-    let sum = |account| {
-        created
-            .postings
-            .iter()
-            .filter(|posting| posting.account == account)
-            .map(|posting| posting.amount)
-            .sum()
-    };
-    let [xp, money, fate] = [Account::Xp, Account::Money, Account::Fate].map(sum);
-    format!("It claims {}.", views::ledger::summary(terms, mode, Balances::Owner { xp, money, fate }))
-}
 
 /// An invented name that nobody has, or a blank if none turns up.
 pub fn free_name(dice: &mut dyn Dice, is_free: &dyn Fn(&str) -> bool) -> String {
@@ -45,12 +33,18 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn embody(self, game: &dyn Game, options: &Options, created: &Created) -> Result<Character, Refusal> {
+    pub fn into_character(
+        self,
+        game: &dyn Game,
+        options: &Options,
+        created: &Created,
+    ) -> Result<Character, Refusal> {
         let Self { id, owner, name, origin, attempt } = self;
-        let summary = game.open(&created.sheet, SheetContext { options, gear: &created.gear })?.summary();
+        let summary = game.load(&created.sheet, SheetContext::new(options, &created.gear))?.summary();
         let listed = CharacterSummary { id, owner, name, status: Status::Alive, summary };
         let (sheet, gear) = (created.sheet.clone(), created.gear.clone());
-        Ok(Character { listed, origin, attempt, sheet, gear, profile: Profile::default() })
+        let tracks = Balances::after(&created.postings, Audience::Table);
+        Ok(Character { listed, origin, attempt, sheet, gear, profile: Profile::default(), tracks })
     }
 }
 
@@ -65,7 +59,7 @@ pub fn begin_creation<'a>(
 }
 
 /// Stores a new character with its first entries. Secret points are rolled here, where no log sees them.
-pub fn enrol(
+pub fn store_new(
     ctx: &Context,
     viewer: &Viewer,
     writer: &ChangeWriter,
@@ -76,13 +70,11 @@ pub fn enrol(
     let campaign = &viewer.campaign;
     characters::insert(ctx.db, campaign.id, character)?;
     writer.recording.introduce(character.id)?;
-    let owned = lookup::owned(viewer, character)?;
-    for posting in created.postings.iter().filter(|posting| posting.amount != 0) {
-        writer.post(rulebook.terms(), owned, posting.account, posting.amount, &posting.reason)?;
-    }
+    writer.post_all(rulebook.terms(), lookup::owned(viewer, character)?, &created.postings)?;
     if campaign.fate == FateMode::Secret {
-        let points = secret_points(rulebook, viewer, character, secret_dice)?;
-        writer.recording.post(&NewEntry::new(character, Pool::SecretFate, points, "Starting fate"))?;
+        secret_points(rulebook, viewer, character, secret_dice)?.try_map(|points| {
+            writer.recording.post(&NewEntry::new(character, TrackId::SecretFate, points, "Starting fate"))
+        })?;
     }
     Ok(character
         .owner
@@ -95,7 +87,7 @@ pub fn secret_points(
     viewer: &Viewer,
     character: &Character,
     dice: &mut dyn Dice,
-) -> Result<i64> {
-    let formula = rulebook.open(&viewer.campaign, character)?.secret_fate();
-    Ok(formula.roll(dice, &NoNames).map_or(0, |rolled| rolled.total().clamp(0, limits::FIGURE)))
+) -> Result<Secret<i64>> {
+    let formula = rulebook.sheet(&viewer.campaign, character)?.secret_fate();
+    Ok(Secret::new(formula.roll(dice, &NoNames).map_or(0, |rolled| rolled.total().clamp(0, limits::FIGURE))))
 }

@@ -1,19 +1,18 @@
-//! Telling the table, or each player, of a change.
+//! Telling the table, each player or the GMs of what has happened.
 
 use indexmap::IndexMap;
 
 use super::changes::ChangeWriter;
-use crate::commands::frame::answer::{Answer, Outcome};
+use crate::commands::frame::answer::Answer;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
-use crate::commands::ops::changes::openly;
-use crate::limits;
 use crate::store::access::Viewer;
 use crate::store::changes::Told;
 use crate::store::characters::CharacterSummary;
-use crate::views::changes::{audience, receipt};
-use crate::views::inbox::letter;
-use crate::views::markdown::clipped;
+use crate::store::inbox_items;
+use crate::store::inbox_items::InboxKind;
+use crate::text::Markdown;
+use crate::views;
 use crate::views::{Private, Public};
 
 /// Sends a line about each character to the table, or to each player only the lines about their own.
@@ -21,30 +20,30 @@ pub fn tell(
     ctx: &mut Context,
     viewer: &Viewer,
     told: Told,
-    lines: Vec<(&CharacterSummary, String)>,
+    lines: Vec<(&CharacterSummary, Markdown)>,
 ) -> Result<()> {
-    let lines = lines.into_iter().filter_map(|(character, line)| Some((character.owner?, line)));
     let mut by_owner = IndexMap::<_, Vec<_>>::new();
-    lines.for_each(|(owner, line)| by_owner.entry(owner).or_default().push(line));
+    for (owner, line) in lines.into_iter().filter_map(|(character, line)| Some((character.owner?, line))) {
+        by_owner.entry(owner).or_default().push(line);
+    }
     match told {
-        Told::Table if !by_owner.is_empty() => ctx.announce(
-            viewer,
-            Public::text(clipped(by_owner.into_values().flatten(), limits::discord::CONTENT)),
-        ),
+        Told::Table if !by_owner.is_empty() => {
+            ctx.announce(viewer, views::changes::for_the_table(by_owner.into_values().flatten()))
+        }
         Told::Player => by_owner.into_iter().try_for_each(|(owner, lines)| {
-            ctx.tell(viewer, owner, letter(&viewer.campaign, ctx.me, &clipped(lines, 1_700)))
+            ctx.tell(viewer, owner, views::changes::for_a_player(&viewer.campaign, ctx.me, lines))
         }),
         Told::Table | Told::Nobody => Ok(()),
     }
 }
 
 /// Answers with the news of an edit. Anyone can open a private thread, so from there the table is told as well.
-pub fn in_the_open(
+pub fn answer_in_public(
     ctx: &mut Context,
     viewer: &Viewer,
     character: &CharacterSummary,
     news: Public,
-) -> Outcome {
+) -> Result<Answer> {
     if ctx.place.is_private_thread && !character.is_npc() && !viewer.campaign.is_at_home(ctx.place) {
         ctx.announce(viewer, news.clone())?;
     }
@@ -57,13 +56,17 @@ pub fn publish(
     viewer: &Viewer,
     writer: &ChangeWriter,
     character: &CharacterSummary,
-    news: String,
+    line: Markdown,
 ) -> Result<Private> {
+    let news = views::character::news(line.clone());
     if !character.is_npc() {
-        ctx.announce(viewer, Public::text(&news))?;
+        ctx.announce(viewer, news.clone())?;
     }
-    Ok(match viewer.gm() {
-        Some(gm) => receipt(gm, writer.number(gm), audience(openly(character)), [news]),
-        None => Private::text(news),
-    })
+    Ok(viewer.gm().map_or_else(|| news.into(), |gm| writer.receipt(gm).of([line])))
+}
+
+/// Puts the caller's request in the inbox, and tells the GMs `what` it is.
+pub fn ask_gms(ctx: &mut Context, viewer: &Viewer, request: &InboxKind, what: &Markdown) -> Result<()> {
+    inbox_items::insert(ctx.db, viewer.campaign.id, ctx.me, ctx.now, request)?;
+    ctx.alert_gms(&viewer.campaign, ctx.me, what)
 }

@@ -1,13 +1,13 @@
 //! What every roll shares: reading its dice, who sees it, and storing it.
 
 use super::lookup;
-use crate::commands::frame::answer::{Answer, Outcome};
+use crate::commands::frame::answer::Answer;
 use crate::commands::frame::authority::no_campaign;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::dice_source;
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::Result;
-use crate::commands::frame::param::Param;
+use crate::commands::frame::options::{CHARACTER, VISIBILITY};
 use crate::dice::{Glossary, Luck, NoNames, Secrecy, Style, Tally, Throw};
 use crate::store::access::Viewer;
 use crate::store::characters::{CharacterSummary, Status};
@@ -15,18 +15,13 @@ use crate::store::inbox_items::InboxKind;
 use crate::store::rolls::{Recipe, Roll, Room, Visibility};
 use crate::store::{inbox_items, macros, rolls};
 use crate::text;
+use crate::text::Markdown;
 use crate::views::roll::RollView;
 
 /// The dice, with the word that could have hidden them meaning nothing.
 pub fn as_label(secrecy: &Secrecy) -> &str {
     secrecy.labelled.as_ref().unwrap_or(&secrecy.without)
 }
-
-pub const VISIBILITY: Param = Param::one_of(
-    "visibility",
-    "everyone, only me, me and the GMs, or blind: only the GMs",
-    &["everyone", "me", "gm", "blind"],
-);
 
 /// The member's macros, and a character's values.
 pub fn glossary(
@@ -38,7 +33,7 @@ pub fn glossary(
     let Some(viewer) = viewer else { return Ok(Glossary::new([], macros)) };
     let rulebook = ctx.rulebook(&viewer.campaign)?;
     let values = character.map(|character| -> Result<_> {
-        Ok(rulebook.open(&viewer.campaign, &lookup::load(ctx.db, viewer, character.id)?)?.values())
+        Ok(rulebook.sheet(&viewer.campaign, &lookup::load(ctx.db, viewer, character.id)?)?.values())
     });
     Ok(Glossary::new(values.transpose()?.unwrap_or_default(), macros)
         .with_usual_sides(rulebook.game.usual_sides()))
@@ -85,7 +80,7 @@ impl DiceReader<'_> {
 
 /// The character in the `character` option or, if the member has one alive, their own.
 pub fn roller(ctx: &Context, viewer: Option<&Viewer>) -> Result<Option<CharacterSummary>> {
-    match (viewer, ctx.args.text("character")) {
+    match (viewer, ctx.args.get(&CHARACTER)) {
         (None, None) => Ok(None),
         (None, Some(_)) => Err(no_campaign().into()),
         (Some(viewer), None) => Ok(lookup::active(ctx.db, viewer)?.filter(|own| own.status == Status::Alive)),
@@ -99,7 +94,7 @@ pub fn roller(ctx: &Context, viewer: Option<&Viewer>) -> Result<Option<Character
 
 /// The visibility that was asked for. A roll that would name an NPC is hidden unless the GM says otherwise.
 pub fn visibility(ctx: &Context, names_npc: bool) -> Visibility {
-    ctx.args.choice("visibility").unwrap_or(if names_npc { Visibility::Gm } else { Visibility::Everyone })
+    ctx.args.get(&VISIBILITY).unwrap_or(if names_npc { Visibility::Gm } else { Visibility::Everyone })
 }
 
 /// Dice that count what they draw. A blind roll's are the secret ones.
@@ -111,7 +106,7 @@ pub fn dice_for(ctx: &Context, visibility: Visibility) -> Tally<dice_source::Box
 pub struct NewRoll {
     pub recipe: Recipe,
     pub summary: String,
-    pub text: String,
+    pub text: Markdown,
     /// All that the table may learn, if it used an NPC's figures.
     pub brief: Option<String>,
     pub luck: Luck,
@@ -124,7 +119,7 @@ pub fn record(
     character: Option<&CharacterSummary>,
     visibility: Visibility,
     made: NewRoll,
-) -> Outcome {
+) -> Result<Answer> {
     let campaign = viewer.map(|viewer| viewer.campaign.id);
     let shown = viewer.filter(|_| visibility == Visibility::Everyone).map(|viewer| &viewer.campaign);
     let room = shown.map_or(Room::Table, |campaign| Room::of(campaign, ctx.place));

@@ -1,18 +1,17 @@
 //! Keeping a campaign's characters within its limits, each under a name of its own.
 
-use super::changes;
-use super::notify::publish;
+use super::changes::record_edit;
+use super::notify;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
-use crate::commands::ops::changes::openly;
 use crate::ids::CharacterId;
-use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::store::access::Viewer;
+use crate::store::changes::Told;
 use crate::store::characters::{Character, CharacterCount, CharacterSummary, Status};
 use crate::store::{Db, characters};
 use crate::views::Private;
-use crate::views::markdown::{because, bold};
+use crate::{limits, views};
 
 /// Whether another player character, or another NPC, has the name.
 pub fn is_taken(
@@ -94,13 +93,6 @@ pub fn set_status(
     after.status = status;
     ensure_place(ctx.db, viewer, character, &after)?;
     let summary = if reason.is_empty() { status.to_string() } else { format!("{status} ({reason})") };
-    let writer = changes::edit(ctx, viewer, openly(character), &summary, character, &after)?;
-    let what = if status == Status::Alive { "back in play".into() } else { status.to_string() };
-    publish(
-        ctx,
-        viewer,
-        &writer,
-        character,
-        format!("{} is {what}{}", bold(&character.name), because(reason)),
-    )
+    let writer = record_edit(ctx, viewer, Told::about(character), &summary, character, &after)?;
+    notify::publish(ctx, viewer, &writer, character, views::character::status_changed(&after, reason))
 }

@@ -3,7 +3,7 @@
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::rules_cache::Rulebook;
-use crate::store::access::{Gm, Viewer};
+use crate::store::access::Viewer;
 use crate::store::characters::Character;
 use crate::store::{access, characters, ledger};
 use crate::views::Private;
@@ -21,8 +21,7 @@ pub fn table_view<'a>(
         mode: campaign.fate,
         terms: rulebook.terms(),
         character,
-        layout: rulebook.open(campaign, character)?.layout(),
-        open_fate: ledger::open_fate(db, character)?,
+        layout: rulebook.sheet(campaign, character)?.layout(),
         started: character.owner.map_or(Ok(0), |owner| access::started(db, campaign.id, owner))?,
         portrait: characters::portrait(db, character)?,
     })
@@ -30,13 +29,7 @@ pub fn table_view<'a>(
 
 /// A page of the sheet, with all that the viewer may see.
 pub fn private(ctx: &Context, viewer: &Viewer, character: &Character, page: usize) -> Result<Private> {
-    let balances = ledger::balances(ctx.db, viewer, character)?;
-    Ok(table_view(ctx, viewer, &*ctx.rulebook(&viewer.campaign)?, character)?.private(balances, page))
-}
-
-/// An NPC's sheet as a player would see it on being given the character.
-pub fn preview(ctx: &Context, gm: Gm, npc: &Character) -> Result<Private> {
-    let sheet = private(ctx, &gm.as_owner(), npc, 0)?;
-    let rest = if sheet.has_controls() { "-# `/sheet` shows its other pages." } else { "" };
-    Ok(sheet.without_controls().noting(rest))
+    let rulebook = ctx.rulebook(&viewer.campaign)?;
+    let view = table_view(ctx, viewer, &rulebook, character)?;
+    Ok(ledger::balances(ctx.db, viewer, character)?.map(|balances| view.private(&balances, page)).into())
 }

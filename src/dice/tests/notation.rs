@@ -337,7 +337,7 @@ fn the_largest_throws_show_every_total_in_one_message() {
         let outcome = throw.roll(&mut Fair::seeded(1, 0)).unwrap();
         let markdown = outcome.markdown(2_000);
         assert!(text::width(&markdown) <= 2_000);
-        let mut rest = markdown.as_str();
+        let mut rest = &*markdown;
         for total in outcome.totals() {
             rest = rest.split_once(&total.to_string()).unwrap().1;
         }

@@ -26,13 +26,13 @@ fn make_one(game: &dyn Game, dice: &mut Fair) -> Result<(), Refusal> {
         Err(Stop::Declined(_)) => refuse!("The dice gave it up."),
     };
     for (index, posting) in created.postings.iter().enumerate() {
-        let so_far = created.postings.iter().take(index + 1).filter(|other| other.account == posting.account);
+        let so_far = created.postings.iter().take(index + 1).filter(|other| other.track == posting.track);
         let balance = so_far.fold(0, |balance: i64, other| balance.saturating_add(other.amount));
         if !(0..=crate::limits::AMOUNT).contains(&balance) {
-            refuse!("It would have {}.", game.terms().amount(posting.account, balance));
+            refuse!("It would have {}.", game.terms().amount(posting.track, balance));
         }
     }
-    let sheet = game.open(&created.sheet, SheetContext { options: &options, gear: &created.gear })?;
+    let sheet = game.load(&created.sheet, SheetContext::new(&options, &created.gear))?;
     sheet.initiative(dice)?;
     sheet.secret_fate().roll(dice, &sheet.values())?;
     Ok(())

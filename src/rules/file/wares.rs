@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{Entries, Named, Report, Source};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Account, Item, OwnerBalances, Posting, Role, Section, SheetChange, Terms, Topic};
+use crate::rules::{Item, OwnerBalances, Posting, Role, Section, SheetChange, Terms, Topic, TrackId};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -28,7 +28,7 @@ impl Named<'_, Ware> {
     /// The entry that pays for `quantity` of these.
     pub fn payment(self, quantity: u32) -> Posting {
         let cost = self.price.saturating_mul(quantity.into());
-        Posting::new(Account::Money, -cost, format!("Bought {}", self.item().times(quantity)))
+        Posting::new(TrackId::Money, -cost, format!("Bought {}", self.item().times(quantity)))
     }
 
     pub fn buy(self, quantity: u32, balances: &OwnerBalances, terms: &Terms) -> Result<SheetChange, Refusal> {

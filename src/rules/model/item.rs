@@ -94,6 +94,14 @@ impl Gear {
         Ok(())
     }
 
+    /// Adds an item whose weight is now also that of any that are carried already.
+    pub fn add_reweighing(&mut self, item: Item) -> Result<(), Refusal> {
+        if let Some(held) = self.place(&Key::of(&item.name)).and_then(|place| self.items.get_mut(place)) {
+            held.weight = item.weight;
+        }
+        self.add(item)
+    }
+
     /// Takes out `quantity` of something, and returns what was taken.
     pub fn remove(&mut self, name: &str, quantity: u32) -> Result<Item, Refusal> {
         let Some(held) = self.place(&Key::of(name)).and_then(|place| self.items.get_mut(place)) else {

@@ -1,129 +1,310 @@
-//! Editing a sheet by hand.
+//! The table of a sheet's properties.
+//!
+//! A game lists each property once, with its key, label, kind and editor. What can be edited, what a roll can name,
+//! what can be tested and how a paper sheet is read all follow from that list.
 
-use std::collections::HashMap;
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use crate::limits;
+use indexmap::IndexMap;
+
+use super::typed::{adjust, amend_list};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::reading;
-use crate::text::Key;
+use crate::text::{self, Key};
 
-/// Who may edit a field. A GM may edit all of them.
+/// Who may edit a property. A GM may edit all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Editor {
     Owner,
     Gm,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PropertyKind {
+    Number,
+    /// A member's own words.
+    Text,
+    /// Names, or something else that the game reads in its own way.
+    Names,
+}
+
+/// A property that can be edited, as it stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Field {
-    pub name: String,
-    /// As it stands, in a form that could be typed back in.
+pub struct Property {
+    /// Such as `age` or `skill.Archer`. No two share one, whatever house rules call things.
+    pub key: String,
+    pub label: String,
+    pub kind: PropertyKind,
+    /// In a form that could be typed back in.
     pub value: String,
     pub editor: Editor,
 }
 
-impl Field {
-    pub fn owner(name: impl Into<String>, value: impl std::fmt::Display) -> Self {
-        let mut value = value.to_string();
+/// What dice can do with a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    /// A roll can name it.
+    Rolled,
+    /// It can also be tested.
+    Tested,
+}
+
+/// The head of an editable row. Its key and label are written out only if they are needed.
+#[derive(Clone, Copy)]
+pub struct Row<K, L> {
+    key: K,
+    label: L,
+    editor: Editor,
+    usage: Option<Usage>,
+    unit: &'static str,
+}
+
+impl<K: Display, L: Display> Row<K, L> {
+    pub fn new(editor: Editor, key: K, label: L) -> Self {
+        Self { key, label, editor, usage: None, unit: "" }
+    }
+
+    pub fn owner(key: K, label: L) -> Self {
+        Self::new(Editor::Owner, key, label)
+    }
+
+    pub fn gm(key: K, label: L) -> Self {
+        Self::new(Editor::Gm, key, label)
+    }
+
+    /// For a number that dice use just as it is edited.
+    pub fn also(self, usage: Usage) -> Self {
+        Self { usage: Some(usage), ..self }
+    }
+
+    /// A word, in lower case, that may be typed after the number.
+    pub fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+}
+
+/// A sheet that lists its properties. Its stored part is the `Character`.
+pub trait PropertySource {
+    type Character: Clone;
+
+    fn list(&self, table: &mut PropertyTable<Self::Character>);
+
+    fn character(&self) -> &Self::Character;
+
+    /// Takes an edited copy, and works out again whatever follows from it.
+    fn replace(&mut self, character: Self::Character);
+}
+
+/// All that follows from a sheet's table of properties.
+pub trait Properties {
+    /// What can be edited by hand.
+    fn properties(&self) -> Vec<Property>;
+
+    /// Sets the property with this key from what a member typed.
+    fn edit(&mut self, key: &str, typed: &str) -> Result<(), Refusal>;
+
+    /// The numbers that a roll can name.
+    fn values(&self) -> Vec<(String, i64)>;
+
+    /// What can be tested.
+    fn stats(&self) -> Vec<String>;
+}
+
+impl<S: PropertySource> Properties for S {
+    fn properties(&self) -> Vec<Property> {
+        let mut by_label = IndexMap::new();
+        self.list(&mut PropertyTable(Job::Properties(&mut by_label)));
+        by_label.into_values().collect()
+    }
+
+    fn edit(&mut self, key: &str, typed: &str) -> Result<(), Refusal> {
+        let (mut character, mut result) = (self.character().clone(), None);
+        self.list(&mut PropertyTable(Job::Edit {
+            key,
+            typed,
+            character: &mut character,
+            result: &mut result,
+        }));
+        result.unwrap_or_else(|| Err(refusal!("The sheet has no such field now.")))?;
+        self.replace(character);
+        Ok(())
+    }
+
+    fn values(&self) -> Vec<(String, i64)> {
+        let mut values = IndexMap::new();
+        self.list(&mut PropertyTable(Job::Values(&mut values)));
+        values.into_iter().collect()
+    }
+
+    fn stats(&self) -> Vec<String> {
+        let mut stats = Vec::new();
+        self.list(&mut PropertyTable(Job::Stats(&mut stats)));
+        stats
+    }
+}
+
+/// What a game lists its properties into. It keeps only what the caller is after, and of two rows with one label
+/// the first.
+pub struct PropertyTable<'a, C>(Job<'a, C>);
+
+enum Job<'a, C> {
+    Properties(&'a mut IndexMap<Key, Property>),
+    Edit { key: &'a str, typed: &'a str, character: &'a mut C, result: &'a mut Option<Result<(), Refusal>> },
+    Values(&'a mut IndexMap<String, i64>),
+    Stats(&'a mut Vec<String>),
+}
+
+impl<C> PropertyTable<'_, C> {
+    /// A number that is worked out from others, and so can't be edited.
+    pub fn derived(&mut self, label: impl Display, usage: Usage, value: impl FnOnce() -> i64) {
+        match &mut self.0 {
+            Job::Values(values) => _ = values.entry(label.to_string()).or_insert_with(value),
+            Job::Stats(stats) if usage == Usage::Tested => stats.push(label.to_string()),
+            _ => {}
+        }
+    }
+
+    pub fn number(
+        &mut self,
+        row: Row<impl Display, impl Display>,
+        value: impl Fn() -> i64,
+        allowed: RangeInclusive<i64>,
+        set: impl FnOnce(&mut C, i64),
+    ) {
+        self.numeric(row, &value, |character, typed| {
+            adjust(value(), typed, allowed).map(|value| set(character, value))
+        });
+    }
+
+    /// A number that `none` takes off the sheet.
+    pub fn optional_number(
+        &mut self,
+        row: Row<impl Display, impl Display>,
+        value: impl Fn() -> i64,
+        allowed: RangeInclusive<i64>,
+        set: impl FnOnce(&mut C, Option<i64>),
+    ) {
+        self.numeric(row, &value, |character, typed| {
+            let value = (!text::same(typed, "none")).then(|| adjust(value(), typed, allowed));
+            value.transpose().map(|value| set(character, value))
+        });
+    }
+
+    fn numeric(
+        &mut self,
+        row: Row<impl Display, impl Display>,
+        value: impl Fn() -> i64,
+        set: impl FnOnce(&mut C, &str) -> Result<(), Refusal>,
+    ) {
+        if let Some(usage) = row.usage {
+            self.derived(&row.label, usage, &value);
+        }
         // Typed back in, a bare minus would subtract.
-        if value.parse::<i64>().is_ok_and(i64::is_negative) {
-            value.insert(0, '=');
-        }
-        Self { name: name.into(), value, editor: Editor::Owner }
+        let shown = || format!("{}{}", if value() < 0 { "=" } else { "" }, value());
+        let unit = row.unit;
+        self.row(row, PropertyKind::Number, shown, |character, typed| {
+            let typed = typed.trim().to_lowercase();
+            set(character, typed.strip_suffix(unit).unwrap_or(&typed))
+        });
     }
 
-    pub fn gm(name: impl Into<String>, value: impl std::fmt::Display) -> Self {
-        Self { editor: Editor::Gm, ..Self::owner(name, value) }
+    /// One line of at most `most` characters. `none` empties it.
+    pub fn text(
+        &mut self,
+        row: Row<impl Display, impl Display + Copy>,
+        value: &str,
+        most: usize,
+        set: impl FnOnce(&mut C, String),
+    ) {
+        let label = row.label;
+        self.row(
+            row,
+            PropertyKind::Text,
+            || value.into(),
+            |character, typed| reading::words(label, typed, most).map(|words| set(character, words)),
+        );
+    }
+
+    /// A list of names. `known` gives the proper spelling of a new one, or refuses it.
+    pub fn names(
+        &mut self,
+        row: Row<impl Display, impl Display>,
+        names: impl Fn() -> Vec<String>,
+        known: impl Fn(&str) -> Result<String, Refusal>,
+        set: impl FnOnce(&mut C, Vec<String>),
+    ) {
+        self.other(
+            row,
+            || names().join(", "),
+            |character, typed| {
+                let mut names = names();
+                amend_list(&mut names, typed, known).map(|()| set(character, names))
+            },
+        );
+    }
+
+    pub fn flag(
+        &mut self,
+        row: Row<impl Display, impl Display>,
+        value: bool,
+        set: impl FnOnce(&mut C, bool),
+    ) {
+        self.other(
+            row,
+            || if value { "yes" } else { "no" },
+            |character, typed| {
+                match text::fold(typed).as_str() {
+                    "yes" | "y" | "true" | "on" => set(character, true),
+                    "no" | "n" | "false" | "off" => set(character, false),
+                    _ => refuse!("Write yes or no."),
+                }
+                Ok(())
+            },
+        );
+    }
+
+    /// Something that the game reads for itself, such as one name from its rules.
+    pub fn other<V: Display>(
+        &mut self,
+        row: Row<impl Display, impl Display>,
+        value: impl FnOnce() -> V,
+        set: impl FnOnce(&mut C, &str) -> Result<(), Refusal>,
+    ) {
+        self.row(row, PropertyKind::Names, || value().to_string(), set);
+    }
+
+    fn row(
+        &mut self,
+        Row { key, label, editor, .. }: Row<impl Display, impl Display>,
+        kind: PropertyKind,
+        value: impl FnOnce() -> String,
+        set: impl FnOnce(&mut C, &str) -> Result<(), Refusal>,
+    ) {
+        match &mut self.0 {
+            Job::Properties(by_label) => {
+                let (key, label) = (key.to_string(), label.to_string());
+                by_label.entry(Key::of(&label)).or_insert_with(|| Property {
+                    key,
+                    label,
+                    kind,
+                    value: value(),
+                    editor,
+                });
+            }
+            Job::Edit { key: wanted, typed, character, result }
+                if result.is_none() && key.to_string() == *wanted =>
+            {
+                **result = Some(set(character, typed));
+            }
+            _ => {}
+        }
     }
 }
 
-/// The number after an edit: `57` replaces it, `+5` and `-5` move it, `=-5` makes it negative.
-pub fn adjust(current: i64, typed: &str, allowed: RangeInclusive<i64>) -> Result<i64, Refusal> {
-    let typed = typed.replace(['−', '–'], "-");
-    let typed = typed.trim();
-    let number = |digits: &str| {
-        let joined = digits.replacen("+ ", "+", 1).replacen("- ", "-", 1);
-        joined.trim().parse::<i64>().map_err(|_| refusal!("Write a whole number, or +5 or -5 for a change."))
-    };
-    let value = match typed.strip_prefix('=') {
-        Some(absolute) => number(absolute)?,
-        None if typed.starts_with(['+', '-']) => current.saturating_add(number(typed)?),
-        None => number(typed)?,
-    };
-    if !allowed.contains(&value) {
-        refuse!("That makes {value}, and it must be from {} to {}.", allowed.start(), allowed.end());
-    }
-    Ok(value)
-}
-
-/// Edits a list of names: `+Swim, -Cook` adds and removes, `A, B` replaces it, and `none` empties it.
-///
-/// `known` gives the proper spelling of a new name, or refuses it.
-pub fn amend_list(
-    list: &mut Vec<String>,
-    typed: &str,
-    known: impl Fn(&str) -> Result<String, Refusal>,
-) -> Result<(), Refusal> {
-    amend_with_repeats(list, typed, known, |_| false)
-}
-
-/// Like [`amend_list`], except that a name which `repeats` is held once for each time that it is added.
-pub fn amend_with_repeats(
-    list: &mut Vec<String>,
-    typed: &str,
-    known: impl Fn(&str) -> Result<String, Refusal>,
-    repeats: impl Fn(&str) -> bool,
-) -> Result<(), Refusal> {
-    let mut keyed: Vec<_> = list.iter().map(|name| (Key::of(name), name.clone())).collect();
-    // A name that is held already stands, even if house rules have since removed it.
-    let held: HashMap<_, _> = keyed.iter().cloned().collect();
-    let mut names = reading::items(typed).peekable();
-    if !names.peek().is_some_and(|first| first.starts_with(['+', '-'])) {
-        keyed.clear();
-    }
-    for name in names {
-        if let Some(name) = name.strip_prefix('-') {
-            let key = Key::of(name);
-            let index = keyed.iter().position(|(other, _)| *other == key);
-            keyed.remove(index.ok_or_else(|| refusal!("{} is not on the list.", name.trim()))?);
-            continue;
-        }
-        let name = name.trim_start_matches('+').trim();
-        if name.is_empty() || name.chars().count() > limits::NAME || keyed.len() >= limits::ITEMS {
-            refuse!("A list holds up to {} names of 1 to {} characters.", limits::ITEMS, limits::NAME);
-        }
-        let name = held.get(&Key::of(name)).cloned().map_or_else(|| known(name), Ok)?;
-        let key = Key::of(&name);
-        if repeats(&name) || keyed.iter().all(|(other, _)| *other != key) {
-            keyed.push((key, name));
-        }
-    }
-    *list = keyed.into_iter().map(|(_, name)| name).collect();
-    Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_sign_moves_a_number_and_no_sign_replaces_it() {
-        let edits = ["57", "+5", "− 5", "=-5"].map(|typed| adjust(50, typed, -10..=100));
-        assert_eq!(edits, [Ok(57), Ok(55), Ok(45), Ok(-5)]);
-        assert!(adjust(50, "+51", 0..=100).is_err());
-        assert!(adjust(50, "5 7", 0..=100).is_err());
-    }
-
-    #[test]
-    fn a_list_is_amended_or_replaced() {
-        let amended = |typed| {
-            let mut list = vec!["Cook".to_owned(), "Law".to_owned()];
-            amend_list(&mut list, typed, |name| Ok(name.to_uppercase())).map(|()| list.join("/"))
-        };
-        assert_eq!(amended("+swim, -cook").unwrap(), "Law/SWIM");
-        assert_eq!(amended("law; art").unwrap(), "Law/ART");
-        assert_eq!(amended("None").unwrap(), "");
-        assert!(amended("-Swim").is_err());
-    }
+/// The labels of the rows that `list` gives, for a game to keep house rules from reusing.
+pub fn labels<C>(list: impl FnOnce(&mut PropertyTable<C>)) -> Vec<Key> {
+    let mut by_label = IndexMap::new();
+    list(&mut PropertyTable(Job::Properties(&mut by_label)));
+    by_label.into_keys().collect()
 }

@@ -1,9 +1,11 @@
 //! Tests and initiative, in terms that fit every game.
 
+use super::sum::{DiceRoll, Sum};
+
 /// What a member asked to test.
 #[derive(Clone, Debug, Default)]
 pub struct Check<'a> {
-    /// Exactly one of [`crate::rules::Sheet::stats`].
+    /// Exactly one of [`crate::rules::Properties::stats`].
     pub stat: &'a str,
     pub modifier: i64,
     /// The number to reach.
@@ -19,45 +21,208 @@ pub struct Check<'a> {
 pub struct Opponent<'a> {
     pub name: &'a str,
     pub stat: &'a str,
-    /// From the opponent's [`crate::rules::Sheet::values`].
+    /// From the opponent's [`crate::rules::Properties::values`].
     pub score: i64,
 }
 
-/// A test's result.
+#[derive(Clone, Debug)]
+pub struct TestResult {
+    pub attempt: Attempt,
+    pub against: Against,
+    pub outcome: TestOutcome,
+    /// Set for an attack, which hits or misses.
+    pub attack: Option<Attack>,
+}
+
+/// One side's roll.
+#[derive(Clone, Debug)]
+pub enum Attempt {
+    /// Dice and numbers add up, and more is better.
+    Over(Sum),
+    Under(RollUnder),
+}
+
+/// Dice that must stay within a target.
+#[derive(Clone, Debug)]
+pub struct RollUnder {
+    pub target: Sum,
+    pub roll: DiceRoll,
+    /// Rolling exactly the target fails.
+    pub is_strict: bool,
+    /// The roll's two digits are alike, in a game where that matters.
+    pub is_matched: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Against {
+    /// Nothing, or only the character's own score.
+    Nothing,
+    /// A total to reach. The game may have a word that goes before it (`DC`), or a grade for it (`Hard`).
+    Number {
+        number: i64,
+        name: &'static str,
+        grade: Option<String>,
+    },
+    Opponent {
+        name: String,
+        attempt: Attempt,
+    },
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tested {
-    /// The target and every die: `WS 52 − 20 off hand = 32, rolled d100 (44)`.
-    pub working: String,
-    /// `Failure by 12, matched`, or just the total when there was nothing to beat.
-    pub verdict: String,
-    pub passed: Option<bool>,
+pub enum TestOutcome {
+    Passed(Decider),
+    Failed(Decider),
+    Tied(TieRule),
+    /// There was nothing to beat. The game may have a grade of difficulty that the total is enough for.
+    Total {
+        enough_for: Option<String>,
+    },
 }
 
-/// A place in the order of a fight. The highest acts first.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Initiative {
-    pub total: i64,
-    pub tiebreak: i64,
-    pub working: String,
+/// Why a test passed or failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decider {
+    Margin(u64),
+    /// The die's own face, whatever was added to it.
+    Natural(u32),
+    /// Every die showed this face.
+    Double(u32),
+    OpponentsDouble(u32),
+    /// A critical success, or a fumble.
+    Critical,
+    /// The score was enough without a roll.
+    Automatic,
+    /// The totals were equal, and the modifiers were not.
+    Modifiers,
+    /// The totals were equal, and the other had to be beaten.
+    Equalled,
 }
 
-/// One more part of a sum, with the space before it: ` − 5 off hand`. The reason may be empty.
-pub fn term(amount: i64, reason: &str) -> String {
-    let sign = if amount < 0 { '−' } else { '+' };
-    format!(" {sign} {} {reason}", amount.unsigned_abs()).trim_end().into()
+/// What a game makes of a tie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TieRule {
+    Stands,
+    Uncertain,
+    HalfDamage,
+    RollAgain,
+    /// The GM may have both sides add a die of this many sides.
+    AnotherDie(u32),
 }
 
-/// `Success by 3`, `Failure by 1`, or `Success, exactly`.
-pub fn by_margin(passed: bool, margin: u64) -> String {
-    match (passed, margin) {
-        (true, 0) => "Success, exactly".into(),
-        (true, _) => format!("Success by {margin}"),
-        (false, _) => format!("Failure by {margin}"),
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Attack {
+    /// The dice to roll on a hit.
+    pub damage: Option<String>,
+}
+
+impl TestResult {
+    pub fn new(attempt: Attempt, against: Against, outcome: TestOutcome) -> Self {
+        Self { attempt, against, outcome, attack: None }
+    }
+
+    /// A test that is judged on its margin alone. A tie with an opponent follows `tie`.
+    pub fn by_margin(attempt: Attempt, against: Against, tie: TieRule) -> Self {
+        let outcome = match (&attempt, &against) {
+            (_, Against::Opponent { attempt: theirs, .. }) => {
+                match attempt.result().saturating_sub(theirs.result()) {
+                    0 => TestOutcome::Tied(tie),
+                    lead => TestOutcome::by_margin(lead),
+                }
+            }
+            (_, Against::Number { number, .. }) => {
+                TestOutcome::by_margin(attempt.result().saturating_sub(*number))
+            }
+            (Attempt::Under(under), Against::Nothing) => TestOutcome::by_margin(under.margin()),
+            (Attempt::Over(_), Against::Nothing) => TestOutcome::Total { enough_for: None },
+        };
+        Self::new(attempt, against, outcome)
+    }
+
+    /// The same, unless one of the game's own rules has `decided` it.
+    pub fn unless(self, decided: Option<TestOutcome>) -> Self {
+        Self { outcome: decided.unwrap_or(self.outcome), ..self }
+    }
+
+    /// `None` for a tie, or with nothing to beat.
+    pub fn passed(&self) -> Option<bool> {
+        match self.outcome {
+            TestOutcome::Passed(_) => Some(true),
+            TestOutcome::Failed(_) => Some(false),
+            TestOutcome::Tied(_) | TestOutcome::Total { .. } => None,
+        }
+    }
+
+    pub fn is_tied(&self) -> bool {
+        matches!(self.outcome, TestOutcome::Tied(_))
     }
 }
 
-/// The verdict of an opposed test, and whether it was won. Each game has its own rule for a tie.
-pub fn outscored(ours: i64, theirs: i64) -> Option<(String, Option<bool>)> {
-    let (won, margin) = (ours > theirs, ours.abs_diff(theirs));
-    (margin > 0).then(|| (format!("{} by {margin}", if won { "Wins" } else { "Loses" }), Some(won)))
+impl TestOutcome {
+    /// A margin of nothing passes.
+    pub fn by_margin(margin: i64) -> Self {
+        Self::decided(margin >= 0, Decider::Margin(margin.unsigned_abs()))
+    }
+
+    pub fn decided(passed: bool, by: Decider) -> Self {
+        if passed { Self::Passed(by) } else { Self::Failed(by) }
+    }
+}
+
+impl Attempt {
+    /// The total when rolling over, and the margin when rolling under. More is better.
+    pub fn result(&self) -> i64 {
+        match self {
+            Self::Over(sum) => sum.total(),
+            Self::Under(under) => under.margin(),
+        }
+    }
+}
+
+impl RollUnder {
+    pub fn new(target: Sum, roll: DiceRoll) -> Self {
+        Self { target, roll, is_strict: false, is_matched: false }
+    }
+
+    pub fn margin(&self) -> i64 {
+        self.target.total().saturating_sub(self.roll.total() + i64::from(self.is_strict))
+    }
+}
+
+impl Against {
+    pub fn number(number: i64) -> Self {
+        Self::Number { number, name: "", grade: None }
+    }
+}
+
+impl Opponent<'_> {
+    pub fn making(&self, attempt: Attempt) -> Against {
+        Against::Opponent { name: self.name.into(), attempt }
+    }
+}
+
+/// A place in the order of a fight. The highest acts first.
+#[derive(Clone, Debug)]
+pub struct Initiative {
+    pub sum: Sum,
+    pub tiebreak: Tiebreak,
+}
+
+#[derive(Clone, Debug)]
+pub enum Tiebreak {
+    Score(i64),
+    Roll(DiceRoll),
+}
+
+impl Initiative {
+    pub fn total(&self) -> i64 {
+        self.sum.total()
+    }
+
+    pub fn tiebreak(&self) -> i64 {
+        match &self.tiebreak {
+            Tiebreak::Score(score) => *score,
+            Tiebreak::Roll(roll) => roll.total(),
+        }
+    }
 }

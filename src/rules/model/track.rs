@@ -1,21 +1,239 @@
-//! The accounts that rules can see, and each game's words for them. The secret pool is not among them.
+//! Tracks: the numbers of a character that live in the ledger, and so have a history and can be undone.
 
-use itertools::join;
 use serde::{Deserialize, Serialize};
 
-use crate::refusal::{Refusal, refusal, refuse};
-use crate::rules::reading;
-use crate::{limits, text};
+use crate::limits;
 
-/// An account that a character's owner may read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Names a track in the ledger. No balance goes below zero.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
-pub enum Account {
+#[strum(serialize_all = "snake_case")]
+pub enum TrackId {
     Xp,
     /// Counted in the smallest coin.
     Money,
-    /// Open fate points.
+    /// The fate points that everyone knows of.
     Fate,
+    SecretFate,
+    /// The hit points or stamina that have been lost. Counting the loss lets the maximum change under it.
+    Damage,
+}
+
+/// Who may see a track. Each also sees all that those before it do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Audience {
+    Table,
+    Owner,
+    Gm,
+}
+
+impl TrackId {
+    pub const ALL: [Self; 5] = [Self::Xp, Self::Money, Self::Fate, Self::SecretFate, Self::Damage];
+
+    pub fn audience(self) -> Audience {
+        match self {
+            Self::Fate | Self::Damage => Audience::Table,
+            Self::Xp | Self::Money => Audience::Owner,
+            Self::SecretFate => Audience::Gm,
+        }
+    }
+
+    /// Whether it is something held and spent. The game's own part of a sheet shows the other tracks.
+    pub fn is_account(self) -> bool {
+        self != Self::Damage
+    }
+}
+
+impl Audience {
+    pub fn tracks(self) -> impl Iterator<Item = TrackId> {
+        TrackId::ALL.into_iter().filter(move |track| track.audience() <= self)
+    }
+}
+
+/// The balances of some of a character's tracks: those that one audience sees.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Balances(Vec<(TrackId, i64)>);
+
+impl Balances {
+    pub const NONE: &Self = &Self(Vec::new());
+
+    /// `None` for a track that this audience doesn't see.
+    pub fn get(&self, track: TrackId) -> Option<i64> {
+        self.iter().find(|&(held, _)| held == track).map(|(_, balance)| balance)
+    }
+
+    /// A track that isn't here counts as empty.
+    pub fn of(&self, track: TrackId) -> i64 {
+        self.get(track).unwrap_or(0)
+    }
+
+    pub fn set(&mut self, track: TrackId, balance: i64) {
+        match self.0.binary_search_by_key(&track, |&(held, _)| held) {
+            Ok(place) => self.0[place].1 = balance,
+            Err(place) => self.0.insert(place, (track, balance)),
+        }
+    }
+
+    /// Returns the new balance.
+    pub fn add(&mut self, track: TrackId, amount: i64) -> i64 {
+        let balance = self.of(track).saturating_add(amount);
+        self.set(track, balance);
+        balance
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (TrackId, i64)> {
+        self.0.iter().copied()
+    }
+
+    /// What `audience` would see of a ledger that holds only these entries.
+    pub fn after(postings: &[Posting], audience: Audience) -> Self {
+        let sum = |track| {
+            postings.iter().filter(|posting| posting.track == track).map(|posting| posting.amount).sum()
+        };
+        audience.tracks().map(|track| (track, sum(track))).collect()
+    }
+
+    /// The entries that start a ledger with these balances.
+    pub fn opening(&self, reason: &str) -> Vec<Posting> {
+        let held = self.iter().filter(|&(_, balance)| balance > 0);
+        held.map(|(track, balance)| Posting::new(track, balance, reason)).collect()
+    }
+}
+
+impl FromIterator<(TrackId, i64)> for Balances {
+    fn from_iter<I: IntoIterator<Item = (TrackId, i64)>>(balances: I) -> Self {
+        let mut all = Self::default();
+        for (track, balance) in balances {
+            all.set(track, balance);
+        }
+        all
+    }
+}
+
+impl Serialize for Balances {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Balances {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        std::collections::BTreeMap::<TrackId, i64>::deserialize(from).map(Self::from_iter)
+    }
+}
+
+/// A track that wears down from a maximum, as a sheet defines it: hit points, or stamina.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Track {
+    pub id: TrackId,
+    pub name: String,
+    pub most: i64,
+    /// Its balance in the ledger.
+    pub lost: i64,
+    /// The gravest first.
+    pub thresholds: Vec<Threshold>,
+}
+
+/// What becomes of a character once a track has this much left, or less.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Threshold {
+    pub at: i64,
+    pub health: Health,
+    /// The game's word for it, such as `dying`.
+    pub name: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Health {
+    #[default]
+    Able,
+    /// Alive, with nothing left. Most games still give such a character a roll or an action on their turn.
+    Down,
+    Dead,
+}
+
+impl Threshold {
+    pub fn dead(at: i64) -> Self {
+        Self { at, health: Health::Dead, name: "dead" }
+    }
+
+    pub fn down(at: i64, name: &'static str) -> Self {
+        Self { at, health: Health::Down, name }
+    }
+}
+
+impl Track {
+    pub fn damage(name: &str, most: i64, lost: i64, thresholds: impl IntoIterator<Item = Threshold>) -> Self {
+        Self {
+            id: TrackId::Damage,
+            name: name.into(),
+            most,
+            lost,
+            thresholds: thresholds.into_iter().collect(),
+        }
+    }
+
+    pub fn left(&self) -> i64 {
+        self.most - self.lost
+    }
+
+    pub fn reached(&self) -> Option<&Threshold> {
+        self.thresholds.iter().find(|threshold| self.left() <= threshold.at)
+    }
+
+    pub fn health(&self) -> Health {
+        self.reached().map_or(Health::Able, |threshold| threshold.health)
+    }
+
+    /// The track after a further loss. A negative one heals, up to the maximum.
+    pub fn losing(&self, points: i64) -> Self {
+        Self { lost: self.lost.saturating_add(points).clamp(0, limits::FIGURE), ..self.clone() }
+    }
+
+    /// `4 of 11`, or `-2 of 11, dying`.
+    pub fn show(&self) -> String {
+        let state = self.reached().map(|threshold| format!(", {}", threshold.name)).unwrap_or_default();
+        format!("{} of {}{state}", self.left(), self.most)
+    }
+
+    /// Its line on a sheet.
+    pub fn fact(&self) -> (&str, String) {
+        (&self.name, self.show())
+    }
+}
+
+/// What came of a blow, or of healing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Harm {
+    /// What armour took off the blow.
+    pub stopped: i64,
+    pub before: Track,
+    pub after: Track,
+    pub save: Option<ForcedSave>,
+}
+
+/// A test that a blow calls for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ForcedSave {
+    /// The rule's name, such as `Massive damage`.
+    pub cause: &'static str,
+    pub stat: &'static str,
+    pub difficulty: i64,
+    /// What a failure leaves of the track.
+    pub or_drop_to: i64,
 }
 
 /// Where a campaign's starting fate points go.
@@ -41,7 +259,7 @@ pub enum FateMode {
     None,
 }
 
-/// A character's balances as its owner knows them.
+/// What a character has to spend, as its owner knows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct OwnerBalances {
     pub xp: i64,
@@ -51,209 +269,17 @@ pub struct OwnerBalances {
     pub awards: i64,
 }
 
-impl OwnerBalances {
-    pub fn balance(&self, account: Account) -> i64 {
-        match account {
-            Account::Xp => self.xp,
-            Account::Money => self.money,
-            Account::Fate => self.fate,
-        }
-    }
-
-    /// The entries that start a ledger with these balances.
-    pub fn opening(&self, reason: &str) -> Vec<Posting> {
-        let accounts = [Account::Xp, Account::Money, Account::Fate].into_iter();
-        let postings = accounts.map(|account| Posting::new(account, self.balance(account), reason));
-        postings.filter(|posting| posting.amount > 0).collect()
-    }
-}
-
 /// A ledger entry that the rules call for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Posting {
-    pub account: Account,
+    pub track: TrackId,
     pub amount: i64,
     pub reason: String,
 }
 
 impl Posting {
-    pub fn new(account: Account, amount: i64, reason: impl Into<String>) -> Self {
-        Self { account, amount, reason: reason.into() }
-    }
-}
-
-/// A game's words for its accounts: the `[terms]` of its rules file.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Terms {
-    /// As it follows a number other than 1.
-    pub xp: String,
-    xp_singular: Option<String>,
-    /// One open point, in the singular.
-    pub fate: String,
-    fate_plural: Option<String>,
-    pub coins: Currency,
-    /// The unit that gear is weighed in.
-    pub weight: String,
-}
-
-impl Default for Terms {
-    fn default() -> Self {
-        let coin = Coin { one: "coin".into(), many: "coins".into(), worth: 1 };
-        Self {
-            xp: "XP".into(),
-            xp_singular: None,
-            fate: "fate point".into(),
-            fate_plural: None,
-            coins: Currency(vec![coin]),
-            weight: "kg".into(),
-        }
-    }
-}
-
-impl Terms {
-    /// `fate points`, `Bennies`: the file's own word, or else the regular English plural.
-    pub fn fate_plural(&self) -> String {
-        self.fate_plural.clone().unwrap_or_else(|| {
-            let one = &self.fate;
-            match one.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-                Some(stem) => format!("{stem}ies"),
-                None if ["s", "x", "z", "ch", "sh"].iter().any(|end| one.ends_with(end)) => {
-                    format!("{one}es")
-                }
-                None => format!("{one}s"),
-            }
-        })
-    }
-
-    /// The plural as a label or a heading: `Fate points`.
-    pub fn fate_label(&self) -> String {
-        text::capitalised(&self.fate_plural())
-    }
-
-    /// `100 XP`, `61 sestertii`, `2 fate points`.
-    pub fn amount(&self, account: Account, amount: i64) -> String {
-        let one = amount.unsigned_abs() == 1;
-        match account {
-            Account::Xp => {
-                format!("{amount} {}", self.xp_singular.as_ref().filter(|_| one).unwrap_or(&self.xp))
-            }
-            Account::Money => self.coins.show(amount),
-            Account::Fate if one => format!("{amount} {}", self.fate),
-            Account::Fate => format!("{amount} {}", self.fate_plural()),
-        }
-    }
-
-    /// Reads a balance, such as `1,500`, `150 XP` or `12 crowns`. An empty box is 0.
-    pub fn read(&self, account: Account, typed: &str) -> Result<i64, Refusal> {
-        match (account, typed.trim().to_lowercase()) {
-            (_, typed) if typed.is_empty() => Ok(0),
-            (Account::Xp, typed) => {
-                let mut words = [&self.xp].into_iter().chain(&self.xp_singular);
-                let digits =
-                    words.find_map(|word| typed.strip_suffix(&word.to_lowercase())).unwrap_or(&typed);
-                reading::number(&format!("The {}", self.xp), digits, 0..=limits::AMOUNT)
-            }
-            (Account::Fate, typed) => {
-                reading::number(&format!("The number of {}", self.fate_plural()), &typed, 0..=limits::FIGURE)
-            }
-            (Account::Money, typed) => match self.coins.read(&typed)? {
-                ..0 => refuse!("A debt can't be entered. Write 0, and note it in the background."),
-                money => Ok(money),
-            },
-        }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Coin {
-    pub one: String,
-    pub many: String,
-    /// In the smallest coin.
-    pub worth: i64,
-}
-
-/// Coins from the largest, in which bare amounts are read, down to one worth 1.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Vec<Coin>")]
-pub struct Currency(Vec<Coin>);
-
-impl TryFrom<Vec<Coin>> for Currency {
-    type Error = &'static str;
-
-    fn try_from(coins: Vec<Coin>) -> Result<Self, Self::Error> {
-        let ordered = coins.is_sorted_by(|larger, smaller| larger.worth > smaller.worth);
-        let whole = coins.last().is_some_and(|smallest| smallest.worth == 1);
-        (ordered && whole).then_some(Self(coins)).ok_or("list the coins from the largest down to one worth 1")
-    }
-}
-
-impl Currency {
-    /// The worth of the largest coin.
-    pub fn unit(&self) -> i64 {
-        self.0.first().map_or(1, |coin| coin.worth)
-    }
-
-    /// `61 sestertii 5 denarii`.
-    pub fn show(&self, amount: i64) -> String {
-        let mut left = amount.unsigned_abs();
-        let counts = self.0.iter().enumerate().filter_map(|(index, coin)| {
-            let worth = coin.worth.unsigned_abs();
-            let count = left / worth;
-            left %= worth;
-            let name = if count == 1 { &coin.one } else { &coin.many };
-            (count > 0 || (amount == 0 && index == 0)).then(|| format!("{count} {name}"))
-        });
-        format!("{}{}", if amount < 0 { "-" } else { "" }, join(counts, " "))
-    }
-
-    /// Reads `12`, `12.50`, `-3`, `12s 50d` or `1,200 sestertii and 5 denarii`.
-    pub fn read(&self, typed: &str) -> Result<i64, Refusal> {
-        let typed = typed.trim().to_lowercase();
-        let unsigned = typed.trim_start_matches(['-', '−', '–']);
-        let mut rest = unsigned.trim_start_matches('+').trim_start();
-        let numeric = |c: char| c.is_ascii_digit() || matches!(c, '.' | ',');
-        let mut total = 0_i64;
-        let mut first = true;
-        while first || !rest.is_empty() {
-            let (number, after) = rest.split_at(rest.find(|c| !numeric(c)).unwrap_or(rest.len()));
-            let (word, after) =
-                after.split_at(after.find(|c: char| c.is_ascii_digit()).unwrap_or(after.len()));
-            let word = word.trim().trim_end_matches(" and").trim_end_matches([',', '.']);
-            // A second bare number could be either coin, or the rest of "1 200".
-            let named = !word.is_empty() || (first && after.is_empty());
-            let coin = self.coin(word).filter(|_| named).ok_or_else(|| self.unreadable())?;
-            total = total.saturating_add(self.worth_of(number, coin)?);
-            (rest, first) = (after, false);
-        }
-        if total > limits::AMOUNT {
-            refuse!("One entry can be at most {}.", self.show(limits::AMOUNT));
-        }
-        Ok(if unsigned.len() < typed.len() { -total } else { total })
-    }
-
-    fn coin(&self, word: &str) -> Option<&Coin> {
-        let named = |name: &String| name.to_lowercase().starts_with(word);
-        self.0.iter().find(|coin| named(&coin.one) || named(&coin.many))
-    }
-
-    fn worth_of(&self, number: &str, coin: &Coin) -> Result<i64, Refusal> {
-        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        if whole.split(',').skip(1).any(|group| group.len() != 3) {
-            refuse!("A comma in {number} is unclear. Write decimals with a point, such as 12.50.");
-        }
-        let digits = format!("{}{fraction}", whole.replace(',', ""));
-        let scaled = digits.parse::<i64>().map_err(|_| self.unreadable())?.saturating_mul(coin.worth);
-        let scale = u32::try_from(fraction.len()).ok().and_then(|places| 10_i64.checked_pow(places));
-        // Three places read as thousands in much of the world.
-        let exact = scale.filter(|scale| scaled % scale == 0 && fraction.len() != 3);
-        exact.map(|scale| scaled / scale).ok_or_else(|| refusal!("{number} is not a whole number of coins."))
-    }
-
-    fn unreadable(&self) -> Refusal {
-        let example = self.0.iter().map(|coin| coin.worth).sum::<i64>().saturating_mul(5);
-        refusal!("That isn't an amount of money. Write a number, or coins such as {}.", self.show(example))
+    pub fn new(track: TrackId, amount: i64, reason: impl Into<String>) -> Self {
+        Self { track, amount, reason: reason.into() }
     }
 }
 
@@ -261,56 +287,18 @@ impl Currency {
 mod tests {
     use super::*;
 
-    fn imperial() -> Currency {
-        let coin = |one: &str, many: &str, worth| Coin { one: one.into(), many: many.into(), worth };
-        Currency(vec![coin("sestertius", "sestertii", 100), coin("denarius", "denarii", 1)])
+    #[test]
+    fn the_gravest_threshold_reached_names_the_state() {
+        let track = Track::damage("Wounds", 9, 0, [Threshold::dead(-10), Threshold::down(0, "down")]);
+        let shown = [-3, 8, 9, 19].map(|points| track.losing(points).show());
+        assert_eq!(shown, ["9 of 9", "1 of 9", "0 of 9, down", "-10 of 9, dead"]);
     }
 
     #[test]
-    fn a_term_has_its_regular_plural_unless_the_file_gives_one() {
-        for (file, account, one, three) in [
-            ("fate = 'Benny'", Account::Fate, "1 Benny", "3 Bennies"),
-            ("fate = 'ploy'", Account::Fate, "1 ploy", "3 ploys"),
-            ("fate = 'wish'", Account::Fate, "1 wish", "3 wishes"),
-            (
-                "fate = 'twist of fate'\nfate_plural = 'twists of fate'",
-                Account::Fate,
-                "1 twist of fate",
-                "3 twists of fate",
-            ),
-            ("xp = 'marks'\nxp_singular = 'mark'", Account::Xp, "1 mark", "3 marks"),
-        ] {
-            let terms: Terms = toml::from_str(file).unwrap();
-            assert_eq!([1, 3].map(|amount| terms.amount(account, amount)), [one, three]);
-        }
-    }
-
-    #[test]
-    fn money_reads_as_people_type_it() {
-        for (typed, amount) in [
-            ("12", 1200),
-            ("12.5", 1250),
-            ("+.05", 5),
-            ("-3", -300),
-            ("12s 50d", 1250),
-            ("1,200 Sestertii and 1 denarius", 120_001),
-            ("2 sestertii, 5 denarii", 205),
-            ("40d", 40),
-        ] {
-            assert_eq!(imperial().read(typed), Ok(amount), "{typed}");
-        }
-    }
-
-    #[test]
-    fn unclear_money_is_refused() {
-        for typed in ["", "s", "12,5", "1.200", "1 200", "0.5d", "3 gold", "1.2.3", "99999999999", "12s 5"] {
-            assert!(imperial().read(typed).is_err(), "{typed}");
-        }
-    }
-
-    #[test]
-    fn money_shows_in_its_coins() {
-        let shown = [0, 1, 100, -6105].map(|amount| imperial().show(amount));
-        assert_eq!(shown, ["0 sestertii", "1 denarius", "1 sestertius", "-61 sestertii 5 denarii"]);
+    fn an_audience_has_no_balance_of_a_track_above_it() {
+        let postings = TrackId::ALL.map(|track| Posting::new(track, 2, ""));
+        let seen = |audience| TrackId::ALL.map(|track| Balances::after(&postings, audience).get(track));
+        assert_eq!(seen(Audience::Table), [None, None, Some(2), None, Some(2)]);
+        assert_eq!(seen(Audience::Owner), [Some(2), Some(2), Some(2), None, Some(2)]);
     }
 }

@@ -12,7 +12,7 @@ use super::{Ask, PickOption, Seat, Shape, Step, StepAnswer, Stop, Token, Transcr
 use crate::dice::Dice;
 use crate::refusal::{refusal, refuse};
 use crate::rules::search::Search;
-use crate::rules::{Account, OwnerBalances, Posting, Terms};
+use crate::rules::{OwnerBalances, Posting, Terms, TrackId};
 use crate::text;
 
 /// The answer that ends a procedure with nothing spent.
@@ -166,13 +166,13 @@ impl Transcript<'_> {
 
     /// Has the player confirm a price in XP, and returns the entry that pays it.
     pub fn pay(&mut self, price: i64, what: &str, balances: &OwnerBalances, terms: &Terms) -> Step<Posting> {
-        let (cost, held) = (terms.amount(Account::Xp, price), terms.amount(Account::Xp, balances.xp));
+        let (cost, held) = (terms.amount(TrackId::Xp, price), terms.amount(TrackId::Xp, balances.xp));
         if balances.xp < price {
             refuse!("{what} costs {cost}, and the character has {held}.");
         }
         let ask = Ask::new("pay", what).help(format!("This costs {cost} of the character's {held}."));
         match self.choose(&ask.suggest("Buy").unlogged(), ["Buy", NOT_NOW])? {
-            "Buy" => Ok(Posting::new(Account::Xp, -price, what)),
+            "Buy" => Ok(Posting::new(TrackId::Xp, -price, what)),
             _ => Err(Stop::Declined(Seat::Player)),
         }
     }

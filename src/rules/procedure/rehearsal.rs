@@ -9,8 +9,13 @@ use super::{
     Turn, any_of, run,
 };
 use crate::dice::{Dice, Fair, Scripted};
+use crate::refusal::Refusal;
 use crate::rules::file::{Report, RulesFile};
-use crate::rules::{Created, FateMode, Game, Method, Options, Start, System};
+use crate::rules::{
+    Balances, Created, FateMode, Game, Gear, Health, Initiative, Method, Options, SavedSheet, Sheet,
+    SheetContext, Start, System, TestResult,
+};
+use crate::views;
 
 /// A script's word for the default button.
 pub const DEFAULT: &str = "<default>";
@@ -152,4 +157,46 @@ fn any_answer(question: &Question, whim: &mut dyn Dice) -> StepAnswer {
             any_of(whim, &answers).unwrap().clone()
         }
     }
+}
+
+impl dyn Sheet + '_ {
+    /// Edits the property with this label, as a member does.
+    pub fn set(&mut self, label: &str, typed: &str) -> Result<(), Refusal> {
+        let property = self.properties().into_iter().find(|property| property.label == label);
+        self.edit(&property.map_or_else(|| label.into(), |property| property.key), typed)
+    }
+}
+
+/// A result in the words that the table reads.
+impl TestResult {
+    pub fn working(&self) -> String {
+        views::check::working(self)
+    }
+
+    pub fn verdict(&self) -> String {
+        views::check::verdict(self)
+    }
+}
+
+impl Initiative {
+    pub fn working(&self) -> String {
+        views::check::initiative(self)
+    }
+}
+
+/// Deals one blow after another, each with whether it ignores armour, keeping the damage as the ledger would.
+pub fn blows(
+    game: &dyn Game,
+    saved: &SavedSheet,
+    gear: &Gear,
+    blows: &[(i64, bool)],
+) -> Vec<(String, Health)> {
+    let (options, mut tracks) = (Options::default(), Balances::default());
+    let deal = |&(damage, past_armour): &(i64, bool)| {
+        let context = SheetContext { options: &options, gear, tracks: &tracks };
+        let harm = game.load(saved, context).unwrap().harm(damage, past_armour).unwrap();
+        tracks.set(harm.after.id, harm.after.lost);
+        (views::character::harm_summary(&harm), harm.after.health())
+    };
+    blows.iter().map(deal).collect()
 }

@@ -22,11 +22,10 @@ use super::changes::{ChangeKind, NewEntry, Told};
 use super::characters::{Origin, Profile, Status};
 use super::drafts::Plan;
 use super::inbox_items::InboxKind;
-use super::ledger::Pool;
 use super::rolls::{Recipe, Visibility};
 use super::takeovers::Takeover;
 use crate::ids::{ChangeNumber, CharacterId, MemberId, RequestId, RulesId};
-use crate::rules::{FateMode, Gear, SavedSheet};
+use crate::rules::{Balances, FateMode, Gear, SavedSheet};
 use crate::time::Time;
 
 /// The version of the campaign files that this release writes.
@@ -41,7 +40,8 @@ pub struct Archive<'a> {
     pub characters: Rows<'a, CharacterRecord>,
     pub changes: Rows<'a, ChangeRecord>,
     pub drafts: Rows<'a, DraftRecord>,
-    pub petitions: Rows<'a, InboxRecord>,
+    #[serde(rename = "petitions")]
+    pub inbox: Rows<'a, InboxRecord>,
     pub takeovers: Vec<Takeover>,
     pub rolls: Rows<'a, RollRecord>,
     pub rules: Rows<'a, RulesRecord>,
@@ -82,35 +82,12 @@ pub struct CharacterRecord {
     pub attempt: u32,
     pub awards: i64,
     /// For whoever reads the file. The entries are what counts.
-    pub balances: Option<Totals>,
+    pub balances: Option<Balances>,
     pub sheet: SavedSheet,
     pub gear: Gear,
     pub profile: Profile,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub portrait: Option<Jpeg>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Totals {
-    pub xp: i64,
-    pub money: i64,
-    pub fate: i64,
-    pub secret_fate: i64,
-}
-
-impl Totals {
-    /// Returns the account's new balance.
-    pub fn post(&mut self, entry: &NewEntry) -> i64 {
-        let balance = match entry.pool {
-            Pool::Xp => &mut self.xp,
-            Pool::Money => &mut self.money,
-            Pool::Fate => &mut self.fate,
-            Pool::SecretFate => &mut self.secret_fate,
-        };
-        *balance = balance.saturating_add(entry.amount);
-        *balance
-    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -162,7 +139,8 @@ pub struct DraftRecord {
 pub struct InboxRecord {
     pub member: MemberId,
     pub at: Time,
-    pub matter: InboxKind,
+    #[serde(rename = "matter")]
+    pub kind: InboxKind,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

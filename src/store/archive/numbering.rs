@@ -97,8 +97,8 @@ impl Ids {
         self.rules(&mut draft.rules)
     }
 
-    pub fn petition(&self, petition: &mut InboxRecord, rolls: &Renaming) -> Result<(), Refusal> {
-        match &mut petition.matter {
+    pub fn inbox_item(&self, item: &mut InboxRecord, rolls: &Renaming) -> Result<(), Refusal> {
+        match &mut item.kind {
             InboxKind::Fate { character, .. } | InboxKind::Gear { character, .. } => {
                 self.character(character)
             }

@@ -7,19 +7,19 @@ use rusqlite::Row;
 
 use super::{
     Archive, ChangeRecord, CharacterRecord, DraftRecord, EditRecord, FORMAT, Header, Ids, InboxRecord, Jpeg,
-    MemberRecord, Renaming, RollRecord, RulesRecord, Totals,
+    MemberRecord, Renaming, RollRecord, RulesRecord,
 };
 use crate::ids::{CampaignId, CharacterId, MemberId, RequestId, RulesId};
 use crate::limits;
 use crate::refusal::Refusal;
+use crate::rules::Audience;
 use crate::store::access::Gm;
 use crate::store::changes::entries_of;
 use crate::store::db::{Count, Json, json};
 use crate::store::inbox_items::InboxKind;
-use crate::store::ledger::{Pool, last_balance};
 use crate::store::rolls::{Drawn, Room, Visibility};
 use crate::store::takeovers::{self, TakeoverState};
-use crate::store::{Db, Error, Result, Rows};
+use crate::store::{Db, Error, Result, Rows, ledger};
 use crate::time::Time;
 
 /// How much of a campaign goes into its file.
@@ -92,7 +92,7 @@ impl<'a> Exporter<'a> {
             }),
             changes: self.changes(),
             drafts: Rows::of(&self.drafts, |&id| self.draft(id)),
-            petitions: self.petitions(with_rolls),
+            inbox: self.inbox(with_rolls),
             takeovers,
             rolls: Rows::of(rolls, |&id| self.roll(id)),
             rules: Rows::of(&self.rules, |&id| self.rules(id)),
@@ -128,13 +128,7 @@ impl<'a> Exporter<'a> {
         let sql =
             "SELECT id, name, owner, status, summary, origin, attempt, awards, sheet, gear, profile, jpeg
                    FROM characters LEFT JOIN portraits ON character = id AND ? WHERE id = ?";
-        let balance = |pool| last_balance(self.db, id, pool);
-        let balances = Some(Totals {
-            xp: balance(Pool::Xp)?,
-            money: balance(Pool::Money)?,
-            fate: balance(Pool::Fate)?,
-            secret_fate: balance(Pool::SecretFate)?,
-        });
+        let balances = Some(ledger::seen_by(self.db, id, Audience::Gm)?);
         let character = CharacterRecord { balances, ..self.db.only(sql, (with_portrait, id), character)? };
         renamed(character, |character| self.ids.character(&mut character.id))
     }
@@ -156,18 +150,18 @@ impl<'a> Exporter<'a> {
         renamed(DraftRecord { owner, rules, asked_gm, waiting, plan, steps }, |draft| self.ids.draft(draft))
     }
 
-    fn petitions(&self, with_rolls: bool) -> Rows<'_, InboxRecord> {
+    fn inbox(&self, with_rolls: bool) -> Rows<'_, InboxRecord> {
         // The sorter gets only the ids, since a request can hold a whole character.
-        let sql = "SELECT member, at, matter FROM petitions
-                   WHERE id IN (SELECT id FROM petitions WHERE campaign = ?) ORDER BY id";
+        let sql = "SELECT member, at, request FROM inbox_items
+                   WHERE id IN (SELECT id FROM inbox_items WHERE campaign = ?) ORDER BY id";
         Rows::new(move |sink| {
             self.db.each(sql, [self.gm.campaign.id], |row| {
-                let (member, at, Json(matter)) = row.try_into()?;
-                if matches!(matter, InboxKind::Roll(id) if !with_rolls || self.roll_ids.get(id.0).is_err()) {
+                let (member, at, Json(kind)) = row.try_into()?;
+                if matches!(kind, InboxKind::Roll(id) if !with_rolls || self.roll_ids.get(id.0).is_err()) {
                     return Ok(());
                 }
-                sink(renamed(InboxRecord { member, at, matter }, |one| {
-                    self.ids.petition(one, &self.roll_ids)
+                sink(renamed(InboxRecord { member, at, kind }, |one| {
+                    self.ids.inbox_item(one, &self.roll_ids)
                 })?)
             })
         })

@@ -7,6 +7,7 @@ use super::{
     RulesRecord,
 };
 use crate::ids::{CampaignId, ChannelId, RequestId};
+use crate::rules::Balances;
 use crate::store::changes::{self, ChangeHeader, NewEntry, Recording};
 use crate::store::characters::{self, CharacterSummary};
 use crate::store::inbox_items::InboxKind;
@@ -27,14 +28,14 @@ pub enum Piece {
     Member(MemberRecord),
     Character(CharacterRecord),
     /// The numbers have no gaps, so a change gets its own again.
-    Heading(ChangeHeader),
+    Header(ChangeHeader),
     /// Of the last heading.
     Entry(NewEntry),
     /// Of the last heading.
     Edit(EditRecord),
     Roll(RollRecord),
     Draft(RequestId, DraftRecord),
-    Petition(InboxRecord),
+    Inbox(InboxRecord),
     Takeover(Takeover),
 }
 
@@ -65,7 +66,7 @@ impl ChangeRecord {
     /// One change can be more than a transaction should write.
     pub fn into_pieces(self) -> impl Iterator<Item = Piece> {
         let Self { kind, author, approver, at, told, reverses, summary, entries, edits, .. } = self;
-        std::iter::once(Piece::Heading(ChangeHeader { kind, author, approver, at, told, reverses, summary }))
+        std::iter::once(Piece::Header(ChangeHeader { kind, author, approver, at, told, reverses, summary }))
             .chain(entries.into_iter().map(Piece::Entry))
             .chain(edits.into_iter().map(Piece::Edit))
     }
@@ -79,16 +80,16 @@ impl Piece {
             Self::Character(one) => {
                 8 + weight(one.sheet.json().len() + one.portrait.as_ref().map_or(0, |jpeg| jpeg.0.len()))
             }
-            Self::Heading(_) | Self::Entry(_) => 1,
+            Self::Header(_) | Self::Entry(_) => 1,
             Self::Edit(edit) => {
                 weight(edit.before.iter().chain(&edit.after).map(|side| side.get().len()).sum())
             }
             Self::Roll(roll) => 1 + weight(roll.text.len()),
             Self::Draft(_, draft) => 4 + weight(draft.steps.get().len()),
-            Self::Petition(InboxRecord { matter: InboxKind::Import(imported), .. }) => {
+            Self::Inbox(InboxRecord { kind: InboxKind::Import(imported), .. }) => {
                 8 + weight(imported.sheet.json().len())
             }
-            Self::Member(_) | Self::Petition(_) | Self::Takeover(_) => 2,
+            Self::Member(_) | Self::Inbox(_) | Self::Takeover(_) => 2,
         }
     }
 
@@ -112,9 +113,7 @@ impl Piece {
                 db.run(sql, (campaign, id, started, active)).map(drop)
             }
             Self::Character(one) => character(db, campaign, one),
-            Self::Heading(header) => {
-                Recording::begin(db, campaign, &header).map(|new| *recording = Some(new))
-            }
+            Self::Header(header) => Recording::begin(db, campaign, &header).map(|new| *recording = Some(new)),
             Self::Entry(entry) => last_change()?.post(&entry),
             Self::Edit(EditRecord { character, part, before, after }) => {
                 let [before, after] = [before, after].map(|side| side.as_deref().map(RawValue::to_string));
@@ -137,8 +136,8 @@ impl Piece {
                 };
                 drafts::save(db, campaign, &draft)
             }
-            Self::Petition(InboxRecord { member, at, matter }) => {
-                inbox_items::insert(db, campaign, member, at, &matter)
+            Self::Inbox(InboxRecord { member, at, kind }) => {
+                inbox_items::insert(db, campaign, member, at, &kind)
             }
             Self::Takeover(claim) => takeovers::insert(db, campaign, claim),
         }
@@ -161,7 +160,8 @@ fn character(db: &Db, campaign: CampaignId, archived: CharacterRecord) -> Result
         ..
     } = archived;
     let listed = CharacterSummary { id, owner, name, status, summary };
-    let character = characters::Character { listed, origin, attempt, sheet, gear, profile };
+    let character =
+        characters::Character { listed, origin, attempt, sheet, gear, profile, tracks: Balances::default() };
     characters::insert(db, campaign, &character)?;
     // What a member's erasure left has no key, and so comes first in a list.
     let sql = "UPDATE characters SET awards = ?, key = iif(status = 'erased' AND sheet = '{}', '', key) WHERE id = ?";
@@ -200,7 +200,7 @@ fn roll(campaign: CampaignId, roll: RollRecord) -> rolls::Roll {
         luck,
         recipe,
         summary,
-        text,
+        text: rolls::stored_markdown(text),
         brief,
     }
 }

@@ -32,6 +32,11 @@ const ERASURE: &[Sweep] = &[
         apply: "UPDATE changes SET summary = '' WHERE id = ? AND campaign = ?",
     },
     Sweep {
+        find: "SELECT changes.id, campaign FROM entries CROSS JOIN changes ON changes.id = change
+               WHERE character IN ever_theirs AND track = 'damage' AND summary <> '' AND (+character IN theirs OR author = ?1)",
+        apply: "UPDATE changes SET summary = '' WHERE id = ? AND campaign = ?",
+    },
+    Sweep {
         find: "SELECT edits.rowid, character FROM edits CROSS JOIN changes ON id = change WHERE character IN ever_theirs
                AND (+character IN theirs OR author = ?1 AND (part = 'name' OR part LIKE 'profile.%'))",
         apply: "DELETE FROM edits WHERE rowid = ? AND character = ?",
@@ -78,8 +83,8 @@ const ERASURE: &[Sweep] = &[
                 summary = '', sheet = '{}', gear = '[]', profile = '{}' WHERE id = ? AND owner = ?",
     },
     Sweep {
-        find: "SELECT id, member FROM petitions WHERE member = ?1",
-        apply: "DELETE FROM petitions WHERE id = ? AND member = ?",
+        find: "SELECT id, member FROM inbox_items WHERE member = ?1",
+        apply: "DELETE FROM inbox_items WHERE id = ? AND member = ?",
     },
     Sweep {
         find: "SELECT id, author FROM panels WHERE author = ?1 AND kind IN ('fight', 'call')",

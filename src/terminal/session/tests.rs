@@ -14,7 +14,7 @@ impl Table {
     fn new() -> Self {
         let setup = Setup {
             database: Location::Memory,
-            chance: DiceSource::seeded(1),
+            dice: DiceSource::seeded(1),
             clock: Clock::system(),
             quota: crate::store::Quota::NONE,
         };

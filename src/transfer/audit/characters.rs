@@ -53,7 +53,7 @@ impl Roster {
 
 /// Whether a sheet opens depends on neither the settings nor the gear.
 pub fn opens(game: &dyn Game, sheet: &SavedSheet) -> Result<(), Refusal> {
-    game.open(sheet, SheetContext { options: &Options::default(), gear: &Gear::default() }).map(drop)
+    game.load(sheet, SheetContext::new(&Options::default(), &Gear::default())).map(drop)
 }
 
 fn character(game: &dyn Game, character: &mut CharacterRecord) -> Result<(), Refusal> {

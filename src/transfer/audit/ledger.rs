@@ -9,15 +9,16 @@ use crate::ids::CharacterId;
 use crate::limits;
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refuse};
-use crate::store::archive::{ChangeRecord, CharacterRecord, Totals};
+use crate::rules::{Balances, TrackId};
+use crate::store::archive::{ChangeRecord, CharacterRecord};
 use crate::store::changes::ChangeKind;
 use crate::transfer::guard;
 
 #[derive(Default)]
 pub struct Ledger {
-    totals: HashMap<CharacterId, Totals>,
+    totals: HashMap<CharacterId, Balances>,
     /// The balances that the file gives for a character, with its name.
-    claims: Vec<(CharacterId, String, Totals)>,
+    claims: Vec<(CharacterId, String, Balances)>,
     /// For each change that still stands, the fingerprint of what would undo it.
     undoable: Vec<Option<NonZeroU64>>,
     /// Its key is random, so no file can be made to collide.
@@ -26,7 +27,9 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn note_claim(&mut self, character: &CharacterRecord) {
-        self.claims.extend(character.balances.map(|claimed| (character.id, character.name.clone(), claimed)));
+        self.claims.extend(
+            character.balances.clone().map(|claimed| (character.id, character.name.clone(), claimed)),
+        );
     }
 
     pub fn add(&mut self, change: &mut ChangeRecord) -> Result<(), Refusal> {
@@ -54,16 +57,18 @@ impl Ledger {
     }
 
     fn fingerprint(&self, change: &ChangeRecord, is_undo: bool, sign: i64) -> NonZeroU64 {
-        let entries = change.entries.iter();
+        // Format 1 undid a wounded NPC's import without touching its wounds.
+        let entries = change.entries.iter().filter(|entry| entry.track != TrackId::Damage);
         let mut amounts: Vec<_> =
-            entries.map(|entry| (entry.character, entry.pool as u8, sign * entry.amount)).collect();
+            entries.map(|entry| (entry.character, entry.track as u8, sign * entry.amount)).collect();
         amounts.sort_unstable();
         NonZeroU64::MIN | self.hasher.hash_one((is_undo, amounts))
     }
 
     pub fn close(self) -> Result<(), Refusal> {
         for (id, name, claimed) in self.claims {
-            if claimed != self.totals.get(&id).copied().unwrap_or_default() {
+            let sums = self.totals.get(&id).unwrap_or(Balances::NONE);
+            if TrackId::ALL.into_iter().any(|track| claimed.of(track) != sums.of(track)) {
                 let problem =
                     Refusal("In that file, their balances are not the sums of their entries.".into());
                 return Err(within(name)(problem));
@@ -73,7 +78,7 @@ impl Ledger {
     }
 }
 
-fn post(change: &mut ChangeRecord, totals: &mut HashMap<CharacterId, Totals>) -> Result<(), Refusal> {
+fn post(change: &mut ChangeRecord, totals: &mut HashMap<CharacterId, Balances>) -> Result<(), Refusal> {
     guard::count(
         "entries and edits in one change",
         change.entries.len() + change.edits.len(),
@@ -84,8 +89,8 @@ fn post(change: &mut ChangeRecord, totals: &mut HashMap<CharacterId, Totals>) ->
         if !(-limits::AMOUNT..=limits::AMOUNT).contains(&entry.amount) {
             refuse!("One entry can be at most {} either way.", limits::AMOUNT);
         }
-        if totals.entry(entry.character).or_default().post(entry) < 0 {
-            refuse!("It takes a balance of {} below zero.", <&str>::from(entry.pool));
+        if totals.entry(entry.character).or_default().add(entry.track, entry.amount) < 0 {
+            refuse!("It takes a balance of {} below zero.", <&str>::from(entry.track));
         }
         guard::record(&mut entry.reason, limits::REASON);
     }

@@ -23,6 +23,7 @@ use crate::store::archive::{
 use crate::store::characters::Status;
 use crate::store::format_1;
 use crate::store::format_1::FileUpgrade;
+use crate::store::inbox_items::InboxKind;
 use crate::store::takeovers::{Takeover, TakeoverState};
 use crate::views::export::ImportCounts;
 use crate::{limits, text};
@@ -107,7 +108,7 @@ impl<'a> Audit<'a> {
         self.changes(accept)?;
         let rolls = self.rolls(accept)?;
         self.drafts(accept)?;
-        self.petitions(&*game, &rolls, accept)?;
+        self.inbox(&*game, &rolls, accept)?;
         self.takeovers(accept)?;
         self.document.each("members", |_, mut member: MemberRecord| {
             self.ids.member(&mut member)?;
@@ -169,11 +170,11 @@ impl<'a> Audit<'a> {
     fn changes(&mut self, accept: Accept) -> Result<()> {
         if let Some(upgrade) = &mut self.upgrade {
             self.document.each("changes", |_, change| {
-                Ok(guard::count("changes of owner", upgrade.note_handovers(&change), most::LIST)?)
+                Ok(guard::count("changes of owner", upgrade.survey(&change), most::LIST)?)
             })?;
         }
         self.document.each("changes", |_, mut change: ChangeRecord| {
-            if let Some(upgrade) = &self.upgrade {
+            if let Some(upgrade) = &mut self.upgrade {
                 upgrade.change(&mut change);
             }
             self.ids.change(&mut change)?;
@@ -225,13 +226,16 @@ impl<'a> Audit<'a> {
         })
     }
 
-    fn petitions(&mut self, game: &dyn Game, rolls: &Renaming, accept: Accept) -> Result<()> {
-        self.document.each("petitions", |place, mut petition: InboxRecord| {
-            self.ids.petition(&mut petition, rolls)?;
-            self.members.name(petition.member)?;
-            pending::petition(game, &mut petition)
+    fn inbox(&mut self, game: &dyn Game, rolls: &Renaming, accept: Accept) -> Result<()> {
+        self.document.each("petitions", |place, mut item: InboxRecord| {
+            if let (Some(_), InboxKind::Import(character)) = (&self.upgrade, &mut item.kind) {
+                format_1::damage::imported(character);
+            }
+            self.ids.inbox_item(&mut item, rolls)?;
+            self.members.name(item.member)?;
+            pending::inbox_item(game, &mut item)
                 .map_err(within(format_args!("Request {place} in the inbox")))?;
-            accept(Piece::Petition(petition))
+            accept(Piece::Inbox(item))
         })
     }
 

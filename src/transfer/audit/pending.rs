@@ -28,8 +28,8 @@ pub fn draft(draft: &mut DraftRecord) -> Result<(), Refusal> {
     guard::typed::<Steps>(&draft.steps).map(drop)
 }
 
-pub fn petition(game: &dyn Game, petition: &mut InboxRecord) -> Result<(), Refusal> {
-    match &mut petition.matter {
+pub fn inbox_item(game: &dyn Game, record: &mut InboxRecord) -> Result<(), Refusal> {
+    match &mut record.kind {
         InboxKind::Payment { from, to, amount, .. }
             if from == to || !(1..=limits::AMOUNT).contains(amount) =>
         {

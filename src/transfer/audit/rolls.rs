@@ -102,7 +102,7 @@ mod tests {
         ] {
             let outcome =
                 Throw::parse(typed, &NoNames).unwrap().roll(&mut Fair::seeded(1, 0)).unwrap().markdown(1_700);
-            assert_eq!(tame(&outcome), outcome);
+            assert_eq!(tame(&outcome), *outcome);
         }
     }
 

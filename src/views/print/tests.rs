@@ -46,7 +46,7 @@ fn rolled(game: &dyn Game, seed: u64) -> Printable {
     let options = Options::default();
     let start = Start { method: Method::Rolled, options: &options, fate: FateMode::Open };
     let (created, _) = quick(seed, |t| game.create(t, &start));
-    let open = game.open(&created.sheet, SheetContext { options: &options, gear: &created.gear }).unwrap();
+    let open = game.load(&created.sheet, SheetContext::new(&options, &created.gear)).unwrap();
     let sections = [open.layout(), vec![Section::list("Gear", created.gear.items())]].concat();
     Printable { subtitle: open.summary(), ..sheet("Ésa Thornward", sections) }
 }

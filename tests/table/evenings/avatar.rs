@@ -49,7 +49,7 @@ fn an_evening_of_avatar() {
 
     evening.scene("Rolls and tests");
     evening.rolls(&["1d20+STR", "1d20+archer", "1d20+weapon_smith", "1d6+Actions"]);
-    evening.check("Archer difficulty:25", &[12]).says("Archer 15 + 1d20 (12) = 27").says("Success by 2");
+    evening.check("Archer difficulty:25", &[12]).says("Archer 15 + d20 (12) = 27").says("Success by 2");
     evening.checks(&[
         ("STR", &[8]),
         ("STR difficulty:20", &[8]),

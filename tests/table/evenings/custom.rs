@@ -35,7 +35,7 @@ fn an_evening_of_salt_and_sail() {
 
     evening.scene("Rolls and tests");
     evening.rolls(&["1d20+Muscle", "1d20+Guard", "1d6+rowing"]);
-    evening.check("Muscle", &[12]).says("Muscle (2) = 14 against 12").says("Success by 2");
+    evening.check("Muscle", &[12]).says("2 Muscle = 14 against 12").says("Success by 2");
     evening.check("Muscle difficulty:30", &[20]).says("Critical success");
     evening.check("Muscle difficulty:2", &[1]).says("Fumble");
     evening.gm("/gm fate award character:Anya pool:open");

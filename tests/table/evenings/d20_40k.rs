@@ -109,20 +109,20 @@ fn an_evening_of_d20_40k() {
     evening.checks_all_round("Spot", &[11]);
 
     evening.scene("Wounds");
-    evening.ann("/damage amount:5").says("Takes 0 (5 less 5 damage reduction). Hit points: 22");
-    evening.ann("/damage amount:10").says("Takes 3 (10 less 7 damage reduction). Hit points: 19");
-    evening.ann("/damage amount:13 ignore_armour:true").says("Hit points: 6").says("Massive damage");
-    evening.ann("/damage amount:6 ignore_armour:true").says("Hit points: 0 of 22, disabled.");
-    evening.ann("/damage amount:9 ignore_armour:true").says("Hit points: -9 of 22, dying.");
+    evening.ann("/damage amount:5").says("Armour stops 5. Hit points 22 → 22");
+    evening.ann("/damage amount:10").says("Armour stops 7. Hit points 22 → 19");
+    evening.ann("/damage amount:13 ignore_armour:true").says("→ 6").says("Massive damage");
+    evening.ann("/damage amount:6 ignore_armour:true").says("→ 0 of 22, disabled.");
+    evening.ann("/damage amount:9 ignore_armour:true").says("→ -9 of 22, dying.");
     evening.ann("/sheet show:true");
     evening.gm("/gm party");
-    evening.ann("/damage amount:1 ignore_armour:true").says("Hit points: -10 of 22, dead.");
+    evening.ann("/damage amount:1 ignore_armour:true").says("→ -10 of 22, dead.");
     evening.refused("ann", "/heal amount:1");
     evening.undo();
-    evening.ann("/heal amount:12").says("Heals 12. Hit points: 3");
-    evening.ann("/heal amount:99").says("Heals 19. Hit points: 22");
-    evening.ann("/heal amount:1").says("Heals 0.");
-    evening.ann("/damage amount:12 ignore_armour:true").says("Hit points: 10").omits("Massive");
+    evening.ann("/heal amount:12").says("→ 3 of 22");
+    evening.ann("/heal amount:99").says("→ 22 of 22");
+    evening.ann("/heal amount:1").says("22 → 22");
+    evening.ann("/damage amount:12 ignore_armour:true").says("→ 10").omits("Massive");
     evening.stray_blows();
 
     evening.rewards(2000, Some("Knife"));
@@ -136,13 +136,13 @@ fn an_evening_of_d20_40k() {
     evening.ann("/sheet").says("**Hit points:** 17 of 29");
     evening.refused("gm", "/gm xp character:Anya amount:-2000");
     evening.sets(&[("CON", "+2")]);
-    evening.ann("/heal amount:1").says("Hit points: 21 of 32.");
+    evening.ann("/heal amount:1").says("→ 21 of 32.");
 
     evening.scene("House rules");
     let in_force = evening.adopt(HOUSE_RULES);
     evening.sets(&[("Feats", "+Hive *Run_ner*")]);
     evening.check("Lasgun", &[10]).says("Damage 3d6");
-    evening.ann("/damage amount:4").says("Takes 1 (4 less 3 damage reduction)");
+    evening.ann("/damage amount:4").says("Armour stops 3");
     evening.ann("/sheet");
     evening.seat("gm").press(in_force.message(), "Roll back").done();
     evening.check("Lasgun", &[10]).says("Damage 2d6");

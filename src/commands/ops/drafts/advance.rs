@@ -6,20 +6,17 @@ use super::run;
 use super::run::DraftProgress;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
-use crate::commands::ops::changes::openly;
 use crate::commands::ops::changes::{ChangeWriter, header, with_sheet};
 use crate::commands::ops::{lookup, settings};
 use crate::ids::CharacterId;
 use crate::refusal::{refusal, refuse};
 use crate::rules::procedure::{Ask, Seat, Stop, Transcript};
-use crate::rules::{Account, Health, Offer, OwnerBalances, Sheet, procedure};
+use crate::rules::{Health, Offer, OwnerBalances, Sheet, procedure};
 use crate::store::access::Viewer;
-use crate::store::changes::ChangeKind;
+use crate::store::changes::{ChangeKind, Told};
 use crate::store::drafts::Draft;
 use crate::store::ledger;
-use crate::text::Plain;
-use crate::views::advance::news;
-use crate::views::{Private, action};
+use crate::views;
 
 /// The offers as this viewer has them.
 pub fn offers(viewer: &Viewer, sheet: &dyn Sheet, balances: &OwnerBalances) -> Vec<Offer> {
@@ -32,7 +29,7 @@ pub fn offers(viewer: &Viewer, sheet: &dyn Sheet, balances: &OwnerBalances) -> V
     seen.map(|offer| offer.blocked_by(bar.map(|(_, reason)| reason.into()))).collect()
 }
 
-/// Every step checks the offer and the purse afresh, and the last one pays, rolls and saves together.
+/// Every step checks the offer and the balances afresh, and the last one pays, rolls and saves together.
 pub fn proceed(
     ctx: &mut Context,
     viewer: &Viewer,
@@ -48,7 +45,7 @@ pub fn proceed(
     }
     let (rulebook, character) = (ctx.rulebook_of(campaign, draft.rules)?, lookup::load(db, viewer, id)?);
     let owned = lookup::playing(viewer, &character)?;
-    let (balances, mut sheet) = (ledger::owner_balances(db, owned)?, rulebook.open(campaign, &character)?);
+    let (balances, mut sheet) = (ledger::owner_balances(db, owned)?, rulebook.sheet(campaign, &character)?);
     let offer = offers(viewer, &*sheet, &balances).into_iter().find(|open| open.id == offer);
     let offer = offer.ok_or_else(|| refusal!("That is no longer on offer. /advance shows what is."))?;
     if let Some(reason) = &offer.blocked {
@@ -67,10 +64,11 @@ pub fn proceed(
     };
     let (change, log) = match run::run(ctx, viewer, draft, answer, &OnceCell::new(), procedure)? {
         Ok(finished) => finished,
-        Err(reached) => return Ok(reached),
+        Err(progress) => return Ok(progress),
     };
-    let news = news(&character, &change.summary, &log);
-    let header = header(ctx, ChangeKind::Advance, openly(&character), &change.summary).asked_by(draft.owner);
+    let news = views::advance::news(&character, &change.summary, &log);
+    let header =
+        header(ctx, ChangeKind::Advance, Told::about(&character), &change.summary).asked_by(draft.owner);
     let after = with_sheet(&character, &*sheet)?;
 
     let writer = ChangeWriter::begin(ctx, viewer, &header)?;
@@ -79,9 +77,6 @@ pub fn proceed(
     if !character.is_npc() {
         ctx.announce(viewer, news.clone())?;
     }
-    let left = rulebook.terms().amount(Account::Xp, ledger::balance(db, owned, Account::Xp)?);
-    let more = action::Action::Table(campaign.id, action::AtTable::Offers(id, 0)).plain("More advances");
-    Ok(DraftProgress::Advanced(
-        Private::from(news).noting(&format!("-# {} now.", Plain(&left))).buttons([more]),
-    ))
+    let xp = ledger::owner_balances(db, owned)?.xp;
+    Ok(DraftProgress::Advanced(views::advance::taken(news, campaign.id, &character, rulebook.terms(), xp)))
 }

@@ -4,24 +4,20 @@ use std::cell::OnceCell;
 
 use super::run;
 use super::run::DraftProgress;
-use crate::chat::Tone;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::Result;
-use crate::commands::ops::new_characters::{Identity, begin_creation, claims, enrol, free_name};
+use crate::commands::ops::new_characters::{Identity, begin_creation, free_name, store_new};
 use crate::commands::ops::{roster, settings};
 use crate::dice::Fair;
 use crate::ids::CharacterId;
 use crate::rules::procedure::{Ask, Step, StepAnswer, TextBox, Transcript};
-use crate::rules::{Method, Start, names};
+use crate::rules::{Audience, Balances, Method, Start, names};
 use crate::store::access;
 use crate::store::access::Viewer;
 use crate::store::characters::Origin;
 use crate::store::drafts::Draft;
-use crate::text::Plain;
-use crate::views::Public;
-use crate::views::action::{Action, AtTable};
-use crate::views::draft::{lead, logged};
+use crate::views;
 
 pub fn proceed(
     ctx: &mut Context,
@@ -43,7 +39,13 @@ pub fn proceed(
             rulebook.game.create(t, &Start { method, options: &campaign.options, fate: campaign.fate })?;
         let name = name.filter(|name| is_free(name)).map_or_else(|| ask_name(t, seed, &is_free), Ok)?;
         if is_unseen {
-            for_gm.get_or_init(|| claims(rulebook.terms(), campaign.fate, &created));
+            for_gm.get_or_init(|| {
+                views::ledger::claims(
+                    rulebook.terms(),
+                    campaign.fate,
+                    &Balances::after(&created.postings, Audience::Owner),
+                )
+            });
         }
         if is_unseen || created.needs_approval || campaign.options.on(&settings::APPROVAL) {
             t.gm_approves("approval", &format!("May {name} join the campaign?"))?;
@@ -52,7 +54,7 @@ pub fn proceed(
     };
     let ((created, name), log) = match run::run(ctx, viewer, draft, answer, &for_gm, procedure)? {
         Ok(finished) => finished,
-        Err(reached) => return Ok(reached),
+        Err(progress) => return Ok(progress),
     };
     roster::ensure_room(db, viewer, false, 1)?;
     let origin = match method {
@@ -62,14 +64,12 @@ pub fn proceed(
     };
     let identity =
         Identity { id: CharacterId(draft.id.derive(0)), owner: Some(draft.owner), name, origin, attempt };
-    let character = identity.embody(&*rulebook.game, &campaign.options, &created)?;
+    let character = identity.into_character(&*rulebook.game, &campaign.options, &created)?;
     let writer = begin_creation(ctx, viewer, Some(draft.owner))?;
-    enrol(ctx, viewer, &writer, &rulebook, (&character, &created), &mut *ctx.dice(Stream::Secret))?;
+    store_new(ctx, viewer, &writer, &rulebook, (&character, &created), &mut *ctx.dice(Stream::Secret))?;
 
     writer.recording.finishes(draft.id)?;
-    let lead = format!("{} · {}", Plain(&character.summary), lead(draft));
-    let sheet = Action::Table(campaign.id, AtTable::Sheet(character.id, 0, false)).plain("Sheet");
-    Ok(DraftProgress::Created(Public::new(logged(&character.name, &lead, &log, Tone::Done)).buttons([sheet])))
+    Ok(DraftProgress::Created(views::draft::created(campaign.id, draft, &character, &log)))
 }
 
 fn ask_name(t: &mut Transcript, seed: u64, is_free: &dyn Fn(&str) -> bool) -> Step<String> {

@@ -6,9 +6,10 @@ pub mod run;
 
 use self::run::{DraftProgress, drop_draft, save};
 use crate::chat::ButtonStyle;
-use crate::commands::frame::answer::{Answer as Reply, Outcome};
-use crate::commands::frame::context::{Context, Placement};
+use crate::commands::frame::answer::Answer;
+use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::{Result, stale};
+use crate::commands::frame::sending::Placement;
 use crate::ids::RequestId;
 use crate::refusal::{refusal, refuse};
 use crate::rules::procedure;
@@ -89,7 +90,7 @@ pub fn make_move(
         Move::Menu => Some(StepAnswer::Pick(
             ctx.values.iter().map(|value| action::decode(value)).collect::<Option<_>>().ok_or_else(stale)?,
         )),
-        Move::Focus => Some(StepAnswer::Focus(action::decode(ctx.value()).ok_or_else(stale)?)),
+        Move::Focus => Some(StepAnswer::Focus(ctx.picked()?)),
         Move::Submit => Some(StepAnswer::Typed(ctx.values.to_vec())),
         Move::Suggested => Some(StepAnswer::Suggested),
         Move::Done => Some(StepAnswer::Done),
@@ -115,8 +116,8 @@ pub enum DraftMessage {
     Private(Private),
 }
 
-pub fn show(viewer: &Viewer, draft: &Draft, reached: DraftProgress, page: usize) -> DraftMessage {
-    match reached {
+pub fn show(viewer: &Viewer, draft: &Draft, progress: DraftProgress, page: usize) -> DraftMessage {
+    match progress {
         DraftProgress::Question { log, question, .. } => {
             let action = own_action(viewer, draft);
             let answerable = question.seat == Seat::Player || viewer.is_gm() || draft.character().is_none();
@@ -137,17 +138,17 @@ pub fn own_action(viewer: &Viewer, draft: &Draft) -> impl Fn(Move) -> Action + u
 }
 
 /// Takes a draft on and shows it in a new message.
-pub fn present(ctx: &mut Context, viewer: &Viewer, mut draft: Draft) -> Outcome {
-    let reached = proceed(ctx, viewer, &mut draft, None)?;
-    let open = matches!(reached, DraftProgress::Question { .. });
-    Ok(match show(viewer, &draft, reached, 0) {
-        DraftMessage::Public(message) if open => Reply::Panel(draft.id, message),
-        DraftMessage::Public(message) => Reply::Public(message),
-        DraftMessage::Private(message) => Reply::Private(message),
+pub fn present(ctx: &mut Context, viewer: &Viewer, mut draft: Draft) -> Result<Answer> {
+    let progress = proceed(ctx, viewer, &mut draft, None)?;
+    let open = matches!(progress, DraftProgress::Question { .. });
+    Ok(match show(viewer, &draft, progress, 0) {
+        DraftMessage::Public(message) if open => Answer::Panel(draft.id, message),
+        DraftMessage::Public(message) => Answer::Public(message),
+        DraftMessage::Private(message) => Answer::Private(message),
     })
 }
 
-pub fn resume(ctx: &mut Context, viewer: &Viewer, id: RequestId) -> Outcome {
+pub fn resume(ctx: &mut Context, viewer: &Viewer, id: RequestId) -> Result<Answer> {
     let mut draft = load(ctx, viewer, id)?;
     if draft.channel != ctx.place.channel {
         (draft.channel, draft.message) = (ctx.place.channel, None);
@@ -181,6 +182,6 @@ pub fn placement(viewer: &Viewer, draft: &Draft) -> Placement {
         campaign,
         channel: draft.channel,
         message: draft.message,
-        watch: OnFailure::Redraw,
+        on_failure: OnFailure::Redraw,
     }
 }

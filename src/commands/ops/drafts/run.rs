@@ -12,11 +12,9 @@ use crate::rules::procedure::{
 use crate::store::access::Viewer;
 use crate::store::drafts;
 use crate::store::drafts::Draft;
-use crate::text;
-use crate::text::Plain;
-use crate::views::draft::title;
-use crate::views::markdown::{bold, mention};
-use crate::views::{Private, Public, inbox};
+use crate::text::Markdown;
+use crate::views;
+use crate::views::{Private, Public};
 
 /// Where a run left a draft.
 pub enum DraftProgress {
@@ -24,7 +22,7 @@ pub enum DraftProgress {
     Question {
         log: Vec<LogLine>,
         question: Box<Question>,
-        for_gm: String,
+        for_gm: Option<Markdown>,
     },
     Created(Public),
     Advanced(Private),
@@ -34,12 +32,12 @@ pub enum DraftProgress {
 /// Runs a procedure over a draft. One that finishes gives its result and log, and its draft is gone.
 ///
 /// The procedure can leave in `for_gm` a line for whichever GM it asks.
-pub fn run<T>(
+pub(super) fn run<T>(
     ctx: &mut Context,
     viewer: &Viewer,
     draft: &mut Draft,
     answer: Option<StepAnswer>,
-    for_gm: &OnceCell<String>,
+    for_gm: &OnceCell<Markdown>,
     procedure: impl FnOnce(&mut Transcript) -> Step<T>,
 ) -> Result<Result<(T, Vec<LogLine>), DraftProgress>> {
     let campaign = &viewer.campaign;
@@ -60,37 +58,29 @@ pub fn run<T>(
         }
         Err(Stop::Waiting(question)) => question,
     };
-    let for_gm = for_gm.get().cloned().unwrap_or_default();
     let asked = || if question.help.is_empty() { question.title.clone() } else { question.help.clone() };
     let waiting = (question.seat == Seat::Gm).then(asked);
-    if let Some(request) = waiting.as_ref().filter(|_| waiting != draft.waiting && !viewer.is_gm()) {
-        let what = format!("{}: {} {for_gm}", bold(title(draft)), Plain(request));
-        ctx.tell_gms(campaign.id, &inbox::notice(campaign, draft.owner, what.trim_end()))?;
+    if let Some(asked) = waiting.as_ref().filter(|_| waiting != draft.waiting && !viewer.is_gm()) {
+        ctx.alert_gms(campaign, draft.owner, &views::draft::request(draft, asked, for_gm.get()))?;
     }
     if draft.revision == 0 || draft.steps != progress.steps || draft.waiting != waiting {
         draft.asked_gm |= waiting.is_some();
         (draft.steps, draft.waiting) = (progress.steps, waiting);
         save(ctx, viewer, draft)?;
     }
-    Ok(Err(DraftProgress::Question { log: progress.log, question, for_gm }))
+    Ok(Err(DraftProgress::Question { log: progress.log, question, for_gm: for_gm.get().cloned() }))
 }
 
-pub fn save(ctx: &Context, viewer: &Viewer, draft: &mut Draft) -> Result<()> {
+pub(super) fn save(ctx: &Context, viewer: &Viewer, draft: &mut Draft) -> Result<()> {
     draft.revision += 1;
     Ok(drafts::save(ctx.db, viewer.campaign.id, draft)?)
 }
 
-pub fn drop_draft(ctx: &mut Context, viewer: &Viewer, draft: &Draft, by: Seat) -> Result<Public> {
+pub(super) fn drop_draft(ctx: &mut Context, viewer: &Viewer, draft: &Draft, by: Seat) -> Result<Public> {
     drafts::remove(ctx.db, viewer.campaign.id, draft.id)?;
-    let name = bold(&text::shorten(title(draft), 200));
-    let news = Public::text(match (by, draft.character()) {
-        (Seat::Gm, Some(_)) => format!("A GM declined {name}. Nothing was spent."),
-        (Seat::Player, Some(_)) => format!("{name} was not taken. Nothing was spent."),
-        (Seat::Gm, None) => format!("A GM declined {name}, {}'s character.", mention(draft.owner)),
-        (Seat::Player, None) => format!("{} discarded {name}.", mention(draft.owner)),
-    });
+    let news = views::draft::dropped(draft, by);
     if draft.owner != ctx.me {
-        ctx.tell(viewer, draft.owner, news.clone().into())?;
+        ctx.tell(viewer, draft.owner, news.clone())?;
     }
     Ok(news)
 }

@@ -12,8 +12,9 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 
 fn opened(system: &System, file: &str, json: &str) -> Result<Vec<(String, i64)>, String> {
     let (game, saved) = (system.read(file).unwrap(), serde_json::from_str::<SavedSheet>(json).unwrap());
-    let context = SheetContext { options: &Options::default(), gear: &Gear::default() };
-    game.open(&saved, context).map(|sheet| sheet.values()).map_err(|refusal| refusal.0)
+    let (options, gear) = (Options::default(), Gear::default());
+    let context = SheetContext::new(&options, &gear);
+    game.load(&saved, context).map(|sheet| sheet.values()).map_err(|refusal| refusal.0)
 }
 
 #[test]

@@ -40,9 +40,10 @@ fn a_character_outlives_the_removal_of_its_career() {
         (vec!["Removed careers › Rat Catcher".into()], SYSTEM.download(SYSTEM.text))
     );
 
-    let context = SheetContext { options: &Options::default(), gear: &created.gear };
+    let options = Options::default();
+    let context = SheetContext::new(&options, &created.gear);
     let [before, after] =
-        [&added.game, &removed.game].map(|game| game.open(&created.sheet, context).unwrap());
+        [&added.game, &removed.game].map(|game| game.load(&created.sheet, context).unwrap());
     assert_eq!(before.values(), after.values());
     assert!(format!("{:?}", after.layout()).contains("Rat Catcher"));
     assert!(after.check(&Check { stat: "WS", ..Check::default() }, &mut Fair::seeded(0, 0)).is_ok());

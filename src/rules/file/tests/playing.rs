@@ -17,13 +17,17 @@ pub fn play(game: &dyn Game, dice: &mut Fair) {
             |t: &mut Transcript| game.create(t, &Start { method, options: &options, fate: FateMode::Open });
         run(Steps::default(), Turn::default(), dice, create);
         let Ok(created) = run(Steps::automatic(), unattended(), dice, create).outcome else { continue };
-        let open =
-            |saved: &_| game.open(saved, SheetContext { options: &options, gear: &created.gear }).unwrap();
+        let open = |saved: &_| game.load(saved, SheetContext::new(&options, &created.gear)).unwrap();
         let mut saved = created.sheet.clone();
         for _ in 0..4 {
             let mut sheet = open(&saved);
-            let _ =
-                (sheet.summary(), sheet.layout(), sheet.fields(), sheet.initiative(dice), sheet.xp_in_use());
+            let _ = (
+                sheet.summary(),
+                sheet.layout(),
+                sheet.properties(),
+                sheet.initiative(dice),
+                sheet.xp_in_use(),
+            );
             if let Some(stat) = any_of(dice, &sheet.stats()) {
                 let _ = sheet.check(&Check { stat, ..Check::default() }, dice);
             }

@@ -1,7 +1,7 @@
 //! New stages, which open as skill is awarded and cost none of it.
 
 use super::character::Character;
-use super::edit::MOST_STAGES;
+use super::properties::MOST_STAGES;
 use super::rules::Rules;
 use super::sheet::AifSheet;
 use super::stage;

@@ -39,7 +39,8 @@ pub struct Character {
     pub stages: Vec<Stage>,
     /// When unhurt.
     pub stamina: i64,
-    #[serde(default)]
+    /// The balance of the damage track, which the ledger keeps.
+    #[serde(skip)]
     pub stamina_lost: i64,
     #[serde(default)]
     pub armour: i64,

@@ -4,8 +4,8 @@ use itertools::join;
 
 use super::attribute::Attribute;
 use super::character::{Character, STAMINA};
-use super::edit::{MASS, read_mass, read_words};
 use super::gain::roll_amount;
+use super::properties::{MASS, read_mass};
 use super::rules::{Rules, Species, as_modifiers};
 use super::settings::STARTING_SKILL;
 use super::{outfit, stage};
@@ -13,7 +13,8 @@ use crate::dice::Formula;
 use crate::limits;
 use crate::rules::file::{Named, Span};
 use crate::rules::procedure::{Ask, Step, TextBox, Transcript};
-use crate::rules::{Account, Created, Options, Posting, SavedSheet};
+use crate::rules::reading::words;
+use crate::rules::{Created, Options, Posting, SavedSheet, TrackId};
 
 pub fn create(rules: &Rules, t: &mut Transcript, options: &Options) -> Step<Created> {
     let (species, mut character) = choose_species(rules, t)?;
@@ -38,7 +39,7 @@ pub fn create(rules: &Rules, t: &mut Transcript, options: &Options) -> Step<Crea
     t.note(STAMINA, character.stamina.to_string());
     let (gear, payments) = outfit::equip(rules, t, options, &character)?;
     let postings =
-        std::iter::once(Posting::new(Account::Xp, skill, "Starting skill")).chain(payments).collect();
+        std::iter::once(Posting::new(TrackId::Xp, skill, "Starting skill")).chain(payments).collect();
     Ok(Created { sheet: SavedSheet::of(&character)?, gear, postings, needs_approval: false })
 }
 
@@ -106,7 +107,11 @@ pub fn describe_body(t: &mut Transcript, species: Named<Species>, character: &mu
         format!("These are up to you. Most are {} kg and {} cm. {effect}", species.mass, species.height);
     (character.mass, character.height, character.looks) =
         t.write(&Ask::new("body", "Mass, height and looks").help(help), inputs, |[mass, height, looks]| {
-            Ok((read_mass(0, mass)?, read_words(height, limits::NAME)?, read_words(looks, limits::REASON)?))
+            Ok((
+                read_mass(0, mass)?,
+                words("Height", height, limits::NAME)?,
+                words("Looks", looks, limits::REASON)?,
+            ))
         })?;
     character.average_mass = species.mass_for_force(character.mass);
     let body = [format!("{} kg", character.mass), character.height.clone(), character.looks.clone()];

@@ -6,13 +6,12 @@ use itertools::join;
 use super::attribute::Attribute;
 use super::character::{Character, STAMINA};
 use super::creation::{choose_species, describe_body};
-use super::edit::{SCORE, read_occupations};
+use super::properties::SCORE;
 use super::rules::Rules;
-use crate::refusal::{Refusal, refuse};
-use crate::rules::paper::{Holdings, Unlisted, note_list};
+use crate::limits;
+use crate::rules::paper::{Holdings, Unlisted, fill, note_list};
 use crate::rules::procedure::{Ask, Slot, Step, TextBox, Transcript};
 use crate::rules::{Created, Options, SavedSheet, reading};
-use crate::{limits, text};
 
 pub fn enter(rules: &Rules, t: &mut Transcript, options: &Options) -> Step<Created> {
     let (species, mut character) = choose_species(rules, t)?;
@@ -51,15 +50,18 @@ fn copy_stages(rules: &Rules, t: &mut Transcript, character: &Character) -> Step
         &Ask::new("entered_stages", "Stages").help(help),
         inputs,
         |[occupations, stamina, bonuses]| {
-            let mut character = character.clone();
-            character.stages = read_occupations(rules, &[], occupations)?;
+            let bonuses = reading::scores(bonuses, &SCORE, "Duck +2", |name| {
+                Ok(rules.bonuses.find("bonus", name)?.name)
+            })?;
+            let bonuses =
+                bonuses.into_iter().map(|(name, amount)| (format!("bonus.{name}"), format!("={amount}")));
+            let mut character =
+                fill(rules, character, bonuses.chain([("occupations".into(), occupations.into())]))?;
             let served: IndexSet<_> = character.stages.iter().map(|stage| stage.occupation.clone()).collect();
             let served = served.iter().filter_map(|name| rules.occupations.get_exactly(name));
             character.learn(served.flat_map(|occupation| &occupation.entry.abilities));
             character.stamina = reading::number(STAMINA, stamina, 1..=limits::FIGURE)?;
-            for typed in reading::items(bonuses) {
-                copy_bonus(rules, &mut character, typed)?;
-            }
+
             Ok(character)
         },
     )?;
@@ -70,19 +72,4 @@ fn copy_stages(rules: &Rules, t: &mut Transcript, character: &Character) -> Step
     let bonuses = character.bonuses.iter();
     note_list(t, "Bonuses", bonuses.map(|(name, &amount)| format!("{name} {}", rules.signed(name, amount))));
     Ok(character)
-}
-
-/// Reads `Duck +3`, `Duck: 3` or `Heal +2D`.
-fn copy_bonus(rules: &Rules, character: &mut Character, typed: &str) -> Result<(), Refusal> {
-    let read = reading::numbered(typed.trim_end_matches(['d', 'D']));
-    let Some((name, amount)) = read.filter(|(_, amount)| SCORE.contains(amount)) else {
-        let typed = text::shorten(typed, limits::NAME);
-        refuse!("\"{typed}\" needs its size after it, as in \"Duck +2\", up to {}.", SCORE.end());
-    };
-    let name = rules.bonuses.find("bonus", name)?.name;
-    if character.bonus(name) != 0 {
-        refuse!("{name} is given twice.");
-    }
-    character.gain(name, amount);
-    Ok(())
 }

@@ -4,8 +4,8 @@ use itertools::join;
 
 use super::attribute::Attribute;
 use super::character::{Character, STAMINA};
-use super::edit::bonus_names;
 use super::load::{Mass, Might};
+use super::properties::bonus_names;
 use super::sheet::AifSheet;
 use crate::rules::{Section, marked};
 
@@ -56,7 +56,7 @@ impl AifSheet<'_> {
         Section::facts(
             "Body",
             [
-                (STAMINA, self.stamina_in_words()),
+                (STAMINA, self.stamina().show()),
                 ("Armour", if self.sheet.armour > 0 { self.sheet.armour.to_string() } else { String::new() }),
                 ("Hand-to-hand damage", self.damage_in_words(laden)),
                 ("Force", format!("{newtons} N")),

@@ -11,7 +11,7 @@ use crate::rules::file::{Named, Ware};
 use crate::rules::paper::{Unlisted, read_gear};
 use crate::rules::procedure::{Ask, Shelved, Step, TextBox, Transcript};
 use crate::rules::reading::or_none;
-use crate::rules::{Account, Gear, Item, Options, Posting};
+use crate::rules::{Gear, Item, Options, Posting, TrackId};
 
 const FINISH: &str = "Finish shopping";
 const KIT: &str = "Standard kit";
@@ -104,7 +104,7 @@ fn shop(rules: &Rules, t: &mut Transcript, might: Might, credits: i64) -> Step<(
     }
     let payments =
         gear.items().iter().filter_map(|item| Some(rules.goods.get(&item.name)?.payment(item.quantity)));
-    let postings = std::iter::once(Posting::new(Account::Money, credits, "Starting credits")).chain(payments);
+    let postings = std::iter::once(Posting::new(TrackId::Money, credits, "Starting credits")).chain(payments);
     let postings = postings.filter(|posting| posting.amount != 0).collect();
     Ok((gear, postings))
 }

@@ -14,7 +14,7 @@ use crate::refusal::{Refusal, refuse};
 use crate::rules::file::{Describe, Entries, House, Named, RollTable, Source, Span, Ware};
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic,
+    Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic, TrackId,
 };
 
 /// How many times its lightest a species' heaviest can be, and share an average mass with it.
@@ -277,14 +277,15 @@ impl Game for Rules {
         }
     }
 
-    fn open<'a>(
+    fn load<'a>(
         &'a self,
         saved: &SavedSheet,
         context: SheetContext<'a>,
     ) -> Result<Box<dyn Sheet + 'a>, Refusal> {
-        let mut open = AifSheet::open(self, saved, context)?;
+        let mut open = AifSheet::load(self, saved, context)?;
         open.sheet.respell(self);
         open.sheet.reweigh(self, None);
+        open.sheet.stamina_lost = context.tracks.of(TrackId::Damage);
         Ok(Box::new(open))
     }
 

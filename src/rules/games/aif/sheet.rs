@@ -1,20 +1,17 @@
 //! A character in play.
 
-use indexmap::IndexMap;
-
 use super::attribute::Attribute;
 use super::character::{Character, STAMINA};
 use super::load::{Mass, Might, burden};
 use super::rules::Rules;
 use super::settings::OVERLOAD;
-use super::{advancement, check, edit};
+use super::{advancement, check};
 use crate::dice::{Dice, Formula};
-use crate::limits;
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Check, Field, Health, Initiative, LoadedSheet, Offer, OwnerBalances, SavedSheet, Section, Sheet,
-    SheetChange, Tested,
+    Check, DiceRoll, Initiative, LoadedSheet, Offer, OwnerBalances, Properties, SavedSheet, Section, Sheet,
+    SheetChange, Sum, TestResult, Threshold, Tiebreak, Track,
 };
 
 pub type AifSheet<'a> = LoadedSheet<'a, Rules, Character>;
@@ -49,15 +46,12 @@ impl AifSheet<'_> {
         }
     }
 
-    /// `7 of 24`, and what that means once it is 0 or less.
-    pub(super) fn stamina_in_words(&self) -> String {
-        let left = self.sheet.stamina_left();
-        let state = match self.health() {
-            Health::Dead => ", dead",
-            Health::Down => ", must test Consciousness to stay awake",
-            Health::Able => "",
-        };
-        format!("{left} of {}{state}", self.sheet.stamina)
+    pub(super) fn stamina(&self) -> Track {
+        let thresholds = [
+            Threshold::dead(self.rules.play.dying_below.saturating_sub(1)),
+            Threshold::down(0, "must test Consciousness to stay awake"),
+        ];
+        Track::damage(STAMINA, self.sheet.stamina, self.sheet.stamina_lost, thresholds)
     }
 }
 
@@ -74,45 +68,18 @@ impl Sheet for AifSheet<'_> {
         self.sections()
     }
 
-    fn values(&self) -> Vec<(String, i64)> {
-        let (rules, character) = (self.rules, &self.laden());
-        let mut values: IndexMap<_, _> =
-            Attribute::all().map(|one| (one.to_string(), character.attribute(one))).collect();
-        let bonuses = edit::bonus_names(rules, character)
-            .map(|name| (format!("{name} bonus"), rules.figure(character, name)));
-        let derived = [
-            (STAMINA, character.stamina_left()),
-            ("Stage", character.stages.len().try_into().unwrap_or(i64::MAX)),
-            ("Force", Might::of(rules, character).newtons()),
-            ("Capacity", Might::of(rules, &self.sheet).capacity().whole_kilograms()),
-        ];
-        let others =
-            rules.test_scores(character).into_iter().chain(derived.map(|(name, value)| (name.into(), value)));
-        for (name, value) in others.chain(bonuses) {
-            values.entry(name).or_insert(value);
-        }
-        values.into_iter().collect()
-    }
-
-    fn stats(&self) -> Vec<String> {
-        self.rules.test_scores(&self.sheet).into_iter().map(|(name, _)| name).collect()
-    }
-
     fn opposed_by(&self, stat: &str) -> Option<&str> {
         self.rules.opposing_test(stat)
     }
 
-    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal> {
+    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<TestResult, Refusal> {
         check::test(self.rules, &self.laden(), check, dice)
     }
 
     fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
         let rolled = self.rules.play.initiative.roll(dice, &self.values())?;
-        Ok(Initiative {
-            total: rolled.total(),
-            tiebreak: self.laden().attribute(Attribute::Speed),
-            working: rolled.plain(),
-        })
+        let speed = self.laden().attribute(Attribute::Speed);
+        Ok(Initiative { sum: Sum::of_dice(DiceRoll::Formula(rolled)), tiebreak: Tiebreak::Score(speed) })
     }
 
     fn secret_fate(&self) -> Formula {
@@ -144,32 +111,15 @@ impl Sheet for AifSheet<'_> {
         Ok(ware.buy(quantity, balances, &self.rules.terms)?)
     }
 
-    fn fields(&self) -> Vec<Field> {
-        edit::fields(self.rules, &self.sheet)
-    }
-
-    fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal> {
-        edit::set(self.rules, &mut self.sheet, field, value)
-    }
-
     fn enforce_career(&mut self, career: &str) -> Result<SheetChange, Refusal> {
         advancement::dictate(self.rules, &mut self.sheet, career)
     }
 
-    fn harm(&mut self, damage: i64, past_armour: bool) -> Result<String, Refusal> {
-        let stopped = if past_armour { 0 } else { self.sheet.armour.min(damage).max(0) };
-        let before = self.sheet.stamina_left();
-        self.sheet.stamina_lost =
-            self.sheet.stamina_lost.saturating_add(damage - stopped).clamp(0, limits::FIGURE);
-        let armour = if stopped > 0 { format!("Armour stops {stopped}. ") } else { String::new() };
-        Ok(format!("{armour}{STAMINA} {before} → {}.", self.stamina_in_words()))
+    fn damage_track(&self) -> Option<Track> {
+        Some(self.stamina())
     }
 
-    fn health(&self) -> Health {
-        match self.sheet.stamina_left() {
-            left if left < self.rules.play.dying_below => Health::Dead,
-            ..=0 => Health::Down,
-            1.. => Health::Able,
-        }
+    fn damage_reduction(&self) -> i64 {
+        self.sheet.armour
     }
 }

@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 
 use super::attribute::Attribute;
 use super::check::MOST_DICE;
-use super::edit::{Detail, MASS, SCORE};
 use super::gain::Gain;
+use super::properties::{MASS, SCORE, reserved};
 use super::rules::{Bonus, Rules};
 use crate::dice::Formula;
 use crate::rules::file::{Entries, Report, RulesFile, Source};
+use crate::text::Key;
 use crate::{limits, text};
 
 /// With the most starting skill, these keep a creation within the limits on steps and dice.
@@ -172,8 +173,9 @@ impl Rules {
     fn check_tests(&self, report: &mut Report) {
         at_most(&["bonuses"], self.bonuses.len(), limits::ITEMS / 2, report);
         at_most(&["tests"], self.tests.len(), limits::ITEMS / 2, report);
+        let reserved = reserved(self);
         for bonus in self.bonuses.iter() {
-            if Attribute::named(bonus.name).is_some() || bonus.name.parse::<Detail>().is_ok() {
+            if Attribute::named(bonus.name).is_some() || reserved.contains(&Key::of(bonus.name)) {
                 report.add(
                     &["bonuses", bonus.name],
                     "A sheet already has something of this name. Choose another.",

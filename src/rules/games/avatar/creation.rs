@@ -12,7 +12,7 @@ use super::rules::Rules;
 use super::{personality, ranks};
 use crate::rules::file::Source;
 use crate::rules::procedure::{Allotment, Ask, Choice, Offered, Slot, Step, Transcript};
-use crate::rules::{Account, Created, Gear, Options, Posting, SavedSheet};
+use crate::rules::{Created, Gear, Options, Posting, SavedSheet, TrackId};
 use crate::text;
 
 /// The ageing blocks that are offered without typing.
@@ -39,7 +39,7 @@ pub fn create(rules: &Rules, t: &mut Transcript, options: &Options) -> Step<Crea
     fate.offer_purchases(rules, t, &mut character)?;
     let mut postings = fate.enter_play(rules, t);
     postings.extend(
-        (rules.start.money > 0).then(|| Posting::new(Account::Money, rules.start.money, "Starting money")),
+        (rules.start.money > 0).then(|| Posting::new(TrackId::Money, rules.start.money, "Starting money")),
     );
     Ok(Created { sheet: SavedSheet::of(&character)?, gear, postings, needs_approval: false })
 }

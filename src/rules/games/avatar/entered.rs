@@ -2,14 +2,13 @@
 
 use super::attribute::{Attribute, Scores};
 use super::character::Character;
-use super::edit::{ATTRIBUTE, SKILL, amend_advantages};
 use super::personality::TraitList;
+use super::properties::{ATTRIBUTE, SKILL};
 use super::rules::Rules;
-use crate::refusal::{Refusal, refuse};
-use crate::rules::paper::{Holdings, Unlisted, note_list};
+use crate::limits;
+use crate::rules::paper::{Holdings, Unlisted, fill, note_list};
 use crate::rules::procedure::{Ask, Slot, Step, TextBox, Transcript};
 use crate::rules::{Created, SavedSheet, reading};
-use crate::{limits, text};
 
 pub fn enter(rules: &Rules, t: &mut Transcript) -> Step<Created> {
     let ask = Ask::new("ancestry", "Race or species").help("As on the paper sheet.").prefer("Human");
@@ -40,15 +39,14 @@ fn copy_lists(rules: &Rules, t: &mut Transcript, character: &Character) -> Step<
     let ask = Ask::new("entered_lists", "Traits and skills")
         .help("Put commas between names. Any box can be empty.");
     let character = t.write(&ask, inputs, |[demeanours, affinities, aversions, skills, advantages]| {
-        let mut character = character.clone();
-        for (list, typed) in TraitList::ALL.into_iter().zip([demeanours, affinities, aversions]) {
-            list.amend(rules, &mut character, typed)?;
-        }
-        for typed in reading::items(skills) {
-            copy_skill(rules, &mut character, typed)?;
-        }
-        amend_advantages(rules, &mut character, advantages)?;
-        Ok(character)
+        let traits = TraitList::ALL
+            .map(|list| format!("traits.{list}"))
+            .into_iter()
+            .zip([demeanours, affinities, aversions].map(String::from));
+        let skills =
+            reading::scores(skills, &SKILL, "Archer 12", |name| Ok(rules.skills.find("skill", name)?.name))?;
+        let skills = skills.into_iter().map(|(skill, value)| (format!("skill.{skill}"), format!("={value}")));
+        fill(rules, character, traits.chain(skills).chain([("advantages".into(), advantages.into())]))
     })?;
     for list in TraitList::ALL {
         note_list(t, &list.to_string(), list.of(&character));
@@ -57,18 +55,4 @@ fn copy_lists(rules: &Rules, t: &mut Transcript, character: &Character) -> Step<
     note_list(t, "Skills", skills.map(|skill| format!("{skill} {}", rules.skill_value(&character, skill))));
     note_list(t, "Advantages", &character.advantages);
     Ok(character)
-}
-
-/// Reads `Archer 12`, `Archer: +12` or `Swim -1`.
-fn copy_skill(rules: &Rules, character: &mut Character, typed: &str) -> Result<(), Refusal> {
-    let Some((name, value)) = reading::numbered(typed).filter(|(_, value)| SKILL.contains(value)) else {
-        let typed = text::shorten(typed, limits::NAME);
-        refuse!("\"{typed}\" needs its value after it, as in \"Archer 12\", up to {}.", SKILL.end());
-    };
-    let skill = rules.skills.find("skill", name)?.name;
-    if character.training_in(skill).is_some() {
-        refuse!("{skill} is given twice.");
-    }
-    character.train(skill, value - rules.governing_value(character, skill));
-    Ok(())
 }

@@ -8,7 +8,7 @@ use super::rules::{Purchase, Rules};
 use crate::refusal::refuse;
 use crate::rules::file::Named;
 use crate::rules::procedure::{Ask, Offered, Step, TextBox, Transcript};
-use crate::rules::{Account, Posting, Terms};
+use crate::rules::{Posting, Terms, TrackId};
 use crate::{limits, text};
 
 const KEEP: &str = "Keep these rolls";
@@ -32,7 +32,7 @@ pub fn price_in_words(terms: &Terms, price: Option<i64>) -> String {
     match price {
         None => "The GM names the price".into(),
         Some(0) => "Free".into(),
-        Some(price) => terms.amount(Account::Fate, price),
+        Some(price) => terms.amount(TrackId::Fate, price),
     }
 }
 
@@ -50,13 +50,13 @@ impl<'t> FatePoints<'t> {
     }
 
     fn points(&self, count: i64) -> String {
-        self.terms.amount(Account::Fate, count)
+        self.terms.amount(TrackId::Fate, count)
     }
 
     fn post(&mut self, amount: i64, reason: String) {
         self.left += amount;
         if amount != 0 {
-            self.postings.push(Posting::new(Account::Fate, amount, reason));
+            self.postings.push(Posting::new(TrackId::Fate, amount, reason));
         }
     }
 

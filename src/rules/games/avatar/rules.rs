@@ -256,12 +256,12 @@ impl Game for Rules {
         }
     }
 
-    fn open<'a>(
+    fn load<'a>(
         &'a self,
         saved: &SavedSheet,
         context: SheetContext<'a>,
     ) -> Result<Box<dyn Sheet + 'a>, Refusal> {
-        let mut open = AvatarSheet::open(self, saved, context)?;
+        let mut open = AvatarSheet::load(self, saved, context)?;
         let Character { demeanours, affinities, aversions, .. } = &open.sheet;
         if [demeanours, affinities, aversions].iter().any(|list| list.len() > TRAITS) {
             refuse!("A sheet holds at most {TRAITS} traits in one list.");

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::attribute::Attribute;
-use super::edit::Detail;
 use super::personality::TraitList;
+use super::properties::reserved;
 use super::rules::{Rules, Trait};
 use crate::dice::{Formula, is_name};
 use crate::rules::file::{Entries, Report, RulesFile};
 use crate::rules::procedure::Choice;
+use crate::text::Key;
 use crate::{limits, text};
 
 const FATE: RangeInclusive<i64> = 0..=20;
@@ -153,13 +154,14 @@ impl Rules {
             report.add(&["skills"], format_args!("List from 1 to {} skills.", limits::ITEMS));
         }
         self.check_kit(&["start", "kit"], &self.start.kit, report);
+        let reserved = reserved(self);
         for skill in self.skills.iter() {
             let name = skill.name;
             let factors = skill.attributes.len() + skill.demeanours.len() + skill.concepts.len();
             report.exceeds(&["skills", name], factors, FACTORS, "things that govern it");
             self.check_kit(&["skills", name, "kit"], &skill.kit, report);
             if Attribute::named(name).is_some()
-                || name.parse::<Detail>().is_ok()
+                || reserved.contains(&Key::of(name))
                 || name.parse::<TraitList>().is_ok()
             {
                 report.add(&["skills", name], "A sheet already has something of this name. Choose another.");

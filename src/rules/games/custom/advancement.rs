@@ -1,6 +1,6 @@
 //! Spending XP in a custom game: on attributes, on abilities, or on whatever a GM agrees to.
 
-use super::fields::spelt;
+use super::properties::spelt;
 use super::rules::Attribute;
 use super::sheet::{CustomSheet, for_score};
 use super::values;
@@ -9,7 +9,7 @@ use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::file::Named;
 use crate::rules::procedure::{Ask, Step, TextBox, Transcript};
-use crate::rules::{Account, Offer, OwnerBalances, Posting, SheetChange};
+use crate::rules::{Offer, OwnerBalances, Posting, SheetChange, TrackId};
 use crate::text::Key;
 
 const RAISE: &str = "raise ";
@@ -95,7 +95,7 @@ fn request(open: &mut CustomSheet, t: &mut Transcript, balances: &OwnerBalances)
         t.write(&Ask::new(REQUEST, "Ask the GM").help(help), inputs, |[wish, price, typed]| {
             let (wish, price, mut changed) = (
                 spelt(wish, &open.rules.abilities),
-                terms.read(Account::Xp, price)?,
+                terms.read(TrackId::Xp, price)?,
                 open.sheet.values.clone(),
             );
             let key = Key::of(&wish);
@@ -112,10 +112,10 @@ fn request(open: &mut CustomSheet, t: &mut Transcript, balances: &OwnerBalances)
         })?;
     let moves = open.sheet.values.changes_to(&changed);
     let what = if moves.is_empty() { wish.clone() } else { format!("{wish} ({moves})") };
-    t.gm_approves("approval", &format!("{what}, for {}.", terms.amount(Account::Xp, price)))?;
+    t.gm_approves("approval", &format!("{what}, for {}.", terms.amount(TrackId::Xp, price)))?;
     open.sheet.values = changed;
     let summary = if moves.is_empty() { learn(open, &wish)? } else { what };
-    Ok(paid(summary, Posting::new(Account::Xp, -price, wish)))
+    Ok(paid(summary, Posting::new(TrackId::Xp, -price, wish)))
 }
 
 fn learn(open: &mut CustomSheet, ability: &str) -> Result<String, Refusal> {

@@ -2,7 +2,7 @@
 
 use itertools::join;
 
-use super::fields::spelt;
+use super::properties::spelt;
 use super::rules::{Choice, Rules, Trait};
 use super::sheet::{Character, Scope};
 use super::topics::effects;
@@ -14,7 +14,7 @@ use crate::rules::file::{Named, Source};
 use crate::rules::paper::{Unlisted, read_gear};
 use crate::rules::procedure::{Ask, Shelved, Slot, Step, TextBox, Transcript};
 use crate::rules::{
-    Account, Created, FateMode, Gear, Item, Method, OwnerBalances, SavedSheet, Start, amend_list,
+    Balances, Created, FateMode, Gear, Item, Method, OwnerBalances, SavedSheet, Start, TrackId, amend_list,
 };
 use crate::text;
 
@@ -29,7 +29,9 @@ pub fn create(rules: &Rules, t: &mut Transcript, start: &Start) -> Step<Created>
         Method::Rolled | Method::Points => draft.roll(t, with_fate)?,
     };
     let Draft { sheet, gear, .. } = draft;
-    let postings = balances.opening("At creation");
+    let OwnerBalances { xp, money, fate, .. } = balances;
+    let postings = Balances::from_iter([(TrackId::Xp, xp), (TrackId::Money, money), (TrackId::Fate, fate)])
+        .opening("At creation");
     Ok(Created { sheet: SavedSheet::of(&sheet)?, gear, postings, needs_approval: false })
 }
 
@@ -120,7 +122,7 @@ impl<'r> Draft<'r> {
         let (abilities, gear, balances) = t.write(&ask, inputs, |[abilities, gear, xp, money]| {
             let mut known = Vec::new();
             amend_list(&mut known, abilities, |name| Ok(spelt(name, &rules.abilities)))?;
-            let (xp, money) = (terms.read(Account::Xp, xp)?, terms.read(Account::Money, money)?);
+            let (xp, money) = (terms.read(TrackId::Xp, xp)?, terms.read(TrackId::Money, money)?);
             Ok((
                 known,
                 read_gear(rules, gear, Unlisted::Weightless)?,

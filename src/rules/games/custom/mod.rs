@@ -3,7 +3,7 @@
 mod advancement;
 mod check;
 mod creation;
-mod fields;
+mod properties;
 mod rules;
 mod sheet;
 #[cfg(test)]
@@ -33,7 +33,7 @@ impl Game for Rules {
         creation::create(self, t, start)
     }
 
-    fn open<'a>(
+    fn load<'a>(
         &'a self,
         saved: &SavedSheet,
         context: SheetContext<'a>,

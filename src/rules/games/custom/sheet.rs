@@ -6,18 +6,18 @@ use serde::{Deserialize, Serialize};
 
 use super::rules::{Rules, SCORE};
 use super::values::Values;
-use super::{advancement, check, fields};
+use super::{advancement, check};
 use crate::dice::{self, Dice, Formula, NameKey, Names, Scripted};
 use crate::limits::FIGURE;
-use crate::refusal::{Refusal, refusal, refuse};
+use crate::refusal::{Refusal, refusal};
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Check, Field, Health, Initiative, LoadedSheet, Offer, Options, OwnerBalances, SavedSheet, Section, Sheet,
-    SheetChange, SheetContext, Tested,
+    Check, DiceRoll, Initiative, LoadedSheet, Offer, Options, OwnerBalances, Properties, SavedSheet, Section,
+    Sheet, SheetChange, SheetContext, Sum, TestResult, Threshold, Tiebreak, Track, TrackId,
 };
 use crate::text;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Character {
     /// Attributes, and whatever else has been named.
@@ -26,6 +26,8 @@ pub struct Character {
     pub bonuses: Values,
     pub choices: IndexMap<String, Vec<String>>,
     pub abilities: Vec<String>,
+    /// The balance of the damage track, which the ledger keeps.
+    #[serde(skip)]
     pub damage: i64,
 }
 
@@ -91,15 +93,15 @@ impl Character {
 impl<'a> CustomSheet<'a> {
     pub fn new(rules: &'a Rules, saved: &SavedSheet, context: SheetContext<'a>) -> Result<Self, Refusal> {
         let LoadedSheet { mut sheet, options, .. } =
-            LoadedSheet::<_, Character>::open(rules, saved, context)?;
+            LoadedSheet::<_, Character>::load(rules, saved, context)?;
         rules.abilities.respell(&mut sheet.abilities);
+        sheet.damage = context.tracks.of(TrackId::Damage);
         Ok(Self { rules, values: sheet.all_values(rules), sheet, options })
     }
 
     /// The value that damage counts against, and its name.
-    fn full_health(&self) -> Option<(String, i64)> {
-        let (name, full) = self.values.named(&NameKey::of(self.rules.combat.health.as_ref()?))?;
-        Some((name.into(), full))
+    pub fn full_health(&self) -> Option<(&str, i64)> {
+        self.values.named(&NameKey::of(self.rules.combat.health.as_ref()?))
     }
 }
 
@@ -136,8 +138,7 @@ impl Sheet for CustomSheet<'_> {
             }
             _ => name.clone(),
         });
-        let health =
-            self.full_health().map(|(name, full)| (name, format!("{} of {full}", full - sheet.damage)));
+        let health = self.damage_track().map(|track| (track.name.clone(), track.show()));
         let chosen = sheet.choices.iter().map(|(name, picks)| (name.clone(), picks.join(", ")));
         let sections = [
             Section::facts("Character", chosen.chain(health)),
@@ -148,11 +149,7 @@ impl Sheet for CustomSheet<'_> {
         sections.into_iter().filter(|section| !section.is_empty()).collect()
     }
 
-    fn values(&self) -> Vec<(String, i64)> {
-        self.values.iter().map(|(name, value)| (name.into(), value)).collect()
-    }
-
-    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal> {
+    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<TestResult, Refusal> {
         let score =
             self.values.value(check.stat).ok_or_else(|| refusal!("The sheet has no {}.", check.stat))?;
         check::in_force(self.rules, self.options).make(&self.rules.terms, check, score, dice)
@@ -164,7 +161,7 @@ impl Sheet for CustomSheet<'_> {
         let values = Scope { rules: self.rules, values: &self.values, missing: Some(0) };
         let rolled = formula.roll(dice, &values)?;
         let tiebreak = formula.names().first().and_then(|name| values.value(name)).unwrap_or(0);
-        Ok(Initiative { total: rolled.total(), tiebreak, working: rolled.plain() })
+        Ok(Initiative { sum: Sum::of_dice(DiceRoll::Formula(rolled)), tiebreak: Tiebreak::Score(tiebreak) })
     }
 
     fn secret_fate(&self) -> Formula {
@@ -182,32 +179,16 @@ impl Sheet for CustomSheet<'_> {
         Ok(change)
     }
 
-    fn fields(&self) -> Vec<Field> {
-        fields::all(self)
-    }
-
-    fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal> {
-        fields::set(self, field, value)?;
-        self.values = self.sheet.all_values(self.rules);
-        Ok(())
-    }
-
-    fn harm(&mut self, damage: i64, _past_armour: bool) -> Result<String, Refusal> {
-        let Some((name, full)) = self.full_health() else {
-            refuse!("This sheet has no value for damage to count against. Change one with /character edit.");
-        };
-        let before = full - self.sheet.damage;
-        self.sheet.damage = self.sheet.damage.saturating_add(damage).clamp(0, FIGURE);
-        Ok(format!("{name} {before} → {} of {full}", full - self.sheet.damage))
-    }
-
-    fn health(&self) -> Health {
-        let left =
-            self.full_health().filter(|_| self.sheet.damage > 0).map(|(_, full)| full - self.sheet.damage);
-        match left {
-            Some(left) if self.rules.combat.dead_at.is_some_and(|dead_at| left <= dead_at) => Health::Dead,
-            Some(..=0) => Health::Down,
-            _ => Health::Able,
-        }
+    fn damage_track(&self) -> Option<Track> {
+        let (name, full) = self.full_health()?;
+        // A value that starts at nothing lays nobody low before they are hurt.
+        let hurt = |at: i64| at.min(full - 1);
+        let dead = self.rules.combat.dead_at.map(|at| Threshold::dead(hurt(at)));
+        Some(Track::damage(
+            name,
+            full,
+            self.sheet.damage,
+            dead.into_iter().chain([Threshold::down(hurt(0), "down")]),
+        ))
     }
 }

@@ -5,7 +5,7 @@ use itertools::join;
 use super::SYSTEM;
 use super::values::{self, Values};
 use crate::dice::{Fair, Scripted};
-use crate::rules::procedure::rehearsal::{DEFAULT, amended, play, quick, script, wander};
+use crate::rules::procedure::rehearsal::{DEFAULT, amended, blows, play, quick, script, wander};
 use crate::rules::procedure::{Seat, Stop};
 use crate::rules::*;
 
@@ -34,13 +34,14 @@ impl Table {
     }
 
     fn open(&self, json: &str) -> Box<dyn Sheet + '_> {
-        let context = SheetContext { options: &self.options, gear: &self.gear };
-        self.game.open(&serde_json::from_str(json).unwrap(), context).unwrap()
+        let context = SheetContext::new(&self.options, &self.gear);
+        self.game.load(&serde_json::from_str(json).unwrap(), context).unwrap()
     }
 
     fn check(&self, json: &str, check: &Check, faces: &[u32]) -> String {
         let tested = self.open(json).check(check, &mut Scripted::new(faces.to_vec()));
-        tested.map_or_else(|refusal| refusal.0, |tested| format!("{}: {}", tested.working, tested.verdict))
+        tested
+            .map_or_else(|refusal| refusal.0, |tested| format!("{}: {}", tested.working(), tested.verdict()))
     }
 
     /// The summary, the XP posted and the values afterwards.
@@ -61,8 +62,8 @@ fn shown(sheet: &dyn Sheet) -> String {
     sheet.values().into_iter().collect::<Values>().to_string()
 }
 
-fn amounts(created: &Created) -> Vec<(Account, i64)> {
-    created.postings.iter().map(|posting| (posting.account, posting.amount)).collect()
+fn amounts(created: &Created) -> Vec<(TrackId, i64)> {
+    created.postings.iter().map(|posting| (posting.track, posting.amount)).collect()
 }
 
 fn problems(upload: &str) -> String {
@@ -73,14 +74,14 @@ fn problems(upload: &str) -> String {
 fn with_no_file_a_player_names_their_own_values() {
     let mut table = Table::new(SYSTEM.text);
     let (created, _) = table.create(Method::Rolled, &["Strength 12, Luck 3"], &[2]);
-    assert_eq!(amounts(&created), [(Account::Fate, 2)]);
+    assert_eq!(amounts(&created), [(TrackId::Fate, 2)]);
     let (json, luck) = (created.sheet.json(), Check { stat: "Luck", ..Check::default() });
-    assert_eq!(table.check(json, &luck, &[9]), "1d20 (9) + Luck (3) = 12: 12");
+    assert_eq!(table.check(json, &luck, &[9]), "1d20 (9) + 3 Luck = 12: 12");
     table.options.set(&super::check::TEST, "d100 under").unwrap();
     assert_eq!(table.check(json, &luck, &[9]), "Luck 3, rolled 1d100 (9): Failure by 6");
 
     let mut sheet = table.open(json);
-    assert!(sheet.fields().iter().all(|field| field.editor == Editor::Owner));
+    assert!(sheet.properties().iter().all(|field| field.editor == Editor::Owner));
     sheet.set("Luck", "+2").unwrap();
     sheet.set("Values", "-strength, Move Silently 40").unwrap();
     assert_eq!(shown(&*sheet), "Luck 5, Move Silently 40");
@@ -146,7 +147,7 @@ fn the_d100_example_makes_a_courier() {
         )
     );
     assert!(created.sheet.json().contains(r#"["Ciphers","Fog Sight"]"#));
-    assert_eq!(amounts(&created), [(Account::Money, 84), (Account::Fate, 4)]);
+    assert_eq!(amounts(&created), [(TrackId::Money, 84), (TrackId::Fate, 4)]);
     assert_eq!(join(created.gear.items(), ", "), "Lantern, Satchel");
 }
 
@@ -165,7 +166,7 @@ fn a_paper_character_rolls_nothing_and_adds_no_trait_twice() {
     let answers = ["50 40 30 20", "Pass Rider", "Fog-touched", "ciphers|Rope|1,200|2 marks 3 pence", "2"];
     let (created, _) = table.create(Method::Entered, &answers, &[]);
     assert_eq!(shown(&*table.open(created.sheet.json())), "Brawn 50, Stride 40, Nerve 30, Lore 20, Vigour 9");
-    assert_eq!(amounts(&created), [(Account::Xp, 1200), (Account::Money, 27), (Account::Fate, 2)]);
+    assert_eq!(amounts(&created), [(TrackId::Xp, 1200), (TrackId::Money, 27), (TrackId::Fate, 2)]);
 }
 
 #[test]
@@ -187,7 +188,7 @@ fn the_d100_example_rolls_under() {
     let helped = Check { modifier: -10, spend_fate: true, ..brawn.clone() };
     assert_eq!(
         table.check(COURIER, &helped, &[48]),
-        "Brawn 40 − 10 + 20 fate = 50, rolled 1d100 (48): Success by 2"
+        "Brawn 40 + 20 fate − 10 = 50, rolled 1d100 (48): Success by 2"
     );
     let opposed = Check { against: Some(Opponent { name: "Bo", stat: "Nerve", score: 60 }), ..brawn.clone() };
     for (faces, verdict) in [([20, 50], "Wins by 10"), ([30, 50], "A tie"), ([5, 6], "Wins outright")] {
@@ -206,15 +207,14 @@ fn the_d20_example_rolls_over() {
     assert_eq!(shown(&*sheet), "Muscle 18, Grace 7, Cunning 9, Charm 3, Grit 15, Guard 8");
     assert_eq!(
         (sheet.summary(), amounts(&created)),
-        ("Gillfolk Diver".into(), vec![(Account::Money, 15), (Account::Fate, 2)])
+        ("Gillfolk Diver".into(), vec![(TrackId::Money, 15), (TrackId::Fate, 2)])
     );
     let grace = Check { stat: "Grace", ..Check::default() };
-    assert_eq!(table.check(json, &grace, &[13]), "1d20 (13) + Grace (-2) = 11 against 12: Failure by 1");
-    assert_eq!(sheet.initiative(&mut Scripted::new([10])).unwrap().total, 8);
-    assert_eq!(
-        [sheet.harm(4, false).unwrap(), sheet.harm(-9, false).unwrap()],
-        ["Grit 15 → 11 of 15", "Grit 11 → 15 of 15"]
-    );
+    assert_eq!(table.check(json, &grace, &[13]), "1d20 (13) − 2 Grace = 11 against 12: Failure by 1");
+    assert_eq!(sheet.initiative(&mut Scripted::new([10])).unwrap().total(), 8);
+    let blows = blows(&*table.game, &created.sheet, &table.gear, &[(4, false), (11, false), (-99, false)]);
+    let told: Vec<_> = blows.into_iter().map(|(told, _)| told).collect();
+    assert_eq!(told, ["Grit 15 → 11 of 15.", "Grit 11 → 0 of 15, down.", "Grit 0 → 15 of 15."]);
     assert_eq!(table.advance(json, "raise Muscle", &["Buy"], &[]).1, -36);
 }
 
@@ -321,13 +321,13 @@ fn a_score_that_the_tests_value_is_not_for_is_its_own_bonus() {
     };
     assert_eq!(
         rolled(file, "Stealth"),
-        "1d20 (10) + Stealth (-4) = 6; Bo: 1d20 (10) + Riding (-4) = 6: A tie"
+        "1d20 (10) − 4 Stealth = 6 against Bo's 1d20 (10) − 4 Riding = 6: A tie"
     );
     let file = format!("{file}\ntest.value_for = ['dex']");
     for stat in ["Stealth", "Dex"] {
         assert_eq!(
             rolled(&file, stat),
-            format!("1d20 (10) + {stat} (2) = 12; Bo: 1d20 (10) + Riding (3) = 13: Loses by 1")
+            format!("1d20 (10) + {stat} (2) = 12 against Bo's 1d20 (10) + 3 Riding = 13: Loses by 1")
         );
     }
     assert!(problems(&file.replace("'dex'", "'Dax'")).contains("Did you mean Dex?"));

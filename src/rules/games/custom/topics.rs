@@ -7,7 +7,7 @@ use itertools::join;
 use super::rules::{Direction, Rules, SCORE, Trait};
 use crate::dice::Formula;
 use crate::rules::file::Source;
-use crate::rules::{Account, Role, Section, Topic};
+use crate::rules::{Role, Section, Topic, TrackId};
 
 pub fn all(rules: &Rules) -> Vec<Topic> {
     let topic = |kind, name: &str, text: &str| Topic::new(kind, name, Source::House, text);
@@ -49,7 +49,7 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
         );
     }
     topics.extend(rules.abilities.iter().map(|one| {
-        let price = one.price.map(|price| rules.terms.amount(Account::Xp, price));
+        let price = one.price.map(|price| rules.terms.amount(TrackId::Xp, price));
         topic("Ability", one.name, &one.text).with(facts(vec![("Price", price)]))
     }));
     topics

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::fields::RESERVED;
+use super::properties::RESERVED;
 use super::rules::{Choice, Direction, Rules, SCORE, Trait};
 use super::values::{Values, is_rollable};
 use crate::dice::{Formula, NameKey, Names, NoNames};

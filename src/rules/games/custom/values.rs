@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use itertools::join;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::fields::RESERVED;
+use super::properties::RESERVED;
 use crate::dice::{Formula, NameKey, Names, is_name};
 use crate::limits::rules::SHEET_LIST;
 use crate::limits::{FIGURE, NAME};

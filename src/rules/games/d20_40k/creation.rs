@@ -5,12 +5,12 @@ use super::perks::{self, Gain};
 use super::rules::{Class, Race, Rules};
 use super::settings::{BACKGROUNDS, RACES, STARTING_LEVEL, allowed};
 use super::stats::Bonus;
-use super::{credit, levels, scores, skills, typed};
+use super::{credit, levels, scores, skills};
 use crate::limits;
 use crate::refusal::refusal;
 use crate::rules::file::{Eligible, Named};
 use crate::rules::procedure::{Ask, Offered, Step, TextBox, Transcript};
-use crate::rules::{Account, Created, Options, Posting, SavedSheet, Start, reading};
+use crate::rules::{Created, Options, Posting, SavedSheet, Start, TrackId, reading};
 
 /// The age that is suggested where the background allows it.
 const USUAL_AGE: i64 = 21;
@@ -50,7 +50,7 @@ pub fn create(t: &mut Transcript, rules: &Rules, start: &Start) -> Step<Created>
         }
         skills::note_ranks(t, &ranks, &hero);
     }
-    let xp = Posting::new(Account::Xp, hero.xp_for(rules, level), format!("Starting at level {level}"));
+    let xp = Posting::new(TrackId::Xp, hero.xp_for(rules, level), format!("Starting at level {level}"));
     let mut postings = vec![xp, levels::action_points(t, rules, &hero)];
 
     t.heading("Credit and gear");
@@ -153,10 +153,10 @@ pub fn details(t: &mut Transcript, youngest: i64) -> Step<Details> {
         Ok(Details {
             age: age
                 .map_err(|_| refusal!("Age is a whole number of years, and at least {youngest} here."))?,
-            looks: typed::prose("Looks", looks)?,
-            allegiances: typed::prose("Allegiances", allegiances)?,
-            beliefs: typed::prose("Beliefs", beliefs)?,
-            past: typed::prose("Past", past)?,
+            looks: reading::words("Looks", looks, limits::LONG_TEXT)?,
+            allegiances: reading::words("Allegiances", allegiances, limits::LONG_TEXT)?,
+            beliefs: reading::words("Beliefs", beliefs, limits::LONG_TEXT)?,
+            past: reading::words("Past", past, limits::LONG_TEXT)?,
             languages: String::new(),
         })
     })

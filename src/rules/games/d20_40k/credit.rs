@@ -8,7 +8,7 @@ use crate::dice::Formula;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::file::{Describe, Named, Source};
 use crate::rules::procedure::{Ask, Choice, Step, Transcript};
-use crate::rules::{Account, Gear, Item, OwnerBalances, Posting, SheetChange, search};
+use crate::rules::{Gear, Item, OwnerBalances, Posting, SheetChange, TrackId, search};
 use crate::{limits, text};
 
 /// The choice that buys the suggested kit.
@@ -151,7 +151,7 @@ impl D20Sheet<'_> {
         }
         let lost = rules.roll_loss(t, dc, credit)?;
         let reason = format!("{item} (DC {dc}, {})", rules.loss_in_words(dc, credit));
-        let postings = (lost > 0).then(|| Posting::new(Account::Money, -lost, reason)).into_iter().collect();
+        let postings = (lost > 0).then(|| Posting::new(TrackId::Money, -lost, reason)).into_iter().collect();
         Ok(SheetChange { summary: format!("Bought {item}"), postings, gear: vec![item], missed: None })
     }
 }
@@ -163,7 +163,7 @@ pub fn outfit(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<(Gear, Vec
     let rolled = t.roll("credit", "Credit roll", &rules.credit.dice)?;
     let credit = (rolled + bonus).max(0);
     t.note("Credit", format!("{credit}, with {bonus:+} from background, feats and profession"));
-    let postings = vec![Posting::new(Account::Money, credit, "Starting Credit")];
+    let postings = vec![Posting::new(TrackId::Money, credit, "Starting Credit")];
     let mut shop = Shop { rules, hero, credit, gear: Gear::default(), postings };
     for round in 0..rules.credit.purchases {
         let help = format!(
@@ -198,7 +198,7 @@ impl Shop<'_> {
         let lost = self.rules.credit.roll_loss(t, ware.dc, self.credit)?;
         self.credit -= lost;
         self.gear.add(ware.item())?;
-        self.postings.push(Posting::new(Account::Money, -lost, ware.name));
+        self.postings.push(Posting::new(TrackId::Money, -lost, ware.name));
         t.note("Bought", format!("{} (DC {})", ware.name, ware.dc));
         t.mark(ware.source);
         if lost > 0 {

@@ -13,7 +13,7 @@ use super::{scores, typed};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::file::Entries;
-use crate::rules::paper::{Holdings, Unlisted, note_list};
+use crate::rules::paper::{Holdings, Unlisted, fill, note_list};
 use crate::rules::procedure::{Ask, Step, TextBox, Transcript};
 use crate::rules::{Created, Gear, Options, Posting, SavedSheet, reading};
 
@@ -56,14 +56,16 @@ fn career(t: &mut Transcript, rules: &Rules, options: &Options, hero: &Hero) -> 
         &Ask::new("entered career", "Class and background").help(help),
         inputs,
         |[classes, background, skills]| {
-            let mut hero = Hero { classes: typed::classes(rules, hero, classes)?, ..hero.clone() };
-            hero.set_background(rules, background)?;
+            let mut hero = fill(
+                rules,
+                hero,
+                [("classes", classes), ("background", background), ("background_skills", skills)],
+            )?;
+            hero.refresh(rules);
             if !(hero.background.name.is_empty() || backgrounds.contains(&hero.background.name.as_str())) {
                 refuse!("The backgrounds in this campaign are {}.", backgrounds.join(", "));
             }
-            let skill = |name| Ok(rules.skills.find("skill", name)?.name.to_owned());
-            let skills = typed::items(skills)?.into_iter().map(skill).collect::<Result<_, Refusal>>()?;
-            hero.set_background_skills(rules, skills);
+
             Ok(hero)
         },
     )

@@ -8,7 +8,7 @@ use super::rules::{Armour, Rules, Skill, USUAL_SPEED, Weapon};
 use super::stats::{Ability, Stat};
 use crate::refusal::Refusal;
 use crate::rules::file::Named;
-use crate::rules::{LoadedSheet, SavedSheet, SheetContext};
+use crate::rules::{LoadedSheet, SavedSheet, SheetContext, Threshold, Track, TrackId};
 
 /// However heavy the armour, a character can take a step.
 const SLOWEST: i64 = 5;
@@ -25,14 +25,15 @@ impl Hero {
 }
 
 impl<'a> D20Sheet<'a> {
-    pub(super) fn open(
+    pub(super) fn load(
         rules: &'a Rules,
         saved: &SavedSheet,
         context: SheetContext<'a>,
     ) -> Result<Self, Refusal> {
         let LoadedSheet { mut sheet, options, gear, .. } =
-            LoadedSheet::<_, Hero>::open(rules, saved, context)?;
+            LoadedSheet::<_, Hero>::load(rules, saved, context)?;
         sheet.respell(rules);
+        sheet.damage = context.tracks.of(TrackId::Damage);
         let wares: Vec<_> = gear.items().iter().filter_map(|item| rules.ware(&item.name)).collect();
         let mut open = Self { rules, sheet, options, wares, worn: None };
         open.refresh();
@@ -95,8 +96,12 @@ impl<'a> D20Sheet<'a> {
         })
     }
 
-    pub(super) fn hit_points_left(&self) -> i64 {
-        self.sheet.hit_points() - self.sheet.damage.max(0)
+    pub(super) fn hit_points(&self) -> Track {
+        let hero = &self.sheet;
+        let dead_at = if hero.score(Ability::Con) <= 0 { i64::MAX } else { self.rules.combat.dead_at };
+        let thresholds =
+            [Threshold::dead(dead_at), Threshold::down(-1, "dying"), Threshold::down(0, "disabled")];
+        Track::damage(Stat::HitPoints.name(), hero.hit_points(), hero.damage, thresholds)
     }
 
     pub(super) fn skill(&self, skill: Named<Skill>) -> i64 {

@@ -33,8 +33,8 @@ pub struct Hero {
     /// A GM's corrections.
     #[serde(default)]
     pub adjustments: Bonus,
-    /// Hit points lost.
-    #[serde(default)]
+    /// The balance of the damage track, which the ledger keeps.
+    #[serde(skip)]
     pub damage: i64,
     #[serde(default)]
     pub wearing: Wearing,

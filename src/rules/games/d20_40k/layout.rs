@@ -8,7 +8,7 @@ use super::hero::Held;
 use super::rules::Perk;
 use super::stats::{Ability, Stat, signed};
 use crate::rules::file::Entries;
-use crate::rules::{Health, Section, Sheet, marked};
+use crate::rules::{Section, marked};
 use crate::text;
 
 /// How many levels each of a race's titles lasts.
@@ -50,18 +50,6 @@ impl D20Sheet<'_> {
             ("Past", &details.past),
             ("Languages", &details.languages),
         ]
-    }
-
-    /// `4 of 11`, or `-2 of 11, dying`.
-    pub(super) fn hit_points_in_words(&self) -> String {
-        let left = self.hit_points_left();
-        let state = match self.health() {
-            Health::Dead => ", dead",
-            Health::Down if left < 0 => ", dying",
-            Health::Down => ", disabled",
-            Health::Able => "",
-        };
-        format!("{left} of {}{state}", self.sheet.hit_points())
     }
 
     fn identity(&self) -> Section {
@@ -108,7 +96,7 @@ impl D20Sheet<'_> {
         });
         let plain = |stat: Stat| (stat.name(), self.total(stat).to_string());
         let facts = [
-            ("Hit points", self.hit_points_in_words()),
+            ("Hit points", self.hit_points().show()),
             plain(Stat::Defense),
             plain(Stat::Reduction),
             ("Armour", armour.unwrap_or_default()),

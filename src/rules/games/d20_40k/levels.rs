@@ -11,7 +11,7 @@ use super::{D20Sheet, skills};
 use crate::dice::Formula;
 use crate::rules::file::Source;
 use crate::rules::procedure::{Ask, Offered, Step, Transcript};
-use crate::rules::{Account, Offer, Options, OwnerBalances, Posting, SheetChange};
+use crate::rules::{Offer, Options, OwnerBalances, Posting, SheetChange, TrackId};
 
 impl Hero {
     /// The XP at which this character reaches a level. A level adjustment counts as levels.
@@ -26,7 +26,7 @@ impl D20Sheet<'_> {
         let opens = self.sheet.xp_for(rules, level);
         let top = (level > rules.levels.top).then(|| format!("level {} is the highest", rules.levels.top));
         let short = (balances.xp < opens).then(|| {
-            format!("opens at {}: needs {} more", rules.terms.amount(Account::Xp, opens), opens - balances.xp)
+            format!("opens at {}: needs {} more", rules.terms.amount(TrackId::Xp, opens), opens - balances.xp)
         });
         Offer::new("Levels", "level", format!("Level {level}")).blocked_by(top).blocked_by(short)
     }
@@ -39,7 +39,7 @@ impl D20Sheet<'_> {
         let windfall = hero.bonus(Stat::Credit.name()) - credit;
         let mut change = SheetChange::new(format!("Level {}: {}", hero.level(), hero.class_levels()));
         change.postings.push(action_points(t, self.rules, hero));
-        change.postings.extend((windfall > 0).then(|| Posting::new(Account::Money, windfall, "A new feat")));
+        change.postings.extend((windfall > 0).then(|| Posting::new(TrackId::Money, windfall, "A new feat")));
         change.postings.retain(|posting| posting.amount != 0);
         Ok(change)
     }
@@ -48,8 +48,8 @@ impl D20Sheet<'_> {
 /// The action points of the level that the character has just reached.
 pub fn action_points(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Posting {
     let points = rules.action_points.gained_at(hero.level());
-    t.note("Gains", rules.terms.amount(Account::Fate, points));
-    Posting::new(Account::Fate, points, format!("Level {}", hero.level()))
+    t.note("Gains", rules.terms.amount(TrackId::Fate, points));
+    Posting::new(TrackId::Fate, points, format!("Level {}", hero.level()))
 }
 
 /// Every level after the first. The hit die comes last, so that all the choices can still be taken back.

@@ -1,16 +1,16 @@
 //! d20 Warhammer 40,000: a conversion of d20 Modern, whose SRD supplies the figures that the book leaves out.
 
-mod checks;
+mod check;
 mod creation;
 mod credit;
 mod entered;
-mod fields;
 mod figures;
 mod hero;
 mod layout;
 mod levels;
 mod needs;
 mod perks;
+mod properties;
 mod rules;
 mod scores;
 mod settings;
@@ -66,12 +66,12 @@ impl Game for Rules {
         }
     }
 
-    fn open<'a>(
+    fn load<'a>(
         &'a self,
         saved: &SavedSheet,
         context: SheetContext<'a>,
     ) -> Result<Box<dyn Sheet + 'a>, Refusal> {
-        Ok(Box::new(D20Sheet::open(self, saved, context)?))
+        Ok(Box::new(D20Sheet::load(self, saved, context)?))
     }
 
     fn topics(&self) -> Vec<Topic> {

@@ -1,15 +1,13 @@
 //! A character in play.
 
-use strum::VariantArray;
-
-use super::stats::{Ability, Stat};
-use super::{D20Sheet, checks};
+use super::D20Sheet;
+use super::stats::Stat;
 use crate::dice::{Dice, Formula};
-use crate::limits;
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Check, Field, Health, Initiative, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange, Tested,
+    Check, ForcedSave, Initiative, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange, TestResult,
+    Track,
 };
 
 impl Sheet for D20Sheet<'_> {
@@ -25,35 +23,11 @@ impl Sheet for D20Sheet<'_> {
         self.sections()
     }
 
-    /// An ability's name gives its modifier, as in `1d20+DEX`.
-    fn values(&self) -> Vec<(String, i64)> {
-        let hero = &self.sheet;
-        let abilities = Ability::VARIANTS.iter().copied();
-        let named = (abilities.clone().map(|ability| (ability.name(), hero.modifier(ability))))
-            .chain(Stat::public().map(|stat| (stat.name(), self.total(stat))))
-            .chain([("Level", hero.level()), ("HP", self.hit_points_left())])
-            .chain([("BAB", self.total(Stat::BaseAttack)), ("DR", self.total(Stat::Reduction))])
-            .chain(self.weapons().map(|weapon| (weapon.name, self.attack_with(weapon))))
-            .chain(self.skills().map(|skill| (skill.name, self.skill(skill))))
-            .chain(abilities.clone().map(|ability| (ability.full(), hero.modifier(ability))));
-        let scores = abilities.map(|ability| (format!("{ability} score"), hero.score(ability)));
-        named.map(|(name, value)| (name.to_owned(), value)).chain(scores).collect()
-    }
-
-    fn stats(&self) -> Vec<String> {
-        let abilities = Ability::VARIANTS.iter().map(|ability| ability.name());
-        let names = (abilities.chain(checks::ROLLED.map(Stat::name)))
-            .chain(self.weapons().map(|weapon| weapon.name))
-            .chain(self.skills().map(|skill| skill.name))
-            .chain(Ability::VARIANTS.iter().map(|ability| ability.full()));
-        names.map(String::from).collect()
-    }
-
     fn opposed_by(&self, stat: &str) -> Option<&str> {
         self.resistance_to(stat)
     }
 
-    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal> {
+    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<TestResult, Refusal> {
         self.test(check, dice)
     }
 
@@ -89,42 +63,20 @@ impl Sheet for D20Sheet<'_> {
         self.credit_check(t, item, quantity, balances)
     }
 
-    fn fields(&self) -> Vec<Field> {
-        self.editable()
+    fn damage_track(&self) -> Option<Track> {
+        Some(self.hit_points())
     }
 
-    fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal> {
-        self.edit(field, value)?;
-        self.refresh();
-        Ok(())
+    fn damage_reduction(&self) -> i64 {
+        self.total(Stat::Reduction)
     }
 
-    fn harm(&mut self, damage: i64, past_armour: bool) -> Result<String, Refusal> {
-        let (damage, lost) = (damage.clamp(-limits::FIGURE, limits::FIGURE), self.sheet.damage.max(0));
-        if damage < 0 {
-            let healed = lost.min(-damage);
-            self.sheet.damage = lost - healed;
-            return Ok(format!("Heals {healed}. Hit points: {}.", self.hit_points_in_words()));
-        }
-        let stopped = if past_armour { 0 } else { self.total(Stat::Reduction).clamp(0, damage) };
-        let taken = damage - stopped;
-        self.sheet.damage = (lost + taken).min(limits::FIGURE);
-        let sum =
-            if stopped > 0 { format!(" ({damage} less {stopped} damage reduction)") } else { String::new() };
-        let massive = if taken > self.total(Stat::Threshold) && self.hit_points_left() > 0 {
-            let dc = self.rules.combat.massive_damage_dc;
-            format!(" Massive damage: make a Fortitude save against DC {dc}, or drop to -1.")
-        } else {
-            String::new()
-        };
-        Ok(format!("Takes {taken}{sum}. Hit points: {}.{massive}", self.hit_points_in_words()))
-    }
-
-    fn health(&self) -> Health {
-        match self.hit_points_left() {
-            left if left <= self.rules.combat.dead_at || self.sheet.score(Ability::Con) <= 0 => Health::Dead,
-            ..=0 => Health::Down,
-            1.. => Health::Able,
-        }
+    fn save_against(&self, taken: i64) -> Option<ForcedSave> {
+        (taken > self.total(Stat::Threshold)).then(|| ForcedSave {
+            cause: "Massive damage",
+            stat: Stat::Fortitude.name(),
+            difficulty: self.rules.combat.massive_damage_dc,
+            or_drop_to: -1,
+        })
     }
 }

@@ -30,28 +30,10 @@ pub fn short_enough<T>(list: &[T]) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub fn prose(label: &str, typed: &str) -> Result<String, Refusal> {
-    if typed.chars().count() > limits::LONG_TEXT {
-        refuse!("{label} can be at most {} characters.", limits::LONG_TEXT);
-    }
-    Ok(text::one_line(typed))
-}
-
 /// Reads `Hide 4, Spot 2`.
 pub fn by_skill(rules: &Rules, typed: &str, range: &RangeInclusive<i64>) -> Result<Bonus, Refusal> {
-    let mut read = Bonus::default();
-    for item in items(typed)? {
-        let Some((name, amount)) = numbered(item).filter(|(_, amount)| range.contains(amount)) else {
-            let (item, least, most) = (text::shorten(item, limits::NAME), range.start(), range.end());
-            refuse!("\"{item}\" needs a whole number from {least} to {most} after it, as in \"Hide 4\".");
-        };
-        let skill = rules.skills.find("skill", name)?;
-        if read.to(skill.name) != 0 {
-            refuse!("{} is given twice.", skill.name);
-        }
-        read.add(skill.name, amount);
-    }
-    Ok(read)
+    let scores = reading::scores(typed, range, "Hide 4", |name| Ok(rules.skills.find("skill", name)?.name))?;
+    Ok(scores.into_iter().collect())
 }
 
 /// Reads `Strong 3, Fast 2` or `Strong 3 / Fast 2`. Levels that `hero` has keep their hit rolls, and new ones

@@ -11,14 +11,14 @@ use super::stats::{Profile, Stat};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Options;
 use crate::rules::file::Named;
-use crate::{limits, text};
+use crate::text;
 
 /// What a characteristic or an age can be set to. Scores over 100 are rare, but legal.
 pub const SCORES: RangeInclusive<i64> = 1..=999;
 /// How many advances a scheme can allow, or a character have taken, in one characteristic.
 pub const ADVANCES: RangeInclusive<i64> = 0..=99;
 
-const AMBIDEXTROUS: &str = "Ambidextrous";
+pub const AMBIDEXTROUS: &str = "Ambidextrous";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Character {
@@ -91,6 +91,13 @@ impl Character {
         self.shortfall[stat] = self.characteristics[stat] - in_full;
     }
 
+    /// A score that is set by hand has no shortfall to make up.
+    pub fn set_score(&mut self, stat: Stat, score: i64) {
+        if score != self.characteristics[stat] {
+            (self.characteristics[stat], self.shortfall[stat]) = (score, 0);
+        }
+    }
+
     /// `52`, or `1 (-10)` with a shortfall.
     pub fn score_in_words(&self, stat: Stat) -> String {
         match (self.characteristics[stat], self.shortfall[stat]) {
@@ -133,22 +140,6 @@ impl Character {
 /// Both the rules and a sheet are respelt as they are read, so names are compared exactly.
 pub fn holds(names: &[String], name: &str) -> bool {
     names.iter().any(|held| held == name)
-}
-
-/// A short line of the player's own, such as a height.
-pub fn detail(what: &str, typed: &str) -> Result<String, Refusal> {
-    if typed.chars().count() > limits::REASON {
-        refuse!("{what} can be at most {} characters.", limits::REASON);
-    }
-    Ok(text::one_line(typed))
-}
-
-/// An answer to a background question.
-pub fn answer(typed: &str) -> Result<String, Refusal> {
-    if typed.chars().count() > limits::LONG_TEXT {
-        refuse!("An answer can be at most {} characters.", limits::LONG_TEXT);
-    }
-    Ok(typed.trim().into())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]

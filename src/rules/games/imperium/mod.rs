@@ -37,12 +37,12 @@ impl Game for Rules {
         creation::create(t, self, start)
     }
 
-    fn open<'a>(
+    fn load<'a>(
         &'a self,
         saved: &SavedSheet,
         context: SheetContext<'a>,
     ) -> Result<Box<dyn Sheet + 'a>, Refusal> {
-        let mut open = LoadedSheet::<_, character::Character>::open(self, saved, context)?;
+        let mut open = LoadedSheet::<_, character::Character>::load(self, saved, context)?;
         open.sheet.respell(self);
         Ok(Box::new(open))
     }

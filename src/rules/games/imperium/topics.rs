@@ -5,7 +5,7 @@ use itertools::join;
 use super::rules::{Age, Career, Chances, Class, Grant, Rules, Species};
 use super::stats::Stat;
 use crate::rules::file::{House, Named, Source, inverted};
-use crate::rules::{Account, Role, Section, Topic, marked};
+use crate::rules::{Role, Section, Topic, TrackId, marked};
 use crate::text;
 
 const RULE: &str = "Rule";
@@ -135,7 +135,7 @@ fn psychic(rules: &Rules) -> impl Iterator<Item = Topic> {
         detailed(topic, [("Powers", join(powers.map(|power| marked(power.name, Some(power.source))), ", "))])
     });
     disciplines.chain(rules.powers.iter().map(|power| {
-        let price = rules.terms.amount(Account::Xp, power.price(&rules.costs));
+        let price = rules.terms.amount(TrackId::Xp, power.price(&rules.costs));
         let topic = Topic::new("Psychic power", power.name, power.source, &power.text);
         detailed(topic, [("Discipline", power.rating()), ("To learn", price)])
     }))
@@ -266,7 +266,7 @@ fn advancement(rules: &Rules) -> [Topic; 2] {
          it. An advance adds {}, and a career's scheme caps how many you have ever taken.",
         rules.play.advance
     );
-    let prices = rules.costs.listed().map(|(_, what, price)| (what, rules.terms.amount(Account::Xp, price)));
+    let prices = rules.costs.listed().map(|(_, what, price)| (what, rules.terms.amount(TrackId::Xp, price)));
     let careers = "Take an exit once you have all the career's abilities, percentage ones aside; break off \
                    for any basic career of your class; pay to roll in another class; or be forced by the \
                    GM. Advances taken stay, and new abilities must be bought.";

@@ -277,7 +277,7 @@ impl<'a> Evening<'a> {
                 action,
                 ForGm::Epitaph(..)
                     | ForGm::Appoint(_)
-                    | ForGm::Petition(_, Ruling::Spend)
+                    | ForGm::Item(_, Ruling::Spend)
                     | ForGm::Undo(_)
                     | ForGm::Delete
             ),

@@ -50,7 +50,7 @@ fn assert_legal(created: &Created, made: &Character) {
     let percent = [25, 50, 75, 100, 150, 200, 300, 500][usize::try_from(strength).unwrap()];
     let most = f64::from(i32::try_from(percent * made.average_mass).unwrap()) / 100.0;
     assert!(created.gear.weight() <= most, "{created:?}");
-    let money = ledger(created).into_iter().filter(|(account, _)| *account == Account::Money);
+    let money = ledger(created).into_iter().filter(|(account, _)| *account == TrackId::Money);
     assert!(money.map(|(_, amount)| amount).sum::<i64>() >= 0, "{created:?}");
 }
 
@@ -62,7 +62,7 @@ fn twenty_thousand_quick_characters_break_no_rule_and_fill_every_range() {
         let (created, _) = quick(seed, campaign.creating(Method::Rolled));
         let made: Character = created.sheet.read().unwrap();
         assert_legal(&created, &made);
-        assert_eq!((made.stages.len(), ledger(&created)[0]), (2, (Account::Xp, 20)));
+        assert_eq!((made.stages.len(), ledger(&created)[0]), (2, (TrackId::Xp, 20)));
         for (seen, score) in
             seen.entry((made.species.clone(), made.average_mass)).or_default().iter_mut().zip(scores(&made))
         {

@@ -50,7 +50,7 @@ fn a_reglactin_of_strength_4_exerts_1200_newtons_and_carries_60_kg() {
     assert_eq!(reglactin.abilities, ["Complex attacks"]);
     assert_eq!(
         ledger(&created),
-        [(Account::Xp, 20), (Account::Money, 1000), (Account::Money, -650), (Account::Money, -80)]
+        [(TrackId::Xp, 20), (TrackId::Money, 1000), (TrackId::Money, -650), (TrackId::Money, -80)]
     );
     assert!(log.contains("Gear: Laser rifle, Grenade ×2\nLoad: 4.5 kg of 60 kg"), "{log}");
 }
@@ -163,7 +163,7 @@ fn a_gm_gives_gear_within_what_can_be_carried() {
         created.gear.items(),
         expected.map(|(name, count, weight)| Item::new(name, weight).times(count))
     );
-    assert_eq!(ledger(&created), [(Account::Xp, 9)]);
+    assert_eq!(ledger(&created), [(TrackId::Xp, 9)]);
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn a_paper_character_keeps_its_figures() {
         (vec![7, 2, 3, 1, 5, 9, 4], "Scout 2, Striker".into(), 41)
     );
     assert_eq!(["Duck", "Heal", "Hit"].map(|name| groten.bonus(name)), [3, 2, -1]);
-    assert_eq!(ledger(&created), [(Account::Xp, 34), (Account::Money, 1200)]);
+    assert_eq!(ledger(&created), [(TrackId::Xp, 34), (TrackId::Money, 1200)]);
 
     let short =
         script(&[&start[..], &["29||"]].concat(), &mut Scripted::new([]), campaign.creating(Method::Entered));

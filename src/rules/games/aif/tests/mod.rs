@@ -11,7 +11,7 @@ use super::character::Character;
 use super::settings::{CREDITS, DICTATED, GEAR, OVERLOAD, SKILL_ADJUSTMENT, STARTING_SKILL};
 use crate::rules::procedure::{Step, Transcript, rehearsal};
 use crate::rules::{
-    Account, Created, Game, Gear, Item, Method, Options, SavedSheet, Setting, Sheet, SheetContext,
+    Balances, Created, Game, Gear, Item, Method, Options, SavedSheet, Setting, Sheet, SheetContext, TrackId,
 };
 
 /// A campaign's rules and settings, and what its one character carries.
@@ -44,8 +44,9 @@ impl Campaign {
     }
 
     fn open(&self, character: &Character) -> Box<dyn Sheet + '_> {
-        let context = SheetContext { options: &self.options, gear: &self.gear };
-        self.game.open(&SavedSheet::of(character).unwrap(), context).unwrap()
+        let tracks = Box::leak(Box::new(Balances::from_iter([(TrackId::Damage, character.stamina_lost)])));
+        let context = SheetContext { options: &self.options, gear: &self.gear, tracks };
+        self.game.load(&SavedSheet::of(character).unwrap(), context).unwrap()
     }
 }
 
@@ -53,6 +54,6 @@ fn scores(character: &Character) -> Vec<i64> {
     Attribute::all().map(|attribute| character.attribute(attribute)).collect()
 }
 
-fn ledger(created: &Created) -> Vec<(Account, i64)> {
-    created.postings.iter().map(|posting| (posting.account, posting.amount)).collect()
+fn ledger(created: &Created) -> Vec<(TrackId, i64)> {
+    created.postings.iter().map(|posting| (posting.track, posting.amount)).collect()
 }

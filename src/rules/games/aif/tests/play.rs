@@ -26,7 +26,7 @@ fn verdict(character: &Character, check: &Check, faces: &[u32]) -> (String, Opti
     let mut dice = Scripted::new(faces.to_vec());
     let tested = Campaign::with(&[]).open(character).check(check, &mut dice).unwrap();
     assert!(dice.is_spent(), "{tested:?}");
-    (tested.verdict, tested.passed)
+    (tested.verdict(), tested.passed())
 }
 
 #[test]
@@ -161,7 +161,7 @@ fn tests_follow_their_styles() {
     let campaign = Campaign::with(&[]);
     let sheet = campaign.open(&reglactin());
     assert!(sheet.check(&Check { spend_fate: true, ..plain("Hide") }, &mut Scripted::new([])).is_err());
-    assert_eq!(sheet.initiative(&mut Scripted::new([2, 3])).unwrap().total, 11);
+    assert_eq!(sheet.initiative(&mut Scripted::new([2, 3])).unwrap().total(), 11);
 }
 
 #[test]
@@ -179,18 +179,21 @@ fn staying_awake_gets_harder_below_zero() {
 
 #[test]
 fn harm_tracks_stamina() {
-    let campaign = Campaign::with(&[]);
-    let mut sheet = campaign.open(&Character { armour: 2, ..reglactin() });
-    for (damage, past_armour, outcome) in [
-        (7, false, "Armour stops 2. Stamina 20 → 15 of 20."),
-        (25, true, "Stamina 15 → -10 of 20, must test Consciousness to stay awake."),
-        (1, true, "Stamina -10 → -11 of 20, dead."),
-        (-99, false, "Stamina -11 → 20 of 20."),
-    ] {
-        assert_eq!(sheet.harm(damage, past_armour).unwrap(), outcome);
-    }
-    let hurt = [19, 1, 10, 1].map(|damage| sheet.harm(damage, true).map(|_| sheet.health()).unwrap());
-    assert_eq!(hurt, [Health::Able, Health::Down, Health::Down, Health::Dead]);
+    let (campaign, saved) =
+        (Campaign::with(&[]), SavedSheet::of(&Character { armour: 2, ..reglactin() }).unwrap());
+    let blows = [(7, false), (25, true), (1, true), (-99, false), (19, true), (1, true)];
+    let (told, health): (Vec<_>, Vec<_>) =
+        rehearsal::blows(&*campaign.game, &saved, &campaign.gear, &blows).into_iter().unzip();
+    assert_eq!(
+        told[..4],
+        [
+            "Armour stops 2. Stamina 20 → 15 of 20.",
+            "Stamina 15 → -10 of 20, must test Consciousness to stay awake.",
+            "Stamina -10 → -11 of 20, dead.",
+            "Stamina -11 → 20 of 20.",
+        ]
+    );
+    assert_eq!(health, [Health::Able, Health::Down, Health::Dead, Health::Able, Health::Able, Health::Down]);
 }
 
 #[test]
@@ -212,8 +215,8 @@ fn a_gm_can_correct_a_sheet_whose_rules_are_gone() {
     let mut hurtful = reglactin();
     hurtful.gain("Pain", 2);
     let mut sheet = campaign.open(&hurtful);
-    for field in sheet.fields() {
-        sheet.set(&field.name, &field.value).unwrap();
+    for field in sheet.properties() {
+        sheet.set(&field.label, &field.value).unwrap();
     }
     assert_eq!(sheet.save().unwrap().read::<Character>().unwrap(), hurtful);
     for (field, edit) in
@@ -290,7 +293,7 @@ fn an_insectizoid_stored_with_the_average_mass_goes_by_its_own_which_only_a_gm_c
         ..reglactin()
     });
     assert_eq!(sheet.values().value("Force"), Some(150));
-    assert_eq!(sheet.fields().iter().find(|field| field.name == "Mass").unwrap().editor, Editor::Gm);
+    assert_eq!(sheet.properties().iter().find(|field| field.label == "Mass").unwrap().editor, Editor::Gm);
     sheet.set("Mass", "100").unwrap();
     assert_eq!(sheet.values().value("Force"), Some(1500));
 }

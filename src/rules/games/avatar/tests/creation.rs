@@ -252,8 +252,8 @@ fn a_paper_character_keeps_its_figures() {
         assert!(values.contains(&(expected.0.into(), expected.1)), "{expected:?}");
     }
     assert!(character(&created).ambidextrous);
-    let amounts: Vec<_> = created.postings.iter().map(|posting| (posting.account, posting.amount)).collect();
-    assert_eq!(amounts, [(Account::Xp, 1500), (Account::Money, 125), (Account::Fate, 2)]);
+    let amounts: Vec<_> = created.postings.iter().map(|posting| (posting.track, posting.amount)).collect();
+    assert_eq!(amounts, [(TrackId::Xp, 1500), (TrackId::Money, 125), (TrackId::Fate, 2)]);
     assert_eq!(created.gear.items(), [Item::new("Dagger", 0.5).times(2), Item::new("Banjo", 2.0)]);
 
     let slip = [&start[..], &["|||Archr 12|"]].concat();

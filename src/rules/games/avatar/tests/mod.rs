@@ -13,7 +13,7 @@ use super::character::Character;
 use super::rules::Rules;
 use crate::rules::procedure::{Step, Transcript, rehearsal};
 use crate::rules::{
-    Account, Created, FateMode, Game, Gear, Method, Options, SavedSheet, Sheet, SheetContext, Start,
+    Created, FateMode, Game, Gear, Method, Options, SavedSheet, Sheet, SheetContext, Start, TrackId,
 };
 
 fn built_in() -> Arc<dyn Game> {
@@ -33,9 +33,7 @@ fn creating(game: &Arc<dyn Game>, method: Method) -> impl Fn(&mut Transcript) ->
 }
 
 fn opened<T>(game: &Arc<dyn Game>, saved: &SavedSheet, act: impl FnOnce(&mut dyn Sheet) -> T) -> T {
-    act(&mut *game
-        .open(saved, SheetContext { options: &Options::default(), gear: &Gear::default() })
-        .unwrap())
+    act(&mut *game.load(saved, SheetContext::new(&Options::default(), &Gear::default())).unwrap())
 }
 
 fn character(created: &Created) -> Character {
@@ -47,6 +45,6 @@ fn figures(scores: &Scores) -> [i64; 6] {
 }
 
 fn fate_ledger(created: &Created) -> Vec<(i64, &str)> {
-    let fate = created.postings.iter().filter(|posting| posting.account == Account::Fate);
+    let fate = created.postings.iter().filter(|posting| posting.track == TrackId::Fate);
     fate.map(|posting| (posting.amount, posting.reason.as_str())).collect()
 }

@@ -2,7 +2,7 @@ use super::*;
 use crate::dice::{Fair, Scripted};
 use crate::refusal::Refusal;
 use crate::rules::procedure::rehearsal::{play, wander};
-use crate::rules::{Body, Check, Editor, Opponent, OwnerBalances, Posting, Tested};
+use crate::rules::{Body, Check, Editor, Opponent, OwnerBalances, Posting, TestResult};
 
 fn fairn() -> SavedSheet {
     let fairn = Character {
@@ -22,7 +22,7 @@ fn value(sheet: &dyn Sheet, name: &str) -> i64 {
     sheet.values().into_iter().find(|(held, _)| held == name).unwrap().1
 }
 
-fn tested(check: &Check, faces: &[u32]) -> Result<Tested, Refusal> {
+fn tested(check: &Check, faces: &[u32]) -> Result<TestResult, Refusal> {
     let mut dice = Scripted::new(faces.to_vec());
     let tested = opened(&built_in(), &fairn(), |sheet| sheet.check(check, &mut dice));
     assert!(dice.is_spent());
@@ -32,18 +32,19 @@ fn tested(check: &Check, faces: &[u32]) -> Result<Tested, Refusal> {
 #[test]
 fn a_passive_test_must_reach_its_difficulty() {
     let check = Check { stat: "END", difficulty: Some(20), ..Check::default() };
-    let Tested { working, verdict, passed } = tested(&check, &[6]).unwrap();
-    assert_eq!((&*working, &*verdict), ("END 14 + 1d20 (6) = 20 against 20 (Average)", "Success, exactly"));
-    assert_eq!((passed, tested(&check, &[5]).unwrap().passed), (Some(true), Some(false)));
+    let result = tested(&check, &[6]).unwrap();
+    let (working, verdict, passed) = (result.working(), result.verdict(), result.passed());
+    assert_eq!((&*working, &*verdict), ("END 14 + d20 (6) = 20 against 20 (Average)", "Success, exactly"));
+    assert_eq!((passed, tested(&check, &[5]).unwrap().passed()), (Some(true), Some(false)));
     let open = Check { stat: "Archer", modifier: -2, ..Check::default() };
-    assert_eq!(tested(&open, &[10]).unwrap().verdict, "27, enough for Above Average");
+    assert_eq!(tested(&open, &[10]).unwrap().verdict(), "27, enough for Above Average");
 }
 
 #[test]
 fn only_a_score_above_the_difficulty_needs_no_roll() {
     let check = |difficulty| Check { stat: "AWA", difficulty: Some(difficulty), ..Check::default() };
-    assert_eq!(tested(&check(13), &[]).unwrap().verdict, "Automatic success");
-    assert_eq!(tested(&check(14), &[1]).unwrap().verdict, "Success by 1");
+    assert_eq!(tested(&check(13), &[]).unwrap().verdict(), "Automatic success");
+    assert_eq!(tested(&check(14), &[1]).unwrap().verdict(), "Success by 1");
     assert!(tested(&Check { spend_fate: true, ..check(13) }, &[]).is_err());
     assert_eq!(
         tested(&check(61), &[]).unwrap_err().0,
@@ -55,7 +56,7 @@ fn only_a_score_above_the_difficulty_needs_no_roll() {
 fn the_higher_total_wins_an_opposed_test() {
     let against = Some(Opponent { name: "Guard", stat: "AWA", score: 10 });
     let check = Check { stat: "AGL", against, ..Check::default() };
-    let results = [[13, 10], [12, 10], [11, 10]].map(|faces| tested(&check, &faces).unwrap().passed);
+    let results = [[13, 10], [12, 10], [11, 10]].map(|faces| tested(&check, &faces).unwrap().passed());
     assert_eq!(results, [Some(true), None, Some(false)]);
     assert!(tested(&Check { difficulty: Some(20), ..check }, &[]).is_err());
 }
@@ -63,18 +64,18 @@ fn the_higher_total_wins_an_opposed_test() {
 #[test]
 fn the_off_hand_hinders_and_fate_helps() {
     let check = Check { stat: "STR", off_hand: true, spend_fate: true, ..Check::default() };
-    let working = tested(&check, &[4, 15]).unwrap().working;
-    assert_eq!(working, "STR 7 − 5 off hand + the better of 2d20 (4, 15) by fate = 17");
+    let working = tested(&check, &[4, 15]).unwrap().working();
+    assert_eq!(working, "STR 7 − 5 off hand + best of 2d20 (4, 15) by fate = 17");
     opened(&built_in(), &fairn(), |sheet| {
         sheet.set("Advantages", "+ambidexterity").unwrap();
-        assert!(sheet.check(&check, &mut Scripted::new([4, 15])).unwrap().working.ends_with("= 22"));
+        assert!(sheet.check(&check, &mut Scripted::new([4, 15])).unwrap().working().ends_with("= 22"));
     });
 }
 
 #[test]
 fn derived_figures_follow_the_attributes() {
     opened(&built_in(), &fairn(), |sheet| {
-        assert_eq!(sheet.initiative(&mut Scripted::new([1, 2, 6])).unwrap().total, 9 + 3);
+        assert_eq!(sheet.initiative(&mut Scripted::new([1, 2, 6])).unwrap().total(), 9 + 3);
         assert_eq!(sheet.secret_fate().range(), Some(1..=3));
         let combat = sheet.layout().into_iter().find(|section| section.title == "Combat (house)").unwrap();
         let Body::Facts(facts) = combat.body else { panic!() };
@@ -86,10 +87,10 @@ fn derived_figures_follow_the_attributes() {
 fn governing_values_follow_the_owners_edits() {
     opened(&built_in(), &fairn(), |sheet| {
         let own: Vec<_> = sheet
-            .fields()
+            .properties()
             .into_iter()
             .filter(|field| field.editor == Editor::Owner)
-            .map(|f| f.name)
+            .map(|f| f.label)
             .collect();
         assert_eq!(own, ["Demeanour", "Affinities", "Aversions"]);
         assert_eq!(value(sheet, "Archer"), 10 + 4 + 1 + 4);
@@ -165,7 +166,7 @@ fn xp_raises_a_skill_or_an_attribute_by_one() {
         });
         assert_eq!(
             (change.postings, now, stale),
-            (vec![Posting::new(Account::Xp, -price, title)], after, true)
+            (vec![Posting::new(TrackId::Xp, -price, title)], after, true)
         );
     }
 }
@@ -192,7 +193,7 @@ fn goods_are_bought_with_money() {
         })
         .0
     };
-    assert_eq!(buy(40, 2).unwrap().postings, [Posting::new(Account::Money, -40, "Bought Dagger ×2")]);
+    assert_eq!(buy(40, 2).unwrap().postings, [Posting::new(TrackId::Money, -40, "Bought Dagger ×2")]);
     assert!(buy(39, 2).is_err());
 }
 
@@ -223,8 +224,8 @@ fn traits_govern_however_a_sheet_or_a_rules_file_spells_them() {
 fn every_field_accepts_what_it_shows() {
     opened(&built_in(), &fairn(), |sheet| {
         let before = sheet.values();
-        for field in sheet.fields() {
-            sheet.set(&field.name, &field.value).unwrap();
+        for field in sheet.properties() {
+            sheet.set(&field.label, &field.value).unwrap();
         }
         assert!(before.iter().all(|(name, figure)| value(sheet, name) == *figure));
     });

@@ -59,9 +59,9 @@ fn assert_legal(rules: &Rules, created: &Created, level: i64) -> Hero {
     assert!(race.first_feat.is_empty() || race.first_feat.iter().any(|feat| hero.has(feat)));
 
     let effective = level + race.level_adjustment;
-    assert_eq!(balance(created, Account::Xp), 500 * effective * (effective - 1));
-    assert_eq!(balance(created, Account::Fate), 5 + level / 2);
-    assert!(balance(created, Account::Money) >= 0 && hero.hit_points() >= level);
+    assert_eq!(balance(created, TrackId::Xp), 500 * effective * (effective - 1));
+    assert_eq!(balance(created, TrackId::Fate), 5 + level / 2);
+    assert!(balance(created, TrackId::Money) >= 0 && hero.hit_points() >= level);
     hero
 }
 

@@ -162,8 +162,8 @@ fn credit_counts_background_and_feats_and_an_ogryn_has_more_hit_dice() {
     ];
     let table = Table::new();
     let (created, _) = play(&answers, &[3, 6, 1, 2], table.creation(Method::Points));
-    assert_eq!(balance(&created, Account::Money), 3 + 6 + 3);
-    assert_eq!(balance(&created, Account::Xp), 3_000);
+    assert_eq!(balance(&created, TrackId::Money), 3 + 6 + 3);
+    assert_eq!(balance(&created, TrackId::Xp), 3_000);
     let hit_points = 10 + 3 + 6 + 3 * 3 + 1;
     assert_values(
         &*table.open(&created),
@@ -183,7 +183,7 @@ fn average_hit_points_roll_no_die() {
     let rest = [DEFAULT, "Melee Smash", "Run", "Brawl", "Tough", DEFAULT, "Second Wind", DONE, DEFAULT];
     let (created, _) = play(&[&LABOURER[..], &rest].concat(), &[1, 1], table.creation(Method::Points));
     assert_values(&*table.open(&created), &[("HP", 8 + 1 + 6 + 1)]);
-    assert_eq!([Account::Xp, Account::Fate].map(|account| balance(&created, account)), [1_000, 6]);
+    assert_eq!([TrackId::Xp, TrackId::Fate].map(|account| balance(&created, account)), [1_000, 6]);
 }
 
 #[test]
@@ -192,7 +192,7 @@ fn action_points_stay_open_in_every_fate_mode() {
     for fate in [FateMode::Open, FateMode::Secret, FateMode::None] {
         let start = Start { method: Method::Rolled, options: &table.options, fate };
         let (created, _) = quick(7, |t| table.game.create(t, &start));
-        assert_eq!(balance(&created, Account::Fate), 5);
+        assert_eq!(balance(&created, TrackId::Fate), 5);
         assert_eq!(table.open(&created).secret_fate().range(), Some(1..=3));
     }
 }
@@ -228,7 +228,7 @@ fn a_paper_character_is_copied_as_people_type_it() {
         &[("HP", 50), ("Choppa", 9), ("Climb", 11), ("Knowledge (tactics)", 5), ("Repair", 3)],
     );
     assert_shows(&*sheet, &["Toughness ×2", "Educated: art + tactics", "Rank: Skarboy"]);
-    let balances = [Account::Xp, Account::Money, Account::Fate].map(|account| balance(&created, account));
+    let balances = [TrackId::Xp, TrackId::Money, TrackId::Fate].map(|account| balance(&created, account));
     assert_eq!(balances, [12_500, 6, 3]);
     assert_eq!(join(created.gear.items(), ", "), "Choppa, Knife ×2, Lucky tooth");
     assert!(log.contains("no figures in the rules: Lucky tooth"), "{log}");

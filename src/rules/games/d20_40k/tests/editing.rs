@@ -19,12 +19,12 @@ fn every_field_takes_back_its_own_value() {
     let created = veteran(&table);
     let mut sheet = table.open(&created);
     let before = sheet.save().unwrap();
-    for field in sheet.fields() {
-        sheet.set(&field.name, &field.value).unwrap_or_else(|refusal| panic!("{field:?}: {refusal}"));
+    for field in sheet.properties() {
+        sheet.set(&field.label, &field.value).unwrap_or_else(|refusal| panic!("{field:?}: {refusal}"));
         assert_eq!(sheet.save().unwrap(), before, "{field:?}");
     }
-    let owned = sheet.fields().into_iter().filter(|field| field.editor == Editor::Owner);
-    let owned = join(owned.map(|field| field.name), ", ");
+    let owned = sheet.properties().into_iter().filter(|field| field.editor == Editor::Owner);
+    let owned = join(owned.map(|field| field.label), ", ");
     assert_eq!(owned, "Armour worn, Age, Looks, Allegiances, Beliefs, Past, Languages");
 }
 
@@ -75,8 +75,8 @@ fn a_sheet_keeps_its_numbers_when_its_parts_are_removed() {
     let table = Table::amended(&removed.map(|entry| format!("[{entry}]\nremove = true\n")).concat());
     let mut sheet = table.open(&created);
     assert_eq!(sheet.values(), before.open(&created).values());
-    for field in sheet.fields() {
-        sheet.set(&field.name, &field.value).unwrap();
+    for field in sheet.properties() {
+        sheet.set(&field.label, &field.value).unwrap();
     }
     let (change, _) = quick(1, |t| sheet.advance(t, "level", &OwnerBalances::default()));
     assert!(change.summary.starts_with("Level 4: Tough 3, "), "{}", change.summary);
@@ -102,7 +102,7 @@ fn an_imported_sheet_with_odd_numbers_still_works() {
             let check = Check { stat: "Hide", modifier: i64::MAX, spend_fate: true, ..Check::default() };
             assert!(sheet.check(&check, &mut Fair::seeded(1, 0)).is_ok());
             assert!(sheet.harm(i64::MIN, false).is_ok() && sheet.harm(i64::MAX, false).is_ok());
-            assert!(shown(&*sheet).len() > 10 && sheet.fields().len() > 10 && sheet.xp_in_use() >= 0);
+            assert!(shown(&*sheet).len() > 10 && sheet.properties().len() > 10 && sheet.xp_in_use() >= 0);
             assert_eq!(sheet.offers(&OwnerBalances::default()).len(), 1);
             quick(1, |t| sheet.advance(t, "level", &OwnerBalances::default()));
         }

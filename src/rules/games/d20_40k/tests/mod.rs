@@ -13,7 +13,7 @@ use super::SYSTEM;
 use crate::dice::{Names, Scripted};
 use crate::rules::procedure::rehearsal::{self, DEFAULT};
 use crate::rules::procedure::{Question, Shape, Step, Stop, Transcript};
-use crate::rules::{Account, Body, Created, Game, Method, Options, Setting, Sheet, SheetContext};
+use crate::rules::{Body, Created, Game, Method, Options, Setting, Sheet, SheetContext, TrackId};
 
 /// A campaign's rules and settings.
 struct Table {
@@ -56,7 +56,7 @@ impl Table {
     }
 
     fn open<'a>(&'a self, created: &'a Created) -> Box<dyn Sheet + 'a> {
-        self.game.open(&created.sheet, SheetContext { options: &self.options, gear: &created.gear }).unwrap()
+        self.game.load(&created.sheet, SheetContext::new(&self.options, &created.gear)).unwrap()
     }
 }
 
@@ -72,8 +72,8 @@ fn offered(question: &Question) -> Vec<&str> {
     options.iter().map(|option| option.name.as_str()).collect()
 }
 
-fn balance(created: &Created, account: Account) -> i64 {
-    created.postings.iter().filter(|posting| posting.account == account).map(|posting| posting.amount).sum()
+fn balance(created: &Created, account: TrackId) -> i64 {
+    created.postings.iter().filter(|posting| posting.track == account).map(|posting| posting.amount).sum()
 }
 
 #[track_caller]

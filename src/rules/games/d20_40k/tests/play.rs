@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::rules::procedure::rehearsal::{play, script};
-use crate::rules::{Check, Health, Opponent, OwnerBalances, SheetChange, Tested};
+use crate::rules::{Check, Health, Opponent, OwnerBalances, SheetChange, TestResult};
 
 const PLAIN: &str = "10 10 10 10 10 10";
 
@@ -12,7 +12,7 @@ fn soldier(table: &Table, gear: &str) -> Created {
     table.paper(["Human", "14 12 12 10 10 10", "Strong 2", training, gear])
 }
 
-fn roll(sheet: &dyn Sheet, check: &Check, faces: &[u32]) -> Tested {
+fn roll(sheet: &dyn Sheet, check: &Check, faces: &[u32]) -> TestResult {
     let mut dice = Scripted::new(faces.to_vec());
     let tested = sheet.check(check, &mut dice).unwrap();
     assert!(dice.is_spent());
@@ -88,7 +88,7 @@ fn natural_1_and_20_decide_attacks_and_saves_but_not_checks() {
     let created = soldier(&table, "Lasgun");
     let sheet = table.open(&created);
     for (stat, difficulty, face, verdict, passed) in [
-        ("Climb", Some(15), 9, "Success exactly", Some(true)),
+        ("Climb", Some(15), 9, "Success, exactly", Some(true)),
         ("Climb", Some(15), 8, "Failure by 1", Some(false)),
         ("Climb", Some(30), 20, "Failure by 4", Some(false)),
         ("STR", Some(2), 1, "Success by 1", Some(true)),
@@ -100,11 +100,11 @@ fn natural_1_and_20_decide_attacks_and_saves_but_not_checks() {
         ("Lasgun", Some(13), 12, "Hit by 2. Damage 2d6", Some(true)),
     ] {
         let tested = roll(&*sheet, &Check { difficulty, ..of(stat) }, &[face]);
-        assert_eq!((tested.verdict.as_str(), tested.passed), (verdict, passed), "{stat}");
+        assert_eq!((tested.verdict().as_str(), tested.passed()), (verdict, passed), "{stat}");
     }
     let check = Check { modifier: 2, off_hand: true, difficulty: Some(13), ..of("Melee") };
-    let working = "d20 (10) + 4 Melee + 2 modifier − 4 off hand = 12, against Defense 13";
-    assert_eq!(roll(&*sheet, &check, &[10]).working, working);
+    let working = "d20 (10) + 4 Melee − 4 off hand + 2 = 12 against Defense 13";
+    assert_eq!(roll(&*sheet, &check, &[10]).working(), working);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn an_action_point_adds_the_best_of_its_dice() {
     let check = Check { spend_fate: true, ..of("STR") };
     let total = |classes, talents, faces: &[u32]| {
         let created = table.paper(["Human", "10 10 10 10 14 10", classes, talents, ""]);
-        roll(&*table.open(&created), &check, faces).verdict
+        roll(&*table.open(&created), &check, faces).verdict()
     };
     assert_eq!(total("Fast 7", "", &[10, 4]), "14");
     assert_eq!(total("Fast 4, Smart 4", "", &[10, 2, 5]), "15");
@@ -137,12 +137,12 @@ fn an_opposed_tie_goes_to_the_higher_modifier() {
     let sheet = table.open(&created);
     let against = |mine, stat, score, faces: &[u32]| {
         roll(&*sheet, &Check { against: Some(Opponent { name: "Grot", stat, score }), ..of(mine) }, faces)
-            .verdict
+            .verdict()
     };
     assert_eq!(against("Hide", "Spot", 3, &[15, 10]), "Wins by 3");
     assert_eq!(against("Hide", "Spot", 3, &[12, 10]), "Loses the tie, on modifiers");
     assert_eq!(against("Hide", "Spot", 1, &[10, 10]), "A tie: roll again");
-    assert_eq!(against("Melee", "Defense", 14, &[10]), "Hit exactly");
+    assert_eq!(against("Melee", "Defense", 14, &[10]), "Hit, exactly");
 }
 
 #[test]
@@ -150,31 +150,40 @@ fn initiative_is_dexterity_and_feats() {
     let table = Table::new();
     let created = table.paper(["Human", "10 14 10 10 10 10", "Fast", "|Improved Initiative", ""]);
     let initiative = table.open(&created).initiative(&mut Scripted::new([11])).unwrap();
-    assert_eq!((initiative.total, initiative.tiebreak), (17, 6));
+    assert_eq!((initiative.total(), initiative.tiebreak()), (17, 6));
 }
 
 #[test]
 fn damage_passes_through_reduction_down_to_death() {
     let table = Table::new();
     let created = soldier(&table, "Flak Shirt");
+    let blows = [
+        (5, false),
+        (19, false),
+        (-50, false),
+        (13, true),
+        (5, true),
+        (9, true),
+        (1, true),
+        (-1, false),
+        (-10, false),
+    ];
+    let (told, health): (Vec<_>, Vec<_>) =
+        rehearsal::blows(&*table.game, &created.sheet, &created.gear, &blows).into_iter().unzip();
+    assert_eq!(
+        told[..7],
+        [
+            "Armour stops 5. Hit points 18 → 18 of 18.",
+            "Armour stops 7. Hit points 18 → 6 of 18.",
+            "Hit points 6 → 18 of 18.",
+            "Hit points 18 → 5 of 18. Massive damage: make a Fortitude save against DC 15, or drop to -1.",
+            "Hit points 5 → 0 of 18, disabled.",
+            "Hit points 0 → -9 of 18, dying.",
+            "Hit points -9 → -10 of 18, dead.",
+        ]
+    );
+    assert_eq!(health[4..], [Health::Down, Health::Down, Health::Dead, Health::Down, Health::Able]);
     let mut sheet = table.open(&created);
-    for (damage, past_armour, told) in [
-        (5, false, "Takes 0 (5 less 5 damage reduction). Hit points: 18 of 18."),
-        (19, false, "Takes 12 (19 less 7 damage reduction). Hit points: 6 of 18."),
-        (-50, false, "Heals 12. Hit points: 18 of 18."),
-        (
-            13,
-            true,
-            "Takes 13. Hit points: 5 of 18. Massive damage: make a Fortitude save against DC 15, or drop to -1.",
-        ),
-        (5, true, "Takes 5. Hit points: 0 of 18, disabled."),
-        (9, true, "Takes 9. Hit points: -9 of 18, dying."),
-        (1, true, "Takes 1. Hit points: -10 of 18, dead."),
-    ] {
-        assert_eq!(sheet.harm(damage, past_armour).unwrap(), told);
-    }
-    let healed = [0, -1, -9, -1].map(|healing| sheet.harm(healing, false).map(|_| sheet.health()).unwrap());
-    assert_eq!(healed, [Health::Dead, Health::Down, Health::Down, Health::Able]);
     sheet.set("CON", "0").unwrap();
     assert_eq!(sheet.health(), Health::Dead);
 }
@@ -226,7 +235,7 @@ fn only_the_buyers_log_has_the_figures_of_a_credit_check() {
         let change = progress.outcome.unwrap();
         [change.summary, change.missed.unwrap_or_default(), rehearsal::text(&progress.log)]
     };
-    let check = |credit| format!("Credit check: 1d20 (12) → 12, plus {credit} Credit, against DC 18");
+    let check = |credit| format!("Credit check: 1d20 (12) → 12, plus {credit} Credit against DC 18");
     assert_eq!(seen(5), ["Could not get Full Flak", "Full Flak", &check(5)]);
     assert_eq!(seen(6), ["Bought Full Flak", "", &(check(6) + "\nCredit lost: 1d6 (4) → 4")]);
     for (money, item, cause) in [
@@ -272,8 +281,8 @@ fn a_level_asks_everything_before_its_hit_die() {
     assert!(!script(&answers[..3], &mut Scripted::new([]), level_up).steps.has_rolled());
     let ((change, values), log) = play(&answers, &[4], level_up);
     assert_eq!(change.summary, "Level 3: Strong 2, Charismatic 1");
-    let postings: Vec<_> = change.postings.iter().map(|posting| (posting.account, posting.amount)).collect();
-    assert_eq!(postings, [(Account::Fate, 6), (Account::Money, 3)]);
+    let postings: Vec<_> = change.postings.iter().map(|posting| (posting.track, posting.amount)).collect();
+    assert_eq!(postings, [(TrackId::Fate, 6), (TrackId::Money, 3)]);
     assert_eq!(["HP", "Leadership", "Fortitude"].map(|name| values.value(name).unwrap()), [23, 2, 4]);
     assert!(!log.contains("Credit"), "{log}");
 }
@@ -286,5 +295,5 @@ fn an_attack_is_made_on_defense_and_an_ability_has_its_full_name() {
     let met = ["Melee", "Lasgun", "Hide", "Grapple"].map(|stat| sheet.opposed_by(stat));
     assert_eq!(met, [Some("Defense"), Some("Defense"), Some("Spot"), None]);
     let tested = sheet.check(&Check { stat: "Strength", ..Check::default() }, &mut Scripted::new([9]));
-    assert_eq!(tested.unwrap().working, "d20 (9) + 2 Strength = 11");
+    assert_eq!(tested.unwrap().working(), "d20 (9) + 2 Strength = 11");
 }

@@ -5,7 +5,7 @@ use crate::rules::games::d20_40k::settings::STARTING_LEVEL;
 use crate::rules::procedure::rehearsal::{DONE, play};
 
 fn balances(created: &Created) -> [i64; 3] {
-    [Account::Xp, Account::Money, Account::Fate].map(|account| balance(created, account))
+    [TrackId::Xp, TrackId::Money, TrackId::Fate].map(|account| balance(created, account))
 }
 
 #[test]

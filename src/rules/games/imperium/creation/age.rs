@@ -2,11 +2,12 @@
 
 use super::Recruit;
 use crate::dice::Formula;
-use crate::rules::adjust;
 use crate::rules::games::imperium::character::SCORES;
-use crate::rules::games::imperium::play::{AGEING, GROWING, Listing, decades_past};
+use crate::rules::games::imperium::play::{AGEING, GROWING, decades_past};
 use crate::rules::games::imperium::settings::{EXTREMES_OF_AGE, RANDOM_AGE};
 use crate::rules::games::imperium::stats::{Profile, Stat};
+use crate::rules::model::typed::adjust;
+use crate::rules::paper::fill;
 use crate::rules::procedure::{Ask, Offered, Step, TextBox, Transcript};
 
 impl Recruit<'_> {
@@ -108,7 +109,7 @@ impl Recruit<'_> {
         self.sheet = t.write(&ask, inputs, |[old_age, disorders]| {
             let mut sheet = self.sheet.clone();
             sheet.old_age = Some(adjust(usual, old_age, SCORES)?).filter(|&moved| moved != usual);
-            Listing::Disorders.amend(self.rules, &mut sheet, disorders).map(|()| sheet)
+            fill(self.rules, &sheet, [("disorders", disorders)])
         })?;
         if let Some(old_age) = self.sheet.old_age {
             t.note("Old age starts at", old_age.to_string());

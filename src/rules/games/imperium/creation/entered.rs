@@ -6,11 +6,10 @@ use itertools::join;
 
 use super::Recruit;
 use crate::rules::games::imperium::character::{ADVANCES, Hand, SCORES};
-use crate::rules::games::imperium::play::Listing;
 use crate::rules::games::imperium::stats::Stat;
-use crate::rules::paper::{Unlisted, read_gear};
+use crate::rules::paper::{Unlisted, fill, read_gear};
 use crate::rules::procedure::{Ask, Slot, Step, TextBox, Transcript};
-use crate::rules::{Account, Posting, reading};
+use crate::rules::{Posting, TrackId, reading};
 use crate::{limits, text};
 
 impl Recruit<'_> {
@@ -47,12 +46,13 @@ impl Recruit<'_> {
             .help("Put commas between names. Any box can stay empty.");
         (self.sheet, self.gear) =
             t.write(&ask, inputs, |[abilities, equipment, powers, mutations, careers]| {
-                let mut sheet = self.sheet.clone();
-                Listing::Abilities.amend(rules, &mut sheet, abilities)?;
-                Listing::Powers.amend(rules, &mut sheet, powers)?;
-                Listing::Mutations.amend(rules, &mut sheet, mutations)?;
-                Listing::PastCareers.amend(rules, &mut sheet, careers)?;
-                Ok((sheet, read_gear(rules, equipment, Unlisted::Weightless)?))
+                let boxes = [
+                    ("abilities", abilities),
+                    ("powers", powers),
+                    ("mutations", mutations),
+                    ("past_careers", careers),
+                ];
+                Ok((fill(rules, &self.sheet, boxes)?, read_gear(rules, equipment, Unlisted::Weightless)?))
             })?;
         if !self.sheet.abilities.is_empty() {
             t.note("Abilities", self.sheet.abilities.join(", "));
@@ -82,18 +82,18 @@ impl Recruit<'_> {
             Ok((
                 reading::number("Age", age, SCORES)?,
                 if handed { Hand::read(hand)? } else { Hand::default() },
-                terms.read(Account::Xp, xp)?,
-                terms.read(Account::Money, money)?,
+                terms.read(TrackId::Xp, xp)?,
+                terms.read(TrackId::Money, money)?,
             ))
         })?;
         t.note("Age", self.sheet.age.to_string());
-        self.postings.push(Posting::new(Account::Xp, xp, "Brought from paper"));
-        self.postings.push(Posting::new(Account::Money, money, "Brought from paper"));
+        self.postings.push(Posting::new(TrackId::Xp, xp, "Brought from paper"));
+        self.postings.push(Posting::new(TrackId::Money, money, "Brought from paper"));
         if self.fate_is_open(t) {
             let ask = Ask::new("fate held", self.rules.terms.fate_label())
                 .help("How many does the character have left?");
             let points = t.number(&ask, 0..=100, None)?;
-            self.postings.push(Posting::new(Account::Fate, points, "Brought from paper"));
+            self.postings.push(Posting::new(TrackId::Fate, points, "Brought from paper"));
         }
         Ok(())
     }

@@ -4,10 +4,10 @@ use itertools::join;
 
 use super::Recruit;
 use crate::rules::file::Named;
-use crate::rules::games::imperium::character::{answer, detail};
 use crate::rules::games::imperium::rules::{Goods, item};
 use crate::rules::procedure::{Ask, Offered, Shelved, Step, TextBox, Transcript};
-use crate::rules::{Account, Gear, Posting};
+use crate::rules::reading::words;
+use crate::rules::{Gear, Posting, TrackId};
 use crate::{limits, text};
 
 const CARRY_ON: &str = "Finish";
@@ -50,7 +50,7 @@ impl Recruit<'_> {
     fn balances(&self) -> i64 {
         self.postings
             .iter()
-            .filter(|posting| posting.account == Account::Money)
+            .filter(|posting| posting.track == TrackId::Money)
             .map(|posting| posting.amount)
             .sum()
     }
@@ -88,7 +88,7 @@ impl Recruit<'_> {
             } else {
                 basket.add(item(goods))?;
                 self.postings.push(Posting::new(
-                    Account::Money,
+                    TrackId::Money,
                     -goods.cost,
                     format!("Bought {}", goods.name),
                 ));
@@ -115,10 +115,10 @@ impl Recruit<'_> {
         [sheet.sex, sheet.height, sheet.languages, sheet.alignment] =
             t.write(&ask, inputs, |[sex, height, languages, alignment]| {
                 Ok([
-                    detail("Sex", sex)?,
-                    detail("Height", height)?,
-                    detail("Languages", languages)?,
-                    detail("Alignment", alignment)?,
+                    words("Sex", sex, limits::REASON)?,
+                    words("Height", height, limits::REASON)?,
+                    words("Languages", languages, limits::REASON)?,
+                    words("Alignment", alignment, limits::REASON)?,
                 ])
             })?;
         Ok(())
@@ -133,7 +133,7 @@ impl Recruit<'_> {
             let earlier = self.sheet.background.get(question.name).cloned().unwrap_or_default();
             let input = TextBox::paragraph(question.name, "A line or two is plenty.").filled(earlier);
             let ask = Ask::new("answer", question.name).help(&question.text);
-            let written = t.write(&ask, [input], |[typed]| answer(typed))?;
+            let written = t.write(&ask, [input], |[typed]| words("An answer", typed, limits::LONG_TEXT))?;
             self.sheet.answer(question.name, written);
         }
         Ok(())

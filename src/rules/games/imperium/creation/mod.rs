@@ -18,7 +18,7 @@ use super::stats::Stat;
 use crate::refusal::refuse;
 use crate::rules::file::Named;
 use crate::rules::procedure::{Ask, Offered, Step, Transcript};
-use crate::rules::{Account, Created, FateMode, Gear, Method, Posting, SavedSheet, Start};
+use crate::rules::{Created, FateMode, Gear, Method, Posting, SavedSheet, Start, TrackId};
 
 pub fn create(t: &mut Transcript, rules: &Rules, start: &Start) -> Step<Created> {
     if start.method == Method::Points && !start.options.on(&settings::POINTS) {
@@ -122,14 +122,14 @@ impl Recruit<'_> {
             money += t.roll("career money", "Career's bonus", bonus)? * coins.unit();
         }
         t.note("Purse", coins.show(money));
-        self.postings.push(Posting::new(Account::Money, money, "Starting money"));
+        self.postings.push(Posting::new(TrackId::Money, money, "Starting money"));
         Ok(())
     }
 
     fn fate(&mut self, t: &mut Transcript) -> Step<()> {
         if self.fate_is_open(t) {
             let points = t.roll("fate", &self.rules.terms.fate_label(), &self.species.fate)?;
-            self.postings.push(Posting::new(Account::Fate, points, "Starting fate"));
+            self.postings.push(Posting::new(TrackId::Fate, points, "Starting fate"));
         }
         Ok(())
     }

@@ -4,25 +4,23 @@ mod advances;
 mod birthday;
 mod careers;
 mod check;
-mod fields;
 mod layout;
 mod load;
 mod offers;
+mod properties;
 
 pub use advances::take_advance;
 pub use birthday::{AGEING, GROWING, decades_past};
-pub use fields::Listing;
 
 use super::character::Character;
 use super::rules::{Rules, Species, item};
-use super::stats::Stat;
 use crate::dice::{Dice, Formula};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Account, Check, Field, Initiative, LoadedSheet, Offer, OwnerBalances, Posting, SavedSheet, Section,
-    Sheet, SheetChange, Tested,
+    Check, Initiative, LoadedSheet, Offer, OwnerBalances, Posting, SavedSheet, Section, Sheet, SheetChange,
+    TestResult, TrackId,
 };
 
 type ImperiumSheet<'a> = LoadedSheet<'a, Rules, Character>;
@@ -40,19 +38,12 @@ impl Sheet for ImperiumSheet<'_> {
         layout::sections(self)
     }
 
-    fn values(&self) -> Vec<(String, i64)> {
-        let named = |name: fn(Stat) -> &'static str| {
-            Stat::ALL.map(|stat| (name(stat).into(), check::score(self, stat)))
-        };
-        [named(Stat::short), named(Stat::name)].concat()
-    }
-
-    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<Tested, Refusal> {
-        check::test(self, check, dice)
+    fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<TestResult, Refusal> {
+        self.test(check, dice)
     }
 
     fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
-        Ok(check::initiative(self, dice))
+        Ok(self.roll_initiative(dice))
     }
 
     fn secret_fate(&self) -> Formula {
@@ -102,16 +93,8 @@ impl Sheet for ImperiumSheet<'_> {
         }
         let summary = format!("Bought {bought}");
         let postings =
-            (price > 0).then(|| Posting::new(Account::Money, -price, &summary)).into_iter().collect();
+            (price > 0).then(|| Posting::new(TrackId::Money, -price, &summary)).into_iter().collect();
         Ok(SheetChange { summary, postings, gear: vec![bought], missed: None })
-    }
-
-    fn fields(&self) -> Vec<Field> {
-        fields::all(self)
-    }
-
-    fn set(&mut self, field: &str, value: &str) -> Result<(), Refusal> {
-        fields::set(self, field, value)
     }
 
     fn enforce_career(&mut self, career: &str) -> Result<SheetChange, Refusal> {

@@ -287,7 +287,7 @@ fn fate_that_is_secret_or_absent_is_not_rolled() {
     {
         let answers = [&FARMER[..], &SETTLED, &["Finish"]].concat();
         let (hero, log) = Campaign { fate, ..campaign() }.play(&answers, &[&farmer(), &[1; 5]]);
-        assert_eq!(hero.ledger, [Posting::new(Account::Money, 1200, "Starting money")]);
+        assert_eq!(hero.ledger, [Posting::new(TrackId::Money, 1200, "Starting money")]);
         assert_has(&log, note);
     }
 }

@@ -22,8 +22,8 @@ use crate::rules::file::{Report, RulesFile};
 use crate::rules::procedure::rehearsal::{play, script};
 use crate::rules::procedure::{Question, Shape, Step, Stop, Transcript};
 use crate::rules::{
-    Account, Created, FateMode, Game, Gear, Method, Offer, Options, OwnerBalances, Posting, SavedSheet,
-    Setting, Sheet, SheetChange, SheetContext, Start,
+    Created, FateMode, Game, Gear, Method, Offer, Options, OwnerBalances, Posting, SavedSheet, Setting,
+    Sheet, SheetChange, SheetContext, Start, TrackId,
 };
 use crate::text;
 
@@ -151,25 +151,22 @@ impl Hero {
     }
 
     fn open(&self) -> Box<dyn Sheet + '_> {
-        self.campaign
-            .game
-            .open(&self.saved, SheetContext { options: &self.campaign.options, gear: &self.gear })
-            .unwrap()
+        self.campaign.game.load(&self.saved, SheetContext::new(&self.campaign.options, &self.gear)).unwrap()
     }
 
     fn balances(&self) -> OwnerBalances {
         let amounts =
-            |account| self.ledger.iter().filter(move |one| one.account == account).map(|one| one.amount);
+            |account| self.ledger.iter().filter(move |one| one.track == account).map(|one| one.amount);
         OwnerBalances {
-            xp: amounts(Account::Xp).sum(),
-            money: amounts(Account::Money).sum(),
-            fate: amounts(Account::Fate).sum(),
-            awards: amounts(Account::Xp).filter(|amount| *amount > 0).map(i64::signum).sum(),
+            xp: amounts(TrackId::Xp).sum(),
+            money: amounts(TrackId::Money).sum(),
+            fate: amounts(TrackId::Fate).sum(),
+            awards: amounts(TrackId::Xp).filter(|amount| *amount > 0).map(i64::signum).sum(),
         }
     }
 
     fn awarded(mut self, xp: i64) -> Self {
-        self.ledger.push(Posting::new(Account::Xp, xp, "An evening"));
+        self.ledger.push(Posting::new(TrackId::Xp, xp, "An evening"));
         self
     }
 

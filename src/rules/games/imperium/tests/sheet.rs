@@ -8,7 +8,7 @@ fn tested(hero: &Hero, check: &Check, faces: &[u32]) -> (String, String, Option<
     let mut dice = Scripted::new(faces.to_vec());
     let tested = hero.open().check(check, &mut dice).unwrap();
     assert!(dice.is_spent());
-    (tested.working, tested.verdict, tested.passed)
+    (tested.working(), tested.verdict(), tested.passed())
 }
 
 fn of(stat: &str) -> Check<'_> {
@@ -30,7 +30,7 @@ fn a_test_is_at_or_under_with_its_margin_and_doubles_matched() {
     assert_eq!(
         verdicts,
         [
-            "Success by 0",
+            "Success, exactly",
             "Failure by 1",
             "Success by 41, matched (doubles)",
             "Failure by 14, matched (doubles)",
@@ -55,7 +55,7 @@ fn an_opposed_test_goes_to_the_better_margin() {
     assert_has(&outcomes[0].0, "Success by 42. Grul's S 80, rolled d100 (50): Success by 30");
     assert_eq!(
         outcomes.map(|(_, verdict, passed)| (verdict, passed)),
-        [("Wins by 12".into(), Some(true)), ("Loses by 3".into(), Some(false)), ("A draw".into(), None)]
+        [("Wins by 12".into(), Some(true)), ("Loses by 3".into(), Some(false)), ("A tie".into(), None)]
     );
 }
 
@@ -72,9 +72,9 @@ fn each_load_past_the_first_costs_ten_initiative() {
         let mut hero = campaign().novice("Farmer").set("Species", species);
         hero.gear.add(Item::new("Rocks", weight)).unwrap();
         let initiative = hero.open().initiative(&mut Scripted::new([4])).unwrap();
-        assert_eq!(initiative.tiebreak, 4);
-        assert!(hero.open().values().contains(&("I".into(), initiative.total)));
-        (initiative.total, fact(&hero, "Encumbrance"))
+        assert_eq!(initiative.tiebreak(), 4);
+        assert!(hero.open().values().contains(&("I".into(), initiative.total())));
+        (initiative.total(), fact(&hero, "Encumbrance"))
     };
     assert_eq!(laden("Human", 100.0), (50, "100 of 100 Enc".into()));
     assert_eq!(laden("Human", 100.5), (40, "100.5 of 100 Enc: Initiative -10, movement -25%".into()));
@@ -91,7 +91,7 @@ fn goods_are_bought_in_play_unless_rare_or_too_dear() {
         script(&[], &mut Scripted::new([]), |t| hero.open().buy(t, name, quantity, &hero.balances())).outcome
     };
     let bought = buy("SWORD", 2).unwrap();
-    assert_eq!(bought.postings, [Posting::new(Account::Money, -3000, "Bought Sword ×2")]);
+    assert_eq!(bought.postings, [Posting::new(TrackId::Money, -3000, "Bought Sword ×2")]);
     assert_eq!(bought.gear, [Item::new("Sword", 20.0).times(2)]);
     for (name, quantity, why) in [
         ("Sword", 5, "/pay"),
@@ -133,8 +133,8 @@ fn every_field_takes_its_own_value_back() {
         .set("Abilities", "+Wyrd, +Wyrd")
         .set("Old age starts at", "50");
     assert_eq!(hero.sheet().abilities[15..], ["Wyrd", "Wyrd"]);
-    for field in hero.open().fields() {
-        assert_eq!(hero.clone().set(&field.name, &field.value).saved, hero.saved, "{}", field.name);
+    for field in hero.open().properties() {
+        assert_eq!(hero.clone().set(&field.label, &field.value).saved, hero.saved, "{}", field.label);
     }
 }
 
@@ -155,9 +155,9 @@ fn each_mutation_has_a_line_of_its_own() {
 
 #[test]
 fn an_owner_edits_nothing_that_changes_a_rule() {
-    let fields = velspere().0.open().fields().into_iter().filter(|field| field.editor == Editor::Owner);
+    let fields = velspere().0.open().properties().into_iter().filter(|field| field.editor == Editor::Owner);
     let names: Vec<_> =
-        fields.map(|field| field.name).filter(|name| !name.starts_with("Background")).collect();
+        fields.map(|field| field.label).filter(|name| !name.starts_with("Background")).collect();
     assert_eq!(names, ["Sex", "Height", "Languages", "Alignment"]);
 }
 
@@ -183,7 +183,7 @@ fn an_imported_sheet_of_nonsense_is_harmless() {
         let hero =
             Hero { saved: serde_json::from_str(&json).unwrap(), ..campaign.novice("Farmer").awarded(900) };
         let (sheet, dice) = (hero.open(), &mut Fair::seeded(1, 0));
-        assert!(sheet.layout().len() > 3 && sheet.initiative(dice).is_ok() && !sheet.fields().is_empty());
+        assert!(sheet.layout().len() > 3 && sheet.initiative(dice).is_ok() && !sheet.properties().is_empty());
         assert!(sheet.check(&Check { modifier: i64::MIN, ..of("I") }, dice).is_ok());
         assert!(super::bulk::wander_through_offers(&hero, 1) > 3);
     }

@@ -1,17 +1,21 @@
 //! What the first release stored, brought up to date: once in a database, and in each file as it is imported.
 
+pub mod damage;
+
+use serde_json::value::RawValue;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rusqlite::Transaction;
 use rusqlite_migration::HookResult;
 
-use super::archive::{ChangeRecord, CharacterRecord, RollRecord};
+use super::archive::{ChangeRecord, CharacterRecord, EditRecord, RollRecord};
 use super::characters::Status;
 use super::db::{Json, json};
 use super::panels::Fight;
 use super::rolls::{CheckRequest, Recipe};
 use crate::ids::{CampaignId, ChangeNumber, CharacterId, RequestId};
 use crate::limits;
+use crate::rules::TrackId;
 use crate::text::{self, Key};
 
 /// The names in use, among players' characters and among NPCs.
@@ -39,9 +43,18 @@ fn brief(recipe: &Recipe, summary: &str, shown: &str) -> String {
             summary.split_once(" on ").map_or("", |(totals, _)| totals).into()
         }
         Recipe::Check(check_request) => {
-            let passed = [("\n✅", true), ("\n❌", false)].into_iter().find(|(mark, _)| shown.contains(mark));
             let (stat, verdict) = summary.split_once(": ").unwrap_or_default();
-            check_request.brief(stat, passed.map(|(_, passed)| passed), verdict)
+            let outcome =
+                match (shown.contains("\n✅"), shown.contains("\n❌"), check_request.against.is_some()) {
+                    (true, _, true) => "✅ Wins",
+                    (true, _, false) => "✅ Success",
+                    (_, true, true) => "❌ Loses",
+                    (_, true, false) => "❌ Failure",
+                    (.., true) => "A tie",
+                    // With nothing to beat, a verdict starts with the total.
+                    _ => verdict.split([' ', ',', '.', ':']).next().unwrap_or_default(),
+                };
+            format!("{stat}: {outcome}")
         }
     }
 }
@@ -98,7 +111,7 @@ fn link_combatants(db: &Transaction) -> HookResult {
     Ok(())
 }
 
-/// Upgrades a file's items one by one, under the file's own ids. Its characters come first, then its handovers.
+/// Upgrades a file's items one by one, under the file's own ids. Its characters come first, then a survey of its changes.
 #[derive(Default)]
 pub struct FileUpgrade {
     names: Names,
@@ -106,6 +119,7 @@ pub struct FileUpgrade {
     kept: HashMap<CharacterId, (String, bool)>,
     /// Whether a character was an NPC until a change gave it another owner.
     handovers: BTreeMap<(CharacterId, ChangeNumber), bool>,
+    wounds: HashMap<CharacterId, damage::History>,
 }
 
 impl FileUpgrade {
@@ -114,14 +128,22 @@ impl FileUpgrade {
             Status::Erased => visible(&character.name).into(),
             _ => self.names.claim(&character.name, character.owner.is_none()),
         };
+        let lost = damage::take(&mut character.sheet);
+        self.wounds.insert(character.id, damage::History::ending_at(lost));
+        character.balances.iter_mut().for_each(|claimed| claimed.set(TrackId::Damage, lost));
         if character.sheet.json() != "{}" {
             let name = text::shorten(&character.name, limits::NAME).into();
             self.kept.insert(character.id, (name, character.owner.is_none()));
         }
     }
 
-    /// Returns how many have been noted in all.
-    pub fn note_handovers(&mut self, change: &ChangeRecord) -> usize {
+    /// The first pass over the changes. Returns how many handovers have been noted in all.
+    pub fn survey(&mut self, change: &ChangeRecord) -> usize {
+        for edit in change.edits.iter().filter(|edit| damage::is_part(&edit.part)) {
+            self.wounds
+                .entry(edit.character)
+                .and_modify(|history| history.note(edit.before.as_deref().map(RawValue::get)));
+        }
         for edit in change.edits.iter().filter(|edit| edit.part == "owner") {
             let was_npc = edit.before.as_ref().is_some_and(|before| before.get() == "null");
             self.handovers.insert((edit.character, change.number), was_npc);
@@ -133,7 +155,13 @@ impl FileUpgrade {
         self.kept.get(&id).is_some_and(|(_, npc)| *npc)
     }
 
-    pub fn change(&self, change: &mut ChangeRecord) {
+    pub fn change(&mut self, change: &mut ChangeRecord) {
+        for EditRecord { character, part, after, .. } in &change.edits {
+            let Some(history) = self.wounds.get_mut(character) else { continue };
+            let amounts = history.amounts(part, after.as_deref().map(RawValue::get));
+            change.entries.extend(amounts.map(|amount| damage::entry(*character, amount)));
+        }
+        change.edits.retain(|edit| !damage::is_part(&edit.part));
         for entry in &mut change.entries {
             let id = entry.character;
             let mut later = self.handovers.range((id, change.number)..=(id, ChangeNumber(u64::MAX)));

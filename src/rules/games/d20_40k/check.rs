@@ -1,0 +1,145 @@
+//! The d20 roll: checks, saves, attacks, opposed checks and initiative.
+
+use strum::VariantArray;
+
+use super::D20Sheet;
+use super::stats::{Ability, Stat};
+use crate::dice::Dice;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::{
+    Against, Attack, Attempt, Check, Decider, DiceRoll, Initiative, Modifier, Opponent, Sum, TestOutcome,
+    TestResult, TieRule, Tiebreak,
+};
+
+/// The stats that are rolled, besides abilities, weapons and skills.
+pub const ROLLED: [Stat; 8] = [
+    Stat::Fortitude,
+    Stat::Reflex,
+    Stat::Will,
+    Stat::Melee,
+    Stat::Ranged,
+    Stat::Grapple,
+    Stat::Initiative,
+    Stat::Leadership,
+];
+
+/// What a roll is for. A natural 1 or 20 decides attacks and saves, but not checks.
+enum Purpose {
+    Check,
+    Save,
+    Attack(Attack),
+}
+
+const DIE: u32 = 20;
+
+impl D20Sheet<'_> {
+    pub(super) fn test(&self, check: &Check, dice: &mut dyn Dice) -> Result<TestResult, Refusal> {
+        let (purpose, bonus) = self.purpose(check.stat)?;
+        if check.off_hand && !matches!(purpose, Purpose::Attack(_)) {
+            refuse!("The off hand counts only on attacks: Melee, Ranged or a weapon.");
+        }
+        if check.difficulty.is_some() && check.against.is_some() {
+            refuse!("A roll is against a difficulty or against someone. Give only one of them.");
+        }
+        let roll = DiceRoll::all(1, DIE, dice);
+        let (face, modifiers) = (roll.total(), [Modifier::off_hand(self.rules.combat.off_hand)]);
+        let sum = Sum::of_dice(roll).plus(bonus, check.stat).modified(&modifiers, check.stat, check);
+        let modifier = sum.total().saturating_sub(face);
+        let own = Attempt::Over(if check.spend_fate { self.add_action_die(sum, dice) } else { sum });
+        Ok(match &check.against {
+            // Defense is a number to reach, not one to roll.
+            Some(foe) if foe.stat == Stat::Defense.name() => judge(purpose, face, own, Some(foe.score)),
+            Some(foe) => oppose(own, modifier, foe, dice),
+            None => judge(purpose, face, own, check.difficulty),
+        })
+    }
+
+    /// An attack is made on Defense, and some skills are met by another.
+    pub(super) fn resistance_to(&self, stat: &str) -> Option<&str> {
+        match self.purpose(stat).ok()? {
+            (Purpose::Attack(_), _) => Some(Stat::Defense.name()),
+            _ => self.rules.skills.get(stat)?.entry.against.as_deref(),
+        }
+    }
+
+    pub(super) fn roll_initiative(&self, dice: &mut dyn Dice) -> Initiative {
+        let bonus = self.total(Stat::Initiative);
+        let sum = Sum::of_dice(DiceRoll::all(1, DIE, dice)).plus(bonus, Stat::Initiative.name());
+        Initiative { sum, tiebreak: Tiebreak::Score(bonus) }
+    }
+
+    fn purpose(&self, name: &str) -> Result<(Purpose, i64), Refusal> {
+        if let Some(&ability) = Ability::VARIANTS.iter().find(|one| [one.name(), one.full()].contains(&name))
+        {
+            return Ok((Purpose::Check, self.sheet.modifier(ability)));
+        }
+        if let Some(stat) = ROLLED.into_iter().find(|stat| stat.name() == name) {
+            let purpose = match stat {
+                Stat::Melee | Stat::Ranged => Purpose::Attack(Attack::default()),
+                _ if Stat::SAVES.contains(&stat) => Purpose::Save,
+                _ => Purpose::Check,
+            };
+            return Ok((purpose, self.total(stat)));
+        }
+        if let Some(weapon) = self.rules.weapons.get(name) {
+            return Ok((
+                Purpose::Attack(Attack { damage: Some(self.damage_with(weapon)) }),
+                self.attack_with(weapon),
+            ));
+        }
+        let skill = self.rules.skills.find("skill", name)?;
+        let ability =
+            skill.ability.ok_or_else(|| refusal!("{} is known or not, and never rolled.", skill.name))?;
+        if !self.sheet.can_try(skill) {
+            refuse!(
+                "{} needs at least one rank. The GM may allow a plain {ability} check instead.",
+                skill.name
+            );
+        }
+        Ok((Purpose::Check, self.skill(skill)))
+    }
+
+    fn add_action_die(&self, sum: Sum, dice: &mut dyn Dice) -> Sum {
+        let action = &self.rules.action_points;
+        let count = u32::try_from(action.dice_at(self.sheet.level())).unwrap_or(1);
+        let sum = sum.plus_dice(DiceRoll::best_of(count, action.die, dice), &self.rules.terms.fate);
+        match self.total(Stat::ActionDie) {
+            0 => sum,
+            bonus => sum.plus(bonus, Stat::ActionDie.name()),
+        }
+    }
+
+    /// `d6`, or `best of 2d6+1`.
+    pub(super) fn action_die(&self) -> String {
+        let action = &self.rules.action_points;
+        let dice = match action.dice_at(self.sheet.level()) {
+            1 => format!("d{}", action.die),
+            count => format!("best of {count}d{}", action.die),
+        };
+        match self.total(Stat::ActionDie) {
+            0 => dice,
+            bonus => format!("{dice}{bonus:+}"),
+        }
+    }
+}
+
+fn judge(purpose: Purpose, face: i64, own: Attempt, target: Option<i64>) -> TestResult {
+    let natural = match face {
+        _ if matches!(purpose, Purpose::Check) => None,
+        20 => Some(TestOutcome::Passed(Decider::Natural(20))),
+        1 => Some(TestOutcome::Failed(Decider::Natural(1))),
+        _ => None,
+    };
+    let attack = if let Purpose::Attack(attack) = purpose { Some(attack) } else { None };
+    let name = if attack.is_some() { Stat::Defense.name() } else { "DC" };
+    let against = target.map_or(Against::Nothing, |number| Against::Number { number, name, grade: None });
+    TestResult { attack, ..TestResult::by_margin(own, against, TieRule::Stands).unless(natural) }
+}
+
+/// A tie goes to the higher modifier, and is rolled again if those are equal too.
+fn oppose(own: Attempt, modifier: i64, foe: &Opponent, dice: &mut dyn Dice) -> TestResult {
+    let theirs = Attempt::Over(Sum::of_dice(DiceRoll::all(1, DIE, dice)).plus(foe.score, foe.stat));
+    let result = TestResult::by_margin(own, foe.making(theirs), TieRule::RollAgain);
+    let is_broken = result.is_tied() && modifier != foe.score;
+    result.unless(is_broken.then(|| TestOutcome::decided(modifier > foe.score, Decider::Modifiers)))
+}

@@ -1,0 +1,175 @@
+//! The words for a test in any game: its working, and its verdict.
+
+use itertools::join;
+
+use crate::rules::{
+    Against, Attempt, Decider, DiceRoll, Initiative, RollUnder, Sum, Term, TermValue, TestOutcome,
+    TestResult, TieRule, Tiebreak,
+};
+use crate::text::{Markdown, md};
+
+/// The working, and under it the verdict.
+pub fn in_full(result: &TestResult) -> Markdown {
+    md!("{}\n{}**{}**", working(result), mark(result), verdict(result))
+}
+
+pub fn on_one_line(result: &TestResult) -> String {
+    format!("{}{} · {}", mark(result), verdict(result), working(result))
+}
+
+/// How it went, without a score or a margin from which one follows.
+pub fn in_brief(stat: &str, opponent: Option<&str>, result: &TestResult) -> String {
+    let (success, failure) = if opponent.is_some() { CONTEST } else { TEST };
+    let outcome = match result.outcome {
+        TestOutcome::Passed(_) => success.into(),
+        TestOutcome::Failed(_) => failure.into(),
+        TestOutcome::Tied(_) => "A tie".into(),
+        TestOutcome::Total { .. } => result.attempt.result().to_string(),
+    };
+    let against = opponent.map(|name| format!(" against {name}")).unwrap_or_default();
+    format!("{stat}{against}: {}{outcome}", mark(result))
+}
+
+fn mark(result: &TestResult) -> &'static str {
+    result.passed().map_or("", |passed| if passed { "✅ " } else { "❌ " })
+}
+
+/// Every term and every die: `WS 52 − 20 off hand = 32, rolled d100 (44)`.
+pub fn working(result: &TestResult) -> String {
+    let own = attempt(&result.attempt);
+    match (&result.attempt, &result.against) {
+        (_, Against::Nothing) => own,
+        (_, Against::Number { number, name, grade }) => {
+            let grade = grade.as_ref().map(|grade| format!(" ({grade})")).unwrap_or_default();
+            format!("{own} against {}{grade}", format!("{name} {number}").trim_start())
+        }
+        // Each side passes or fails in its own right.
+        (Attempt::Under(ours), Against::Opponent { name, attempt: other @ Attempt::Under(theirs) }) => {
+            format!("{own}: {}. {name}'s {}: {}", own_verdict(ours), attempt(other), own_verdict(theirs))
+        }
+        (_, Against::Opponent { name, attempt: other }) => {
+            format!("{own} against {name}'s {}", attempt(other))
+        }
+    }
+}
+
+/// `Failure by 12, matched (doubles)`, or just the total when there was nothing to beat.
+pub fn verdict(result: &TestResult) -> String {
+    let is_contest = matches!(result.against, Against::Opponent { .. });
+    let words = match (is_contest, &result.attack) {
+        (true, _) => CONTEST,
+        (false, Some(_)) => ATTACK,
+        (false, None) => TEST,
+    };
+    let outcome = match &result.outcome {
+        TestOutcome::Total { enough_for: None } => result.attempt.result().to_string(),
+        TestOutcome::Total { enough_for: Some(grade) } => {
+            format!("{}, enough for {grade}", result.attempt.result())
+        }
+        TestOutcome::Passed(by) => decided(words, true, *by),
+        TestOutcome::Failed(by) => decided(words, false, *by),
+        TestOutcome::Tied(TieRule::Stands) => "A tie".into(),
+        TestOutcome::Tied(TieRule::Uncertain) => "A tie: uncertain".into(),
+        TestOutcome::Tied(TieRule::HalfDamage) => "A tie: half damage".into(),
+        TestOutcome::Tied(TieRule::RollAgain) => "A tie: roll again".into(),
+        TestOutcome::Tied(TieRule::AnotherDie(sides)) => {
+            format!("A tie, unless the GM has both add another d{sides}")
+        }
+    };
+    let matched =
+        if let (Attempt::Under(under), false) = (&result.attempt, is_contest) { matched(under) } else { "" };
+    let damage = result
+        .attack
+        .as_ref()
+        .and_then(|attack| attack.damage.as_ref())
+        .filter(|_| result.passed() != Some(false));
+    format!("{outcome}{matched}{}", damage.map(|damage| format!(". Damage {damage}")).unwrap_or_default())
+}
+
+pub fn initiative(Initiative { sum, tiebreak }: &Initiative) -> String {
+    match tiebreak {
+        Tiebreak::Score(_) => terms(sum),
+        Tiebreak::Roll(roll) => format!("{}, {} for ties", terms(sum), dice(roll)),
+    }
+}
+
+/// What passing and failing are called.
+type Words = (&'static str, &'static str);
+
+const TEST: Words = ("Success", "Failure");
+const ATTACK: Words = ("Hit", "Miss");
+const CONTEST: Words = ("Wins", "Loses");
+
+fn decided(words: Words, passed: bool, by: Decider) -> String {
+    let word = if passed { words.0 } else { words.1 };
+    match by {
+        Decider::Margin(0) => format!("{word}, exactly"),
+        Decider::Margin(margin) => format!("{word} by {margin}"),
+        Decider::Natural(face) if passed && words == ATTACK => {
+            format!("{word}: a natural {face}, which threatens a critical")
+        }
+        Decider::Natural(face) => format!("{word}: a natural {face}"),
+        Decider::Double(face) => format!("{word} on a double {face}"),
+        Decider::OpponentsDouble(face) => format!("{word} against a double {face}"),
+        Decider::Critical if words == CONTEST => format!("{word} outright"),
+        Decider::Critical => if passed { "Critical success" } else { "Fumble" }.into(),
+        Decider::Automatic => "Automatic success".into(),
+        Decider::Modifiers => format!("{word} the tie, on modifiers"),
+        Decider::Equalled => format!("{word}: the total had to be beaten"),
+    }
+}
+
+fn own_verdict(under: &RollUnder) -> String {
+    let margin = under.margin();
+    decided(TEST, margin >= 0, Decider::Margin(margin.unsigned_abs())) + matched(under)
+}
+
+fn matched(under: &RollUnder) -> &'static str {
+    if under.is_matched { ", matched (doubles)" } else { "" }
+}
+
+fn attempt(attempt: &Attempt) -> String {
+    match attempt {
+        Attempt::Over(sum) => totalled(sum),
+        Attempt::Under(RollUnder { target, roll, is_strict, .. }) => {
+            let is_several = matches!(roll, DiceRoll::All { faces, .. } if faces.len() > 1);
+            let total = if is_several { format!(" = {}", roll.total()) } else { String::new() };
+            let rule = if *is_strict { ", which must be less" } else { "" };
+            format!("{}, rolled {}{total}{rule}", totalled(target), dice(roll))
+        }
+    }
+}
+
+fn totalled(sum: &Sum) -> String {
+    let counted = sum.terms.iter().filter(|term| !matches!(term.value, TermValue::Nothing));
+    if counted.count() > 1 { format!("{} = {}", terms(sum), sum.total()) } else { terms(sum) }
+}
+
+fn terms(sum: &Sum) -> String {
+    let term = |(place, Term { value, source }): (usize, &Term)| {
+        let words = match (place, value) {
+            (0, TermValue::Number(score)) => format!("{source} {score}"),
+            (0, TermValue::Dice(roll)) => dice(roll),
+            (_, TermValue::Number(amount)) => {
+                format!("{} {} {source}", if *amount < 0 { '−' } else { '+' }, amount.unsigned_abs())
+            }
+            (_, TermValue::Dice(roll)) => format!("+ {} {source}", dice(roll)),
+            (_, TermValue::Nothing) => format!("({source})"),
+        };
+        words.trim_end().to_owned()
+    };
+    join(sum.terms.iter().enumerate().map(term), " ")
+}
+
+fn dice(roll: &DiceRoll) -> String {
+    let (keep, sides, faces) = match roll {
+        DiceRoll::All { sides, faces } => ("", sides, faces),
+        DiceRoll::Best { sides, faces } => ("best of ", sides, faces),
+        DiceRoll::Formula(rolled) => return rolled.plain(),
+    };
+    match &faces[..] {
+        [] => "no dice".into(),
+        [face] => format!("d{sides} ({face})"),
+        _ => format!("{keep}{}d{sides} ({})", faces.len(), join(faces, ", ")),
+    }
+}
