@@ -82,6 +82,17 @@ fn copy(from: &Path, to: PathBuf) -> PathBuf {
 
 /// Makes the small database.
 pub async fn play(database: &Path) {
+    play_for(database, EVENINGS).await;
+}
+
+/// Makes a database of [`CAMPAIGNS`] campaigns that have only just begun.
+pub async fn many_new(database: &Path) {
+    let one = database.with_extension("one.db");
+    play_for(&one, 0).await;
+    multiply(&one, database).unwrap();
+}
+
+async fn play_for(database: &Path, evenings: usize) {
     let bot = Bot::on(database).await;
     let gm = Seat::gm(&bot.discord, 0);
     let players = || (1..).map(|player| Seat::player(&bot.discord, 0, player)).zip(NAMES);
@@ -91,7 +102,7 @@ pub async fn play(database: &Path) {
         player.run("/macro save name:sword dice:2d6+3").await;
         player.run("/gear add item:Knife").await;
     }
-    for _ in 0..EVENINGS {
+    for _ in 0..evenings {
         for (player, name) in players() {
             for award in ["xp", "money", "fate award pool:open", "fate award pool:secret"] {
                 gm.run(&format!("/gm {award} character:{name} amount:500 reason:Held the gate tell:nobody"))

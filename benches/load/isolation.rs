@@ -4,14 +4,17 @@
 
 use std::cell::Cell;
 use std::io::Cursor;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
+use fatekeeper::rules::System;
+use rusqlite::Connection;
 use serenity::futures::future::join_all;
 use tokio::time::sleep;
 
 use crate::bot::Bot;
-use crate::databases::play;
+use crate::databases::{CAMPAIGNS, many_new, play};
 use crate::figures::{Figures, table};
 use crate::giants::Giant;
 use crate::seat::Seat;
@@ -62,6 +65,19 @@ const ORDEALS: [(&str, Giant, &[&str]); 7] = [
         ],
     ),
 ];
+
+/// What campaigns change, in turn. Each has its own number in place of [`NUMBER`].
+const HOUSE_RULES: [&str; 5] = [
+    "costs.career_exit = 987654",
+    "goods.Knife.price = 987654",
+    "abilities.'Knack 987654'.text = 'You are good at it.'",
+    "careers.Pirate.remove = true\nterms.weight = 'stone 987654'",
+    "[careers.'Rat Catcher 987654']\nclass = 'Citizen'\nscheme = { WS = 1, T = 2 }\n\
+     abilities = ['Set Traps', 'Animal Care']\nequipment = ['Knife', 'Rope']\nexits = ['Bounty Hunter']",
+];
+const NUMBER: &str = "987654";
+/// Campaigns that one bot serves before the other has its turn.
+const TURN: u64 = 100;
 
 /// Returns how many steps were refused, which is one way of not holding anyone up.
 async fn take_steps(member: Seat<'_>, steps: &str) -> usize {
@@ -147,6 +163,54 @@ pub async fn isolation() {
     let portrait = "/character edit character:Anya portrait:face.png";
     watch(&bot, ["30 members with a 10-megapixel PNG", portrait], at_once(&members, portrait)).await;
     bot.stop().await;
+}
+
+/// `/sheet` in every campaign, twice over, where none has house rules and where each has its own.
+pub async fn house_rules() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let [plain, house] = ["plain.db", "house.db"].map(|name| folder.path().join(name));
+    many_new(&plain).await;
+    std::fs::copy(&plain, &house).unwrap();
+    give_house_rules(&house).unwrap();
+    let bots = [("Built in", Bot::on(&plain).await), ("Its own", Bot::capped(&house).await)];
+    table(&["Pass", "Each campaign's rules", "Median ms", "p99 ms", "CPU µs", "Peak MB"]);
+    for pass in ["First", "Second"] {
+        let mut figures = [Figures::default(), Figures::default()];
+        for turn in 0..CAMPAIGNS / TURN {
+            for ((_, bot), figures) in bots.iter().zip(&mut figures) {
+                let before = bot.cpu().await;
+                for campaign in turn * TURN..(turn + 1) * TURN {
+                    figures.waits.push(Seat::player(&bot.discord, campaign, 1).run("/sheet").await.took);
+                }
+                figures.cpu += bot.cpu().await.saturating_sub(before);
+            }
+        }
+        for ((rules, bot), figures) in bots.iter().zip(figures) {
+            println!("| {pass} | {rules} | {figures} | {:.0} |", bot.peak_mb());
+        }
+    }
+    // The rules were in force.
+    Seat::player(&bots[1].1.discord, CAMPAIGNS - 1, 1)
+        .run(&format!("/help topic:Rat Catcher {CAMPAIGNS}"))
+        .await;
+    for (_, bot) in bots {
+        bot.stop().await;
+    }
+}
+
+fn give_house_rules(database: &Path) -> rusqlite::Result<()> {
+    let imperium = System::find("imperium").unwrap();
+    let stored = HOUSE_RULES.map(|upload| imperium.amend("", upload).unwrap().house_rules);
+    let mut db = Connection::open(database)?;
+    let db = db.transaction()?;
+    let sql = "SELECT id FROM campaigns ORDER BY id";
+    let ids: Vec<i64> = db.prepare(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    for ((id, stored), number) in ids.into_iter().zip(stored.iter().cycle()).zip(1..) {
+        let sql = "INSERT INTO rules (id, campaign, adopted, summary, text) VALUES (?1, ?1, 1, '', ?2)";
+        db.execute(sql, (id, stored.replace(NUMBER, &format!("{number}"))))?;
+    }
+    db.execute("UPDATE campaigns SET rules = id", [])?;
+    db.commit()
 }
 
 /// As many pixels as are allowed, in as many bytes as are allowed.

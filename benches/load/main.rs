@@ -41,6 +41,7 @@ enum Part {
     Awards,
     Neighbours,
     Isolation,
+    HouseRules,
     Memory,
 }
 
@@ -66,6 +67,7 @@ async fn measure(parts: &[Part]) {
             Part::Awards => strain::awards(databases().await).await,
             Part::Neighbours => strain::neighbours(databases().await).await,
             Part::Isolation => isolation::isolation().await,
+            Part::HouseRules => isolation::house_rules().await,
             Part::Memory => strain::memory(databases().await).await,
         }
     }

@@ -120,11 +120,11 @@ fn measure(builder: &Builder, plan: &Plan) -> Timings {
     if plan.is_on("mistyped") {
         upload = upload.replace("price = ", "prize = ").replace("dc = 1", "dc = 'one'");
     }
-    let (time, amended) = timed(|| system.amend(system.text, &upload));
+    let (time, amended) = timed(|| system.amend("", &upload));
     timings.insert(if amended.is_ok() { "upload" } else { "refused upload" }, (time, ""));
     let Ok(amended) = amended else { return timings };
     let game = &*amended.game;
-    timings.insert("stored rules", (timed(|| system.read(&amended.text)).0, ""));
+    timings.insert("stored rules", (timed(|| system.read(&amended.house_rules)).0, ""));
     timings.insert("help topics", (timed(|| game.topics()).0, ""));
 
     let options = Options::default();

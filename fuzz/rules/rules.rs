@@ -28,10 +28,12 @@ use rules::System;
 
 libfuzzer_sys::fuzz_target!(|upload: &str| {
     let system = System::named_in(upload).unwrap_or(&rules::games::custom::SYSTEM);
-    match system.amend(system.text, upload) {
+    match system.amend("", upload) {
         Ok(amended) => {
-            let stored = system.read(&amended.text).expect("rules that were accepted load again");
-            playing::play(&*stored, &mut dice::Fair::seeded(0, 0));
+            let stored = system.read(&amended.house_rules).expect("rules that were accepted load again");
+            assert!(stored.set_aside().is_empty());
+            assert_eq!(stored.game.topics(), amended.game.topics());
+            playing::play(&*stored.game, &mut dice::Fair::seeded(0, 0));
         }
         Err(problems) => assert!((1..=limits::rules::PROBLEMS).contains(&problems.len())),
     }

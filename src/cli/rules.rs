@@ -38,7 +38,7 @@ pub fn check(asked: &CheckRules, out: &mut impl Write) -> Result<(), Error> {
         Refusal(join(problems.into_iter().map(|problem| located(&asked.file, problem)), "\n"))
     };
     let system = asked.system.map_or_else(|| System::named_in(&rules), Ok).map_err(listed)?;
-    let changes = system.amend(system.text, &rules).map_err(listed)?.changes;
+    let changes = system.amend("", &rules).map_err(listed)?.changes;
 
     let count = text::plural(changes.len(), "change");
     let heading = format!("{file} is good: {count} to the built-in rules of {}.", system.title);

@@ -1,17 +1,22 @@
 //! The list of games. A new game adds one line here.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use itertools::join;
 
-use super::file::{self, Amended, File, FileOrigin, Loaded, Problem, RulesFile};
+use super::Game;
+use super::file::{
+    self, Amended, AnyRules, BuiltInFile, File, FileOrigin, InForce, Loading, Problem, RulesFile,
+};
 use super::games::{aif, avatar, custom, d20_40k, imperium};
 use crate::refusal::{Refusal, refusal};
 use crate::text;
 
 pub static SYSTEMS: [&System; 5] =
     [&imperium::SYSTEM, &avatar::SYSTEM, &d20_40k::SYSTEM, &aif::SYSTEM, &custom::SYSTEM];
+
+type Checked<T> = Result<T, Vec<Problem>>;
 
 /// A game that a campaign can play, with its built-in rules file.
 pub struct System {
@@ -20,13 +25,21 @@ pub struct System {
     pub title: &'static str,
     /// The built-in rules, as TOML.
     pub text: &'static str,
-    load: fn(toml::Table, usize, &str, FileOrigin) -> Loaded,
-    built_in: OnceLock<Loaded>,
+    load: fn(toml::Table, &mut Loading) -> Checked<Box<dyn AnyRules>>,
+    rules: OnceLock<Checked<Arc<dyn AnyRules>>>,
+    /// Parsed only once some campaign needs more than the rules as they are.
+    file: OnceLock<Checked<BuiltInFile>>,
 }
 
 impl System {
-    pub const fn new<P: RulesFile>(id: &'static str, title: &'static str, text: &'static str) -> Self {
-        Self { id, title, text, load: file::load::<P>, built_in: OnceLock::new() }
+    pub const fn new<R: RulesFile>(id: &'static str, title: &'static str, text: &'static str) -> Self {
+        Self { id, title, text, load: file::load::<R>, rules: OnceLock::new(), file: OnceLock::new() }
+    }
+
+    /// The same game with other built-in rules, as a later release might have it.
+    #[cfg(test)]
+    pub(super) fn with_text(&self, text: &'static str) -> Self {
+        Self { text, rules: OnceLock::new(), file: OnceLock::new(), ..*self }
     }
 
     pub fn find(name: &str) -> Result<&'static Self, Refusal> {
@@ -36,28 +49,18 @@ impl System {
         })
     }
 
-    /// Reads a whole rules file that a campaign has stored.
-    pub fn read(&self, text: &str) -> Loaded {
-        self.read_beside(text, self.text, FileOrigin::Stored)
+    /// A campaign's rules, from the house rules that it has `stored`. An empty text stands for none.
+    pub fn read(&self, stored: &str) -> Checked<InForce> {
+        file::read(self, stored, FileOrigin::Stored)
     }
 
-    /// Reads a whole rules file that a member brings, which must also keep to the limits on work.
-    pub fn admit(&self, text: &str) -> Loaded {
-        self.read_beside(text, self.text, FileOrigin::Member)
-    }
-
-    /// Values from the `sound` file stand in for faulty ones, so that every problem is found at once.
-    pub(super) fn read_beside(&self, text: &str, sound: &str, origin: FileOrigin) -> Loaded {
-        if origin == FileOrigin::Member {
-            file::check_size(text)?;
-        }
-        let file = File::parse_for(self.id, text)?;
-        (self.load)(file.sections, text.len(), sound, origin)
-            .map_err(|problems| file::locate(&file.text, problems))
+    /// Checks the house rules in a campaign's file, and returns the text to store for them with their game.
+    pub fn admit(&self, stored: &str) -> Checked<(String, Arc<dyn Game>)> {
+        file::admit(self, stored)
     }
 
     /// The game that a rules file says it is for.
-    pub fn named_in(text: &str) -> Result<&'static Self, Vec<Problem>> {
+    pub fn named_in(text: &str) -> Checked<&'static Self> {
         let file = File::parse(text)?;
         let unnamed = || {
             refusal!("The file doesn't name its game. Start it with a line such as system = \"imperium\".")
@@ -67,19 +70,37 @@ impl System {
             .map_err(|refusal| file::locate(&file.text, vec![Problem::new(vec!["system".into()], refusal.0)]))
     }
 
-    /// The rules as `upload` would leave them: a whole file replaces `in_force`, and any other amends it.
-    pub fn amend(&self, in_force: &str, upload: &str) -> Result<Amended, Vec<Problem>> {
-        file::amend(self, in_force, upload)
+    /// The rules as `upload` would leave them: a whole file replaces those in force, and any other amends them.
+    pub fn amend(&self, stored: &str, upload: &str) -> Checked<Amended> {
+        file::amend(self, stored, upload)
     }
 
     /// The rules in force as a file that, edited and uploaded, replaces them all.
-    pub fn download(&self, in_force: &str) -> String {
-        file::download(self.id, in_force)
+    pub fn download(&self, stored: &str) -> Checked<String> {
+        file::download(self, stored)
     }
 
     /// The game without house rules, read on first use.
-    pub fn built_in(&self) -> Loaded {
-        self.built_in.get_or_init(|| self.read(self.text)).clone()
+    pub fn built_in(&self) -> Checked<Arc<dyn Game>> {
+        Ok(self.built_in_rules()?)
+    }
+
+    pub(super) fn built_in_rules(&self) -> Checked<Arc<dyn AnyRules>> {
+        let read = || {
+            let (file, sound) = (File::parse_for(self.id, self.text)?, &toml::Table::new());
+            let mut loading = Loading { bytes: self.text.len(), sound, origin: FileOrigin::Stored, work: 0 };
+            let rules = self.load(file.sections, &mut loading);
+            rules.map(Arc::from).map_err(|problems| file::locate(self.text, problems))
+        };
+        self.rules.get_or_init(read).clone()
+    }
+
+    pub(super) fn built_in_file(&self) -> Checked<&BuiltInFile> {
+        self.file.get_or_init(|| BuiltInFile::parse(self.text)).as_ref().map_err(Vec::clone)
+    }
+
+    pub(super) fn load(&self, sections: toml::Table, loading: &mut Loading) -> Checked<Box<dyn AnyRules>> {
+        (self.load)(sections, loading)
     }
 }
 

@@ -10,7 +10,7 @@ use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
 use super::db::Count;
-use super::{Db, Error, Result, format_1, quota, upkeep, wal};
+use super::{Db, Error, Result, format_1, format_1_rules, quota, upkeep, wal};
 
 /// Released migrations never change. A new one goes at the end.
 fn migrations() -> Vec<M<'static>> {
@@ -18,6 +18,7 @@ fn migrations() -> Vec<M<'static>> {
         M::up(include_str!("migrations/001_start.sql")),
         M::up_with_hook(include_str!("migrations/002_audiences.sql"), format_1::upgrade_database),
         M::up(include_str!("migrations/003_storage.sql")),
+        M::up_with_hook(include_str!("migrations/004_house_rules.sql"), format_1_rules::upgrade_database),
     ]
 }
 

@@ -1,4 +1,4 @@
-//! The rules files that a campaign's GMs have uploaded.
+//! A campaign's house rules as each upload left them. A revision's text is all that differs from the built-in rules.
 
 use super::db::Count;
 use super::{Db, Result};

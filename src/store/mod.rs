@@ -15,6 +15,7 @@ mod edits;
 mod error;
 mod file;
 pub mod format_1;
+mod format_1_rules;
 pub mod handled;
 pub mod house_rules;
 pub mod inbox;

@@ -201,7 +201,7 @@ mod tests {
 
     fn shown(markdown: &str) -> String {
         let lines = read(markdown, Ink::PLAIN, &Roster::default());
-        join(lines.iter().map(Line::text), "\n")
+        itertools::join(lines.iter().map(Line::text), "\n")
     }
 
     #[test]

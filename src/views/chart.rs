@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
-use ttf_parser::Face;
 
+use super::letter_widths::LetterWidths;
 use crate::dice::{Odds, Row, percent};
 
 const WIDTH: u32 = 900;
@@ -40,9 +40,10 @@ pub struct Error(String);
 
 pub fn png(odds: &Odds) -> Result<Vec<u8>, Error> {
     let failed = |cause: &dyn std::error::Error| Error(cause.to_string());
-    let face = Face::parse(dejavu::sans::regular(), 0).map_err(|cause| failed(&cause))?;
+    let widths =
+        LetterWidths::read(dejavu::sans::regular()).ok_or_else(|| Error("its font can't be read".into()))?;
     let resolvers = usvg::Resolvers { font: &DejaVu, ..usvg::Resolvers::default() };
-    let tree = usvg::Tree::from_str(&svg(odds, face), &usvg::Options::default(), &resolvers);
+    let tree = usvg::Tree::from_str(&svg(odds, widths), &usvg::Options::default(), &resolvers);
     let mut pixels = Pixmap::new(WIDTH, HEIGHT).ok_or_else(|| Error("it has no area".into()))?;
     resvg::render(&tree.map_err(|cause| failed(&cause))?, Transform::identity(), &mut pixels.as_mut());
     pixels.encode_png().map_err(|cause| failed(&cause))
@@ -115,22 +116,22 @@ fn round_numbers() -> impl Iterator<Item = i64> {
     (0..18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)))
 }
 
-struct Canvas<'a> {
+struct Canvas {
     svg: String,
-    face: Face<'a>,
+    widths: LetterWidths,
 }
 
-fn svg(odds: &Odds, face: Face) -> String {
+fn svg(odds: &Odds, widths: LetterWidths) -> String {
     let svg = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}"><rect width="{WIDTH}" height="{HEIGHT}" rx="20" fill="{CARD}"/>"#
     );
-    let mut canvas = Canvas { svg, face };
+    let mut canvas = Canvas { svg, widths };
     canvas.heading(odds);
     canvas.plot(&Histogram::of(odds), odds.chance().is_some());
     canvas.svg + "</svg>"
 }
 
-impl Canvas<'_> {
+impl Canvas {
     fn heading(&mut self, odds: &Odds) {
         let notation = odds.notation().replace("<=", "≤").replace(">=", "≥");
         let room = RIGHT - MARGIN;
@@ -235,10 +236,7 @@ impl Canvas<'_> {
 
     /// `None` for a letter that the font lacks.
     fn advance(&self, letter: char, size: f64) -> Option<f64> {
-        // Glyph 0 is the box for a missing letter. U+FFFF maps to it, and XML forbids that character.
-        let glyph = self.face.glyph_index(letter).filter(|glyph| glyph.0 != 0)?;
-        let units = self.face.glyph_hor_advance(glyph)?;
-        Some(f64::from(units) * size / f64::from(self.face.units_per_em()))
+        self.widths.in_ems(letter).map(|ems| f64::from(ems) * size)
     }
 
     fn width(&self, text: &str, size: f64) -> f64 {
@@ -269,7 +267,7 @@ mod tests {
     }
 
     fn drawing(text: &str) -> String {
-        svg(&odds(text), Face::parse(dejavu::sans::regular(), 0).unwrap())
+        svg(&odds(text), LetterWidths::read(dejavu::sans::regular()).unwrap())
     }
 
     #[test]

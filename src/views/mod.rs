@@ -20,6 +20,7 @@ pub mod help;
 pub mod house_rules;
 pub mod inbox;
 pub mod ledger;
+mod letter_widths;
 pub mod markdown;
 pub mod print;
 pub mod roll;

@@ -78,3 +78,15 @@ fn a_file_is_confirmed_only_against_the_rules_that_it_amended() {
     gm.press(overtaken.message(), "Use these rules").refused("out of date");
     assert!(!String::from_utf8_lossy(table.seat("ann").run("/campaign rules").file()).contains("Pirate"));
 }
+
+#[test]
+fn a_whole_file_is_kept_as_its_changes_and_downloaded_whole() {
+    let table = Table::playing("imperium", "open");
+    let gm = table.seat("gm");
+    let download = || String::from_utf8_lossy(gm.run("/campaign rules").file()).into_owned();
+    let edited = download().replace("adult = 16", "adult = 18");
+    adopt(&table, &edited);
+    assert_eq!(download(), edited.replace("[age]\nsource = \"book\"", "[age]\nsource = \"house\""));
+    let export: serde_json::Value = serde_json::from_slice(gm.run("/campaign export").file()).unwrap();
+    assert_eq!(export["rules"][0]["text"], "format = 2\n\n[age]\nsource = \"house\"\nadult = 18\n");
+}

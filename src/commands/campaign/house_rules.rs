@@ -1,7 +1,5 @@
 //! `/campaign rules`: downloading the rules in force, and changing them by file.
 
-use std::borrow::Cow;
-
 use itertools::join;
 
 use crate::chat::{Message, Upload};
@@ -12,6 +10,7 @@ use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Failure, Result, stale};
 use crate::commands::frame::param::{Param, ParamKind};
 use crate::commands::frame::queues::Queue;
+use crate::commands::frame::rules_cache::unreadable;
 use crate::ids::RulesId;
 use crate::refusal::{refusal, refuse};
 use crate::rules::file::Amended;
@@ -37,17 +36,17 @@ pub const COMMANDS: &[Command] = &[Command {
     handler: Handler::Table(rules),
 }];
 
-pub fn in_force(ctx: &Context, campaign: &Campaign) -> Result<Cow<'static, str>> {
+fn stored(ctx: &Context, campaign: &Campaign) -> Result<String> {
     let own = campaign.rules.map(|id| house_rules::text(ctx.db, campaign.id, id)).transpose()?;
-    Ok(own.map_or(campaign.system.text.into(), Cow::from))
+    Ok(own.unwrap_or_default())
 }
 
 fn rules(ctx: &mut Context, viewer: &Viewer) -> Outcome {
-    let (campaign, in_force) = (viewer.campaign.clone(), in_force(ctx, &viewer.campaign)?);
+    let (campaign, stored) = (viewer.campaign.clone(), stored(ctx, &viewer.campaign)?);
     if ctx.args.file("file").is_some() {
         require_gm(viewer)?;
         return Ok(Answer::queued(Queue::Large, move |job| {
-            let amended = amend(&campaign, &in_force, job.args().upload("file")?)?;
+            let amended = amend(&campaign, &stored, job.args().upload("file")?)?;
             Ok(Answer::next_transaction(move |ctx| {
                 ctx.as_gm_of(campaign.id, |ctx, gm| propose(ctx, gm, campaign.rules, &amended))
                     .map(Answer::from)
@@ -60,18 +59,22 @@ fn rules(ctx: &mut Context, viewer: &Viewer) -> Outcome {
     Ok(Answer::compute(move || {
         let note = "The rules in force. A GM can upload this again once edited, or a small file with only \
                     the changes.";
-        let file = campaign.system.download(&in_force).into_bytes();
+        let file = campaign
+            .system
+            .download(&stored)
+            .map_err(|problems| unreadable(campaign.system, &problems))?
+            .into_bytes();
         Ok(export::download(note, &format!("{} rules", campaign.name), "toml", file)?
             .buttons(roll_back)
             .into())
     }))
 }
 
-fn amend(campaign: &Campaign, in_force: &str, upload: &Upload) -> Result<Amended> {
+fn amend(campaign: &Campaign, stored: &str, upload: &Upload) -> Result<Amended> {
     let file =
         text::decode(&upload.bytes).ok_or_else(|| refusal!("That file is not text. Save it as UTF-8."))?;
     let amended =
-        campaign.system.amend(in_force, &file).map_err(|problems| Failure::Refused(rejected(&problems)))?;
+        campaign.system.amend(stored, &file).map_err(|problems| Failure::Refused(rejected(&problems)))?;
     if amended.changes.is_empty() {
         refuse!("That file is good, but it changes nothing in the rules in force.");
     }
@@ -90,7 +93,7 @@ fn propose(ctx: &Context, gm: Gm, previous: Option<RulesId>, amended: &Amended) 
     // Four bytes a letter still fit what an import accepts.
     let summary = text::shorten(&summary, limits::SMALL_FILE / 4).into();
     let revision = Revision { id: RulesId(ctx.request.id.derive(0)), previous, summary };
-    house_rules::propose(ctx.db, gm.campaign.id, &revision, &amended.text)?;
+    house_rules::propose(ctx.db, gm.campaign.id, &revision, &amended.house_rules)?;
     let [_, cancel] = Action::Gm(gm.campaign.id, ForGm::Adopt(revision.id)).confirm("");
     let adopt = Action::Gm(gm.campaign.id, ForGm::Adopt(revision.id)).main("Use these rules");
     let note = "Nothing has changed yet. Characters keep their sheets, and those being made keep the rules \

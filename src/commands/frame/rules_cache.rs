@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use indexmap::IndexMap;
+use hashlink::LinkedHashMap;
 use itertools::join;
 
 use super::failure::{Failure, Result};
@@ -15,17 +15,25 @@ use crate::store::campaigns::Campaign;
 use crate::store::characters::Character;
 use crate::store::{Db, house_rules};
 
-/// How many sets of rules stay loaded, and how many bytes of text they may have been loaded from.
-const CAPACITY: usize = 256;
+/// The memory that the loaded rules may take beyond the built-in ones, by their own estimate.
+const RULES_BYTES: usize = 80 << 20;
+/// What any set of rules takes, on top of what its footprint counts.
+const LEAST_BYTES: usize = 1 << 10;
+/// Rules that differ by more than this may be slow to list the topics of, so that is done as they are loaded.
+const SMALL_BYTES: usize = 64 << 10;
+/// Topics are not shared, and one game's take up to this much.
+const TOPICS_BYTES: usize = 512 << 10;
+/// How many of the smaller sets of rules have their topics kept.
+const TOPIC_LISTS: usize = 32;
 
-const CAPACITY_BYTES: usize = 6 << 20;
+type Topics = Arc<[Topic]>;
 
+/// One set of rules, as a request uses it.
 pub struct Rulebook {
     pub game: Arc<dyn Game>,
-    topics: OnceLock<Vec<Topic>>,
     edition: Edition,
-    /// Of its text, which stands for the memory that it takes.
-    bytes: usize,
+    topics: OnceLock<Topics>,
+    recent_topics: Arc<Recent<Topics>>,
 }
 
 impl Rulebook {
@@ -34,7 +42,13 @@ impl Rulebook {
     }
 
     pub fn topics(&self) -> &[Topic] {
-        self.topics.get_or_init(|| self.game.topics())
+        self.topics.get_or_init(|| {
+            self.recent_topics.get(self.edition).unwrap_or_else(|| {
+                let topics = Topics::from(self.game.topics());
+                self.recent_topics.insert(self.edition, topics.clone(), 1);
+                topics
+            })
+        })
     }
 
     /// A stored sheet that doesn't open is our fault. The parser's words could quote it, so the log gets its id.
@@ -57,7 +71,7 @@ impl Rulebook {
 
 type Edition = (&'static str, Option<RulesId>);
 
-/// Rules that a request needs and the library doesn't hold.
+/// Rules that a request needs and the cache doesn't hold.
 #[derive(Clone)]
 pub struct Unloaded {
     system: &'static System,
@@ -65,9 +79,23 @@ pub struct Unloaded {
     house_rules: Option<(RulesId, String)>,
 }
 
-/// The most recently used come last.
-#[derive(Default)]
-pub struct RulesCache(Mutex<IndexMap<Edition, Arc<Rulebook>>>);
+#[derive(Clone)]
+struct Loaded {
+    game: Arc<dyn Game>,
+    /// Only for rules that aren't small.
+    topics: Option<Topics>,
+}
+
+pub struct RulesCache {
+    rules: Recent<Loaded>,
+    topics: Arc<Recent<Topics>>,
+}
+
+impl Default for RulesCache {
+    fn default() -> Self {
+        Self { rules: Recent::new(RULES_BYTES), topics: Arc::new(Recent::new(TOPIC_LISTS)) }
+    }
+}
 
 impl RulesCache {
     /// It may have to load them, so it is not for the database's thread.
@@ -80,34 +108,74 @@ impl RulesCache {
         if let Some(loaded) = self.cached(edition) {
             return Ok(loaded);
         }
-        let (game, bytes) =
-            house_rules.map_or_else(|| (system.built_in(), 0), |(_, text)| (system.read(&text), text.len()));
-        let game = game.map_err(|problems| unreadable(system, &problems))?;
-        let rulebook = Arc::new(Rulebook { game, topics: OnceLock::new(), edition, bytes });
-        if edition.1.is_some() {
-            // House rules can make this slow too.
-            rulebook.topics();
-        }
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        all.insert(edition, rulebook.clone());
-        let mut evicted = Vec::new();
-        while all.len() > CAPACITY || all.values().map(|book| book.bytes).sum::<usize>() > CAPACITY_BYTES {
-            evicted.extend(all.shift_remove_index(0));
-        }
-        // They are freed once the lock is.
-        drop(all);
-        Ok(rulebook)
+        let read = match house_rules {
+            None => system.built_in().map(|game| (game, 0)),
+            Some((id, stored)) => system.read(&stored).map(|rules| {
+                if !rules.set_aside().is_empty() {
+                    tracing::warn!(
+                        "some of the house rules {id} no longer fit {}, and are set aside",
+                        system.id
+                    );
+                }
+                (rules.game, LEAST_BYTES + rules.footprint.bytes())
+            }),
+        };
+        let (game, bytes) = read.map_err(|problems| unreadable(system, &problems))?;
+        let topics = (bytes > SMALL_BYTES).then(|| game.topics().into());
+        let bytes = if topics.is_some() { 2 * bytes + TOPICS_BYTES } else { bytes };
+        let loaded = Loaded { game, topics };
+        self.rules.insert(edition, loaded.clone(), bytes);
+        Ok(self.rulebook(edition, loaded))
     }
 
     fn cached(&self, edition: Edition) -> Option<Arc<Rulebook>> {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (place, last) = (all.get_index_of(&edition)?, all.len() - 1);
-        all.move_index(place, last);
-        Some(all[last].clone())
+        self.rules.get(edition).map(|loaded| self.rulebook(edition, loaded))
+    }
+
+    fn rulebook(&self, edition: Edition, Loaded { game, topics }: Loaded) -> Arc<Rulebook> {
+        let topics = topics.map(OnceLock::from).unwrap_or_default();
+        Arc::new(Rulebook { game, edition, topics, recent_topics: self.topics.clone() })
     }
 }
 
-/// One request's way to the library. It holds what the request has used, so that none of it is evicted meanwhile.
+/// The values that were used last, as many as their weights fit in `capacity`.
+struct Recent<V> {
+    capacity: usize,
+    kept: Mutex<Kept<V>>,
+}
+
+struct Kept<V> {
+    /// Each with its weight. The most recently used come last.
+    values: LinkedHashMap<Edition, (V, usize)>,
+    weight: usize,
+}
+
+impl<V: Clone> Recent<V> {
+    fn new(capacity: usize) -> Self {
+        Self { capacity, kept: Mutex::new(Kept { values: LinkedHashMap::new(), weight: 0 }) }
+    }
+
+    fn get(&self, edition: Edition) -> Option<V> {
+        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.values.to_back(&edition).map(|(value, _)| value.clone())
+    }
+
+    fn insert(&self, edition: Edition, value: V, weight: usize) {
+        // Declared first, so that they are freed after the lock is.
+        let mut evicted = Vec::new();
+        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.weight += weight;
+        kept.weight -= kept.values.insert(edition, (value, weight)).map_or(0, |(_, weight)| weight);
+        while kept.weight > self.capacity
+            && let Some((_, (value, weight))) = kept.values.pop_front()
+        {
+            kept.weight -= weight;
+            evicted.push(value);
+        }
+    }
+}
+
+/// One request's way to the cache. It holds what the request has used, so that none of it is evicted meanwhile.
 #[derive(Clone, Default)]
 pub struct HeldRules {
     held: RefCell<Vec<Arc<Rulebook>>>,
@@ -157,6 +225,22 @@ impl HeldRules {
     }
 }
 
-fn unreadable(system: &System, problems: &[Problem]) -> Failure {
+pub fn unreadable(system: &System, problems: &[Problem]) -> Failure {
     Failure::Fault(format!("stored {} rules don't load: {}", system.id, join(problems, "; ")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_was_used_longest_ago_makes_room() {
+        let (recent, edition) = (Recent::new(10), |id| ("imperium", Some(RulesId(id))));
+        for (id, weight) in [(1, 4), (2, 4), (2, 4)] {
+            recent.insert(edition(id), id, weight);
+        }
+        assert_eq!(recent.get(edition(1)), Some(1));
+        recent.insert(edition(3), 3, 6);
+        assert_eq!([1, 2, 3].map(|id| recent.get(edition(id))), [Some(1), None, Some(3)]);
+    }
 }

@@ -70,7 +70,7 @@ fn compare(old: &Table, new: &Table, above: &[String], found: &mut Vec<Amendment
                 compare(old, new, &path, found);
                 continue;
             }
-            (Some(old), Some(new)) if alike(old, new, str::eq) => continue,
+            (Some(old), Some(new)) if same(old, new) => continue,
             (Some(old), Some(new)) => AmendmentKind::Replaced(small(old).zip(small(new))),
             (None, new) => {
                 AmendmentKind::Added(new.filter(|new| path.len() > 2 || !new.is_table()).and_then(small))
@@ -88,6 +88,11 @@ fn by_plain_key(table: &Table) -> IndexMap<String, Option<(&String, &Value)>> {
 fn small(value: &Value) -> Option<String> {
     let shown = text::one_line(&value.as_str().map_or_else(|| value.to_string(), String::from));
     (1..=SMALL).contains(&text::width(&shown)).then_some(shown)
+}
+
+/// Whether two values differ only in how their keys are spelt and ordered.
+pub fn same(one: &Value, other: &Value) -> bool {
+    one == other || alike(one, other, str::eq)
 }
 
 fn alike(one: &Value, other: &Value, same: fn(&str, &str) -> bool) -> bool {

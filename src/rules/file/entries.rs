@@ -1,12 +1,14 @@
 //! A section of named entries, such as careers or feats.
 
 use std::collections::HashMap;
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
 use std::ops::Deref;
 
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
 
-use super::Source;
+use super::{Footprint, Share, SharedMap, Source};
 use crate::limits;
 use crate::refusal::{Refusal, refusal};
 use crate::rules::procedure::Choice;
@@ -14,17 +16,16 @@ use crate::rules::search;
 use crate::text::{self, Key};
 
 /// Entries in the file's order, found by name however it is typed.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "IndexMap<String, T>")]
 pub struct Entries<T> {
-    entries: IndexMap<String, T>,
-    folded: HashMap<Key, usize>,
+    entries: SharedMap<String, T>,
+    /// Each entry's slot.
+    folded: SharedMap<Key, usize>,
 }
 
 impl<T> Entries<T> {
     pub fn get(&self, name: &str) -> Option<Named<'_, T>> {
         self.get_exactly(name).or_else(|| {
-            let (name, entry) = self.entries.get_index(*self.folded.get(&Key::of(name))?)?;
+            let (name, entry) = self.entries.in_slot(*self.folded.get(&Key::of(name))?)?;
             Some(Named { name, entry })
         })
     }
@@ -58,7 +59,7 @@ impl<T> Entries<T> {
         figures.extend(pairs);
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Named<'_, T>> + Clone {
+    pub fn iter(&self) -> impl Iterator<Item = Named<'_, T>> + Clone {
         self.entries.iter().map(|(name, entry)| Named { name, entry })
     }
 
@@ -66,13 +67,13 @@ impl<T> Entries<T> {
         self.entries.iter_mut().map(|(name, entry)| (name.as_str(), entry))
     }
 
-    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.entries.keys().map(String::as_str)
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.entries.iter().map(|(name, _)| name.as_str())
     }
 
     /// The names alone, to look up while their entries are being changed.
     pub fn index(&self) -> Entries<()> {
-        Entries { entries: self.names().map(|name| (name.into(), ())).collect(), folded: self.folded.clone() }
+        Entries::of_names(self.names())
     }
 
     pub fn len(&self) -> usize {
@@ -80,13 +81,43 @@ impl<T> Entries<T> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.len() == 0
     }
 }
 
 impl<T> Default for Entries<T> {
     fn default() -> Self {
-        Self { entries: IndexMap::new(), folded: HashMap::new() }
+        Self { entries: SharedMap::default(), folded: SharedMap::default() }
+    }
+}
+
+impl Entries<()> {
+    /// Names to look up, such as those of several sections. Of two that differ only in spelling, the first stands.
+    pub fn of_names<'n>(names: impl IntoIterator<Item = &'n str>) -> Self {
+        let mut folded = FoldedNames::default();
+        let distinct = names.into_iter().filter(|name| folded.add(name).is_ok());
+        let entries: IndexMap<_, _> = distinct.map(|name| (name.to_owned(), ())).collect();
+        Self { entries: entries.into(), folded: folded.0.into() }
+    }
+}
+
+impl<T: Debug> Debug for Entries<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_map().entries(self.entries.iter()).finish()
+    }
+}
+
+impl<T: PartialEq> PartialEq for Entries<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries.iter().eq(other.entries.iter())
+    }
+}
+
+impl<T: PartialEq + Debug> Share for Entries<T> {
+    fn share(&mut self, built_in: &Self, footprint: &mut Footprint) {
+        self.entries.share(&built_in.entries, footprint);
+        self.folded.iter_mut().zip(self.entries.moved_slots()).for_each(|((_, slot), moved)| *slot = moved);
+        self.folded.share(&built_in.folded, footprint);
     }
 }
 
@@ -94,18 +125,63 @@ impl<T> TryFrom<IndexMap<String, T>> for Entries<T> {
     type Error = String;
 
     fn try_from(entries: IndexMap<String, T>) -> Result<Self, String> {
-        let mut folded = HashMap::with_capacity(entries.len());
-        for (index, name) in entries.keys().enumerate() {
-            let key = Key::of(name);
-            if key.as_str().is_empty() || name.chars().count() > limits::NAME {
-                let name = text::shorten(name, limits::NAME);
-                return Err(format!("the name \"{name}\" must have 1 to {} characters", limits::NAME));
-            }
-            if folded.insert(key, index).is_some() {
-                return Err(format!("\"{name}\" is listed twice"));
-            }
+        let mut folded = FoldedNames::default();
+        entries.keys().try_for_each(|name| folded.add(name))?;
+        Ok(Self { entries: entries.into(), folded: folded.0.into() })
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_map(EntriesVisitor(PhantomData))
+    }
+}
+
+/// Checks each name as it is read, so that a fault's path leads to the entry.
+struct EntriesVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for EntriesVisitor<T> {
+    type Value = Entries<T>;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a map")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Entries<T>, A::Error> {
+        let (mut entries, mut folded) = (IndexMap::new(), FoldedNames::default());
+        while let Some(name) = map.next_key_seed(&mut folded)? {
+            entries.insert(name, map.next_value()?);
         }
-        Ok(Self { entries, folded })
+        entries.shrink_to_fit();
+        Ok(Entries { entries: entries.into(), folded: folded.0.into() })
+    }
+}
+
+/// The place of each name so far.
+#[derive(Default)]
+struct FoldedNames(IndexMap<Key, usize>);
+
+impl FoldedNames {
+    fn add(&mut self, name: &str) -> Result<(), String> {
+        let (key, place) = (Key::of(name), self.0.len());
+        if key.as_str().is_empty() || name.chars().count() > limits::NAME {
+            let name = text::shorten(name, limits::NAME);
+            return Err(format!("the name \"{name}\" must have 1 to {} characters", limits::NAME));
+        }
+        if *self.0.entry(key).or_insert(place) == place {
+            Ok(())
+        } else {
+            Err(format!("\"{name}\" is listed twice"))
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut FoldedNames {
+    type Value = String;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<String, D::Error> {
+        let name = String::deserialize(from)?;
+        self.add(&name).map(|()| name).map_err(de::Error::custom)
     }
 }
 

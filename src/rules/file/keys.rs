@@ -32,6 +32,21 @@ pub fn get<'t>(table: &'t Table, key: &str) -> Option<&'t Value> {
     })
 }
 
+pub fn follow<'t>(table: &'t Table, path: &[String]) -> Option<&'t Value> {
+    let (first, rest) = path.split_first()?;
+    rest.iter().try_fold(get(table, first)?, |value, key| get(value.as_table()?, key))
+}
+
+/// Whether one path leads to the other, or through it.
+pub fn overlap(one: &[String], other: &[String]) -> bool {
+    one.iter().zip(other).all(|(one, other)| one == other || plain(one) == plain(other))
+}
+
+/// Whether a key is a score or a range of rolls, and so heads a table's row.
+pub fn is_roll(key: &str) -> bool {
+    key.parse::<i64>().is_ok() || Span::try_from(key.to_owned()).is_ok()
+}
+
 /// A list's items are keyed by their place, from 1.
 pub fn place(key: &str) -> Option<usize> {
     key.parse::<usize>().ok()?.checked_sub(1)

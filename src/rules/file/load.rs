@@ -3,40 +3,65 @@
 //! Serde stops at the first fault. So each fault is noted and then mended with a value from a sound file, or cut out,
 //! and the file is read again. Whatever a mend may itself have caused goes unreported.
 
-use std::sync::Arc;
+use std::any::Any;
 
 use toml::{Table, Value};
 
 use super::fault::{Fault, FaultKind};
 use super::reader::Reader;
-use super::{FileOrigin, Problem, Report, RulesFile, keys};
+use super::{FileOrigin, Footprint, Problem, ProblemKind, Report, RulesFile, keys};
+use crate::limits;
 use crate::limits::rules::PROBLEMS;
-use crate::limits::{self};
 use crate::rules::Game;
 
-pub type Loaded = Result<Arc<dyn Game>, Vec<Problem>>;
+/// A game's rules, of whichever type.
+pub trait AnyRules: Game + Any {
+    /// Shares what it can with the built-in rules of its game, and measures the rest.
+    fn share_with(&mut self, built_in: &dyn AnyRules) -> Footprint;
+}
+
+impl<R: RulesFile> AnyRules for R {
+    fn share_with(&mut self, built_in: &dyn AnyRules) -> Footprint {
+        let mut footprint = Footprint::default();
+        if let Some(built_in) = (built_in as &dyn Any).downcast_ref() {
+            self.share(built_in, &mut footprint);
+        }
+        footprint
+    }
+}
+
+/// What loading needs to know of a file, besides its sections.
+pub struct Loading<'a> {
+    /// The size of its text.
+    pub bytes: usize,
+    /// Values from these sections stand in for faulty ones, so that every problem is found at once.
+    pub sound: &'a Table,
+    pub origin: FileOrigin,
+    /// What has been spent on it so far, in steps of [`limits::rules::WORK`]. Reading a byte is one.
+    pub work: usize,
+}
 
 /// Bytes that are read in all the rounds, so that a large file has only its first few faults listed.
 const REREAD: usize = 6 * limits::SMALL_FILE;
 
-/// Reads the sections of a file of so many `bytes`. The `sound` file is parsed only if there is something to mend.
-pub fn load<P: RulesFile>(sections: Table, bytes: usize, sound: &str, origin: FileOrigin) -> Loaded {
+pub fn load<R: RulesFile>(sections: Table, loading: &mut Loading) -> Result<Box<dyn AnyRules>, Vec<Problem>> {
     let mut file = Value::Table(sections);
     let mut report = Report::default();
-    let mut mends: Option<Mends> = None;
+    let mut mends = Mends::new(loading.sound);
     // A fault takes a few rounds when its mend fails too.
-    for _ in 0..(REREAD / bytes.max(1)).min(PROBLEMS * 4) {
-        let fault = match P::deserialize(Reader(&file)) {
-            Ok(mut pack) => {
-                let mut found = Report::new(origin);
-                pack.prepare(&mut found);
-                let real = |problem: &Problem| !mends.as_ref().is_some_and(|mends| mends.explain(problem));
+    for _ in 0..(REREAD / loading.bytes.max(1)).clamp(1, PROBLEMS * 4) {
+        loading.work += loading.bytes;
+        let fault = match R::deserialize(Reader(&file)) {
+            Ok(mut rules) => {
+                let mut found = Report::new(loading.origin);
+                rules.prepare(&mut found);
+                loading.work += found.work();
+                let real = |problem: &Problem| !mends.may_have_caused(problem);
                 found.into_problems().into_iter().filter(real).for_each(|problem| report.push(problem));
-                return report.finish().map(|()| Arc::new(pack) as _);
+                return report.finish().map(|()| Box::new(rules) as _);
             }
             Err(fault) => fault,
         };
-        let mends = mends.get_or_insert_with(|| Mends::new(sound));
         let problem = Problem::new(fault.path.clone(), fault.text.clone());
         if !mends.touch(&problem.path) {
             report.push(problem);
@@ -49,8 +74,8 @@ pub fn load<P: RulesFile>(sections: Table, bytes: usize, sound: &str, origin: Fi
 }
 
 /// What has been done to a faulty file so that the rest of it can be read.
-struct Mends {
-    sound: Table,
+struct Mends<'a> {
+    sound: &'a Table,
     /// The paths whose values are no longer the file's own, with their keys made plain.
     touched: Vec<Vec<String>>,
     /// Those that have had their one stand-in.
@@ -68,9 +93,8 @@ fn words(text: &str) -> String {
     format!(" {} ", text.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), " "))
 }
 
-impl Mends {
-    fn new(sound: &str) -> Self {
-        let sound = sound.parse().unwrap_or_default();
+impl<'a> Mends<'a> {
+    fn new(sound: &'a Table) -> Self {
         Self { sound, touched: Vec::new(), replaced: Vec::new(), lost: Vec::new() }
     }
 
@@ -80,12 +104,14 @@ impl Mends {
         self.touched.iter().any(|mended| path.starts_with(mended) || mended.starts_with(&path))
     }
 
-    fn explain(&self, problem: &Problem) -> bool {
-        let text = words(&problem.text);
-        self.touch(&problem.path) || self.lost.iter().any(|name| text.contains(name))
+    fn may_have_caused(&self, problem: &Problem) -> bool {
+        // A name can be made of entries' names, as `Dance or Sing` is.
+        let is_lost = |name: &str| self.lost.iter().any(|lost| words(name).contains(lost));
+        problem.kind != ProblemKind::OverLimit
+            && (self.touch(&problem.path) || problem.name().is_some_and(is_lost))
     }
 
-    /// Whether there is any point in reading the file again.
+    /// Replaces or cuts out the faulty value. Returns false if it could do neither.
     fn mend(&mut self, file: &mut Value, fault: Fault) -> bool {
         let Fault { mut path, kind, .. } = fault;
         while let Some((key, above)) = path.split_last() {
@@ -119,7 +145,7 @@ impl Mends {
         };
         let (section, rest) =
             path.split_first().filter(|_| !self.replaced.iter().any(|done| done == path))?;
-        let section = keys::get(&self.sound, section)?;
+        let section = keys::get(self.sound, section)?;
         follow(section, rest).or_else(|| {
             let field = rest.get(1..).filter(|_| needed)?;
             section.as_table()?.values().find_map(|entry| follow(entry, field))

@@ -1,17 +1,24 @@
 //! Rules files: the pieces that every game's file is built from, and reading and checking one.
 //!
 //! A file is a set of sections. Each holds plain values, such as costs, or [`Entries`] keyed by name.
+//!
+//! `amend` checks an upload, and `house_rules` keeps what differs from the built-in rules. `in_force` lays that over
+//! them again, `load` makes a game of the result, and `sharing` lets go of all that the built-in game has too.
 
 mod amend;
 mod changes;
 mod entries;
 mod fault;
+mod format_1;
+mod house_rules;
+mod in_force;
 mod keys;
 mod load;
 mod patch;
 mod reader;
 mod rehearse;
 mod report;
+mod sharing;
 mod source;
 mod syntax;
 mod table;
@@ -22,21 +29,27 @@ mod wares;
 use serde::de::DeserializeOwned;
 
 pub use amend::Amended;
-pub(super) use amend::{amend, download};
+pub(super) use amend::amend;
 pub use changes::{Amendment, AmendmentKind};
 pub use entries::{Describe, Eligible, Entries, Named, inverted};
-pub(super) use load::{Loaded, load};
+pub use format_1::upgrade_format_1;
+pub(super) use house_rules::BuiltInFile;
+pub use in_force::InForce;
+pub(super) use in_force::{admit, download, read};
+pub(super) use load::{AnyRules, Loading, load};
 pub(super) use report::FileOrigin;
-pub use report::{Problem, Report};
+pub use report::{Problem, ProblemKind, Report};
+pub(crate) use sharing::share_fields;
+pub use sharing::{Footprint, Share, SharedMap, SharedValue};
 pub use source::{House, Source};
-pub(super) use syntax::{File, check_size, locate};
+pub(super) use syntax::{File, locate};
 pub use table::{RollTable, Row, Span};
-pub use wares::Ware;
+pub use wares::{Ware, purchase};
 
 use super::Game;
 
 /// A game as its rules file spells it. Every struct in it denies unknown fields.
-pub trait RulesFile: Game + DeserializeOwned + 'static {
+pub trait RulesFile: Game + Share + DeserializeOwned + 'static {
     /// Reports whatever would make a creation fail or loop, and works out anything that is derived.
     fn prepare(&mut self, report: &mut Report);
 }

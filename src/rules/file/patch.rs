@@ -3,15 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use toml_edit::visit_mut::{self, VisitMut};
-use toml_edit::{Array, DocumentMut, Item, Key, Table, TableLike};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, Table, TableLike};
 
-use super::syntax::HEADER;
-use super::{Amendment, AmendmentKind, Report, Span, keys};
+use super::syntax::{HEADER, WHOLE};
+use super::{Amendment, AmendmentKind, Report, keys};
 use crate::rules::search;
 use crate::text;
 
 /// Sections and their entries are merged. An entry's fields are replaced whole.
 const MERGED_LEVELS: usize = 2;
+const REMOVE: &str = "remove";
 
 /// An entry that a patch removed.
 pub struct Removed {
@@ -19,15 +20,46 @@ pub struct Removed {
     pub name: String,
 }
 
-pub fn apply(rules: &mut DocumentMut, mut patch: DocumentMut, report: &mut Report) -> Vec<Removed> {
+/// Without a `report`, a removal of what isn't there is passed over.
+pub fn apply(rules: &mut DocumentMut, mut patch: DocumentMut, report: Option<&mut Report>) -> Vec<Removed> {
     patch.retain(|key, _| keys::among(key, HEADER.into_iter()).is_none());
-    Unplace.visit_document_mut(&mut patch);
-    let mut merge = Merge { report, removed: Vec::new() };
+    forget_positions(&mut patch);
+    let mut merge = Merge { report, whole: take_whole_marks(&mut patch), removed: Vec::new() };
     merge.table(rules.as_item_mut(), patch.as_table(), &[]);
     merge.removed
 }
 
-/// Forgets where tables stood in the patch, so that each is written after the others of its section.
+/// The section and name of each entry that says `whole = true`, which it no longer does.
+fn take_whole_marks(patch: &mut DocumentMut) -> HashSet<Vec<String>> {
+    let mut marked = HashSet::new();
+    for (section, entries) in patch.iter_mut() {
+        for (name, entry) in entries.as_table_like_mut().into_iter().flat_map(TableLike::iter_mut) {
+            if entry.get(WHOLE).and_then(Item::as_bool) == Some(true) {
+                entry.as_table_like_mut().and_then(|fields| fields.remove(WHOLE));
+                entry.as_inline_table_mut().into_iter().for_each(InlineTable::fmt);
+                marked.insert(vec![section.get().into(), name.get().into()]);
+            }
+        }
+    }
+    marked
+}
+
+/// An entry, marked to replace any of its name instead of being merged with it.
+pub fn as_whole(mut entry: Item) -> Item {
+    entry.as_table_like_mut().and_then(|fields| fields.insert(WHOLE, toml_edit::value(true)));
+    entry.as_inline_table_mut().into_iter().for_each(InlineTable::fmt);
+    entry
+}
+
+pub fn removal() -> Item {
+    toml_edit::value(InlineTable::from_iter([(REMOVE, true)]))
+}
+
+/// Forgets where tables stood in their file, so that each is written after the one before it in its section.
+pub fn forget_positions(document: &mut DocumentMut) {
+    Unplace.visit_document_mut(document);
+}
+
 struct Unplace;
 
 impl VisitMut for Unplace {
@@ -38,7 +70,8 @@ impl VisitMut for Unplace {
 }
 
 struct Merge<'r> {
-    report: &'r mut Report,
+    report: Option<&'r mut Report>,
+    whole: HashSet<Vec<String>>,
     removed: Vec<Removed>,
 }
 
@@ -52,10 +85,14 @@ impl Merge<'_> {
         for (typed, item) in upload.iter() {
             let (path, plain) = ([above, &[typed]].concat(), keys::plain(typed));
             let held = spelling.get(&plain).map(String::as_str);
-            let merges = path.len() < MERGED_LEVELS || (path.len() == MERGED_LEVELS && !is_rows(item));
+            let is_whole =
+                || self.whole.contains(&path.iter().map(|&key| key.into()).collect::<Vec<String>>());
+            let merges = is_merged(item, path.len()) && !is_whole();
             if !seen.insert(plain) {
-                self.report.add(&path, "This name is given twice. Keep one of them.");
-            } else if self.report.is_full() {
+                if let Some(report) = &mut self.report {
+                    report.add(&path, "This name is given twice. Keep one of them.");
+                }
+            } else if self.report.as_ref().is_some_and(|report| report.is_full()) {
                 return;
             } else if is_removal(item) {
                 self.remove(target, held, &path);
@@ -77,8 +114,9 @@ impl Merge<'_> {
 
     fn remove(&mut self, target: &mut dyn TableLike, held: Option<&str>, path: &[&str]) {
         let Some(held) = held else {
+            let Some(report) = &mut self.report else { return };
             let hint = search::hint(path.last().unwrap_or(&""), target.iter().map(|(key, _)| key));
-            return self.report.add(path, format_args!("There is nothing of this name to remove.{hint}"));
+            return report.add(path, format_args!("There is nothing of this name to remove.{hint}"));
         };
         let next = target.iter().map(|(key, _)| key).skip_while(|&key| key != held).nth(1).map(String::from);
         if let Some((Item::Table(gone), Some(Item::Table(next)))) =
@@ -102,16 +140,20 @@ fn hand_on_comments(gone: &Table, next: &mut Table) {
     }
 }
 
+/// Whether an item at this `level`, which is 1 for a section, is merged with the one that it meets.
+pub fn is_merged(item: &Item, level: usize) -> bool {
+    level < MERGED_LEVELS || (level == MERGED_LEVELS && !is_rows(item))
+}
+
 /// A table keyed by rolls or scores is one figure: old rows among the new would overlap them.
 fn is_rows(item: &Item) -> bool {
-    let is_roll = |(key, _): (&str, _)| key.parse::<i64>().is_ok() || Span::try_from(key.to_owned()).is_ok();
-    let emptied = item.as_inline_table().is_some_and(toml_edit::InlineTable::is_empty);
-    emptied || item.as_table_like().is_some_and(|rows| rows.iter().any(is_roll))
+    let emptied = item.as_inline_table().is_some_and(InlineTable::is_empty);
+    emptied || item.as_table_like().is_some_and(|rows| rows.iter().any(|(key, _)| keys::is_roll(key)))
 }
 
 fn is_removal(item: &Item) -> bool {
     let removes =
-        |(key, value): (&str, &Item)| key.eq_ignore_ascii_case("remove") && value.as_bool() == Some(true);
+        |(key, value): (&str, &Item)| key.eq_ignore_ascii_case(REMOVE) && value.as_bool() == Some(true);
     item.as_table_like().is_some_and(|fields| fields.iter().any(removes))
 }
 
@@ -133,8 +175,13 @@ pub fn replace(old: &mut Item, new: Item, inline: bool) {
     *old = new;
 }
 
-/// Takes removed names out of the lists that held them, and says which lists those were.
-pub fn unlist(rules: &mut DocumentMut, old: &toml::Table, removed: &[Removed]) -> Vec<Amendment> {
+/// Takes removed names out of the lists at whose paths `applies` holds, and says which lists those were.
+pub fn unlist(
+    rules: &mut DocumentMut,
+    old: &toml::Table,
+    removed: &[Removed],
+    applies: &dyn Fn(&[String]) -> bool,
+) -> Vec<Amendment> {
     if removed.is_empty() {
         return Vec::new();
     }
@@ -144,7 +191,7 @@ pub fn unlist(rules: &mut DocumentMut, old: &toml::Table, removed: &[Removed]) -
     };
     let sections = old.keys().filter_map(names).collect();
     let removed = removed.iter().map(|entry| (text::fold(&entry.name), entry)).collect();
-    let mut unlist = Unlist { sections, removed, path: Vec::new(), done: Vec::new() };
+    let mut unlist = Unlist { sections, removed, applies, path: Vec::new(), done: Vec::new() };
     unlist.visit_document_mut(rules);
     unlist.done
 }
@@ -153,6 +200,7 @@ struct Unlist<'r> {
     /// The names that each section still has.
     sections: HashMap<String, HashSet<String>>,
     removed: HashMap<String, &'r Removed>,
+    applies: &'r dyn Fn(&[String]) -> bool,
     path: Vec<String>,
     done: Vec<Amendment>,
 }
@@ -176,7 +224,8 @@ impl VisitMut for Unlist<'_> {
         let before = list.len();
         list.retain(|item| {
             let name = item.as_str().map(text::fold).unwrap_or_default();
-            let gone = self.removed.get(&name).filter(|entry| means(&name, entry));
+            let gone =
+                self.removed.get(&name).filter(|entry| means(&name, entry) && (self.applies)(&self.path));
             let unlisted = gone.map(|entry| AmendmentKind::Unlisted(entry.name.clone()));
             self.done.extend(unlisted.map(|effect| Amendment { path: self.path.clone(), effect }));
             gone.is_none()

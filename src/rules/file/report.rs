@@ -25,13 +25,28 @@ pub struct Problem {
     /// The keys that lead to it, such as `careers`, `Trooper`, `exits`.
     pub path: Vec<String>,
     pub text: String,
+    pub kind: ProblemKind,
     /// Counted from 1. A problem that house rules cause elsewhere in the rules has none.
     pub line: Option<usize>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ProblemKind {
+    /// The file uses this name where it can't, most often because no entry has it.
+    Name(String),
+    /// The rules would be too much work to check or to play.
+    OverLimit,
+    Other,
+}
+
 impl Problem {
     pub fn new(path: Vec<String>, text: impl Into<String>) -> Self {
-        Self { path, text: text.into(), line: None }
+        Self { path, text: text.into(), kind: ProblemKind::Other, line: None }
+    }
+
+    /// The name that it is about.
+    pub fn name(&self) -> Option<&str> {
+        if let ProblemKind::Name(name) = &self.kind { Some(name) } else { None }
     }
 }
 
@@ -73,18 +88,19 @@ impl Report {
     pub fn exceeds(&mut self, path: &[&str], count: usize, most: usize, what: &str) -> bool {
         let exceeds = count > most && self.origin == FileOrigin::Member;
         if exceeds {
-            self.add(path, format_args!("That makes {count} {what}, and the limit is {most}."));
+            self.add_kind(
+                path,
+                ProblemKind::OverLimit,
+                format_args!("That makes {count} {what}, and the limit is {most}."),
+            );
         }
         exceeds
     }
 
     /// Counts work whose size the file decides. Past the limit, the report is full.
     pub fn spend(&mut self, path: &[&str], work: usize) {
-        if self.origin == FileOrigin::Stored {
-            return;
-        }
-        if self.work + work > WORK {
-            self.add(path, "By here the rules have passed the limit on the work of checking them. Use plainer dice or shorter lists.");
+        if self.work + work > WORK && self.origin == FileOrigin::Member {
+            self.add_kind(path, ProblemKind::OverLimit, "By here the rules have passed the limit on the work of checking them. Use plainer dice or shorter lists.");
         }
         self.work += work;
     }
@@ -132,15 +148,24 @@ impl Report {
     }
 
     pub fn add(&mut self, path: &[&str], text: impl Display) {
+        self.add_kind(path, ProblemKind::Other, text);
+    }
+
+    /// Adds a problem with a `name` that the file uses under `path`.
+    pub fn add_about(&mut self, path: &[&str], name: &str, text: impl Display) {
+        self.add_kind(path, ProblemKind::Name(name.into()), text);
+    }
+
+    fn add_kind(&mut self, path: &[&str], kind: ProblemKind, text: impl Display) {
         if !self.is_full() {
             let text = text::shorten(&text.to_string(), LONGEST).into_owned();
-            self.push(Problem::new(path.iter().map(|&key| key.into()).collect(), text));
+            self.push(Problem { kind, ..Problem::new(path.iter().map(|&key| key.into()).collect(), text) });
         }
     }
 
     /// Nothing more will be listed, so a slow check can be skipped.
     pub fn is_full(&self) -> bool {
-        self.problems.len() >= PROBLEMS || self.work > WORK
+        self.problems.len() >= PROBLEMS || (self.work > WORK && self.origin == FileOrigin::Member)
     }
 
     pub(super) fn push(&mut self, problem: Problem) {
@@ -154,20 +179,45 @@ impl Report {
         if !self.is_full()
             && let Err(refusal) = entries.find(kind, name)
         {
-            self.add(path, refusal);
+            self.add_about(path, name, refusal);
         }
+    }
+
+    /// Checks that a figure is in its range, and says whether it is.
+    pub fn within<N: Copy + PartialOrd + Display>(
+        &mut self,
+        path: &[&str],
+        figure: N,
+        range: RangeInclusive<N>,
+    ) -> bool {
+        let is_within = range.contains(&figure);
+        if !is_within {
+            let (least, most) = range.into_inner();
+            self.add(path, format_args!("This is {figure}, and it must be from {least} to {most}."));
+        }
+        is_within
+    }
+
+    /// Checks a name, and spells it as its entry is. Says whether it has one.
+    pub fn respell_one<T>(
+        &mut self,
+        path: &[&str],
+        kind: &str,
+        name: &mut String,
+        entries: &Entries<T>,
+    ) -> bool {
+        let entry = entries.get(name);
+        match entry {
+            Some(entry) => entry.name.clone_into(name),
+            None => self.refers(path, kind, name, entries),
+        }
+        entry.is_some()
     }
 
     /// Checks a list of names, and leaves each once, spelt as its entry is.
     pub fn respell<T>(&mut self, path: &[&str], kind: &str, names: &mut Vec<String>, entries: &Entries<T>) {
-        let mut listed = IndexSet::new();
-        for name in &*names {
-            match entries.get(name) {
-                Some(entry) => _ = listed.insert(entry.name),
-                None => self.refers(path, kind, name, entries),
-            }
-        }
-        *names = listed.into_iter().map(String::from).collect();
+        names.retain_mut(|name| self.respell_one(path, kind, name, entries));
+        *names = names.drain(..).collect::<IndexSet<_>>().into_iter().collect();
     }
 
     /// Checks that a formula names nothing but `known`.
@@ -175,7 +225,7 @@ impl Report {
         for name in formula.names().into_iter().collect::<IndexSet<_>>() {
             if !self.is_full() && known.value(name).is_none() {
                 let hint = search::hint(name, known.known());
-                self.add(path, format_args!("{formula} can't use {name} here.{hint}"));
+                self.add_about(path, name, format_args!("{formula} can't use {name} here.{hint}"));
             }
         }
     }
@@ -208,6 +258,10 @@ impl Report {
                 format_args!("There is a gap: no row has {}.", Span { low: next, high: *totals.end() }),
             );
         }
+    }
+
+    pub(super) fn work(&self) -> usize {
+        self.work
     }
 
     pub(super) fn into_problems(mut self) -> Vec<Problem> {

@@ -3,8 +3,11 @@
 use std::fmt::Display;
 
 use serde::Deserialize;
+use toml::{Table, Value};
+use toml_edit::Item;
 
-use super::keys;
+use super::syntax::field;
+use super::{changes, keys, patch};
 use crate::rules::{Section, marked};
 
 /// Where an entry is from. What a GM writes is a house rule unless they say otherwise.
@@ -26,7 +29,7 @@ impl Source {
 }
 
 /// The keys of an entry whose figures are ours, though the rest are its source's: `house = ["size"]`.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(from = "Vec<String>")]
 pub struct House(Vec<String>);
 
@@ -57,7 +60,33 @@ impl From<Vec<String>> for House {
 }
 
 /// The keys that an entry lists under [`House::KEY`], as they are written.
-pub(super) fn listed(entry: &toml::Table) -> impl Iterator<Item = &str> {
-    let listed = keys::get(entry, House::KEY).and_then(toml::Value::as_array);
-    listed.into_iter().flatten().filter_map(toml::Value::as_str)
+pub(super) fn listed(entry: &Table) -> impl Iterator<Item = &str> {
+    let listed = keys::get(entry, House::KEY).and_then(Value::as_array);
+    listed.into_iter().flatten().filter_map(Value::as_str)
+}
+
+/// Keeps changed figures from passing as the book's, unless the upload says where they are from.
+///
+/// A patch says so by giving a `source`. A whole file gives one everywhere, so there it must be a new one.
+pub(super) fn mark_house(rules: &mut Item, old: &Table, new: &mut Table, patch: Option<&Table>) {
+    let source = |entry: &Table| keys::get(entry, "source").and_then(Value::as_str).map(str::to_lowercase);
+    let kept = source(old).is_some_and(|old| old != "house" && source(new) == Some(old));
+    if kept && patch.and_then(source).is_none() && changes::figures_differ(old, new) {
+        if let Some(held) = field(rules, "source") {
+            patch::replace(held, toml_edit::value("house"), false);
+        }
+        new.iter_mut()
+            .filter(|(key, _)| key.eq_ignore_ascii_case("source"))
+            .for_each(|(_, held)| *held = "house".into());
+    }
+    let (old, patch) = (changes::fields(old), patch.map(changes::fields));
+    for (key, new) in new {
+        let plain = keys::plain(key);
+        let said = patch.as_ref().and_then(|patch| patch.get(&plain)?.as_table());
+        if let (Some(Value::Table(old)), Value::Table(new), Some(rules)) =
+            (old.get(&plain), new, field(rules, key))
+        {
+            mark_house(rules, old, new, said);
+        }
+    }
 }

@@ -5,21 +5,24 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table, Value};
+use toml_edit::{DocumentMut, Item, TableLike};
 
-use super::{Problem, Report, keys};
+use super::{Problem, Report, keys, patch};
 use crate::limits::rules::{ENTRIES, PROBLEMS, VALUES};
 use crate::rules::reading;
 use crate::{limits, text};
 
 /// The newest format that this release reads. New optional keys don't change it.
-pub const FORMAT: i64 = 1;
+pub const FORMAT: i64 = 2;
 /// Levels of keys and lists. No game needs half as many.
 const DEPTH: usize = 16;
-pub const HEADER: [&str; 3] = ["system", "format", "whole"];
+pub const WHOLE: &str = "whole";
+pub const HEADER: [&str; 3] = ["system", "format", WHOLE];
 
 pub struct File<'t> {
     pub text: Cow<'t, str>,
     pub system: Option<String>,
+    pub format: Option<i64>,
     /// It replaces all the rules, rather than amending them.
     pub whole: bool,
     /// Everything but the header.
@@ -28,6 +31,15 @@ pub struct File<'t> {
 
 impl<'t> File<'t> {
     pub fn parse(text: &'t str) -> Result<Self, Vec<Problem>> {
+        Self::parse_within(text, Shape { entries: ENTRIES, values: VALUES })
+    }
+
+    /// Parses house rules as they are stored, where removals and marks come on top of what the rules may hold.
+    pub fn parse_stored(system: &str, text: &'t str) -> Result<Self, Vec<Problem>> {
+        Self::parse_within(text, Shape { entries: 2 * ENTRIES, values: 3 * VALUES })?.ensure_for(system)
+    }
+
+    fn parse_within(text: &'t str, most: Shape) -> Result<Self, Vec<Problem>> {
         if text.len() > limits::SMALL_FILE {
             return Err(too_large());
         }
@@ -37,24 +49,27 @@ impl<'t> File<'t> {
         } else {
             Cow::from(text)
         };
-        let sections = tree(&text)?;
+        let sections = tree(&text, most)?;
         if sections.is_empty() {
             let problem = "The file has no rules in it. /campaign rules gives you one to edit.";
             return Err(vec![Problem::new(Vec::new(), problem)]);
         }
-        let mut file = Self { text, system: None, whole: false, sections };
+        let mut file = Self { text, system: None, format: None, whole: false, sections };
         file.take_header().map_err(|problems| locate(&file.text, problems))?;
         Ok(file)
     }
 
     /// Parses a file that may name no other game than `system`.
     pub fn parse_for(system: &str, text: &'t str) -> Result<Self, Vec<Problem>> {
-        let file = Self::parse(text)?;
-        let Some(other) = file.system.as_ref().filter(|named| !text::same(named, system)) else {
-            return Ok(file);
+        Self::parse(text)?.ensure_for(system)
+    }
+
+    fn ensure_for(self, system: &str) -> Result<Self, Vec<Problem>> {
+        let Some(other) = self.system.as_ref().filter(|named| !text::same(named, system)) else {
+            return Ok(self);
         };
         let text = format!("These rules are for {}, and the game here is \"{system}\".", keys::quoted(other));
-        Err(locate(&file.text, vec![Problem::new(vec!["system".into()], text)]))
+        Err(locate(&self.text, vec![Problem::new(vec!["system".into()], text)]))
     }
 
     fn take_header(&mut self) -> Result<(), Vec<Problem>> {
@@ -63,8 +78,8 @@ impl<'t> File<'t> {
             let Some(key) = keys::among(key, HEADER.into_iter()) else { return true };
             match (key, &*value) {
                 ("system", Value::String(system)) => self.system = Some(system.clone()),
-                ("whole", Value::Boolean(whole)) => self.whole = *whole,
-                ("format", Value::Integer(FORMAT)) => {}
+                (WHOLE, Value::Boolean(whole)) => self.whole = *whole,
+                ("format", Value::Integer(format @ 1..=FORMAT)) => self.format = Some(*format),
                 ("format", Value::Integer(newer)) if *newer > FORMAT => report.add(
                     &[key],
                     format_args!(
@@ -72,13 +87,51 @@ impl<'t> File<'t> {
                     ),
                 ),
                 ("format", _) => report.add(&[key], format_args!("This must be the number {FORMAT}.")),
-                ("whole", _) => report.add(&[key], "This must be true or false."),
+                (WHOLE, _) => report.add(&[key], "This must be true or false."),
                 _ => report.add(&[key], "This must be a game's name in quotes, such as \"custom\"."),
             }
             false
         });
         report.finish()
     }
+}
+
+/// A file in the form that keeps its comments.
+pub fn editable(text: &str) -> Result<DocumentMut, Vec<Problem>> {
+    text.parse().map_err(|error: toml_edit::TomlError| vec![Problem::new(Vec::new(), error.message())])
+}
+
+/// The values of all but its header.
+pub fn sections(mut rules: DocumentMut) -> Result<Table, Vec<Problem>> {
+    rules.retain(|key, _| keys::among(key, HEADER.into_iter()).is_none());
+    toml_edit::de::from_document(rules).map_err(|error| vec![Problem::new(Vec::new(), error.message())])
+}
+
+/// Gives `rules` the header that makes them replace all of a campaign's.
+pub fn write_header(rules: &mut DocumentMut, system: &str) {
+    let whole = toml_edit::Value::from(true)
+        .decorated(" ", " # This file replaces all the rules. Without this line it would only amend them.");
+    for (key, value) in [("system", system.into()), ("format", FORMAT.into()), (WHOLE, whole)] {
+        match field(rules.as_item_mut(), key) {
+            Some(held) => patch::replace(held, Item::Value(value), false),
+            None => drop(rules.insert(key, Item::Value(value))),
+        }
+    }
+}
+
+/// `key` as `table` spells it.
+pub fn spelling(table: &dyn TableLike, key: &str) -> Option<String> {
+    if table.contains_key(key) {
+        return Some(key.into());
+    }
+    let key = keys::plain(key);
+    table.iter().find(|(held, _)| keys::plain(held) == key).map(|(held, _)| held.into())
+}
+
+pub fn field<'i>(item: &'i mut Item, key: &str) -> Option<&'i mut Item> {
+    let table = item.as_table_like_mut()?;
+    let key = spelling(table, key)?;
+    table.get_mut(&key)
 }
 
 /// Names are compared in their normalised form, so a file's size in that form is what its work depends on.
@@ -90,13 +143,20 @@ fn too_large() -> Vec<Problem> {
     vec![Problem::new(Vec::new(), format!("Rules can take at most {} MiB in all.", limits::SMALL_FILE >> 20))]
 }
 
-fn tree(text: &str) -> Result<Table, Vec<Problem>> {
+/// The most that a file may hold: entries in one section or list, and values in all.
+#[derive(Clone, Copy)]
+struct Shape {
+    entries: usize,
+    values: usize,
+}
+
+fn tree(text: &str, most: Shape) -> Result<Table, Vec<Problem>> {
     let root = DeTable::parse(text).map_err(|error| syntax(text, &error))?;
     let mut values = 0;
     let sized = if root.get_ref().len() > ENTRIES {
         Err((0, format!("A rules file holds at most {ENTRIES} sections.")))
     } else {
-        root.get_ref().values().try_for_each(|section| measure(section, DEPTH, &mut values))
+        root.get_ref().values().try_for_each(|section| measure(section, most, DEPTH, &mut values))
     };
     sized.map_err(|(offset, excess)| {
         vec![Problem { line: Some(line_at(text, offset)), ..Problem::new(Vec::new(), excess) }]
@@ -105,7 +165,12 @@ fn tree(text: &str) -> Result<Table, Vec<Problem>> {
 }
 
 /// Finds where a file passes a limit on its shape. Later steps rely on these for their speed and their stack.
-fn measure(value: &Spanned<DeValue>, levels_left: usize, values: &mut usize) -> Result<(), (usize, String)> {
+fn measure(
+    value: &Spanned<DeValue>,
+    most: Shape,
+    levels_left: usize,
+    values: &mut usize,
+) -> Result<(), (usize, String)> {
     let within: Vec<_> = match value.get_ref() {
         DeValue::Array(items) => items.iter().collect(),
         DeValue::Table(table) => table.values().collect(),
@@ -114,12 +179,12 @@ fn measure(value: &Spanned<DeValue>, levels_left: usize, values: &mut usize) -> 
     *values += 1;
     let excess = if levels_left == 0 {
         format!("Keys and lists go at most {DEPTH} levels deep.")
-    } else if within.len() > ENTRIES {
+    } else if within.len() > most.entries {
         format!("A section or list holds at most {ENTRIES} entries.")
-    } else if *values > VALUES {
+    } else if *values > most.values {
         format!("A rules file holds at most {VALUES} values.")
     } else {
-        return within.into_iter().try_for_each(|value| measure(value, levels_left - 1, values));
+        return within.into_iter().try_for_each(|value| measure(value, most, levels_left - 1, values));
     };
     Err((value.span().start, excess))
 }
@@ -209,10 +274,10 @@ fn offset(root: &DeValue, problem: &Problem) -> Option<usize> {
             None => break,
         }
     }
-    start.map(|start| problem.text.split('"').nth(1).and_then(|name| mention(node, name)).unwrap_or(start))
+    start.map(|start| problem.name().and_then(|name| mention(node, name)).unwrap_or(start))
 }
 
-/// Where a name that a problem quotes is written within `node`.
+/// Where a name is written within `node`.
 fn mention(node: &DeValue, name: &str) -> Option<usize> {
     let within = |value: &Spanned<DeValue>| {
         let named = value.get_ref().as_str() == Some(name);

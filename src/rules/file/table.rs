@@ -56,7 +56,7 @@ pub struct Row {
 }
 
 /// Dice, and what each total gives: `rows = { "1-8" = "Human", "9-10" = "Squat" }`.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RollTable {
     #[serde(default)]

@@ -1,4 +1,4 @@
-//! A plain price list.
+//! A plain price list, and buying from any list.
 
 use serde::Deserialize;
 
@@ -7,7 +7,7 @@ use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Account, Item, OwnerBalances, Posting, Role, Section, SheetChange, Terms, Topic};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ware {
     #[serde(default)]
@@ -27,21 +27,11 @@ impl Named<'_, Ware> {
 
     /// The entry that pays for `quantity` of these.
     pub fn payment(self, quantity: u32) -> Posting {
-        let cost = self.price.saturating_mul(quantity.into());
-        Posting::new(Account::Money, -cost, format!("Bought {}", self.item().times(quantity)))
+        payment(self.item(), self.price, quantity)
     }
 
     pub fn buy(self, quantity: u32, balances: &OwnerBalances, terms: &Terms) -> Result<SheetChange, Refusal> {
-        let (item, payment) = (self.item().times(quantity), self.payment(quantity));
-        if quantity == 0 {
-            refuse!("Buy at least one.");
-        }
-        if balances.money < -payment.amount {
-            let [cost, held] = [-payment.amount, balances.money].map(|amount| terms.coins.show(amount));
-            refuse!("{item} costs {cost}, and the character has {held}.");
-        }
-        let postings = (payment.amount != 0).then_some(payment).into_iter().collect();
-        Ok(SheetChange { summary: format!("Bought {item}"), postings, gear: vec![item], missed: None })
+        purchase(self.item(), self.price, quantity, balances, terms)
     }
 
     pub fn topic(self, terms: &Terms) -> Topic {
@@ -53,6 +43,37 @@ impl Named<'_, Ware> {
             .role(Role::Item)
             .with(Section::facts("Each", facts))
     }
+}
+
+fn payment(item: Item, price: i64, quantity: u32) -> Posting {
+    let cost = price.saturating_mul(quantity.into());
+    Posting::new(Account::Money, -cost, format!("Bought {}", item.times(quantity)))
+}
+
+/// Buys `quantity` of an item whose `price` is in the smallest coin.
+pub fn purchase(
+    item: Item,
+    price: i64,
+    quantity: u32,
+    balances: &OwnerBalances,
+    terms: &Terms,
+) -> Result<SheetChange, Refusal> {
+    let (bought, payment) = (item.clone().times(quantity), payment(item, price, quantity));
+    let (cost, coins) = (-payment.amount, &terms.coins);
+    if quantity == 0 {
+        refuse!("Buy at least one.");
+    }
+    if cost > limits::AMOUNT {
+        refuse!("One purchase can come to at most {}.", coins.show(limits::AMOUNT));
+    }
+    if cost > balances.money {
+        let [cost, held] = [cost, balances.money].map(|amount| coins.show(amount));
+        refuse!(
+            "{bought} costs {cost}, and the character has {held}. Another character can lend the rest with /pay."
+        );
+    }
+    let postings = (cost != 0).then_some(payment).into_iter().collect();
+    Ok(SheetChange { summary: format!("Bought {bought}"), postings, gear: vec![bought], missed: None })
 }
 
 impl Entries<Ware> {

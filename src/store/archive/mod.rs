@@ -198,7 +198,7 @@ struct Luck {
     expected: f64,
 }
 
-/// A whole rules file, as one upload left it.
+/// The house rules, as one upload left them.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RulesRecord {

@@ -15,6 +15,7 @@ use super::{Error, Result, guard};
 use crate::ids::{MemberId, RequestId};
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::file::upgrade_format_1;
 use crate::rules::{Game, System};
 use crate::store::archive::{
     ChangeRecord, CharacterRecord, DraftRecord, Header, IdRange, Ids, InboxRecord, MemberRecord, Piece,
@@ -135,7 +136,11 @@ impl<'a> Audit<'a> {
                     limits::SMALL_FILE >> 20
                 );
             }
-            let game = self.system.admit(&rules.text).map_err(Error::Rules)?;
+            if self.upgrade.is_some() {
+                rules.text = upgrade_format_1(self.system, &rules.text).map_err(Error::Rules)?;
+            }
+            let game;
+            (rules.text, game) = self.system.admit(&rules.text).map_err(Error::Rules)?;
             if self.header.rules_in_force == Some(rules.id) {
                 in_force = Ok(game);
             }

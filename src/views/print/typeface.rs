@@ -1,11 +1,11 @@
 //! The sheet's fonts: which letters they have, how wide text is, and where lines break.
 
 use krilla::text::Font;
-use ttf_parser::Face;
 use unicode_normalization::UnicodeNormalization;
 
 use super::marks::TextStyle;
 use crate::text;
+use crate::views::letter_widths::LetterWidths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Weight {
@@ -16,19 +16,13 @@ pub enum Weight {
 }
 
 struct Typeface {
-    metrics: Face<'static>,
+    widths: LetterWidths,
     font: Font,
 }
 
 impl Typeface {
     fn load(data: &'static [u8]) -> Option<Self> {
-        Some(Self { metrics: Face::parse(data, 0).ok()?, font: Font::new(data.into(), 0)? })
-    }
-
-    /// In ems.
-    fn advance(&self, letter: char) -> Option<f32> {
-        let advance = self.metrics.glyph_hor_advance(self.metrics.glyph_index(letter)?)?;
-        Some(f32::from(advance) / f32::from(self.metrics.units_per_em()))
+        Some(Self { widths: LetterWidths::read(data)?, font: Font::new(data.into(), 0)? })
     }
 }
 
@@ -60,13 +54,14 @@ impl Fonts {
     }
 
     pub fn covers(&self, weight: Weight, words: &str) -> bool {
-        text::one_line(words).nfc().all(|letter| self.face(weight).advance(letter).is_some())
+        text::one_line(words).nfc().all(|letter| self.face(weight).widths.in_ems(letter).is_some())
     }
 
     /// `words` on one line, in letters that the font has.
     fn printable(&self, style: TextStyle, words: &str) -> String {
-        let known =
-            |letter| self.face(style.weight).advance(letter).map_or(char::REPLACEMENT_CHARACTER, |_| letter);
+        let known = |letter| {
+            self.face(style.weight).widths.in_ems(letter).map_or(char::REPLACEMENT_CHARACTER, |_| letter)
+        };
         text::one_line(words).nfc().map(known).collect()
     }
 
@@ -76,7 +71,7 @@ impl Fonts {
     }
 
     fn letter_width(&self, style: TextStyle, letter: char) -> f32 {
-        self.face(style.weight).advance(letter).unwrap_or(1.0) * style.size
+        self.face(style.weight).widths.in_ems(letter).unwrap_or(1.0) * style.size
     }
 
     /// Printable lines no wider than `most`. Line breaks stay, and a run of blank lines becomes one.

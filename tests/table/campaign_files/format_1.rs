@@ -42,6 +42,8 @@ fn holds_what_was_played(table: &Table) {
     }
     let [gm, cat] = table.seats(["gm", "cat"]);
     gm.run("/help topic:Rat Catcher").says("knows every drain");
+    // The built-in rules have gained this mark since, and it reaches a campaign with house rules.
+    gm.run("/help topic:Knife").says("Price (house)");
     gm.run("/gm inbox")
         .says("Anya would pay Boris 1 sestertius: A round")
         .says("Grabs the branch")
@@ -91,6 +93,7 @@ fn the_rules_file_opens() {
     let gm = table.seat("gm");
     super::adopt(gm, &fs::read_to_string(fixture("rules.toml")).unwrap());
     gm.run("/help topic:Rat Catcher").says("knows every drain").says("Set Traps");
+    gm.run("/help topic:Knife").says("Price (house)");
     gm.run("/gm npc career:Rat Catcher").says("Rat Catcher");
 }
 

@@ -5,28 +5,33 @@ use super::*;
 #[test]
 fn a_download_uploaded_again_changes_nothing() {
     for (system, file) in files() {
-        let download = system.download(file);
-        assert!(download.contains("\nformat = 1\n") && download.contains("\nwhole = true"), "{system:?}");
-        assert!(file.lines().all(|line| download.contains(line)), "{system:?}");
-        let again = amended(system, file, &download);
-        assert_eq!((changes(&again), again.text), (vec![], download));
+        let whole = download(system, file);
+        assert!(whole.contains("\nformat = 2\n") && whole.contains("\nwhole = true"), "{system:?}");
+        let written = if file.is_empty() { system.text } else { file };
+        assert!(written.lines().all(|line| whole.contains(line)), "{system:?}");
+        let again = amended(system, file, &whole);
+        assert_eq!((changes(&again), download(system, &again.house_rules)), (vec![], whole));
     }
 }
 
 #[test]
 fn every_built_in_file_is_a_patch_that_changes_nothing() {
     for (system, file) in files() {
-        assert_eq!(changes(&amended(system, file, &file.replace("whole = true", ""))), [""; 0], "{system:?}");
+        assert_eq!(
+            changes(&amended(system, file, &download(system, file).replace("whole = true", ""))),
+            [""; 0],
+            "{system:?}"
+        );
     }
 }
 
 #[test]
 fn a_file_with_any_line_ending_or_byte_order_mark_reads_as_a_clean_one() {
     for (system, file) in files() {
-        let saved = format!("\u{feff}{}", system.download(file).replace('\n', "\r\n"));
+        let saved = format!("\u{feff}{}", download(system, file).replace('\n', "\r\n"));
         let wide: Vec<_> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for upload in [&*saved, &*text::decode(&wide).unwrap(), &saved.replace('\n', "")] {
-            assert_eq!(amended(system, file, upload).text, system.download(file));
+            assert_eq!(download(system, &amended(system, file, upload).house_rules), download(system, file));
         }
     }
 }
@@ -62,14 +67,14 @@ fn a_patch_adds_merges_and_removes_and_keeps_comments() {
         "xp = 50 # a head start",
         "# Ours.\n[choices.Town]\nfrom = ['Ley', 'Marsh']\n\n[traits]",
     ] {
-        assert!(amended.text.contains(kept), "{}", amended.text);
+        assert!(download(&CUSTOM, &amended.house_rules).contains(kept), "{}", amended.house_rules);
     }
-    assert!(CUSTOM.read(&amended.text).unwrap().topics().iter().any(|topic| topic.name == "Town"));
+    assert!(read(&CUSTOM, &amended.house_rules).topics().iter().any(|topic| topic.name == "Town"));
 }
 
 #[test]
 fn a_whole_file_drops_what_it_leaves_out() {
-    let upload = CUSTOM.download(LANTERN).replace("[advancement]\nprice = 100\nstep = \"d6\"\n", "");
+    let upload = download(&CUSTOM, LANTERN).replace("[advancement]\nprice = 100\nstep = \"d6\"\n", "");
     assert_eq!(
         changes(&amended(&CUSTOM, LANTERN, &upload)),
         ["Removed advancement › price", "Removed advancement › step"]
@@ -85,7 +90,10 @@ fn a_removal_spares_a_namesake_in_another_section() {
     );
     let expected =
         ["Removed abilities › Pass Rider", "Took Pass Rider out of traits › Fog-touched › abilities"];
-    assert_eq!(changes(&amended(&CUSTOM, &namesake.text, "abilities.'Pass Rider'.remove = true")), expected);
+    assert_eq!(
+        changes(&amended(&CUSTOM, &namesake.house_rules, "abilities.'Pass Rider'.remove = true")),
+        expected
+    );
 }
 
 #[test]

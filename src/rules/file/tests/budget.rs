@@ -11,7 +11,7 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 }
 
 fn opened(system: &System, file: &str, json: &str) -> Result<Vec<(String, i64)>, String> {
-    let (game, saved) = (system.read(file).unwrap(), serde_json::from_str::<SavedSheet>(json).unwrap());
+    let (game, saved) = (read(system, file), serde_json::from_str::<SavedSheet>(json).unwrap());
     let context = SheetContext { options: &Options::default(), gear: &Gear::default() };
     game.open(&saved, context).map(|sheet| sheet.values()).map_err(|refusal| refusal.0)
 }
@@ -42,8 +42,8 @@ fn rules_past_a_limit_on_work_are_refused_from_a_member_and_still_load_from_the_
         (&CUSTOM, "[abilities]", intricate_traits(), "the limit on the work"),
     ] {
         let file = system.text.replacen(&format!("\n{section}\n"), &format!("\n{section}\n{more}\n"), 1);
-        assert!(system.read(&file).is_ok(), "{system:?}");
-        for problems in [system.admit(&file).err(), system.amend(system.text, &file).err()] {
+        assert!(system.read(&file).unwrap().set_aside().is_empty(), "{system:?}");
+        for problems in [system.admit(&file).err(), system.amend("", &file).err()] {
             assert!(join(problems.unwrap(), "\n").contains(limit), "{system:?}");
         }
     }
@@ -62,7 +62,7 @@ fn a_game_of_sixty_skills_and_fifty_long_formulas_is_accepted_and_worked_out() {
     let skills = lines(60, |n| format!("'навык{n}' = {{ dice = {n} }}"));
     let derived =
         lines(50, |n| format!("'итог{n}'.formula = '{}'", vec![format!("НАВЫК{n}"); 120].join("+")));
-    let file = amended(&CUSTOM, CUSTOM.text, &format!("[attributes]\n{skills}\n[derived]\n{derived}")).text;
+    let file = amended(&CUSTOM, "", &format!("[attributes]\n{skills}\n[derived]\n{derived}")).house_rules;
     let values = opened(&CUSTOM, &file, r#"{"values": {"Навык7": 3}, "bonuses": {"ИТОГ7": 1}}"#);
     assert_eq!(values.unwrap(), [("Навык7".into(), 3), ("итог7".into(), 361)]);
 }
@@ -71,9 +71,9 @@ fn a_game_of_sixty_skills_and_fifty_long_formulas_is_accepted_and_worked_out() {
 fn a_sheet_with_too_long_a_list_is_neither_opened_nor_saved() {
     let sheet =
         |count| format!(r#"{{"values": {{{}}}}}"#, join((0..count).map(|n| format!(r#""é{n}": 1"#)), ","));
-    assert_eq!(opened(&CUSTOM, CUSTOM.text, &sheet(300)).unwrap().len(), 300);
+    assert_eq!(opened(&CUSTOM, "", &sheet(300)).unwrap().len(), 300);
     for count in [301, 9_000] {
-        let refusal = opened(&CUSTOM, CUSTOM.text, &sheet(count)).unwrap_err();
+        let refusal = opened(&CUSTOM, "", &sheet(count)).unwrap_err();
         assert_eq!(refusal, "A sheet holds at most 300 values, or names in one list.");
     }
     assert!(SavedSheet::of(&[vec!["Wyrd"; 301]]).is_err());
@@ -84,14 +84,14 @@ fn size_is_measured_as_names_are_compared() {
     let ligatures = |count| "\u{FDFA}".repeat(count);
     assert!(SavedSheet::of(&ligatures(8_000)).unwrap_err().0.contains("at most 128 KiB"));
     let upload = format!("start.xp = 1 # {}", ligatures(60_000));
-    assert_eq!(problems(&CUSTOM, CUSTOM.text, &upload), ["Rules can take at most 1 MiB in all."]);
+    assert_eq!(problems(&CUSTOM, "", &upload), ["Rules can take at most 1 MiB in all."]);
 }
 
 #[test]
 fn a_sheet_matches_the_rules_in_whatever_spelling_it_was_stored() {
     let json = r#"{"species": "Human", "age": 20, "attributes": {"DEX": 10}, "training": {"WEAPON-SMITH": 9},
                    "affinities": ["metal"]}"#;
-    let values = opened(&avatar::SYSTEM, avatar::SYSTEM.text, json).unwrap();
+    let values = opened(&avatar::SYSTEM, "", json).unwrap();
     let smiths: Vec<_> = values.into_iter().filter(|(name, _)| text::same(name, "Weapon Smith")).collect();
     assert_eq!(smiths, [("Weapon Smith".into(), 9 - 4 + 2)]);
 }

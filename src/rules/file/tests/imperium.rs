@@ -2,17 +2,16 @@
 
 use super::*;
 use crate::dice::Fair;
-use crate::rules::file::Source;
 use crate::rules::games::imperium::SYSTEM;
 use crate::rules::procedure::rehearsal::quick;
-use crate::rules::{Check, Created, FateMode, Game, Method, Options, OwnerBalances, SheetContext, Start};
+use crate::rules::{Check, Created, FateMode, Method, Options, OwnerBalances, SheetContext, Start};
 
 /// The manual's example.
 fn new_career() -> Amended {
     let page = include_str!("../../../../docs/house-rules.md");
     let upload = page.split("```").nth(1).unwrap().trim_start_matches("toml\n");
     assert_eq!(upload.lines().count(), 10);
-    amended(&SYSTEM, SYSTEM.text, upload)
+    amended(&SYSTEM, "", upload)
 }
 
 /// The first quick character whose dice land on the new career.
@@ -26,7 +25,7 @@ fn rat_catcher(game: &dyn Game) -> Created {
 fn a_career_added_in_ten_lines_can_be_rolled() {
     let added = new_career();
     assert_eq!(changes(&added), ["Added careers › Rat Catcher"]);
-    let created = rat_catcher(&*SYSTEM.read(&added.text).unwrap());
+    let created = rat_catcher(&*read(&SYSTEM, &added.house_rules));
     assert!(created.sheet.json().contains("Set Traps") && created.gear.find("Rope").is_some());
 }
 
@@ -34,10 +33,10 @@ fn a_career_added_in_ten_lines_can_be_rolled() {
 fn a_character_outlives_the_removal_of_its_career() {
     let added = new_career();
     let created = rat_catcher(&*added.game);
-    let removed = amended(&SYSTEM, &added.text, "[careers.'rat catcher']\nremove = true");
+    let removed = amended(&SYSTEM, &added.house_rules, "[careers.'rat catcher']\nremove = true");
     assert_eq!(
-        (changes(&removed), removed.text),
-        (vec!["Removed careers › Rat Catcher".into()], SYSTEM.download(SYSTEM.text))
+        (changes(&removed), removed.house_rules.as_str()),
+        (vec!["Removed careers › Rat Catcher".into()], "format = 2\n")
     );
 
     let context = SheetContext { options: &Options::default(), gear: &created.gear };
@@ -57,13 +56,14 @@ fn a_character_outlives_the_removal_of_its_career() {
 #[test]
 fn a_removed_career_is_nobodys_exit_and_leaves_the_sections_comments() {
     let upload = "careers.'Bounty Hunter'.remove = true\ncareers.'Imperial Guard - Trooper'.remove = true";
-    let removed = amended(&SYSTEM, SYSTEM.text, upload);
+    let removed = amended(&SYSTEM, "", upload);
     assert!(
         changes(&removed)
             .contains(&"Took Bounty Hunter out of careers › Imperial Guard – Scout › exits".into())
     );
-    assert!(!removed.text.contains("\"Bounty Hunter\""));
-    assert!(removed.text.contains("# Military: basic careers\n\n[careers."));
+    let file = download(&SYSTEM, &removed.house_rules);
+    assert!(!file.contains("\"Bounty Hunter\""));
+    assert!(file.contains("# Military: basic careers\n\n[careers."));
 }
 
 #[test]
@@ -72,7 +72,8 @@ fn changed_figures_stop_being_the_books() {
         let topics = amended(&SYSTEM, in_force, upload).game.topics();
         topics.iter().find(|topic| topic.name == "Rat Catcher").unwrap().source
     };
-    let book = amended(&SYSTEM, &new_career().text, "careers.'Rat Catcher'.source = 'book'").text;
+    let book =
+        amended(&SYSTEM, &new_career().house_rules, "careers.'Rat Catcher'.source = 'book'").house_rules;
     for (fields, expected) in [
         ("share = 5", Source::House),
         ("share = 5\nsource = 'book'", Source::Book),
@@ -80,6 +81,9 @@ fn changed_figures_stop_being_the_books() {
     ] {
         assert_eq!(source(&book, &format!("[careers.'Rat Catcher']\n{fields}")), expected, "{fields}");
     }
-    let edited = book.replace("[\"Knife\", \"Rope\"]", "[\"Knife\"]");
-    assert_eq!([source(&book, &edited), source(&new_career().text, &edited)], [Source::House, Source::Book]);
+    let edited = download(&SYSTEM, &book).replace("[\"Knife\", \"Rope\"]", "[\"Knife\"]");
+    assert_eq!(
+        [source(&book, &edited), source(&new_career().house_rules, &edited)],
+        [Source::House, Source::Book]
+    );
 }

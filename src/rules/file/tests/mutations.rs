@@ -1,4 +1,4 @@
-//! Spoils one value of a built-in file at a time. Whatever still passes must play without a panic.
+//! Spoils one value of a built-in file at a time. Whatever still passes must be stored as it is, and play without a panic.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -44,13 +44,17 @@ fn spoil(value: &mut Value, dice: &mut Fair) -> String {
 fn whatever_passes_validation_can_be_played() {
     let mut panics = Vec::new();
     for (system, file) in files() {
-        let clean = Value::Table(file.parse().unwrap());
+        let clean = Value::Table(download(system, file).parse().unwrap());
         let mut played = 0;
         for seed in 0..MUTATIONS {
             let (mut spoilt, dice) = (clean.clone(), &mut Fair::seeded(seed, 0));
             let what = spoil(&mut spoilt, dice);
             let trial = AssertUnwindSafe(|| {
-                system.read(&toml::to_string(&spoilt).unwrap()).map(|game| play(&*game, dice)).is_ok()
+                let Ok(whole) = system.amend("", &toml::to_string(&spoilt).unwrap()) else { return false };
+                let stored = read(system, &whole.house_rules);
+                assert!(stored.topics() == whole.game.topics());
+                play(&*stored, dice);
+                true
             });
             match catch_unwind(trial) {
                 Ok(passed) => played += u64::from(passed),

@@ -71,6 +71,10 @@ fn one_slip_is_one_problem() {
         ),
         ("abilities.Swim = {}\nabilities.swim = {}", "Line 2, abilities.swim: This name is given twice"),
         (
+            "whole = true\nabilities.Swim = {}\nabilities.swim = {}",
+            "Line 3, abilities.swim: \"swim\" is listed twice",
+        ),
+        (
             "whole = true\nabilities.Swim.remove = true",
             "Line 2, abilities.Swim.remove: Only a file without whole",
         ),
@@ -87,7 +91,7 @@ fn a_file_that_is_not_these_rules_names_the_cause() {
         ("# Nothing yet\n", "no rules in it"),
         (r#"{"format": 1, "name": "Ann"}"#, "This is JSON"),
         ("\nsystem = 'imperium'", "Line 2, system: These rules are for \"imperium\""),
-        ("format = 2\n[novelty]", "Format 2 is from a newer Fatekeeper"),
+        ("format = 3\n[novelty]", "Format 3 is from a newer Fatekeeper"),
         ("whole = 'yes'", "true or false"),
         ("[terms]\nxp = “Glory”", "Line 2: This line has curly quotes"),
         ("[terms]\nxp = \"Glory”", "Line 2: This line has curly quotes"),

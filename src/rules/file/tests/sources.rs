@@ -3,20 +3,7 @@
 use itertools::join;
 
 use super::*;
-use crate::rules::file::Source;
 use crate::rules::games::{aif, avatar, d20_40k, imperium};
-use crate::rules::{Body, Game};
-
-/// A topic's source, and all that it says.
-fn look_up(game: &dyn Game, name: &str) -> (Source, String) {
-    let topic = game.topics().into_iter().find(|topic| topic.name == name).unwrap();
-    let lines = topic.sections.into_iter().flat_map(|section| match section.body {
-        Body::Facts(facts) => facts.iter().map(|(label, value)| format!("{label}: {value}")).collect(),
-        Body::List(items) => items,
-        Body::Grid(_) => Vec::new(),
-    });
-    (topic.source, join([topic.text].into_iter().chain(lines), "\n"))
-}
 
 #[test]
 fn a_books_entry_marks_each_figure_that_is_ours() {
@@ -54,12 +41,12 @@ fn a_books_entry_marks_each_figure_that_is_ours() {
 #[test]
 fn changing_a_figure_that_is_marked_house_leaves_the_rest_the_books() {
     let knife = |patch: &str| {
-        let rules = amended(&imperium::SYSTEM, imperium::SYSTEM.text, &format!("[goods.Knife]\n{patch}"));
+        let rules = amended(&imperium::SYSTEM, "", &format!("[goods.Knife]\n{patch}"));
         look_up(&*rules.game, "Knife").0
     };
     let patches = ["price = 3", "weight = 1\nhouse = ['weight']", "weight = 1", "price = 3\nhouse = []"];
     assert_eq!(patches.map(knife), [Source::Book, Source::Book, Source::House, Source::House]);
-    let slip = problems(&imperium::SYSTEM, imperium::SYSTEM.text, "goods.Knife.house = ['prize']");
+    let slip = problems(&imperium::SYSTEM, "", "goods.Knife.house = ['prize']");
     assert_eq!(slip, ["Line 1, goods.Knife.house: \"prize\" is not allowed here. Did you mean price?"]);
 }
 
@@ -74,14 +61,14 @@ fn a_rule_whose_figures_are_changed_stops_being_the_books() {
         (&avatar::SYSTEM, "fate.creation = 5", "Fate points"),
     ] {
         assert_ne!(look_up(&*system.built_in().unwrap(), rule).0, Source::House, "{rule}");
-        assert_eq!(look_up(&*amended(system, system.text, patch).game, rule).0, Source::House, "{rule}");
+        assert_eq!(look_up(&*amended(system, "", patch).game, rule).0, Source::House, "{rule}");
     }
 }
 
 #[test]
 fn a_file_without_the_marks_changes_no_entrys_source() {
     let system = &imperium::SYSTEM;
-    let unmarked = system.text.lines().filter(|line| !line.starts_with("house = "));
-    let rules = amended(system, system.text, &system.download(&join(unmarked, "\n")));
+    let file = download(system, "");
+    let rules = amended(system, "", &join(file.lines().filter(|line| !line.starts_with("house = ")), "\n"));
     assert_eq!(look_up(&*rules.game, "Academic – Student").0, Source::Book);
 }

@@ -10,7 +10,7 @@ use crate::rules::file::{RollTable, Row, Source, Span};
 use crate::rules::procedure::{Step, Transcript};
 
 /// An amount for each total of some dice, as the book prints a bonus: `{ "1-3" = 1, "4-6" = 2 }`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(transparent)]
 pub struct Amounts(IndexMap<Span, i64>);
 
@@ -32,7 +32,7 @@ pub fn roll_amount(t: &mut Transcript, key: &'static str, label: &str, table: &R
     Ok(amount.parse().map_err(|_| refusal!("The table for {label} gives {amount}, which is no number."))?)
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Gain {
     /// Attributes or bonuses. Once the rules are prepared, they are spelt as a sheet has them.

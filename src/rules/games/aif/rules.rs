@@ -11,7 +11,7 @@ use super::sheet::AifSheet;
 use super::{creation, entered, settings, topics};
 use crate::dice::Formula;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::file::{Describe, Entries, House, Named, RollTable, Source, Span, Ware};
+use crate::rules::file::{Describe, Entries, House, Named, RollTable, Source, Span, Ware, share_fields};
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
     Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic,
@@ -37,6 +37,11 @@ pub struct Rules {
     #[serde(default)]
     pub goods: Entries<Ware>,
 }
+
+share_fields!(Rules {
+    shared: [species, bonuses, occupations, tests, goods],
+    own: [terms, attributes, hand_to_hand, stages, force, play],
+});
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -95,7 +100,7 @@ pub struct Play {
     pub kit: Vec<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Species {
     #[serde(default)]
@@ -176,7 +181,7 @@ impl Describe for Species {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Bonus {
     pub source: Source,
@@ -188,7 +193,7 @@ pub struct Bonus {
     pub text: String,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Occupation {
     pub source: Source,
@@ -207,7 +212,7 @@ pub struct Occupation {
     pub text: String,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Test {
     pub source: Source,

@@ -7,10 +7,10 @@ use super::attribute::Attribute;
 use super::check::MOST_DICE;
 use super::edit::{Detail, MASS, SCORE};
 use super::gain::Gain;
-use super::rules::{Bonus, Rules};
+use super::rules::Rules;
 use crate::dice::Formula;
+use crate::limits;
 use crate::rules::file::{Entries, Report, RulesFile, Source};
-use crate::{limits, text};
 
 /// With the most starting skill, these keep a creation within the limits on steps and dice.
 const SKILL_PER_STAGE: RangeInclusive<i64> = 5..=1_000;
@@ -18,6 +18,13 @@ const GAINS: usize = 12;
 
 impl RulesFile for Rules {
     fn prepare(&mut self, report: &mut Report) {
+        let targets = Entries::of_names(
+            Attribute::all().map(|attribute| -> &str { attribute.name() }).chain(self.bonuses.names()),
+        );
+        let check_targets = |path: &[&str], names: &mut Vec<String>, report: &mut Report| {
+            at_most(path, names.len(), GAINS, report);
+            report.respell(path, "bonus or attribute", names, &targets);
+        };
         for (name, occupation) in self.occupations.iter_mut() {
             if let Some(dice) = &occupation.stamina {
                 occupation.best_stamina = plain_dice(&["occupations", name, "stamina"], dice, report);
@@ -28,13 +35,13 @@ impl RulesFile for Rules {
                 gains.retain(|gain| !gain.to.is_empty());
                 at_most(&path, gains.len(), GAINS, report);
                 for gain in gains {
-                    respell(&path, &mut gain.to, &self.bonuses, report);
+                    check_targets(&path, &mut gain.to, report);
                     check_gain(&path, gain, report);
                 }
             }
         }
         for (name, test) in self.tests.iter_mut() {
-            respell(&["tests", name, "adds"], &mut test.adds, &self.bonuses, report);
+            check_targets(&["tests", name, "adds"], &mut test.adds, report);
             self.bonuses.respell(&mut test.more_dice);
         }
         self.goods.respell(&mut self.play.kit);
@@ -43,12 +50,6 @@ impl RulesFile for Rules {
         self.check_occupations(report);
         self.check_tests(report);
         self.goods.validate("goods", report);
-    }
-}
-
-fn within(path: &[&str], figure: i64, range: RangeInclusive<i64>, report: &mut Report) {
-    if !range.contains(&figure) {
-        report.add(path, format_args!("{figure} is outside {} to {}.", range.start(), range.end()));
     }
 }
 
@@ -68,25 +69,6 @@ fn plain_dice(path: &[&str], dice: &Formula, report: &mut Report) -> i64 {
     totals.map_or(0, |totals| *totals.end())
 }
 
-/// Checks that each name is an attribute's or a bonus's, once, and spells it as a sheet does.
-fn respell(path: &[&str], names: &mut [String], bonuses: &Entries<Bonus>, report: &mut Report) {
-    at_most(path, names.len(), GAINS, report);
-    let mut seen = HashSet::new();
-    for name in names {
-        match Attribute::named(name).map(Attribute::name).or_else(|| Some(bonuses.get(name)?.name)) {
-            Some(proper) if seen.insert(proper) => *name = proper.into(),
-            Some(proper) => report.add(path, format_args!("{proper} is listed twice.")),
-            None if report.is_full() => {}
-            None => match text::nearest(name, Attribute::all().map(Attribute::name)) {
-                Some(attribute) => {
-                    report.add(path, format_args!("Nothing is called {name}. Did you mean {attribute}?"));
-                }
-                None => report.refers(path, "bonus or attribute", name, bonuses),
-            },
-        }
-    }
-}
-
 fn check_gain(path: &[&str], gain: &Gain, report: &mut Report) {
     if gain.plus.is_some() == gain.roll.is_some() {
         report.add(path, format_args!("Give {} either `plus` or `roll`.", gain.targets()));
@@ -99,7 +81,7 @@ fn check_gain(path: &[&str], gain: &Gain, report: &mut Report) {
     }
     let (least, most) = gain.ends();
     let allowed = if gain.split { 0 } else { *SCORE.start() }..=*SCORE.end();
-    within(path, if allowed.contains(&least) { most } else { least }, allowed, report);
+    report.within(path, if allowed.contains(&least) { most } else { least }, allowed);
 }
 
 impl Rules {
@@ -108,15 +90,15 @@ impl Rules {
         plain_dice(&["attributes", "will_power"], &attributes.will_power, report);
         plain_dice(&["attributes", "awareness"], &attributes.awareness, report);
         report.table(&["hand_to_hand", "rows"], &self.hand_to_hand.table());
-        within(&["stages", "skill"], self.stages.skill, SKILL_PER_STAGE, report);
+        report.within(&["stages", "skill"], self.stages.skill, SKILL_PER_STAGE);
         if force.percent.is_empty() || force.percent.iter().any(|percent| *percent < 0) {
             report.add(&["force", "percent"], "List a percentage of 0 or more for each strength, from 0 up.");
         }
-        within(&["force", "per_damage"], force.per_damage, 1..=limits::FIGURE, report);
-        within(&["force", "damage_per_die"], force.damage_per_die, 1..=100, report);
-        within(&["force", "overload_step"], force.overload_step, 1..=100, report);
-        within(&["play", "most_combat_dice"], play.most_combat_dice.into(), 0..=10, report);
-        within(&["play", "combat_dice"], play.combat_dice.into(), 0..=play.most_combat_dice.into(), report);
+        report.within(&["force", "per_damage"], force.per_damage, 1..=limits::FIGURE);
+        report.within(&["force", "damage_per_die"], force.damage_per_die, 1..=100);
+        report.within(&["force", "overload_step"], force.overload_step, 1..=100);
+        report.within(&["play", "most_combat_dice"], play.most_combat_dice, 0..=10);
+        report.within(&["play", "combat_dice"], play.combat_dice, 0..=play.most_combat_dice);
         let attributes: Vec<_> = Attribute::all().map(|attribute| (attribute.name(), 0)).collect();
         report.formula(&["play", "initiative"], &play.initiative, &attributes);
         plain_dice(&["play", "secret_fate"], &play.secret_fate, report);
@@ -131,8 +113,9 @@ impl Rules {
             report.add(&["species"], "List at least one species.");
         }
         for species in self.species.iter() {
-            let mut check =
-                |key: &str, figure, range| within(&["species", species.name, key], figure, range, report);
+            let mut check = |key: &str, figure: i64, range| {
+                _ = report.within(&["species", species.name, key], figure, range)
+            };
             for (attribute, range) in species.ranges() {
                 check(&attribute.name().to_lowercase(), range.high, SCORE);
             }
@@ -184,8 +167,8 @@ impl Rules {
             }
         }
         for test in self.tests.iter() {
-            let least = i64::from(!test.style.takes_combat_dice() && test.more_dice.is_none());
-            within(&["tests", test.name, "dice"], test.dice.into(), least..=MOST_DICE.into(), report);
+            let least = u32::from(!test.style.takes_combat_dice() && test.more_dice.is_none());
+            report.within(&["tests", test.name, "dice"], test.dice, least..=MOST_DICE);
             if let Some(name) = &test.against {
                 report.refers(&["tests", test.name, "against"], "test", name, &self.tests);
             }

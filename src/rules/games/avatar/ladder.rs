@@ -9,7 +9,7 @@ use crate::rules::Section;
 use crate::rules::file::Source;
 
 /// Each rung holds from its own number up to the next one's. The lowest also holds below its number.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ladder<T> {
     #[serde(default)]
@@ -17,7 +17,7 @@ pub struct Ladder<T> {
     rows: Rungs<T>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(try_from = "IndexMap<String, T>")]
 struct Rungs<T> {
     lowest: (i64, T),

@@ -11,7 +11,7 @@ use super::validate::TRAITS;
 use super::{creation, entered, personality};
 use crate::dice::Formula;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::file::{Describe, Entries, House, Named, Source, Ware};
+use crate::rules::file::{Describe, Entries, House, Named, SharedValue, Source, Ware, share_fields};
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
     Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic,
@@ -23,7 +23,7 @@ pub struct Rules {
     #[serde(default)]
     pub terms: Terms,
     pub fate: Fate,
-    pub attributes: RankTable,
+    pub attributes: SharedValue<RankTable>,
     pub age: Ageing,
     pub species: Entries<Species>,
     #[serde(default)]
@@ -34,21 +34,43 @@ pub struct Rules {
     pub demeanours: Entries<Trait>,
     pub concepts: Entries<Trait>,
     pub governing: Governing,
-    pub governing_attribute: Ladder<i64>,
+    pub governing_attribute: SharedValue<Ladder<i64>>,
     pub start: Means,
-    pub training: Ladder<Formula>,
+    pub training: SharedValue<Ladder<Formula>>,
     pub skills: Entries<Skill>,
-    pub difficulties: Ladder<String>,
+    pub difficulties: SharedValue<Ladder<String>>,
     pub tests: Tests,
-    pub initiative: Ladder<Formula>,
-    pub actions: Ladder<i64>,
-    pub wound_states: Ladder<String>,
-    pub instant_death: Ladder<String>,
-    pub mental_code: Ladder<String>,
+    pub initiative: SharedValue<Ladder<Formula>>,
+    pub actions: SharedValue<Ladder<i64>>,
+    pub wound_states: SharedValue<Ladder<String>>,
+    pub instant_death: SharedValue<Ladder<String>>,
+    pub mental_code: SharedValue<Ladder<String>>,
     pub advancement: Advancement,
     #[serde(default)]
     pub goods: Entries<Ware>,
 }
+
+share_fields!(Rules {
+    shared: [
+        attributes,
+        species,
+        races,
+        purchases,
+        demeanours,
+        concepts,
+        governing_attribute,
+        training,
+        skills,
+        difficulties,
+        initiative,
+        actions,
+        wound_states,
+        instant_death,
+        mental_code,
+        goods,
+    ],
+    own: [terms, fate, age, traits, governing, start, tests, advancement],
+});
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -60,7 +82,7 @@ pub struct Fate {
     pub secret: Formula,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RankTable {
     #[serde(default)]
@@ -94,7 +116,7 @@ pub struct Ageing {
     pub lifespan: i64,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Species {
     #[serde(default)]
@@ -110,7 +132,7 @@ pub struct Species {
     pub text: String,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Race {
     #[serde(default)]
@@ -127,7 +149,7 @@ fn human() -> String {
     "Human".into()
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Purchase {
     #[serde(default)]
@@ -152,7 +174,7 @@ pub struct TraitCounts {
 }
 
 /// A demeanour or a concept.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Trait {
     #[serde(default)]
@@ -209,7 +231,7 @@ pub struct Means {
     pub kit_skills: usize,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Skill {
     pub source: Source,

@@ -27,9 +27,18 @@ impl RulesFile for Rules {
     fn prepare(&mut self, report: &mut Report) {
         pair_opposites("demeanours", &mut self.demeanours, report);
         pair_opposites("concepts", &mut self.concepts, report);
-        for (_, skill) in self.skills.iter_mut() {
-            self.demeanours.respell(&mut skill.demeanours);
-            self.concepts.respell(&mut skill.concepts);
+        for (name, skill) in self.skills.iter_mut() {
+            for demeanour in &mut skill.demeanours {
+                report.respell_one(
+                    &["skills", name, "demeanours"],
+                    "demeanour trait",
+                    demeanour,
+                    &self.demeanours,
+                );
+            }
+            for concept in &mut skill.concepts {
+                report.respell_one(&["skills", name, "concepts"], "concept", concept, &self.concepts);
+            }
         }
         self.species.respell(self.races.iter_mut().map(|(_, race)| &mut race.species));
         for (_, purchase) in self.purchases.iter_mut() {
@@ -77,43 +86,38 @@ impl Rules {
     /// Whether they are all fit to calculate with.
     fn check_figures(&self, report: &mut Report) -> bool {
         let mut sound = true;
-        let mut within = |path: &[&str], figure: i64, range: RangeInclusive<i64>| {
-            if !range.contains(&figure) {
-                report.add(path, format_args!("This must be from {} to {}.", range.start(), range.end()));
-                sound = false;
-            }
-        };
+        let mut check = |path: &[&str], figure: i64, range| sound &= report.within(path, figure, range);
         let count = |count: usize| i64::try_from(count).unwrap_or(i64::MAX);
-        within(&["fate", "creation"], self.fate.creation, FATE);
-        within(&["fate", "play"], self.fate.play, FATE);
-        within(&["attributes", "base_rank"], self.attributes.base_rank, 0..=self.attributes.top().max(0));
-        within(&["age", "prime"], self.age.prime, YEARS);
-        within(&["age", "block"], self.age.block, YEARS);
-        within(&["age", "lifespan"], self.age.lifespan, YEARS);
-        within(&["start", "skill_points"], self.start.skill_points, 1..=1_000);
-        within(&["start", "money"], self.start.money, 0..=limits::FIGURE);
-        within(&["start", "kit_skills"], count(self.start.kit_skills), 0..=KIT_SKILLS);
-        within(&["governing", "most"], self.governing.most, self.governing.least..=limits::FIGURE);
-        within(&["advancement", "training"], self.advancement.training, 1..=1_000);
-        within(&["advancement", "attribute"], self.advancement.attribute, 1..=1_000);
+        check(&["fate", "creation"], self.fate.creation, FATE);
+        check(&["fate", "play"], self.fate.play, FATE);
+        check(&["attributes", "base_rank"], self.attributes.base_rank, 0..=self.attributes.top().max(0));
+        check(&["age", "prime"], self.age.prime, YEARS);
+        check(&["age", "block"], self.age.block, YEARS);
+        check(&["age", "lifespan"], self.age.lifespan, YEARS);
+        check(&["start", "skill_points"], self.start.skill_points, 1..=1_000);
+        check(&["start", "money"], self.start.money, 0..=limits::FIGURE);
+        check(&["start", "kit_skills"], count(self.start.kit_skills), 0..=KIT_SKILLS);
+        check(&["governing", "most"], self.governing.most, self.governing.least..=limits::FIGURE);
+        check(&["advancement", "training"], self.advancement.training, 1..=1_000);
+        check(&["advancement", "attribute"], self.advancement.attribute, 1..=1_000);
         let traits = &self.traits;
-        within(&["traits", "most_in_play"], count(traits.most_in_play), 1..=count(TRAITS));
+        check(&["traits", "most_in_play"], count(traits.most_in_play), 1..=count(TRAITS));
         for (key, wanted, listed) in [
             ("demeanours", traits.demeanours, self.demeanours.len()),
             ("affinities", traits.affinities, self.concepts.len()),
             ("aversions", traits.aversions, self.concepts.len()),
         ] {
-            within(&["traits", key], count(wanted), 0..=count(listed.min(traits.most_in_play)));
+            check(&["traits", key], count(wanted), 0..=count(listed.min(traits.most_in_play)));
         }
         for species in self.species.iter() {
-            within(&["species", species.name, "price"], species.price.unwrap_or_default(), FATE);
-            within(&["species", species.name, "lifespan"], species.lifespan.unwrap_or(1), YEARS);
+            check(&["species", species.name, "price"], species.price.unwrap_or_default(), FATE);
+            check(&["species", species.name, "lifespan"], species.lifespan.unwrap_or(1), YEARS);
             for attribute in Attribute::ALL {
-                within(&["species", species.name, "values"], species.values.of(attribute), -500..=500);
+                check(&["species", species.name, "values"], species.values.of(attribute), -500..=500);
             }
         }
         for purchase in self.purchases.iter() {
-            within(&["purchases", purchase.name, "price"], purchase.price.unwrap_or_default(), FATE);
+            check(&["purchases", purchase.name, "price"], purchase.price.unwrap_or_default(), FATE);
         }
         if !(1..=RANKS).contains(&self.attributes.ranks.len()) {
             report.add(&["attributes", "ranks"], format_args!("List the dice of 1 to {RANKS} ranks."));
@@ -163,17 +167,6 @@ impl Rules {
                 || name.parse::<TraitList>().is_ok()
             {
                 report.add(&["skills", name], "A sheet already has something of this name. Choose another.");
-            }
-            for demeanour in &skill.demeanours {
-                report.refers(
-                    &["skills", name, "demeanours"],
-                    "demeanour trait",
-                    demeanour,
-                    &self.demeanours,
-                );
-            }
-            for concept in &skill.concepts {
-                report.refers(&["skills", name, "concepts"], "concept", concept, &self.concepts);
             }
         }
     }

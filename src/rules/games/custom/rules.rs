@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::dice::{Formula, NameKey};
 use crate::limits::FIGURE;
-use crate::rules::file::{Entries, RollTable, Row, Span};
+use crate::rules::file::{Entries, RollTable, Row, Span, share_fields};
 use crate::rules::{Role, Terms};
 
 /// What a test or a price calls the value that it is about.
@@ -30,6 +30,11 @@ pub struct Rules {
     pub keys: HashMap<String, NameKey>,
 }
 
+share_fields!(Rules {
+    shared: [attributes, derived, choices, traits, abilities],
+    own: [terms, start, test, combat, advancement, keys],
+});
+
 impl Rules {
     /// Without attributes, players name their own values.
     pub fn is_free_form(&self) -> bool {
@@ -48,7 +53,7 @@ pub struct Starting {
     pub gear: Vec<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Attribute {
     pub dice: Formula,
@@ -73,7 +78,7 @@ impl Attribute {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Derived {
     pub formula: Formula,
@@ -82,7 +87,7 @@ pub struct Derived {
 }
 
 /// A step of creation: a list to pick `from`, or `dice` and `rows` to roll on.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Choice {
     pub text: String,
@@ -129,7 +134,7 @@ impl From<NpcRole> for Role {
 }
 
 /// What an outcome of a choice does to a character.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Trait {
     pub text: String,
@@ -139,7 +144,7 @@ pub struct Trait {
     pub gear: Vec<String>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ability {
     pub text: String,

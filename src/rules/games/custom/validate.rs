@@ -142,7 +142,11 @@ impl Rules {
     fn check_value(&self, report: &mut Report, path: &[&str], name: &str) {
         if !report.is_full() && self.attributes.get(name).is_none() && self.derived.get(name).is_none() {
             let hint = search::hint(name, self.value_names());
-            report.add(path, format_args!("There is no attribute or derived value called \"{name}\".{hint}"));
+            report.add_about(
+                path,
+                name,
+                format_args!("There is no attribute or derived value called \"{name}\".{hint}"),
+            );
         }
     }
 
@@ -265,7 +269,7 @@ fn check_list(report: &mut Report, path: &[&str], names: &[String]) {
         if name.trim().is_empty() || name.chars().count() > limits::NAME || name.contains(char::is_control) {
             report.add(path, format_args!("A name is one line of 1 to {} characters.", limits::NAME));
         } else if !seen.insert(Key::of(name)) {
-            report.add(path, format_args!("\"{name}\" is listed twice."));
+            report.add_about(path, name, format_args!("\"{name}\" is listed twice."));
         }
     }
 }

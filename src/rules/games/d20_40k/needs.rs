@@ -11,7 +11,7 @@ use crate::rules::file::{Entries, Report};
 use crate::rules::reading::numbered;
 use crate::text;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(from = "Vec<String>")]
 pub struct Needs {
     written: Vec<String>,
@@ -19,7 +19,7 @@ pub struct Needs {
     lines: Vec<Vec<Need>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 enum Need {
     Perk(String),
     Score(Ability, i64),

@@ -1,14 +1,12 @@
 //! The rules file's shape. The file's own comments say what each figure means.
 
-use std::collections::HashMap;
-
 use serde::Deserialize;
 
 use super::needs::Needs;
 use super::stats::{Ability, Bonus, Scores, Stat};
 use crate::dice::Formula;
 use crate::rules::Terms;
-use crate::rules::file::{Entries, House, Source};
+use crate::rules::file::{Entries, House, SharedMap, SharedValue, Source, share_fields};
 use crate::text::Key;
 
 /// The speed that armour's figures assume, and a race's unless it says otherwise.
@@ -18,11 +16,11 @@ pub const USUAL_SPEED: i64 = 30;
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     pub terms: Terms,
-    pub scores: ScoreRules,
-    pub levels: Levels,
+    pub scores: SharedValue<ScoreRules>,
+    pub levels: SharedValue<Levels>,
     pub action_points: ActionPoints,
     pub combat: Combat,
-    pub credit: Credit,
+    pub credit: SharedValue<Credit>,
     pub sizes: Entries<Size>,
     pub races: Entries<Race>,
     pub classes: Entries<Class>,
@@ -44,11 +42,33 @@ pub struct Rules {
     pub ware_names: Entries<()>,
     /// The skills and arms that each name, or field such as `art`, can mean after a perk.
     #[serde(skip)]
-    pub subjects: HashMap<Key, Vec<String>>,
+    pub subjects: SharedMap<Key, Vec<String>>,
     /// The skills of each family, such as `Knowledge`.
     #[serde(skip)]
-    pub families: HashMap<Key, Vec<String>>,
+    pub families: SharedMap<Key, Vec<String>>,
 }
+
+share_fields!(Rules {
+    shared: [
+        scores,
+        levels,
+        credit,
+        sizes,
+        races,
+        classes,
+        backgrounds,
+        skills,
+        talents,
+        feats,
+        armour,
+        weapons,
+        goods,
+        ware_names,
+        subjects,
+        families,
+    ],
+    own: [terms, action_points, combat],
+});
 
 /// What is suggested to a character of some race.
 pub struct Staples<'r> {
@@ -70,7 +90,7 @@ impl Rules {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ScoreRules {
     #[serde(default)]
@@ -83,7 +103,7 @@ pub struct ScoreRules {
     pub least: i64,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Levels {
     pub top: i64,
@@ -133,7 +153,7 @@ pub struct Combat {
     pub dead_at: i64,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Credit {
     #[serde(default)]
@@ -159,21 +179,21 @@ impl Credit {
 }
 
 /// The Credit lost when a purchase DC is at least `above` over the buyer's.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Loss {
     pub above: i64,
     pub lose: Formula,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Size {
     pub source: Source,
     pub bonus: Bonus,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Race {
     pub source: Source,
@@ -237,7 +257,7 @@ impl Default for Race {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Class {
     pub source: Source,
@@ -285,7 +305,7 @@ fn row(column: &[i64], level: i64) -> i64 {
     column.iter().take(usize::try_from(level).unwrap_or_default()).next_back().copied().unwrap_or_default()
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Background {
     pub source: Source,
@@ -300,7 +320,7 @@ pub struct Background {
     pub feats: Vec<String>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Skill {
     pub source: Source,
@@ -314,7 +334,7 @@ pub struct Skill {
 }
 
 /// A talent or a feat.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Perk {
     pub source: Source,
@@ -330,7 +350,7 @@ pub struct Perk {
 }
 
 /// The skills or weapons that a perk is taken for.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Subjects {
     pub weapon: bool,
@@ -362,7 +382,7 @@ pub enum Special {
     AnySkill,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Armour {
     pub source: Source,
@@ -381,7 +401,7 @@ pub struct Armour {
     pub weight: f64,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Weapon {
     #[serde(default)]
@@ -395,7 +415,7 @@ pub struct Weapon {
     pub weight: f64,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Goods {
     #[serde(default)]

@@ -1,10 +1,6 @@
 //! Checking a rules file. Names in references are respelled as their entries have them, so that the rest of
 //! the game compares them exactly.
 
-use std::collections::HashMap;
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
 use indexmap::IndexMap;
 use strum::VariantArray;
 
@@ -41,24 +37,29 @@ impl RulesFile for Rules {
         if sizes.into_iter().any(|(section, size, most)| report.exceeds(&[section], size, most, section)) {
             return;
         }
-        self.ware_names = index(self.weapons.names().chain(self.armour.names()).chain(self.goods.names()));
+        self.ware_names =
+            Entries::of_names(self.weapons.names().chain(self.armour.names()).chain(self.goods.names()));
+        let (mut subjects, mut families) = (IndexMap::<_, Vec<_>>::new(), IndexMap::<_, Vec<_>>::new());
         for name in self.skills.names().chain(self.weapons.names()).chain(self.armour.names()) {
             for spelling in [name].into_iter().chain(family(name).map(|(_, field)| field)) {
-                self.subjects.entry(Key::of(spelling)).or_default().push(name.into());
+                subjects.entry(Key::of(spelling)).or_default().push(name.into());
             }
         }
         for (skill, (name, _)) in self.skills.names().filter_map(|skill| Some((skill, family(skill)?))) {
-            self.families.entry(Key::of(name)).or_default().push(skill.to_owned());
+            families.entry(Key::of(name)).or_default().push(skill.to_owned());
         }
+        (self.subjects, self.families) = (subjects.into(), families.clone().into());
         let (feats, talents) = (self.feats.names(), self.talents.names());
         let mut check = Checker {
             skills: self.skills.index(),
-            families: self.families.clone(),
+            families,
             feats: self.feats.index(),
             talents: self.talents.index(),
-            perks: index(feats.chain(talents)),
-            targets: index(Stat::VARIANTS.iter().map(|stat| stat.name()).chain(self.skills.names())),
-            arms: index(self.weapons.names().chain(self.armour.names())),
+            perks: Entries::of_names(feats.chain(talents)),
+            targets: Entries::of_names(
+                Stat::VARIANTS.iter().map(|stat| stat.name()).chain(self.skills.names()),
+            ),
+            arms: Entries::of_names(self.weapons.names().chain(self.armour.names())),
             report,
         };
         check.sections(self);
@@ -79,13 +80,6 @@ impl RulesFile for Rules {
     }
 }
 
-/// The names of several sections, as one.
-fn index<'a>(names: impl Iterator<Item = &'a str>) -> Entries<()> {
-    let distinct: IndexMap<_, _> = names.map(|name| (Key::of(name), name)).collect();
-    let names: IndexMap<_, _> = distinct.into_values().map(|name| (name.to_owned(), ())).collect();
-    names.try_into().unwrap_or_default()
-}
-
 /// Things that share a menu or a bonus table must not share a name.
 fn distinct<T>(report: &mut Report, section: &str, entries: &Entries<T>, others: &[&Entries<()>]) {
     for name in entries.names().filter(|name| others.iter().any(|other| other.get(name).is_some())) {
@@ -96,7 +90,7 @@ fn distinct<T>(report: &mut Report, section: &str, entries: &Entries<T>, others:
 struct Checker<'a> {
     report: &'a mut Report,
     skills: Entries<()>,
-    families: HashMap<Key, Vec<String>>,
+    families: IndexMap<Key, Vec<String>>,
     feats: Entries<()>,
     talents: Entries<()>,
     perks: Entries<()>,
@@ -113,7 +107,9 @@ impl Checker<'_> {
             self.report.add(&[section], "A character needs at least one of these.");
         }
         let stats = Stat::VARIANTS.iter().map(|stat| stat.name());
-        let fixed = index(stats.chain(Ability::VARIANTS.iter().map(|ability| ability.name())).chain([KIT]));
+        let fixed = Entries::of_names(
+            stats.chain(Ability::VARIANTS.iter().map(|ability| ability.name())).chain([KIT]),
+        );
         let (weapons, goods) = (rules.weapons.index(), rules.goods.index());
         distinct(self.report, "skills", &rules.skills, &[&fixed]);
         distinct(self.report, "talents", &rules.talents, &[&self.feats]);
@@ -127,18 +123,18 @@ impl Checker<'_> {
 
     fn scores(&mut self, rules: &Rules) {
         let scores = &rules.scores;
-        self.within(&["scores", "budget"], scores.budget, 0..=limits::FIGURE);
-        self.within(&["scores", "base"], scores.base, 1..=LARGEST);
-        self.within(&["scores", "least"], scores.least, 1..=LARGEST);
+        self.report.within(&["scores", "budget"], scores.budget, 0..=limits::FIGURE);
+        self.report.within(&["scores", "base"], scores.base, 1..=LARGEST);
+        self.report.within(&["scores", "least"], scores.least, 1..=LARGEST);
         self.rising_from_zero(&["scores", "costs"], &scores.costs);
         self.dice(&["scores", "dice"], &scores.dice);
     }
 
     fn levels(&mut self, rules: &mut Rules) {
-        let levels = &mut rules.levels;
-        self.within(&["levels", "top"], levels.top, 1..=figure(MOST));
-        self.within(&["levels", "feat_every"], levels.feat_every, 1..=limits::FIGURE);
-        self.within(&["levels", "score_every"], levels.score_every, 1..=limits::FIGURE);
+        let levels = &mut *rules.levels;
+        self.report.within(&["levels", "top"], levels.top, 1..=figure(MOST));
+        self.report.within(&["levels", "feat_every"], levels.feat_every, 1..=limits::FIGURE);
+        self.report.within(&["levels", "score_every"], levels.score_every, 1..=limits::FIGURE);
         self.rising_from_zero(&["levels", "xp"], &levels.xp);
         let adjustment = rules.races.iter().map(|race| race.level_adjustment).max().unwrap_or_default();
         self.rows(&["levels", "xp"], &levels.xp, levels.top + adjustment);
@@ -146,20 +142,20 @@ impl Checker<'_> {
         self.report.exceeds(&["levels", "free_feats"], levels.free_feats.len(), SHORT_LIST, "feats");
         self.feat_list(&["levels", "suggested_feats"], &mut levels.suggested_feats);
         let action = &rules.action_points;
-        self.within(&["action_points", "each_level"], action.each_level, 0..=limits::FIGURE);
-        self.within(&["action_points", "die"], action.die.into(), 1..=LARGEST);
+        self.report.within(&["action_points", "each_level"], action.each_level, 0..=limits::FIGURE);
+        self.report.within(&["action_points", "die"], action.die.into(), 1..=LARGEST);
         self.at_most(&["action_points", "dice_from"], action.dice_from.len());
         self.dice(&["action_points", "secret"], &action.secret);
-        self.within(&["combat", "dead_at"], rules.combat.dead_at, -limits::FIGURE..=0);
+        self.report.within(&["combat", "dead_at"], rules.combat.dead_at, -limits::FIGURE..=0);
     }
 
     fn credit(&mut self, rules: &mut Rules) {
-        let credit = &mut rules.credit;
+        let credit = &mut *rules.credit;
         self.dice(&["credit", "dice"], &credit.dice);
         for loss in &credit.losses {
             self.dice(&["credit", "losses"], &loss.lose);
         }
-        self.within(&["credit", "doubling"], credit.doubling, 0..=LARGEST);
+        self.report.within(&["credit", "doubling"], credit.doubling, 0..=LARGEST);
         self.at_most(&["credit", "purchases"], credit.purchases);
         self.at_most(&["credit", "kit_goods"], credit.kit_goods.len());
         self.skill_list(&["credit", "earned_by"], &mut credit.earned_by);
@@ -172,17 +168,17 @@ impl Checker<'_> {
         for (name, race) in rules.races.iter_mut() {
             let at = |key| ["races", name, key];
             self.report.refers(&at("size"), "size", &race.size, &rules.sizes);
-            self.within(&at("level_adjustment"), race.level_adjustment, 0..=figure(MOST));
-            self.within(&at("skill_points"), race.skill_points, -LARGEST..=LARGEST);
+            self.report.within(&at("level_adjustment"), race.level_adjustment, 0..=figure(MOST));
+            self.report.within(&at("skill_points"), race.skill_points, -LARGEST..=LARGEST);
             self.at_most(&at("feats"), race.feats);
             self.report.exceeds(&at("feats"), race.feats, STARTING_FEATS, "starting feats");
             self.report.exceeds(&at("talents"), race.talents.len(), SHORT_LIST, "talents");
             self.at_most(&at("hit_dice"), race.hit_dice.len());
             for &sides in &race.hit_dice {
-                self.within(&at("hit_dice"), sides.into(), 1..=LARGEST);
+                self.report.within(&at("hit_dice"), sides.into(), 1..=LARGEST);
             }
             for &change in race.scores.values() {
-                self.within(&at("scores"), change, -LARGEST..=LARGEST);
+                self.report.within(&at("scores"), change, -LARGEST..=LARGEST);
             }
             self.bonus(&at("bonus"), &mut race.bonus);
             self.feat_list(&at("first_feat"), &mut race.first_feat);
@@ -205,8 +201,8 @@ impl Checker<'_> {
     fn classes(&mut self, rules: &mut Rules) {
         for (name, class) in rules.classes.iter_mut() {
             let at = |key| ["classes", name, key];
-            self.within(&at("hit_die"), class.hit_die.into(), 1..=LARGEST);
-            self.within(&at("skill_points"), class.skill_points, 0..=LARGEST);
+            self.report.within(&at("hit_die"), class.hit_die.into(), 1..=LARGEST);
+            self.report.within(&at("skill_points"), class.skill_points, 0..=LARGEST);
             for (key, _, column) in class.columns() {
                 self.rows(&at(key), column, rules.levels.top);
             }
@@ -239,7 +235,7 @@ impl Checker<'_> {
         for (name, background) in rules.backgrounds.iter_mut() {
             let at = |key| ["backgrounds", name, key];
             background.needs.resolve(self.report, &at("needs"), &self.perks, &self.skills);
-            self.within(&at("age"), background.age, 0..=limits::FIGURE);
+            self.report.within(&at("age"), background.age, 0..=limits::FIGURE);
             self.at_most(&at("picks"), background.picks);
             self.bonus(&at("bonus"), &mut background.bonus);
             self.skill_list(&at("skills"), &mut background.skills);
@@ -254,7 +250,7 @@ impl Checker<'_> {
             perk.needs.resolve(self.report, &[section, name, "needs"], &self.perks, &self.skills);
             self.bonus(&[section, name, "bonus"], &mut perk.bonus);
             if let Some(subjects) = &mut perk.choose {
-                self.within(&[section, name, "choose", "count"], figure(subjects.count), 1..=5);
+                self.report.within(&[section, name, "choose", "count"], figure(subjects.count), 1..=5);
                 let path = [section, name, "choose", "from"];
                 if subjects.weapon {
                     self.report.respell(&path, "weapon", &mut subjects.from, &self.arms);
@@ -282,19 +278,12 @@ impl Checker<'_> {
         }
     }
 
-    fn within<N: Copy + PartialOrd + Display>(&mut self, path: &[&str], value: N, range: RangeInclusive<N>) {
-        if !range.contains(&value) {
-            let (least, most) = range.into_inner();
-            self.report.add(path, format_args!("This is {value}, and it must be from {least} to {most}."));
-        }
-    }
-
     fn at_most(&mut self, path: &[&str], count: usize) {
-        self.within(path, count, 0..=MOST);
+        self.report.within(path, count, 0..=MOST);
     }
 
     fn weight(&mut self, path: &[&str], weight: f64) {
-        self.within(path, weight, 0.0..=100_000.0);
+        self.report.within(path, weight, 0.0..=100_000.0);
     }
 
     fn rising_from_zero(&mut self, path: &[&str], numbers: &[i64]) {

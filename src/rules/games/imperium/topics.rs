@@ -144,7 +144,7 @@ fn psychic(rules: &Rules) -> impl Iterator<Item = Topic> {
 fn goods(rules: &Rules) -> impl Iterator<Item = Topic> {
     let goods = rules.goods.iter().map(|goods| {
         let facts = [
-            ("price", "Price", rules.terms.coins.show(goods.cost)),
+            ("price", "Price", rules.terms.coins.show(goods.price)),
             ("availability", "Availability", format!("{} {}", goods.availability, goods.kind)),
             ("weight", "Encumbrance", goods.weight.to_string()),
             ("ammunition", "Ammunition", goods.ammunition.clone().unwrap_or_default()),
@@ -160,7 +160,7 @@ fn goods(rules: &Rules) -> impl Iterator<Item = Topic> {
 
 fn tables(rules: &Rules) -> Vec<Topic> {
     let mut topics = Vec::new();
-    if let Some(tables) = &rules.species_tables {
+    if let Some(tables) = &*rules.species_tables {
         let topic = Topic::new("Table", "Random species", Source::Book, "For NPCs and undecided players.");
         topics
             .push(topic.with(tables.first.section("First roll")).with(tables.second.section("Second roll")));
@@ -247,7 +247,7 @@ fn starting_out(rules: &Rules) -> [Topic; 5] {
     let shopping = "A new character buys only these Common goods. In play /gear buy also sells weapons, \
                     armour and Scarce goods, and a GM hands out Rare ones. /pay lends money, if a GM agrees.";
     let common = rules.goods.iter().filter(|goods| goods.is_sold_at_creation());
-    let common = common.map(|goods| (goods.name, rules.terms.coins.show(goods.cost)));
+    let common = common.map(|goods| (goods.name, rules.terms.coins.show(goods.price)));
     let background = "Optional. /character edit answers them at any time.";
     let questions = rules.questions.iter().map(|question| (question.name, question.text.clone()));
     [

@@ -11,7 +11,7 @@ fn table_1_has_its_printed_ranges() {
 
 #[test]
 fn halves_round_up() {
-    let ranks = as_written().attributes.ranks;
+    let ranks = as_written().attributes.ranks.clone();
     let roll = |rank: usize, faces: &[u32]| {
         ranks[rank].roll(&mut Scripted::new(faces.to_vec()), &NoNames).unwrap().total()
     };

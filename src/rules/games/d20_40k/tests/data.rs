@@ -101,7 +101,8 @@ fn the_barest_rules_still_make_characters() {
     let entries = format!(
         "[sizes.Medium]\n[races.Human]\n[skills.Hide]\n[classes.Plain]\nhit_die = 1\nskill_points = 9\n{columns}"
     );
-    let game = SYSTEM.read(&(text.collect::<String>() + &entries)).unwrap();
+    let file = format!("whole = true\n{}{entries}", text.collect::<String>());
+    let game = SYSTEM.amend("", &file).unwrap().game;
     let table = Table { game, options: Options::default() }.with(&STARTING_LEVEL, "10");
     let (created, _) = quick(1, table.creation(Method::Rolled));
     assert_shows(&*table.open(&created), &["Class: Plain 10", "Hide (6 ranks)"]);

@@ -61,8 +61,8 @@ impl Recruit<'_> {
         loop {
             let balances = self.balances();
             let detail = |goods: &Named<Goods>| {
-                let price = goods.house.mark("price", coins.show(goods.cost));
-                let dear = if goods.cost > balances { ", more than you have" } else { "" };
+                let price = goods.house.mark("price", coins.show(goods.price));
+                let dear = if goods.price > balances { ", more than you have" } else { "" };
                 goods.source.flag(format_args!("{price}{dear}. {}", goods.text))
             };
             let stock = self.rules.goods.iter().filter(|goods| goods.is_sold_at_creation());
@@ -76,12 +76,12 @@ impl Recruit<'_> {
             let Some(goods) = t.choose_many(&ask, stock, 0..=1)?.pop().map(|chosen| chosen.value) else {
                 break;
             };
-            news = if goods.cost > balances {
+            news = if goods.price > balances {
                 format!(
                     "{} costs {}, which is too much for now. Once you have finished, another character can \
                      lend you the rest with /pay, if the GM agrees, and /gear buy then buys it. ",
                     goods.name,
-                    coins.show(goods.cost)
+                    coins.show(goods.price)
                 )
             } else if let Err(refusal) = self.gear.add(item(goods)) {
                 format!("{refusal} ")
@@ -89,7 +89,7 @@ impl Recruit<'_> {
                 basket.add(item(goods))?;
                 self.postings.push(Posting::new(
                     Account::Money,
-                    -goods.cost,
+                    -goods.price,
                     format!("Bought {}", goods.name),
                 ));
                 format!("So far: {}. ", text::shorten(&join(basket.items(), ", "), limits::REASON))

@@ -17,12 +17,12 @@ use super::character::Character;
 use super::rules::{Rules, Species, item};
 use super::stats::Stat;
 use crate::dice::{Dice, Formula};
-use crate::limits;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::file::purchase;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Account, Check, Field, Initiative, LoadedSheet, Offer, OwnerBalances, Posting, SavedSheet, Section,
-    Sheet, SheetChange, Tested,
+    Check, Field, Initiative, LoadedSheet, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange,
+    Tested,
 };
 
 type ImperiumSheet<'a> = LoadedSheet<'a, Rules, Character>;
@@ -88,22 +88,7 @@ impl Sheet for ImperiumSheet<'_> {
                 goods.name
             );
         }
-        let (bought, coins) = (item(goods).times(quantity), &self.rules.terms.coins);
-        let price = goods.cost.saturating_mul(quantity.into());
-        if price > limits::AMOUNT {
-            refuse!("One purchase can come to at most {}.", coins.show(limits::AMOUNT));
-        }
-        if price > balances.money {
-            refuse!(
-                "{bought} costs {}, and the character has {}. Another character can lend the rest with /pay.",
-                coins.show(price),
-                coins.show(balances.money)
-            );
-        }
-        let summary = format!("Bought {bought}");
-        let postings =
-            (price > 0).then(|| Posting::new(Account::Money, -price, &summary)).into_iter().collect();
-        Ok(SheetChange { summary, postings, gear: vec![bought], missed: None })
+        Ok(purchase(item(goods), goods.price, quantity, balances, &self.rules.terms)?)
     }
 
     fn fields(&self) -> Vec<Field> {

@@ -1,6 +1,5 @@
 //! Abilities, their kinds, and the ways in which a career or a table can name them.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -9,12 +8,12 @@ use serde::Deserialize;
 
 use super::Note;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::file::{Entries, Named, Report, Source};
+use crate::rules::file::{Entries, Named, Report, SharedMap, SharedValue, Source, share_fields};
 use crate::rules::games::imperium::character::holds;
 use crate::rules::procedure::Choice;
 use crate::{limits, text};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ability {
     #[serde(default)]
@@ -39,7 +38,7 @@ pub struct Ability {
 }
 
 /// An ability as a sheet holds it: one with no kinds, or one kind.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Learnable {
     source: Source,
     pub name: String,
@@ -65,7 +64,7 @@ impl Choice for &Learnable {
 }
 
 /// One ability, or a choice of one: `Swim`, `Driver – Ground`, `Driver`, `Dance or Sing`.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(from = "String")]
 pub struct Grant {
     pub label: String,
@@ -107,10 +106,12 @@ const NAMES: usize = 3_000;
 pub struct Catalogue {
     learnable: Entries<Learnable>,
     /// By folded spelling.
-    grants: HashMap<String, Grant>,
+    grants: SharedMap<String, Grant>,
     /// The folded spellings of abilities that take any kind, each with its proper name.
-    open: Vec<(String, String)>,
+    open: SharedValue<Vec<(String, String)>>,
 }
+
+share_fields!(Catalogue { shared: [learnable, grants, open], own: [] });
 
 impl Catalogue {
     pub fn new(
@@ -118,7 +119,7 @@ impl Catalogue {
         disciplines: &Entries<Note>,
         report: &mut Report,
     ) -> Option<Self> {
-        let (mut catalogue, mut learnable) = (Self::default(), IndexMap::new());
+        let (mut catalogue, mut learnable, mut grants) = (Self::default(), IndexMap::new(), IndexMap::new());
         let kinds = |ability: &Ability| if ability.psychic { disciplines.len() } else { ability.kinds.len() };
         let spellings = abilities.iter().map(|one| (kinds(&one) + 1) * (one.also.len() + 1)).sum();
         if report.exceeds(&["abilities"], spellings, NAMES, "abilities, with each kind and spelling") {
@@ -130,7 +131,7 @@ impl Catalogue {
             } else {
                 ability.kinds.iter().map(|kind| (&**kind, &*ability.entry.text)).collect()
             };
-            if let Err(refusal) = catalogue.add(ability, &kinds, &mut learnable) {
+            if let Err(refusal) = catalogue.add(ability, &kinds, &mut learnable, &mut grants) {
                 report.add(&["abilities", ability.name], refusal);
             }
         }
@@ -138,6 +139,7 @@ impl Catalogue {
             Ok(learnable) => catalogue.learnable = learnable,
             Err(problem) => report.add(&["abilities"], problem),
         }
+        catalogue.grants = grants.into();
         Some(catalogue)
     }
 
@@ -147,6 +149,7 @@ impl Catalogue {
         ability: Named<Ability>,
         kinds: &[(&str, &str)],
         all: &mut IndexMap<String, Learnable>,
+        grants: &mut IndexMap<String, Grant>,
     ) -> Result<(), Refusal> {
         if kinds.len() > KINDS || ability.also.len() > SPELLINGS {
             refuse!("An ability can have at most {KINDS} kinds and {SPELLINGS} other spellings.");
@@ -178,9 +181,9 @@ impl Catalogue {
         for spelling in std::iter::once(ability.name).chain(ability.also.iter().map(String::as_str)) {
             for ((kind, _), name) in kinds.iter().zip(&*whole.options) {
                 let grant = Grant { options: [name.clone()].into(), ..Grant::from(name.clone()) };
-                self.grants.insert(text::fold(&format!("{spelling} {kind}")), grant);
+                grants.insert(text::fold(&format!("{spelling} {kind}")), grant);
             }
-            self.grants.insert(text::fold(spelling), whole.clone());
+            grants.insert(text::fold(spelling), whole.clone());
             if ability.any_kind && !ability.psychic {
                 self.open.push((text::fold(spelling) + " ", ability.name.into()));
             }

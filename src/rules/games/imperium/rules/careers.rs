@@ -13,7 +13,7 @@ use crate::rules::games::imperium::stats::{Profile, Stat};
 /// The row of a class's table that sends a new character to another class.
 pub const FORCED_CHANGE: &str = "Change of class";
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Class {
     #[serde(default)]
@@ -84,7 +84,7 @@ pub(super) fn table_by_shares(shares: &[(&str, u32)]) -> RollTable {
     RollTable { source: Source::House, dice: Formula::dice(1, 100, 0), rows: rows.collect() }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Career {
     #[serde(default)]
@@ -142,7 +142,7 @@ impl TryFrom<String> for Percent {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Training {
     #[serde(default)]

@@ -10,7 +10,7 @@ use crate::dice::Formula;
 use crate::rules::file::{Report, RollTable, Row, Source, Span};
 use crate::text::Key;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Chart {
     #[serde(default)]

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::rules::Item;
 use crate::rules::file::{House, Named, Source};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Goods {
     #[serde(default)]
@@ -14,11 +14,12 @@ pub struct Goods {
     pub house: House,
     #[serde(default)]
     pub kind: Kind,
-    /// In the largest coin.
-    pub(super) price: f64,
-    /// The price in the smallest coin.
+    /// In the largest coin, as the file has it.
+    #[serde(rename = "price")]
+    pub(super) written_price: f64,
+    /// In the smallest coin.
     #[serde(skip)]
-    pub cost: i64,
+    pub price: i64,
     #[serde(default)]
     pub weight: f64,
     #[serde(default)]
@@ -78,7 +79,7 @@ pub enum Availability {
 }
 
 /// A choice of equipment. The first of `from` is what a career issues in play.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Kit {
     #[serde(default)]

@@ -17,7 +17,7 @@ pub use self::species::{Mutation, SECOND_ROLL, Species, SpeciesTables};
 use super::character::Character;
 use crate::dice::Formula;
 use crate::rules::Terms;
-use crate::rules::file::{Describe, Entries, Named, RollTable, Source};
+use crate::rules::file::{Describe, Entries, Named, RollTable, SharedValue, Source, share_fields};
 
 /// How often a result that can't stand is rolled again, before it is chosen instead or dropped.
 pub const REROLLS: usize = 10;
@@ -28,10 +28,10 @@ pub const MUTATIONS: &str = "Mutations";
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     pub terms: Terms,
-    pub creation: Creation,
+    pub creation: SharedValue<Creation>,
     pub age: Age,
     pub costs: Costs,
-    pub play: Play,
+    pub play: SharedValue<Play>,
     pub species: Entries<Species>,
     pub classes: Entries<Class>,
     pub careers: Entries<Career>,
@@ -55,10 +55,32 @@ pub struct Rules {
     pub catalogue: Catalogue,
     /// `None` when no species can be rolled.
     #[serde(skip)]
-    pub species_tables: Option<SpeciesTables>,
+    pub species_tables: SharedValue<Option<SpeciesTables>>,
 }
 
-#[derive(Debug, Deserialize)]
+share_fields!(Rules {
+    shared: [
+        creation,
+        play,
+        species,
+        classes,
+        careers,
+        abilities,
+        ability_tables,
+        tables,
+        mutations,
+        disciplines,
+        powers,
+        goods,
+        kits,
+        questions,
+        catalogue,
+        species_tables,
+    ],
+    own: [terms, age, costs],
+});
+
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Creation {
     #[serde(default)]
@@ -125,7 +147,7 @@ impl Costs {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Play {
     #[serde(default)]
@@ -138,7 +160,7 @@ pub struct Play {
 }
 
 /// An entry that is only its words.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Note {
     #[serde(default)]
@@ -152,7 +174,7 @@ impl Describe for Note {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Power {
     #[serde(default)]

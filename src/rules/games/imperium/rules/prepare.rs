@@ -56,14 +56,13 @@ impl RulesFile for Rules {
         self.check_ways_in(report);
         report.exceeds(&["powers"], self.powers.len(), POWERS, "powers");
         for (name, power) in self.powers.iter_mut() {
-            respell(
-                report,
+            report.respell_one(
                 &["powers", name, "discipline"],
                 "discipline",
                 &mut power.discipline,
                 &self.disciplines,
             );
-            within(report, &["powers", name, "difficulty"], power.difficulty, 0..=*SCORES.end());
+            report.within(&["powers", name, "difficulty"], power.difficulty, 0..=*SCORES.end());
         }
     }
 }
@@ -80,12 +79,12 @@ impl Rules {
         dice(report, &["creation", "random_abilities"], &creation.random_abilities, ROLLS);
         dice(report, &["creation", "chosen_abilities"], &creation.chosen_abilities, ROLLS);
         dice(report, &["play", "advance"], &play.advance, 0..=100);
-        within(report, &["creation", "willpower_per_power"], creation.willpower_per_power, SCORES);
-        within(report, &["creation", "clips"], creation.clips, 0..=100);
-        within(report, &["age", "adult"], age.adult, 1..=20);
-        within(report, &["age", "penalty"], age.penalty, 0..=100);
+        report.within(&["creation", "willpower_per_power"], creation.willpower_per_power, SCORES);
+        report.within(&["creation", "clips"], creation.clips, 0..=100);
+        report.within(&["age", "adult"], age.adult, 1..=20);
+        report.within(&["age", "penalty"], age.penalty, 0..=100);
         for (key, _, cost) in costs.listed() {
-            within(report, &["costs", key], cost, 0..=limits::FIGURE);
+            report.within(&["costs", key], cost, 0..=limits::FIGURE);
         }
     }
 
@@ -104,8 +103,8 @@ impl Rules {
             }
             resolve(report, &at("abilities"), &self.catalogue, &mut species.abilities);
             dice(report, &at("fate"), &species.fate, 0..=100);
-            within(report, &at("age_dice"), species.age_dice, 2..=20);
-            within(report, &at("carries"), species.carries, 1..=100);
+            report.within(&at("age_dice"), species.age_dice, 2..=20);
+            report.within(&at("carries"), species.carries, 1..=100);
             for degree in species.mutations.iter() {
                 dice(report, &at("mutations"), &degree, ROLLS);
                 report.refers(&at("mutations"), "table", MUTATIONS, &self.tables);
@@ -116,10 +115,14 @@ impl Rules {
             species.heading = Key::of(&species.column);
             if !self.ability_tables.iter().any(|chart| chart.has_heading(&species.heading)) {
                 let problem = format!("No ability table has a column for {}.", species.column);
-                report.add(&at("column"), format_args!("{problem} Borrow one, as in column = \"Human\"."));
+                report.add_about(
+                    &at("column"),
+                    &species.column,
+                    format_args!("{problem} Borrow one, as in column = \"Human\"."),
+                );
             }
         }
-        self.species_tables = SpeciesTables::new(&self.species, report);
+        self.species_tables = SpeciesTables::new(&self.species, report).into();
     }
 
     /// Only the first table may lead to another, so a roll can't go round in a circle.
@@ -138,7 +141,7 @@ impl Rules {
         }
         for (name, mutation) in self.mutations.iter_mut() {
             let path = ["mutations", name, "abilities"];
-            within(report, &path, mutation.abilities.len(), 0..=*PICKS.end());
+            report.within(&path, mutation.abilities.len(), 0..=*PICKS.end());
             resolve(report, &path, &self.catalogue, &mut mutation.abilities);
             profile(report, &["mutations", name, "modifiers"], &mutation.modifiers, -100..=100);
         }
@@ -150,12 +153,12 @@ impl Rules {
 
     fn prepare_goods(&mut self, report: &mut Report) {
         for (name, goods) in self.goods.iter_mut() {
-            match self.terms.coins.read(&goods.price.to_string()) {
-                Ok(cost @ 0..) => goods.cost = cost,
+            match self.terms.coins.read(&goods.written_price.to_string()) {
+                Ok(price @ 0..) => goods.price = price,
                 Ok(_) => report.add(&["goods", name, "price"], "A price can't be negative."),
                 Err(refusal) => report.add(&["goods", name, "price"], refusal),
             }
-            within(report, &["goods", name, "weight"], goods.weight, 0.0..=100_000.0);
+            report.within(&["goods", name, "weight"], goods.weight, 0.0..=100_000.0);
         }
         for goods in self.goods.iter() {
             refer_all(report, &["goods", goods.name, "ammunition"], "item", &goods.ammunition, &self.goods);
@@ -163,7 +166,7 @@ impl Rules {
         for (name, kit) in self.kits.iter_mut() {
             report.respell(&["kits", name, "from"], "item", &mut kit.from, &self.goods);
             report.exceeds(&["kits", name, "from"], kit.from.len(), KIT, "things to pick from");
-            within(report, &["kits", name, "picks"], kit.picks, PICKS);
+            report.within(&["kits", name, "picks"], kit.picks, PICKS);
         }
     }
 
@@ -171,7 +174,7 @@ impl Rules {
         let fortune = self.fortune();
         for (name, career) in self.careers.iter_mut() {
             let at = |key| ["careers", name, key];
-            respell(report, &at("class"), "class", &mut career.class, &self.classes);
+            report.respell_one(&at("class"), "class", &mut career.class, &self.classes);
             profile(report, &at("scheme"), &career.scheme, ADVANCES);
             report.respell(&at("barred"), "species", &mut career.barred, &self.species);
             resolve(report, &at("abilities"), &self.catalogue, &mut career.abilities);
@@ -181,7 +184,7 @@ impl Rules {
                 report.respell(&path, "species", &mut route.barred, &self.species);
                 let grants = route.abilities.iter_mut().chain(&mut route.from);
                 resolve(report, &path, &self.catalogue, grants.chain(route.chances.values_mut().flatten()));
-                within(report, &path, route.pick, 0..=ABILITIES);
+                report.within(&path, route.pick, 0..=ABILITIES);
             }
             let taught =
                 career.teaches("").map(|grant| grant.options.len()).sum::<usize>() + career.routes.len();
@@ -239,9 +242,13 @@ impl Rules {
                     row.result = FORCED_CHANGE.into();
                     continue;
                 }
-                respell(report, &path, "career", &mut row.result, &self.careers);
+                report.respell_one(&path, "career", &mut row.result, &self.careers);
                 if self.careers.get(&row.result).is_some_and(|career| !is_basic(&career)) {
-                    report.add(&path, format_args!("\"{}\" is not a basic {name} career.", row.result));
+                    report.add_about(
+                        &path,
+                        &row.result,
+                        format_args!("\"{}\" is not a basic {name} career.", row.result),
+                    );
                 }
             }
         }
@@ -273,23 +280,9 @@ impl Rules {
     }
 }
 
-fn within<N: Copy + PartialOrd + std::fmt::Display>(
-    report: &mut Report,
-    path: &[&str],
-    number: N,
-    range: RangeInclusive<N>,
-) {
-    if !range.contains(&number) {
-        report.add(
-            path,
-            format_args!("This comes to {number}, and must be from {} to {}.", range.start(), range.end()),
-        );
-    }
-}
-
 fn profile(report: &mut Report, path: &[&str], numbers: &Profile, range: RangeInclusive<i64>) {
     for (stat, number) in numbers.iter() {
-        within(report, &[path, &[stat.short()]].concat(), number, range.clone());
+        report.within(&[path, &[stat.short()]].concat(), number, range.clone());
     }
 }
 
@@ -333,13 +326,5 @@ fn refer_all<'n, T>(
 ) {
     for name in names {
         report.refers(path, kind, name, entries);
-    }
-}
-
-/// Checks a reference, and gives it the entry's own spelling.
-fn respell<T>(report: &mut Report, path: &[&str], kind: &str, name: &mut String, entries: &Entries<T>) {
-    match entries.get(name) {
-        Some(entry) => *name = entry.name.into(),
-        None => report.refers(path, kind, name, entries),
     }
 }

@@ -13,7 +13,7 @@ use crate::text::Key;
 pub const SECOND_ROLL: &str = "Sub-species";
 const NOBODY: &str = "Roll again";
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Species {
     #[serde(default)]
@@ -70,7 +70,7 @@ impl Describe for Species {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct SpeciesTables {
     pub first: RollTable,
     pub second: RollTable,
@@ -104,7 +104,7 @@ impl SpeciesTables {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Mutation {
     #[serde(default)]

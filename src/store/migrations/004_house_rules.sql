@@ -1,0 +1,2 @@
+-- `rules.text` was a whole rules file. From here on it is only what differs from the built-in rules.
+-- The hook in format_1_rules.rs rewrites each row.
