@@ -56,6 +56,7 @@ pub enum CampaignState {
     /// It has no channels, and only a GM can restore, export or purge it.
     Deleted,
     /// A file is being read into it, or it is being purged. Nothing finds it.
+    #[strum(serialize = "importing")]
     Incomplete,
 }
 
