@@ -51,7 +51,7 @@ impl System {
 
     /// A campaign's rules, from the house rules that it has `stored`. An empty text stands for none.
     pub fn read(&self, stored: &str) -> Checked<InForce> {
-        file::read(self, stored, FileOrigin::Stored)
+        file::read(self, stored)
     }
 
     /// Checks the house rules in a campaign's file, and returns the text to store for them with their game.

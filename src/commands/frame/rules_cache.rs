@@ -18,7 +18,7 @@ use crate::store::{Db, house_rules};
 /// The memory that the loaded rules may take beyond the built-in ones, by their own estimate.
 const RULES_BYTES: usize = 80 << 20;
 /// What any set of rules takes, on top of what its footprint counts.
-const LEAST_BYTES: usize = 1 << 10;
+const LEAST_BYTES: usize = 2 << 10;
 /// Rules that differ by more than this may be slow to list the topics of, so that is done as they are loaded.
 const SMALL_BYTES: usize = 64 << 10;
 /// Topics are not shared, and one game's take up to this much.

@@ -34,10 +34,19 @@ impl InForce {
     }
 }
 
-pub fn read(system: &System, stored: &str, origin: FileOrigin) -> Result<InForce, Vec<Problem>> {
+pub fn read(system: &System, stored: &str) -> Result<InForce, Vec<Problem>> {
+    fit(system, HouseRules::parse(stored)?, stored.len(), FileOrigin::Stored)
+}
+
+/// Loads house rules whose text has so many `bytes`, without the changes that don't fit.
+fn fit(
+    system: &System,
+    mut rules: HouseRules,
+    bytes: usize,
+    origin: FileOrigin,
+) -> Result<InForce, Vec<Problem>> {
     let built_in = system.built_in_file()?;
-    let mut rules = HouseRules::parse(stored)?;
-    let bytes = stored.len() + if rules.whole { 0 } else { system.text.len() };
+    let bytes = bytes + if rules.whole { 0 } else { system.text.len() };
     let loading = Loading { bytes, sound: &built_in.sections, origin, work: 0 };
     let mut search = Search { system, built_in, loading };
     let (mut set_aside, mut gave_up) = (std::mem::take(&mut rules.set_aside), false);
@@ -66,17 +75,18 @@ pub fn house_rules(system: &System, stored: &str) -> Result<HouseRules, Vec<Prob
     if stored.is_empty() {
         return Ok(HouseRules::default());
     }
-    Ok(read(system, stored, FileOrigin::Stored)?.house_rules)
+    Ok(read(system, stored)?.house_rules)
 }
 
 /// Holds house rules from a member's file to the limits of an upload. Returns them as they are to be stored.
 pub fn admit(system: &System, stored: &str) -> Result<(String, Arc<dyn Game>), Vec<Problem>> {
     syntax::check_size(stored)?;
-    let file = File::parse_stored(system.id, stored)?;
-    let whole = HouseRules::parse(&file.text)?.document(system.built_in_file()?).to_string();
+    let text = File::parse_stored(system.id, stored)?.text;
+    let rules = HouseRules::parse(&text)?;
+    let whole = rules.document(system.built_in_file()?).to_string();
     syntax::check_size(&whole)?;
     File::parse(&whole)?;
-    let in_force = read(system, &file.text, FileOrigin::Member)?;
+    let in_force = fit(system, rules, stored.len(), FileOrigin::Member)?;
     Ok((in_force.house_rules.to_string(), in_force.game))
 }
 
@@ -114,7 +124,9 @@ impl Search<'_> {
             return None;
         }
         let mut without = rules.clone();
-        let in_changes: Vec<_> = problems.iter().filter(|one| without.drop_change(&one.path)).collect();
+        // A second problem in one field must not cost the rest of its entry.
+        let by_field = problems.iter().unique_by(|one| one.path.get(..3).unwrap_or(&one.path));
+        let in_changes: Vec<_> = by_field.filter(|one| without.drop_change(&one.path)).collect();
         if let Some(unlisted) = self.unlisted(rules, problems) {
             *rules = unlisted;
             // A built-in list may name what the GM has removed. Taking it out is what they asked for.

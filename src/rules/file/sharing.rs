@@ -7,8 +7,7 @@ use std::hash::Hash;
 use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 
-use indexmap::{Equivalent, IndexMap};
-use itertools::Either;
+use indexmap::{Equivalent, IndexMap, map};
 use serde::{Deserialize, Deserializer};
 
 /// A part of the rules that can be shared. A game's struct gets it from [`share_fields`].
@@ -114,7 +113,7 @@ struct Overlay<K, V> {
     own: IndexMap<K, V>,
     /// The slots of the built-in entries that are changed or removed, in rising order.
     hidden: Vec<usize>,
-    /// The slots of all its entries, in their order.
+    /// The slots of all its entries, in their order. Each run is all built-in entries, or all its own.
     order: Vec<Range<usize>>,
 }
 
@@ -123,18 +122,33 @@ impl<K: Hash + Eq, V> SharedMap<K, V> {
         self.get_key_value(key).map(|(_, value)| value)
     }
 
+    #[inline]
     pub fn get_key_value(&self, key: &(impl Hash + Equivalent<K> + ?Sized)) -> Option<(&K, &V)> {
-        let Some(overlay) = &self.overlay else { return self.base.get_key_value(key) };
-        let shown = self.base.get_full(key).filter(|(slot, ..)| overlay.hidden.binary_search(slot).is_err());
-        shown.map(|(_, key, value)| (key, value)).or_else(|| overlay.own.get_key_value(key))
+        match &self.overlay {
+            None => self.base.get_key_value(key),
+            Some(overlay) => overlay.get(&self.base, key),
+        }
+    }
+}
+
+impl<K: Hash + Eq, V> Overlay<K, V> {
+    /// Kept out of line, so that looking up the built-in rules is as quick as it is in a plain map.
+    #[inline(never)]
+    fn get<'m>(
+        &'m self,
+        base: &'m IndexMap<K, V>,
+        key: &(impl Hash + Equivalent<K> + ?Sized),
+    ) -> Option<(&'m K, &'m V)> {
+        let shown = base.get_full(key).filter(|(slot, ..)| self.hidden.binary_search(slot).is_err());
+        shown.map(|(_, key, value)| (key, value)).or_else(|| self.own.get_key_value(key))
     }
 }
 
 impl<K, V> SharedMap<K, V> {
     pub fn iter(&self) -> impl Iterator<Item = (&K, &V)> + Clone {
-        match self.overlay {
-            None => Either::Left(self.base.iter()),
-            Some(_) => Either::Right(self.moved_slots().filter_map(|slot| self.in_slot(slot))),
+        match &self.overlay {
+            None => Iter { run: self.base.iter(), later: &[], map: self },
+            Some(overlay) => Iter { run: map::Iter::default(), later: &overlay.order, map: self },
         }
     }
 
@@ -158,6 +172,47 @@ impl<K, V> SharedMap<K, V> {
     }
 }
 
+/// Goes through a map run by run. One without an overlay is a single run.
+struct Iter<'m, K, V> {
+    run: map::Iter<'m, K, V>,
+    later: &'m [Range<usize>],
+    map: &'m SharedMap<K, V>,
+}
+
+impl<'m, K, V> Iter<'m, K, V> {
+    #[cold]
+    fn run_of(map: &'m SharedMap<K, V>, slots: &Range<usize>) -> Option<map::Iter<'m, K, V>> {
+        let entries = match slots.start.checked_sub(map.base.len()) {
+            None => map.base.get_range(slots.clone()),
+            Some(start) => map.overlay.as_ref()?.own.get_range(start..start + slots.len()),
+        };
+        entries.map(map::Slice::iter)
+    }
+}
+
+impl<'m, K, V> Iterator for Iter<'m, K, V> {
+    type Item = (&'m K, &'m V);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.run.next().or_else(|| {
+            self.run = Self::run_of(self.map, self.later.split_off_first()?)?;
+            self.run.next()
+        })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.run.len() + self.later.iter().map(Range::len).sum::<usize>();
+        (left, Some(left))
+    }
+}
+
+impl<K, V> Clone for Iter<'_, K, V> {
+    fn clone(&self) -> Self {
+        Self { run: self.run.clone(), ..*self }
+    }
+}
+
 impl<K: Hash + Eq + Debug, V: PartialEq + Debug> Share for SharedMap<K, V> {
     fn share(&mut self, built_in: &Self, footprint: &mut Footprint) {
         let base = &built_in.base;
@@ -173,7 +228,7 @@ impl<K: Hash + Eq + Debug, V: PartialEq + Debug> Share for SharedMap<K, V> {
                 _ => base.len() + own.insert_full(key, value).0,
             };
             match order.last_mut() {
-                Some(run) if run.end == slot => run.end += 1,
+                Some(run) if run.end == slot && slot != base.len() => run.end += 1,
                 _ => order.push(slot..slot + 1),
             }
         }

@@ -84,7 +84,9 @@ fn the_fingerprints_are_those_of_the_first_release() {
             let (path, keys) = (below(path, key), value.as_table().filter(|_| level < 3));
             let fingerprint = if keys.is_some() { HAS_KEYS } else { hash_value(value) };
             assert!(all.insert(hash(path.bytes()), fingerprint).is_none(), "{path}");
-            keys.into_iter().for_each(|keys| list(keys, &path, level + 1, all));
+            if let Some(keys) = keys {
+                list(keys, &path, level + 1, all);
+            }
         }
     }
     let (mut all, mut files) = (IndexMap::new(), Vec::new());

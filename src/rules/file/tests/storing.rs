@@ -51,6 +51,34 @@ fn an_entry_can_be_replaced_whole() {
 }
 
 #[test]
+fn a_patch_is_stored_whatever_its_layout() {
+    for (system, patch) in [
+        (&SYSTEM, "goods = { Flute.price = 1, Rope = { price = 9, text = 'Long.' } }"),
+        (
+            &SYSTEM,
+            "[goods.Flute] # ours\nprice = 1\n[goods]\nDrum = {\n  price = 2, # loud\n}\nHarp.price = 3",
+        ),
+        (
+            &SYSTEM,
+            "[careers]\nReeve = { class = 'Citizen', scheme.Ld = 3 }\nFarmer.routes.Free.abilities = ['Wit']",
+        ),
+        (
+            &SYSTEM,
+            "[[terms.coins]]\none = 'mark'\nmany = 'marks'\nworth = 200\n[[terms.coins]]\none = 'bit'\nmany = 'bits'\nworth = 1",
+        ),
+        (&avatar::SYSTEM, "[actions.rows]\n1 = 1\n9 = 2\n[races]\nremove = true"),
+        (&aif::SYSTEM, "[[occupations.Scout.gains]]\nto = ['Duck']\nplus = 1\n[stages.gains]\nSpeed = 1"),
+        (&CUSTOM, "attributes.Z.dice = 'd6'\n[attributes.A]\ndice = 'Z'\n[start]\nfate = { remove = true }"),
+    ] {
+        let rules = amended(system, "", patch);
+        assert!(read(system, &rules.house_rules).topics() == rules.game.topics(), "{patch}");
+        let again = amended(system, &rules.house_rules, &download(system, &rules.house_rules));
+        assert!(again.changes.is_empty() && again.game.topics() == rules.game.topics(), "{patch}");
+        assert_eq!(system.admit(&rules.house_rules).unwrap().0, rules.house_rules);
+    }
+}
+
+#[test]
 fn the_order_of_a_whole_file_is_kept() {
     let file = download(&SYSTEM, "")
         .replacen("[careers.Farmer]", &format!("{CAREER}\n[careers.Farmer]"), 1)
@@ -94,6 +122,13 @@ fn only_the_change_that_no_longer_fits_is_set_aside() {
             );
         }
     }
+}
+
+#[test]
+fn two_problems_in_one_field_cost_only_that_field() {
+    let stored = "[tables.Legs]\nsource = 'srd'\nrows = { 1-5 = 'Nonesuch', 5-9 = 'Nonesuch' }";
+    let legs = |stored| values(&SYSTEM, stored)["tables"]["Legs"].clone();
+    assert_eq!((&legs(stored)["source"], &legs(stored)["rows"]), (&"srd".into(), &legs("")["rows"]));
 }
 
 #[test]

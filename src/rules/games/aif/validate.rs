@@ -114,7 +114,7 @@ impl Rules {
         }
         for species in self.species.iter() {
             let mut check = |key: &str, figure: i64, range| {
-                _ = report.within(&["species", species.name, key], figure, range)
+                _ = report.within(&["species", species.name, key], figure, range);
             };
             for (attribute, range) in species.ranges() {
                 check(&attribute.name().to_lowercase(), range.high, SCORE);
