@@ -121,7 +121,7 @@ impl Search {
     fn answer(&self, text: &str) -> String {
         let throw = Throw::parse_in(text, None, &self.names);
         let shown = throw.and_then(|throw| Ok(throw.roll(&mut Fair::seeded(1, 0))?.markdown(CONTENT)));
-        shown.unwrap_or_else(|error| error.markdown().into())
+        shown.unwrap_or_else(|error| error.markdown()).into()
     }
 
     /// The least of a few timings, which leaves out the machine's other work.

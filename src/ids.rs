@@ -39,7 +39,7 @@ ids! {
 }
 
 impl RequestId {
-    /// An id for the `nth` character, letter or rules file that this request makes.
+    /// An id for the `nth` character, message or rules file that this request makes.
     pub fn derive(self, nth: usize) -> u64 {
         // Steps of the golden ratio keep one request's ids far from its neighbours'.
         self.0.wrapping_add((nth as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)) & (u64::MAX >> 1)

@@ -243,7 +243,7 @@ fn generate_prints_one_export_a_line() {
     for system in fatekeeper::rules::SYSTEMS.map(|system| system.id) {
         let characters = host.run(&format!("generate --system {system} --count 3 --json")).json();
         assert_eq!(characters.len(), 3);
-        assert!(characters.iter().all(|export| export["system"] == system && export["format"] == 1));
+        assert!(characters.iter().all(|export| export["system"] == system && export["format"] == 2));
     }
 }
 

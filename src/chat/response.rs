@@ -9,7 +9,7 @@ pub struct Response {
     pub reply: Reply,
     /// The request changed something, so its member must hear of it even if the reply can't be delivered.
     pub changed: bool,
-    /// The reply is a public panel that later letters will rewrite, so its message's id must be reported.
+    /// The reply is a public panel that later messages will rewrite, so its message's id must be reported.
     pub panel: Option<RequestId>,
     /// To send after the reply, in order.
     pub outbox: Vec<OutboxMessage>,
@@ -54,7 +54,7 @@ pub struct OutboxMessage {
 pub enum Address {
     Member(MemberId),
     Channel(ChannelId),
-    /// Rewrites a message. If that is gone or its thread is archived, the letter is posted in the channel.
+    /// Rewrites a message. If that is gone or its thread is archived, a new one is posted in the channel.
     Message(ChannelId, MessageId),
 }
 
@@ -62,7 +62,7 @@ pub enum Address {
 pub enum Delivery {
     /// It is now this message.
     Sent(MessageId),
-    /// Discord refused it: direct messages are closed, say, or the channel is shut to the bot. A letter that
+    /// Discord refused it: direct messages are closed, say, or the channel is shut to the bot. A message that
     /// meets an outage has no delivery yet, and stays in the outbox.
     Failed,
 }

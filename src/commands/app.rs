@@ -1,4 +1,4 @@
-//! The bot behind Discord and the terminal: takes each request through its stages to a response.
+//! The bot behind Discord and the terminal: takes each request through its transactions to a response.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, RwLock};
@@ -84,8 +84,8 @@ impl App {
         Response { reply, changed: state.changed, panel, outbox: state.outbox }
     }
 
-    /// A stage works on a copy of the errand, which takes its place only once the stage is committed.
-    fn stage(&self, request: &Arc<Request>, state: &RequestState) -> Transaction {
+    /// A transaction works on a copy of the state, which takes its place only on a commit.
+    fn transaction(&self, request: &Arc<Request>, state: &RequestState) -> Transaction {
         Transaction { request: request.clone(), shared: self.shared.clone(), state: state.clone() }
     }
 
@@ -96,21 +96,21 @@ impl App {
     async fn begin(&self, request: &Arc<Request>, state: &mut RequestState) -> Result<Answer> {
         let mut budget = Budget::Quick;
         loop {
-            let stage = self.stage(request, state);
-            let attempt = move |db: &Db| stage.first(db, budget);
+            let transaction = self.transaction(request, state);
+            let attempt = move |db: &Db| transaction.first(db, budget);
             let tried = match budget {
                 Budget::Brief => self.read(Queue::Read, attempt).await,
                 Budget::Snapshot => self.read(Queue::LongRead, attempt).await,
                 Budget::Quick | Budget::Change => self.store.run(attempt).await,
             };
-            let setback = match tried {
+            let interruption = match tried {
                 Ok((answer, after)) => {
                     *state = after;
                     return Ok(answer);
                 }
-                Err(setback) => setback,
+                Err(interruption) => interruption,
             };
-            match (setback, budget) {
+            match (interruption, budget) {
                 (Interruption::Failed(failure), _) => return Err(failure),
                 (Interruption::Unloaded(rules), _) => {
                     let shared = self.shared.clone();
@@ -121,7 +121,7 @@ impl App {
                 (Interruption::Halted(_) | Interruption::Lost(_), Budget::Quick) => budget = Budget::Brief,
                 (Interruption::Halted(Halt::OverBudget), Budget::Brief) => budget = Budget::Snapshot,
                 (Interruption::Halted(Halt::Write), Budget::Brief | Budget::Snapshot) => {
-                    budget = Budget::Change
+                    budget = Budget::Change;
                 }
                 (Interruption::Lost(error), _) => return Err(error.into()),
                 (Interruption::Halted(_), _) => refuse!(
@@ -163,8 +163,8 @@ impl App {
                 }
                 Answer::Read(work) => {
                     let [first, second] = [work.clone(), work].map(|work| {
-                        let stage = self.stage(request, state);
-                        move |db: &Db| stage.later(db, &*work)
+                        let transaction = self.transaction(request, state);
+                        move |db: &Db| transaction.later(db, &*work)
                     });
                     let briefly = move |db: &Db| db.within(Budget::Brief, || first(db)).ok().transpose();
                     (answer, *state) = match self.read(Queue::Read, briefly).await? {
@@ -174,8 +174,8 @@ impl App {
                     continue;
                 }
                 Answer::NextTransaction(work) => {
-                    let stage = self.stage(request, state);
-                    (answer, *state) = self.store.run(move |db| stage.later(db, work)).await?;
+                    let transaction = self.transaction(request, state);
+                    (answer, *state) = self.store.run(move |db| transaction.later(db, work)).await?;
                     continue;
                 }
                 Answer::Panel(id, message) => return Ok((Reply::Public(message.into_message()), Some(id))),
@@ -191,7 +191,7 @@ impl App {
         }
     }
 
-    /// Records how letters fared. Returns what the member who sent them must be told, in private.
+    /// Records how messages fared. Returns what the member who sent them must be told, in private.
     pub async fn settle(&self, deliveries: Vec<(OutboxId, Delivery)>) -> Option<Message> {
         let mut unreached = Vec::new();
         for some in deliveries.chunks(SETTLED_AT_ONCE).map(<[_]>::to_vec) {
@@ -211,7 +211,7 @@ impl App {
         self.chore(move |db| panels::place(db, panel, message)).await;
     }
 
-    /// Each address's oldest letters that were committed and never settled. `None` if they can't be read now.
+    /// Each address's oldest messages that were committed and never settled. `None` if they can't be read now.
     pub async fn unsent(&self) -> Option<Vec<OutboxMessage>> {
         self.chore(|db| outbox::unsent(db).map(Some)).await
     }

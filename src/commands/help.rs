@@ -47,7 +47,7 @@ fn families() -> BTreeSet<&'static str> {
 }
 
 /// The rules that a look-up searches: this campaign's, or else every game's.
-fn shelf(ctx: &Context, viewer: Option<&Viewer>) -> Result<Vec<(&'static str, Arc<Rulebook>)>> {
+fn searched(ctx: &Context, viewer: Option<&Viewer>) -> Result<Vec<(&'static str, Arc<Rulebook>)>> {
     match viewer.map(|viewer| &viewer.campaign) {
         Some(campaign) => Ok(vec![(campaign.system.title, ctx.rulebook(campaign)?)]),
         None => SYSTEMS.iter().map(|system| Ok((system.title, ctx.built_in(system)?))).collect(),
@@ -55,16 +55,16 @@ fn shelf(ctx: &Context, viewer: Option<&Viewer>) -> Result<Vec<(&'static str, Ar
 }
 
 fn topics<'a>(
-    shelf: &'a [(&'static str, Arc<Rulebook>)],
+    rulebooks: &'a [(&'static str, Arc<Rulebook>)],
 ) -> impl Iterator<Item = (&'static str, &'a Topic)> + Clone {
-    shelf.iter().flat_map(|(game, rulebook)| rulebook.topics().iter().map(move |topic| (*game, topic)))
+    rulebooks.iter().flat_map(|(game, rulebook)| rulebook.topics().iter().map(move |topic| (*game, topic)))
 }
 
 /// Everything that `/help` knows of.
 pub fn subjects(ctx: &Context, viewer: Option<&Viewer>) -> Result<Vec<String>> {
     let paths = all().map(|command| command.path).filter(|path| path.contains(' '));
     let commands = std::iter::once(DICE).chain(families()).chain(paths).map(String::from);
-    Ok(commands.chain(topics(&shelf(ctx, viewer)?).map(|(_, topic)| label(topic))).collect())
+    Ok(commands.chain(topics(&searched(ctx, viewer)?).map(|(_, topic)| label(topic))).collect())
 }
 
 fn help(ctx: &mut Context) -> Result<Answer> {
@@ -72,8 +72,8 @@ fn help(ctx: &mut Context) -> Result<Answer> {
     if let Some(page) = about_commands(text::fold(&typed).trim_start_matches('/')) {
         return Ok(page.into());
     }
-    let shelf = shelf(ctx, ctx.viewer_here()?.as_ref())?;
-    let all = topics(&shelf);
+    let rulebooks = searched(ctx, ctx.viewer_here()?.as_ref())?;
+    let all = topics(&rulebooks);
     let exact =
         all.clone().find(|(_, topic)| text::same(&topic.name, &typed) || text::same(&label(topic), &typed));
     let singular = text::fold(&typed).replace("ies", "y");
@@ -103,9 +103,9 @@ fn help(ctx: &mut Context) -> Result<Answer> {
 }
 
 pub fn turn(ctx: &Context, token: Token, page: usize) -> Result<Private> {
-    let shelf = shelf(ctx, ctx.viewer_here()?.as_ref())?;
+    let rulebooks = searched(ctx, ctx.viewer_here()?.as_ref())?;
     let (game, found) =
-        topics(&shelf).find(|(_, topic)| Token::of(&label(topic)) == token).ok_or_else(stale)?;
+        topics(&rulebooks).find(|(_, topic)| Token::of(&label(topic)) == token).ok_or_else(stale)?;
     Ok(topic(game, found, page))
 }
 

@@ -27,11 +27,11 @@ pub struct Record {
 #[derive(Clone, Copy, Debug)]
 pub struct Die {
     pub value: Ratio,
-    pub fate: DieStatus,
+    pub status: DieStatus,
     pub exploded: bool,
 }
 
-/// A die ends up kept, dropped or a penalty. With any other fate it led to the next entry in the list.
+/// A die ends up kept, dropped or a penalty. With any other status it led to the next entry in the list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DieStatus {
     Kept,
@@ -49,11 +49,11 @@ pub enum DieStatus {
 
 impl Die {
     fn showing(value: impl Into<Ratio>) -> Self {
-        Self { value: value.into(), fate: DieStatus::Kept, exploded: false }
+        Self { value: value.into(), status: DieStatus::Kept, exploded: false }
     }
 
     pub fn is_final(&self) -> bool {
-        matches!(self.fate, DieStatus::Kept | DieStatus::Dropped | DieStatus::Penalty)
+        matches!(self.status, DieStatus::Kept | DieStatus::Dropped | DieStatus::Penalty)
     }
 }
 
@@ -159,7 +159,7 @@ impl<'a> Roller<'a> {
         let list = self.record.dice.get(start..).unwrap_or_default();
         self.record.lengths.push(list.len());
         spend(&mut self.work, list.len() * (1 + pool.counts.len() + pool.highlights.len()))?;
-        let counted = |die: &&Die| matches!(die.fate, DieStatus::Kept | DieStatus::Penalty);
+        let counted = |die: &&Die| matches!(die.status, DieStatus::Kept | DieStatus::Penalty);
         let mut kept = list.iter().filter(counted).map(|die| die.value);
         if pool.counts.is_empty() {
             Ok(kept.try_fold(Ratio::ZERO, Ratio::plus)?)
@@ -248,7 +248,7 @@ impl<'a> Roller<'a> {
         let length = list.len();
         spend(&mut self.work, length * if step.is_ranked() { RANKING } else { 1 })?;
         match (step, faces) {
-            (PoolStep::Select(..), _) => each_left_out(step, list, |_, die| die.fate = DieStatus::Dropped),
+            (PoolStep::Select(..), _) => each_left_out(step, list, |_, die| die.status = DieStatus::Dropped),
             (PoolStep::RerollRanks(selection, number), Some(faces)) => {
                 let mut chosen = vec![false; length];
                 each_left_out(PoolStep::Select(selection, number), list, |at, _| chosen[at] = true);
@@ -278,15 +278,15 @@ impl<'a> Roller<'a> {
         while let Some(die) = self.record.dice.get_mut(at) {
             let value = die.value;
             match (step, faces) {
-                _ if die.fate != DieStatus::Kept => {}
+                _ if die.status != DieStatus::Kept => {}
                 (PoolStep::Filter { keep, when }, _) if when.holds(value) != keep => {
-                    die.fate = DieStatus::Dropped
+                    die.status = DieStatus::Dropped;
                 }
                 (PoolStep::Raise(least), _) if value < least.into() => {
-                    self.follow(&mut at, DieStatus::Raised, least)
+                    self.follow(&mut at, DieStatus::Raised, least);
                 }
                 (PoolStep::Lower(most), _) if value > most.into() => {
-                    self.follow(&mut at, DieStatus::Lowered, most)
+                    self.follow(&mut at, DieStatus::Lowered, most);
                 }
                 (PoolStep::Shift(by), _) => self.follow(&mut at, DieStatus::Changed, value.floor() + by),
                 (PoolStep::Negate(when), _) if when.holds(value) => {
@@ -300,7 +300,7 @@ impl<'a> Roller<'a> {
                 }
                 (PoolStep::Implode(when), Some(faces)) if when.holds(value) => {
                     self.allow(1)?;
-                    let penalty = Die { fate: DieStatus::Penalty, ..Die::showing(-self.face(faces)) };
+                    let penalty = Die { status: DieStatus::Penalty, ..Die::showing(-self.face(faces)) };
                     at += 1;
                     self.record.dice.insert(at, penalty);
                 }
@@ -311,10 +311,10 @@ impl<'a> Roller<'a> {
         Ok(())
     }
 
-    /// Gives the die at `at` its fate, puts a new one after it, and moves on to that.
-    fn follow(&mut self, at: &mut usize, fate: DieStatus, value: i64) {
+    /// Gives the die at `at` its status, puts a new one after it, and moves on to that.
+    fn follow(&mut self, at: &mut usize, status: DieStatus, value: i64) {
         if let Some(die) = self.record.dice.get_mut(*at) {
-            die.fate = fate;
+            die.status = status;
             *at += 1;
             self.record.dice.insert(*at, Die::showing(value));
         }
@@ -382,7 +382,7 @@ fn spend(work: &mut usize, amount: usize) -> Result<(), Error> {
 /// Calls `visit` on each kept die that a selection leaves out, with its place. Of equal dice, the earlier ranks lower.
 fn each_left_out(step: PoolStep, dice: &mut [Die], mut visit: impl FnMut(usize, &mut Die)) {
     let mut ranked: SmallVec<[(usize, &mut Die); 16]> =
-        dice.iter_mut().enumerate().filter(|(_, die)| die.fate == DieStatus::Kept).collect();
+        dice.iter_mut().enumerate().filter(|(_, die)| die.status == DieStatus::Kept).collect();
     let kept = step.narrow(0..ranked.len());
     let mut unparted = ranked.as_mut_slice();
     for rank in [kept.end, kept.start] {

@@ -1,4 +1,4 @@
-//! The course of one interaction: its turn, the keeper's answer, the reply, then the letters.
+//! The course of one interaction: its turn, the app's answer, the reply, then the messages.
 
 use std::mem;
 use std::pin::pin;
@@ -90,12 +90,12 @@ impl Bot {
         let must_download = !uploads.is_empty();
         let mut work = pin!(self.consult(self.members.join(lane), request, uploads));
         let in_time = if must_download { None } else { timeout(DEFER_AFTER, &mut work).await.ok() };
-        let (mut response, letters, ticket) = if let Some((response, letters, ticket)) = in_time {
-            (response, letters, Some(ticket))
+        let (mut response, outbox, ticket) = if let Some((response, outbox, ticket)) = in_time {
+            (response, outbox, Some(ticket))
         } else {
             let leaving_the_lane = async {
-                let (response, letters, _ticket) = work.await;
-                (response, letters, None)
+                let (response, outbox, _ticket) = work.await;
+                (response, outbox, None)
             };
             tokio::join!(leaving_the_lane, Box::pin(exchange.defer())).0
         };
@@ -115,8 +115,8 @@ impl Bot {
             }
             Err(_) => {}
         }
-        if !letters.is_empty() {
-            Box::pin(self.send_letters(letters, &exchange, member, id)).await;
+        if !outbox.is_empty() {
+            Box::pin(self.send_outbox(outbox, &exchange, member, id)).await;
         }
     }
 
@@ -150,12 +150,12 @@ impl Bot {
             Ok(_share) => self.app.handle(request).await,
             Err(refusal) => commands::refusal(&refusal),
         };
-        let letters = self.post.queue(mem::take(&mut response.outbox));
-        (response, letters, ticket)
+        let outbox = self.post.queue(mem::take(&mut response.outbox));
+        (response, outbox, ticket)
     }
 
-    async fn send_letters(&self, letters: Queued, exchange: &Exchange<'_>, member: MemberId, id: RequestId) {
-        for (nth, news) in self.post.deliver(letters).await.into_iter().enumerate() {
+    async fn send_outbox(&self, outbox: Queued, exchange: &Exchange<'_>, member: MemberId, id: RequestId) {
+        for (nth, news) in self.post.deliver(outbox).await.into_iter().enumerate() {
             if exchange.whisper(&news).await.is_err() {
                 self.post.notify(member, news, Occasion::LostFollowUp(id, nth)).await;
             }

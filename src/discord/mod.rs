@@ -58,7 +58,7 @@ pub struct Settings {
 }
 
 /// Runs the bot until SIGTERM, Ctrl-C or a fault that only the host can mend. However it ends, work in flight
-/// is answered and the keeper is closed.
+/// is answered and the app is closed.
 pub async fn run(settings: Settings, app: Arc<App>) -> Result<(), Error> {
     // Whatever is at work holds the post, and the post holds `alive`.
     let (alive, mut idle) = mpsc::channel(1);
@@ -68,7 +68,7 @@ pub async fn run(settings: Settings, app: Arc<App>) -> Result<(), Error> {
         outcome = serve(&settings, Arc::clone(&app), alive) => outcome,
     };
     if timeout(GRACE, idle.recv()).await.is_err() {
-        warn!("stopping before Discord has taken every message; unsent letters go out at the next start");
+        warn!("stopping before Discord has taken every message; unsent ones go out at the next start");
     }
     app.close().await;
     info!("stopped");
@@ -100,7 +100,7 @@ async fn serve(settings: &Settings, app: Arc<App>, alive: Alive) -> Result<(), E
     let application: Application = rest.get(Route::Application).await?;
     info!("invite the bot with {}", application.invite_link());
     application.findings().into_iter().for_each(Finding::log);
-    // Before any request, whose letters would otherwise count as left over.
+    // Before any request, whose messages would otherwise count as left over.
     let post = Arc::new(Post::open(Arc::clone(&rest), Arc::clone(&app), alive).await);
     let bot = Arc::new(Bot::new(rest, app, Arc::clone(&post)));
     let working =

@@ -83,7 +83,7 @@ impl Route<'_> {
         Duration::from_millis(if matches!(self, Self::Callback(_)) { 1_500 } else { 10_000 })
     }
 
-    /// How long after the first attempt another may start. A letter has the outbox to wait in.
+    /// How long after the first attempt another may start. A message has the outbox to wait in.
     pub fn patience(self) -> Duration {
         Duration::from_secs(match self {
             Self::OpenDirect | Self::Post(_) | Self::Edit(..) => 2,

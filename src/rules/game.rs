@@ -111,7 +111,7 @@ pub trait Sheet: Properties {
         _t: &mut Transcript,
         _item: &str,
         _quantity: u32,
-        _purse: &OwnerBalances,
+        _balances: &OwnerBalances,
     ) -> Step<SheetChange> {
         refuse!("This game has no price list. Use /gear add and /pay.")
     }

@@ -237,7 +237,7 @@ fn with_effects(db: &Db, (id, mut change): (i64, Change)) -> Result<Change> {
     let sql = "SELECT id, owner, name, status, summary FROM characters
                WHERE id IN (SELECT character FROM entries WHERE change = ?1 UNION SELECT character FROM edits WHERE change = ?1)
                ORDER BY key";
-    let mut effects: IndexMap<_, _> = (db.all(sql, [id], characters::read_listed)?.into_iter())
+    let mut effects: IndexMap<_, _> = (db.all(sql, [id], characters::read_summary)?.into_iter())
         .map(|character| {
             (
                 character.id,

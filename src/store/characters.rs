@@ -122,7 +122,7 @@ macro_rules! visible {
     };
 }
 
-pub(super) fn read_listed(row: &Row) -> rusqlite::Result<CharacterSummary> {
+pub(super) fn read_summary(row: &Row) -> rusqlite::Result<CharacterSummary> {
     Ok(CharacterSummary {
         id: row.get(0)?,
         owner: row.get(1)?,
@@ -134,7 +134,7 @@ pub(super) fn read_listed(row: &Row) -> rusqlite::Result<CharacterSummary> {
 
 fn read(row: &Row) -> rusqlite::Result<Character> {
     Ok(Character {
-        listed: read_listed(row)?,
+        listed: read_summary(row)?,
         origin: row.get(5)?,
         attempt: row.get(6)?,
         sheet: json(row, 7)?,
@@ -153,28 +153,28 @@ fn with_tracks(db: &Db, found: Option<Character>) -> Result<Option<Character>> {
 
 /// By name, with NPCs last.
 pub fn list(db: &Db, viewer: &Viewer) -> Result<Vec<CharacterSummary>> {
-    let mut all = db.all(visible!("", "ORDER BY key"), (viewer.campaign.id, viewer.is_gm()), read_listed)?;
+    let mut all = db.all(visible!("", "ORDER BY key"), (viewer.campaign.id, viewer.is_gm()), read_summary)?;
     all.sort_by_key(CharacterSummary::is_npc);
     Ok(all)
 }
 
 /// The living player characters.
 pub fn party(db: &Db, campaign: CampaignId) -> Result<Vec<CharacterSummary>> {
-    db.all(visible!("", "AND status = 'alive' ORDER BY key"), (campaign, false), read_listed)
+    db.all(visible!("", "AND status = 'alive' ORDER BY key"), (campaign, false), read_summary)
 }
 
 pub fn owned_by(db: &Db, campaign: CampaignId, owner: MemberId) -> Result<Vec<CharacterSummary>> {
-    db.all(visible!("", "AND owner = ?3 ORDER BY +key"), (campaign, false, owner), read_listed)
+    db.all(visible!("", "AND owner = ?3 ORDER BY +key"), (campaign, false, owner), read_summary)
 }
 
-pub fn listed(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<Option<CharacterSummary>> {
-    db.one(visible!("", "AND id = ?3"), (viewer.campaign.id, viewer.is_gm(), id), read_listed)
+pub fn summary(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<Option<CharacterSummary>> {
+    db.one(visible!("", "AND id = ?3"), (viewer.campaign.id, viewer.is_gm(), id), read_summary)
 }
 
 /// The player character or the NPC of this name. A player can't learn of NPCs, so one of each may share it.
 pub fn named(db: &Db, viewer: &Viewer, name: &str, npc: bool) -> Result<Option<CharacterSummary>> {
     let sql = visible!("", "AND key = ?3 AND (owner IS NULL) = ?4");
-    db.one(sql, (viewer.campaign.id, viewer.is_gm(), text::fold(name), npc), read_listed)
+    db.one(sql, (viewer.campaign.id, viewer.is_gm(), text::fold(name), npc), read_summary)
 }
 
 pub fn get(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<Option<Character>> {
@@ -197,7 +197,7 @@ pub(super) fn whole(db: &Db, campaign: CampaignId, id: CharacterId) -> Result<Op
 pub fn npcs_with(db: &Db, gm: Gm, words: &str) -> Result<Vec<CharacterSummary>> {
     let sql = "SELECT id, owner, name, status, summary FROM characters INDEXED BY npcs_by_words
                WHERE campaign = ? AND owner IS NULL AND status <> 'erased' AND instr(words, ?)";
-    db.all(sql, (gm.campaign.id, words), read_listed)
+    db.all(sql, (gm.campaign.id, words), read_summary)
 }
 
 /// `name`, numbered if an NPC has it already.

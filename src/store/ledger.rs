@@ -159,19 +159,19 @@ fn params(
     wanted: impl Fn(TrackId) -> bool,
 ) -> impl Params {
     let audience = viewer.audience_of(character);
-    let [a, b, c, d, e] =
-        TrackId::ALL.map(|track| (track.audience() <= audience && wanted(track)).then_some(track));
+    let tracks = TrackId::ALL.map(|track| (track.audience() <= audience && wanted(track)).then_some(track));
+    let (take, skip, is_owner) = (Count(window.take), Count(window.skip), audience >= Audience::Owner);
     (
         character.id,
-        Count(window.take),
-        Count(window.skip),
+        take,
+        skip,
         viewer.is_gm(),
-        audience >= Audience::Owner,
-        a,
-        b,
-        c,
-        d,
-        e,
+        is_owner,
+        tracks[0],
+        tracks[1],
+        tracks[2],
+        tracks[3],
+        tracks[4],
     )
 }
 

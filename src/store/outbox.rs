@@ -1,4 +1,4 @@
-//! Letters: committed with the change that they tell of, and kept until they have been delivered.
+//! The bot's own messages: committed with the change that they tell of, and kept until they have been delivered.
 
 use rusqlite::Row;
 
@@ -8,7 +8,7 @@ use super::{Db, Result, panels};
 use crate::chat::{Address, Delivery, OutboxMessage};
 use crate::ids::{CampaignId, MemberId, OutboxId, RequestId};
 
-/// What becomes of a letter that can't be delivered.
+/// What becomes of a message that can't be delivered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum OnFailure {
@@ -22,13 +22,13 @@ pub enum OnFailure {
 
 stored_by_name!(OnFailure);
 
-/// Where a letter comes from.
+/// Where a message comes from.
 #[derive(Clone, Copy, Debug)]
 pub struct Sender {
     pub campaign: Option<CampaignId>,
     pub author: MemberId,
     pub on_failure: OnFailure,
-    /// The panel or draft that the letter shows.
+    /// The panel or draft that the message shows.
     pub panel: Option<RequestId>,
 }
 

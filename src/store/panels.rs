@@ -54,8 +54,8 @@ pub struct Combatant {
     pub tiebreak: i64,
     /// The dice, which are left out for a GM's.
     pub working: String,
-    #[serde(default)]
-    pub footing: CombatantState,
+    #[serde(default, rename = "footing")]
+    pub state: CombatantState,
 }
 
 /// How a combatant stood when the board was last drawn.
@@ -210,7 +210,7 @@ pub fn ambiguity(db: &Db, member: MemberId, id: RequestId) -> Result<Option<Pane
     db.one(select!("author = ? AND id = ?"), (Ambiguity::KIND, member, id), read)
 }
 
-/// Keeps only a member's latest doubts.
+/// Keeps only a member's latest.
 pub fn forget_ambiguities(db: &Db, member: MemberId) -> Result<()> {
     let sql = "DELETE FROM panels WHERE id IN (
                    SELECT id FROM panels WHERE author = ? AND kind = 'doubt' ORDER BY id DESC LIMIT -1 OFFSET ?)";

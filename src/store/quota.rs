@@ -75,7 +75,7 @@ impl Measured {
     }
 }
 
-/// Outside campaigns, a member's rolls, macros and doubts are limited by their number instead.
+/// Outside campaigns, a member's rolls, macros and questions about their dice are limited by their number instead.
 const MEASURED: [Measured; 10] = [
     Measured::new("changes", "octet_length(ROW.summary)"),
     Measured::new(

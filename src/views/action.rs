@@ -34,7 +34,7 @@ pub enum Anywhere {
     Roll(MemberId, Visibility, String),
     /// The same in the open, for text that was read in another style.
     Styled(MemberId, dice::Style, String),
-    /// One of the meanings that a doubt offered.
+    /// One of the meanings that ambiguous dice could have.
     Meant(RequestId, usize),
     Again(Option<CampaignId>, RequestId),
     Reveal(Option<CampaignId>, RequestId),

@@ -20,7 +20,7 @@ fn place(combatant: &Combatant) -> String {
 pub fn board(panel: &Panel<Fight>, over: bool) -> Public {
     let Fight { round, turn, order } = &panel.state;
     let line = |(index, combatant): (usize, &Combatant)| {
-        let Combatant { name, working, footing, .. } = combatant;
+        let Combatant { name, working, state, .. } = combatant;
         let name = text::shorten(name, 40);
         let name =
             if *round > 0 && index == *turn && !over { md!("▶ **{}**", name) } else { Markdown::of(name) };
@@ -29,7 +29,7 @@ pub fn board(panel: &Panel<Fight>, over: bool) -> Public {
         // An NPC's place can be one of its scores.
         let place =
             Markdown::code(&format!("{:>3}", if combatant.is_npc() { "?".into() } else { place(combatant) }));
-        match footing {
+        match state {
             CombatantState::Up => md!("{} {}{}", place, name, working),
             CombatantState::Down => md!("{} {} · *down*", place, name),
             CombatantState::Out => md!("{} ~~{}~~ · *down*", place, name),

@@ -59,7 +59,7 @@ pub fn pack(
     for piece in pieces {
         match packed.last_mut() {
             Some(last) if text::width(last) + separator.len() + text::width(&piece) <= width => {
-                last.push(separator, piece)
+                last.push(separator, piece);
             }
             _ => packed.push(piece),
         }

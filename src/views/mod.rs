@@ -50,6 +50,7 @@ pub mod help;
 pub mod house_rules;
 pub mod inbox;
 pub mod ledger;
+mod letter_widths;
 pub mod macros;
 mod markdown;
 pub mod mydata;

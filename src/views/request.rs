@@ -16,9 +16,12 @@ pub fn panel(campaign: CampaignId, panel: &Panel<RequestedCheck>, party: &[Chara
         &panel.state;
     let find = |id| party.iter().find(|character| character.id == id);
     let asked: Vec<_> = asked.iter().filter_map(|(id, result)| Some((find(*id)?, result))).collect();
-    let line = |(character, result): &(&CharacterSummary, &Option<String>)| match result {
-        Some(result) => md!("**{}** {}", character.name, result),
-        None => md!("… {} has yet to roll", character.name),
+    let line = |(character, result): &(&CharacterSummary, &Option<String>)| {
+        if let Some(result) = result {
+            md!("**{}** {}", character.name, result)
+        } else {
+            md!("… {} has yet to roll", character.name)
+        }
     };
     let modifier = (*modifier != 0).then(|| {
         md!(", with a {} of {}", if *modifier > 0 { "bonus" } else { "penalty" }, modifier.unsigned_abs())

@@ -132,7 +132,10 @@ fn each_audience_gets_its_own_sheet() {
     let accounts = |seat: crate::harness::Seat| {
         seat.export("Anya")["balances"].as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
     };
-    assert_eq!([bob, ann, gm].map(accounts), ["fate", "xp money fate", "xp money fate secret_fate"]);
+    assert_eq!(
+        [bob, ann, gm].map(accounts),
+        ["fate damage", "xp money fate damage", "xp money fate secret_fate damage"]
+    );
 }
 
 #[test]

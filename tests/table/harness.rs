@@ -1,4 +1,4 @@
-//! A table to play at: a keeper, a clock that can be wound, dice that can be loaded, and everyone's mail.
+//! A table to play at: the app, a clock that can be wound, dice that can be loaded, and everyone's mail.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};

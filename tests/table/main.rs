@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, clippy::too_many_lines)]
 
 mod harness;
+mod layers;
 mod limits;
 
 mod audiences;
@@ -13,6 +14,7 @@ mod twins;
 
 mod campaigns;
 mod characters;
+mod damage;
 mod definitions;
 mod desk;
 mod evenings;

@@ -1,7 +1,5 @@
 //! `/campaign rules`: downloading the rules in force, and changing them by file.
 
-use std::borrow::Cow;
-
 use itertools::join;
 
 use crate::chat::Upload;
@@ -12,6 +10,7 @@ use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Failure, Result, stale};
 use crate::commands::frame::queues::Queue;
+use crate::commands::frame::rules_cache::unreadable;
 use crate::ids::RulesId;
 use crate::refusal::{refusal, refuse};
 use crate::rules::file::Amended;
@@ -33,17 +32,17 @@ pub const COMMANDS: &[Command] = &[Command {
     handler: Handler::Table(rules),
 }];
 
-pub fn in_force(ctx: &Context, campaign: &Campaign) -> Result<Cow<'static, str>> {
+fn stored(ctx: &Context, campaign: &Campaign) -> Result<String> {
     let own = campaign.rules.map(|id| house_rules::text(ctx.db, campaign.id, id)).transpose()?;
-    Ok(own.map_or(campaign.system.text.into(), Cow::from))
+    Ok(own.unwrap_or_default())
 }
 
 fn rules(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
-    let (campaign, in_force) = (viewer.campaign.clone(), in_force(ctx, &viewer.campaign)?);
+    let (campaign, stored) = (viewer.campaign.clone(), stored(ctx, &viewer.campaign)?);
     if ctx.args.get(&FILE).is_some() {
         require_gm(viewer)?;
         return Ok(Answer::queued(Queue::Large, move |job| {
-            let amended = amend(&campaign, &in_force, job.args().require(&FILE.required())?)?;
+            let amended = amend(&campaign, &stored, job.args().require(&FILE.required())?)?;
             Ok(Answer::next_transaction(move |ctx| {
                 ctx.as_gm_of(campaign.id, |ctx, gm| propose(ctx, gm, campaign.rules, &amended))
                     .map(Answer::from)
@@ -52,16 +51,18 @@ fn rules(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     }
     let is_gm = viewer.is_gm();
     Ok(Answer::compute(move || {
-        Ok(views::house_rules::in_force(&campaign, campaign.system.download(&in_force), is_gm)?.into())
+        let file =
+            campaign.system.download(&stored).map_err(|problems| unreadable(campaign.system, &problems))?;
+        Ok(views::house_rules::in_force(&campaign, file, is_gm)?.into())
     }))
 }
 
-fn amend(campaign: &Campaign, in_force: &str, upload: &Upload) -> Result<Amended> {
+fn amend(campaign: &Campaign, stored: &str, upload: &Upload) -> Result<Amended> {
     let file =
         text::decode(&upload.bytes).ok_or_else(|| refusal!("That file is not text. Save it as UTF-8."))?;
     let amended = campaign
         .system
-        .amend(in_force, &file)
+        .amend(stored, &file)
         .map_err(|problems| Failure::Refused(views::house_rules::rejected(&problems)))?;
     if amended.changes.is_empty() {
         refuse!("That file is good, but it changes nothing in the rules in force.");
@@ -81,7 +82,7 @@ fn propose(ctx: &Context, gm: Gm, previous: Option<RulesId>, amended: &Amended) 
     // Four bytes a letter still fit what an import accepts.
     let summary = text::shorten(&summary, limits::SMALL_FILE / 4).into();
     let revision = Revision { id: RulesId(ctx.request.id.derive(0)), previous, summary };
-    house_rules::propose(ctx.db, gm.campaign.id, &revision, &amended.text)?;
+    house_rules::propose(ctx.db, gm.campaign.id, &revision, &amended.house_rules)?;
     Ok(views::house_rules::proposed(gm, &revision))
 }
 

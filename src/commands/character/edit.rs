@@ -93,14 +93,14 @@ pub fn submit_profile(ctx: &mut Context, viewer: &Viewer, id: CharacterId) -> Re
     };
     fill().map_err(|failure| failure.returning(ctx.values))?;
     let changed = asked.iter().zip(properties::common(&after)).filter(|(old, new)| *old != new);
-    let changes = changed.map(|(old, new)| {
+    let summaries = changed.map(|(old, new)| {
         if properties::is_news(old) {
             views::character::edit_summary(old, &new.value, &new.value)
         } else {
             format!("{} edited", old.label)
         }
     });
-    keep(ctx, viewer, &character, &after, &join(changes, ". "))
+    keep(ctx, viewer, &character, &after, &join(summaries, ". "))
 }
 
 /// Saves a player's own edit. The table hears of a new name, and of whatever can sway play.
@@ -112,10 +112,10 @@ fn keep(
     summary: &str,
 ) -> Result<Answer> {
     let done = views::character::edited(after, summary);
-    let [old, new] =
+    let [was, is] =
         [before, after].map(|one| (&one.sheet, &one.tracks, &one.profile.injuries, &one.profile.conditions));
     let renamed = (before.name != after.name).then(|| views::character::renamed(before, after));
-    let news = (old != new).then(|| done.clone()).or(renamed).filter(|_| !before.is_npc());
+    let news = (was != is).then(|| done.clone()).or(renamed).filter(|_| !before.is_npc());
     record_edit(
         ctx,
         viewer,
@@ -134,7 +134,7 @@ fn change_portrait(campaign: CampaignId, id: CharacterId) -> Answer {
         let jpeg = job.args().get(&PORTRAIT).map(|upload| thumbnail(&upload.bytes)).transpose()?;
         Ok(Answer::next_transaction(move |ctx| {
             ctx.in_campaign(campaign, |ctx, viewer| {
-                let character = lookup::listed(ctx.db, viewer, id)?;
+                let character = lookup::summary(ctx.db, viewer, id)?;
                 characters::set_portrait(ctx.db, &*lookup::owned(viewer, &character)?, jpeg.as_deref())?;
                 Ok(views::character::portrait_changed(&character, jpeg.is_some()).into())
             })

@@ -66,7 +66,7 @@ pub fn turn_ledger(
     only: Option<TrackId>,
     page: usize,
 ) -> Result<Private> {
-    ledger_page(ctx, viewer, &lookup::listed(ctx.db, viewer, id)?, only, page)
+    ledger_page(ctx, viewer, &lookup::summary(ctx.db, viewer, id)?, only, page)
 }
 
 fn ledger_page(

@@ -172,7 +172,7 @@ pub fn again(ctx: &mut Context, campaign: Option<CampaignId>, id: RequestId) -> 
     with_roll(ctx, campaign, id, |ctx, viewer, roll| {
         ensure_roller(ctx, roll.member)?;
         let character = viewer.zip(roll.character).map(|(viewer, id)| -> Result<_> {
-            let character = lookup::listed(ctx.db, viewer, id)?;
+            let character = lookup::summary(ctx.db, viewer, id)?;
             lookup::playing(viewer, &character)?;
             Ok(character)
         });

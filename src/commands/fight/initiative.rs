@@ -141,8 +141,8 @@ fn remove(ctx: &mut Context, _: ServerId) -> Result<Answer> {
     fight.panel.state.remove(|combatant| combatant.name == name && combatant.character == character);
     let Fight { round, turn, order } = &fight.panel.state;
     let has_fallen_to_the_dead =
-        *round > 0 && order.get(*turn).is_some_and(|acting| acting.footing == CombatantState::Out);
-    if has_fallen_to_the_dead && order.iter().any(|combatant| combatant.footing != CombatantState::Out) {
+        *round > 0 && order.get(*turn).is_some_and(|acting| acting.state == CombatantState::Out);
+    if has_fallen_to_the_dead && order.iter().any(|combatant| combatant.state != CombatantState::Out) {
         fight.pass(ctx)?;
     }
     fight.panel.revision += 1;

@@ -11,9 +11,13 @@ use crate::secret::Secret;
 use crate::store::characters::CharacterSummary;
 use crate::views::{Private, Public};
 
+type Job = dyn FnOnce(&JobContext) -> Result<Answer> + Send;
+type Reading = dyn Fn(&mut Context) -> Result<Answer> + Send + Sync;
+type Step = dyn FnOnce(&mut Context) -> Result<Answer> + Send;
+
 pub enum Answer {
     Public(Public),
-    /// A public message that shows this panel or draft, and that later letters rewrite.
+    /// A public message that shows this panel or draft, and that later messages rewrite.
     Panel(RequestId, Public),
     /// Rewrites the public message whose control was used.
     Redraw(Public),
@@ -24,11 +28,11 @@ pub enum Answer {
     Suggest(Secret<Vec<Suggestion>>),
     Repeated,
     /// Slow work, done away from the database so that it delays nobody else.
-    Background(Queue, Box<dyn FnOnce(&JobContext) -> Result<Answer> + Send>),
+    Background(Queue, Box<Job>),
     /// A long read, done on a snapshot for the same reason. It starts again if it proves not to be brief.
-    Read(Arc<dyn Fn(&mut Context) -> Result<Answer> + Send + Sync>),
+    Read(Arc<Reading>),
     /// More to do in the database, as a new transaction.
-    NextTransaction(Box<dyn FnOnce(&mut Context) -> Result<Answer> + Send>),
+    NextTransaction(Box<Step>),
 }
 
 impl Answer {

@@ -113,7 +113,7 @@ impl Context<'_> {
         self.unless_closed(&viewer.campaign, |ctx| work(ctx, &viewer))
     }
 
-    /// Work for a GM of the campaign that a control, or an earlier stage of the request, names.
+    /// Work for a GM of the campaign that a control, or an earlier transaction of the request, names.
     pub fn as_gm_of<T>(
         &mut self,
         id: CampaignId,

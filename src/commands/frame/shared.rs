@@ -7,9 +7,9 @@ use super::dice_source::DiceSource;
 use super::latest::LatestChanges;
 use super::rules_cache::RulesCache;
 use crate::chat::Place;
-use crate::commands::Clock;
 use crate::ids::ChannelId;
 use crate::store::{Cleaner, Quota};
+use crate::time::Clock;
 
 /// What every request shares.
 pub struct Shared {

@@ -98,7 +98,7 @@ pub fn publish_epitaph(
     preview: RequestId,
     seen: usize,
 ) -> Result<Private> {
-    let character = lookup::listed(ctx.db, &gm, id)?;
+    let character = lookup::summary(ctx.db, &gm, id)?;
     let (history, length) = hidden_history(ctx, gm, &character)?;
     if length != seen || handled::contains(ctx.db, preview)? {
         return Err(stale().into());

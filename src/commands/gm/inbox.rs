@@ -86,7 +86,7 @@ pub fn page(ctx: &Context, gm: Gm, page: usize) -> Result<Private> {
 /// A request's kind, and what it is about.
 fn summarise(ctx: &Context, gm: Gm, request: &InboxKind) -> Result<(&'static str, String)> {
     let name = |id: CharacterId| {
-        characters::listed(ctx.db, &gm, id).map(|found| found.map_or("Someone gone".into(), |one| one.name))
+        characters::summary(ctx.db, &gm, id).map(|found| found.map_or("Someone gone".into(), |one| one.name))
     };
     let why = |reason: &str| if reason.is_empty() { String::new() } else { format!(": {reason}") };
     Ok(match request {
@@ -136,7 +136,7 @@ fn open_item(ctx: &Context, gm: Gm, item: &InboxItem) -> Result<Private> {
             ))
         }
         InboxKind::Fate { character, .. } => {
-            let Some(character) = characters::listed(ctx.db, &gm, *character)? else {
+            let Some(character) = characters::summary(ctx.db, &gm, *character)? else {
                 return Ok(view.to_dismiss(None));
             };
             let (rulebook, held) =
@@ -151,7 +151,7 @@ pub fn rule(ctx: &mut Context, gm: Gm, id: InboxItemId, ruling: Ruling) -> Resul
     inbox_items::remove(ctx.db, gm, id)?;
     let receipt = match (&kind, ruling) {
         (InboxKind::Fate { character, reason }, Ruling::Spend) => {
-            let shares = &[(lookup::listed(ctx.db, &gm, *character)?, -1)];
+            let shares = &[(lookup::summary(ctx.db, &gm, *character)?, -1)];
             // The player's words stay theirs, in the request. The entry is the GM's.
             let spending = Award {
                 track: TrackId::SecretFate,
@@ -162,7 +162,7 @@ pub fn rule(ctx: &mut Context, gm: Gm, id: InboxItemId, ruling: Ruling) -> Resul
             award(ctx, gm, &spending)?.noting(views::inbox::asked_for(reason))
         }
         (InboxKind::Payment { from, to, amount, reason }, Ruling::Approve) => {
-            let (from, to) = (lookup::listed(ctx.db, &gm, *from)?, lookup::listed(ctx.db, &gm, *to)?);
+            let (from, to) = (lookup::summary(ctx.db, &gm, *from)?, lookup::summary(ctx.db, &gm, *to)?);
             payments::transfer(ctx, &gm, member, (gm.owned(&from), &to), *amount, reason)?
         }
         (InboxKind::Import(imported), Ruling::Approve) => imports::admit(ctx, gm, Some(member), imported)?,

@@ -123,7 +123,7 @@ impl ActiveFight {
             thousandths,
             tiebreak,
             working,
-            footing: CombatantState::Up,
+            state: CombatantState::Up,
         };
         self.viewer.as_ref().map(|viewer| refresh(ctx, viewer, &mut newcomer)).transpose()?;
         let Fight { round, turn, order } = &mut self.panel.state;
@@ -175,7 +175,7 @@ impl ActiveFight {
             refuse!("Nobody has joined yet. Press Join, or use /initiative add.");
         }
         let can_act =
-            || order.iter().enumerate().filter(|(_, combatant)| combatant.footing != CombatantState::Out);
+            || order.iter().enumerate().filter(|(_, combatant)| combatant.state != CombatantState::Out);
         let this_round = can_act().find(|&(place, _)| *round > 0 && place > *turn);
         let (place, acting) = this_round
             .or_else(|| can_act().next())
@@ -211,7 +211,7 @@ fn refresh(ctx: &Context, viewer: &Viewer, combatant: &mut Combatant) -> Result<
     if !character.is_npc() {
         combatant.name.clone_from(&character.name);
     }
-    combatant.footing = match character.status {
+    combatant.state = match character.status {
         Status::Alive => {
             match ctx.rulebook(&viewer.campaign)?.sheet(&viewer.campaign, &character)?.health() {
                 Health::Able => CombatantState::Up,

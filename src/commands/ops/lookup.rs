@@ -97,7 +97,7 @@ pub fn find(db: &Db, viewer: &Viewer, typed: &str) -> Result<CharacterSummary> {
 
 /// The viewer's own character: the one they chose while it lives, or else their only living one.
 pub fn active(db: &Db, viewer: &Viewer) -> Result<Option<CharacterSummary>> {
-    let chosen = viewer.active.map(|id| characters::listed(db, viewer, id)).transpose()?.flatten();
+    let chosen = viewer.active.map(|id| characters::summary(db, viewer, id)).transpose()?.flatten();
     let chosen = chosen.filter(|character| character.owner == Some(viewer.member()));
     if chosen.as_ref().is_some_and(|character| character.status == Status::Alive) {
         return Ok(chosen);
@@ -146,8 +146,8 @@ fn gone() -> Refusal {
     refusal!("That character is not here any more. /character list shows who is.")
 }
 
-pub fn listed(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<CharacterSummary> {
-    Ok(characters::listed(db, viewer, id)?.ok_or_else(gone)?)
+pub fn summary(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<CharacterSummary> {
+    Ok(characters::summary(db, viewer, id)?.ok_or_else(gone)?)
 }
 
 pub fn load(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<Character> {

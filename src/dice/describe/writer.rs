@@ -182,7 +182,7 @@ impl<'a> RollWriter<'a> {
         self.put(" (");
         // A lone kept d20 is an attack or a save, where the table looks for a natural 1 or 20.
         let is_d20 = pool.and_then(Pool::faces) == Some(Faces { lowest: 1, sides: 20 });
-        let naturals = is_d20 && list.iter().filter(|die| die.fate == DieStatus::Kept).count() == 1;
+        let naturals = is_d20 && list.iter().filter(|die| die.status == DieStatus::Kept).count() == 1;
         let judged = pool.filter(|pool| !(pool.counts.is_empty() && pool.highlights.is_empty()));
         if self.order == Order::AsRolled {
             self.dice(list, judged, naturals);
@@ -206,7 +206,7 @@ impl<'a> RollWriter<'a> {
             let highlights =
                 || pool.highlights.iter().filter(move |highlight| highlight.critical == critical);
             let meets = |die: &&Die| {
-                die.fate == DieStatus::Kept && highlights().any(|highlight| highlight.when.holds(die.value))
+                die.status == DieStatus::Kept && highlights().any(|highlight| highlight.when.holds(die.value))
             };
             let count = list.iter().filter(meets).count();
             if count > 0 {
@@ -220,11 +220,11 @@ impl<'a> RollWriter<'a> {
         let mut rest = shown;
         while let Some(die) = rest.split_off_first() {
             match judged {
-                Some(pool) if die.fate == DieStatus::Kept => self.judged_die(die, pool, naturals),
-                _ if die.fate == DieStatus::Kept && !(die.exploded || naturals) => self.ratio(die.value),
+                Some(pool) if die.status == DieStatus::Kept => self.judged_die(die, pool, naturals),
+                _ if die.status == DieStatus::Kept && !(die.exploded || naturals) => self.ratio(die.value),
                 _ => self.die(die, naturals && is_natural(die)),
             }
-            match die.fate {
+            match die.status {
                 DieStatus::Kept | DieStatus::Dropped | DieStatus::Penalty => {
                     if !(rest.is_empty() && hidden.is_empty()) {
                         self.put(", ");
@@ -253,7 +253,7 @@ impl<'a> RollWriter<'a> {
 
     #[inline]
     fn die(&mut self, die: &Die, bold: bool) {
-        let emphasis = match (die.fate, self.format) {
+        let emphasis = match (die.status, self.format) {
             (DieStatus::Dropped | DieStatus::Rerolled, Format::Markdown) => Some("~~"),
             (DieStatus::Dropped, Format::Plain) => Some("~"),
             (DieStatus::Kept, Format::Markdown) if bold => Some("**"),

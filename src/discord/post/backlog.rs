@@ -32,9 +32,9 @@ struct Wait {
     pause: Duration,
     /// It is being tried now.
     taken: bool,
-    /// It has had a letter that the latest reading of the outbox may have missed.
+    /// It has had a message that the latest reading of the outbox may have missed.
     grown: bool,
-    /// What has been dealt with. A full disk leaves those letters in the outbox, and they must not go twice.
+    /// What has been dealt with. A full disk leaves those messages in the outbox, and they must not go twice.
     done: HashSet<Occasion>,
     /// The latest message to meet a server error, and how many it has met.
     failing: Option<(Occasion, u32)>,
@@ -64,12 +64,12 @@ impl Backlog {
         }
     }
 
-    /// Whether the address is waiting. If so, its new letter will be read from the outbox in its turn.
+    /// Whether the address is waiting. If so, its new message will be read from the outbox in its turn.
     pub fn takes_over(&mut self, to: Address) -> bool {
         self.waits.get_mut(&to).map(|wait| wait.grown = true).is_some()
     }
 
-    /// The addresses to try now, of those with no letter still on its first way out. Read the outbox next.
+    /// The addresses to try now, of those with no message still on its first way out. Read the outbox next.
     pub fn take_due(&mut self, is_idle: impl Fn(Address) -> bool) -> Vec<Address> {
         let (now, taken) = (Instant::now(), self.waits.values().filter(|wait| wait.taken).count());
         let waits = self.waits.iter_mut();
@@ -85,7 +85,7 @@ impl Backlog {
 
     /// What to send next to each address that was taken. One that has nothing left leaves the backlog.
     ///
-    /// `unsent` need hold only each address's oldest letters, since an address is read again until it has none.
+    /// `unsent` need hold only each address's oldest messages, since an address is read again until it has none.
     pub fn sort(&mut self, taken: Vec<Address>, unsent: Vec<OutboxMessage>) -> HashMap<Address, Vec<Parcel>> {
         let mut rounds: HashMap<_, _> = taken.into_iter().map(|to| (to, Vec::new())).collect();
         for parcel in unsent.into_iter().map(Parcel::from).chain(self.notices.iter().cloned()) {
@@ -147,7 +147,7 @@ mod tests {
 
     const ANN: Address = Address::Member(MemberId(1));
 
-    fn letters(ids: impl IntoIterator<Item = u64>) -> Vec<OutboxMessage> {
+    fn messages(ids: impl IntoIterator<Item = u64>) -> Vec<OutboxMessage> {
         ids.into_iter()
             .map(|id| OutboxMessage { id: OutboxId(id), to: ANN, message: Message::default() })
             .collect()
@@ -156,7 +156,7 @@ mod tests {
     /// What Ann is to be sent now, if the outbox holds these.
     fn round(backlog: &mut Backlog, outbox: impl IntoIterator<Item = u64>) -> Vec<Occasion> {
         let due = backlog.take_due(|_| true);
-        let parcels = backlog.sort(due, letters(outbox)).remove(&ANN).unwrap_or_default();
+        let parcels = backlog.sort(due, messages(outbox)).remove(&ANN).unwrap_or_default();
         parcels.iter().map(|parcel| parcel.occasion).collect()
     }
 
@@ -179,7 +179,7 @@ mod tests {
         assert!((2 * 24 * 60..2 * 24 * 60 + 10).contains(&tries), "{tries}");
     }
 
-    /// How long Ann's first letter is tried for, within a day, if it always meets this.
+    /// How long Ann's first message is tried for, within a day, if it always meets this.
     async fn patience(backlog: &mut Backlog, failure: &HttpFailure) -> Option<Duration> {
         let start = Instant::now();
         while start.elapsed() < Duration::from_hours(24) {
@@ -201,11 +201,11 @@ mod tests {
         let (mut backlog, error) =
             (waiting(), HttpFailure::Server(reqwest::StatusCode::INTERNAL_SERVER_ERROR));
         assert_eq!(patience(&mut backlog, &HttpFailure::Uncertain("timed out".into())).await, None);
-        for letter in [1, 2] {
+        for outgoing in [1, 2] {
             let waited = patience(&mut backlog, &error).await.unwrap();
-            assert!((120..135).contains(&(waited.as_secs() / 60)), "letter {letter}: {waited:?}");
+            assert!((120..135).contains(&(waited.as_secs() / 60)), "message {outgoing}: {waited:?}");
         }
-        assert_eq!(round(&mut backlog, [1, 2, 3]), [Occasion::Letter(OutboxId(3))]);
+        assert_eq!(round(&mut backlog, [1, 2, 3]), [Occasion::Outbox(OutboxId(3))]);
     }
 
     #[tokio::test(start_paused = true)]
@@ -225,7 +225,7 @@ mod tests {
         let sent = round(&mut backlog, [1]);
         backlog.strike_off(ANN, sent[0]);
         backlog.give_back(ANN, None);
-        assert_eq!(round(&mut backlog, [1, 2]), [Occasion::Letter(OutboxId(2))]);
+        assert_eq!(round(&mut backlog, [1, 2]), [Occasion::Outbox(OutboxId(2))]);
     }
 
     #[test]

@@ -17,7 +17,7 @@ use crate::ids::{ChannelId, MemberId, MessageId, OutboxId, RequestId};
 /// What a message is sent for. No two messages have the same occasion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Occasion {
-    Letter(OutboxId),
+    Outbox(OutboxId),
     LostReply(RequestId),
     /// The request, and which of its follow-ups.
     LostFollowUp(RequestId, usize),
@@ -32,7 +32,7 @@ pub struct Parcel {
 
 impl From<OutboxMessage> for Parcel {
     fn from(OutboxMessage { id, to, message }: OutboxMessage) -> Self {
-        Self { to, message, occasion: Occasion::Letter(id) }
+        Self { to, message, occasion: Occasion::Outbox(id) }
     }
 }
 
@@ -114,8 +114,8 @@ impl Deliverer {
         Ok(channel)
     }
 
-    /// The same after a restart. Members' clients receive a message's nonce, and a bare letter id would let
-    /// them count the letters that they didn't get, so it is hashed with a secret.
+    /// The same after a restart. Members' clients receive a message's nonce, and a bare message id would let
+    /// them count the messages that they didn't get, so it is hashed with a secret.
     fn nonce(&self, occasion: Occasion) -> u64 {
         let mut hasher = DefaultHasher::new();
         (&self.rest.credential, occasion).hash(&mut hasher);

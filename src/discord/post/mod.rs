@@ -1,8 +1,8 @@
-//! Sends the bot's own messages: letters from the outbox, and notices of what a member could not be shown.
+//! Sends the bot's own messages: those in the outbox, and notices of what a member could not be shown.
 //!
-//! A letter normally leaves straight from the request that committed it. When Discord can't take it, its address
-//! joins the backlog, and that address's letters are dropped from memory and read from the outbox when it is
-//! tried again. So a letter that is recalled or erased in the meantime is not sent.
+//! A message normally leaves straight from the request that committed it. When Discord can't take it, its address
+//! joins the backlog, and that address's messages are dropped from memory and read from the outbox when it is
+//! tried again. So a message that is recalled or erased in the meantime is not sent.
 
 mod backlog;
 mod deliverer;
@@ -26,7 +26,7 @@ use crate::chat::{Address, Delivery, Message, OutboxMessage};
 use crate::commands::App;
 use crate::ids::{MemberId, OutboxId};
 
-/// Letters for one address that are held in memory. Any more wait in the outbox.
+/// Messages for one address that are held in memory. Any more wait in the outbox.
 const IN_HAND: usize = 32;
 const CHECK_BACKLOG_EVERY: Duration = Duration::from_secs(1);
 /// However large the outbox, reading it takes no more than one part in this many of the database's time.
@@ -43,7 +43,7 @@ pub struct Post {
     _alive: Alive,
 }
 
-/// Letters that hold their places in the queues for their addresses.
+/// Messages that hold their places in the queues for their addresses.
 pub struct Queued(Vec<(OutboxMessage, Ticket<Address>)>);
 
 impl Queued {
@@ -53,32 +53,33 @@ impl Queued {
 }
 
 impl Post {
-    /// Letters that an earlier run committed and never settled start in the backlog.
+    /// Messages that an earlier run committed and never settled start in the backlog.
     pub async fn open(rest: Arc<Rest>, app: Arc<App>, alive: Alive) -> Self {
         let mut backlog = Backlog::default();
-        for letter in app.unsent().await.unwrap_or_default() {
-            backlog.add(letter.to, Duration::ZERO);
+        for outgoing in app.unsent().await.unwrap_or_default() {
+            backlog.add(outgoing.to, Duration::ZERO);
         }
         let (deliverer, addresses) = (Deliverer::new(rest), Lanes::new());
         Self { deliverer, app, addresses, backlog: Mutex::new(backlog), _alive: alive }
     }
 
-    /// Called as soon as letters are committed, so that each address gets them in that order.
-    pub fn queue(&self, letters: Vec<OutboxMessage>) -> Queued {
-        let place = |letter: OutboxMessage| {
+    /// Called as soon as messages are committed, so that each address gets them in that order.
+    pub fn queue(&self, outbox: Vec<OutboxMessage>) -> Queued {
+        let place = |outgoing: OutboxMessage| {
             let mut backlog = self.backlog();
-            if self.addresses.waiting(letter.to) >= IN_HAND {
-                backlog.add(letter.to, Duration::ZERO);
+            if self.addresses.waiting(outgoing.to) >= IN_HAND {
+                backlog.add(outgoing.to, Duration::ZERO);
             }
-            let ticket = (!backlog.takes_over(letter.to)).then(|| self.addresses.join(letter.to))?;
-            Some((letter, ticket))
+            let ticket = (!backlog.takes_over(outgoing.to)).then(|| self.addresses.join(outgoing.to))?;
+            Some((outgoing, ticket))
         };
-        Queued(letters.into_iter().filter_map(place).collect())
+        Queued(outbox.into_iter().filter_map(place).collect())
     }
 
     /// Sends what Discord will take now. Returns what the sender must be told of any that it refused.
-    pub async fn deliver(&self, Queued(letters): Queued) -> Vec<Message> {
-        let refused = join_all(letters.into_iter().map(|(letter, ticket)| self.deliver_one(letter, ticket)));
+    pub async fn deliver(&self, Queued(outbox): Queued) -> Vec<Message> {
+        let refused =
+            join_all(outbox.into_iter().map(|(outgoing, ticket)| self.deliver_one(outgoing, ticket)));
         let (mut explained, mut unexplained) = (Vec::new(), Vec::new());
         for (id, is_explained) in refused.await.into_iter().flatten() {
             if is_explained { &mut explained } else { &mut unexplained }.push(id);
@@ -118,18 +119,18 @@ impl Post {
         }
     }
 
-    /// Returns a letter that was refused, and whether the keeper's usual explanation for its kind of address holds.
+    /// Returns a message that was refused, and whether the app's usual explanation for its kind of address holds.
     async fn deliver_one(
         &self,
-        letter: OutboxMessage,
+        outgoing: OutboxMessage,
         mut ticket: Ticket<Address>,
     ) -> Option<(OutboxId, bool)> {
-        let (id, to) = (letter.id, letter.to);
+        let (id, to) = (outgoing.id, outgoing.to);
         ticket.turn().await;
         if self.backlog().takes_over(to) {
             return None;
         }
-        match self.deliverer.send(&mut letter.into()).await {
+        match self.deliverer.send(&mut outgoing.into()).await {
             SendResult::Sent(message) => {
                 drop(ticket);
                 self.app.settle(vec![(id, Delivery::Sent(message))]).await;
@@ -141,11 +142,11 @@ impl Post {
         None
     }
 
-    async fn settle_refused(&self, letters: Vec<OutboxId>) -> Option<Message> {
-        if letters.is_empty() {
+    async fn settle_refused(&self, outbox: Vec<OutboxId>) -> Option<Message> {
+        if outbox.is_empty() {
             return None;
         }
-        self.app.settle(letters.into_iter().map(|id| (id, Delivery::Failed)).collect()).await
+        self.app.settle(outbox.into_iter().map(|id| (id, Delivery::Failed)).collect()).await
     }
 
     async fn resend(self: Arc<Self>, to: Address, parcels: Vec<Parcel>) {
@@ -162,7 +163,7 @@ impl Post {
                     return self.backlog().give_back(to, Some(least_wait(&failure)));
                 }
             };
-            if let Occasion::Letter(id) = parcel.occasion {
+            if let Occasion::Outbox(id) = parcel.occasion {
                 // The interaction that sent it can no longer be answered, so a refusal shows only in the inbox.
                 self.app.settle(vec![(id, delivery)]).await;
             }

@@ -23,7 +23,7 @@ impl Offer {
         Self { id: id.into(), group, title: title.into(), price: None, blocked: None, gm_only: false }
     }
 
-    /// Prices the offer, and blocks it if the purse falls short.
+    /// Prices the offer, and blocks it if the XP falls short.
     pub fn costing(self, price: i64, balances: &OwnerBalances, terms: &Terms) -> Self {
         let short = (balances.xp < price).then(|| format!("needs {} more {}", price - balances.xp, terms.xp));
         Self { price: Some(price), ..self }.blocked_by(short)

@@ -1,6 +1,7 @@
 //! What the first release stored, brought up to date: once in a database, and in each file as it is imported.
 
 pub mod damage;
+pub mod rules;
 
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, HashMap, HashSet};

@@ -1,4 +1,4 @@
-//! Sending a request, and posting the reply and letters as Discord would.
+//! Sending a request, and posting the reply and messages as Discord would.
 
 use itertools::join;
 
@@ -12,7 +12,7 @@ use crate::terminal::screen::Showing;
 use crate::terminal::{Roster, files};
 
 impl Session {
-    /// Delivers the letters that an earlier run left in a kept database.
+    /// Delivers the messages that an earlier run left in a kept database.
     pub fn catch_up(&mut self) -> String {
         let outbox = self.runtime.block_on(self.app.unsent()).unwrap_or_default();
         let posted = self.deliver(outbox, self.place());

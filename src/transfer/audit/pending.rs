@@ -36,7 +36,7 @@ pub fn inbox_item(game: &dyn Game, record: &mut InboxRecord) -> Result<(), Refus
             refuse!("A payment goes to another character, and is from 1 to {}.", limits::AMOUNT)
         }
         InboxKind::Fate { reason, .. } | InboxKind::Payment { reason, .. } => {
-            guard::record(reason, limits::REASON)
+            guard::record(reason, limits::REASON);
         }
         InboxKind::Roll(_) => {}
         InboxKind::Gear { item, .. } => *item = guard::item(item.clone())?,

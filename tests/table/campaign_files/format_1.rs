@@ -42,6 +42,8 @@ fn holds_what_was_played(table: &Table) {
     }
     let [gm, cat] = table.seats(["gm", "cat"]);
     gm.run("/help topic:Rat Catcher").says("knows every drain");
+    // The built-in rules have gained this mark since, and it reaches a campaign with house rules.
+    gm.run("/help topic:Knife").says("Price (house)");
     gm.run("/gm inbox")
         .says("Anya would pay Boris 1 sestertius: A round")
         .says("Grabs the branch")
@@ -85,12 +87,45 @@ fn the_character_files_open() {
     }
 }
 
+/// Anya has 16 stamina. She took 3 and 4, healed 1, and took 2 that was undone. Bob waits to import her as Twin.
+#[test]
+fn damage_moves_from_the_sheet_to_the_ledger_with_its_history() {
+    let folder = tempfile::tempdir().unwrap();
+    let database = folder.path().join("table.db");
+    fs::copy(fixture("wounded.sqlite"), &database).unwrap();
+    let (kept, moved) = (Table::open(Location::File(database.clone()), DiceSource::seeded(7)), Table::new());
+    moved
+        .seat("gm")
+        .upload("campaign import", "file", fs::read(fixture("wounded-campaign.json")).unwrap())
+        .done();
+    for table in [&kept, &moved] {
+        let [gm, bob] = table.seats(["gm", "bob"]);
+        let file = gm.export("Anya");
+        let blows = file["ledger"].as_array().unwrap().iter().filter(|entry| entry["account"] == "damage");
+        assert_eq!(
+            blows.map(|entry| entry["amount"].as_i64().unwrap()).collect::<Vec<_>>(),
+            [3, 4, -1, 2, -2]
+        );
+        bob.run("/sheet character:Anya").says("10 of 16");
+        gm.run("/gm undo entry:2").done().says("13 of 16");
+
+        gm.press(gm.press(gm.run("/gm inbox").message(), "Import").message(), "Approve").done();
+        import_as(gm, "character import", &fs::read(fixture("wounded-character.json")).unwrap(), "Triplet")
+            .done();
+        for name in ["Twin", "Triplet"] {
+            gm.run(&format!("/sheet character:{name}")).says("10 of 16");
+        }
+    }
+    assert_eq!(verify(&database).unwrap().problems, [""; 0]);
+}
+
 #[test]
 fn the_rules_file_opens() {
     let table = Table::playing("imperium", "open");
     let gm = table.seat("gm");
     super::adopt(gm, &fs::read_to_string(fixture("rules.toml")).unwrap());
     gm.run("/help topic:Rat Catcher").says("knows every drain").says("Set Traps");
+    gm.run("/help topic:Knife").says("Price (house)");
     gm.run("/gm npc career:Rat Catcher").says("Rat Catcher");
 }
 

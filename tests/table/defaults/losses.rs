@@ -131,7 +131,7 @@ fn a_private_thread_is_no_place_to_change_a_sheet_unseen() {
     let table = Table::playing("d20-40k", "open");
     let ann = table.seat("ann");
     ann.run("/damage amount:2 ignore_armour:true").public().silent();
-    for (line, news) in [("/heal amount:2", "Heals 2"), ("/gear add item:Rope", "gains Rope")] {
+    for (line, news) in [("/heal amount:2", "Hit points"), ("/gear add item:Rope", "gains Rope")] {
         assert!(posted_in(&ann.in_private_thread(32).run(line), HOME.0).contains(news));
     }
 }

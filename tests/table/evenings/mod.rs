@@ -262,7 +262,7 @@ impl Evening {
     fn leaf(&self, name: &'static str, line: &str) {
         let mut seen = self.expect(name, line, false);
         for _ in 0..2 {
-            if buttons(seen.message()).any(|button| button.label == "Next") {
+            if buttons(seen.message()).any(|button| button.label == "Next ▶") {
                 seen = self.seat(name).press(seen.message(), "Next");
             }
         }

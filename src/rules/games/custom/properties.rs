@@ -2,10 +2,10 @@
 
 use super::sheet::{Character, CustomSheet};
 use super::values;
-use crate::rules::model::typed::adjust;
 use crate::dice::Names;
 use crate::limits::FIGURE;
 use crate::rules::file::Entries;
+use crate::rules::model::typed::adjust;
 use crate::rules::search::Search;
 use crate::rules::{Editor, PropertySource, PropertyTable, Row, Usage, amend_list};
 use crate::text;
@@ -71,10 +71,12 @@ impl PropertySource for CustomSheet<'_> {
         sheet.choices.keys().for_each(|name| choice(t, name));
         let lacks = |name: &&str| rules.keys.get(*name).is_none_or(|key| self.values.get(key).is_none());
         for name in rules.attributes.names().filter(lacks) {
-            t.other(Row::new(editor, format_args!("value.{name}"), name), || "", |c, typed| {
-    adjust(0, typed, -FIGURE..=FIGURE).map(|value| c.values.set(name, value))
-});
-}
+            t.other(
+                Row::new(editor, format_args!("value.{name}"), name),
+                || "",
+                |c, typed| adjust(0, typed, -FIGURE..=FIGURE).map(|value| c.values.set(name, value)),
+            );
+        }
         rules.choices.names().for_each(|name| choice(t, name));
     }
 

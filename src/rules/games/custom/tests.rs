@@ -203,7 +203,7 @@ fn the_d20_example_rolls_over() {
     let faces = [6, 6, 6, 2, 2, 1, 3, 3, 3, 1, 1, 1, 4, 2, 6, 5];
     let (created, _) = table.create(Method::Rolled, &["Gillfolk", "Diver", "Knots, Cards"], &faces);
     let json = created.sheet.json();
-    let mut sheet = table.open(json);
+    let sheet = table.open(json);
     assert_eq!(shown(&*sheet), "Muscle 18, Grace 7, Cunning 9, Charm 3, Grit 15, Guard 8");
     assert_eq!(
         (sheet.summary(), amounts(&created)),
@@ -300,9 +300,10 @@ fn no_file_can_loop_or_pass_the_dice_budget() {
 #[test]
 fn damage_kills_only_where_the_file_says_so() {
     let hurt = |file: &str| {
-        let table = Table::new(file);
-        let mut sheet = table.open(r#"{"values": {"HP": 5}}"#);
-        [4, 1, 3].map(|damage| sheet.harm(damage, false).map(|_| sheet.health()).unwrap())
+        let saved = serde_json::from_str(r#"{"values": {"HP": 5}}"#).unwrap();
+        let dealt =
+            blows(&*Table::new(file).game, &saved, &Gear::default(), &[(4, false), (1, false), (3, false)]);
+        dealt.into_iter().map(|(_, health)| health).collect::<Vec<_>>()
     };
     assert_eq!(hurt("combat.health = 'HP'"), [Health::Able, Health::Down, Health::Down]);
     assert_eq!(hurt("combat = { health = 'HP', dead_at = -3 }"), [Health::Able, Health::Down, Health::Dead]);
@@ -327,7 +328,7 @@ fn a_score_that_the_tests_value_is_not_for_is_its_own_bonus() {
     for stat in ["Stealth", "Dex"] {
         assert_eq!(
             rolled(&file, stat),
-            format!("1d20 (10) + {stat} (2) = 12 against Bo's 1d20 (10) + 3 Riding = 13: Loses by 1")
+            format!("1d20 (10) + 2 {stat} = 12 against Bo's 1d20 (10) + 3 Riding = 13: Loses by 1")
         );
     }
     assert!(problems(&file.replace("'dex'", "'Dax'")).contains("Did you mean Dex?"));

@@ -57,14 +57,14 @@ impl D20Sheet<'_> {
         t.number(Row::owner("age", "Age"), || details.age, 1..=limits::FIGURE, |c, age| c.details.age = age);
         t.text(Row::owner("looks", "Looks"), &details.looks, LONG_TEXT, |c, words| c.details.looks = words);
         t.text(Row::owner("allegiances", "Allegiances"), &details.allegiances, LONG_TEXT, |c, words| {
-            c.details.allegiances = words
+            c.details.allegiances = words;
         });
         t.text(Row::owner("beliefs", "Beliefs"), &details.beliefs, LONG_TEXT, |c, words| {
-            c.details.beliefs = words
+            c.details.beliefs = words;
         });
         t.text(Row::owner("past", "Past"), &details.past, LONG_TEXT, |c, words| c.details.past = words);
         t.text(Row::owner("languages", "Languages"), &details.languages, LONG_TEXT, |c, words| {
-            c.details.languages = words
+            c.details.languages = words;
         });
     }
 

@@ -42,9 +42,9 @@ impl Game for Rules {
         saved: &SavedSheet,
         context: SheetContext<'a>,
     ) -> Result<Box<dyn Sheet + 'a>, Refusal> {
-        let mut open = LoadedSheet::<_, character::Character>::load(self, saved, context)?;
-        open.sheet.respell(self);
-        Ok(Box::new(open))
+        let mut loaded = LoadedSheet::<_, character::Character>::load(self, saved, context)?;
+        loaded.sheet.respell(self);
+        Ok(Box::new(loaded))
     }
 
     fn topics(&self) -> Vec<Topic> {

@@ -235,7 +235,7 @@ fn only_the_buyers_log_has_the_figures_of_a_credit_check() {
         let change = progress.outcome.unwrap();
         [change.summary, change.missed.unwrap_or_default(), rehearsal::text(&progress.log)]
     };
-    let check = |credit| format!("Credit check: 1d20 (12) → 12, plus {credit} Credit against DC 18");
+    let check = |credit| format!("Credit check: 1d20 (12) → 12, plus {credit} Credit, against DC 18");
     assert_eq!(seen(5), ["Could not get Full Flak", "Full Flak", &check(5)]);
     assert_eq!(seen(6), ["Bought Full Flak", "", &(check(6) + "\nCredit lost: 1d6 (4) → 4")]);
     for (money, item, cause) in [

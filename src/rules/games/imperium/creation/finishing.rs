@@ -47,7 +47,7 @@ impl Recruit<'_> {
         }
     }
 
-    fn balances(&self) -> i64 {
+    fn money_left(&self) -> i64 {
         self.postings
             .iter()
             .filter(|posting| posting.track == TrackId::Money)
@@ -59,10 +59,10 @@ impl Recruit<'_> {
         let coins = &self.rules.terms.coins;
         let (mut basket, mut news) = (Gear::default(), String::new());
         loop {
-            let balances = self.balances();
+            let money = self.money_left();
             let detail = |goods: &Named<Goods>| {
-                let price = goods.house.mark("price", coins.show(goods.cost));
-                let dear = if goods.cost > balances { ", more than you have" } else { "" };
+                let price = goods.house.mark("price", coins.show(goods.price));
+                let dear = if goods.price > money { ", more than you have" } else { "" };
                 goods.source.flag(format_args!("{price}{dear}. {}", goods.text))
             };
             let stock = self.rules.goods.iter().filter(|goods| goods.is_sold_at_creation());
@@ -70,18 +70,18 @@ impl Recruit<'_> {
             let help = format!(
                 "{news}You have {}. Pick one thing at a time. Weapons, ammunition and armour are not sold to \
                  new characters, and career equipment can't be sold.",
-                coins.show(balances)
+                coins.show(money)
             );
             let ask = Ask::new("shopping", "Shopping").help(help).suggest_nothing().unlogged();
             let Some(goods) = t.choose_many(&ask, stock, 0..=1)?.pop().map(|chosen| chosen.value) else {
                 break;
             };
-            news = if goods.cost > balances {
+            news = if goods.price > money {
                 format!(
                     "{} costs {}, which is too much for now. Once you have finished, another character can \
                      lend you the rest with /pay, if the GM agrees, and /gear buy then buys it. ",
                     goods.name,
-                    coins.show(goods.cost)
+                    coins.show(goods.price)
                 )
             } else if let Err(refusal) = self.gear.add(item(goods)) {
                 format!("{refusal} ")
@@ -89,7 +89,7 @@ impl Recruit<'_> {
                 basket.add(item(goods))?;
                 self.postings.push(Posting::new(
                     TrackId::Money,
-                    -goods.cost,
+                    -goods.price,
                     format!("Bought {}", goods.name),
                 ));
                 format!("So far: {}. ", text::shorten(&join(basket.items(), ", "), limits::REASON))

@@ -25,41 +25,41 @@ pub fn take_advance(
 }
 
 pub fn characteristic(
-    bound: &mut ImperiumSheet,
+    loaded: &mut ImperiumSheet,
     t: &mut Transcript,
     stat: Stat,
     balances: &OwnerBalances,
 ) -> Step<SheetChange> {
-    let (rules, what) = (bound.rules, format!("{} advance", stat.name()));
+    let (rules, what) = (loaded.rules, format!("{} advance", stat.name()));
     let payment = t.pay(rules.costs.characteristic, &what, balances, &rules.terms)?;
-    Ok(SheetChange::new(take_advance(t, rules, &mut bound.sheet, stat, &what)?).with(payment))
+    Ok(SheetChange::new(take_advance(t, rules, &mut loaded.sheet, stat, &what)?).with(payment))
 }
 
 pub fn career_ability(
-    bound: &mut ImperiumSheet,
+    loaded: &mut ImperiumSheet,
     t: &mut Transcript,
     grant: &Grant,
     balances: &OwnerBalances,
 ) -> Step<SheetChange> {
-    let rules = bound.rules;
+    let rules = loaded.rules;
     let ask = Ask::new("kind", &grant.label).help("This ability comes in kinds. Pick one.").unlogged();
-    let name = &t.choose(&ask, rules.catalogue.open_in(grant, &bound.sheet.abilities))?.name;
+    let name = &t.choose(&ask, rules.catalogue.open_in(grant, &loaded.sheet.abilities))?.name;
     let payment = t.pay(rules.costs.career_ability, name, balances, &rules.terms)?;
-    Ok(learn(bound, name).with(payment))
+    Ok(learn(loaded, name).with(payment))
 }
 
 pub fn other_ability(
-    bound: &mut ImperiumSheet,
+    loaded: &mut ImperiumSheet,
     t: &mut Transcript,
     balances: &OwnerBalances,
 ) -> Step<SheetChange> {
-    let rules = bound.rules;
+    let rules = loaded.rules;
     let taught: HashSet<_> =
-        super::offers::on_the_syllabus(bound).flat_map(|grant| &*grant.options).collect();
+        super::offers::on_the_syllabus(loaded).flat_map(|grant| &*grant.options).collect();
     let open = rules
         .catalogue
         .all()
-        .filter(|one| one.is_open_to(&bound.sheet.abilities) && !taught.contains(&one.name));
+        .filter(|one| one.is_open_to(&loaded.sheet.abilities) && !taught.contains(&one.name));
     let ask = Ask::new("ability", "Ability from outside the career").help(
         "Pick one that the character has tried or studied in play. A GM must agree before you are charged.",
     );
@@ -67,36 +67,36 @@ pub fn other_ability(
     let payment = t.pay(rules.costs.other_ability, name, balances, &rules.terms)?;
     let request = format!(
         "Learn {name}, which {} doesn't teach. Has play given cause or time for it?",
-        bound.sheet.career
+        loaded.sheet.career
     );
     t.gm_approves("approval", &request)?;
-    Ok(learn(bound, name).with(payment))
+    Ok(learn(loaded, name).with(payment))
 }
 
-fn learn(bound: &mut ImperiumSheet, ability: &str) -> SheetChange {
-    bound.sheet.abilities.push(ability.into());
+fn learn(loaded: &mut ImperiumSheet, ability: &str) -> SheetChange {
+    loaded.sheet.abilities.push(ability.into());
     SheetChange::new(format!("Learnt {ability}"))
 }
 
 pub fn power(
-    bound: &mut ImperiumSheet,
+    loaded: &mut ImperiumSheet,
     t: &mut Transcript,
     name: &str,
     price: i64,
     balances: &OwnerBalances,
 ) -> Step<SheetChange> {
-    let payment = t.pay(price, name, balances, &bound.rules.terms)?;
-    Ok(study(bound, t, name, balances)?.with(payment))
+    let payment = t.pay(price, name, balances, &loaded.rules.terms)?;
+    Ok(study(loaded, t, name, balances)?.with(payment))
 }
 
 /// The Willpower test that follows the payment.
 pub fn study(
-    bound: &mut ImperiumSheet,
+    loaded: &mut ImperiumSheet,
     t: &mut Transcript,
     power: &str,
     balances: &OwnerBalances,
 ) -> Step<SheetChange> {
-    let sheet = &mut bound.sheet;
+    let sheet = &mut loaded.sheet;
     let willpower = sheet.characteristics[Stat::Willpower];
     if t.roll("study", &format!("Willpower {willpower}"), &Formula::dice(1, 100, 0))? > willpower {
         t.remark("failed");

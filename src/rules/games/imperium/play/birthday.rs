@@ -25,8 +25,8 @@ enum Effect {
     Withers,
 }
 
-fn next_effect(bound: &ImperiumSheet) -> Option<Effect> {
-    let ImperiumSheet { rules, sheet, options, .. } = bound;
+fn next_effect(loaded: &ImperiumSheet) -> Option<Effect> {
+    let ImperiumSheet { rules, sheet, options, .. } = loaded;
     let decades = |age| decades_past(sheet.old_age(options), age);
     if !options.on(&EXTREMES_OF_AGE) {
         None
@@ -37,18 +37,18 @@ fn next_effect(bound: &ImperiumSheet) -> Option<Effect> {
     }
 }
 
-pub fn title(bound: &ImperiumSheet) -> String {
-    let effect = match next_effect(bound) {
-        Some(Effect::Grows) => format!(" (WS, BS, S and T each gain {})", bound.rules.play.advance),
-        Some(Effect::Withers) => format!(" (WS, BS, S, T and I each lose {})", bound.rules.age.penalty),
+pub fn title(loaded: &ImperiumSheet) -> String {
+    let effect = match next_effect(loaded) {
+        Some(Effect::Grows) => format!(" (WS, BS, S and T each gain {})", loaded.rules.play.advance),
+        Some(Effect::Withers) => format!(" (WS, BS, S, T and I each lose {})", loaded.rules.age.penalty),
         None => String::new(),
     };
-    format!("Birthday: turn {}{effect}", bound.sheet.age + 1)
+    format!("Birthday: turn {}{effect}", loaded.sheet.age + 1)
 }
 
-pub fn celebrate(bound: &mut ImperiumSheet, t: &mut Transcript) -> Step<SheetChange> {
-    let effect = next_effect(bound);
-    let ImperiumSheet { rules, sheet, .. } = bound;
+pub fn celebrate(loaded: &mut ImperiumSheet, t: &mut Transcript) -> Step<SheetChange> {
+    let effect = next_effect(loaded);
+    let ImperiumSheet { rules, sheet, .. } = loaded;
     let before = Stat::ALL.map(|stat| (stat, sheet.score_in_words(stat)));
     match effect {
         Some(Effect::Grows) => {

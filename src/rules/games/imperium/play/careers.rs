@@ -16,114 +16,114 @@ use crate::rules::procedure::{Ask, Step, Transcript};
 use crate::rules::{OwnerBalances, SheetChange};
 
 /// `None` once house rules have removed it.
-pub fn current<'a>(bound: &ImperiumSheet<'a>) -> Option<Named<'a, Career>> {
-    bound.rules.careers.get(&bound.sheet.career)
+pub fn current<'a>(loaded: &ImperiumSheet<'a>) -> Option<Named<'a, Career>> {
+    loaded.rules.careers.get(&loaded.sheet.career)
 }
 
 /// The career's own exits and those that a GM added, less those that a GM barred.
-pub fn exits<'a>(bound: &ImperiumSheet<'a>) -> Vec<Named<'a, Career>> {
+pub fn exits<'a>(loaded: &ImperiumSheet<'a>) -> Vec<Named<'a, Career>> {
     let listed =
-        current(bound).into_iter().flat_map(|career| &career.entry.exits).chain(&bound.sheet.added_exits);
-    let open: IndexSet<_> = listed.filter(|name| !holds(&bound.sheet.barred_exits, name)).collect();
-    open.into_iter().filter_map(|name| bound.rules.careers.get(name)).collect()
+        current(loaded).into_iter().flat_map(|career| &career.entry.exits).chain(&loaded.sheet.added_exits);
+    let open: IndexSet<_> = listed.filter(|name| !holds(&loaded.sheet.barred_exits, name)).collect();
+    open.into_iter().filter_map(|name| loaded.rules.careers.get(name)).collect()
 }
 
 /// The abilities still needed before an exit can be taken.
-pub fn lacking(bound: &ImperiumSheet) -> Vec<String> {
-    current(bound)
-        .map(|career| career.lacking(&bound.sheet.species, &bound.sheet.abilities))
+pub fn lacking(loaded: &ImperiumSheet) -> Vec<String> {
+    current(loaded)
+        .map(|career| career.lacking(&loaded.sheet.species, &loaded.sheet.abilities))
         .unwrap_or_default()
 }
 
 /// The other basic careers of the class that take this character.
-pub fn breaks<'a>(bound: &ImperiumSheet<'a>) -> Vec<Named<'a, Career>> {
-    let ImperiumSheet { rules, sheet, .. } = bound;
+pub fn breaks<'a>(loaded: &ImperiumSheet<'a>) -> Vec<Named<'a, Career>> {
+    let ImperiumSheet { rules, sheet, .. } = loaded;
     let open =
         |career: &Named<Career>| career.name != sheet.career && rules.shut_out_of(*career, sheet).is_none();
     rules.basic_careers(&sheet.class).filter(open).collect()
 }
 
-fn missing_equipment<'a>(bound: &ImperiumSheet, career: &'a Career) -> impl Iterator<Item = &'a String> {
-    let carried = bound.gear.items().iter().filter_map(|item| bound.rules.goods.get(&item.name));
+fn missing_equipment<'a>(loaded: &ImperiumSheet, career: &'a Career) -> impl Iterator<Item = &'a String> {
+    let carried = loaded.gear.items().iter().filter_map(|item| loaded.rules.goods.get(&item.name));
     let carried: HashSet<_> = carried.map(|goods| goods.name).collect();
     career.equipment.iter().filter(move |name| {
-        let goods = bound.rules.goods_in(name);
+        let goods = loaded.rules.goods_in(name);
         !goods.is_empty() && goods.iter().all(|goods| !carried.contains(goods.name))
     })
 }
 
 /// The current career's equipment that the character doesn't have.
-pub fn to_collect(bound: &ImperiumSheet) -> String {
-    current(bound).map(|career| join(missing_equipment(bound, career.entry), ", ")).unwrap_or_default()
+pub fn to_collect(loaded: &ImperiumSheet) -> String {
+    current(loaded).map(|career| join(missing_equipment(loaded, career.entry), ", ")).unwrap_or_default()
 }
 
 pub fn take_exit(
-    bound: &mut ImperiumSheet,
+    loaded: &mut ImperiumSheet,
     t: &mut Transcript,
     exit: Named<Career>,
     balances: &OwnerBalances,
 ) -> Step<SheetChange> {
-    let rules = bound.rules;
+    let rules = loaded.rules;
     let payment =
         t.pay(rules.costs.career_exit, &format!("Career exit to {}", exit.name), balances, &rules.terms)?;
-    let missing = to_collect(bound);
+    let missing = to_collect(loaded);
     if !missing.is_empty() {
-        let (from, to) = (&bound.sheet.career, exit.name);
+        let (from, to) = (&loaded.sheet.career, exit.name);
         let request =
             format!("Leave {from} for {to} without its {missing}. Was a fair effort made to get them?");
         t.gm_approves("approval", &request)?;
     }
-    Ok(enter(bound, exit).with(payment))
+    Ok(enter(loaded, exit).with(payment))
 }
 
 pub fn break_career(
-    bound: &mut ImperiumSheet,
+    loaded: &mut ImperiumSheet,
     t: &mut Transcript,
     balances: &OwnerBalances,
 ) -> Step<SheetChange> {
-    let rules = bound.rules;
+    let rules = loaded.rules;
     let ask = Ask::new("career", "New career")
         .help("Advances that you haven't taken are lost, and the new career's abilities must be bought.");
-    let career = t.choose(&ask.unlogged(), breaks(bound))?;
+    let career = t.choose(&ask.unlogged(), breaks(loaded))?;
     let what = format!("Breaking career for {}", career.name);
     let payment = t.pay(rules.costs.breaking_career, &what, balances, &rules.terms)?;
-    if bound.options.on(&APPROVE_BREAKS) {
-        t.gm_approves("approval", &format!("Break off {} to become {}.", bound.sheet.career, career.name))?;
+    if loaded.options.on(&APPROVE_BREAKS) {
+        t.gm_approves("approval", &format!("Break off {} to become {}.", loaded.sheet.career, career.name))?;
     }
-    Ok(enter(bound, career).with(payment))
+    Ok(enter(loaded, career).with(payment))
 }
 
 pub fn change_class<'a>(
-    bound: &mut ImperiumSheet<'a>,
+    loaded: &mut ImperiumSheet<'a>,
     t: &mut Transcript,
     class: Named<'a, Class>,
     balances: &OwnerBalances,
 ) -> Step<SheetChange> {
-    let rules = bound.rules;
+    let rules = loaded.rules;
     let payment = t.pay(
         rules.costs.changing_class,
         &format!("Changing class to {}", class.name),
         balances,
         &rules.terms,
     )?;
-    let career = roll_in_class(t, rules, class, &bound.sheet.species)?;
-    Ok(enter(bound, career).with(payment))
+    let career = roll_in_class(t, rules, class, &loaded.sheet.species)?;
+    Ok(enter(loaded, career).with(payment))
 }
 
 /// What every change shares: a new scheme, a longer path, and equipment only if the career issues it.
-pub fn enter(bound: &mut ImperiumSheet, career: Named<Career>) -> SheetChange {
-    let rules = bound.rules;
+pub fn enter(loaded: &mut ImperiumSheet, career: Named<Career>) -> SheetChange {
+    let rules = loaded.rules;
     let by_class = || rules.classes.get(&career.class).is_some_and(|class| class.issues_equipment);
-    let mut change = SheetChange::new(format!("{} → {}", bound.sheet.career, career.name));
+    let mut change = SheetChange::new(format!("{} → {}", loaded.sheet.career, career.name));
     if career.issues_equipment.unwrap_or_else(by_class) {
         let standard =
-            missing_equipment(bound, &career).filter_map(|name| rules.goods_in(name).into_iter().next());
+            missing_equipment(loaded, &career).filter_map(|name| rules.goods_in(name).into_iter().next());
         change.gear = standard.flat_map(|goods| rules.issue(goods)).collect();
     }
     if !change.gear.is_empty() {
         change.summary = format!("{}, issued with {}", change.summary, join(&change.gear, ", "));
     }
-    let sheet = &mut bound.sheet;
+    let sheet = &mut loaded.sheet;
     if sheet.past_careers.len() >= limits::ITEMS {
         sheet.past_careers.remove(0);
     }

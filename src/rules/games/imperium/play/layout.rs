@@ -7,8 +7,8 @@ use super::{ImperiumSheet, careers};
 use crate::rules::games::imperium::stats::Stat;
 use crate::rules::{Section, marked};
 
-pub fn sections(bound: &ImperiumSheet) -> Vec<Section> {
-    let ImperiumSheet { rules, sheet, .. } = bound;
+pub fn sections(loaded: &ImperiumSheet) -> Vec<Section> {
+    let ImperiumSheet { rules, sheet, .. } = loaded;
     let count = |number: i64| if number == 0 { "-".into() } else { number.to_string() };
     let scores = Stat::ALL.map(|stat| {
         [
@@ -28,7 +28,7 @@ pub fn sections(bound: &ImperiumSheet) -> Vec<Section> {
         ("Speaks", sheet.languages.clone()),
         ("Alignment", sheet.alignment.clone()),
         ("Disorders", sheet.disorders.join(", ")),
-        ("Encumbrance", Load::of(bound).show(&rules.terms.weight)),
+        ("Encumbrance", Load::of(loaded).show(&rules.terms.weight)),
     ];
     let mut abilities: Vec<_> = sheet.abilities.iter().collect();
     abilities.sort_unstable();
@@ -48,7 +48,7 @@ pub fn sections(bound: &ImperiumSheet) -> Vec<Section> {
     let sections = [
         Section::facts("Profile", profile),
         Section::grid("Characteristics", ["", "Score", "Scheme", "Taken"], scores),
-        career(bound),
+        career(loaded),
         Section::list("Abilities", abilities),
         Section::facts("Mutations", mutations),
         Section::list("Psychic powers", powers.chain(studying)),
@@ -57,15 +57,15 @@ pub fn sections(bound: &ImperiumSheet) -> Vec<Section> {
     sections.into_iter().filter(|section| !section.is_empty()).collect()
 }
 
-fn career(bound: &ImperiumSheet) -> Section {
-    let sheet = &bound.sheet;
+fn career(loaded: &ImperiumSheet) -> Section {
+    let sheet = &loaded.sheet;
     let facts = [
         ("Class", sheet.class.clone()),
-        ("Career", marked(&sheet.career, careers::current(bound).map(|career| career.source))),
+        ("Career", marked(&sheet.career, careers::current(loaded).map(|career| career.source))),
         ("Path", join(sheet.past_careers.iter().chain([&sheet.career]), " → ")),
-        ("Exits", join(careers::exits(bound).iter().map(|exit| exit.name), ", ")),
-        ("Still to learn", careers::lacking(bound).join(", ")),
-        ("Still to collect", careers::to_collect(bound)),
+        ("Exits", join(careers::exits(loaded).iter().map(|exit| exit.name), ", ")),
+        ("Still to learn", careers::lacking(loaded).join(", ")),
+        ("Still to collect", careers::to_collect(loaded)),
     ];
     Section::facts("Career", facts)
 }

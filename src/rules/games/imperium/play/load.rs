@@ -17,15 +17,15 @@ pub struct Load {
 }
 
 impl Load {
-    pub fn of(bound: &ImperiumSheet) -> Self {
-        let species = bound.rules.species.get(&bound.sheet.species);
+    pub fn of(loaded: &ImperiumSheet) -> Self {
+        let species = loaded.rules.species.get(&loaded.sheet.species);
         let brawn = species.map_or_else(Species::usual_carries, |species| species.carries);
-        let capacity = u32::try_from(bound.sheet.characteristics[Stat::Strength] * brawn).unwrap_or(0);
-        let carried = bound.gear.weight();
+        let capacity = u32::try_from(loaded.sheet.characteristics[Stat::Strength] * brawn).unwrap_or(0);
+        let carried = loaded.gear.weight();
         let steps =
             (1..=IMMOBILE).rfind(|&times| carried > f64::from(capacity) * f64::from(times)).unwrap_or(0);
         // The book gives no figure for the immobile, so they keep the worst one that it does give.
-        let initiative = i64::from(steps.min(IMMOBILE - 1)) * bound.rules.play.encumbrance;
+        let initiative = i64::from(steps.min(IMMOBILE - 1)) * loaded.rules.play.encumbrance;
         Self { carried, capacity, steps, initiative }
     }
 

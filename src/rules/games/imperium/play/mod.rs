@@ -15,12 +15,11 @@ pub use birthday::{AGEING, GROWING, decades_past};
 use super::character::Character;
 use super::rules::{Rules, Species, item};
 use crate::dice::{Dice, Formula};
-use crate::limits;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::file::purchase;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Check, Initiative, LoadedSheet, Offer, OwnerBalances, Posting, SavedSheet, Section, Sheet, SheetChange,
-    TestResult, TrackId,
+    Check, Initiative, LoadedSheet, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange, TestResult,
 };
 
 type ImperiumSheet<'a> = LoadedSheet<'a, Rules, Character>;
@@ -79,22 +78,7 @@ impl Sheet for ImperiumSheet<'_> {
                 goods.name
             );
         }
-        let (bought, coins) = (item(goods).times(quantity), &self.rules.terms.coins);
-        let price = goods.cost.saturating_mul(quantity.into());
-        if price > limits::AMOUNT {
-            refuse!("One purchase can come to at most {}.", coins.show(limits::AMOUNT));
-        }
-        if price > balances.money {
-            refuse!(
-                "{bought} costs {}, and the character has {}. Another character can lend the rest with /pay.",
-                coins.show(price),
-                coins.show(balances.money)
-            );
-        }
-        let summary = format!("Bought {bought}");
-        let postings =
-            (price > 0).then(|| Posting::new(TrackId::Money, -price, &summary)).into_iter().collect();
-        Ok(SheetChange { summary, postings, gear: vec![bought], missed: None })
+        Ok(purchase(item(goods), goods.price, quantity, balances, &self.rules.terms)?)
     }
 
     fn enforce_career(&mut self, career: &str) -> Result<SheetChange, Refusal> {

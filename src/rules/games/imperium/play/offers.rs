@@ -26,48 +26,48 @@ pub enum Advance<'a> {
 type Listed<'a> = (Advance<'a>, Offer);
 
 pub fn take(
-    bound: &mut ImperiumSheet,
+    loaded: &mut ImperiumSheet,
     t: &mut Transcript,
     id: &str,
     balances: &OwnerBalances,
 ) -> Step<SheetChange> {
-    let Some((advance, offer)) = all(bound, balances).into_iter().find(|(_, offer)| offer.id == id) else {
+    let Some((advance, offer)) = all(loaded, balances).into_iter().find(|(_, offer)| offer.id == id) else {
         refuse!("That is no longer on offer. /advance lists what is.");
     };
     if let Some(reason) = offer.blocked {
         refuse!("{} is out of reach: {reason}.", offer.title);
     }
     let mut change = match advance {
-        Advance::Characteristic(stat) => advances::characteristic(bound, t, stat, balances),
-        Advance::CareerAbility(grant) => advances::career_ability(bound, t, grant, balances),
-        Advance::OtherAbility => advances::other_ability(bound, t, balances),
-        Advance::Power { name, price } => advances::power(bound, t, name, price, balances),
-        Advance::Retry(name) => advances::study(bound, t, name, balances),
-        Advance::Exit(career) => careers::take_exit(bound, t, career, balances),
-        Advance::Break => careers::break_career(bound, t, balances),
-        Advance::Class(class) => careers::change_class(bound, t, class, balances),
-        Advance::Birthday => birthday::celebrate(bound, t),
+        Advance::Characteristic(stat) => advances::characteristic(loaded, t, stat, balances),
+        Advance::CareerAbility(grant) => advances::career_ability(loaded, t, grant, balances),
+        Advance::OtherAbility => advances::other_ability(loaded, t, balances),
+        Advance::Power { name, price } => advances::power(loaded, t, name, price, balances),
+        Advance::Retry(name) => advances::study(loaded, t, name, balances),
+        Advance::Exit(career) => careers::take_exit(loaded, t, career, balances),
+        Advance::Break => careers::break_career(loaded, t, balances),
+        Advance::Class(class) => careers::change_class(loaded, t, class, balances),
+        Advance::Birthday => birthday::celebrate(loaded, t),
     }?;
     change.postings.retain(|posting| posting.amount != 0);
     Ok(change)
 }
 
-pub fn all<'a>(bound: &ImperiumSheet<'a>, balances: &OwnerBalances) -> Vec<Listed<'a>> {
-    let mut listed = characteristics(bound);
-    listed.extend(abilities(bound));
-    listed.extend(powers(bound, balances));
-    listed.extend(changes_of_career(bound));
-    listed.push((Advance::Birthday, Offer::new("GM only", "birthday", birthday::title(bound)).for_gm()));
+pub fn all<'a>(loaded: &ImperiumSheet<'a>, balances: &OwnerBalances) -> Vec<Listed<'a>> {
+    let mut listed = characteristics(loaded);
+    listed.extend(abilities(loaded));
+    listed.extend(powers(loaded, balances));
+    listed.extend(changes_of_career(loaded));
+    listed.push((Advance::Birthday, Offer::new("GM only", "birthday", birthday::title(loaded)).for_gm()));
     // Want of XP is the last reason given, since earning more wouldn't cure the others.
-    let priced = |(advance, offer): Listed<'a>| match price(bound, &advance) {
-        Some(price) => (advance, offer.costing(price, balances, &bound.rules.terms)),
+    let priced = |(advance, offer): Listed<'a>| match price(loaded, &advance) {
+        Some(price) => (advance, offer.costing(price, balances, &loaded.rules.terms)),
         None => (advance, offer),
     };
     listed.into_iter().map(priced).collect()
 }
 
-fn price(bound: &ImperiumSheet, advance: &Advance) -> Option<i64> {
-    let costs = &bound.rules.costs;
+fn price(loaded: &ImperiumSheet, advance: &Advance) -> Option<i64> {
+    let costs = &loaded.rules.costs;
     Some(match advance {
         Advance::Characteristic(_) => costs.characteristic,
         Advance::CareerAbility(_) => costs.career_ability,
@@ -81,8 +81,8 @@ fn price(bound: &ImperiumSheet, advance: &Advance) -> Option<i64> {
     })
 }
 
-fn characteristics<'a>(bound: &ImperiumSheet<'a>) -> Vec<Listed<'a>> {
-    let ImperiumSheet { rules, sheet, .. } = bound;
+fn characteristics<'a>(loaded: &ImperiumSheet<'a>) -> Vec<Listed<'a>> {
+    let ImperiumSheet { rules, sheet, .. } = loaded;
     let offer = |stat: Stat| {
         let (score, taken, allowed) = (sheet.score_in_words(stat), sheet.advances[stat], sheet.scheme[stat]);
         let (left, blocked) = match sheet.advances_left(stat) {
@@ -100,17 +100,17 @@ fn characteristics<'a>(bound: &ImperiumSheet<'a>) -> Vec<Listed<'a>> {
 }
 
 /// The career's abilities that can be bought at the career's price.
-pub fn on_the_syllabus<'a>(bound: &ImperiumSheet<'a>) -> impl Iterator<Item = &'a Grant> {
-    let ImperiumSheet { rules, sheet, .. } = bound;
-    let taught = careers::current(bound).into_iter().flat_map(|career| career.entry.teaches(&sheet.species));
+pub fn on_the_syllabus<'a>(loaded: &ImperiumSheet<'a>) -> impl Iterator<Item = &'a Grant> {
+    let ImperiumSheet { rules, sheet, .. } = loaded;
+    let taught = careers::current(loaded).into_iter().flat_map(|career| career.entry.teaches(&sheet.species));
     let wanted = taught.filter(|grant| grant.repeatable || grant.count_in(&sheet.abilities) == 0);
     wanted.filter(|grant| !rules.catalogue.open_in(grant, &sheet.abilities).is_empty())
 }
 
-fn abilities<'a>(bound: &ImperiumSheet<'a>) -> Vec<Listed<'a>> {
-    let lacking = careers::lacking(bound);
+fn abilities<'a>(loaded: &ImperiumSheet<'a>) -> Vec<Listed<'a>> {
+    let lacking = careers::lacking(loaded);
     let taught: indexmap::IndexMap<_, _> =
-        on_the_syllabus(bound).map(|grant| (&grant.label, grant)).collect();
+        on_the_syllabus(loaded).map(|grant| (&grant.label, grant)).collect();
     let offer = |(label, grant): (&String, &'a Grant)| {
         let kind = if grant.is_choice() { ", of your choice" } else { "" };
         let needed = if lacking.contains(label) { " (needed for an exit)" } else { "" };
@@ -119,14 +119,14 @@ fn abilities<'a>(bound: &ImperiumSheet<'a>) -> Vec<Listed<'a>> {
     };
     let other =
         Offer::new("Abilities", "other ability", "An ability from outside the career (a GM approves)");
-    let learnt_all = !bound.rules.catalogue.all().any(|ability| ability.is_open_to(&bound.sheet.abilities));
+    let learnt_all = !loaded.rules.catalogue.all().any(|ability| ability.is_open_to(&loaded.sheet.abilities));
     let other = other.blocked_by(learnt_all.then(|| "there is none left to learn".into()));
     taught.into_iter().map(offer).chain([(Advance::OtherAbility, other)]).collect()
 }
 
-fn powers<'a>(bound: &ImperiumSheet<'a>, balances: &OwnerBalances) -> Vec<Listed<'a>> {
+fn powers<'a>(loaded: &ImperiumSheet<'a>, balances: &OwnerBalances) -> Vec<Listed<'a>> {
     const GROUP: &str = "Psychic powers";
-    let ImperiumSheet { rules, sheet, .. } = bound;
+    let ImperiumSheet { rules, sheet, .. } = loaded;
     let disciplines = rules.disciplines_of(&sheet.abilities);
     let open = rules.powers.iter().filter(|power| disciplines.contains(&&*power.discipline));
     let offer = |power: Named<'a, Power>| {
@@ -144,17 +144,17 @@ fn powers<'a>(bound: &ImperiumSheet<'a>, balances: &OwnerBalances) -> Vec<Listed
     open.filter(|power| !holds(&sheet.powers, power.name)).map(offer).collect()
 }
 
-fn changes_of_career<'a>(bound: &ImperiumSheet<'a>) -> Vec<Listed<'a>> {
+fn changes_of_career<'a>(loaded: &ImperiumSheet<'a>) -> Vec<Listed<'a>> {
     const GROUP: &str = "Careers";
-    let ImperiumSheet { rules, sheet, .. } = bound;
-    let lacking = careers::lacking(bound);
+    let ImperiumSheet { rules, sheet, .. } = loaded;
+    let lacking = careers::lacking(loaded);
     let unfinished = (!lacking.is_empty())
         .then(|| format!("first learn {}", text::shorten(&lacking.join(", "), 4 * REASON)));
-    let exits = careers::exits(bound).into_iter().map(|exit| {
+    let exits = careers::exits(loaded).into_iter().map(|exit| {
         let offer = Offer::new(GROUP, format!("exit:{}", exit.name), format!("Career exit: {}", exit.name));
         (Advance::Exit(exit), offer.blocked_by(rules.shut_out_of(exit, sheet)).blocked_by(unfinished.clone()))
     });
-    let nowhere = careers::breaks(bound).is_empty().then(|| "no other career of this class is open".into());
+    let nowhere = careers::breaks(loaded).is_empty().then(|| "no other career of this class is open".into());
     let title = format!("Break career: choose another basic {} career", sheet.class);
     let breaking = (Advance::Break, Offer::new(GROUP, "break", title).blocked_by(nowhere));
     let classes = rules.classes.iter().filter(|class| class.name != sheet.class).map(|class| {

@@ -23,10 +23,10 @@ impl PropertySource for ImperiumSheet<'_> {
         t.text(Row::owner("sex", "Sex"), &sheet.sex, REASON, |c, words| c.sex = words);
         t.text(Row::owner("height", "Height"), &sheet.height, REASON, |c, words| c.height = words);
         t.text(Row::owner("languages", "Languages"), &sheet.languages, REASON, |c, words| {
-            c.languages = words
+            c.languages = words;
         });
         t.text(Row::owner("alignment", "Alignment"), &sheet.alignment, REASON, |c, words| {
-            c.alignment = words
+            c.alignment = words;
         });
         let questions: IndexSet<_> =
             rules.questions.names().chain(sheet.background.keys().map(String::as_str)).collect();
