@@ -4,7 +4,7 @@ use itertools::join;
 
 use super::attribute::Attribute;
 use super::character::{Character, STAMINA};
-use super::load::{Mass, Might};
+use super::force::{Mass, Might};
 use super::properties::bonus_names;
 use super::sheet::AifSheet;
 use crate::rules::{Section, marked};

@@ -3,7 +3,7 @@
 use itertools::join;
 
 use super::character::Character;
-use super::load::{Mass, Might};
+use super::force::{Mass, Might};
 use super::rules::Rules;
 use super::settings::{CREDITS, GEAR};
 use crate::limits;

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::advancement::dictate;
 use super::attribute::Attribute;
 use super::character::{Character, STAMINA, Stage};
-use super::load::Might;
+use super::force::Might;
 use super::rules::Rules;
 use super::sheet::AifSheet;
 use crate::refusal::{Refusal, refusal, refuse};

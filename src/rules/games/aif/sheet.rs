@@ -2,7 +2,7 @@
 
 use super::attribute::Attribute;
 use super::character::{Character, STAMINA};
-use super::load::{Mass, Might, burden};
+use super::force::{Mass, Might, burden};
 use super::rules::Rules;
 use super::settings::OVERLOAD;
 use super::{advancement, check};

@@ -1,7 +1,7 @@
 //! Tests: a D100 at or under a characteristic.
 
 use super::ImperiumSheet;
-use super::load::Load;
+use super::encumbrance::Load;
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::games::imperium::character::AMBIDEXTROUS;

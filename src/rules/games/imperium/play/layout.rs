@@ -2,7 +2,7 @@
 
 use itertools::join;
 
-use super::load::Load;
+use super::encumbrance::Load;
 use super::{ImperiumSheet, careers};
 use crate::rules::games::imperium::stats::Stat;
 use crate::rules::{Section, marked};

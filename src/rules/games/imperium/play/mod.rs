@@ -4,8 +4,8 @@ mod advances;
 mod birthday;
 mod careers;
 mod check;
+mod encumbrance;
 mod layout;
-mod load;
 mod offers;
 mod properties;
 
