@@ -24,6 +24,20 @@ pub const AMBIGUITIES: usize = 10;
 pub const MACROS: usize = 200;
 /// Kinds of item that one character carries.
 pub const ITEMS: usize = 200;
+/// Tracks that members give one character, for each audience.
+pub const COUNTERS: usize = 20;
+/// Conditions that one character has been given.
+pub const CONDITIONS: usize = 20;
+/// How many times over one condition can be held.
+pub const STACKS: u32 = 20;
+/// Situational modifiers in one roll.
+pub const USING: usize = 10;
+/// How long a condition can be given for.
+pub const ROUNDS: u32 = 1_000;
+/// Attacks by one combatant in one turn.
+pub const STRIKES: i64 = 8;
+/// Fights in one simulation at the command line.
+pub const SIMULATED: u32 = 10_000_000;
 /// Answers and rolls in one creation or advance.
 pub const STEPS: usize = 2_000;
 /// Bytes in an uploaded rules file.
@@ -71,6 +85,18 @@ pub mod rules {
     pub const SHEET_LIST: usize = 300;
     /// The work of checking one file, in steps of about 100 ns.
     pub const WORK: usize = 2_000_000;
+    /// Effects of one entry, and names in one of an effect's lists.
+    pub const EFFECTS: usize = 10;
+    /// Dice in an effect, a manoeuvre or a weapon's damage.
+    pub const EFFECT_DICE: usize = 30;
+    /// Tracks, ranges or locations that the rules declare.
+    pub const DECLARED: usize = 20;
+    /// Manoeuvres that every character has.
+    pub const MANOEUVRES: usize = 40;
+    /// Stat blocks.
+    pub const FOES: usize = 200;
+    /// Values and things in one stat block.
+    pub const BLOCK: usize = 60;
     /// Choices and tables in a custom game's creation.
     pub const CHOICES: usize = 20;
 }
@@ -91,6 +117,8 @@ pub mod import {
     pub const LIST: usize = 20_000;
     /// More than fit in an export.
     pub const ROLLS: usize = 900_000;
+    /// Tracks that one character has entries on, besides empty counters.
+    pub const TRACKS: usize = 450;
     /// Entries and edits in one change.
     pub const EFFECTS: usize = 5_000;
     /// What a change did, or what a character is.

@@ -82,6 +82,19 @@ fn spaced(letters: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
     letters.flatten()
 }
 
+/// A name's FNV-1a hash. It is the same in every build, so what is stored under it outlives an upgrade.
+pub fn hash(name: &str) -> u32 {
+    name.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+/// Refuses a name that is blank, too long or not on one line. `what` has it, such as `A track`.
+pub fn check_name(what: &str, name: &str) -> Result<(), crate::refusal::Refusal> {
+    if is_blank(name) || name.chars().count() > crate::limits::NAME || one_line(name) != name {
+        crate::refusal::refuse!("{what} needs a name of 1 to {} characters, on one line.", crate::limits::NAME);
+    }
+    Ok(())
+}
+
 /// Whether two names are the same to a reader.
 pub fn same(one: &str, other: &str) -> bool {
     // Most names part at their first letter, which needs no folding to see.

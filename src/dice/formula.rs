@@ -19,6 +19,42 @@ pub struct Formula(Arc<Parsed>);
 struct Parsed {
     source: String,
     expr: Expr,
+    plain: Option<Plain>,
+}
+
+/// Like dice and a number, which can be rolled without the tree: `2d6+3`, or just `3`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Plain {
+    pub count: u32,
+    pub sides: u32,
+    pub plus: i64,
+}
+
+impl Plain {
+    fn of(expr: &Expr) -> Option<Self> {
+        let number = |plus| Some(Self { count: 0, sides: 1, plus });
+        let small = |number: i64| u32::try_from(number).ok().filter(|number| (1..=1_000).contains(number));
+        match expr {
+            Expr::Number(plus) => number(*plus),
+            Expr::Negative(inner) => number(-Self::of(inner).filter(|inner| inner.count == 0)?.plus),
+            Expr::Pool(pool) => match pool.members {
+                Members::Dice { count: Expr::Number(count), sides: Sides::Numbered(Expr::Number(sides)) }
+                    if **pool == Pool::of(pool.members.clone()) =>
+                {
+                    Some(Self { count: small(count)?, sides: small(sides)?, plus: 0 })
+                }
+                _ => None,
+            },
+            Expr::Chain(terms) => match &terms[..] {
+                [(Operator::Add, dice), (sign @ (Operator::Add | Operator::Subtract), Expr::Number(plus))] => {
+                    let plus = if *sign == Operator::Add { *plus } else { -*plus };
+                    Self::of(dice).filter(|dice| dice.plus == 0).map(|dice| Self { plus, ..dice })
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
 }
 
 /// A formula once it is rolled.
@@ -40,7 +76,24 @@ impl Formula {
             let operator = if plus < 0 { Operator::Subtract } else { Operator::Add };
             expr = Expr::of_two(expr, operator, Expr::Number(plus.saturating_abs()));
         }
-        Self(Arc::new(Parsed { source: describe::expression(&expr, None), expr }))
+        Self::new(describe::expression(&expr, None), expr)
+    }
+
+    pub fn number(number: i64) -> Self {
+        Self::new(number.to_string(), Expr::Number(number))
+    }
+
+    fn new(source: String, expr: Expr) -> Self {
+        Self(Arc::new(Parsed { source, plain: Plain::of(&expr), expr }))
+    }
+
+    pub fn as_plain(&self) -> Option<Plain> {
+        self.0.plain
+    }
+
+    /// The number that it is, if it is nothing more.
+    pub fn as_number(&self) -> Option<i64> {
+        self.0.plain.filter(|plain| plain.count == 0).map(|plain| plain.plus)
     }
 
     pub fn roll(&self, dice: &mut dyn Dice, names: &dyn Names) -> Result<Rolled, Error> {
@@ -94,7 +147,7 @@ impl FromStr for Formula {
     type Err = Error;
 
     fn from_str(source: &str) -> Result<Self, Error> {
-        Ok(Self(Arc::new(Parsed { expr: parse::formula(source)?, source: source.trim().into() })))
+        Ok(Self::new(source.trim().into(), parse::formula(source)?))
     }
 }
 

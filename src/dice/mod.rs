@@ -32,12 +32,12 @@ mod throw;
 mod tree;
 
 pub use error::{Error, ErrorKind, Limit, Misfit};
-pub use formula::{Formula, Rolled};
+pub use formula::{Formula, Plain, Rolled};
 pub use luck::{Luck, Tally};
 pub use names::{Glossary, Macro, NameKey, Names, NoNames, is_name};
 pub use odds::{Odds, Row, percent};
 pub use parse::{is_macro_name, is_private};
 pub use question::{Audience, Reading, Secrecy, StyleReading};
-pub use source::{Dice, Fair, Scripted};
+pub use source::{Dice, Fair, Middling, Replay, Scripted};
 pub use style::Style;
 pub use throw::{Outcome, Throw, Total, Verdict};

@@ -48,6 +48,46 @@ impl Dice for Fair {
     }
 }
 
+/// Dice that always show their middle face, for an estimate.
+pub struct Middling;
+
+impl Dice for Middling {
+    fn roll(&mut self, sides: u32) -> u32 {
+        sides / 2 + 1
+    }
+}
+
+/// Dice that first show the faces of an earlier roll, then fresh ones, and that remember all they have shown.
+pub struct Replay<D> {
+    faces: Vec<u32>,
+    shown: usize,
+    fresh: D,
+}
+
+impl<D> Replay<D> {
+    pub fn new(faces: Vec<u32>, fresh: D) -> Self {
+        Self { faces, shown: 0, fresh }
+    }
+
+    pub fn into_parts(mut self) -> (Vec<u32>, D) {
+        self.faces.truncate(self.shown);
+        (self.faces, self.fresh)
+    }
+}
+
+impl<D: Dice> Dice for Replay<D> {
+    fn roll(&mut self, sides: u32) -> u32 {
+        let face = self.faces.get(self.shown).copied().filter(|face| (1..=sides).contains(face)).unwrap_or_else(|| {
+            self.faces.truncate(self.shown);
+            let face = self.fresh.roll(sides);
+            self.faces.push(face);
+            face
+        });
+        self.shown += 1;
+        face
+    }
+}
+
 /// Dice that show the faces they were given, in order.
 #[derive(Clone, Debug)]
 pub struct Scripted {

@@ -1,16 +1,23 @@
 //! What a game must provide. The rest of the bot knows a game only through [`Game`] and [`Sheet`].
 
+use smol_str::SmolStr;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::{Actor, Audience, Stance, TrackId};
+use super::file::Named;
+use super::fight::StatBlock;
 use super::procedure::{Step, Transcript};
+use super::fight::Combat;
 use super::{
-    Balances, Check, FateMode, ForcedSave, Gear, Harm, Health, Initiative, Item, Offer, Options,
-    OwnerBalances, Posting, Properties, Section, Setting, SheetChange, Terms, TestResult, Topic, Track,
+    Balances, Catalog, Check, Common, FateMode, Feature, Gear, Initiative, Item, Offer, Options, OwnerBalances,
+    Posting, Properties, Prowess, Section, Setting, SheetChange, Terms, TestResult, Topic, Track, Weapon, Wielding,
     reading,
 };
+use crate::text;
+use crate::dice::Names;
 use crate::dice::{Dice, Formula};
 use crate::limits::import::SHEET;
 use crate::limits::rules::SHEET_LIST;
@@ -36,7 +43,17 @@ pub trait Game: Send + Sync {
         context: SheetContext<'a>,
     ) -> Result<Box<dyn Sheet + 'a>, Refusal>;
 
-    /// Everything that can be looked up. Called once for each set of rules.
+    /// A sheet with nothing on it but middling scores, which a stat block then edits.
+    fn blank(&self) -> Result<SavedSheet, Refusal>;
+
+    fn common(&self) -> Common<'_>;
+
+    /// Its own sections whose entries are features.
+    fn catalogs(&self) -> Vec<Catalog<'_>>;
+
+    fn combat(&self) -> &dyn Combat;
+
+    /// Everything of its own that can be looked up. Called once for each set of rules.
     fn topics(&self) -> Vec<Topic>;
 
     /// One of the goods of that name, if the rules list it.
@@ -66,6 +83,26 @@ pub trait Game: Send + Sync {
     }
 }
 
+impl dyn Game + '_ {
+    /// The stat block that was typed, also in the plural. Words that fit several are refused.
+    pub fn stat_block(&self, typed: &str) -> Result<Option<Named<'_, StatBlock>>, Refusal> {
+        let foes = self.common().foes;
+        let singular = |ending: &str| foes.get(typed.strip_suffix(ending)?);
+        if let Some(block) = foes.get(typed).or_else(|| singular("s")).or_else(|| singular("es")) {
+            return Ok(Some(block));
+        }
+        if text::fitting(typed, foes.iter(), |block| block.name).0.is_empty() {
+            return Ok(None);
+        }
+        text::named("stat block", typed, foes.iter(), |block| block.name).map(Some)
+    }
+
+    /// The feature of this name, whoever has it.
+    pub fn feature(&self, name: &str) -> Option<Feature<'_>> {
+        self.catalogs().into_iter().find_map(|catalog| catalog.get(name))
+    }
+}
+
 /// One character under a game's rules. After an error it is dropped unsaved, so a method needn't tidy up.
 pub trait Sheet: Properties {
     fn save(&self) -> Result<SavedSheet, Refusal>;
@@ -76,6 +113,27 @@ pub trait Sheet: Properties {
     /// The sheet as the whole table may see it, without the name, gear list and accounts.
     fn layout(&self) -> Vec<Section>;
 
+    /// The few scores that a play card shows, under short labels.
+    fn glance(&self) -> Vec<(String, String)>;
+
+    /// Gives `found` each of the sheet's own features: its [`Catalog::kind`], and its name.
+    fn features(&self, found: &mut dyn FnMut(&'static str, &str));
+
+    /// Every name by which an effect can be to a test of this stat.
+    fn names_of(&self, stat: &str) -> Vec<SmolStr> {
+        vec![stat.into()]
+    }
+
+    /// Whether a test can have a number to reach.
+    fn takes_difficulty(&self) -> bool {
+        true
+    }
+
+    /// Whether an open fate point can be spent on a test. Any dice that it brings must be the last to be drawn.
+    fn takes_fate(&self) -> bool {
+        false
+    }
+
     /// Which of an opponent's [`Properties::values`] meets one of [`Properties::stats`], where it is not the same one.
     fn opposed_by(&self, _stat: &str) -> Option<&str> {
         None
@@ -84,7 +142,8 @@ pub trait Sheet: Properties {
     /// The game's own test. An option that the game has no use for is refused.
     fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<TestResult, Refusal>;
 
-    fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal>;
+    /// `values` are this sheet's own, already worked out.
+    fn initiative(&self, dice: &mut dyn Dice, values: &dyn Names) -> Result<Initiative, Refusal>;
 
     /// The roll for the secret pool's starting points.
     fn secret_fate(&self) -> Formula;
@@ -106,15 +165,7 @@ pub trait Sheet: Properties {
     fn begin_new_ledger(&mut self) {}
 
     /// Buys goods in play, asking no questions. The transcript's lines are for the buyer and the GMs alone.
-    fn buy(
-        &self,
-        _t: &mut Transcript,
-        _item: &str,
-        _quantity: u32,
-        _balances: &OwnerBalances,
-    ) -> Step<SheetChange> {
-        refuse!("This game has no price list. Use /gear add and /pay.")
-    }
+    fn buy(&self, t: &mut Transcript, item: &str, quantity: u32, balances: &OwnerBalances) -> Step<SheetChange>;
 
     /// A change of career that a GM imposes.
     fn enforce_career(&mut self, _career: &str) -> Result<SheetChange, Refusal> {
@@ -126,32 +177,9 @@ pub trait Sheet: Properties {
         None
     }
 
-    /// What is taken off each blow.
-    fn damage_reduction(&self) -> i64 {
-        0
-    }
+    fn wield(&self, name: &str, weapon: &Weapon) -> Wielding;
 
-    /// The test that losing this much at one blow calls for.
-    fn save_against(&self, _taken: i64) -> Option<ForcedSave> {
-        None
-    }
-}
-
-impl dyn Sheet + '_ {
-    pub fn health(&self) -> Health {
-        self.damage_track().map_or(Health::Able, |track| track.health())
-    }
-
-    /// What a blow would do or, when `damage` is negative, healing. The caller posts it to the ledger.
-    pub fn harm(&self, damage: i64, past_armour: bool) -> Result<Harm, Refusal> {
-        let Some(before) = self.damage_track() else {
-            refuse!("This sheet has no hit points. Note the wound with /character edit field:Injuries.");
-        };
-        let stopped = if past_armour { 0 } else { self.damage_reduction().min(damage).max(0) };
-        let after = before.losing(damage - stopped);
-        let save = self.save_against(damage - stopped).filter(|_| damage > 0 && after.left() > 0);
-        Ok(Harm { stopped, before, after, save })
-    }
+    fn prowess(&self) -> Prowess;
 }
 
 /// How a character is made.
@@ -183,6 +211,14 @@ pub struct Created {
     pub needs_approval: bool,
 }
 
+impl Created {
+    /// The character as they start, unhurt.
+    pub fn actor<'a>(&'a self, game: &'a dyn Game, options: &'a Options) -> Result<Actor<'a>, Refusal> {
+        let sheet = game.load(&self.sheet, SheetContext::new(options, &self.gear))?;
+        Ok(Actor::new(game, sheet, &self.gear, Stance::default(), Balances::after(&self.postings, Audience::Table)))
+    }
+}
+
 /// What a sheet's numbers can depend on besides itself. All of it is public.
 #[derive(Clone, Copy)]
 pub struct SheetContext<'a> {
@@ -205,12 +241,14 @@ pub struct LoadedSheet<'a, R, S> {
     pub sheet: S,
     pub options: &'a Options,
     pub gear: &'a Gear,
+    /// The balance of the damage track.
+    pub damage: i64,
 }
 
 impl<'a, R, S: DeserializeOwned> LoadedSheet<'a, R, S> {
     pub fn load(rules: &'a R, saved: &SavedSheet, context: SheetContext<'a>) -> Result<Self, Refusal> {
         saved.check_lists()?;
-        Ok(Self { rules, sheet: saved.read()?, options: context.options, gear: context.gear })
+        Ok(Self { rules, sheet: saved.read()?, options: context.options, gear: context.gear, damage: context.tracks.of(TrackId::Damage) })
     }
 }
 

@@ -66,6 +66,8 @@ pub enum Role {
     Class,
     Career,
     Item,
+    /// A stat block, which only a GM can look up.
+    Foe,
     Other,
 }
 

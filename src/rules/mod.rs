@@ -1,5 +1,8 @@
 //! The games, and what they share. Nothing here does I/O, and every die is passed in.
 
+mod actor;
+pub mod describe;
+pub mod fight;
 pub mod file;
 mod game;
 pub mod games;
@@ -13,26 +16,37 @@ mod reading;
 mod search;
 mod systems;
 
+pub use actor::{AWAITING_FATE, FATE, ActiveCondition, Actor, Checked, Scene, Situational, Subject};
 pub use game::{Created, Game, LoadedSheet, Method, SavedSheet, Sheet, SheetContext, Start};
 use layout::marked;
 pub use layout::{Body, Role, Section, Topic};
 pub use model::advance::{Offer, SheetChange};
 pub use model::currency::{Coin, Currency};
 pub use model::item::{Gear, Item};
-pub use model::modifier::{Modifier, When};
+pub use model::common::Common;
+pub(crate) use model::common::common_sections;
+pub use model::condition::{
+    Condition, ConditionRule, Defence, Duration, Edge, Ending, Impairment, Moment, SeatId, Stance, Upkeep,
+};
+pub use model::counter::{Counter, Counters, DeclaredTrack, Reading, Reset};
+pub(crate) use model::feature::playable;
+pub use model::feature::{Catalog, Feature, Playable};
+pub use model::field::{BodyPart, Location, RangeBand};
+pub use model::manoeuvre::{Aim, CommonManoeuvre, Manoeuvre, ManoeuvreKind, Special};
+pub use model::modifier::{Figure, Modifier, Occasion};
+pub use model::track_id::{Audience, TrackId};
+pub use model::weapon::{Armed, Armour, CHOSEN_FOE, FIRST_ATTACK, MELEE, Prowess, RANGED, UNARMED, Weapon, Wielding};
 pub use model::property::{
     Editor, Properties, Property, PropertyKind, PropertySource, PropertyTable, Row, Usage,
 };
 pub use model::sum::{DiceRoll, Sum, Term, TermValue};
-pub use model::terms::Terms;
+pub use model::terms::{Colour, Terms};
 pub use model::test::{
     Against, Attack, Attempt, Check, Decider, Initiative, Opponent, RollUnder, TestOutcome, TestResult,
     TieRule, Tiebreak,
 };
 pub use model::text_edit::amend_text;
-pub use model::track::{
-    Audience, Balances, FateMode, ForcedSave, Harm, Health, OwnerBalances, Posting, Threshold, Track, TrackId,
-};
+pub use model::track::{Balances, FateMode, Health, OwnerBalances, Posting, Threshold, Track};
 use model::typed::{amend_list, amend_with_repeats};
 pub use names::invent_name;
 pub use options::{Options, Setting, SettingKind};

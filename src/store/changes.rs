@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::access::{Gm, Owned};
 use super::characters::{self, Character, CharacterSummary, Status};
 use super::db::{Count, stored_by_name};
-pub use super::edits::{Edit, breaks, reverse};
+pub use super::edits::{CONDITION, DEFENCE, Edit, TRACK, WEAPON, breaks, reverse};
 use super::{Db, Result, edits};
 use crate::ids::{CampaignId, ChangeNumber, CharacterId, MemberId, RequestId};
 use crate::rules::TrackId;

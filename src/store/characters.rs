@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::access::{Gm, Viewer};
 use super::db::{Count, Json, json, stored_by_name};
 use super::{Db, Result, ledger};
+use crate::rules::{Counters, Stance};
 use crate::ids::{CampaignId, CharacterId, MemberId};
 use crate::rules::{Audience, Balances, Gear, SavedSheet};
 use crate::text;
@@ -23,7 +24,7 @@ pub struct CharacterSummary {
     pub summary: String,
 }
 
-/// All of a character that the table may see.
+/// All of a character that the table may see, and their counters, which guard themselves.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Character {
     pub listed: CharacterSummary,
@@ -35,6 +36,8 @@ pub struct Character {
     pub profile: Profile,
     /// The balances that the table sees. They are the ledger's, so a change to one is saved as an entry.
     pub tracks: Balances,
+    pub stance: Stance,
+    pub counters: Counters,
 }
 
 #[derive(
@@ -57,6 +60,8 @@ pub enum Status {
     Retired,
     /// Only its ledger is left, and no command finds it.
     Erased,
+    /// No character, but the holder of the campaign's own tracks. Only [`clocks`] finds it.
+    Campaign,
 }
 
 #[derive(
@@ -92,7 +97,15 @@ impl Status {
 
 impl CharacterSummary {
     pub fn is_npc(&self) -> bool {
-        self.owner.is_none()
+        self.owner.is_none() && self.status != Status::Campaign
+    }
+}
+
+impl Character {
+    /// One with nothing but a sheet and gear.
+    pub fn new(listed: CharacterSummary, origin: Origin, sheet: SavedSheet, gear: Gear) -> Self {
+        let (profile, stance, counters) = Default::default();
+        Self { listed, origin, attempt: 0, sheet, gear, profile, tracks: Balances::empty(Audience::Table), stance, counters }
     }
 }
 
@@ -116,7 +129,7 @@ macro_rules! visible {
         concat!(
             "SELECT id, owner, name, status, summary",
             $more_columns,
-            " FROM characters WHERE campaign = ?1 AND (?2 OR owner IS NOT NULL) AND status <> 'erased' ",
+            " FROM characters WHERE campaign = ?1 AND (?2 OR owner IS NOT NULL) AND status <> 'erased' AND status <> 'campaign' ",
             $rest
         )
     };
@@ -141,12 +154,14 @@ fn read(row: &Row) -> rusqlite::Result<Character> {
         gear: json(row, 8)?,
         profile: json(row, 9)?,
         tracks: Balances::default(),
+        stance: json(row, 10)?,
+        counters: json(row, 11)?,
     })
 }
 
 fn with_tracks(db: &Db, found: Option<Character>) -> Result<Option<Character>> {
     let read = |character: Character| {
-        Ok(Character { tracks: ledger::seen_by(db, character.id, Audience::Table)?, ..character })
+        Ok(Character { tracks: ledger::counted(db, character.id, &character.counters, Audience::Table)?, ..character })
     };
     found.map(read).transpose()
 }
@@ -178,7 +193,7 @@ pub fn named(db: &Db, viewer: &Viewer, name: &str, npc: bool) -> Result<Option<C
 }
 
 pub fn get(db: &Db, viewer: &Viewer, id: CharacterId) -> Result<Option<Character>> {
-    let sql = visible!(", origin, attempt, sheet, gear, profile", "AND id = ?3");
+    let sql = visible!(", origin, attempt, sheet, gear, profile, stance, counters", "AND id = ?3");
     with_tracks(db, db.one(sql, (viewer.campaign.id, viewer.is_gm(), id), read)?)
 }
 
@@ -188,9 +203,22 @@ pub fn get_even_erased(db: &Db, gm: Gm, id: CharacterId) -> Result<Option<Charac
 }
 
 pub(super) fn whole(db: &Db, campaign: CampaignId, id: CharacterId) -> Result<Option<Character>> {
-    let sql = "SELECT id, owner, name, status, summary, origin, attempt, sheet, gear, profile FROM characters
+    let sql = "SELECT id, owner, name, status, summary, origin, attempt, sheet, gear, profile, stance, counters FROM characters
                WHERE campaign = ? AND id = ?";
     with_tracks(db, db.one(sql, (campaign, id), read)?)
+}
+
+/// The holder of the campaign's own tracks, once it has had any.
+pub fn clocks(db: &Db, campaign: CampaignId) -> Result<Option<Character>> {
+    let sql = "SELECT id FROM characters INDEXED BY campaign_clocks WHERE campaign = ? AND status = 'campaign'";
+    db.one(sql, [campaign], |row| row.get(0))?.map_or(Ok(None), |id| whole(db, campaign, id))
+}
+
+/// The living characters, NPCs among them, and the campaign itself, as far as they have counters that can reset.
+pub fn with_resets(db: &Db, gm: Gm) -> Result<Vec<CharacterId>> {
+    let sql = "SELECT id FROM characters WHERE campaign = ? AND status IN ('alive', 'campaign')
+               AND (owner IS NOT NULL OR counters <> '[]') ORDER BY key";
+    db.column(sql, [gm.campaign.id])
 }
 
 /// The NPCs whose names hold this text, which is [`text::unaccented`].
@@ -220,7 +248,7 @@ pub struct CharacterCount {
 pub fn count(db: &Db, campaign: CampaignId, npc: bool) -> Result<CharacterCount> {
     // What a member's erasure leaves has no owner, but players know of it.
     let sql = "SELECT count(*) FILTER (WHERE status IN ('alive', 'dead')), count(*) FROM characters
-               WHERE campaign = ? AND (owner IS NULL AND key <> '') = ?";
+               WHERE campaign = ? AND (owner IS NULL AND key <> '') = ? AND status <> 'campaign'";
     let counts = db.one(sql, (campaign, npc), |row| row.try_into())?;
     Ok(counts.map_or(CharacterCount { in_play: 0, on_record: 0 }, |(Count(in_play), Count(on_record))| {
         CharacterCount { in_play, on_record }
@@ -230,8 +258,9 @@ pub fn count(db: &Db, campaign: CampaignId, npc: bool) -> Result<CharacterCount>
 pub fn insert(db: &Db, campaign: CampaignId, character: &Character) -> Result<()> {
     write(
         db,
-        "INSERT INTO characters (campaign, id, owner, name, key, status, summary, origin, attempt, sheet, gear, profile, words)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
+        "INSERT INTO characters (campaign, id, owner, name, key, status, summary, origin, attempt, sheet, gear, profile,
+                                 words, stance, counters)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
         campaign,
         character,
     )
@@ -241,17 +270,20 @@ pub fn insert(db: &Db, campaign: CampaignId, character: &Character) -> Result<()
 pub(super) fn save(db: &Db, campaign: CampaignId, character: &Character) -> Result<()> {
     write(
         db,
-        "UPDATE characters SET (owner, name, key, status, summary, origin, attempt, sheet, gear, profile, words)
-         = (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13) WHERE campaign = ?1 AND id = ?2",
+        "UPDATE characters SET (owner, name, key, status, summary, origin, attempt, sheet, gear, profile, words,
+                                stance, counters)
+         = (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15) WHERE campaign = ?1 AND id = ?2",
         campaign,
         character,
     )
 }
 
 fn write(db: &Db, sql: &str, campaign: CampaignId, character: &Character) -> Result<()> {
-    let Character { listed, origin, attempt, sheet, gear, profile, .. } = character;
+    let Character { listed, origin, attempt, sheet, gear, profile, stance, counters, .. } = character;
     let CharacterSummary { id, owner, name, status, summary } = listed;
-    let (key, gear, profile) = (text::fold(name), Json(gear), Json(profile));
+    // The campaign's own row has no name to be found by, or to clash with.
+    let found_by = if *status == Status::Campaign { "" } else { name };
+    let (key, gear, profile) = (text::fold(found_by), Json(gear), Json(profile));
     db.run(
         sql,
         (
@@ -267,7 +299,9 @@ fn write(db: &Db, sql: &str, campaign: CampaignId, character: &Character) -> Res
             sheet.json(),
             gear,
             profile,
-            text::unaccented(name),
+            text::unaccented(found_by),
+            Json(stance),
+            Json(counters),
         ),
     )
     .map(drop)

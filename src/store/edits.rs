@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::rules::{Audience, Stance};
 use super::Result;
 use super::characters::{Character, CharacterSummary};
 
@@ -39,7 +40,30 @@ fn parts(character: &Character) -> Result<Parts> {
     for item in character.gear.items() {
         parts.insert(format!("gear.{}", item.name), serde_json::to_string(item)?);
     }
+    let Stance { conditions, weapon, defence } = &character.stance;
+    for condition in conditions {
+        parts.insert(format!("{CONDITION}{}", condition.name), serde_json::to_string(condition)?);
+    }
+    parts.insert(WEAPON.into(), serde_json::to_string(weapon)?);
+    parts.insert(DEFENCE.into(), serde_json::to_string(defence)?);
+    for counter in character.counters.up_to(Audience::Gm) {
+        parts.insert(format!("{TRACK}{}", counter.id), serde_json::to_string(counter)?);
+    }
     Ok(parts)
+}
+
+pub const CONDITION: &str = "stance.condition.";
+pub const WEAPON: &str = "stance.weapon";
+pub const DEFENCE: &str = "stance.defence";
+pub const TRACK: &str = "track.";
+
+/// A stance changes by itself as turns go by. So a part of it that has changed again is left as it is now.
+fn is_fleeting(part: &str) -> bool {
+    part.starts_with("stance.")
+}
+
+fn list<T: DeserializeOwned>(parts: &Parts, prefix: &str) -> serde_json::Result<T> {
+    serde_json::from_str(&format!("[{}]", join(under(parts, prefix).map(|(_, json)| json), ",")))
 }
 
 fn under<'a>(parts: &'a Parts, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
@@ -60,12 +84,14 @@ fn assemble(parts: &Parts, like: &Character) -> serde_json::Result<Character> {
         status: serde_json::from_str(part("status"))?,
         summary: serde_json::from_str(part(SUMMARY))?,
     };
-    let items = join(under(parts, "gear.").map(|(_, json)| json), ",");
+    let (weapon, defence) = (serde_json::from_str(part(WEAPON))?, serde_json::from_str(part(DEFENCE))?);
     Ok(Character {
         listed,
         sheet: object(parts, "sheet.")?,
         profile: object(parts, "profile.")?,
-        gear: serde_json::from_str(&format!("[{items}]"))?,
+        gear: list(parts, "gear.")?,
+        stance: Stance { conditions: list(parts, CONDITION)?, weapon, defence },
+        counters: list(parts, TRACK)?,
         tracks: like.tracks.clone(),
         ..*like
     })
@@ -73,6 +99,9 @@ fn assemble(parts: &Parts, like: &Character) -> serde_json::Result<Character> {
 
 /// What differs between two states of a character.
 pub(super) fn between(before: &Character, after: &Character) -> Result<Vec<Edit>> {
+    if *before == (Character { tracks: before.tracks.clone(), ..after.clone() }) {
+        return Ok(Vec::new());
+    }
     let (before, after) = (parts(before)?, parts(after)?);
     let names = before.keys().chain(after.keys().filter(|part| !before.contains_key(*part)));
     let edit = |part: &String| Edit {
@@ -92,6 +121,7 @@ pub fn reverse(character: &Character, edits: &[Edit]) -> Result<Option<Character
         match edit.taken_from(parts.get(&edit.part)) {
             Ok(Some(restored)) => parts.insert(edit.part.clone(), restored.to_string()),
             Ok(None) => parts.shift_remove(&edit.part),
+            Err(ChangedAgain) if is_fleeting(&edit.part) => None,
             Err(ChangedAgain) => return Ok(None),
         };
     }
@@ -101,7 +131,7 @@ pub fn reverse(character: &Character, edits: &[Edit]) -> Result<Option<Character
 /// Whether `later` is what keeps `edit` from being reversed.
 pub fn breaks(later: &Edit, edit: &Edit) -> bool {
     let fits = |side: &Option<String>| edit.taken_from(side.as_ref()).is_ok();
-    later.part == edit.part && edit.part != SUMMARY && fits(&later.before) && !fits(&later.after)
+    later.part == edit.part && edit.part != SUMMARY && !is_fleeting(&edit.part) && fits(&later.before) && !fits(&later.after)
 }
 
 const SUMMARY: &str = "summary";

@@ -7,6 +7,8 @@ use super::access::Gm;
 use super::characters::Profile;
 use super::db::{Count, Json, json};
 use super::{Db, Result};
+use crate::rules::fight::HeldWound;
+use crate::rules::{Audience, Counters, Stance};
 use crate::ids::{CampaignId, CharacterId, InboxItemId, MemberId, RequestId};
 use crate::limits;
 use crate::rules::{Balances, Gear, Item, SavedSheet, TrackId};
@@ -41,6 +43,11 @@ pub enum InboxKind {
         character: CharacterId,
         item: Item,
     },
+    /// A wound that would kill or maim, and that waits for a GM's decision.
+    Wound {
+        character: CharacterId,
+        held: HeldWound,
+    },
 }
 
 /// A character from a file, with the balances that the file claims.
@@ -55,17 +62,33 @@ pub struct ImportedCharacter {
     pub fate: i64,
     #[serde(default)]
     pub damage: i64,
+    /// The balances of wounds, magazines and counters.
+    #[serde(default)]
+    pub tracks: Balances,
+    #[serde(default)]
+    pub counters: Counters,
+    #[serde(default)]
+    pub stance: Stance,
 }
 
 impl ImportedCharacter {
     pub fn balances(&self) -> Balances {
         let Self { xp, money, fate, damage, .. } = *self;
-        Balances::from_iter([
-            (TrackId::Xp, xp),
-            (TrackId::Money, money),
-            (TrackId::Fate, fate),
-            (TrackId::Damage, damage),
-        ])
+        let fixed = [(TrackId::Xp, xp), (TrackId::Money, money), (TrackId::Fate, fate), (TrackId::Damage, damage)];
+        let mut balances = Balances::empty(Audience::Owner);
+        fixed.into_iter().chain(self.tracks.iter()).for_each(|(track, balance)| balances.set(track, balance));
+        balances
+    }
+
+    /// Leaves out the tracks that `audience` doesn't see, and the balances of counters that it doesn't have.
+    pub fn keep_for(&mut self, audience: Audience) {
+        self.counters.keep_for(audience);
+        let is_defined = |track| self.counters.up_to(audience).any(|counter| counter.id == track);
+        let is_kept = |&(track, _): &(TrackId, i64)| match track {
+            TrackId::Counter(..) => is_defined(track),
+            _ => !TrackId::FIXED.contains(&track) && track.audience() <= audience,
+        };
+        self.tracks = self.tracks.iter().filter(is_kept).collect();
     }
 }
 
@@ -95,6 +118,18 @@ pub fn get(db: &Db, gm: Gm, id: InboxItemId) -> Result<Option<InboxItem>> {
 
 pub fn remove(db: &Db, gm: Gm, id: InboxItemId) -> Result<()> {
     db.run("DELETE FROM inbox_items WHERE campaign = ? AND id = ?", (gm.campaign.id, id)).map(drop)
+}
+
+/// The wound of a character's that waits for a decision.
+pub fn wound_of(db: &Db, campaign: CampaignId, character: CharacterId) -> Result<Option<InboxItem>> {
+    let sql = "SELECT id, member, at, request FROM inbox_items
+               WHERE campaign = ? AND kind = 'wound' AND request ->> '$.wound.character' = ? ORDER BY id DESC";
+    db.one(sql, (campaign, character), read)
+}
+
+pub fn remove_wounds(db: &Db, campaign: CampaignId, character: CharacterId) -> Result<()> {
+    let sql = "DELETE FROM inbox_items WHERE campaign = ? AND kind = 'wound' AND request ->> '$.wound.character' = ?";
+    db.run(sql, (campaign, character)).map(drop)
 }
 
 /// Takes a hidden roll out of the inbox. It stays in the history.

@@ -2,19 +2,21 @@
 //!
 //! Whatever could hold a secret track comes as a [`Secret`].
 
+use rusqlite::types::FromSqlError;
 use rusqlite::{Params, Row};
 use serde::Serialize;
 
 use super::access::{Gm, Owned, Viewer};
 use super::characters::CharacterSummary;
-use super::db::{Count, stored_by_name};
+use super::db::{Count, json, stored};
 use super::{Db, Result, Rows};
+use crate::rules::Counters;
 use crate::ids::{ChangeNumber, CharacterId, MemberId};
 use crate::rules::{Audience, Balances, OwnerBalances, TrackId};
 use crate::secret::Secret;
 use crate::time::Time;
 
-stored_by_name!(TrackId);
+stored!(TrackId => |track| track.to_string(), |value| value.as_str()?.parse().map_err(FromSqlError::other));
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Entry {
@@ -39,7 +41,32 @@ fn last_balance(db: &Db, character: CharacterId, track: TrackId) -> Result<i64> 
 }
 
 pub(super) fn seen_by(db: &Db, character: CharacterId, audience: Audience) -> Result<Balances> {
-    audience.tracks().map(|track| Ok((track, last_balance(db, character, track)?))).collect()
+    let counters = db.only("SELECT counters FROM characters WHERE id = ?", [character], |row| json(row, 0))?;
+    counted(db, character, &counters, audience)
+}
+
+/// The same, for a caller that has the character's counters.
+pub(super) fn counted(db: &Db, character: CharacterId, counters: &Counters, audience: Audience) -> Result<Balances> {
+    // It skips from one track to the next in the index. Members' counters sort before `d`, and are left to the loop
+    // below, since there is no end to how many they can have added and removed.
+    let sql = "WITH RECURSIVE used (track) AS (
+                   SELECT min(track) FROM entries WHERE character = ?1 AND track > 'd'
+                   UNION ALL SELECT (SELECT min(track) FROM entries WHERE character = ?1 AND track > used.track)
+                   FROM used WHERE track IS NOT NULL LIMIT 500)
+               SELECT track, (SELECT balance FROM entries WHERE character = ?1 AND track = used.track ORDER BY id DESC LIMIT 1)
+               FROM used WHERE track IS NOT NULL";
+    let mut balances = Balances::empty(audience);
+    db.each(sql, [character], |row| {
+        let (track, balance): (TrackId, i64) = row.try_into()?;
+        if track.audience() <= audience {
+            balances.set(track, balance);
+        }
+        Ok(())
+    })?;
+    for counter in counters.up_to(audience) {
+        balances.set(counter.id, last_balance(db, character, counter.id)?);
+    }
+    Ok(balances)
 }
 
 /// `None` for a track that is kept from the character's owner.
@@ -96,6 +123,15 @@ impl Window {
     fn shows(self, track: TrackId) -> bool {
         self.only.map_or(track.is_account(), |only| only == track)
     }
+
+    /// The pattern of the tracks that it shows besides the fixed ones.
+    fn others(self) -> Option<String> {
+        match self.only? {
+            TrackId::Damage => Some("wound:*".into()),
+            only if TrackId::FIXED.contains(&only) => None,
+            only => Some(only.to_string()),
+        }
+    }
 }
 
 /// A merge of one index scan for each track reads one page, however long the ledger is.
@@ -112,6 +148,8 @@ macro_rules! select {
                  UNION ALL SELECT id FROM entries WHERE character = ?1 AND track = ?8
                  UNION ALL SELECT id FROM entries WHERE character = ?1 AND track = ?9
                  UNION ALL SELECT id FROM entries WHERE character = ?1 AND track = ?10
+                 UNION ALL SELECT id FROM entries WHERE character = ?1 AND ?11 IS NOT NULL AND track GLOB ?11
+                     AND (?4 OR NOT instr(track, ':gm:')) AND (?5 OR NOT instr(track, ':owner:'))
                  ORDER BY id ",
             $order,
             " LIMIT ?2 OFFSET ?3
@@ -128,7 +166,7 @@ pub fn entries(
     character: &CharacterSummary,
     window: Window,
 ) -> Result<Secret<Vec<Entry>>> {
-    db.all(select!("DESC"), params(viewer, character, window, |track| window.shows(track)), read)
+    db.all(select!("DESC"), params(viewer, character, window, |track| window.shows(track), window.others()), read)
         .map(Secret::new)
 }
 
@@ -139,14 +177,14 @@ pub fn earliest(
     character: &CharacterSummary,
     window: Window,
 ) -> Result<Secret<Vec<Entry>>> {
-    db.all(select!("ASC"), params(viewer, character, window, |track| window.shows(track)), read)
+    db.all(select!("ASC"), params(viewer, character, window, |track| window.shows(track), window.others()), read)
         .map(Secret::new)
 }
 
 /// All of them on every track, oldest first.
 pub fn whole<'a>(db: &'a Db, viewer: &'a Viewer, character: CharacterSummary) -> Secret<Rows<'a, Entry>> {
     Secret::new(Rows::new(move |sink| {
-        db.each(select!("ASC"), params(viewer, &character, Window::first(usize::MAX), |_| true), |row| {
+        db.each(select!("ASC"), params(viewer, &character, Window::first(usize::MAX), |_| true, Some("*:*".into())), |row| {
             sink(read(row)?)
         })
     }))
@@ -157,9 +195,10 @@ fn params(
     character: &CharacterSummary,
     window: Window,
     wanted: impl Fn(TrackId) -> bool,
+    others: Option<String>,
 ) -> impl Params {
     let audience = viewer.audience_of(character);
-    let tracks = TrackId::ALL.map(|track| (track.audience() <= audience && wanted(track)).then_some(track));
+    let tracks = TrackId::FIXED.map(|track| (track.audience() <= audience && wanted(track)).then_some(track));
     let (take, skip, is_owner) = (Count(window.take), Count(window.skip), audience >= Audience::Owner);
     (
         character.id,
@@ -172,6 +211,7 @@ fn params(
         tracks[2],
         tracks[3],
         tracks[4],
+        others,
     )
 }
 

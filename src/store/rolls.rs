@@ -101,6 +101,8 @@ pub enum Recipe {
     /// Dice that were read in another style than ours.
     Styled(Style, String),
     Check(CheckRequest),
+    /// An attack or a manoeuvre, by its name. It can't simply be made again.
+    Action(String),
 }
 
 impl Recipe {
@@ -120,6 +122,14 @@ pub struct CheckRequest {
     pub requested: bool,
     /// The opponent, and what they test.
     pub against: Option<(CharacterId, String)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub using: Vec<String>,
+    /// What it is for.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub label: String,
+    /// The dice as they fell, for as long as a fate point can still be spent on it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faces: Vec<u32>,
 }
 
 impl CheckRequest {
@@ -219,6 +229,10 @@ pub fn insert(db: &Db, roll: &Roll) -> Result<()> {
         db.run(sql, (member, Count(crate::limits::ROLLS_OUTSIDE_CAMPAIGNS)))?;
     }
     Ok(())
+}
+
+pub fn set_recipe(db: &Db, roll: RequestId, recipe: &Recipe) -> Result<()> {
+    db.run("UPDATE rolls SET recipe = ? WHERE id = ?", (Json(recipe), roll)).map(drop)
 }
 
 pub fn reveal(db: &Db, roll: &mut Roll, room: Room) -> Result<()> {

@@ -1,9 +1,12 @@
 //! Reads a character's file.
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::document::{Document, Holds};
 use super::guard;
+use crate::rules::{AWAITING_FATE, Balances, Counters, Stance, TrackId};
+use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Gear, SavedSheet, System};
 use crate::store::characters::Profile;
@@ -23,16 +26,11 @@ struct Incoming {
     #[serde(default)]
     profile: Profile,
     #[serde(default)]
-    balances: Claimed,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Claimed {
-    xp: i64,
-    money: i64,
-    fate: i64,
-    damage: i64,
+    balances: IndexMap<String, i64>,
+    #[serde(default)]
+    stance: Stance,
+    #[serde(default)]
+    tracks: Counters,
 }
 
 pub fn read(bytes: &[u8], system: &System, name: Option<String>) -> Result<ImportedCharacter, Refusal> {
@@ -41,9 +39,14 @@ pub fn read(bytes: &[u8], system: &System, name: Option<String>) -> Result<Impor
     if theirs.id != system.id {
         refuse!("That character is for {}, and this campaign plays {}.", theirs.title, system.title);
     }
-    let Incoming { sheet, gear, profile, balances: Claimed { xp, money, fate, damage }, .. } = file;
-    let mut imported =
-        ImportedCharacter { name: name.unwrap_or(file.name), sheet, gear, profile, xp, money, fate, damage };
+    let Incoming { sheet, gear, profile, balances, mut stance, tracks: counters, .. } = file;
+    guard::count("tracks for one character", balances.len(), limits::import::TRACKS)?;
+    let tracks: Balances = balances.into_iter().filter_map(|(track, balance)| Some((track.parse().ok()?, balance))).collect();
+    let [xp, money, fate, damage] = [TrackId::Xp, TrackId::Money, TrackId::Fate, TrackId::Damage].map(|track| tracks.of(track));
+    // These belong to a fight, or to a GM's inbox, that stays behind.
+    stance.conditions.retain(|condition| condition.lasts.is_none() && condition.name != AWAITING_FATE);
+    let name = name.unwrap_or(file.name);
+    let mut imported = ImportedCharacter { name, sheet, gear, profile, xp, money, fate, damage, tracks, counters, stance };
     if file.format == 1 {
         format_1::damage::imported(&mut imported);
     }

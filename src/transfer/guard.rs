@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::rules::Audience;
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::names::legal_name;
@@ -157,6 +158,10 @@ pub fn imported(imported: &mut ImportedCharacter) -> Result<(), Refusal> {
         refuse!("In that file, each balance must be from 0 to {}.", limits::AMOUNT);
     }
     figure("its damage", imported.damage)?;
+    count("tracks for one character", imported.tracks.iter().count(), limits::import::TRACKS)?;
+    imported.stance.check()?;
+    imported.counters = std::mem::take(&mut imported.counters).checked()?;
+    imported.keep_for(Audience::Gm);
     imported.name = legal_name(&imported.name)?;
     imported.sheet = sheet(&imported.sheet)?;
     imported.gear = gear(&imported.gear)?;

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::markdown::{bold, mention};
 use super::{Private, Public};
+use crate::rules::{Counters, Stance};
 use crate::chat::{Attachment, Message};
 use crate::ids::MemberId;
 use crate::refusal::{Refusal, refusal};
@@ -35,6 +36,10 @@ pub struct CharacterFile<L: Serialize> {
     sheet: SavedSheet,
     gear: Gear,
     profile: Profile,
+    #[serde(skip_serializing_if = "Stance::is_plain")]
+    stance: Stance,
+    #[serde(serialize_with = "into_file")]
+    tracks: Secret<Counters>,
     #[serde(serialize_with = "into_file")]
     balances: Secret<Balances>,
     /// Oldest first.
@@ -49,8 +54,7 @@ fn into_file<T: Serialize, S: Serializer>(secret: &Secret<T>, out: S) -> Result<
 
 impl<L: Serialize> CharacterFile<L> {
     pub fn new(system: &System, character: Character, balances: Secret<Balances>, ledger: Secret<L>) -> Self {
-        let Character { listed: CharacterSummary { name, status, .. }, origin, sheet, gear, profile, .. } =
-            character;
+        let Character { listed: CharacterSummary { name, status, .. }, origin, sheet, gear, profile, stance, counters, .. } = character;
         Self {
             format: FORMAT,
             name,
@@ -60,6 +64,8 @@ impl<L: Serialize> CharacterFile<L> {
             sheet,
             gear,
             profile,
+            stance,
+            tracks: balances.as_ref().map(|balances| counters.seen_by(balances.audience())).flatten(),
             balances,
             ledger,
         }

@@ -1,8 +1,7 @@
-//! `/gm undo` and `/gm log`. An undo adds a change that reverses another whole, and deletes nothing.
+//! `/gm undo` and `/gm log`.
 
-mod reversal;
-
-use self::reversal::Reversal;
+use crate::commands::ops::fights::taking_back::undo_change;
+use crate::commands::ops::undo::ensure_reversible;
 use crate::commands::frame::answer::PrivateAnswer;
 use crate::commands::frame::args::Optional;
 use crate::commands::frame::context::Context;
@@ -53,7 +52,7 @@ fn undo(ctx: &mut Context, gm: Gm) -> Result<Private> {
             refusal!("You have no change left to undo. The entry option picks someone else's.")
         })?;
         if ctx.just_made(gm.campaign.id) == Some(last.number) {
-            return reverse(ctx, gm, &last);
+            return undo_change(ctx, gm, &last);
         }
         ensure_reversible(&last)?;
         return Ok(views::undo::question(gm, ctx.rulebook(&gm.campaign)?.terms(), &last));
@@ -69,7 +68,7 @@ fn undo(ctx: &mut Context, gm: Gm) -> Result<Private> {
 
 pub fn numbered(ctx: &mut Context, gm: Gm, number: ChangeNumber) -> Result<Private> {
     let change = changes::get(ctx.db, gm, number)?;
-    reverse(
+    undo_change(
         ctx,
         gm,
         &change.ok_or_else(|| refusal!("This campaign has no entry #{number}. /gm log lists them."))?,
@@ -78,66 +77,5 @@ pub fn numbered(ctx: &mut Context, gm: Gm, number: ChangeNumber) -> Result<Priva
 
 /// Lets a player try again for what they failed to buy.
 pub fn retry(ctx: &mut Context, gm: Gm, purchase: RequestId) -> Result<Private> {
-    reverse(ctx, gm, &changes::finishing(ctx.db, gm, purchase)?.ok_or_else(stale)?)
-}
-
-fn reverse(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private> {
-    ensure_reversible(change)?;
-    let rulebook = ctx.rulebook(&gm.campaign)?;
-    let (terms, told) = (rulebook.terms(), change.header.told);
-    // Undoing an undo makes the change before it again, under that one's kind and summary.
-    let restored = change.header.reverses.filter(|_| change.header.kind == ChangeKind::Undo);
-    let restored = restored.map(|number| changes::get(ctx.db, gm, number)).transpose()?.flatten();
-    let (original, is_redo) = (restored.as_ref().unwrap_or(change), restored.is_some());
-    let (kind, summary) = if is_redo {
-        (original.header.kind, original.header.summary.as_str())
-    } else {
-        (ChangeKind::Undo, "")
-    };
-    let header = ChangeHeader { reverses: Some(change.number), ..header(ctx, kind, told, summary) };
-    let writer = ChangeWriter::begin(ctx, &gm, &header)?;
-    let (mut news, mut balances) = (Vec::new(), Vec::new());
-    for effect in &change.effects {
-        let reversal = Reversal {
-            ctx,
-            gm,
-            rulebook: &rulebook,
-            writer: &writer,
-            change,
-            kind: original.header.kind,
-            effect,
-        };
-        reversal.edits()?;
-        balances.extend(reversal.entries()?);
-        news.push((&effect.character, views::undo::news(terms, &original.header, effect, is_redo)));
-    }
-    notify::tell(ctx, &gm, told, news)?;
-    let told =
-        if change.effects.iter().all(|effect| effect.character.is_npc()) { Told::Nobody } else { told };
-    Ok(views::undo::done(
-        &Receipt { told, ..writer.receipt(gm) },
-        terms,
-        original,
-        is_redo,
-        balances.into_iter().collect(),
-    ))
-}
-
-fn ensure_reversible(change: &Change) -> Result<()> {
-    let number = change.number;
-    if let Some(by) = change.undone_by {
-        refuse!("#{number} has been undone already, by #{by}. Undoing that one would reverse it again.");
-    }
-    match change.header.kind {
-        ChangeKind::Erasure => {
-            refuse!("#{number} notes that a member erased their data, which can't be undone.")
-        }
-        ChangeKind::Creation if change.effects.iter().any(|effect| !effect.character.is_npc()) => {
-            refuse!("#{number} made a player's character, which is not undone. /gm status retires one.")
-        }
-        _ if change.effects.is_empty() => {
-            refuse!("#{number} was erased with a member's data, and can't be undone.")
-        }
-        _ => Ok(()),
-    }
+    undo_change(ctx, gm, &changes::finishing(ctx.db, gm, purchase)?.ok_or_else(stale)?)
 }

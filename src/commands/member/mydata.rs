@@ -71,6 +71,7 @@ fn export(ctx: &mut Context) -> Result<Answer> {
         let result = roll.is_seen_by(member, gm).then(|| roll.brief.filter(|_| !gm).unwrap_or(roll.summary));
         let (Recipe::Dice(rolled)
         | Recipe::Styled(_, rolled)
+        | Recipe::Action(rolled)
         | Recipe::Check(CheckRequest { stat: rolled, .. })) = roll.recipe;
         OwnRoll { campaign: roll.campaign, at: roll.at, visibility: roll.visibility, rolled, result }
     };

@@ -40,7 +40,7 @@ pub fn make(
     owner: Option<MemberId>,
     imported: &ImportedCharacter,
 ) -> Result<(Character, Created)> {
-    let ImportedCharacter { name, sheet, gear, profile, .. } = imported.clone();
+    let ImportedCharacter { name, sheet, gear, profile, stance, counters, .. } = imported.clone();
     let (rulebook, options) = (ctx.rulebook(&viewer.campaign)?, &viewer.campaign.options);
     // Saved afresh, so that it holds only what the game knows, in the game's own order.
     let sheet = {
@@ -58,7 +58,7 @@ pub fn make(
         attempt: 0,
     };
     let character = identity.into_character(&*rulebook.game, options, &created)?;
-    Ok((Character { profile, ..character }, created))
+    Ok((Character { profile, stance, counters, ..character }, created))
 }
 
 /// The sheet that a GM is asked to approve.

@@ -55,6 +55,10 @@ pub fn load<R: RulesFile>(sections: Table, loading: &mut Loading) -> Result<Box<
             Ok(mut rules) => {
                 let mut found = Report::new(loading.origin);
                 rules.prepare(&mut found);
+                // Stored rules passed this when they were uploaded, and it takes a sheet, which needs sound rules.
+                if loading.origin == FileOrigin::Member && found.is_empty() {
+                    super::play::check(&rules, &file, loading.sound, &mut found);
+                }
                 loading.work += found.work();
                 let real = |problem: &Problem| !mends.may_have_caused(problem);
                 found.into_problems().into_iter().filter(real).for_each(|problem| report.push(problem));

@@ -32,8 +32,8 @@ fn make_one(game: &dyn Game, dice: &mut Fair) -> Result<(), Refusal> {
             refuse!("It would have {}.", game.terms().amount(posting.track, balance));
         }
     }
-    let sheet = game.load(&created.sheet, SheetContext::new(&options, &created.gear))?;
-    sheet.initiative(dice)?;
-    sheet.secret_fate().roll(dice, &sheet.values())?;
+    let actor = created.actor(game, &options)?;
+    actor.initiative(dice)?;
+    actor.sheet().secret_fate().roll(dice, &actor)?;
     Ok(())
 }

@@ -260,6 +260,10 @@ impl Report {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.problems.is_empty()
+    }
+
     pub(super) fn work(&self) -> usize {
         self.work
     }

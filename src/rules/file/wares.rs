@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::{Entries, Named, Report, Source};
+use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Item, OwnerBalances, Posting, Role, Section, SheetChange, Terms, Topic, TrackId};
@@ -18,7 +19,14 @@ pub struct Ware {
     pub weight: f64,
     #[serde(default)]
     pub text: String,
+    #[serde(default)]
+    pub effects: Vec<Modifier>,
+    pub action: Option<Box<Manoeuvre>>,
+    pub weapon: Option<Box<Weapon>>,
+    pub armour: Option<Armour>,
 }
+
+playable!(Ware: text, source, effects, action, weapon, armour);
 
 impl Named<'_, Ware> {
     pub fn item(self) -> Item {

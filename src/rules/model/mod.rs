@@ -1,10 +1,16 @@
-//! The model of play that every game is built on: properties, modifiers, tests, tracks and items.
+//! The model of play that every game is built on: properties, features, modifiers, tests, tracks and conditions.
 //!
 //! A game says what it has in these terms. Rules return data, and [`crate::views`] write the words.
 
 pub(super) mod advance;
+pub(super) mod common;
+pub(super) mod condition;
+pub(super) mod counter;
 pub(super) mod currency;
+pub(super) mod feature;
+pub(super) mod field;
 pub(super) mod item;
+pub(super) mod manoeuvre;
 pub(super) mod modifier;
 pub(super) mod property;
 pub(super) mod sum;
@@ -12,4 +18,6 @@ pub(super) mod terms;
 pub(super) mod test;
 pub(super) mod text_edit;
 pub(super) mod track;
+pub(super) mod track_id;
 pub(super) mod typed;
+pub(super) mod weapon;

@@ -1,45 +1,172 @@
-//! Modifiers: what changes a test, by how much, and when.
+//! Modifiers: what an entry of the rules changes, by how much, when, and how that stacks.
 
-use super::test::Check;
+use enumset::{EnumSet, EnumSetType};
+use indexmap::IndexMap;
+use serde::Deserialize;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+use crate::dice::Formula;
+use crate::rules::file::NameList;
+
+/// One of an entry's `effects`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Modifier {
-    /// What a result names it as, such as `off hand`.
-    pub source: String,
-    /// The stat whose tests it changes. `None` for every test.
-    pub to: Option<String>,
-    pub amount: i64,
-    pub when: When,
+    pub to: Targets,
+    /// Without this or `rolls`, the entry's text is shown beside the roll.
+    pub add: Option<Formula>,
+    /// A situation that only the player can vouch for, with `using:`.
+    pub when: String,
+    /// What `using:` calls it, where its entry has several such effects.
+    pub called: Option<String>,
+    /// Of the modifiers of one kind, only the best bonus and the worst penalty count.
+    pub kind: Option<String>,
+    /// What must all be true of an attack: `melee`, a weapon's trait, a range, a manoeuvre.
+    pub only: NameList,
+    /// What none may be.
+    pub unless: NameList,
+    /// The opponent must have one of these features.
+    pub against: NameList,
+    /// The furthest that the target may be.
+    pub within: Option<i64>,
+    /// The least that each of these values of the sheet must be.
+    pub needs: IndexMap<String, i64>,
+    /// Dice that a success brings, and what they count.
+    pub rolls: Option<Formula>,
+    pub of: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum When {
-    Always,
-    OffHand,
-    /// A fate point is spent on the roll.
-    Fate,
+/// A number that the bot works out itself, in any game that has it.
+#[derive(Debug, EnumSetType, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "title_case", ascii_case_insensitive)]
+pub enum Figure {
+    /// Every test, attack and defence that is rolled.
+    Tests,
+    /// The roll to hit.
+    Attack,
+    Damage,
+    /// How many of its dice a weapon rolls.
+    DamageDice,
+    /// How many more times the damage counts.
+    DamageTimes,
+    Piercing,
+    /// How many more faces threaten a critical hit.
+    Threat,
+    /// How many more times a critical hit's damage is rolled.
+    Critical,
+    /// Further attacks in a turn.
+    Attacks,
+    /// Further attacks in a turn, each earned by felling a foe.
+    FollowUps,
+    /// Further foes that an area catches.
+    Area,
+    /// A weapon's range, in per cent.
+    Range,
+    /// Every way of avoiding a hit.
+    Defence,
+    Parry,
+    Dodge,
+    /// Others' rolls to hit the holder.
+    Exposure,
+    /// The chance, in per cent, that a hit on the holder misses after all.
+    MissChance,
+    /// The chance, in per cent, that the holder's own hit does.
+    Blindness,
+    Armour,
+    /// Damage to whoever wounds the holder hand to hand.
+    Backlash,
+    /// The holder's place in the order of a fight.
+    TurnOrder,
+    Actions,
+    /// The actions that reloading takes.
+    Reload,
+    /// The actions that a change of weapon takes.
+    Draw,
+    /// What the holder's treatment restores.
+    Healing,
+    /// What rest restores, in per cent.
+    Recovery,
+    /// Tests to use a power.
+    Powers,
+    /// A power's difficulty.
+    Difficulty,
+    /// Tests to resist a power.
+    Resistance,
+    /// At 1 or more, no power affects the holder.
+    PowerImmunity,
+}
+
+impl Figure {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// What a modifier is to: figures, and a game's own stats.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(from = "NameList")]
+pub struct Targets {
+    pub names: NameList,
+    pub figures: EnumSet<Figure>,
+}
+
+impl From<NameList> for Targets {
+    fn from(names: NameList) -> Self {
+        Self { figures: names.iter().filter_map(|name| name.parse::<Figure>().ok()).collect(), names }
+    }
+}
+
+impl Targets {
+    /// Those that are not figures.
+    pub fn stats(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().filter(|name| name.parse::<Figure>().is_err())
+    }
+}
+
+/// A roll or a figure that modifiers may apply to, and what is known of the moment.
+#[derive(Clone, Copy, Default)]
+pub struct Occasion<'a> {
+    pub figures: EnumSet<Figure>,
+    /// Every name that the tested stat goes by.
+    pub stats: &'a [&'a str],
+    /// What is true of an attack, for [`Modifier::only`].
+    pub facts: &'a [&'a str],
+    /// The labels of the situational modifiers that were picked.
+    pub using: &'a [String],
+    pub distance: Option<i64>,
+}
+
+impl Occasion<'_> {
+    pub fn of(figures: impl Into<EnumSet<Figure>>) -> Self {
+        Self { figures: figures.into(), ..Self::default() }
+    }
+
+    /// The same moment, for another figure.
+    pub fn about(self, figures: impl Into<EnumSet<Figure>>) -> Self {
+        Self { figures: figures.into(), stats: &[], ..self }
+    }
 }
 
 impl Modifier {
-    pub fn new(source: &str, amount: i64, when: When) -> Self {
-        Self { source: source.into(), to: None, amount, when }
+    /// One that adds a fixed amount to every test, in a situation.
+    pub fn situational(amount: i64, when: &str) -> Self {
+        let to = NameList::from(Figure::Tests.name()).into();
+        Self { to, add: Some(Formula::number(amount)), when: when.into(), ..Self::default() }
     }
 
-    pub fn off_hand(amount: i64) -> Self {
-        Self::new("off hand", amount, When::OffHand)
+    pub fn is_situational(&self) -> bool {
+        !self.when.is_empty()
     }
 
-    pub fn only_to(self, stat: &str) -> Self {
-        Self { to: Some(stat.into()), ..self }
+    /// Whether it is to what is being rolled, whether or not it then applies.
+    pub fn bears_on(&self, occasion: &Occasion) -> bool {
+        !self.to.figures.is_disjoint(occasion.figures) || self.to.names.has_any(occasion.stats)
     }
 
-    /// `stat` is the check's, in the spelling that modifiers use.
-    pub fn applies(&self, stat: &str, check: &Check) -> bool {
-        let is_due = match self.when {
-            When::Always => true,
-            When::OffHand => check.off_hand,
-            When::Fate => check.spend_fate,
-        };
-        is_due && self.to.as_ref().is_none_or(|to| to == stat)
+    /// Whether the facts of the occasion allow it. The holder's conditions, which `is` tells of, count among them.
+    pub fn suits(&self, occasion: &Occasion, is: impl Fn(&str) -> bool) -> bool {
+        let holds = |name: &str| occasion.facts.iter().any(|fact| fact.eq_ignore_ascii_case(name)) || is(name);
+        self.only.iter().all(holds)
+            && !self.unless.iter().any(holds)
+            && self.within.is_none_or(|most| occasion.distance.is_some_and(|distance| distance <= most))
     }
 }

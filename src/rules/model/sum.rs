@@ -1,19 +1,21 @@
 //! A sum of dice and named numbers, kept term by term so that a result can show its working.
 
-use super::modifier::Modifier;
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
 use super::test::Check;
-use crate::dice::{Dice, Rolled};
+use crate::dice::{self, Dice, Formula, Names, Rolled};
 
 #[derive(Clone, Debug, Default)]
 pub struct Sum {
-    pub terms: Vec<Term>,
+    pub terms: SmallVec<[Term; 3]>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Term {
     pub value: TermValue,
     /// Where it comes from. It may be empty.
-    pub source: String,
+    pub source: SmolStr,
 }
 
 #[derive(Clone, Debug)]
@@ -24,14 +26,16 @@ pub enum TermValue {
     Nothing,
 }
 
+pub type Faces = SmallVec<[u32; 4]>;
+
 #[derive(Clone, Debug)]
 pub enum DiceRoll {
     /// Every face counts.
-    All { sides: u32, faces: Vec<u32> },
+    All { sides: u32, faces: Faces },
     /// Only the highest face counts.
-    Best { sides: u32, faces: Vec<u32> },
+    Best { sides: u32, faces: Faces },
     /// From a rules file.
-    Formula(Rolled),
+    Formula(Box<Rolled>),
 }
 
 impl DiceRoll {
@@ -41,6 +45,10 @@ impl DiceRoll {
 
     pub fn best_of(count: u32, sides: u32, dice: &mut dyn Dice) -> Self {
         Self::Best { sides, faces: (0..count).map(|_| dice.roll(sides)).collect() }
+    }
+
+    pub fn of(formula: &Formula, dice: &mut dyn Dice, names: &dyn Names) -> Result<Self, dice::Error> {
+        formula.roll(dice, names).map(|rolled| Self::Formula(rolled.into()))
     }
 
     pub fn total(&self) -> i64 {
@@ -57,6 +65,21 @@ impl DiceRoll {
     }
 }
 
+impl Term {
+    /// An amount that is named even if it is nothing.
+    pub fn new(amount: i64, source: &str) -> Self {
+        Self { value: if amount == 0 { TermValue::Nothing } else { TermValue::Number(amount) }, source: source.into() }
+    }
+
+    pub fn total(&self) -> i64 {
+        match &self.value {
+            TermValue::Number(amount) => *amount,
+            TermValue::Dice(roll) => roll.total(),
+            TermValue::Nothing => 0,
+        }
+    }
+}
+
 impl Sum {
     pub fn of(stat: &str, score: i64) -> Self {
         Self::default().plus(score, stat)
@@ -70,17 +93,29 @@ impl Sum {
         self.with(TermValue::Number(amount), source)
     }
 
+    /// The same, but an amount of nothing leaves no trace.
+    pub fn plus_any(self, amount: i64, source: &str) -> Self {
+        if amount == 0 { self } else { self.plus(amount, source) }
+    }
+
     pub fn plus_dice(self, roll: DiceRoll, source: &str) -> Self {
         self.with(TermValue::Dice(roll), source)
     }
 
-    /// Adds those of a sheet's modifiers that apply to this check of `stat`, and then the one that was typed.
-    pub fn modified(mut self, modifiers: &[Modifier], stat: &str, check: &Check) -> Self {
-        for Modifier { source, amount, .. } in modifiers.iter().filter(|one| one.applies(stat, check)) {
-            self =
-                self.with(if *amount == 0 { TermValue::Nothing } else { TermValue::Number(*amount) }, source);
-        }
-        if check.modifier == 0 { self } else { self.plus(check.modifier, "") }
+    pub fn and(mut self, more: &Self) -> Self {
+        self.terms.extend(more.terms.iter().cloned());
+        self
+    }
+
+    /// Adds what the off hand costs, if the check is made with it.
+    pub fn off_hand(mut self, check: &Check, penalty: Term) -> Self {
+        self.terms.extend(check.off_hand.then_some(penalty));
+        self
+    }
+
+    /// Adds the character's modifiers to a check, and then the one that was typed.
+    pub fn modified(self, check: &Check) -> Self {
+        self.and(&check.effects).plus_any(check.modifier, "")
     }
 
     fn with(mut self, value: TermValue, source: &str) -> Self {
@@ -89,30 +124,6 @@ impl Sum {
     }
 
     pub fn total(&self) -> i64 {
-        let value = |term: &Term| match &term.value {
-            TermValue::Number(amount) => *amount,
-            TermValue::Dice(roll) => roll.total(),
-            TermValue::Nothing => 0,
-        };
-        self.terms.iter().map(value).fold(0, i64::saturating_add)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::rules::When;
-
-    #[test]
-    fn a_modifier_counts_only_for_its_stat_and_its_occasion() {
-        let modifiers = [Modifier::off_hand(-20), Modifier::new("load", -10, When::Always).only_to("I")];
-        let total = |stat, off_hand| {
-            let check = Check { stat, off_hand, modifier: 5, ..Check::default() };
-            Sum::of(stat, 50).modified(&modifiers, stat, &check).total()
-        };
-        assert_eq!(
-            [total("WS", false), total("WS", true), total("I", false), total("I", true)],
-            [55, 35, 45, 25]
-        );
+        self.terms.iter().map(Term::total).fold(0, i64::saturating_add)
     }
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::currency::{Coin, Currency};
-use super::track::TrackId;
+use super::track_id::TrackId;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::reading;
 use crate::{limits, text};
@@ -21,6 +21,30 @@ pub struct Terms {
     pub coins: Currency,
     /// The unit that gear is weighed in.
     pub weight: String,
+    /// The unit that ranges are given in.
+    pub distance: String,
+    /// The edge of the game's cards, and the ink of its printed sheet.
+    pub colour: Colour,
+    /// A sign that stands before a character's name on a card.
+    pub emblem: Option<char>,
+    /// A full pip and an empty one, for drawing short tracks.
+    pub pips: [char; 2],
+}
+
+/// Red, green and blue. A file writes it as `"#8B1A1A"`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Colour(pub [u8; 3]);
+
+impl TryFrom<String> for Colour {
+    type Error = &'static str;
+
+    fn try_from(written: String) -> Result<Self, Self::Error> {
+        let digits = Some(written.trim().trim_start_matches('#')).filter(|digits| digits.len() == 6);
+        let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let [_, red, green, blue] = number.ok_or("write a colour as six hex digits, such as \"#8B1A1A\"")?.to_be_bytes();
+        Ok(Self([red, green, blue]))
+    }
 }
 
 impl Default for Terms {
@@ -33,6 +57,10 @@ impl Default for Terms {
             fate_plural: None,
             coins: Currency::of_one(coin),
             weight: "kg".into(),
+            distance: "m".into(),
+            colour: Colour([0x2A, 0x7F, 0x86]),
+            emblem: None,
+            pips: ['●', '○'],
         }
     }
 }
@@ -68,7 +96,9 @@ impl Terms {
             TrackId::Fate if one => format!("{amount} {}", self.fate),
             TrackId::Fate => format!("{amount} {}", self.fate_plural()),
             TrackId::SecretFate => format!("{amount} secret fate point{}", if one { "" } else { "s" }),
-            TrackId::Damage => format!("{amount} damage"),
+            TrackId::Damage | TrackId::Wound(_) => format!("{amount} damage"),
+            TrackId::Fired(_) => format!("{} fired", text::plural(amount, "shot")),
+            TrackId::Declared(..) | TrackId::Counter(..) => amount.to_string(),
         }
     }
 
@@ -84,7 +114,9 @@ impl Terms {
             TrackId::Money => "Money".into(),
             TrackId::Fate => self.fate_label(),
             TrackId::SecretFate => "Secret fate".into(),
-            TrackId::Damage => "Damage".into(),
+            TrackId::Damage | TrackId::Wound(_) => "Damage".into(),
+            TrackId::Fired(_) => "Shots fired".into(),
+            TrackId::Declared(..) | TrackId::Counter(..) => "Track".into(),
         }
     }
 
@@ -98,7 +130,7 @@ impl Terms {
                     words.find_map(|word| typed.strip_suffix(&word.to_lowercase())).unwrap_or(&typed);
                 reading::number(&format!("The {}", self.xp), digits, 0..=limits::AMOUNT)
             }
-            (TrackId::Damage, typed) => reading::number("Damage", &typed, 0..=limits::FIGURE),
+            
             (TrackId::Fate | TrackId::SecretFate, typed) => {
                 reading::number(&format!("The number of {}", self.fate_plural()), &typed, 0..=limits::FIGURE)
             }
@@ -106,6 +138,7 @@ impl Terms {
                 ..0 => refuse!("A debt can't be entered. Write 0, and note it in the background."),
                 money => Ok(money),
             },
+            (_, typed) => reading::number(&self.label(track), &typed, 0..=limits::FIGURE),
         }
     }
 }

@@ -7,6 +7,8 @@ use super::sum::{DiceRoll, Sum};
 pub struct Check<'a> {
     /// Exactly one of [`crate::rules::Properties::stats`].
     pub stat: &'a str,
+    /// What the character's features and conditions add.
+    pub effects: Sum,
     pub modifier: i64,
     /// The number to reach.
     pub difficulty: Option<i64>,
@@ -23,6 +25,7 @@ pub struct Opponent<'a> {
     pub stat: &'a str,
     /// From the opponent's [`crate::rules::Properties::values`].
     pub score: i64,
+    pub effects: Sum,
 }
 
 #[derive(Clone, Debug)]
@@ -153,6 +156,25 @@ impl TestResult {
         }
     }
 
+    /// Whether it went badly enough to have a price: a failure that is matched, natural or a fumble.
+    pub fn is_fumble(&self) -> bool {
+        let is_matched = matches!(&self.attempt, Attempt::Under(under) if under.is_matched);
+        match self.outcome {
+            TestOutcome::Failed(by) => is_matched || matches!(by, Decider::Natural(_) | Decider::Critical),
+            _ => false,
+        }
+    }
+
+    /// By how much it passed. Below zero for a failure.
+    pub fn margin(&self) -> i64 {
+        let theirs = match &self.against {
+            Against::Nothing => 0,
+            Against::Number { number, .. } => *number,
+            Against::Opponent { attempt, .. } => attempt.result(),
+        };
+        self.attempt.result().saturating_sub(theirs)
+    }
+
     pub fn is_tied(&self) -> bool {
         matches!(self.outcome, TestOutcome::Tied(_))
     }
@@ -195,7 +217,15 @@ impl Against {
     }
 }
 
-impl Opponent<'_> {
+impl<'a> Opponent<'a> {
+    pub fn new(name: &'a str, stat: &'a str, score: i64) -> Self {
+        Self { name, stat, score, effects: Sum::default() }
+    }
+
+    pub fn sum(&self) -> Sum {
+        Sum::of(self.stat, self.score).and(&self.effects)
+    }
+
     pub fn making(&self, attempt: Attempt) -> Against {
         Against::Opponent { name: self.name.into(), attempt }
     }

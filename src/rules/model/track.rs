@@ -2,75 +2,28 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::track_id::{Audience, TrackId};
 use crate::limits;
-
-/// Names a track in the ledger. No balance goes below zero.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::EnumString,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum TrackId {
-    Xp,
-    /// Counted in the smallest coin.
-    Money,
-    /// The fate points that everyone knows of.
-    Fate,
-    SecretFate,
-    /// The hit points or stamina that have been lost. Counting the loss lets the maximum change under it.
-    Damage,
-}
-
-/// Who may see a track. Each also sees all that those before it do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Audience {
-    Table,
-    Owner,
-    Gm,
-}
-
-impl TrackId {
-    pub const ALL: [Self; 5] = [Self::Xp, Self::Money, Self::Fate, Self::SecretFate, Self::Damage];
-
-    pub fn audience(self) -> Audience {
-        match self {
-            Self::Fate | Self::Damage => Audience::Table,
-            Self::Xp | Self::Money => Audience::Owner,
-            Self::SecretFate => Audience::Gm,
-        }
-    }
-
-    /// Whether it is something held and spent. The game's own part of a sheet shows the other tracks.
-    pub fn is_account(self) -> bool {
-        self != Self::Damage
-    }
-}
-
-impl Audience {
-    pub fn tracks(self) -> impl Iterator<Item = TrackId> {
-        TrackId::ALL.into_iter().filter(move |track| track.audience() <= self)
-    }
-}
 
 /// The balances of some of a character's tracks: those that one audience sees.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Balances(Vec<(TrackId, i64)>);
+pub struct Balances(Vec<(TrackId, i64)>, Audience);
 
 impl Balances {
-    pub const NONE: &Self = &Self(Vec::new());
+    pub const NONE: &Self = &Self(Vec::new(), Audience::Table);
 
-    /// `None` for a track that this audience doesn't see.
+    /// Whose view this is.
+    pub fn audience(&self) -> Audience {
+        self.1
+    }
+
+    /// An empty balance of each track that every character has, as far as `audience` sees them.
+    pub fn empty(audience: Audience) -> Self {
+        let seen = TrackId::FIXED.into_iter().filter(|track| track.audience() <= audience);
+        Self(seen.map(|track| (track, 0)).collect(), audience)
+    }
+
+    /// `None` for a track that this audience doesn't see, or that has no entry and is not one of the fixed ones.
     pub fn get(&self, track: TrackId) -> Option<i64> {
         self.iter().find(|&(held, _)| held == track).map(|(_, balance)| balance)
     }
@@ -87,6 +40,10 @@ impl Balances {
         }
     }
 
+    pub fn forget_if_empty(&mut self, track: TrackId) {
+        self.0.retain(|&held| held != (track, 0));
+    }
+
     /// Returns the new balance.
     pub fn add(&mut self, track: TrackId, amount: i64) -> i64 {
         let balance = self.of(track).saturating_add(amount);
@@ -100,10 +57,11 @@ impl Balances {
 
     /// What `audience` would see of a ledger that holds only these entries.
     pub fn after(postings: &[Posting], audience: Audience) -> Self {
-        let sum = |track| {
-            postings.iter().filter(|posting| posting.track == track).map(|posting| posting.amount).sum()
-        };
-        audience.tracks().map(|track| (track, sum(track))).collect()
+        let mut balances = Self::empty(audience);
+        for posting in postings.iter().filter(|posting| posting.track.audience() <= audience) {
+            balances.add(posting.track, posting.amount);
+        }
+        balances
     }
 
     /// The entries that start a ledger with these balances.
@@ -160,7 +118,7 @@ pub struct Threshold {
 pub enum Health {
     #[default]
     Able,
-    /// Alive, with nothing left. Most games still give such a character a roll or an action on their turn.
+    /// Alive, and out of the fight.
     Down,
     Dead,
 }
@@ -168,6 +126,11 @@ pub enum Health {
 impl Threshold {
     pub fn dead(at: i64) -> Self {
         Self { at, health: Health::Dead, name: "dead" }
+    }
+
+    /// A state in which the character can still act.
+    pub fn warning(at: i64, name: &'static str) -> Self {
+        Self { at, health: Health::Able, name }
     }
 
     pub fn down(at: i64, name: &'static str) -> Self {
@@ -191,7 +154,11 @@ impl Track {
     }
 
     pub fn reached(&self) -> Option<&Threshold> {
-        self.thresholds.iter().find(|threshold| self.left() <= threshold.at)
+        self.reached_with(self.left())
+    }
+
+    pub fn reached_with(&self, left: i64) -> Option<&Threshold> {
+        self.thresholds.iter().find(|threshold| left <= threshold.at)
     }
 
     pub fn health(&self) -> Health {
@@ -213,27 +180,6 @@ impl Track {
     pub fn fact(&self) -> (&str, String) {
         (&self.name, self.show())
     }
-}
-
-/// What came of a blow, or of healing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Harm {
-    /// What armour took off the blow.
-    pub stopped: i64,
-    pub before: Track,
-    pub after: Track,
-    pub save: Option<ForcedSave>,
-}
-
-/// A test that a blow calls for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ForcedSave {
-    /// The rule's name, such as `Massive damage`.
-    pub cause: &'static str,
-    pub stat: &'static str,
-    pub difficulty: i64,
-    /// What a failure leaves of the track.
-    pub or_drop_to: i64,
 }
 
 /// Where a campaign's starting fate points go.
@@ -296,8 +242,8 @@ mod tests {
 
     #[test]
     fn an_audience_has_no_balance_of_a_track_above_it() {
-        let postings = TrackId::ALL.map(|track| Posting::new(track, 2, ""));
-        let seen = |audience| TrackId::ALL.map(|track| Balances::after(&postings, audience).get(track));
+        let postings = TrackId::FIXED.map(|track| Posting::new(track, 2, ""));
+        let seen = |audience| TrackId::FIXED.map(|track| Balances::after(&postings, audience).get(track));
         assert_eq!(seen(Audience::Table), [None, None, Some(2), None, Some(2)]);
         assert_eq!(seen(Audience::Owner), [Some(2), Some(2), Some(2), None, Some(2)]);
     }

@@ -112,9 +112,8 @@ pub struct PickOption {
 pub struct Token(pub u32);
 
 impl Token {
-    /// The name's FNV-1a hash, which is the same in every build, so buttons outlive an upgrade.
     pub fn of(name: &str) -> Self {
-        Self(name.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)))
+        Self(crate::text::hash(name))
     }
 }
 

@@ -24,6 +24,7 @@ use super::drafts::Plan;
 use super::inbox_items::InboxKind;
 use super::rolls::{Recipe, Visibility};
 use super::takeovers::Takeover;
+use crate::rules::{Counters, Stance};
 use crate::ids::{ChangeNumber, CharacterId, MemberId, RequestId, RulesId};
 use crate::rules::{Balances, FateMode, Gear, SavedSheet};
 use crate::time::Time;
@@ -86,6 +87,10 @@ pub struct CharacterRecord {
     pub sheet: SavedSheet,
     pub gear: Gear,
     pub profile: Profile,
+    #[serde(default, skip_serializing_if = "Stance::is_plain")]
+    pub stance: Stance,
+    #[serde(default, rename = "tracks", skip_serializing_if = "Counters::is_empty")]
+    pub counters: Counters,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub portrait: Option<Jpeg>,
 }

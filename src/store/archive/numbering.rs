@@ -99,7 +99,7 @@ impl Ids {
 
     pub fn inbox_item(&self, item: &mut InboxRecord, rolls: &Renaming) -> Result<(), Refusal> {
         match &mut item.kind {
-            InboxKind::Fate { character, .. } | InboxKind::Gear { character, .. } => {
+            InboxKind::Fate { character, .. } | InboxKind::Gear { character, .. } | InboxKind::Wound { character, .. } => {
                 self.character(character)
             }
             InboxKind::Payment { from, to, .. } => self.characters([from, to]),

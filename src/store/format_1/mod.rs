@@ -40,7 +40,7 @@ pub fn visible(name: &str) -> &str {
 /// What the table may learn of a roll that used an NPC's figures, read back from how format 1 showed it.
 fn brief(recipe: &Recipe, summary: &str, shown: &str) -> String {
     match recipe {
-        Recipe::Dice(_) | Recipe::Styled(..) => {
+        Recipe::Dice(_) | Recipe::Styled(..) | Recipe::Action(_) => {
             summary.split_once(" on ").map_or("", |(totals, _)| totals).into()
         }
         Recipe::Check(check_request) => {

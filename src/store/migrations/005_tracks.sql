@@ -41,3 +41,7 @@ WHEN EXISTS (
 BEGIN
     SELECT RAISE(ABORT, 'the ledger is append-only');
 END;
+
+ALTER TABLE characters ADD stance TEXT NOT NULL DEFAULT '{}';    -- conditions, and the weapon in hand
+ALTER TABLE characters ADD counters TEXT NOT NULL DEFAULT '[]';  -- the tracks that members added, hidden ones too
+CREATE INDEX campaign_clocks ON characters (campaign) WHERE status = 'campaign';

@@ -33,12 +33,12 @@ const ERASURE: &[Sweep] = &[
     },
     Sweep {
         find: "SELECT changes.id, campaign FROM entries CROSS JOIN changes ON changes.id = change
-               WHERE character IN ever_theirs AND track = 'damage' AND summary <> '' AND (+character IN theirs OR author = ?1)",
+               WHERE character IN ever_theirs AND (track = 'damage' OR instr(track, ':')) AND summary <> '' AND (+character IN theirs OR author = ?1)",
         apply: "UPDATE changes SET summary = '' WHERE id = ? AND campaign = ?",
     },
     Sweep {
         find: "SELECT edits.rowid, character FROM edits CROSS JOIN changes ON id = change WHERE character IN ever_theirs
-               AND (+character IN theirs OR author = ?1 AND (part = 'name' OR part LIKE 'profile.%'))",
+               AND (+character IN theirs OR author = ?1 AND (part = 'name' OR part LIKE 'profile.%' OR part LIKE 'track.%'))",
         apply: "DELETE FROM edits WHERE rowid = ? AND character = ?",
     },
     // The log keeps that a character changed hands, but not whose they were.
@@ -80,14 +80,14 @@ const ERASURE: &[Sweep] = &[
     Sweep {
         find: "SELECT id, owner FROM characters WHERE owner = ?1 AND id IN theirs",
         apply: "UPDATE characters SET owner = NULL, name = 'Erased character', key = '', words = '', status = 'erased',
-                summary = '', sheet = '{}', gear = '[]', profile = '{}' WHERE id = ? AND owner = ?",
+                summary = '', sheet = '{}', gear = '[]', profile = '{}', stance = '{}', counters = '[]' WHERE id = ? AND owner = ?",
     },
     Sweep {
         find: "SELECT id, member FROM inbox_items WHERE member = ?1",
         apply: "DELETE FROM inbox_items WHERE id = ? AND member = ?",
     },
     Sweep {
-        find: "SELECT id, author FROM panels WHERE author = ?1 AND kind IN ('fight', 'call')",
+        find: "SELECT id, author FROM panels WHERE author = ?1 AND kind IN ('fight', 'call', 'step')",
         apply: "UPDATE panels SET author = NULL WHERE id = ? AND author = ?",
     },
     Sweep {

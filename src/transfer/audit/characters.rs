@@ -7,6 +7,8 @@ use serde_json::value::RawValue;
 
 use super::members::Members;
 use super::within;
+use crate::store::changes::{CONDITION, DEFENCE, TRACK, WEAPON};
+use crate::rules::{Condition, Counter, Defence, Stance};
 use crate::ids::MemberId;
 use crate::limits;
 use crate::limits::import as most;
@@ -25,6 +27,7 @@ pub struct Roster {
     names: HashSet<(Key, bool)>,
     players_in_play: usize,
     npcs_in_play: usize,
+    has_clocks: bool,
 }
 
 impl Roster {
@@ -40,6 +43,12 @@ impl Roster {
 
     pub fn admit(&mut self, game: &dyn Game, character: &mut CharacterRecord) -> Result<(), Refusal> {
         self::character(game, character).map_err(within(&character.name))?;
+        if character.status == Status::Campaign {
+            if std::mem::replace(&mut self.has_clocks, true) || character.owner.is_some() {
+                refuse!("That file's campaign has its own tracks twice, or gives them to a member.");
+            }
+            return Ok(());
+        }
         let npc = character.owner.is_none();
         if character.status != Status::Erased && !self.names.insert((Key::of(&character.name), npc)) {
             refuse!("That file has two characters called {}.", character.name);
@@ -64,22 +73,34 @@ fn character(game: &dyn Game, character: &mut CharacterRecord) -> Result<(), Ref
     character.sheet = guard::sheet(&character.sheet)?;
     character.gear = guard::gear(&character.gear)?;
     guard::profile(&mut character.profile)?;
+    character.stance.check()?;
+    character.counters = std::mem::take(&mut character.counters).checked()?;
     character.portrait.iter().try_for_each(|jpeg| guard::portrait(&jpeg.0))?;
-    if character.status == Status::Erased { Ok(()) } else { opens(game, &character.sheet) }
+    if matches!(character.status, Status::Erased | Status::Campaign) { Ok(()) } else { opens(game, &character.sheet) }
 }
 
 /// Checks both sides as the part itself is checked, and spells them as the database does: undo compares text.
 pub fn edit(edit: &mut EditRecord, members: &mut Members) -> Result<(), Refusal> {
     let EditRecord { part, before, after, .. } = edit;
     guard::text("the name of a part", part, most::SUMMARY)?;
-    let optional = part.starts_with("sheet.") || part.starts_with("gear.");
+    let optional = ["sheet.", "gear.", CONDITION, TRACK].iter().any(|start| part.starts_with(start));
     if !optional && (before.is_none() || after.is_none()) {
         refuse!("Its edit of {part} needs a value before and after.");
     }
     for side in [before, after].into_iter().flatten() {
         *side = match part.split_once('.').unwrap_or((part, "")) {
             ("name", "") => raw(&legal_name(&typed::<String>(side)?)?),
-            ("status", "") => raw(&typed::<Status>(side)?),
+            ("status", "") => match typed::<Status>(side)? {
+                Status::Campaign => Err(refusal!("It makes a character into the campaign.")),
+                status => raw(&status),
+            },
+            _ if part == WEAPON => {
+                let stance = Stance { weapon: typed(side)?, ..Stance::default() };
+                stance.check().and_then(|()| raw(&stance.weapon))
+            }
+            _ if part == DEFENCE => raw(&typed::<Defence>(side)?),
+            _ if part.starts_with(CONDITION) => typed(side).and_then(|one: Condition| one.check().and_then(|()| raw(&one))),
+            ("track", _) => typed(side).and_then(|one: Counter| one.check().and_then(|()| raw(&one))),
             ("owner", "") => {
                 let owner: Option<MemberId> = typed(side)?;
                 // An undo could make them the owner.

@@ -57,10 +57,10 @@ impl Ledger {
     }
 
     fn fingerprint(&self, change: &ChangeRecord, is_undo: bool, sign: i64) -> NonZeroU64 {
-        // Format 1 undid a wounded NPC's import without touching its wounds.
-        let entries = change.entries.iter().filter(|entry| entry.track != TrackId::Damage);
+        // Format 1 undid a wounded NPC's import without touching its wounds, and a magazine may have been reloaded.
+        let entries = change.entries.iter().filter(|entry| !matches!(entry.track, TrackId::Damage | TrackId::Fired(_)));
         let mut amounts: Vec<_> =
-            entries.map(|entry| (entry.character, entry.track as u8, sign * entry.amount)).collect();
+            entries.map(|entry| (entry.character, entry.track, sign * entry.amount)).collect();
         amounts.sort_unstable();
         NonZeroU64::MIN | self.hasher.hash_one((is_undo, amounts))
     }
@@ -68,7 +68,7 @@ impl Ledger {
     pub fn close(self) -> Result<(), Refusal> {
         for (id, name, claimed) in self.claims {
             let sums = self.totals.get(&id).unwrap_or(Balances::NONE);
-            if TrackId::ALL.into_iter().any(|track| claimed.of(track) != sums.of(track)) {
+            if TrackId::FIXED.into_iter().chain(claimed.iter().map(|(track, _)| track)).any(|track| claimed.of(track) != sums.of(track)) {
                 let problem =
                     Refusal("In that file, their balances are not the sums of their entries.".into());
                 return Err(within(name)(problem));
@@ -89,9 +89,15 @@ fn post(change: &mut ChangeRecord, totals: &mut HashMap<CharacterId, Balances>) 
         if !(-limits::AMOUNT..=limits::AMOUNT).contains(&entry.amount) {
             refuse!("One entry can be at most {} either way.", limits::AMOUNT);
         }
-        if totals.entry(entry.character).or_default().add(entry.track, entry.amount) < 0 {
-            refuse!("It takes a balance of {} below zero.", <&str>::from(entry.track));
+        let balances = totals.entry(entry.character).or_default();
+        if balances.add(entry.track, entry.amount) < 0 {
+            refuse!("It takes a balance of {} below zero.", entry.track);
         }
+        // A counter that has been removed is empty, and there is no end to how many of those there can be.
+        if matches!(entry.track, TrackId::Counter(..)) {
+            balances.forget_if_empty(entry.track);
+        }
+        guard::count("tracks for one character", balances.iter().count(), most::TRACKS)?;
         guard::record(&mut entry.reason, limits::REASON);
     }
     Ok(())

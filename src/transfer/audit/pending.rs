@@ -1,6 +1,8 @@
 //! What was still under way or waiting for a GM when a campaign was exported.
 
 use super::characters;
+use crate::rules::fight::Grave;
+use crate::rules::TrackId;
 use crate::limits;
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refuse};
@@ -39,6 +41,14 @@ pub fn inbox_item(game: &dyn Game, record: &mut InboxRecord) -> Result<(), Refus
             guard::record(reason, limits::REASON);
         }
         InboxKind::Roll(_) => {}
+        InboxKind::Wound { held, .. } => {
+            if !matches!(held.track, TrackId::Damage | TrackId::Wound(_)) || !(0..=limits::FIGURE).contains(&held.more) {
+                refuse!("In that file, a wound that waits for a GM is no wound.");
+            }
+            if let Grave::Maiming(condition) = &held.grave {
+                crate::text::check_name("A condition", condition)?;
+            }
+        }
         InboxKind::Gear { item, .. } => *item = guard::item(item.clone())?,
         InboxKind::Import(imported) => {
             guard::imported(imported)?;

@@ -23,10 +23,15 @@ pub fn audit(roll: &mut RollRecord, numbers: &mut HashSet<u32>) -> Result<(), Re
         refuse!("No dice could have had its luck.");
     }
     match &roll.recipe {
-        Recipe::Dice(typed) | Recipe::Styled(_, typed) => {
+        Recipe::Dice(typed) | Recipe::Styled(_, typed) | Recipe::Action(typed) => {
             guard::text("its dice", typed, limits::dice::LENGTH)?;
         }
-        Recipe::Check(CheckRequest { stat, modifier, difficulty, against, .. }) => {
+        Recipe::Check(CheckRequest { stat, modifier, difficulty, against, using, label, faces, .. }) => {
+            guard::count("things used in one roll", using.len(), limits::USING)?;
+            using.iter().try_for_each(|used| guard::text("what a roll used", used, limits::NAME))?;
+            guard::record(label, limits::REASON);
+            // The buttons that could have spent fate on it stay behind.
+            faces.clear();
             let mut stats = std::iter::once(stat).chain(against.iter().map(|(_, stat)| stat));
             stats.try_for_each(|stat| guard::text("what it tests", stat, limits::REASON))?;
             let mut figures = std::iter::once(modifier).chain(difficulty);

@@ -9,7 +9,7 @@ use crate::rules::{
     Against, Attempt, Check, Decider, DiceRoll, Opponent, RollUnder, Sum, TestOutcome, TestResult, TieRule,
 };
 
-const SIDES: u32 = 6;
+pub const SIDES: u32 = 6;
 pub const MOST_DICE: u32 = 100;
 
 /// A test as a member names it: `Duck`, or `Duck 3D` for other than the usual combat dice.
@@ -35,6 +35,14 @@ impl Rules {
     pub fn score(&self, character: &Character, test: &Test) -> i64 {
         let below_zero = if test.style == Style::Awake { character.stamina_left().min(0) } else { 0 };
         test.adds.iter().map(|name| self.figure(character, name)).sum::<i64>() + below_zero
+    }
+
+    /// A test's score, with each thing that it adds under its own name.
+    pub fn itemised(&self, character: &Character, stat: &str, test: &Test) -> Sum {
+        let Some((first, rest)) = test.adds.split_first().filter(|(_, rest)| !rest.is_empty()) else {
+            return Sum::of(stat, self.score(character, test));
+        };
+        rest.iter().fold(Sum::of(first, self.figure(character, first)), |sum, name| sum.plus_any(self.figure(character, name), name))
     }
 
     /// The test that meets this one, where it is another.
@@ -95,7 +103,7 @@ pub fn test(
 
     let more = named.test.more_dice.as_ref().map_or(0, |name| rules.figure(character, name));
     let roll = throw(named.dice + u32::try_from(more).unwrap_or(0), dice);
-    let score = Sum::of(check.stat, rules.score(character, named.test)).modified(&[], check.stat, check);
+    let score = rules.itemised(character, check.stat, named.test).modified(check);
     if !contested && matches!(style, Style::Under | Style::Beat | Style::Awake) {
         return Ok(roll_under(style, score, roll));
     }
@@ -107,7 +115,7 @@ pub fn test(
             let theirs = rules.test_named(other.stat).unwrap_or(named);
             let roll = throw(theirs.dice, dice);
             other_is_sure = is_sure(theirs.test.style, &roll);
-            other.making(Attempt::Over(Sum::of(other.stat, other.score).plus_dice(roll, "")))
+            other.making(Attempt::Over(other.sum().plus_dice(roll, "")))
         }
         (None, difficulty) => difficulty.map_or(Against::Nothing, Against::number),
     };

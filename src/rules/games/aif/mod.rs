@@ -4,6 +4,7 @@ mod advancement;
 mod attribute;
 mod character;
 mod check;
+mod combat;
 mod creation;
 mod entered;
 mod force;

@@ -5,17 +5,24 @@ use std::collections::BTreeMap;
 use itertools::join;
 use serde::Deserialize;
 
+use super::character::Character;
 use super::attribute::Attribute;
 use super::gain::{Amounts, Gain};
 use super::sheet::AifSheet;
 use super::{creation, entered, settings, topics};
+use crate::rules::fight::Combat;
+use crate::rules::{Catalog, Common, common_sections};
 use crate::dice::Formula;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::fight::StatBlock;
+use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::file::{Describe, Entries, House, Named, RollTable, Source, Span, Ware, share_fields};
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
     Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic, TrackId,
 };
+
+pub const ABILITY: &str = "Ability";
 
 /// How many times its lightest a species' heaviest can be, and share an average mass with it.
 const WIDEST_MASSES: i64 = 3;
@@ -35,11 +42,28 @@ pub struct Rules {
     pub occupations: Entries<Occupation>,
     pub tests: Entries<Test>,
     #[serde(default)]
+    pub abilities: Entries<CommonManoeuvre>,
+    #[serde(default)]
     pub goods: Entries<Ware>,
+    #[serde(default)]
+    pub tracks: Entries<DeclaredTrack>,
+    #[serde(default)]
+    pub conditions: Entries<ConditionRule>,
+    #[serde(default)]
+    pub manoeuvres: Entries<CommonManoeuvre>,
+    #[serde(default)]
+    pub ranges: Entries<RangeBand>,
+    #[serde(default)]
+    pub locations: Entries<Location>,
+    #[serde(default)]
+    pub foes: Entries<StatBlock>,
 }
 
 share_fields!(Rules {
-    shared: [species, bonuses, occupations, tests, goods],
+    shared: [
+        species, bonuses, occupations, tests, abilities, goods, tracks, conditions, manoeuvres, ranges, locations,
+        foes,
+    ],
     own: [terms, attributes, hand_to_hand, stages, force, play],
 });
 
@@ -290,8 +314,30 @@ impl Game for Rules {
         let mut open = AifSheet::load(self, saved, context)?;
         open.sheet.respell(self);
         open.sheet.reweigh(self, None);
-        open.sheet.stamina_lost = context.tracks.of(TrackId::Damage);
+        open.sheet.stamina_lost = open.damage;
         Ok(Box::new(open))
+    }
+
+    fn blank(&self) -> Result<SavedSheet, Refusal> {
+        let attributes = Attribute::all().map(|one| (one, if one == Attribute::HandToHand { 1 } else { 3 })).collect();
+        let mut character = Character { attributes, stamina: 10, ..Character::default() };
+        if let Some(species) = self.species.iter().next() {
+            character.mass = species.average_mass();
+            character.become_one_of(species);
+        }
+        SavedSheet::of(&character)
+    }
+
+    fn common(&self) -> Common<'_> {
+        common_sections!(self)
+    }
+
+    fn catalogs(&self) -> Vec<Catalog<'_>> {
+        vec![Catalog::new("abilities", ABILITY, &self.abilities), Catalog::new("goods", "Item", &self.goods).of_gear()]
+    }
+
+    fn combat(&self) -> &dyn Combat {
+        self
     }
 
     fn topics(&self) -> Vec<Topic> {

@@ -1,11 +1,16 @@
 //! A character in play.
 
+use smol_str::SmolStr;
+use std::borrow::Cow;
+use super::rules::ABILITY;
 use super::attribute::Attribute;
 use super::character::{Character, STAMINA};
 use super::force::{Mass, Might, burden};
 use super::rules::Rules;
 use super::settings::OVERLOAD;
 use super::{advancement, check};
+use crate::rules::{Prowess, Weapon, Wielding};
+use crate::dice::Names;
 use crate::dice::{Dice, Formula};
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
@@ -14,19 +19,23 @@ use crate::rules::{
     SheetChange, Sum, TestResult, Threshold, Tiebreak, Track,
 };
 
+const MELEE_ATTACK: &str = "Melee attack";
+const RANGED_ATTACK: &str = "Ranged attack";
+
 pub type AifSheet<'a> = LoadedSheet<'a, Rules, Character>;
 
 impl AifSheet<'_> {
     /// The character under their load. Tests go by this, but capacity doesn't, or an overload would feed on itself.
-    pub(super) fn laden(&self) -> Character {
-        let mut character = self.sheet.clone();
+    pub(super) fn laden(&self) -> Cow<'_, Character> {
+        let mut character = Cow::Borrowed(&self.sheet);
         if self.options.on(&OVERLOAD) {
-            burden(
-                &mut character,
-                Might::of(self.rules, &self.sheet).overload(self.rules, Mass::of(self.gear)),
-            );
+            burden(character.to_mut(), Might::of(self.rules, &self.sheet).overload(self.rules, Mass::of(self.gear)));
         }
         character
+    }
+
+    fn test_score(&self, test: &str) -> Sum {
+        self.rules.tests.get(test).map(|found| self.rules.itemised(&self.laden(), found.name, &found)).unwrap_or_default()
     }
 
     /// Hand-to-hand damage, as dice and points.
@@ -49,7 +58,7 @@ impl AifSheet<'_> {
     pub(super) fn stamina(&self) -> Track {
         let thresholds = [
             Threshold::dead(self.rules.play.dying_below.saturating_sub(1)),
-            Threshold::down(0, "must test Consciousness to stay awake"),
+            Threshold::warning(0, "must test Consciousness to stay awake"),
         ];
         Track::damage(STAMINA, self.sheet.stamina, self.sheet.stamina_lost, thresholds)
     }
@@ -76,10 +85,33 @@ impl Sheet for AifSheet<'_> {
         check::test(self.rules, &self.laden(), check, dice)
     }
 
-    fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
-        let rolled = self.rules.play.initiative.roll(dice, &self.values())?;
+    fn glance(&self) -> Vec<(String, String)> {
+        let laden = self.laden();
+        let labels = ["Str", "Spd", "Agi", "Int", "Will", "Awar", "HtH"];
+        let scores = labels.into_iter().zip(Attribute::all().map(|attribute| laden.attribute(attribute).to_string()));
+        let defences = ["Duck", "Parry"].map(|test| (test, format!("{:+}", self.test_score(test).total())));
+        scores.chain(defences).map(|(label, score)| (label.into(), score)).collect()
+    }
+
+    fn features(&self, found: &mut dyn FnMut(&'static str, &str)) {
+        self.sheet.abilities.iter().for_each(|name| found(ABILITY, name));
+    }
+
+    fn names_of(&self, stat: &str) -> Vec<SmolStr> {
+        let test = self.rules.tests.get_exactly(stat).map_or_else(|| stat.rsplit_once(' ').map_or(stat, |(test, _)| test), |_| stat);
+        let more: &[&str] = match test {
+            MELEE_ATTACK | RANGED_ATTACK => &["Attack"],
+            "Duck" => &["Dodge", "Defence"],
+            "Parry" => &["Defence"],
+            _ => &[],
+        };
+        [test].into_iter().chain(more.iter().copied()).map(SmolStr::new).collect()
+    }
+
+    fn initiative(&self, dice: &mut dyn Dice, values: &dyn Names) -> Result<Initiative, Refusal> {
+        let rolled = DiceRoll::of(&self.rules.play.initiative, dice, values)?;
         let speed = self.laden().attribute(Attribute::Speed);
-        Ok(Initiative { sum: Sum::of_dice(DiceRoll::Formula(rolled)), tiebreak: Tiebreak::Score(speed) })
+        Ok(Initiative { sum: Sum::of_dice(rolled), tiebreak: Tiebreak::Score(speed) })
     }
 
     fn secret_fate(&self) -> Formula {
@@ -119,7 +151,20 @@ impl Sheet for AifSheet<'_> {
         Some(self.stamina())
     }
 
-    fn damage_reduction(&self) -> i64 {
-        self.sheet.armour
+    fn wield(&self, name: &str, weapon: &Weapon) -> Wielding {
+        let (laden, stat) = (self.laden(), if weapon.is_ranged() { RANGED_ATTACK } else { MELEE_ATTACK });
+        let (dice, points) = if weapon.is_ranged() { (0, 0) } else { self.damage(&laden) };
+        let fitting = if weapon.is_unarmed() { 0 } else { laden.bonus("Weapon fitting") };
+        Wielding {
+            stat: stat.into(),
+            skill: self.test_score(stat).plus_any(weapon.hit, name).plus_any(fitting, "Weapon fitting"),
+            might: points + laden.bonus("Damage"),
+            might_dice: u32::try_from(dice).unwrap_or(0).min(check::MOST_DICE),
+        }
+    }
+
+    fn prowess(&self) -> Prowess {
+        let [guard, evasion] = ["Parry", "Duck"].map(|test| self.test_score(test).total());
+        Prowess { actions: 1, guard, evasion, hide: self.sheet.armour, ..Prowess::default() }
     }
 }

@@ -18,6 +18,7 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
         .chain(rules.occupations.iter().map(|one| occupation(rules, one)))
         .chain(rules.tests.iter().map(|one| test(rules, one)))
         .chain(bonuses)
+        .chain(rules.abilities.iter().map(|one| Topic::new(super::rules::ABILITY, one.name, one.source, &one.text)))
         .chain(rules.goods.iter().map(|ware| ware.topic(&rules.terms)))
         .collect()
 }

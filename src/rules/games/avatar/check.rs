@@ -2,34 +2,38 @@
 
 use super::attribute::Attribute;
 use super::sheet::AvatarSheet;
+use crate::dice::Replay;
 use crate::dice::{Dice, NoNames};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{
-    Against, Attempt, Check, Decider, DiceRoll, Initiative, Modifier, Sum, TestOutcome, TestResult, TieRule,
+    Against, Attempt, Check, Decider, DiceRoll, Initiative, Sum, Term, TestOutcome, TestResult, TieRule,
     Tiebreak,
 };
 
-const DIE: u32 = 20;
+pub const DIE: u32 = 20;
 
 impl AvatarSheet<'_> {
-    fn modifiers(&self) -> Vec<Modifier> {
-        (!self.sheet.ambidextrous)
-            .then(|| Modifier::off_hand(self.rules.tests.off_hand))
-            .into_iter()
-            .collect()
+    /// An attribute, or a skill with the traits that govern it.
+    pub(super) fn score(&self, stat: &str) -> Sum {
+        let Self { rules, sheet, .. } = self;
+        Attribute::named(stat).map_or_else(|| rules.itemised(sheet, stat), |attribute| Sum::of(stat, sheet.attributes.of(attribute)))
     }
 
     pub(super) fn test(&self, check: &Check, dice: &mut dyn Dice) -> Result<TestResult, Refusal> {
         let Self { rules, sheet, .. } = self;
-        let score = Attribute::named(check.stat)
-            .map_or_else(|| rules.skill_value(sheet, check.stat), |attribute| sheet.attributes.of(attribute));
-        let score = Sum::of(check.stat, score).modified(&self.modifiers(), check.stat, check);
+        let own = self.score(check.stat);
+        // A trait that governs the skill has counted already.
+        let mut check = check.clone();
+        check.effects.terms.retain(|effect| own.terms.iter().skip(1).all(|term| term.source != effect.source));
+        let hand = if sheet.ambidextrous { Term::new(0, "ambidextrous") } else { Term::new(rules.tests.off_hand, "off hand") };
+        let score = own.off_hand(&check, hand).modified(&check);
         match (check.difficulty, &check.against) {
             (Some(_), Some(_)) => refuse!("A test has a difficulty or an opponent. Leave one of them out."),
             (Some(difficulty), None) => self.passive(score, difficulty, check.spend_fate, dice),
             (None, Some(other)) => {
-                let own = attempt(score, check.spend_fate, dice);
-                let against = other.making(attempt(Sum::of(other.stat, other.score), false, dice));
+                let first = dice.roll(DIE);
+                let against = other.making(attempt(other.sum(), false, dice));
+                let own = attempt(score, check.spend_fate, &mut Replay::new(vec![first], dice));
                 Ok(TestResult::by_margin(own, against, TieRule::AnotherDie(DIE)))
             }
             (None, None) => {
@@ -72,7 +76,7 @@ impl AvatarSheet<'_> {
 
     pub(super) fn strike_rank(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
         let dexterity = self.sheet.attributes.of(Attribute::Dex);
-        let rolled = DiceRoll::Formula(self.rules.initiative.at(dexterity).roll(dice, &NoNames)?);
+        let rolled = DiceRoll::of(self.rules.initiative.at(dexterity), dice, &NoNames)?;
         Ok(Initiative {
             sum: Sum::of_dice(rolled).plus(self.actions(), "Actions"),
             tiebreak: Tiebreak::Score(dexterity),

@@ -6,6 +6,7 @@ mod ancestry;
 mod attribute;
 mod character;
 mod check;
+mod combat;
 mod creation;
 mod entered;
 mod fate;

@@ -9,13 +9,22 @@ use super::ladder::Ladder;
 use super::sheet::AvatarSheet;
 use super::validate::TRAITS;
 use super::{creation, entered, personality};
+use crate::rules::fight::Combat;
+use crate::rules::{Catalog, Common, Modifier, common_sections, playable};
 use crate::dice::Formula;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::fight::StatBlock;
+use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::file::{Describe, Entries, House, Named, SharedValue, Source, Ware, share_fields};
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
     Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic,
 };
+
+/// The kinds of feature that a sheet lists.
+pub const DEMEANOUR: &str = "Demeanour trait";
+pub const AFFINITY: &str = "Affinity";
+pub const AVERSION: &str = "Aversion";
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,6 +49,8 @@ pub struct Rules {
     pub skills: Entries<Skill>,
     pub difficulties: SharedValue<Ladder<String>>,
     pub tests: Tests,
+    pub combat: Fighting,
+    pub wounds: SharedValue<Ladder<String>>,
     pub initiative: SharedValue<Ladder<Formula>>,
     pub actions: SharedValue<Ladder<i64>>,
     pub wound_states: SharedValue<Ladder<String>>,
@@ -48,28 +59,27 @@ pub struct Rules {
     pub advancement: Advancement,
     #[serde(default)]
     pub goods: Entries<Ware>,
+    #[serde(default)]
+    pub tracks: Entries<DeclaredTrack>,
+    #[serde(default)]
+    pub conditions: Entries<ConditionRule>,
+    #[serde(default)]
+    pub manoeuvres: Entries<CommonManoeuvre>,
+    #[serde(default)]
+    pub ranges: Entries<RangeBand>,
+    #[serde(default)]
+    pub locations: Entries<Location>,
+    #[serde(default)]
+    pub foes: Entries<StatBlock>,
 }
 
 share_fields!(Rules {
     shared: [
-        attributes,
-        species,
-        races,
-        purchases,
-        demeanours,
-        concepts,
-        governing_attribute,
-        training,
-        skills,
-        difficulties,
-        initiative,
-        actions,
-        wound_states,
-        instant_death,
-        mental_code,
-        goods,
+        attributes, species, races, purchases, demeanours, concepts, governing_attribute, training, skills,
+        difficulties, initiative, actions, wounds, wound_states, instant_death, mental_code, goods, tracks,
+        conditions, manoeuvres, ranges, locations, foes,
     ],
-    own: [terms, fate, age, traits, governing, start, tests, advancement],
+    own: [terms, fate, age, traits, governing, start, tests, combat, advancement],
 });
 
 #[derive(Debug, Deserialize)]
@@ -188,7 +198,12 @@ pub struct Trait {
     pub opposes: Vec<String>,
     #[serde(default)]
     pub text: String,
+    /// In place of the usual bonus or penalty.
+    #[serde(default)]
+    pub effects: Vec<Modifier>,
 }
+
+playable!(Trait: text, source, effects);
 
 impl Trait {
     pub fn is_opposite_of(&self, name: &str) -> bool {
@@ -246,6 +261,24 @@ pub struct Skill {
 #[serde(deny_unknown_fields)]
 pub struct Tests {
     pub off_hand: i64,
+    /// What each kind of trait is worth in a test that it doesn't govern, when the moment calls on it.
+    pub demeanour: i64,
+    pub affinity: i64,
+    pub aversion: i64,
+    /// Those three as modifiers.
+    #[serde(skip)]
+    pub in_play: [Modifier; 3],
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fighting {
+    /// The skill that dodges.
+    pub dodge: String,
+    /// To a defence, for each one before it since the defender's last turn.
+    pub further_defence: i64,
+    /// The difficulty of hitting someone who makes no defence.
+    pub undefended: i64,
 }
 
 #[derive(Debug, Deserialize)]
@@ -290,6 +323,29 @@ impl Game for Rules {
         }
         open.sheet.respell(self);
         Ok(Box::new(open))
+    }
+
+    fn blank(&self) -> Result<SavedSheet, Refusal> {
+        let species = self.species.names().next().unwrap_or_default().into();
+        SavedSheet::of(&Character { species, age: 25, attributes: Scores::in_order([10; 6]), ..Character::default() })
+    }
+
+    fn common(&self) -> Common<'_> {
+        common_sections!(self)
+    }
+
+    fn catalogs(&self) -> Vec<Catalog<'_>> {
+        let [demeanour, affinity, aversion] = self.tests.in_play.each_ref().map(std::slice::from_ref);
+        vec![
+            Catalog::new("demeanours", DEMEANOUR, &self.demeanours).usually(demeanour),
+            Catalog::new("concepts", AFFINITY, &self.concepts).usually(affinity),
+            Catalog::new("concepts", AVERSION, &self.concepts).usually(aversion),
+            Catalog::new("goods", "Item", &self.goods).of_gear(),
+        ]
+    }
+
+    fn combat(&self) -> &dyn Combat {
+        self
     }
 
     fn topics(&self) -> Vec<Topic> {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use super::rules::Tests;
 use super::attribute::Attribute;
 use super::personality::TraitList;
 use super::properties::reserved;
@@ -26,6 +27,12 @@ const KIT_SKILLS: i64 = 10;
 
 impl RulesFile for Rules {
     fn prepare(&mut self, report: &mut Report) {
+        let Tests { demeanour, affinity, aversion, .. } = self.tests;
+        self.tests.in_play = [
+            Modifier::situational(demeanour, "acting true to it"),
+            Modifier::situational(affinity, "it has a part in the task"),
+            Modifier::situational(aversion, "it has a part in the task"),
+        ];
         pair_opposites("demeanours", &mut self.demeanours, report);
         pair_opposites("concepts", &mut self.concepts, report);
         for (name, skill) in self.skills.iter_mut() {

@@ -8,8 +8,7 @@ use crate::dice::{Dice, Formula, NameKey, NoNames};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::file::Span;
 use crate::rules::{
-    Against, Attempt, Check, Decider, DiceRoll, Modifier, Options, RollUnder, Setting, SettingKind, Sum,
-    Terms, TestOutcome, TestResult, TieRule, When,
+    Against, Attempt, Check, Decider, DiceRoll, Options, RollUnder, Setting, SettingKind, Sum, Terms, TestOutcome, TestResult, TieRule,
 };
 
 const TESTS: [&str; 6] = ["rules file", "d20 plus", "2d6 plus", "d100 under", "d20 under", "3d6 under"];
@@ -61,7 +60,7 @@ impl Test {
         };
         // A critical beats any ordinary roll, and a fumble loses to any.
         let (theirs, their_outright) =
-            self.attempt(&Check { stat: other.stat, ..Check::default() }, other.score, dice)?;
+            self.attempt(&Check { stat: other.stat, effects: other.effects.clone(), ..Check::default() }, other.score, dice)?;
         let [ours, others] = [outright, their_outright]
             .map(|outright| outright.map_or(0, |passed| if passed { 1 } else { -1 }));
         let decided = (ours != others).then(|| TestOutcome::decided(ours > others, Decider::Critical));
@@ -80,16 +79,16 @@ impl Test {
             self.value_for.as_ref().is_none_or(|names| names.iter().any(|name| NameKey::of(name) == key));
         let value =
             self.value.as_ref().filter(|_| listed).map_or(Ok(score), |formula| for_score(formula, score))?;
-        let fate = self.fate.map(|bonus| Modifier::new("fate", bonus, When::Fate));
-        let roll = DiceRoll::Formula(self.dice.roll(dice, &NoNames)?);
+        let fate = self.fate.filter(|_| check.spend_fate).unwrap_or(0);
+        let roll = DiceRoll::of(&self.dice, dice, &NoNames)?;
         let hits = |span: Option<Span>| span.is_some_and(|span| span.contains(roll.total()));
         let outright = hits(self.critical).then_some(true).or(hits(self.fumble).then_some(false));
         let attempt = match self.roll {
             Direction::Over => {
-                Attempt::Over(Sum::of_dice(roll).plus(value, stat).modified(fate.as_slice(), stat, check))
+                Attempt::Over(Sum::of_dice(roll).plus(value, stat).plus_any(fate, "fate").modified(check))
             }
             Direction::Under => Attempt::Under(RollUnder::new(
-                Sum::of(stat, value).modified(fate.as_slice(), stat, check),
+                Sum::of(stat, value).plus_any(fate, "fate").modified(check),
                 roll,
             )),
         };

@@ -4,8 +4,12 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
+use crate::rules::file::Ware;
+use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::dice::{Formula, NameKey};
 use crate::limits::FIGURE;
+use crate::rules::fight::StatBlock;
+use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::file::{Entries, RollTable, Row, Span, share_fields};
 use crate::rules::{Role, Terms};
 
@@ -22,16 +26,26 @@ pub struct Rules {
     pub choices: Entries<Choice>,
     pub traits: Entries<Trait>,
     pub abilities: Entries<Ability>,
+    pub goods: Entries<Ware>,
     pub test: Test,
     pub combat: Combat,
     pub advancement: Advancement,
+    pub tracks: Entries<DeclaredTrack>,
+    pub conditions: Entries<ConditionRule>,
+    pub manoeuvres: Entries<CommonManoeuvre>,
+    pub ranges: Entries<RangeBand>,
+    pub locations: Entries<Location>,
+    pub foes: Entries<StatBlock>,
     /// Each derived value's name, and each name in a formula, as it is written. They are normalised only here.
     #[serde(skip)]
     pub keys: HashMap<String, NameKey>,
 }
 
 share_fields!(Rules {
-    shared: [attributes, derived, choices, traits, abilities],
+    shared: [
+        attributes, derived, choices, traits, abilities, goods, tracks, conditions, manoeuvres, ranges, locations,
+        foes,
+    ],
     own: [terms, start, test, combat, advancement, keys],
 });
 
@@ -142,7 +156,10 @@ pub struct Trait {
     pub add: Entries<Formula>,
     pub abilities: Vec<String>,
     pub gear: Vec<String>,
+    pub effects: Vec<Modifier>,
 }
+
+playable!(Trait: text, effects);
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -150,7 +167,14 @@ pub struct Ability {
     pub text: String,
     /// Without one it can't be bought.
     pub price: Option<i64>,
+    pub test: Option<String>,
+    pub effects: Vec<Modifier>,
+    pub action: Option<Box<Manoeuvre>>,
+    pub weapon: Option<Box<Weapon>>,
+    pub armour: Option<Armour>,
 }
+
+playable!(Ability: text, test, effects, action, weapon, armour);
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -202,11 +226,17 @@ pub struct Combat {
     pub health: Option<String>,
     /// What is left of it at death. Without this, only a GM says who dies.
     pub dead_at: Option<i64>,
+    /// What an attack must reach, in a game that rolls over. It can name the target's values.
+    pub defence: Option<Formula>,
+    /// The value that a target tests to avoid a hit.
+    pub dodge: Option<String>,
+    /// In each turn.
+    pub actions: i64,
 }
 
 impl Default for Combat {
     fn default() -> Self {
-        Self { initiative: Formula::dice(1, 20, 0), health: None, dead_at: None }
+        Self { initiative: Formula::dice(1, 20, 0), health: None, dead_at: None, defence: None, dodge: None, actions: 1 }
     }
 }
 

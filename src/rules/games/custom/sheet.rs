@@ -4,9 +4,13 @@ use indexmap::IndexMap;
 use itertools::join;
 use serde::{Deserialize, Serialize};
 
+use super::rules::Direction;
+use super::{ABILITY, TRAIT};
 use super::rules::{Rules, SCORE};
 use super::values::Values;
 use super::{advancement, check};
+use crate::rules::{Prowess, Weapon, Wielding};
+use crate::refusal::refuse;
 use crate::dice::{self, Dice, Formula, NameKey, Names, Scripted};
 use crate::limits::FIGURE;
 use crate::refusal::{Refusal, refusal};
@@ -16,6 +20,9 @@ use crate::rules::{
     Sheet, SheetChange, SheetContext, Sum, TestResult, Threshold, Tiebreak, Track, TrackId,
 };
 use crate::text;
+
+/// What an attack must reach where the rules say nothing.
+const USUAL_DEFENCE: i64 = 10;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -155,13 +162,51 @@ impl Sheet for CustomSheet<'_> {
         check::in_force(self.rules, self.options).make(&self.rules.terms, check, score, dice)
     }
 
-    fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
+    fn glance(&self) -> Vec<(String, String)> {
+        self.values.iter().map(|(name, value)| (name.into(), value.to_string())).collect()
+    }
+
+    fn features(&self, found: &mut dyn FnMut(&'static str, &str)) {
+        self.sheet.abilities.iter().for_each(|name| found(ABILITY, name));
+        let picks = self.sheet.choices.values().flatten();
+        picks.filter(|pick| self.rules.traits.get(pick).is_some()).for_each(|pick| found(TRAIT, pick));
+    }
+
+    fn takes_difficulty(&self) -> bool {
+        check::in_force(self.rules, self.options).roll == Direction::Over
+    }
+
+    fn takes_fate(&self) -> bool {
+        check::in_force(self.rules, self.options).fate.is_some()
+    }
+
+    /// With the best of the values that it names, or with the sheet's first if it names none.
+    fn wield(&self, name: &str, weapon: &Weapon) -> Wielding {
+        let named = weapon.skills.iter().filter_map(|skill| self.values.named(&NameKey::of(skill)));
+        let (stat, score) = named.min_by_key(|(_, score)| -score).or_else(|| self.values.iter().next()).unwrap_or(("score", 0));
+        Wielding { stat: stat.into(), skill: Sum::of(stat, score).plus_any(weapon.hit, name), ..Wielding::default() }
+    }
+
+    fn prowess(&self) -> Prowess {
+        let combat = &self.rules.combat;
+        let own = combat.defence.as_ref().and_then(|formula| work_out(formula, &self.values).ok());
+        Prowess { actions: combat.actions, guard: own.or(self.rules.test.difficulty).unwrap_or(USUAL_DEFENCE), ..Prowess::default() }
+    }
+
+    fn buy(&self, _: &mut Transcript, item: &str, quantity: u32, balances: &OwnerBalances) -> Step<SheetChange> {
+        if self.rules.goods.is_empty() {
+            refuse!("This game has no price list. Use /gear add and /pay.");
+        }
+        Ok(self.rules.goods.find("item", item)?.buy(quantity, balances, &self.rules.terms)?)
+    }
+
+    fn initiative(&self, dice: &mut dyn Dice, _: &dyn Names) -> Result<Initiative, Refusal> {
         let formula = &self.rules.combat.initiative;
         // A sheet that lacks a value, having been made before the rules had it, can still join a fight.
         let values = Scope { rules: self.rules, values: &self.values, missing: Some(0) };
         let rolled = formula.roll(dice, &values)?;
         let tiebreak = formula.names().first().and_then(|name| values.value(name)).unwrap_or(0);
-        Ok(Initiative { sum: Sum::of_dice(DiceRoll::Formula(rolled)), tiebreak: Tiebreak::Score(tiebreak) })
+        Ok(Initiative { sum: Sum::of_dice(DiceRoll::Formula(rolled.into())), tiebreak: Tiebreak::Score(tiebreak) })
     }
 
     fn secret_fate(&self) -> Formula {

@@ -52,6 +52,7 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
         let price = one.price.map(|price| rules.terms.amount(TrackId::Xp, price));
         topic("Ability", one.name, &one.text).with(facts(vec![("Price", price)]))
     }));
+    topics.extend(rules.goods.iter().map(|ware| ware.topic(&rules.terms)));
     topics
 }
 

@@ -37,6 +37,8 @@ impl RulesFile for Rules {
         if let Some((section, _, most)) = sizes.into_iter().find(|(_, size, most)| size > most) {
             return report.add(&[section], format_args!("This section holds at most {most} entries."));
         }
+        self.goods.validate("goods", report);
+        report.within(&["combat", "actions"], self.combat.actions, 1..=limits::STRIKES);
         for (name, choice) in self.choices.iter_mut() {
             prepare_choice(name, choice, report);
         }
@@ -226,6 +228,10 @@ impl Rules {
         check_roll(report, &["combat", "initiative"], &self.combat.initiative, &known);
         if let Some(health) = self.combat.health.as_ref().filter(|_| !self.is_free_form()) {
             self.check_value(report, &["combat", "health"], health);
+        }
+        if !self.is_free_form() {
+            check_sum(report, &["combat", "defence"], self.combat.defence.as_ref(), &known);
+            self.combat.dodge.iter().for_each(|value| self.check_value(report, &["combat", "dodge"], value));
         }
         check_sum(report, &["advancement", "price"], self.advancement.price.as_ref(), &vec![(SCORE, 0)]);
         self.advancement

@@ -1,13 +1,15 @@
 //! The d20 roll: checks, saves, attacks, opposed checks and initiative.
 
+use smol_str::SmolStr;
 use strum::VariantArray;
 
+use super::rules::Rules;
 use super::D20Sheet;
 use super::stats::{Ability, Stat};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::{
-    Against, Attack, Attempt, Check, Decider, DiceRoll, Initiative, Modifier, Opponent, Sum, TestOutcome,
+    Against, Attack, Attempt, Check, Decider, DiceRoll, Initiative, Opponent, Term, Sum, TestOutcome,
     TestResult, TieRule, Tiebreak,
 };
 
@@ -30,7 +32,7 @@ enum Purpose {
     Attack(Attack),
 }
 
-const DIE: u32 = 20;
+pub const DIE: u32 = 20;
 
 impl D20Sheet<'_> {
     pub(super) fn test(&self, check: &Check, dice: &mut dyn Dice) -> Result<TestResult, Refusal> {
@@ -42,16 +44,42 @@ impl D20Sheet<'_> {
             refuse!("A roll is against a difficulty or against someone. Give only one of them.");
         }
         let roll = DiceRoll::all(1, DIE, dice);
-        let (face, modifiers) = (roll.total(), [Modifier::off_hand(self.rules.combat.off_hand)]);
-        let sum = Sum::of_dice(roll).plus(bonus, check.stat).modified(&modifiers, check.stat, check);
+        let (face, own) = (roll.total(), self.sheet.itemised(check.stat, bonus, &self.parts_of(check.stat)));
+        let sum = Sum::of_dice(roll).and(&own).off_hand(check, Term::new(self.rules.combat.off_hand, "off hand")).modified(check);
         let modifier = sum.total().saturating_sub(face);
-        let own = Attempt::Over(if check.spend_fate { self.add_action_die(sum, dice) } else { sum });
-        Ok(match &check.against {
-            // Defense is a number to reach, not one to roll.
-            Some(foe) if foe.stat == Stat::Defense.name() => judge(purpose, face, own, Some(foe.score)),
-            Some(foe) => oppose(own, modifier, foe, dice),
-            None => judge(purpose, face, own, check.difficulty),
+        // Defense is a number to reach, not one to roll.
+        let (to_reach, rival) = match &check.against {
+            Some(foe) if foe.stat == Stat::Defense.name() => (Some(foe.sum().total()), None),
+            foe => (check.difficulty, foe.as_ref().map(|foe| (foe, Sum::of_dice(DiceRoll::all(1, DIE, dice)).and(&foe.sum())))),
+        };
+        let (level, bonus) = (self.sheet.level(), self.total(Stat::ActionDie));
+        let own = Attempt::Over(if check.spend_fate { self.rules.add_action_die(sum, level, bonus, dice) } else { sum });
+        Ok(match rival {
+            Some((foe, theirs)) => oppose(own, modifier, foe, theirs),
+            None => judge(purpose, face, own, to_reach),
         })
+    }
+
+    /// The names of the bonuses that go into a stat.
+    fn parts_of<'s>(&self, stat: &'s str) -> [&'s str; 2] {
+        let attack = self.rules.weapons.get_exactly(stat).map(|weapon| if weapon.range.is_some() { Stat::Ranged } else { Stat::Melee });
+        [stat, attack.map_or("", Stat::name)]
+    }
+
+    /// What an effect can call a test: a skill also goes by its ability, and a save by `saves`.
+    pub(super) fn aliases(&self, stat: &str) -> Vec<SmolStr> {
+        let skill = self.rules.skills.get_exactly(stat);
+        let ability = Ability::VARIANTS.iter().copied().find(|one| [one.name(), one.full()].contains(&stat));
+        let abilities = ability.or(skill.and_then(|skill| skill.ability)).into_iter().flat_map(|one| [one.name(), one.full()]);
+        let more: &[&str] = match self.parts_of(stat) {
+            ["Melee", _] | [_, "Melee"] => &["Attack", "Melee"],
+            ["Ranged", _] | [_, "Ranged"] => &["Attack", "Ranged"],
+            _ if Stat::SAVES.iter().any(|save| save.name() == stat) => &["Saves"],
+            _ if stat == Stat::Defense.name() => &["Defence"],
+            _ if skill.is_some() => &["Skills"],
+            _ => &[],
+        };
+        [stat].into_iter().chain(abilities).chain(more.iter().copied()).map(SmolStr::new).collect()
     }
 
     /// An attack is made on Defense, and some skills are met by another.
@@ -99,15 +127,6 @@ impl D20Sheet<'_> {
         Ok((Purpose::Check, self.skill(skill)))
     }
 
-    fn add_action_die(&self, sum: Sum, dice: &mut dyn Dice) -> Sum {
-        let action = &self.rules.action_points;
-        let count = u32::try_from(action.dice_at(self.sheet.level())).unwrap_or(1);
-        let sum = sum.plus_dice(DiceRoll::best_of(count, action.die, dice), &self.rules.terms.fate);
-        match self.total(Stat::ActionDie) {
-            0 => sum,
-            bonus => sum.plus(bonus, Stat::ActionDie.name()),
-        }
-    }
 
     /// `d6`, or `best of 2d6+1`.
     pub(super) fn action_die(&self) -> String {
@@ -120,6 +139,14 @@ impl D20Sheet<'_> {
             0 => dice,
             bonus => format!("{dice}{bonus:+}"),
         }
+    }
+}
+
+impl Rules {
+    pub(super) fn add_action_die(&self, sum: Sum, level: i64, bonus: i64, dice: &mut dyn Dice) -> Sum {
+        let count = u32::try_from(self.action_points.dice_at(level)).unwrap_or(1);
+        let die = DiceRoll::best_of(count, self.action_points.die, dice);
+        sum.plus_dice(die, &self.terms.fate).plus_any(bonus, Stat::ActionDie.name())
     }
 }
 
@@ -137,9 +164,8 @@ fn judge(purpose: Purpose, face: i64, own: Attempt, target: Option<i64>) -> Test
 }
 
 /// A tie goes to the higher modifier, and is rolled again if those are equal too.
-fn oppose(own: Attempt, modifier: i64, foe: &Opponent, dice: &mut dyn Dice) -> TestResult {
-    let theirs = Attempt::Over(Sum::of_dice(DiceRoll::all(1, DIE, dice)).plus(foe.score, foe.stat));
-    let result = TestResult::by_margin(own, foe.making(theirs), TieRule::RollAgain);
-    let is_broken = result.is_tied() && modifier != foe.score;
-    result.unless(is_broken.then(|| TestOutcome::decided(modifier > foe.score, Decider::Modifiers)))
+fn oppose(own: Attempt, modifier: i64, foe: &Opponent, theirs: Sum) -> TestResult {
+    let (result, other) = (TestResult::by_margin(own, foe.making(Attempt::Over(theirs)), TieRule::RollAgain), foe.sum().total());
+    let is_broken = result.is_tied() && modifier != other;
+    result.unless(is_broken.then(|| TestOutcome::decided(modifier > other, Decider::Modifiers)))
 }

@@ -6,6 +6,7 @@ use super::D20Sheet;
 use super::hero::{Hero, Wearing};
 use super::rules::{Armour, Rules, Skill, USUAL_SPEED, Weapon};
 use super::stats::{Ability, Stat};
+use crate::rules::{Prowess, Wielding};
 use crate::refusal::Refusal;
 use crate::rules::file::Named;
 use crate::rules::{LoadedSheet, SavedSheet, SheetContext, Threshold, Track, TrackId};
@@ -99,8 +100,9 @@ impl<'a> D20Sheet<'a> {
     pub(super) fn hit_points(&self) -> Track {
         let hero = &self.sheet;
         let dead_at = if hero.score(Ability::Con) <= 0 { i64::MAX } else { self.rules.combat.dead_at };
+        let dying = if hero.totals.stays_conscious { Threshold::warning } else { Threshold::down };
         let thresholds =
-            [Threshold::dead(dead_at), Threshold::down(-1, "dying"), Threshold::down(0, "disabled")];
+            [Threshold::dead(dead_at), dying(-1, "dying"), Threshold::warning(0, "disabled")];
         Track::damage(Stat::HitPoints.name(), hero.hit_points(), hero.damage, thresholds)
     }
 
@@ -130,17 +132,52 @@ impl<'a> D20Sheet<'a> {
         attack + hero.bonus(weapon.name) + unskilled
     }
 
-    /// `2d6`, or `1d8+3`.
-    pub(super) fn damage_with(&self, weapon: Named<Weapon>) -> String {
-        match self.total(Stat::MeleeDamage) {
-            bonus if bonus != 0 && weapon.range.is_none() => format!("{}{bonus:+}", weapon.damage),
-            _ => weapon.damage.to_string(),
+    pub(super) fn wielding(&self, name: &str, weapon: &crate::rules::Weapon) -> Wielding {
+        let stat = if weapon.is_ranged() { Stat::Ranged } else { Stat::Melee };
+        let total = self.rules.weapons.get_exactly(name).map_or_else(|| self.total(stat), |listed| self.attack_with(listed));
+        // Two hands add half as much Strength again.
+        let strength = if weapon.traits.has("two-handed") { self.sheet.modifier(Ability::Str).max(0) / 2 } else { 0 };
+        Wielding {
+            stat: stat.name().into(),
+            skill: self.sheet.itemised(stat.name(), total, &[stat.name(), name]).plus_any(weapon.hit, name),
+            might: if weapon.is_ranged() { 0 } else { self.total(Stat::MeleeDamage) + strength },
+            might_dice: 0,
         }
     }
 
-    /// `+8/+3`: a base attack of 6, 11 and 16 each brings another attack, 5 lower.
+    pub(super) fn fighting_figures(&self) -> Prowess {
+        let hero = &self.sheet;
+        let evasion = hero.modifier(Ability::Dex).min(self.worn.and_then(|armour| armour.max_dex).unwrap_or(i64::MAX));
+        let plate = self.worn.into_iter().flat_map(|armour| {
+            let whole = hero.protection(armour);
+            std::iter::once(whole).chain(armour.pierced.map(|left| left.min(whole)))
+        });
+        Prowess {
+            actions: 2,
+            attacks: self.attacks_a_turn(),
+            guard: self.total(Stat::Defense) - evasion,
+            evasion,
+            hardiness: self.total(Stat::Threshold),
+            hide: hero.bonus(Stat::Reduction.name()),
+            plate: plate.collect(),
+        }
+    }
+
+    /// A base attack of 6, 11 and 16 each brings another.
+    fn attacks_a_turn(&self) -> i64 {
+        1 + ((self.total(Stat::BaseAttack) - 1) / 5).clamp(0, 3)
+    }
+
+    /// `2d6`, or `1d8+3`.
+    pub(super) fn damage_with(&self, weapon: Named<Weapon>) -> String {
+        match weapon.weapon.as_ref().map_or(0, |figures| self.wielding(weapon.name, figures).might) {
+            0 => weapon.damage.to_string(),
+            bonus => format!("{}{bonus:+}", weapon.damage),
+        }
+    }
+
+    /// `+8/+3`: each further attack is 5 lower.
     pub(super) fn full_attack(&self, first: i64) -> String {
-        let further = ((self.total(Stat::BaseAttack) - 1) / 5).clamp(0, 3);
-        join((0..=further).map(|index| format!("{:+}", first - 5 * index)), "/")
+        join((0..self.attacks_a_turn()).map(|index| format!("{:+}", first - 5 * index)), "/")
     }
 }

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::rules::{Perk, Race, Rules, Special, Times};
 use super::skills::family;
 use super::stats::{Ability, Bonus, Scores, Stat, figure, modifier};
+use crate::rules::Sum;
 use crate::rules::file::Named;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,6 +52,8 @@ pub struct Totals {
     perks: HashSet<String>,
     /// No skill needs training.
     pub any_skill: bool,
+    /// Below 0 hit points they act as if disabled.
+    pub stays_conscious: bool,
     /// The weapons that Dexterity can be used with.
     pub finessed: HashSet<String>,
 }
@@ -164,6 +167,14 @@ impl Hero {
         self.totals.bonus.get(name).copied().unwrap_or_default() + self.adjustments.to(name)
     }
 
+    /// `total` of a stat, skill or weapon, with what race, talents and feats add to any of `parts` each under its name.
+    pub fn itemised(&self, label: &str, total: i64, parts: &[&str]) -> Sum {
+        let race = (self.race.name.as_str(), &self.race.bonus);
+        let sources = [race].into_iter().chain(self.perks().map(|held| (held.name.as_str(), &held.bonus)));
+        let named = sources.fold(Sum::default(), |sum, (name, bonus)| sum.plus_any(parts.iter().map(|part| bonus.to(part)).sum(), name));
+        Sum::of(label, total - named.total()).and(&named)
+    }
+
     /// Each hit die gives at least 1, and a change of Constitution counts for every level.
     pub fn hit_points(&self) -> i64 {
         let rolls = self.classes.iter().flat_map(|class| &class.hit_rolls).chain(&self.race.hit_rolls);
@@ -245,6 +256,7 @@ impl Hero {
                 match perk.special {
                     Some(Special::AnySkill) => totals.any_skill = true,
                     Some(Special::Finesse) => totals.finessed.extend(held.subjects.iter().cloned()),
+                    Some(Special::StaysConscious) => totals.stays_conscious = true,
                     None => {}
                 }
             }

@@ -1,6 +1,7 @@
 //! d20 Warhammer 40,000: a conversion of d20 Modern, whose SRD supplies the figures that the book leaves out.
 
 mod check;
+mod combat;
 mod creation;
 mod credit;
 mod entered;
@@ -23,8 +24,11 @@ mod topics;
 mod typed;
 mod validate;
 
+use strum::VariantArray;
 use self::hero::Hero;
 use self::rules::{Armour, Rules};
+use crate::rules::fight::Combat;
+use crate::rules::{Catalog, Common, common_sections};
 use crate::refusal::Refusal;
 use crate::rules::file::Named;
 use crate::rules::procedure::{Step, Transcript};
@@ -35,6 +39,11 @@ use crate::rules::{
 
 pub static SYSTEM: System =
     System::new::<Rules>("d20-40k", "d20 Warhammer 40,000", include_str!("../../../../data/d20-40k.toml"));
+
+/// The kinds of feature that a sheet lists.
+const TALENT: &str = "Talent";
+const FEAT: &str = "Feat";
+const RACE: &str = "Race";
 
 /// A character with its rules, and its gear as they list it.
 struct D20Sheet<'a> {
@@ -72,6 +81,32 @@ impl Game for Rules {
         context: SheetContext<'a>,
     ) -> Result<Box<dyn Sheet + 'a>, Refusal> {
         Ok(Box::new(D20Sheet::load(self, saved, context)?))
+    }
+
+    fn blank(&self) -> Result<SavedSheet, Refusal> {
+        let race = self.races.iter().next().map(|race| hero::Lineage::of(race, self, Vec::new())).unwrap_or_default();
+        let scores = stats::Ability::VARIANTS.iter().map(|&ability| (ability, 10)).collect();
+        let feats = self.levels.free_feats.iter().map(|name| hero::Held::new(name)).collect();
+        let adjustments = [(stats::Stat::HitPoints.name(), 1)].into_iter().collect();
+        SavedSheet::of(&Hero { race, scores, feats, adjustments, ..Hero::default() })
+    }
+
+    fn common(&self) -> Common<'_> {
+        common_sections!(self)
+    }
+
+    fn catalogs(&self) -> Vec<Catalog<'_>> {
+        vec![
+            Catalog::new("talents", TALENT, &self.talents),
+            Catalog::new("feats", FEAT, &self.feats),
+            Catalog::new("races", RACE, &self.races),
+            Catalog::new("weapons", "Weapon", &self.weapons).of_gear(),
+            Catalog::new("goods", "Gear", &self.goods).of_gear(),
+        ]
+    }
+
+    fn combat(&self) -> &dyn Combat {
+        self
     }
 
     fn topics(&self) -> Vec<Topic> {

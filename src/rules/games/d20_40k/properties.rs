@@ -137,6 +137,10 @@ impl D20Sheet<'_> {
             );
         }
         t.derived("Level", Usage::Rolled, || hero.level());
+        for class in rules.classes.names() {
+            t.derived(format_args!("{class} level"), Usage::Rolled, || hero.level_in(class));
+        }
+        t.derived("Base Will", Usage::Rolled, || hero.classes.iter().map(|class| class.bonus.to(Stat::Will.name())).sum());
         t.derived("HP", Usage::Rolled, || most - hero.damage);
         t.derived("BAB", Usage::Rolled, || self.total(Stat::BaseAttack));
         t.derived("DR", Usage::Rolled, || self.total(Stat::Reduction));

@@ -4,8 +4,11 @@ use serde::Deserialize;
 
 use super::needs::Needs;
 use super::stats::{Ability, Bonus, Scores, Stat};
+use crate::rules::{self, Manoeuvre, Modifier, playable};
 use crate::dice::Formula;
 use crate::rules::Terms;
+use crate::rules::fight::StatBlock;
+use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::file::{Entries, House, SharedMap, SharedValue, Source, share_fields};
 use crate::text::Key;
 
@@ -37,6 +40,18 @@ pub struct Rules {
     pub weapons: Entries<Weapon>,
     #[serde(default)]
     pub goods: Entries<Goods>,
+    #[serde(default)]
+    pub tracks: Entries<DeclaredTrack>,
+    #[serde(default)]
+    pub conditions: Entries<ConditionRule>,
+    #[serde(default)]
+    pub manoeuvres: Entries<CommonManoeuvre>,
+    #[serde(default)]
+    pub ranges: Entries<RangeBand>,
+    #[serde(default)]
+    pub locations: Entries<Location>,
+    #[serde(default)]
+    pub foes: Entries<StatBlock>,
     /// Of the weapons, armour and goods together.
     #[serde(skip)]
     pub ware_names: Entries<()>,
@@ -50,22 +65,8 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
-        scores,
-        levels,
-        credit,
-        sizes,
-        races,
-        classes,
-        backgrounds,
-        skills,
-        talents,
-        feats,
-        armour,
-        weapons,
-        goods,
-        ware_names,
-        subjects,
-        families,
+        scores, levels, credit, sizes, races, classes, backgrounds, skills, talents, feats, armour, weapons,
+        goods, ware_names, subjects, families, tracks, conditions, manoeuvres, ranges, locations, foes,
     ],
     own: [terms, action_points, combat],
 });
@@ -225,7 +226,10 @@ pub struct Race {
     pub suggested_feats: Option<Vec<String>>,
     pub kit_weapons: Option<Vec<String>>,
     pub kit_armour: Option<Vec<String>>,
+    pub effects: Vec<Modifier>,
 }
+
+playable!(Race: text, source, effects);
 
 impl Default for Race {
     fn default() -> Self {
@@ -253,6 +257,7 @@ impl Default for Race {
             suggested_feats: None,
             kit_weapons: None,
             kit_armour: None,
+            effects: Vec::new(),
         }
     }
 }
@@ -347,7 +352,12 @@ pub struct Perk {
     pub special: Option<Special>,
     pub repeatable: bool,
     pub psychic: bool,
+    pub effects: Vec<Modifier>,
+    pub action: Option<Box<Manoeuvre>>,
+    pub weapon: Option<Box<rules::Weapon>>,
 }
+
+playable!(Perk: detail, source, effects, action, weapon);
 
 /// The skills or weapons that a perk is taken for.
 #[derive(Debug, PartialEq, Deserialize)]
@@ -380,6 +390,8 @@ pub enum Special {
     Finesse,
     #[serde(rename = "any skill")]
     AnySkill,
+    #[serde(rename = "stays conscious")]
+    StaysConscious,
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
@@ -413,7 +425,13 @@ pub struct Weapon {
     pub dc: i64,
     #[serde(default)]
     pub weight: f64,
+    #[serde(default)]
+    pub effects: Vec<Modifier>,
+    /// The rest of its figures. Its damage and range are filled in on loading.
+    pub weapon: Option<Box<rules::Weapon>>,
 }
+
+playable!(Weapon: source, effects, weapon);
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -423,4 +441,9 @@ pub struct Goods {
     pub dc: i64,
     #[serde(default)]
     pub weight: f64,
+    #[serde(default)]
+    pub effects: Vec<Modifier>,
+    pub action: Option<Box<Manoeuvre>>,
 }
+
+playable!(Goods: source, effects, action);

@@ -1,12 +1,17 @@
 //! A character in play.
 
+use strum::VariantArray;
+use smol_str::SmolStr;
+use super::stats::Ability;
+use super::{FEAT, RACE, TALENT};
 use super::D20Sheet;
 use super::stats::Stat;
+use crate::dice::Names;
 use crate::dice::{Dice, Formula};
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Check, ForcedSave, Initiative, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange, TestResult,
+    Check, Prowess, Weapon, Wielding, Initiative, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange, TestResult,
     Track,
 };
 
@@ -16,7 +21,7 @@ impl Sheet for D20Sheet<'_> {
     }
 
     fn summary(&self) -> String {
-        format!("{} {}", self.sheet.race.name, self.sheet.class_levels())
+        format!("{} {}", self.sheet.race.name, self.sheet.class_levels()).trim().into()
     }
 
     fn layout(&self) -> Vec<Section> {
@@ -31,7 +36,33 @@ impl Sheet for D20Sheet<'_> {
         self.test(check, dice)
     }
 
-    fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
+    fn glance(&self) -> Vec<(String, String)> {
+        let scores = Ability::VARIANTS.iter().map(|&ability| (ability.name(), format!("{:+}", self.sheet.modifier(ability))));
+        let saves = ["Fort", "Ref", "Will"].into_iter().zip(Stat::SAVES.map(|save| format!("{:+}", self.total(save))));
+        let rest = [
+            ("Def", self.total(Stat::Defense).to_string()),
+            ("DR", self.total(Stat::Reduction).to_string()),
+            ("Init", format!("{:+}", self.total(Stat::Initiative))),
+        ];
+        scores.chain(saves).chain(rest).map(|(label, score)| (label.into(), score)).collect()
+    }
+
+    fn features(&self, found: &mut dyn FnMut(&'static str, &str)) {
+        let hero = &self.sheet;
+        hero.talents.iter().for_each(|held| found(TALENT, &held.name));
+        hero.feats.iter().for_each(|held| found(FEAT, &held.name));
+        found(RACE, &hero.race.name);
+    }
+
+    fn names_of(&self, stat: &str) -> Vec<SmolStr> {
+        self.aliases(stat)
+    }
+
+    fn takes_fate(&self) -> bool {
+        true
+    }
+
+    fn initiative(&self, dice: &mut dyn Dice, _: &dyn Names) -> Result<Initiative, Refusal> {
         Ok(self.roll_initiative(dice))
     }
 
@@ -67,16 +98,11 @@ impl Sheet for D20Sheet<'_> {
         Some(self.hit_points())
     }
 
-    fn damage_reduction(&self) -> i64 {
-        self.total(Stat::Reduction)
+    fn wield(&self, name: &str, weapon: &Weapon) -> Wielding {
+        self.wielding(name, weapon)
     }
 
-    fn save_against(&self, taken: i64) -> Option<ForcedSave> {
-        (taken > self.total(Stat::Threshold)).then(|| ForcedSave {
-            cause: "Massive damage",
-            stat: Stat::Fortitude.name(),
-            difficulty: self.rules.combat.massive_damage_dc,
-            or_drop_to: -1,
-        })
+    fn prowess(&self) -> Prowess {
+        self.fighting_figures()
     }
 }

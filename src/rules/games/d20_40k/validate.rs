@@ -272,6 +272,8 @@ impl Checker<'_> {
             self.report.exceeds(&["weapons", name, "feats"], weapon.feats.len(), SHORT_LIST, "feats");
             self.report.formula(&["weapons", name, "damage"], &weapon.damage, &NoNames);
             self.weight(&["weapons", name, "weight"], weapon.weight);
+            let figures = weapon.weapon.get_or_insert_default();
+            (figures.damage, figures.range) = (weapon.damage.clone(), weapon.range);
         }
         for goods in rules.goods.iter() {
             self.weight(&["goods", goods.name, "weight"], goods.weight);

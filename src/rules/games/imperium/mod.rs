@@ -1,6 +1,7 @@
 //! Imperium: a percentile game of careers, in which everything is rolled and XP buys advances.
 
 mod character;
+mod combat;
 mod creation;
 mod play;
 mod rules;
@@ -11,6 +12,8 @@ mod tests;
 mod topics;
 
 use self::rules::Rules;
+use crate::rules::fight::Combat;
+use crate::rules::{Catalog, Common, common_sections};
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
@@ -19,6 +22,11 @@ use crate::rules::{
 
 pub static SYSTEM: System =
     System::new::<Rules>("imperium", "Imperium", include_str!("../../../../data/imperium.toml"));
+
+/// The kinds of feature that a sheet lists.
+const ABILITY: &str = "Ability";
+const MUTATION: &str = "Mutation";
+const POWER: &str = "Psychic power";
 
 impl Game for Rules {
     fn terms(&self) -> &Terms {
@@ -45,6 +53,29 @@ impl Game for Rules {
         let mut loaded = LoadedSheet::<_, character::Character>::load(self, saved, context)?;
         loaded.sheet.respell(self);
         Ok(Box::new(loaded))
+    }
+
+    fn blank(&self) -> Result<SavedSheet, Refusal> {
+        let characteristics = stats::Stat::ALL.into_iter().map(|stat| (stat, 50)).collect();
+        let species = self.species.names().next().unwrap_or_default().into();
+        SavedSheet::of(&character::Character { species, age: 30, characteristics, ..Default::default() })
+    }
+
+    fn common(&self) -> Common<'_> {
+        common_sections!(self)
+    }
+
+    fn catalogs(&self) -> Vec<Catalog<'_>> {
+        vec![
+            Catalog::new("abilities", ABILITY, &self.abilities),
+            Catalog::new("mutations", MUTATION, &self.mutations),
+            Catalog::new("powers", POWER, &self.powers),
+            Catalog::new("goods", "Equipment", &self.goods).of_gear(),
+        ]
+    }
+
+    fn combat(&self) -> &dyn Combat {
+        self
     }
 
     fn topics(&self) -> Vec<Topic> {

@@ -2,35 +2,39 @@
 
 use super::ImperiumSheet;
 use super::encumbrance::Load;
+use crate::text;
+use crate::rules::{Term, Weapon, Wielding};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::games::imperium::character::AMBIDEXTROUS;
 use crate::rules::games::imperium::stats::Stat;
 use crate::rules::{
-    Against, Attempt, Check, DiceRoll, Initiative, Modifier, RollUnder, Sum, TestResult, TieRule, Tiebreak,
-    When,
+    Against, Attempt, Check, DiceRoll, Initiative, RollUnder, Sum, TestResult, TieRule, Tiebreak,
 };
 
 impl ImperiumSheet<'_> {
-    fn modifiers(&self) -> Vec<Modifier> {
-        let load = Some(Load::of(self).initiative).filter(|&amount| amount != 0);
-        let load = load.map(|amount| {
-            Modifier::new("encumbered", amount, When::Always).only_to(Stat::Initiative.short())
-        });
-        let hand = if self.sheet.is_ambidextrous() {
-            Modifier::new(AMBIDEXTROUS, 0, When::OffHand)
+    fn target(&self, stat: Stat, check: &Check) -> Sum {
+        let load = if stat == Stat::Initiative { Load::of(self).initiative } else { 0 };
+        let hand = if check.off_hand && self.sheet.is_ambidextrous() {
+            Term::new(0, AMBIDEXTROUS)
         } else {
-            Modifier::off_hand(self.rules.play.off_hand)
+            Term::new(self.rules.play.off_hand, "off hand")
         };
-        load.into_iter().chain([hand]).collect()
+        Sum::of(stat.short(), self.sheet.characteristics[stat]).plus_any(load, "encumbered").off_hand(check, hand).modified(check)
     }
 
-    fn target(&self, stat: Stat, check: &Check) -> Sum {
-        Sum::of(stat.short(), self.sheet.characteristics[stat]).modified(
-            &self.modifiers(),
-            stat.short(),
-            check,
-        )
+    pub(super) fn wielding(&self, name: &str, weapon: &Weapon) -> Wielding {
+        let (play, scores) = (&self.rules.play, &self.sheet.characteristics);
+        let stat = if weapon.is_ranged() { Stat::BallisticSkill } else { Stat::WeaponSkill };
+        let is_trained = weapon.needs.iter().all(|needed| self.sheet.abilities.iter().any(|held| text::same(held, needed)));
+        let skill = Sum::of(stat.short(), scores[stat]).plus_any(weapon.hit, name);
+        let is_by_hand = !weapon.is_ranged() || weapon.traits.has("thrown");
+        Wielding {
+            stat: stat.short().into(),
+            skill: skill.plus_any(if is_trained { 0 } else { play.untrained }, "untrained"),
+            might: if is_by_hand { (scores[Stat::Strength] - play.mighty_over).max(0) / 10 } else { 0 },
+            might_dice: 0,
+        }
     }
 
     /// A characteristic as it is tested.
@@ -51,11 +55,11 @@ impl ImperiumSheet<'_> {
             );
         }
         let Some(stat) = Stat::named(check.stat) else { refuse!("{} is not a characteristic.", check.stat) };
-        let own = attempt(self.target(stat, check), dice);
+        let own = Attempt::Under(attempt(self.target(stat, check), dice));
         let against = check
             .against
             .as_ref()
-            .map_or(Against::Nothing, |other| other.making(attempt(Sum::of(other.stat, other.score), dice)));
+            .map_or(Against::Nothing, |other| other.making(Attempt::Under(attempt(other.sum(), dice))));
         Ok(TestResult::by_margin(own, against, TieRule::Stands))
     }
 
@@ -65,9 +69,9 @@ impl ImperiumSheet<'_> {
     }
 }
 
-fn attempt(target: Sum, dice: &mut dyn Dice) -> Attempt {
+pub fn attempt(target: Sum, dice: &mut dyn Dice) -> RollUnder {
     let roll = DiceRoll::all(1, 100, dice);
     // 100 is read from the dice as 00.
     let is_matched = roll.total() % 11 == 0 || roll.total() == 100;
-    Attempt::Under(RollUnder { is_matched, ..RollUnder::new(target, roll) })
+    RollUnder { is_matched, ..RollUnder::new(target, roll) }
 }

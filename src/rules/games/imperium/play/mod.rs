@@ -9,11 +9,17 @@ mod layout;
 mod offers;
 mod properties;
 
+pub use check::attempt;
 pub use advances::take_advance;
 pub use birthday::{AGEING, GROWING, decades_past};
 
+use smol_str::SmolStr;
+use super::stats::Stat;
+use super::{ABILITY, MUTATION, POWER};
 use super::character::Character;
 use super::rules::{Rules, Species, item};
+use crate::rules::{Prowess, Threshold, Track, Weapon, Wielding};
+use crate::dice::Names;
 use crate::dice::{Dice, Formula};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::file::purchase;
@@ -24,13 +30,19 @@ use crate::rules::{
 
 type ImperiumSheet<'a> = LoadedSheet<'a, Rules, Character>;
 
+impl ImperiumSheet<'_> {
+    fn toughness_tens(&self) -> i64 {
+        (self.sheet.characteristics[Stat::Toughness] / 10).max(1)
+    }
+}
+
 impl Sheet for ImperiumSheet<'_> {
     fn save(&self) -> Result<SavedSheet, Refusal> {
         SavedSheet::of(&self.sheet)
     }
 
     fn summary(&self) -> String {
-        format!("{} {}", self.sheet.species, self.sheet.career)
+        format!("{} {}", self.sheet.species, self.sheet.career).trim().into()
     }
 
     fn layout(&self) -> Vec<Section> {
@@ -41,7 +53,40 @@ impl Sheet for ImperiumSheet<'_> {
         self.test(check, dice)
     }
 
-    fn initiative(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
+    fn glance(&self) -> Vec<(String, String)> {
+        Stat::ALL.map(|stat| (stat.short().into(), self.score(stat).to_string())).into()
+    }
+
+    fn features(&self, found: &mut dyn FnMut(&'static str, &str)) {
+        let Character { abilities, mutations, powers, .. } = &self.sheet;
+        for (kind, names) in [(ABILITY, abilities), (MUTATION, mutations), (POWER, powers)] {
+            names.iter().for_each(|name| found(kind, name));
+        }
+    }
+
+    fn names_of(&self, stat: &str) -> Vec<SmolStr> {
+        Stat::named(stat).into_iter().flat_map(|stat| [stat.short(), stat.name()]).map(SmolStr::new_static).collect()
+    }
+
+    fn takes_difficulty(&self) -> bool {
+        false
+    }
+
+    fn wield(&self, name: &str, weapon: &Weapon) -> Wielding {
+        self.wielding(name, weapon)
+    }
+
+    fn prowess(&self) -> Prowess {
+        Prowess { actions: 2, evasion: self.score(Stat::Initiative), hardiness: self.toughness_tens(), ..Prowess::default() }
+    }
+
+    /// What bleeding and bare hands take.
+    fn damage_track(&self) -> Option<Track> {
+        let tens = self.toughness_tens();
+        Some(Track::damage("Blood", 2 * tens, self.damage, [Threshold::dead(0), Threshold::down(tens, "fainted")]))
+    }
+
+    fn initiative(&self, dice: &mut dyn Dice, _: &dyn Names) -> Result<Initiative, Refusal> {
         Ok(self.roll_initiative(dice))
     }
 

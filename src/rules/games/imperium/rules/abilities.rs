@@ -7,6 +7,7 @@ use itertools::join;
 use serde::Deserialize;
 
 use super::Note;
+use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::file::{Entries, Named, Report, SharedMap, SharedValue, Source, share_fields};
 use crate::rules::games::imperium::character::holds;
@@ -35,7 +36,18 @@ pub struct Ability {
     /// Other spellings.
     #[serde(default)]
     pub also: Vec<String>,
+    /// Only foes have it, so no character is offered it.
+    #[serde(default)]
+    pub foes_only: bool,
+    pub test: Option<String>,
+    #[serde(default)]
+    pub effects: Vec<Modifier>,
+    pub action: Option<Box<Manoeuvre>>,
+    pub weapon: Option<Box<Weapon>>,
+    pub armour: Option<Armour>,
 }
+
+playable!(Ability: text, source, test, effects, action, weapon, armour);
 
 /// An ability as a sheet holds it: one with no kinds, or one kind.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +57,7 @@ pub struct Learnable {
     pub text: String,
     pub repeatable: bool,
     pub discipline: Option<String>,
+    foes_only: bool,
 }
 
 impl Learnable {
@@ -170,6 +183,7 @@ impl Catalogue {
                 text: text.into(),
                 repeatable: ability.repeatable && plain,
                 discipline: kind.filter(|_| ability.psychic).map(String::from),
+                foes_only: ability.foes_only,
             };
             if all.insert(name.clone(), learnable).is_some() {
                 refuse!("{name} is listed twice.");
@@ -201,7 +215,7 @@ impl Catalogue {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Learnable> {
-        self.learnable.iter().map(|one| one.entry)
+        self.learnable.iter().map(|one| one.entry).filter(|one| !one.foes_only)
     }
 
     /// Those of a grant's abilities that could be added to the ones `held`.

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::rules::Item;
 use crate::rules::file::{House, Named, Source};
 
@@ -28,7 +29,14 @@ pub struct Goods {
     pub ammunition: Option<String>,
     #[serde(default)]
     pub text: String,
+    #[serde(default)]
+    pub effects: Vec<Modifier>,
+    pub action: Option<Box<Manoeuvre>>,
+    pub weapon: Option<Box<Weapon>>,
+    pub armour: Option<Armour>,
 }
+
+playable!(Goods: text, source, effects, action, weapon, armour);
 
 impl Goods {
     /// A new character may buy only Common goods, and no weapons, ammunition or armour.

@@ -7,6 +7,7 @@ mod goods;
 mod prepare;
 mod species;
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 pub use self::abilities::{Ability, Catalogue, Grant};
@@ -15,8 +16,11 @@ pub use self::chart::Chart;
 pub use self::goods::{Goods, Kit, item};
 pub use self::species::{Mutation, SECOND_ROLL, Species, SpeciesTables};
 use super::character::Character;
+use crate::rules::{Manoeuvre, playable};
 use crate::dice::Formula;
 use crate::rules::Terms;
+use crate::rules::fight::StatBlock;
+use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::file::{Describe, Entries, Named, RollTable, SharedValue, Source, share_fields};
 
 /// How often a result that can't stand is rolled again, before it is chosen instead or dropped.
@@ -51,6 +55,18 @@ pub struct Rules {
     pub kits: Entries<Kit>,
     #[serde(default)]
     pub questions: Entries<Note>,
+    #[serde(default)]
+    pub tracks: Entries<DeclaredTrack>,
+    #[serde(default)]
+    pub conditions: Entries<ConditionRule>,
+    #[serde(default)]
+    pub manoeuvres: Entries<CommonManoeuvre>,
+    #[serde(default)]
+    pub ranges: Entries<RangeBand>,
+    #[serde(default)]
+    pub locations: Entries<Location>,
+    #[serde(default)]
+    pub foes: Entries<StatBlock>,
     #[serde(skip)]
     pub catalogue: Catalogue,
     /// `None` when no species can be rolled.
@@ -60,22 +76,9 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
-        creation,
-        play,
-        species,
-        classes,
-        careers,
-        abilities,
-        ability_tables,
-        tables,
-        mutations,
-        disciplines,
-        powers,
-        goods,
-        kits,
-        questions,
-        catalogue,
-        species_tables,
+        creation, play, species, classes, careers, abilities, ability_tables, tables, mutations,
+        disciplines, powers, goods, kits, questions, catalogue, species_tables, tracks, conditions,
+        manoeuvres, ranges, locations, foes,
     ],
     own: [terms, age, costs],
 });
@@ -157,6 +160,16 @@ pub struct Play {
     pub off_hand: i64,
     /// To Initiative, for each step of encumbrance.
     pub encumbrance: i64,
+    /// To hit, with a weapon that needs training.
+    pub untrained: i64,
+    /// Each full 10 of Strength over this adds 1 to damage in close combat.
+    pub mighty_over: i64,
+    /// The chance, in per cent, that a parry between a power weapon and another destroys the other.
+    pub power_parry: i64,
+    /// The actions that a psychic power takes.
+    pub power_actions: i64,
+    /// What a matched failure with one adds to each of these tracks.
+    pub perils: IndexMap<String, i64>,
 }
 
 /// An entry that is only its words.
@@ -189,7 +202,11 @@ pub struct Power {
     pub forbidden: bool,
     #[serde(default)]
     pub text: String,
+    /// What it does. Its test, and whatever else all powers share, are filled in on loading.
+    pub action: Option<Box<Manoeuvre>>,
 }
+
+playable!(Power: text, source, action);
 
 impl Power {
     pub fn price(&self, costs: &Costs) -> i64 {

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::careers::table_by_shares;
 use super::{Career, Catalogue, Class, FORCED_CHANGE, Grant, MUTATIONS, Rules, SpeciesTables};
+use crate::rules::games::imperium::stats::Stat;
+use crate::rules::ManoeuvreKind;
 use crate::dice::Formula;
 use crate::limits;
 use crate::rules::file::{Entries, Named, Report, RollTable, RulesFile};
@@ -63,6 +65,12 @@ impl RulesFile for Rules {
                 &self.disciplines,
             );
             report.within(&["powers", name, "difficulty"], power.difficulty, 0..=*SCORES.end());
+            let action = power.action.get_or_insert_default();
+            action.kind = ManoeuvreKind::Power;
+            action.actions.get_or_insert(self.play.power_actions);
+            action.test.get_or_insert_with(|| Stat::Willpower.short().into());
+            action.difficulty.get_or_insert_with(|| Formula::number(power.difficulty));
+            action.fumble.extend(self.play.perils.iter().filter(|(track, _)| self.tracks.get(track).is_some()).map(|(track, amount)| (track.clone(), *amount)));
         }
     }
 }
@@ -159,6 +167,9 @@ impl Rules {
                 Err(refusal) => report.add(&["goods", name, "price"], refusal),
             }
             report.within(&["goods", name, "weight"], goods.weight, 0.0..=100_000.0);
+            if let Some(weapon) = &mut goods.weapon {
+                weapon.ammunition = weapon.ammunition.take().or_else(|| goods.ammunition.clone());
+            }
         }
         for goods in self.goods.iter() {
             refer_all(report, &["goods", goods.name, "ammunition"], "item", &goods.ammunition, &self.goods);

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::Grant;
+use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::dice::Formula;
 use crate::rules::file::{Describe, Entries, Report, RollTable, Row, Source, Span};
 use crate::rules::games::imperium::stats::{Profile, Stat};
@@ -118,4 +119,11 @@ pub struct Mutation {
     /// Mutations that can't share a body with it.
     #[serde(default)]
     pub clashes: Vec<String>,
+    #[serde(default)]
+    pub effects: Vec<Modifier>,
+    pub action: Option<Box<Manoeuvre>>,
+    pub weapon: Option<Box<Weapon>>,
+    pub armour: Option<Armour>,
 }
+
+playable!(Mutation: text, source, effects, action, weapon, armour);

@@ -1,0 +1,228 @@
+//! Playing one action: in private first, so that a GM can rule on a killing blow before anything shows.
+
+use super::{Arena, Cast};
+use crate::commands::frame::answer::Answer;
+use crate::commands::frame::context::Context;
+use crate::commands::frame::dice_source::Stream;
+use crate::commands::frame::failure::{Result, stale};
+use crate::commands::ops::{notify, rolls};
+use crate::dice::{Luck, Replay, Tally};
+use crate::ids::{ChannelId, RequestId};
+use crate::rules::fight::{Battle, Clock, Doer, Event, Halt, Play, Question, Streams};
+use crate::rules::{FateMode, SeatId, TrackId};
+use crate::secret::Secret;
+use crate::store::fights::{self, Pending, Step};
+use crate::store::panels::{self, Panel};
+use crate::store::{access, ledger};
+use crate::views::action::TurnPage;
+use crate::views::fight::{FightView, Report};
+use crate::views::{Private, Public};
+
+/// What came of an action that has been stored, or that waits for a ruling.
+pub struct Played {
+    /// What the table is told. There is none of what concerns only NPCs outside a fight.
+    news: Option<Public>,
+    /// The same with every figure, for a GM. It is the question, if there is one.
+    details: Option<Private>,
+    /// A foe acted, or was acted on by the GM, so the caller's own reply has to be private.
+    is_backstage: bool,
+    board: Option<Public>,
+    turn: Option<Public>,
+}
+
+impl Arena<'_> {
+    /// Plays an action and answers the member who asked for it.
+    pub fn play(&mut self, ctx: &mut Context, play: Play) -> Result<Answer> {
+        let played = self.resolve(ctx, play)?;
+        self.answer(ctx, played)
+    }
+
+    pub fn resolve(&mut self, ctx: &mut Context, play: Play) -> Result<Played> {
+        let fight = self.is_fight.then_some((self.panel.id, self.panel.revision));
+        let cast = self.panel.state.order.iter().filter(|_| !self.is_fight).filter_map(|one| one.character).collect();
+        // Asking again for what waits on a ruling gets the same dice.
+        let waiting = self.viewer.filter(|viewer| viewer.is_gm()).map(|viewer| panels::in_channel(ctx.db, Some(viewer.campaign.id), self.panel.channel));
+        let is_same = |other: &Panel<Pending>| (&other.state.fight, &other.state.cast, &other.state.play) == (&fight, &cast, &play);
+        let waiting = waiting.transpose()?.into_iter().flatten().find(is_same);
+        let pending = waiting.unwrap_or_else(|| {
+            let (rulings, spenders, open_faces, hidden_faces) = Default::default();
+            let state = Pending { fight, cast, play, rulings, spenders, victim: None, open_faces, hidden_faces };
+            Panel { channel: self.panel.channel, ..ctx.panel(self.panel.campaign, state) }
+        });
+        self.resume(ctx, pending)
+    }
+
+    /// Plays an action with the dice and the rulings that it has had so far.
+    pub fn resume(&mut self, ctx: &mut Context, mut pending: Panel<Pending>) -> Result<Played> {
+        let cast = self.cast(ctx)?;
+        let Pending { play, rulings, open_faces, hidden_faces, .. } = &pending.state;
+        let mut open = Tally::new(Replay::new(open_faces.clone(), ctx.dice(Stream::Public)));
+        let mut hidden = Replay::new(hidden_faces.clone(), ctx.dice(Stream::Secret));
+        let clock = Clock { round: self.panel.state.round, turn: self.panel.state.turn };
+        let mut battle = Battle::new(self.seats(&cast)?, clock, Streams { open: &mut open, hidden: &mut hidden });
+        // Where fate is open the player decides, and so the wound is held in public.
+        let is_asked = self.viewer.is_some_and(|viewer| viewer.is_gm() && viewer.campaign.fate != FateMode::Open);
+        battle.rulings = is_asked.then(|| rulings.iter().copied().collect());
+
+        match battle.play(play) {
+            Ok(has_passed) => {
+                let outcome = battle.finish();
+                self.conclude(ctx, &cast, (pending, has_passed), outcome, open.luck())
+            }
+            Err(Halt::Refused(refusal)) => Err(refusal.into()),
+            Err(Halt::Ask(question)) => {
+                let seats = battle.finish().seats;
+                (pending.state.open_faces, pending.state.hidden_faces) = (open.into_inner().into_faces(), hidden.into_faces());
+                pending.state.victim = cast.character(question.victim).map(|victim| victim.id);
+                panels::save(ctx.db, &pending)?;
+                let details = Some(self.ask(ctx, &cast, &FightView { panel: &self.panel, seats: &seats }, &pending, *question)?);
+                Ok(Played { news: None, details, is_backstage: true, board: None, turn: None })
+            }
+        }
+    }
+
+    fn ask(&self, ctx: &Context, cast: &Cast, view: &FightView, pending: &Panel<Pending>, question: Question) -> Result<Private> {
+        let gm = self.viewer.and_then(access::Viewer::gm).ok_or_else(stale)?;
+        let victim = cast.character(question.victim).ok_or_else(stale)?;
+        let owed = pending.state.spenders.iter().filter(|&&id| id == victim.id).count();
+        let held = ledger::balance(ctx.db, gm, victim, TrackId::SecretFate)?;
+        let left = held.map(|held| held - i64::try_from(owed).unwrap_or(0));
+        Ok(left.map(|left| view.question(gm, pending, &question, left)).into())
+    }
+
+    fn conclude(
+        &mut self,
+        ctx: &mut Context,
+        cast: &Cast,
+        (pending, has_passed): (Panel<Pending>, bool),
+        outcome: crate::rules::fight::Outcome,
+        luck: Luck,
+    ) -> Result<Played> {
+        let (step, play, is_end) = (pending.id, &pending.state.play, pending.state.play == Play::EndFight);
+        if pending.state.victim.is_some() {
+            panels::remove(ctx.db, &pending)?;
+        }
+        let before = self.panel.state.clone();
+        let has_changed = self.save_characters(ctx, cast, &outcome, &pending)?;
+        let can_pay = |seat: SeatId| outcome.seats.iter().any(|one| one.id == seat && one.actor.as_ref().is_some_and(|actor| actor.lost(TrackId::Fate) > 0));
+        let miss = outcome.near_miss.clone().filter(|miss| can_pay(miss.attacker));
+        let is_new_card = self.is_fight && !is_end && (has_passed || play.is_of_a_turn());
+        if self.is_fight {
+            self.follow(&outcome, has_passed, step);
+            self.panel.revision += u32::from(is_new_card);
+            if is_end {
+                fights::forget_steps(ctx.db, &self.panel)?;
+                panels::remove(ctx.db, &self.panel)?;
+            } else {
+                panels::save(ctx.db, &self.panel)?;
+            }
+        }
+        if self.viewer.is_some() && (self.is_fight || miss.is_some()) {
+            let state = Step { fight: self.is_fight.then_some(self.panel.id), before: before.clone(), ended_the_fight: is_end, miss: miss.clone() };
+            panels::save(ctx.db, &Panel { id: step, channel: self.panel.channel, ..ctx.panel(self.panel.campaign, state) })?;
+        }
+
+        let view = FightView { panel: &self.panel, seats: &outcome.seats };
+        let mode = self.viewer.map_or(FateMode::None, |viewer| viewer.campaign.fate);
+        let doer = doer_of(play, &before);
+        let is_npc = |seat| before.combatant(seat).is_some_and(|one| one.member.is_none());
+        let is_typed_harm = matches!(play, Play::Harm { .. }) && !(mode == FateMode::Secret && self.viewer.is_some_and(access::Viewer::is_gm));
+        let seen = outcome.events.iter().cloned().filter_map(|event| match event {
+            Event::Wounded { who, .. } if is_typed_harm && !is_npc(who) => Some(event),
+            event => event.for_the_table(is_npc, mode == FateMode::Secret),
+        });
+        let report = Report { view, step, play, can_undo: self.viewer.is_some() && (self.is_fight || has_changed), can_turn: miss.is_some(), mode };
+        let is_tables = self.is_fight || before.order.iter().any(|one| one.member.is_some());
+        let news = is_tables.then(|| report.for_the_table(&seen.collect::<Vec<_>>())).flatten();
+        let gm = self.viewer.and_then(access::Viewer::gm);
+        let details = gm.map(|gm| Private::from(Secret::new(&outcome.events).map(|events| report.for_gm(gm, events))));
+
+        if let (Some(viewer), Some(doer), Some(news), true) = (self.viewer, doer.filter(|&seat| !is_npc(seat)), &news, luck.dice > 0)
+            && matches!(play, Play::Attack { .. } | Play::Perform(..) | Play::Fate(_))
+        {
+            rolls::record_action(ctx, viewer, cast.character(doer).map(|one| &one.listed), &play.summary(), news, luck)?;
+        }
+        Ok(Played {
+            news,
+            details,
+            is_backstage: doer.is_some_and(is_npc) && self.viewer.is_some() && *play != Play::EndTurn,
+            board: self.is_fight.then(|| view.board(is_end)),
+            turn: is_new_card.then(|| view.turn(TurnPage::Main, has_passed)),
+        })
+    }
+
+    /// Copies the order, the clock and what each has done from the battle into the fight.
+    fn follow(&mut self, outcome: &crate::rules::fight::Outcome, has_passed: bool, step: RequestId) {
+        let fight = &mut self.panel.state;
+        (fight.round, fight.turn, fight.last) = (outcome.clock.round, outcome.clock.turn, Some(step));
+        fight.order.sort_by_key(|combatant| outcome.seats.iter().position(|seat| seat.id == combatant.seat));
+        for (combatant, seat) in fight.order.iter_mut().zip(&outcome.seats) {
+            (combatant.total, combatant.thousandths, combatant.tiebreak) = seat.rank;
+            combatant.exertion = seat.actor.as_ref().map(|actor| actor.exertion.clone()).unwrap_or_default();
+        }
+        if has_passed {
+            fight.picked = crate::rules::fight::AttackOrder::default();
+        }
+    }
+
+    /// The news is the reply if it can be. Otherwise it is posted, and the reply is private.
+    pub fn answer(&self, ctx: &mut Context, mut played: Played) -> Result<Answer> {
+        let is_here = !self.is_fight || self.panel.channel == ctx.place.channel;
+        if played.is_backstage || !is_here {
+            return self.answer_privately(ctx, played).map(Answer::from);
+        }
+        let Some(reply) = played.news.take().or_else(|| played.turn.take()) else {
+            return self.answer_privately(ctx, played).map(Answer::from);
+        };
+        self.post(ctx, &mut played)?;
+        match self.viewer.filter(|_| !self.is_fight) {
+            Some(viewer) => notify::answer_at_table(ctx, viewer, reply),
+            None => Ok(Answer::Public(reply)),
+        }
+    }
+
+    pub fn answer_privately(&self, ctx: &mut Context, mut played: Played) -> Result<Private> {
+        let reply = played.details.take().or_else(|| played.news.clone().map(Private::from));
+        self.post(ctx, &mut played)?;
+        Ok(reply.unwrap_or_else(crate::views::fight::done))
+    }
+
+    /// For a press on the board, which is answered by drawing it again.
+    pub fn answer_with_board(&self, ctx: &mut Context, mut played: Played) -> Result<Answer> {
+        let board = played.board.take().ok_or_else(stale)?;
+        self.post(ctx, &mut played)?;
+        Ok(Answer::Redraw(board))
+    }
+
+    fn post(&self, ctx: &mut Context, played: &mut Played) -> Result<()> {
+        let channel: Option<ChannelId> = match self.viewer.filter(|_| !self.is_fight) {
+            Some(viewer) => ctx.table_channel(viewer)?,
+            None => Some(self.panel.channel),
+        };
+        if let Some(board) = played.board.take() {
+            ctx.redraw((&self.panel).into(), board)?;
+        }
+        let mut messages = [played.news.take(), played.turn.take()].into_iter().flatten();
+        messages.try_for_each(|message| channel.map_or(Ok(()), |channel| ctx.post_in(self.viewer, channel, message)))
+    }
+}
+
+/// Whose action it is, or whom it is done to if it is nobody's.
+fn doer_of(play: &Play, fight: &fights::Fight) -> Option<SeatId> {
+    let acting = || fight.order.get(fight.turn).filter(|_| fight.round > 0).map(|one| one.seat);
+    match play {
+        Play::Attack { from: who, .. }
+        | Play::Perform(Doer::One(who, _), _)
+        | Play::Reload(Doer::One(who, _))
+        | Play::Draw(Doer::One(who, _), _)
+        | Play::Defend(Doer::One(who, _), _)
+        | Play::Harm { who, .. }
+        | Play::Heal { who, .. }
+        | Play::Give { who, .. }
+        | Play::Remove { who, .. }
+        | Play::Settle { who, .. } => Some(*who),
+        Play::Fate(miss) => Some(miss.attacker),
+        Play::Together { .. } | Play::Perform(..) | Play::Reload(_) | Play::Draw(..) | Play::Defend(..) | Play::EndTurn => acting(),
+        Play::TakeOverTurn | Play::Rest { .. } | Play::EndFight => None,
+    }
+}

@@ -1,0 +1,263 @@
+//! Named tracks: adding, moving and resetting them.
+
+use super::changes::{ChangeWriter, header};
+use super::notify;
+use crate::commands::frame::context::Context;
+use crate::commands::frame::dice_source::Stream;
+use crate::commands::frame::failure::Result;
+use crate::commands::frame::labels::value_of;
+use crate::dice::{Formula, Names, NoNames};
+use crate::ids::CharacterId;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::{Actor, Audience, Balances, Counter, Gear, Reading, Reset, SavedSheet, TrackId};
+use crate::secret::Secret;
+use crate::store::access::{Gm, Viewer};
+use crate::store::changes::{self, ChangeKind, NewEntry, Told};
+use crate::store::characters::{self, Character, CharacterSummary, Origin, Status};
+use crate::store::ledger;
+use crate::text::Markdown;
+use crate::views::track::TrackMove;
+use crate::{limits, text};
+
+/// What the `character` option calls the holder of the campaign's own tracks.
+pub const CAMPAIGN: &str = "campaign";
+
+/// The holder of the campaign's own tracks, which is made the first time that it is needed.
+pub fn clocks(ctx: &Context, gm: Gm) -> Result<Character> {
+    if let Some(clocks) = characters::clocks(ctx.db, gm.campaign.id)? {
+        return Ok(clocks);
+    }
+    let (id, name) = (CharacterId(ctx.request.id.derive(0)), "The campaign".into());
+    let listed = CharacterSummary { id, owner: None, name, status: Status::Campaign, summary: String::new() };
+    let clocks = Character::new(listed, Origin::Entered, SavedSheet::of(&std::collections::BTreeMap::<u8, u8>::new())?, Gear::default());
+    characters::insert(ctx.db, gm.campaign.id, &clocks)?;
+    Ok(clocks)
+}
+
+/// Does `work` with the character in play, unless it is the campaign itself.
+fn with_actor<T>(ctx: &Context, viewer: &Viewer, holder: &Character, work: impl FnOnce(Option<&Actor>) -> T) -> Result<T> {
+    let rulebook = ctx.rulebook(&viewer.campaign)?;
+    let actor = (holder.status != Status::Campaign).then(|| rulebook.actor(&viewer.campaign, holder)).transpose()?;
+    Ok(work(actor.as_ref()))
+}
+
+fn read(actor: Option<&Actor>, holder: &Character, balances: &Balances) -> Vec<Reading> {
+    actor.map_or_else(|| holder.counters.readings(balances).collect(), |actor| actor.readings(&holder.counters, balances))
+}
+
+/// Each track as it stands, as far as the viewer may see.
+pub fn readings(ctx: &Context, viewer: &Viewer, holder: &Character) -> Result<Secret<Vec<Reading>>> {
+    let balances = ledger::balances(ctx.db, viewer, holder)?;
+    with_actor(ctx, viewer, holder, |actor| balances.map(|balances| read(actor, holder, &balances)))
+}
+
+/// What each of the tracks that the viewer may see is, the most hidden first.
+pub fn counters(ctx: &Context, viewer: &Viewer, holder: &Character) -> Result<Vec<Counter>> {
+    let unread = Balances::empty(viewer.audience_of(holder));
+    let mut all: Vec<_> = with_actor(ctx, viewer, holder, |actor| read(actor, holder, &unread))?.into_iter().map(|one| one.counter).collect();
+    all.sort_by_key(|counter| std::cmp::Reverse(counter.audience()));
+    Ok(all)
+}
+
+/// The text that finds a track. A hidden one can share its name with one that is seen.
+pub fn label(counter: &Counter, among: &[Counter]) -> String {
+    let has_hidden_twin = || among.iter().any(|other| other.audience() == Audience::Gm && text::same(&other.name, &counter.name));
+    if counter.audience() != Audience::Gm && has_hidden_twin() { format!("{} (seen)", counter.name) } else { counter.name.clone() }
+}
+
+pub fn find(counters: &[Counter], holder: &CharacterSummary, typed: &str) -> Result<Counter, Refusal> {
+    if counters.is_empty() {
+        refuse!("{} has no tracks. /track add makes one.", holder.name);
+    }
+    let labelled = counters.iter().map(|counter| (label(counter, counters), counter));
+    text::named(&format!("track of {}'s", holder.name), value_of(typed), labelled, |(label, _)| label).map(|(_, counter)| counter.clone())
+}
+
+/// Who hears of a change to a track, unless a GM says otherwise.
+pub fn told_of(counter: &Counter, holder: &CharacterSummary) -> Told {
+    match counter.audience() {
+        Audience::Table => Told::about(holder),
+        Audience::Owner if holder.owner.is_some() => Told::Player,
+        Audience::Owner | Audience::Gm => Told::Nobody,
+    }
+}
+
+/// A counter with an id of its own, which no earlier one of the same name has had.
+pub fn new_counter(ctx: &Context, name: &str, audience: Audience) -> Result<Counter, Refusal> {
+    text::check_name("A track", name)?;
+    if value_of(name) != name || name.ends_with("(seen)") {
+        refuse!("A track's name can't have a · in it, or end in (seen).");
+    }
+    let id = TrackId::Counter(audience, text::hash(&ctx.request.id.to_string()));
+    Ok(Counter { id, name: name.into(), start: 0, most: None, reset: Reset::Never, by_gm: false })
+}
+
+/// Gives a holder a counter with this much on it. Its name can clash only with one that its own audience would see.
+pub fn add(ctx: &Context, viewer: &Viewer, writer: &ChangeWriter, holder: &Character, counter: &Counter, value: Secret<i64>) -> Result<()> {
+    let is_hidden = |counter: &Counter| counter.audience() == Audience::Gm;
+    let clashes = |other: &Counter| is_hidden(other) == is_hidden(counter) && text::same(&other.name, &counter.name);
+    if counters(ctx, viewer, holder)?.iter().any(clashes) {
+        refuse!("{} has a track called {} already.", holder.name, counter.name);
+    }
+    let mut after = holder.clone();
+    after.counters.add(counter.clone())?;
+    writer.recording.edit(holder, &after)?;
+    value.try_map(|value| writer.recording.set_balance(holder, counter.id, value, "Started"))?;
+    Ok(())
+}
+
+/// Takes a counter away. Its entries stay in the ledger, and end at nothing.
+pub fn remove(writer: &ChangeWriter, holder: &Character, counter: &Counter) -> Result<Character> {
+    if matches!(counter.id, TrackId::Declared(..)) {
+        refuse!("{} is in the rules, so every character has it. A house rule can remove it.", counter.name);
+    }
+    let mut after = holder.clone();
+    after.counters.remove(counter.id);
+    writer.recording.set_balance(holder, counter.id, 0, "Removed")?;
+    writer.recording.edit(holder, &after)?;
+    Ok(after)
+}
+
+/// How far a member wants a track moved.
+pub enum Amount {
+    By(i64),
+    To(i64),
+    Dice(Formula),
+}
+
+impl Amount {
+    /// Reads `2`, `-1d6` or `=5`.
+    pub fn read(typed: &str) -> Result<Self, Refusal> {
+        let typed = typed.trim();
+        if let Some(number) = typed.strip_prefix('=') {
+            return crate::rules::read_number("What a track is set to", number, 0..=limits::FIGURE).map(Self::To);
+        }
+        let formula: Formula = typed.trim_start_matches('+').parse()?;
+        match formula.as_number() {
+            Some(0) => Err(refusal!("An amount of 0 changes nothing. Write +2, -1d6, or =0 to set the track.")),
+            Some(number) => Ok(Self::By(number)),
+            None => Ok(Self::Dice(formula)),
+        }
+    }
+}
+
+pub struct Shift<'a> {
+    pub amount: &'a Amount,
+    pub reason: &'a str,
+    pub told: Told,
+}
+
+/// What came of a shift.
+pub struct Shifted<'a, 'h> {
+    pub writer: ChangeWriter<'a>,
+    /// For the member who asked.
+    pub lines: Secret<Vec<Markdown>>,
+    /// For whoever is told.
+    pub news: Vec<(&'h CharacterSummary, Markdown)>,
+}
+
+/// Moves each holder's track, or none of them. Dice stop at a bound, but a plain number that would pass one is refused.
+pub fn shift<'a, 'h>(ctx: &Context<'a>, viewer: &Viewer, tracks: &'h [(Character, Counter)], shift: &Shift) -> Result<Shifted<'a, 'h>> {
+    tracks.iter().try_for_each(|(holder, counter)| open(ctx, viewer, holder, counter))?;
+    let name = tracks.first().map_or("", |(_, counter)| &counter.name);
+    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Account, shift.told, name))?;
+    let (rulebook, mut open_dice, mut hidden_dice) = (ctx.rulebook(&viewer.campaign)?, ctx.dice(Stream::Public), ctx.dice(Stream::Secret));
+    let (mut lines, mut news) = (Vec::new(), Vec::new());
+    for (holder, counter) in tracks {
+        let dice = if counter.audience() == Audience::Gm { &mut hidden_dice } else { &mut open_dice };
+        let roll = |actor: Option<&Actor>| match shift.amount {
+            Amount::Dice(formula) => Some(formula.roll(dice, actor.map_or(&NoNames as &dyn Names, |actor| actor))),
+            Amount::By(_) | Amount::To(_) => None,
+        };
+        let rolled = with_actor(ctx, viewer, holder, roll)?.transpose()?;
+        let declared = rulebook.game.common().tracks.get(&counter.name).filter(|_| matches!(counter.id, TrackId::Declared(..)));
+        let moved = |value| -> Result<_> {
+            let before = Reading { counter: counter.clone(), value, mark: None, is_unopened: false };
+            let by = match (shift.amount, &rolled) {
+                (&Amount::By(by), _) => before.allow(by)?,
+                (Amount::To(to), _) => before.allow(to - value)?,
+                (Amount::Dice(_), rolled) => before.clamp(rolled.as_ref().map_or(0, crate::dice::Rolled::total)),
+            };
+            let mark = declared.and_then(|rule| rule.entry.mark(value + by)).map(String::from);
+            Ok(TrackMove { terms: rulebook.terms(), holder, by, rolled: rolled.as_ref(), reason: shift.reason, now: Reading { value: value + by, mark, ..before } })
+        };
+        let seen = viewer.owned(holder).map(|owned| ledger::owner_balance(ctx.db, owned, counter.id)).transpose()?.flatten();
+        // Whoever is told of a track that they don't see hears the change, and not what it comes to.
+        let is_shown = counter.audience() == Audience::Table || (counter.audience() == Audience::Owner && shift.told != Told::Table);
+        news.push((&holder.listed, match seen.filter(|_| is_shown) {
+            Some(value) => moved(value)?.line(),
+            None => crate::views::track::hint(holder, counter, shift.amount.nominal(rolled.as_ref()), shift.reason),
+        }));
+        let line = ledger::visible_balance(ctx.db, viewer, holder, counter.id)?.try_map(|value| -> Result<_> {
+            let moved = moved(value)?;
+            writer.recording.post(&NewEntry::new(holder, counter.id, moved.by, shift.reason))?;
+            Ok(moved.line())
+        });
+        lines.push(line?);
+    }
+    Ok(Shifted { writer, lines: lines.into_iter().collect(), news })
+}
+
+impl Amount {
+    /// The change as it was asked for, where that says nothing of where the track stood.
+    fn nominal(&self, rolled: Option<&crate::dice::Rolled>) -> Option<i64> {
+        if let Self::By(by) = self { Some(*by) } else { rolled.map(crate::dice::Rolled::total) }
+    }
+}
+
+/// Gives one of the rules' tracks its start, as a change of its own, so that undoing the first move leaves it there.
+fn open(ctx: &Context, viewer: &Viewer, holder: &CharacterSummary, counter: &Counter) -> Result<()> {
+    if matches!(counter.id, TrackId::Declared(..)) {
+        let header = header(ctx, ChangeKind::Account, Told::Nobody, &counter.name);
+        changes::open_track(ctx.db, viewer.campaign.id, &header, holder, counter)?;
+    }
+    Ok(())
+}
+
+/// A character as they were before an action, with the start of each of the rules' tracks that it is the first to move.
+pub fn opened(ctx: &Context, viewer: &Viewer, actor: &Actor, before: &Character, after: &Character) -> Result<Character> {
+    let mut opened = before.clone();
+    for reading in actor.common().tracks.iter().map(|rule| actor.declared(rule, &before.tracks)) {
+        let id = reading.counter.id;
+        if reading.is_unopened && (after.tracks.get(id).is_some() || actor.unseen.iter().any(|&(track, _)| track == id)) {
+            open(ctx, viewer, before, &reading.counter)?;
+            after.tracks.get(id).into_iter().for_each(|_| opened.tracks.set(id, reading.value));
+        }
+    }
+    Ok(opened)
+}
+
+/// Posts what an action added to tracks that the rules can't see.
+pub fn add_unseen(writer: &ChangeWriter, actor: &Actor, character: &Character) -> Result<()> {
+    for counter in actor.common().tracks.iter().map(|rule| actor.declared(rule, Balances::NONE).counter) {
+        let amounts = actor.unseen.iter().filter(|(track, _)| *track == counter.id);
+        amounts.into_iter().try_for_each(|&(_, amount)| writer.recording.add_within(character, &counter, amount))?;
+    }
+    Ok(())
+}
+
+/// Brings back to its start each track that resets now. Each audience's are a change of their own.
+///
+/// The table is told which of its own there are. Nothing else comes out, whoever asks.
+pub fn reset(ctx: &mut Context, viewer: &Viewer, holders: &[Character], when: Reset) -> Result<Vec<Markdown>> {
+    let mut due = Vec::new();
+    for holder in holders {
+        let all = with_actor(ctx, viewer, holder, |actor| read(actor, holder, &Balances::empty(Audience::Gm)))?;
+        due.extend(all.into_iter().filter(|one| one.counter.reset == when).map(|one| (holder, one.counter)));
+    }
+    let is_news = |(holder, counter): &&(&Character, Counter)| {
+        !holder.is_npc() && holder.tracks.get(counter.id).is_some_and(|value| value != counter.start)
+    };
+    let news = due.iter().filter(is_news).map(|(holder, counter)| crate::views::track::refreshed(holder, counter)).collect();
+    for audience in [Audience::Table, Audience::Owner, Audience::Gm] {
+        let own = due.iter().filter(|(_, counter)| counter.audience() == audience).map(|(holder, counter)| (&holder.listed, counter));
+        let header = header(ctx, ChangeKind::Edit, Told::Nobody, "tracks reset");
+        changes::reset_tracks(ctx.db, viewer.campaign.id, &header, own)?;
+    }
+    Ok(news)
+}
+
+/// Tells whoever should hear of a change to a track.
+pub fn tell(ctx: &mut Context, viewer: &Viewer, told: Told, news: Vec<(&CharacterSummary, Markdown)>) -> Result<()> {
+    notify::tell(ctx, viewer, told, news)
+}

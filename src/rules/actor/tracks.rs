@@ -1,0 +1,92 @@
+//! A character's tracks, as the rules may see and move them.
+
+use super::Actor;
+use crate::rules::Reset;
+use crate::dice::{Formula, Middling};
+use crate::limits;
+use crate::rules::file::Named;
+use crate::rules::{Audience, Balances, Counter, Counters, DeclaredTrack, Reading, Track, TrackId};
+
+/// What a manoeuvre's `costs` call open fate points.
+pub const FATE: &str = "Fate";
+
+impl Actor<'_> {
+    pub fn tracks(&self) -> &Balances {
+        &self.tracks
+    }
+
+    pub fn lost(&self, track: TrackId) -> i64 {
+        self.tracks.of(track)
+    }
+
+    /// Moves a track that the table sees, as far as it can go, and returns how far that was.
+    pub fn shift(&mut self, track: TrackId, amount: i64) -> i64 {
+        let before = self.tracks.of(track);
+        let after = before.saturating_add(amount).clamp(0, limits::FIGURE);
+        if after != before {
+            self.tracks.set(track, after);
+            if !matches!(track, TrackId::Fired(_)) {
+                self.refresh();
+            }
+        }
+        after - before
+    }
+
+    /// Hit points or stamina as they now stand, in a game that has them.
+    pub fn vitality(&self) -> Option<Track> {
+        self.unhurt().map(|track| Track { lost: self.lost(TrackId::Damage), ..track.clone() })
+    }
+
+    /// The same with nothing lost, which needs no copy.
+    pub fn unhurt(&self) -> Option<&Track> {
+        self.fighting().vitality.as_ref()
+    }
+
+    /// What is left of it.
+    pub fn life_left(&self) -> Option<i64> {
+        self.unhurt().map(|track| track.most - self.lost(TrackId::Damage))
+    }
+
+    /// One of the rules' tracks, by `balances` that hold it if it has been opened.
+    pub fn declared(&self, rule: Named<DeclaredTrack>, balances: &Balances) -> Reading {
+        let figure = |formula: &Option<Formula>| {
+            Some(formula.as_ref()?.roll(&mut Middling, self).ok()?.total().clamp(0, limits::FIGURE))
+        };
+        let (id, most) = (TrackId::declared(rule.name, rule.seen_by), figure(&rule.most));
+        let start = figure(&rule.start).unwrap_or(0).min(most.unwrap_or(limits::FIGURE));
+        let value = balances.get(id).unwrap_or(start);
+        Reading {
+            counter: Counter { id, name: rule.name.into(), start, most, reset: rule.reset, by_gm: true },
+            value,
+            mark: rule.mark(value).map(String::from),
+            is_unopened: balances.get(id).is_none() && start != 0,
+        }
+    }
+
+    /// The rules' tracks and then the members', as far as the audience of these balances sees them.
+    pub fn readings(&self, counters: &Counters, balances: &Balances) -> Vec<Reading> {
+        let declared = self.common().tracks.iter().filter(|rule| rule.seen_by <= balances.audience());
+        declared.map(|rule| self.declared(rule, balances)).chain(counters.readings(balances)).collect()
+    }
+
+    /// What a manoeuvre's cost is taken from: open fate, or one of the rules' tracks.
+    pub fn payable(&self, track: &str) -> Option<Reading> {
+        if track != FATE {
+            return self.common().tracks.get(track).map(|rule| self.declared(rule, &self.tracks));
+        }
+        let (id, name) = (TrackId::Fate, self.game().terms().fate_label());
+        let counter = Counter { id, name, start: 0, most: None, reset: Reset::Never, by_gm: true };
+        Some(Reading { counter, value: self.lost(id), mark: None, is_unopened: false })
+    }
+
+    /// Adds to that. Returns the track as it then stands, if the table sees it.
+    pub fn pay(&mut self, track: &str, amount: i64) -> Option<Reading> {
+        let before = self.payable(track)?;
+        if before.counter.audience() != Audience::Table {
+            self.unseen.push((before.counter.id, amount));
+            return None;
+        }
+        self.tracks.set(before.counter.id, before.value + before.clamp(amount));
+        self.payable(track)
+    }
+}

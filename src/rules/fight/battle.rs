@@ -1,0 +1,268 @@
+//! A fight under way: who is in it, whose turn it is, and what has just happened.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::attack::NearMiss;
+use super::events::{Event, State, Trial};
+use super::wounds::{HeldWound, Question, Ruling};
+use crate::rules::{Attempt, Checked};
+use crate::dice::{Dice, Formula, NoNames};
+use crate::limits;
+use crate::refusal::{Refusal, refusal};
+use crate::rules::{Actor, Duration, Edge, Health, Moment, Scene, SeatId, Subject};
+
+pub struct Battle<'a, 'd> {
+    /// In the order of their turns.
+    pub seats: Vec<Seat<'a>>,
+    pub clock: Clock,
+    pub dice: Streams<'d>,
+    pub events: Vec<Event>,
+    /// What becomes of a player character's grave wound when nobody is asked.
+    pub usual_ruling: Ruling,
+    /// The GM's answers so far, if they are to be asked about each grave wound that a foe deals.
+    pub rulings: Option<VecDeque<Ruling>>,
+    pub held: Vec<HeldWound>,
+    /// A player character's last miss, if fate could have turned it.
+    pub near_miss: Option<NearMiss>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// Zero until the first turn, and outside a fight.
+    pub round: u32,
+    /// The place of whoever has the turn, or of the first of their group.
+    pub turn: usize,
+}
+
+#[derive(Clone)]
+pub struct Seat<'a> {
+    pub id: SeatId,
+    /// `None` for someone who is only a name.
+    pub actor: Option<Actor<'a>>,
+    pub side: Side,
+    /// Neighbours of one group take one turn together.
+    pub group: Option<SmolStr>,
+    /// The highest acts first.
+    pub rank: (i64, u16, i64),
+    /// Dead or retired by a GM's word, whatever the sheet says.
+    pub is_out: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Party,
+    Foes,
+}
+
+/// What a combatant has done lately, which matters only within one fight.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Exertion {
+    /// Actions of this turn. Any more than it has come off the next.
+    pub spent: i64,
+    /// Dodges and parries since their last turn.
+    pub defences: i64,
+    /// A defence roll that stands until their next turn.
+    pub guard: Option<i64>,
+    /// The dice that they last attacked with, where that was not the usual number.
+    pub pool: Option<i64>,
+    /// Towards an assassination.
+    pub acquired: i64,
+    /// Whom they last attacked.
+    pub foe: Option<SeatId>,
+    /// That was hand to hand.
+    pub is_engaged: bool,
+    /// The last round in which they spent fate on a roll.
+    pub fated: Option<u32>,
+    /// Their first turn has yet to come.
+    pub is_waiting: bool,
+}
+
+impl Exertion {
+    pub fn is_engaged_with(&self, other: SeatId) -> bool {
+        self.is_engaged && self.foe == Some(other)
+    }
+}
+
+/// What the table may see is rolled on one generator, and all else on another, so that neither depends on the other.
+pub struct Streams<'d> {
+    pub open: &'d mut dyn Dice,
+    pub hidden: &'d mut dyn Dice,
+}
+
+impl Streams<'_> {
+    /// For an actor's own rolls.
+    pub fn of(&mut self, actor: &Actor) -> &mut dyn Dice {
+        if actor.is_npc { self.hidden } else { self.open }
+    }
+}
+
+/// Why an action stopped short. The battle is then dropped unsaved.
+#[derive(Debug)]
+pub enum Halt {
+    Refused(Refusal),
+    /// The GM must rule on a wound first.
+    Ask(Box<Question>),
+}
+
+impl From<Refusal> for Halt {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+impl From<crate::dice::Error> for Halt {
+    fn from(error: crate::dice::Error) -> Self {
+        Self::Refused(error.into())
+    }
+}
+
+pub type Flow<T = ()> = Result<T, Halt>;
+
+impl<'a> Seat<'a> {
+    pub fn new(id: SeatId, actor: Actor<'a>) -> Self {
+        let side = if actor.is_npc { Side::Foes } else { Side::Party };
+        Self { id, actor: Some(actor), side, group: None, rank: (0, 0, 0), is_out: false }
+    }
+
+    pub fn state(&self) -> State {
+        match &self.actor {
+            _ if self.is_out => State::Dead,
+            Some(actor) => State::of(actor),
+            None => State::Unhurt,
+        }
+    }
+
+    pub fn is_standing(&self) -> bool {
+        !self.is_out && self.actor.as_ref().is_none_or(|actor| actor.health() == Health::Able)
+    }
+
+    pub fn can_act(&self) -> bool {
+        !self.is_out && self.actor.as_ref().is_none_or(Actor::can_act)
+    }
+}
+
+fn no_sheet() -> Refusal {
+    refusal!("That one is only a name, with no sheet to fight by. Roll for them with /roll.")
+}
+
+impl<'a, 'd> Battle<'a, 'd> {
+    pub fn new(seats: Vec<Seat<'a>>, clock: Clock, dice: Streams<'d>) -> Self {
+        let (events, held) = Default::default();
+        Self { seats, clock, dice, events, usual_ruling: Ruling::Hold, rulings: None, held, near_miss: None }
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        self.clock.round > 0
+    }
+
+    pub fn place_of(&self, id: SeatId) -> Option<usize> {
+        self.seats.iter().position(|seat| seat.id == id)
+    }
+
+    pub fn seat(&self, id: SeatId) -> Option<&Seat<'a>> {
+        self.seats.iter().find(|seat| seat.id == id)
+    }
+
+    pub fn actor(&self, id: SeatId) -> Result<&Actor<'a>, Refusal> {
+        find(&self.seats, id)
+    }
+
+    pub fn actor_mut(&mut self, id: SeatId) -> Result<&mut Actor<'a>, Refusal> {
+        self.seats.iter_mut().find(|seat| seat.id == id).and_then(|seat| seat.actor.as_mut()).ok_or_else(no_sheet)
+    }
+
+    /// Those with a sheet who are still on their feet, on the other side from `id`.
+    pub fn enemies_of(&self, id: SeatId) -> impl Iterator<Item = &Seat<'a>> + Clone {
+        let side = self.seat(id).map(|seat| seat.side);
+        self.seats.iter().filter(move |seat| Some(seat.side) != side && seat.actor.is_some() && seat.is_standing())
+    }
+
+    /// The side that is left, once all of the other is down.
+    pub fn winner(&self) -> Option<Side> {
+        let is_beaten = |side| {
+            let mut members = self.seats.iter().filter(|seat| seat.side == side).peekable();
+            members.peek().is_some() && !members.any(Seat::is_standing)
+        };
+        let has_both = self.seats.first().is_some_and(|first| self.seats.iter().any(|seat| seat.side != first.side));
+        match () {
+            () if !has_both => None,
+            () if is_beaten(Side::Party) => Some(Side::Foes),
+            () => is_beaten(Side::Foes).then_some(Side::Party),
+        }
+    }
+
+    /// Has someone make a test that the rules call for, and says whether they passed.
+    pub fn test(&mut self, who: SeatId, cause: &str, stat: &str, difficulty: Option<i64>) -> Result<bool, Refusal> {
+        self.test_with(who, cause, |actor, dice| actor.forced_test(&Subject::plain(stat), (difficulty, 0), Scene::default(), dice))
+    }
+
+    /// The same for a test that `make` rolls.
+    pub fn test_with(
+        &mut self,
+        who: SeatId,
+        cause: &str,
+        make: impl FnOnce(&Actor, &mut dyn Dice) -> Result<Checked, Refusal>,
+    ) -> Result<bool, Refusal> {
+        let actor = find(&self.seats, who)?;
+        let trial = Trial::new(who, cause, make(actor, self.dice.of(actor))?.result);
+        let passed = trial.passed;
+        self.events.push(Event::Test(trial.into()));
+        Ok(passed)
+    }
+
+    /// The roll of someone's latest test in this action.
+    pub fn last_test_of(&self, who: SeatId) -> Option<&Attempt> {
+        self.events.iter().rev().find_map(|event| match event {
+            Event::Test(trial) if trial.who == who => Some(&trial.result.as_ref()?.attempt),
+            _ => None,
+        })
+    }
+
+
+    /// How long something lasts that begins now: until this turn's start, so many rounds on.
+    pub fn for_rounds(&self, rounds: u32) -> Duration {
+        let acting = self.seats.get(self.clock.turn).filter(|_| self.is_under_way());
+        acting.map_or(Duration::Rounds(rounds), |seat| {
+            Duration::Until(Moment { round: self.clock.round.saturating_add(rounds), seat: seat.id, edge: Edge::Start })
+        })
+    }
+
+    pub fn roll_rounds(&mut self, formula: &Formula) -> Result<u32, Refusal> {
+        let rounds = formula.roll(self.dice.open, &NoNames)?.total().clamp(1, limits::ROUNDS.into());
+        Ok(rounds.try_into().unwrap_or(1))
+    }
+
+    /// Gives a condition, for `rounds` or else for as long as the rules say.
+    pub fn give(&mut self, who: SeatId, condition: &str, rounds: Option<u32>) -> Result<(), Refusal> {
+        let listed = self.actor(who)?.common().conditions.get(condition);
+        let usual = listed.and_then(|listed| listed.entry.rounds.as_ref()).filter(|_| rounds.is_none());
+        let rounds = usual.map(|formula| self.roll_rounds(formula)).transpose()?.or(rounds);
+        let (name, lasts) = (listed.map_or(condition, |listed| listed.name), rounds.map(|rounds| self.for_rounds(rounds)));
+        if self.actor_mut(who)?.gain(name, lasts) {
+            self.events.push(Event::Gained { who, condition: name.into(), rounds });
+        }
+        Ok(())
+    }
+
+    pub(super) fn note_ended(&mut self, who: SeatId, conditions: Vec<SmolStr>) {
+        self.events.extend(conditions.into_iter().map(|condition| Event::Shed { who, condition }));
+    }
+
+    /// Does `work`, and notes whether it changed how someone stands.
+    pub fn watching<T>(&mut self, who: SeatId, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
+        let before = State::of(self.actor(who)?);
+        let done = work(self)?;
+        let state = State::of(self.actor(who)?);
+        self.events.extend((state != before).then_some(Event::Became { who, state }));
+        Ok(done)
+    }
+}
+
+/// [`Battle::actor`], for a caller that needs the dice at the same time.
+pub(super) fn find<'s, 'a>(seats: &'s [Seat<'a>], id: SeatId) -> Result<&'s Actor<'a>, Refusal> {
+    seats.iter().find(|seat| seat.id == id).and_then(|seat| seat.actor.as_ref()).ok_or_else(no_sheet)
+}

@@ -1,0 +1,259 @@
+//! All that a combatant does besides attacking: powers, first aid, aiming, and seeing to a weapon.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use super::attack::Effort;
+use super::battle::{Battle, Flow, Seat, find};
+use super::clash::Damage;
+use super::events::{Event, Trial};
+use super::wounds::Blow;
+use crate::dice::Middling;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::{
+    Actor, Aim, Armed, Audience, DiceRoll, Ending, Feature, Figure, Health, Manoeuvre, Occasion, Scene, SeatId,
+    Subject, Sum,
+};
+use crate::text;
+
+/// A manoeuvre, as someone asks to do it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Deed {
+    pub name: SmolStr,
+    pub target: Option<SeatId>,
+    pub modifier: i64,
+    pub using: Vec<String>,
+}
+
+impl<'a> Actor<'a> {
+    /// Every manoeuvre that they have, whether or not it can be done now.
+    pub fn manoeuvres(&self) -> impl Iterator<Item = (&Feature<'a>, &'a Manoeuvre)> {
+        self.features().iter().filter_map(|feature| Some((feature, feature.rule.action()?)))
+    }
+
+    /// The one of this name, unless something keeps them from it with this weapon in hand.
+    pub fn manoeuvre(&self, name: &str, armed: Option<&Armed>) -> Result<(&str, &'a Manoeuvre), Refusal> {
+        let found = self.manoeuvres().find(|(feature, _)| feature.name == name);
+        let (feature, manoeuvre) = found.ok_or_else(|| refusal!("This character doesn't have {name}."))?;
+        let facts: SmallVec<[_; 8]> = armed.into_iter().flat_map(Armed::facts).collect();
+        if !manoeuvre.only.are_all_in(&facts) {
+            refuse!("{name} needs a weapon in hand that is {}.", itertools::join(manoeuvre.only.iter(), " and "));
+        }
+        if let Some((value, least)) = manoeuvre.needs.iter().find(|&need| !self.meets([need])) {
+            refuse!("{name} needs {value} {least}.");
+        }
+        if let Some(item) = manoeuvre.uses.as_ref().filter(|item| self.carried(item) == 0) {
+            refuse!("{name} uses up a {item}, and the gear has none.");
+        }
+        let forbids = |held: &&crate::rules::ActiveCondition| held.rule.is_some_and(|rule| rule.forbids.has(name));
+        if let Some(condition) = self.conditions().iter().find(forbids) {
+            refuse!("{} rules out {name}.", condition.name);
+        }
+        for (track, &amount) in &manoeuvre.costs {
+            let seen = self.payable(track).filter(|held| held.counter.audience() == Audience::Table && amount < 0);
+            seen.map(|held| held.allow(amount)).transpose()?;
+        }
+        Ok((&feature.name, manoeuvre))
+    }
+
+    pub fn reload_time(&self, armed: &Armed) -> i64 {
+        (armed.weapon.reload + self.figure(Figure::Reload)).max(self.combat().least_reload())
+    }
+}
+
+impl Battle<'_, '_> {
+    pub(super) fn ensure_able(&self, who: SeatId) -> Result<(), Refusal> {
+        self.actor(who)?;
+        if !self.seat(who).is_some_and(Seat::can_act) {
+            refuse!("That character is in no state to act.");
+        }
+        Ok(())
+    }
+
+    /// Takes actions from the turn. What is more than it has left comes off the next.
+    fn spend(&mut self, who: SeatId, actions: i64, effort: Effort) -> Result<(), Refusal> {
+        self.ensure_able(who)?;
+        let actor = self.actor_mut(who)?;
+        if effort == Effort::Turn {
+            if actions > 0 && actor.actions_left() == 0 {
+                refuse!("There are no actions left in this turn.");
+            }
+            actor.exertion.spent += actions;
+        }
+        Ok(())
+    }
+
+    pub fn draw(&mut self, who: SeatId, weapon: &str, effort: Effort) -> Flow {
+        let actor = self.actor(who)?;
+        let armed = text::named("weapon of this character's", weapon, actor.weapons(), |armed| armed.name())?;
+        if actor.in_hand().is_some_and(|held| held.name() == armed.name()) {
+            return Ok(());
+        }
+        let facts: SmallVec<[_; 8]> = armed.facts().collect();
+        let quicker = actor.figure(Occasion { facts: &facts, ..Occasion::of(Figure::Draw) });
+        let (actions, weapon) = (if armed.weapon.is_unarmed() { 0 } else { self.actor(who)?.combat().draw_time() + quicker }, armed.feature.name.clone());
+        drop(facts);
+        self.spend(who, actions.max(0), effort)?;
+        self.actor_mut(who)?.take_in_hand(&weapon);
+        self.events.push(Event::Drew { who, weapon });
+        Ok(())
+    }
+
+    pub fn reload(&mut self, who: SeatId, effort: Effort) -> Flow {
+        let actor = self.actor(who)?;
+        let armed = actor.in_hand().filter(|armed| armed.weapon.magazine.is_some());
+        let armed = armed.ok_or_else(|| refusal!("The weapon in hand needs no loading."))?;
+        let (weapon, fired, ammunition) = (armed.feature.name.clone(), armed.fired(), armed.weapon.ammunition.as_ref());
+        if actor.lost(fired) == 0 {
+            refuse!("The {weapon} is full already.");
+        }
+        if let Some(ammunition) = ammunition.filter(|_| !actor.can_reload(armed)) {
+            refuse!("There is no {ammunition} left in the gear.");
+        }
+        self.spend(who, actor.reload_time(armed), effort)?;
+        let actor = self.actor_mut(who)?;
+        actor.shift(fired, -actor.lost(fired));
+        actor.used_up.extend(ammunition.map(SmolStr::new));
+        self.events.push(Event::Reloaded { who, weapon });
+        Ok(())
+    }
+
+    pub fn perform(&mut self, who: SeatId, deed: &Deed, effort: Effort) -> Flow {
+        let actor = self.actor(who)?.clone();
+        let (name, manoeuvre) = actor.manoeuvre(&deed.name, actor.in_hand())?;
+        if manoeuvre.is_attack() {
+            refuse!("{name} is a way of attacking. Give it as the mode of /attack.");
+        }
+        let targets = self.targets(who, name, manoeuvre, deed.target)?;
+        self.spend(who, manoeuvre.cost(), effort)?;
+        let named = deed.target.filter(|_| matches!(manoeuvre.aim, Aim::Ally | Aim::Foe));
+        self.events.push(Event::Did { who, what: name.into(), to: named });
+        let doer = self.actor_mut(who)?;
+        doer.used_up.extend(manoeuvre.uses.as_deref().map(SmolStr::new));
+        doer.exertion.pool = manoeuvre.pool.or(doer.exertion.pool);
+
+        let trial = manoeuvre.test.as_ref().map(|stat| self.try_out(who, deed, manoeuvre, stat)).transpose()?;
+        let result = trial.as_ref().and_then(|trial| trial.result.as_ref());
+        let (margin, is_fumble) = result.map_or((0, false), |result| (result.margin(), result.is_fumble()));
+        let passed = trial.as_ref().is_none_or(|trial| trial.passed);
+        self.events.extend(trial.map(|trial| Event::Test(trial.into())));
+        let endings: &[_] = if manoeuvre.is_power() { &[Ending::Action, Ending::Power] } else { &[Ending::Action] };
+        self.actor_mut(who)?.shed_at(endings);
+        for (track, &amount) in manoeuvre.costs.iter().chain(manoeuvre.fumble.iter().filter(|_| is_fumble)) {
+            let now = self.actor_mut(who)?.pay(track, amount);
+            self.events.extend(now.map(|track| Event::Paid { who, amount, track: track.into() }));
+        }
+        if !passed {
+            return Ok(());
+        }
+
+        let rounds = manoeuvre.rounds.as_ref().map(|formula| self.roll_rounds(formula)).transpose()?;
+        if let Some(condition) = &manoeuvre.takes {
+            self.give(who, condition, rounds)?;
+        }
+        for target in targets {
+            self.affect([who, target], name, manoeuvre, rounds, margin)?;
+        }
+        self.tell_the_rest(&actor, who, name, manoeuvre, rounds)
+    }
+
+    fn targets(&self, who: SeatId, name: &str, manoeuvre: &Manoeuvre, named: Option<SeatId>) -> Result<SmallVec<[SeatId; 4]>, Refusal> {
+        match (manoeuvre.aim, named) {
+            (Aim::Oneself, _) | (Aim::Ally, None) => Ok([who].into_iter().collect()),
+            (Aim::Allies, _) => Ok(self.around(who, i64::MAX).into_iter().skip(1).collect()),
+            (Aim::Ally, Some(ally)) if self.actor(ally)?.health() == Health::Dead => refuse!("{name} can't help the dead."),
+            (Aim::Ally, Some(ally)) => Ok([ally].into_iter().collect()),
+            (Aim::Foe, Some(foe)) if !self.seat(foe).is_some_and(Seat::is_standing) => refuse!("That target is down already."),
+            (Aim::Foe, Some(foe)) => self.actor(foe).map(|_| self.around(foe, manoeuvre.area)),
+            (Aim::Foe, None) if manoeuvre.difficulty.as_ref().is_some_and(|one| !one.names().is_empty()) => {
+                refuse!("{name} needs a target, since its Difficulty is theirs.")
+            }
+            // Aimed at something that has no sheet, it is rolled for the GM to apply.
+            (Aim::Foe, None) => Ok(SmallVec::new()),
+        }
+    }
+
+    fn try_out(&mut self, who: SeatId, deed: &Deed, manoeuvre: &Manoeuvre, stat: &str) -> Result<Trial, Refusal> {
+        let (actor, target) = (find(&self.seats, who)?, find(&self.seats, deed.target.unwrap_or(who))?);
+        let passing = [(deed.name.as_str(), &manoeuvre.effects[..])];
+        let figures = manoeuvre.is_power().then_some(Figure::Powers).into_iter().collect();
+        let occasion = Occasion { figures, using: &deed.using, ..Occasion::default() };
+        let scene = Scene { occasion, opponent: target.features(), passing: &passing };
+
+        let is_waived = manoeuvre.waived_by.as_ref().is_some_and(|waiver| deed.using.contains(waiver));
+        let formula = manoeuvre.difficulty.as_ref().filter(|_| !is_waived);
+        let listed = formula.map(|formula| formula.roll(&mut Middling, target)).transpose()?;
+        let difficulty = listed.map(|listed| listed.total() + actor.figure(scene.about(Figure::Difficulty)));
+        let is_veiled = target.is_npc && formula.is_some_and(|formula| !formula.names().is_empty());
+
+        let using = deed.using.iter().cloned().chain([deed.name.to_string()]).collect();
+        let subject = Subject { using, ..Subject::plain(stat) };
+        let checked = actor.forced_test(&subject, (difficulty, deed.modifier), scene, self.dice.of(actor))?;
+        Ok(Trial { is_veiled, is_seen: true, ..Trial::new(who, "", checked.result) })
+    }
+
+    /// Whether the target passes the test that spares them, if the manoeuvre allows one.
+    pub(super) fn resists(&mut self, who: SeatId, name: &str, manoeuvre: &Manoeuvre) -> Result<bool, Refusal> {
+        let Some(stat) = &manoeuvre.resist else { return Ok(false) };
+        let scene = if manoeuvre.is_power() { Figure::Resistance.into() } else { Scene::default() };
+        let passed = self.test_with(who, &format!("Resisting {name}"), |actor, dice| {
+            actor.forced_test(&Subject::plain(stat), (manoeuvre.resist_difficulty, 0), scene, dice)
+        })?;
+        if let Some(Event::Test(trial)) = self.events.last_mut() {
+            trial.is_seen = true;
+        }
+        Ok(passed)
+    }
+
+    fn affect(&mut self, [who, to]: [SeatId; 2], name: &str, manoeuvre: &Manoeuvre, rounds: Option<u32>, margin: i64) -> Flow {
+        if manoeuvre.is_power() && self.actor(to)?.figure(Figure::PowerImmunity) > 0 {
+            self.events.push(Event::Unaffected { who: to });
+            return Ok(());
+        }
+        if self.resists(to, name, manoeuvre)? {
+            return Ok(());
+        }
+        if let Some(formula) = &manoeuvre.damage {
+            let facts: SmallVec<[_; 4]> = manoeuvre.deals.iter().collect();
+            self.deal(Some(who), to, Blow { facts: &facts, ..Blow::default() }, &|seats, dice| {
+                Ok(Damage { sum: Sum::of_dice(DiceRoll::of(formula, dice, find(seats, who)?)?), times: 1, is_halved: false })
+            })?;
+        }
+        self.watching(to, |battle| {
+            if let Some(formula) = &manoeuvre.heals {
+                let healer = find(&battle.seats, who)?;
+                let dice = battle.dice.of(healer);
+                let sum = Sum::of_dice(DiceRoll::of(formula, dice, healer)?).and(&healer.modifiers(&Figure::Healing.into(), dice));
+                let shown = (!healer.is_npc && formula.as_number().is_none()).then(|| sum.clone());
+                battle.mend(to, sum.total().max(0), None, shown)?;
+            }
+            let over = battle.actor_mut(to)?.shed(|held| manoeuvre.ends.has(&held.name));
+            battle.note_ended(to, over);
+            if let Some(condition) = manoeuvre.gives.as_ref().filter(|_| battle.actor(to).is_ok_and(|one| one.health() != Health::Dead)) {
+                battle.give(to, condition, rounds)?;
+            }
+            Ok(())
+        })?;
+        let combat = self.actor(who)?.combat();
+        manoeuvre.special.map_or(Ok(()), |special| combat.special(self, special, [who, to], margin))
+    }
+
+    /// Notes whatever the bot can't apply.
+    fn tell_the_rest(&mut self, actor: &Actor, who: SeatId, name: &str, manoeuvre: &Manoeuvre, rounds: Option<u32>) -> Flow {
+        let did_anything = self.events.iter().rev().take_while(|event| !matches!(event, Event::Did { .. })).any(|event| {
+            !matches!(event, Event::Test(trial) if trial.who == who) && !matches!(event, Event::Paid { .. })
+        });
+        if !did_anything {
+            let feature = actor.features().iter().find(|feature| feature.name == name);
+            self.events.extend(feature.map(|feature| Event::Note { who, text: feature.rule.text().into() }));
+            self.events.extend(rounds.map(|rounds| Event::Lasts { rounds }));
+        }
+        let unaimed = manoeuvre.damage.iter().filter(|_| !did_anything).map(|formula| (formula, "damage"));
+        for (formula, of) in manoeuvre.effects.iter().filter_map(|one| Some((one.rolls.as_ref()?, &*one.of))).chain(unaimed) {
+            self.events.push(Event::Rolled { roll: DiceRoll::of(formula, self.dice.open, actor)?, of: of.into() });
+        }
+        Ok(())
+    }
+}

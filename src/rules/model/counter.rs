@@ -1,0 +1,184 @@
+//! Counters: the tracks that a member or a rules file names, such as Corruption or a doom clock.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::track::Balances;
+use super::track_id::{Audience, TrackId};
+use crate::dice::Formula;
+use crate::limits;
+use crate::refusal::{Refusal, refuse};
+use crate::rules::file::Source;
+use crate::secret::Secret;
+use crate::text;
+
+/// What a track is. Its value is its balance in the ledger.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Counter {
+    pub id: TrackId,
+    pub name: String,
+    /// What it began at, and what a reset brings it back to.
+    pub start: i64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub most: Option<i64>,
+    #[serde(default)]
+    pub reset: Reset,
+    /// Only a GM can remove it.
+    #[serde(default)]
+    pub by_gm: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Reset {
+    #[default]
+    Never,
+    Session,
+    Rest,
+}
+
+/// An entry of `[tracks]`, which every character has.
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DeclaredTrack {
+    pub source: Source,
+    pub text: String,
+    /// These two can name the sheet's values.
+    pub start: Option<Formula>,
+    pub most: Option<Formula>,
+    pub seen_by: Audience,
+    pub reset: Reset,
+    /// Words that are shown once it is at least, or at most, so much.
+    pub at_least: IndexMap<String, i64>,
+    pub at_most: IndexMap<String, i64>,
+}
+
+impl DeclaredTrack {
+    /// The words for the furthest threshold that `value` has reached.
+    pub fn mark(&self, value: i64) -> Option<&str> {
+        let high = self.at_least.iter().filter(|(_, at)| value >= **at).max_by_key(|(_, at)| **at);
+        let low = || self.at_most.iter().filter(|(_, at)| value <= **at).min_by_key(|(_, at)| **at);
+        high.or_else(low).map(|(words, _)| words.as_str())
+    }
+}
+
+/// A counter as it stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reading {
+    pub counter: Counter,
+    pub value: i64,
+    /// The rules' word for a threshold that it has reached.
+    pub mark: Option<String>,
+    /// It is one that the rules declare, and the ledger has yet to be given its start.
+    pub is_unopened: bool,
+}
+
+impl Counter {
+    pub fn audience(&self) -> Audience {
+        self.id.audience()
+    }
+
+    pub fn ceiling(&self) -> i64 {
+        self.most.unwrap_or(limits::FIGURE)
+    }
+
+    pub fn check(&self) -> Result<(), Refusal> {
+        text::check_name("A track", &self.name)?;
+        if !matches!(self.id, TrackId::Counter(..)) || !(1..=limits::FIGURE).contains(&self.ceiling()) {
+            refuse!("A track's most is from 1 to {}.", limits::FIGURE);
+        }
+        if !(0..=self.ceiling()).contains(&self.start) {
+            refuse!("{} can start anywhere from 0 to {}.", self.name, self.ceiling());
+        }
+        Ok(())
+    }
+}
+
+impl Reading {
+    /// As much of a change as the bounds allow. A track that is over a maximum that has since fallen can only drop.
+    pub fn clamp(&self, amount: i64) -> i64 {
+        amount.min((self.counter.ceiling() - self.value).max(0)).max(-self.value)
+    }
+
+    /// Refuses a change that would pass a bound.
+    pub fn allow(&self, amount: i64) -> Result<i64, Refusal> {
+        let Self { counter, value, .. } = self;
+        match self.clamp(amount) {
+            allowed if allowed == amount => Ok(amount),
+            _ if amount < 0 => refuse!("{} is at {value}, and can't go below 0. Nothing changed.", counter.name),
+            _ => refuse!("{} is at {value}, and can't go above {}. Nothing changed.", counter.name, counter.ceiling()),
+        }
+    }
+}
+
+/// All the counters that members have given one character, the hidden ones among them.
+///
+/// So it can't be printed, and what comes out of it is either the table's or a [`Secret`].
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Counters(Vec<Counter>);
+
+impl fmt::Debug for Counters {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_list().entries(self.at_table()).finish()
+    }
+}
+
+impl Counters {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn at_table(&self) -> impl Iterator<Item = &Counter> {
+        self.up_to(Audience::Table)
+    }
+
+    pub fn seen_by(&self, audience: Audience) -> Secret<Self> {
+        Secret::new(Self(self.up_to(audience).cloned().collect()))
+    }
+
+    /// Those that the audience of these balances sees. Holding the balances is the right to them.
+    pub fn readings(&self, balances: &Balances) -> impl Iterator<Item = Reading> {
+        self.up_to(balances.audience()).map(|counter| Reading {
+            counter: counter.clone(),
+            value: balances.of(counter.id),
+            mark: None,
+            is_unopened: false,
+        })
+    }
+
+    /// For the store, which keeps them all.
+    pub(crate) fn up_to(&self, audience: Audience) -> impl Iterator<Item = &Counter> {
+        self.0.iter().filter(move |counter| counter.audience() <= audience)
+    }
+
+    /// Each audience has places of its own, so that nobody can count the tracks that they don't see.
+    pub fn add(&mut self, counter: Counter) -> Result<(), Refusal> {
+        counter.check()?;
+        if self.0.iter().filter(|other| other.audience() == counter.audience()).count() >= limits::COUNTERS {
+            refuse!("There can be at most {} such tracks. Remove one first.", limits::COUNTERS);
+        }
+        if self.0.iter().any(|other| other.id == counter.id) {
+            refuse!("That track is there already.");
+        }
+        self.0.push(counter);
+        Ok(())
+    }
+
+    pub fn keep_for(&mut self, audience: Audience) {
+        self.0.retain(|counter| counter.audience() <= audience);
+    }
+
+    pub fn remove(&mut self, id: TrackId) {
+        self.0.retain(|counter| counter.id != id);
+    }
+
+    /// Checks those that have come from a file.
+    pub fn checked(self) -> Result<Self, Refusal> {
+        self.0.into_iter().try_fold(Self::default(), |mut all, counter| all.add(counter).map(|()| all))
+    }
+}
