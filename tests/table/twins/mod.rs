@@ -6,6 +6,7 @@
 mod backstage;
 mod evening;
 pub mod hand;
+mod scripted;
 mod secrets;
 mod typist;
 mod worlds;

@@ -1,0 +1,8 @@
+//! Fights, as the GM and the players see them.
+
+mod bad_input;
+mod fate;
+pub mod scene;
+mod set_up;
+mod undo;
+mod whole;

@@ -1,0 +1,71 @@
+//! Undoing every action of a random fight restores every sheet, track and turn.
+
+use serde_json::Value;
+
+use super::scene::{Scene, has_button};
+use crate::harness::{Seen, Table, render};
+use crate::twins::hand::{Hand, Knob};
+
+const ACTS: usize = 24;
+const TYPED: [&str; 4] = ["damage amount:1d6", "heal amount:2", "condition add name:Prone rounds:1", "damage amount:30"];
+
+/// The sheets without their histories, the board, and whose turn it is.
+fn state(table: &Table, scene: &Scene, cast: &[String]) -> (Vec<Value>, String, String) {
+    let sheet = |name: &String| {
+        let mut sheet = table.seat("gm").export(name);
+        sheet.as_object_mut().unwrap().remove("ledger");
+        sheet["balances"].as_object_mut().unwrap().retain(|_, balance| *balance != 0);
+        sheet
+    };
+    (cast.iter().map(sheet).collect(), render(&scene.board), scene.heading().into())
+}
+
+/// Mostly an attack, or else any control of the card or a typed command. Each is followed to its end.
+fn act(table: &Table, scene: &mut Scene, hand: &mut Hand, cast: &[String]) -> Seen {
+    let (gm, target) = (table.seat("gm"), hand.any(&scene.targets()));
+    let mut seen = match (hand.below(6), target) {
+        (0, _) => gm.run(&format!("/{} character:{}", hand.pick(&TYPED), hand.pick(cast))),
+        (1..=3, Some(target)) => gm.press(&scene.card, &target),
+        _ => gm.send("…", hand.pick(&Knob::on(&scene.card)).input()),
+    };
+    for _ in 0..8 {
+        let is_question = has_button(seen.message(), "Let it stand");
+        let is_card = seen.message().text.starts_with("**Round") && seen.response.outbox.is_empty();
+        let Some(knob) = hand.any(&Knob::on(seen.message())).filter(|_| is_question || is_card) else { break };
+        seen = gm.send(&knob.label, knob.input());
+    }
+    scene.note(seen)
+}
+
+fn play_and_take_back(system: &str, fate: &str, foe: &str, seed: u64) -> usize {
+    let table = Table::playing(system, fate);
+    table.next_request.set(10_000 * (seed + 1));
+    let (mut scene, mut hand) = (Scene::begin(&table, &format!("2 {foe}")), Hand::seeded(seed));
+    let cast = ["Anya".into(), "Boris".into(), format!("{foe} 1"), format!("{foe} 2")];
+    let mut earlier = Vec::new();
+    for _ in 0..ACTS {
+        if scene.awaited(&table).is_none() {
+            break;
+        }
+        let before = state(&table, &scene, &cast);
+        if act(&table, &mut scene, &mut hand, &cast).response.outbox.is_empty() {
+            assert_eq!(state(&table, &scene, &cast), before, "{system}, seed {seed}:\n{}", table.transcript());
+        } else {
+            earlier.push(before);
+        }
+    }
+    for before in earlier.iter().rev() {
+        scene.note(table.seat("gm").press(&scene.board, "Back").omits("⚠️"));
+        assert_eq!(&state(&table, &scene, &cast), before, "{system}, seed {seed}:\n{}", table.transcript());
+    }
+    earlier.len()
+}
+
+#[test]
+fn going_back_through_a_random_fight_passes_through_every_earlier_state() {
+    for (system, foe) in [("imperium", "Cultist"), ("d20-40k", "Ganger"), ("aif", "Pirate"), ("avatar", "Bandit")] {
+        let fights = ["secret", "open", "secret"].into_iter().zip(0..);
+        let undone: usize = fights.map(|(fate, seed)| play_and_take_back(system, fate, foe, seed)).sum();
+        assert!(undone >= 15, "only {undone} actions in {system}");
+    }
+}
