@@ -21,6 +21,8 @@ mod playing;
 mod refusal;
 #[path = "../../src/rules/mod.rs"]
 mod rules;
+#[path = "../../src/secret.rs"]
+mod secret;
 #[path = "../../src/text.rs"]
 mod text;
 

@@ -49,6 +49,10 @@ impl<D: Dice> Tally<D> {
     pub fn luck(&self) -> Luck {
         self.luck
     }
+
+    pub fn into_inner(self) -> D {
+        self.dice
+    }
 }
 
 impl<D: Dice> Dice for Tally<D> {

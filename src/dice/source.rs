@@ -69,9 +69,10 @@ impl<D> Replay<D> {
         Self { faces, shown: 0, fresh }
     }
 
-    pub fn into_parts(mut self) -> (Vec<u32>, D) {
+    /// The faces that it has shown.
+    pub fn into_faces(mut self) -> Vec<u32> {
         self.faces.truncate(self.shown);
-        (self.faces, self.fresh)
+        self.faces
     }
 }
 

@@ -97,6 +97,15 @@ impl dyn Game + '_ {
         text::named("stat block", typed, foes.iter(), |block| block.name).map(Some)
     }
 
+    /// Reads items such as `Knife x2`. What the rules don't list weighs nothing.
+    pub fn read_gear<'t>(&self, items: impl Iterator<Item = &'t str>) -> Result<Gear, Refusal> {
+        let mut gear = Gear::default();
+        for (name, count) in items.map(reading::counted) {
+            gear.add(self.item_like(name).unwrap_or_else(|| Item::new(text::one_line(name), 0.0)).times(count))?;
+        }
+        Ok(gear)
+    }
+
     /// The feature of this name, whoever has it.
     pub fn feature(&self, name: &str) -> Option<Feature<'_>> {
         self.catalogs().into_iter().find_map(|catalog| catalog.get(name))
@@ -122,6 +131,11 @@ pub trait Sheet: Properties {
     /// Every name by which an effect can be to a test of this stat.
     fn names_of(&self, stat: &str) -> Vec<SmolStr> {
         vec![stat.into()]
+    }
+
+    /// Whether skill with a weapon is a bonus to the roll, and so is shown with a sign.
+    fn is_added_as_it_is(&self) -> bool {
+        false
     }
 
     /// Whether a test can have a number to reach.

@@ -50,4 +50,5 @@ pub use model::track::{Balances, FateMode, Health, OwnerBalances, Posting, Thres
 use model::typed::{amend_list, amend_with_repeats};
 pub use names::invent_name;
 pub use options::{Options, Setting, SettingKind};
+pub use reading::{items as read_items, number as read_number};
 pub use systems::{SYSTEMS, System};

@@ -4,6 +4,7 @@ use super::Actor;
 use crate::rules::Reset;
 use crate::dice::{Formula, Middling};
 use crate::limits;
+use crate::refusal::{Refusal, refuse};
 use crate::rules::file::Named;
 use crate::rules::{Audience, Balances, Counter, Counters, DeclaredTrack, Reading, Track, TrackId};
 
@@ -30,6 +31,14 @@ impl Actor<'_> {
             }
         }
         after - before
+    }
+
+    /// Takes one open fate point.
+    pub fn spend_fate(&mut self) -> Result<(), Refusal> {
+        if self.shift(TrackId::Fate, -1) == 0 {
+            refuse!("There is no {} left to spend.", self.game().terms().fate);
+        }
+        Ok(())
     }
 
     /// Hit points or stamina as they now stand, in a game that has them.

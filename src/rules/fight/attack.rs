@@ -8,7 +8,7 @@ use super::wounds::{Blow, BlowKind};
 use super::battle::{Battle, Flow, Seat, find};
 use super::clash::{Clash, Landing};
 use super::events::{Event, Strike, StrikeOutcome};
-use crate::rules::{CHOSEN_FOE, FIRST_ATTACK, TrackId};
+use crate::rules::{CHOSEN_FOE, FIRST_ATTACK};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::file::Named;
@@ -36,7 +36,7 @@ pub enum Range {
 }
 
 /// How much goes into an attack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Effort {
     /// All that is left of the turn.
     Turn,
@@ -317,9 +317,7 @@ impl<'a> Battle<'a, '_> {
         let too_late = || refusal!("It is too late to change that roll.");
         let armed = actor.weapons().find(|armed| armed.name() == miss.weapon).ok_or_else(too_late)?;
         let gain = actor.combat().fate(&actor, miss.face, self.dice.open).ok_or_else(too_late)?;
-        if self.actor_mut(from)?.shift(TrackId::Fate, -1) == 0 {
-            refuse!("There is no {} left to spend.", actor.game().terms().fate);
-        }
+        self.actor_mut(from)?.spend_fate()?;
         let margin = gain.total() - miss.short_by;
         self.events.push(Event::Fated { who: from, gain, is_hit: margin >= 0 });
         if margin >= 0 {

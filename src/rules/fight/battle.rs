@@ -29,6 +29,15 @@ pub struct Battle<'a, 'd> {
     pub near_miss: Option<NearMiss>,
 }
 
+/// A [`Battle`] that has let go of its dice.
+pub struct Outcome<'a> {
+    pub seats: Vec<Seat<'a>>,
+    pub clock: Clock,
+    pub events: Vec<Event>,
+    pub held: Vec<HeldWound>,
+    pub near_miss: Option<NearMiss>,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
     /// Zero until the first turn, and outside a fight.
@@ -128,6 +137,16 @@ impl<'a> Seat<'a> {
         Self { id, actor: Some(actor), side, group: None, rank: (0, 0, 0), is_out: false }
     }
 
+    /// So many of one NPC, who share a turn. They have yet to be numbered.
+    pub fn group(name: &str, count: u32, actor: Actor<'a>) -> impl Iterator<Item = Self> + use<'a> {
+        let seat = Self { group: Some(name.into()), ..Self::new(SeatId::default(), actor.as_npc(true)) };
+        (0..count).map(move |_| seat.clone())
+    }
+
+    pub(super) fn shares_turn_with(&self, next: &Self) -> bool {
+        self.group.is_some() && self.group == next.group
+    }
+
     pub fn state(&self) -> State {
         match &self.actor {
             _ if self.is_out => State::Dead,
@@ -145,6 +164,19 @@ impl<'a> Seat<'a> {
     }
 }
 
+/// The side that is left, once all of the other is down.
+pub fn winner(seats: &[Seat]) -> Option<Side> {
+    let is_beaten = |side| !seats.iter().any(|seat| seat.side == side && seat.is_standing());
+    let first = seats.first()?.side;
+    if seats.iter().all(|seat| seat.side == first) {
+        None
+    } else if is_beaten(Side::Party) {
+        Some(Side::Foes)
+    } else {
+        is_beaten(Side::Foes).then_some(Side::Party)
+    }
+}
+
 fn no_sheet() -> Refusal {
     refusal!("That one is only a name, with no sheet to fight by. Roll for them with /roll.")
 }
@@ -153,6 +185,11 @@ impl<'a, 'd> Battle<'a, 'd> {
     pub fn new(seats: Vec<Seat<'a>>, clock: Clock, dice: Streams<'d>) -> Self {
         let (events, held) = Default::default();
         Self { seats, clock, dice, events, usual_ruling: Ruling::Hold, rulings: None, held, near_miss: None }
+    }
+
+    pub fn finish(self) -> Outcome<'a> {
+        let Self { seats, clock, events, held, near_miss, .. } = self;
+        Outcome { seats, clock, events, held, near_miss }
     }
 
     pub fn is_under_way(&self) -> bool {
@@ -181,18 +218,8 @@ impl<'a, 'd> Battle<'a, 'd> {
         self.seats.iter().filter(move |seat| Some(seat.side) != side && seat.actor.is_some() && seat.is_standing())
     }
 
-    /// The side that is left, once all of the other is down.
     pub fn winner(&self) -> Option<Side> {
-        let is_beaten = |side| {
-            let mut members = self.seats.iter().filter(|seat| seat.side == side).peekable();
-            members.peek().is_some() && !members.any(Seat::is_standing)
-        };
-        let has_both = self.seats.first().is_some_and(|first| self.seats.iter().any(|seat| seat.side != first.side));
-        match () {
-            () if !has_both => None,
-            () if is_beaten(Side::Party) => Some(Side::Foes),
-            () => is_beaten(Side::Foes).then_some(Side::Party),
-        }
+        winner(&self.seats)
     }
 
     /// Has someone make a test that the rules call for, and says whether they passed.

@@ -6,7 +6,7 @@ use super::events::State;
 use super::wounds::{Blow, BlowKind, Grave, Wound};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Actor, Armed, Figure, Health, Location, Occasion, SeatId, Special, Sum, Term, TrackId};
+use crate::rules::{Actor, Armed, Figure, Health, Location, Occasion, SeatId, Special, Sum, TrackId};
 
 pub trait Combat: Sync {
     /// The stats whose modifiers also move a place in the order.

@@ -22,7 +22,7 @@ pub enum Event {
         life: Option<[i64; 2]>,
         grave: Option<Grave>,
     },
-    Healed { who: SeatId, roll: Option<Sum>, amount: Option<i64>, life: Option<[i64; 2]> },
+    Healed { who: SeatId, roll: Option<Sum>, amount: i64, life: Option<[i64; 2]> },
     Became { who: SeatId, state: State },
     Test(Box<Trial>),
     Did { who: SeatId, what: SmolStr, to: Option<SeatId> },
@@ -40,6 +40,8 @@ pub enum Event {
     Broke { who: SeatId, weapon: SmolStr },
     /// A fate point has been spent on a miss.
     Fated { who: SeatId, gain: Sum, is_hit: bool },
+    /// A wound that was held has been turned.
+    Spared { who: SeatId, by_open_fate: bool },
 }
 
 #[derive(Clone, Debug)]
@@ -155,6 +157,7 @@ impl Event {
             | Self::Drew { .. }
             | Self::Reloaded { .. }
             | Self::Broke { .. }
+            | Self::Spared { .. }
             | Self::Fated { .. } => Some(self),
         }
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::file::Source;
-use crate::rules::{Created, Editor, Game, Gear, Item, Options, PropertyKind, Sheet, SheetContext, reading};
+use crate::rules::{Created, Editor, Game, Gear, Options, PropertyKind, Sheet, SheetContext, reading};
 use crate::text;
 
 /// An entry of `[foes]`.
@@ -64,12 +64,9 @@ impl Stated {
 impl StatBlock {
     /// The foe, and whatever of the block the rules no longer have.
     pub fn build(&self, game: &dyn Game, options: &Options) -> Result<(Created, Vec<Refusal>), Refusal> {
-        let (mut gear, mut unfit) = (Gear::default(), Vec::new());
-        for (name, count) in self.gear.iter().map(|typed| reading::counted(typed)) {
-            gear.add(game.item_like(name).unwrap_or_else(|| Item::new(text::one_line(name), 0.0)).times(count))?;
-        }
+        let gear = game.read_gear(self.gear.iter().map(String::as_str))?;
         let mut sheet = game.load(&game.blank()?, SheetContext::new(options, &gear))?;
-        unfit.extend(edit(&mut *sheet, &self.stats));
+        let unfit = edit(&mut *sheet, &self.stats);
         let saved = sheet.save()?;
         drop(sheet);
         Ok((Created { sheet: saved, gear, postings: Vec::new(), needs_approval: false }, unfit))

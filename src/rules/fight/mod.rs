@@ -10,6 +10,7 @@ mod combat;
 mod events;
 mod foes;
 mod manoeuvres;
+mod play;
 mod recovery;
 mod simulate;
 #[cfg(test)]
@@ -18,11 +19,12 @@ mod turns;
 mod wounds;
 
 pub use attack::{AttackOrder, Effort, NearMiss, Range};
-pub use battle::{Battle, Clock, Exertion, Flow, Halt, Seat, Side, Streams};
+pub use battle::{Battle, Clock, Exertion, Flow, Halt, Outcome, Seat, Side, Streams, winner};
 pub use clash::{Clash, Damage, Defended, Landing};
 pub use combat::{Combat, losing_life};
 pub use events::{Event, State, Strike, StrikeOutcome, Trial};
 pub use foes::{Rank, StatBlock, Stated, edit as edit_stats, read_foes};
 pub use manoeuvres::Deed;
+pub use play::{Doer, Play};
 pub use simulate::{Chances, Forecast, quick_forecast, simulate};
-pub use wounds::{Blow, BlowKind, Grave, HeldWound, Question, Ruling, Wound};
+pub use wounds::{Blow, BlowKind, Grave, HeldWound, Question, Ruling, Settlement, Wound};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::attack::{AttackOrder, Effort, NearMiss};
 use super::battle::{Battle, Flow};
 use super::manoeuvres::Deed;
-use super::wounds::{Blow, BlowKind, HeldWound};
+use super::wounds::{Blow, BlowKind, HeldWound, Settlement};
 use crate::limits;
 use crate::refusal::refuse;
 use crate::rules::{Defence, SeatId};
@@ -30,7 +30,7 @@ pub enum Play {
     Rest { days: i64 },
     Give { who: SeatId, condition: String, rounds: Option<u32> },
     Remove { who: SeatId, condition: String },
-    Settle { who: SeatId, held: HeldWound, stands: bool },
+    Settle { who: SeatId, held: HeldWound, settlement: Settlement },
     EndFight,
 }
 
@@ -111,7 +111,7 @@ impl Battle<'_, '_> {
                 Ok(())
             })?,
             Play::Remove { who, condition } => self.watching(*who, |battle| battle.remove(*who, condition))?,
-            Play::Settle { who, held, stands } => self.settle(*who, held, *stands)?,
+            Play::Settle { who, held, settlement } => self.settle(*who, held, *settlement)?,
             Play::EndFight => {
                 self.calm_down();
                 return Ok(false);

@@ -7,8 +7,8 @@ use crate::rules::{AWAITING_FATE, Ending, Figure, Health, SeatId, Sum};
 
 impl Battle<'_, '_> {
     /// Heals so much, at one location or wherever it is needed most.
-    pub fn heal(&mut self, who: SeatId, amount: i64, location: Option<usize>, roll: Option<Sum>) -> Flow {
-        self.watching(who, |battle| Ok(battle.mend(who, amount, location, roll)?))
+    pub fn heal(&mut self, who: SeatId, amount: i64, location: Option<usize>) -> Flow {
+        self.watching(who, |battle| Ok(battle.mend(who, amount, location, None)?))
     }
 
     pub(super) fn mend(&mut self, who: SeatId, amount: i64, location: Option<usize>, roll: Option<Sum>) -> Result<(), Refusal> {
@@ -36,7 +36,7 @@ impl Battle<'_, '_> {
         let life = before.zip(actor.life_left()).map(<[i64; 2]>::from).filter(|[before, after]| before != after);
         let is_whole = actor.life_left().is_none_or(|left| left > 0);
         let over = if amount > 0 && is_whole { actor.shed_at(&[Ending::Healed, Ending::Wounded]) } else { Vec::new() };
-        self.events.push(Event::Healed { who, roll, amount: Some(amount), life });
+        self.events.push(Event::Healed { who, roll, amount, life });
         self.note_ended(who, over);
         Ok(())
     }

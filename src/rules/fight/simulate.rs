@@ -9,12 +9,12 @@ use super::wounds::Ruling;
 use crate::dice::Fair;
 use crate::refusal::{Refusal, refusal};
 use crate::rules::procedure::wish::wished_for;
-use crate::rules::{
-    Actor, Audience, Balances, Created, FateMode, Game, Health, Method, Options, SeatId, SheetContext, Stance, Start,
-};
+use crate::rules::{Actor, FateMode, Game, Health, Method, Options, SeatId, Start};
 
 /// A fight that is still going after so many rounds is a stalemate, which the party hasn't won.
 const ROUNDS: u32 = 50;
+/// The most combatants' turns in one forecast. A huge or endless fight is played fewer times than was asked.
+const TURNS: u64 = 2_000_000;
 /// How many parties a forecast for quick characters is spread over.
 const PARTIES: u32 = 200;
 
@@ -53,14 +53,22 @@ impl Forecast {
 }
 
 /// The party all attack one foe until it falls, and the foes spread their attacks. Nobody uses a manoeuvre or fate.
-pub fn simulate(seats: &[Seat], order: &AttackOrder, times: u32, seed: u64) -> Result<Forecast, Refusal> {
+pub fn simulate(seats: Vec<Seat>, order: &AttackOrder, times: u32, seed: u64) -> Result<Forecast, Refusal> {
+    simulate_within(TURNS, seats, order, times, seed)
+}
+
+fn simulate_within(turns: u64, mut seats: Vec<Seat>, order: &AttackOrder, times: u32, seed: u64) -> Result<Forecast, Refusal> {
+    (0..).zip(&mut seats).for_each(|(id, seat)| seat.id = SeatId(id));
+    // Finding a combatant takes time by their number, so a turn in a crowd counts for more.
+    let size = seats.len() as u64;
+    let round = size * size.div_ceil(8);
     let (mut open, mut hidden) = (Fair::seeded(seed, 0), Fair::seeded(seed, 1));
     let mut battle = Battle::new(Vec::new(), Clock::default(), Streams { open: &mut open, hidden: &mut hidden });
     battle.usual_ruling = Ruling::Stand;
     let mut forecast = Forecast::default();
-    for _ in 0..times {
+    while forecast.fights < times && forecast.rounds * round <= turns {
         (battle.clock, battle.near_miss) = (Clock::default(), None);
-        seats.clone_into(&mut battle.seats);
+        battle.seats.clone_from(&seats);
         match fight(&mut battle, order) {
             Err(Halt::Refused(refusal)) => return Err(refusal),
             Ok(()) | Err(Halt::Ask(_)) => {}
@@ -104,12 +112,10 @@ pub fn quick_forecast(game: &dyn Game, size: u32, foes: &str, times: u32, seed: 
             seats.push(Seat::new(SeatId(0), created.actor(game, &options)?));
         }
         for (name, count, created) in &made {
-            let foe = Seat { group: Some((*name).into()), ..Seat::new(SeatId(0), created.actor(game, &options)?.as_npc(true)) };
-            seats.extend((0..*count).map(|_| foe.clone()));
+            seats.extend(Seat::group(name, *count, created.actor(game, &options)?));
         }
-        (0..).zip(&mut seats).for_each(|(id, seat)| seat.id = SeatId(id));
         let share = times / parties + u32::from(nth < times % parties);
-        forecast = forecast.and(simulate(&seats, &AttackOrder::default(), share, seed.wrapping_add(u64::from(nth) << 32))?);
+        forecast = forecast.and(simulate_within(u64::MAX, seats, &AttackOrder::default(), share, seed.wrapping_add(u64::from(nth) << 32))?);
     }
     Ok(forecast)
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::battle::{Battle, Exertion, Flow, Seat, find};
+use super::battle::{Battle, Clock, Exertion, Flow, Seat, find};
 use super::wounds::{Blow, BlowKind};
 use crate::dice::NoNames;
 use crate::refusal::Refusal;
@@ -21,6 +21,13 @@ impl Actor<'_> {
         (self.prowess().actions + self.figure(Figure::Actions)).max(1)
     }
 
+    /// The same character, as far into a fight as this says.
+    pub fn exerted(mut self, exertion: Exertion) -> Self {
+        self.exertion = exertion;
+        self.refresh();
+        self
+    }
+
     /// Makes them a newcomer to a fight.
     pub fn enter_fight(&mut self) {
         self.exertion = Exertion { is_waiting: true, ..Exertion::default() };
@@ -30,11 +37,17 @@ impl Actor<'_> {
     }
 }
 
-impl<'a> Battle<'a, '_> {
+impl Clock {
     /// Those who have the turn: one combatant, or a group.
+    pub fn acting<'s, 'a>(self, seats: &'s [Seat<'a>]) -> &'s [Seat<'a>] {
+        let rest = seats.get(self.turn..).filter(|_| self.round > 0).unwrap_or_default();
+        rest.chunk_by(Seat::shares_turn_with).next().unwrap_or_default()
+    }
+}
+
+impl<'a> Battle<'a, '_> {
     pub fn acting(&self) -> &[Seat<'a>] {
-        let rest = self.seats.get(self.clock.turn..).filter(|_| self.is_under_way()).unwrap_or_default();
-        rest.chunk_by(|one, next| one.group.is_some() && one.group == next.group).next().unwrap_or_default()
+        self.clock.acting(&self.seats)
     }
 
     pub fn has_turn(&self, id: SeatId) -> bool {
@@ -49,7 +62,7 @@ impl<'a> Battle<'a, '_> {
 
     /// Rolls for the place of everyone with a sheet, once for each group, and sorts them.
     pub fn roll_initiative(&mut self) -> Result<(), Refusal> {
-        for group in self.seats.chunk_by_mut(|one, next| one.group.is_some() && one.group == next.group) {
+        for group in self.seats.chunk_by_mut(Seat::shares_turn_with) {
             let Some(actor) = group.iter().find_map(|seat| seat.actor.as_ref()) else { continue };
             let rolled = actor.initiative(self.dice.of(actor))?;
             let rank = (rolled.total(), 0, rolled.tiebreak());

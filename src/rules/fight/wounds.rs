@@ -30,7 +30,7 @@ pub struct Blow<'b> {
     pub leaves: Option<i64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BlowKind {
     #[default]
     Plain,
@@ -71,6 +71,16 @@ pub enum Ruling {
     Soften,
     /// They take the worst that can be survived, and are down until a GM decides.
     Hold,
+}
+
+/// How a wound that was held is decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Settlement {
+    Stands,
+    /// By a GM's word. Nothing here knows whether a secret point paid for it.
+    Spared,
+    /// Spared for one of the victim's open fate points.
+    Cheated,
 }
 
 /// A grave wound that the GM has yet to rule on.
@@ -242,13 +252,19 @@ impl<'a> Battle<'a, '_> {
         })
     }
 
-    /// Carries out a GM's decision on a wound that was held.
-    pub fn settle(&mut self, who: SeatId, held: &HeldWound, stands: bool) -> Flow {
+    /// Carries out the decision on a wound that was held.
+    pub fn settle(&mut self, who: SeatId, held: &HeldWound, settlement: Settlement) -> Flow {
         self.watching(who, |battle| {
-            let victim = battle.actor_mut(who)?;
+            let (victim, by_open_fate) = (battle.actor_mut(who)?, settlement == Settlement::Cheated);
+            if by_open_fate {
+                victim.spend_fate()?;
+            }
             victim.shed(|condition| condition.name == AWAITING_FATE);
             match &held.grave {
-                _ if !stands => return Ok(battle.stabilise(who)?),
+                _ if settlement != Settlement::Stands => {
+                    battle.events.push(Event::Spared { who, by_open_fate });
+                    return Ok(battle.stabilise(who)?);
+                }
                 Grave::Death => _ = victim.shed(|held| held.rule.is_some_and(|rule| rule.until != Ending::Never)),
                 Grave::Maiming(condition) => battle.give(who, condition, None)?,
             }

@@ -160,6 +160,10 @@ impl Stance {
         *self == Self::default()
     }
 
+    pub fn has(&self, condition: &str) -> bool {
+        self.conditions.iter().any(|held| held.name.eq_ignore_ascii_case(condition))
+    }
+
     /// Checks one that has come from a file.
     pub fn check(&self) -> Result<(), Refusal> {
         if self.conditions.len() > limits::CONDITIONS {

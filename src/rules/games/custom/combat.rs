@@ -1,6 +1,6 @@
 //! Fighting in a custom game: its own test to hit, and damage off the value that it names as health.
 
-use super::rules::{Direction, Rules};
+use super::rules::Rules;
 use crate::dice::Dice;
 use crate::refusal::Refusal;
 use crate::rules::fight::{Clash, Combat, Defended, Landing, Streams};

@@ -9,7 +9,7 @@ use crate::rules::fight::{
     Battle, Blow, BlowKind, Clash, Combat, Defended, Flow, Grave, Landing, State, Streams, Wound, losing_life,
 };
 use crate::rules::{
-    Actor, Armed, Attempt, BodyPart, Defence, DiceRoll, Figure, Health, Location, RollUnder, SeatId, Special, Sum,
+    Actor, Armed, Attempt, BodyPart, Defence, DiceRoll, Figure, Health, Location, SeatId, Special, Sum,
     TrackId, UNARMED,
 };
 

@@ -1,0 +1,1 @@
+//! The engine at play, with scripted dice.
