@@ -9,7 +9,7 @@ use crate::ids::{CampaignId, CharacterId};
 use crate::refusal::{Refusal, refusal};
 use crate::rules::procedure::wish::wished_for;
 use crate::rules::{
-    Audience, Balances, FateMode, Game, Method, Options, Posting, SheetContext, Start, System, invent_name,
+    Actor, Audience, Balances, FateMode, Game, Method, Options, Posting, SheetContext, Start, System, invent_name,
 };
 use crate::secret::Secret;
 use crate::store::characters::{Character, Origin};
@@ -54,12 +54,11 @@ impl Generated {
     /// The sheet.
     pub fn message(&self) -> Result<Message, Refusal> {
         let character = &self.character;
-        let layout = self
-            .game
-            .load(&character.sheet, SheetContext::new(&Options::default(), &character.gear))?
-            .layout();
+        let (options, tracks) = (Options::default(), Balances::after(&self.postings, Audience::Table));
+        let sheet = self.game.load(&character.sheet, SheetContext::new(&options, &character.gear))?;
+        let actor = Actor::new(&*self.game, sheet, &character.gear, character.stance.clone(), tracks);
         let (campaign, mode, terms) = (CampaignId(0), FateMode::Open, self.game.terms());
-        let view = TableView { campaign, mode, terms, character, layout, started: 0, portrait: None };
+        let view = TableView { campaign, mode, terms, character, actor, started: 0, portrait: None };
         Ok(view.standalone(&self.balances()).into_message())
     }
 

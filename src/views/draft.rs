@@ -4,16 +4,18 @@ use itertools::join;
 
 use super::action::{Action, AtTable, Move, option, paged, pager};
 use super::markdown::{bold, mention, pack};
-use super::{DirectMessage, Private, Public, inbox};
+use super::sheet::SheetView;
+use super::{DirectMessage, Private, Public, inbox, play_card};
 use crate::chat::{Attachment, ButtonStyle, Card, Form, FormInput, Menu, Message, Tone};
-use crate::ids::{CampaignId, MemberId};
+use crate::ids::{CampaignId, MemberId, RequestId};
 use crate::limits::discord as most;
-use crate::rules::Method;
+use crate::rules::{Actor, Method};
 use crate::rules::procedure::{
     FEW_SLOTS, LogLine, NOT_NOW, PickOption, Question, Seat, Shape, Spread, TextBox, Token,
 };
 use crate::store::campaigns::Campaign;
 use crate::store::characters::CharacterSummary;
+use crate::store::creation_logs::CreationLog;
 use crate::store::drafts::{Draft, Plan};
 use crate::text::{
     Markdown, md, {self},
@@ -21,6 +23,9 @@ use crate::text::{
 
 /// What a card keeps for its title, its footer and a word on a shortened log.
 const FRAME: usize = most::TITLE + 100;
+
+/// The page number that opens a log in a new message. Any other turns to that page in place.
+pub const OPEN_LOG: usize = 0;
 
 /// A draft at its open question.
 pub struct Prompt<'a> {
@@ -48,11 +53,38 @@ pub(super) fn log_lines(log: &[LogLine]) -> impl Iterator<Item = Markdown> {
     })
 }
 
-/// A finished creation. A log too long for the card shows its end, and comes whole as a file.
-pub fn created(campaign: CampaignId, draft: &Draft, character: &CharacterSummary, log: &[LogLine]) -> Public {
-    let card = Card::new(Markdown::of(&character.name), md!("{} · {}", character.summary, lead(draft)));
-    let sheet = Action::Table(campaign, AtTable::Sheet(character.id, 0, false)).plain("Sheet");
-    Public::new(logged_above(card.tone(Tone::Done), log)).buttons([sheet])
+/// A finished creation: the final scores, with the dice behind a button.
+pub fn created(campaign: CampaignId, draft: &Draft, character: &CharacterSummary, actor: &Actor) -> Public {
+    let card = play_card::created(actor, &character.name, &lead(draft));
+    let action = |action| Action::Table(campaign, action);
+    Public::new(card.tone(Tone::Game(actor.game().terms().colour.0))).buttons([
+        action(AtTable::View(character.id, SheetView::Card, 0, false)).plain("Sheet"),
+        action(AtTable::Log(draft.id, OPEN_LOG)).plain("How it was rolled"),
+    ])
+}
+
+/// A page of a finished creation's log, counting from 1.
+pub fn log(campaign: CampaignId, id: RequestId, log: Option<&CreationLog>, page: usize) -> Private {
+    let Some(CreationLog { name, lines }) = log else {
+        return Private::text(
+            "These rolls are no longer kept. A campaign file doesn't carry them, and they go when their player \
+             erases their data.",
+        );
+    };
+    let lines = without_open_heading(lines);
+    let pages = pack(log_lines(lines), "\n", most::DESCRIPTION);
+    let (shown, page, more) = paged(&pages, page.saturating_sub(1), 1);
+    let card = Card::new(md!("How {} was rolled", name), shown.first().cloned().unwrap_or_default());
+    Private::new(card.footer(house_note(lines)))
+        .buttons(pager(page, more, |page| Action::Table(campaign, AtTable::Log(id, page + 1))))
+}
+
+fn without_open_heading(log: &[LogLine]) -> &[LogLine] {
+    if let [lines @ .., LogLine::Heading(_)] = log { lines } else { log }
+}
+
+fn house_note(log: &[LogLine]) -> &'static str {
+    if log.iter().any(|line| matches!(line, LogLine::Entry { house: true, .. })) { "† house rule" } else { "" }
 }
 
 pub fn ask_to_discard(campaign: CampaignId, draft: &Draft) -> Private {
@@ -87,7 +119,7 @@ pub fn answered(campaign: &Campaign, gm: MemberId, draft: &Draft, is_finished: b
 
 /// Adds the log to a card's body, in the room that its fields leave.
 fn logged_above(card: Card, log: &[LogLine]) -> Message {
-    let log = if let [lines @ .., LogLine::Heading(_)] = log { lines } else { log };
+    let log = without_open_heading(log);
     let fields: usize = card.fields.iter().map(|(name, value)| text::width(name) + text::width(value)).sum();
     let mut room = most::DESCRIPTION
         .min(most::EMBEDS.saturating_sub(fields))
@@ -98,11 +130,10 @@ fn logged_above(card: Card, log: &[LogLine]) -> Message {
     let hidden = lines.len() - lines.iter().rev().take_while(fits).count();
     let notice = (hidden > 0).then(|| md!("*…{} earlier lines are in the attached file.*", hidden));
     let body = std::iter::once(card.body.clone()).chain(notice).chain(lines.into_iter().skip(hidden));
-    let house = log.iter().any(|line| matches!(line, LogLine::Entry { house: true, .. }));
     let card = Card { body: Markdown::join(body, "\n").trimmed(), ..card };
     let file = (hidden > 0)
         .then(|| Attachment::Download { name: "rolls.txt".into(), bytes: join(log, "\n").into() });
-    Message { file, ..card.footer(if house { "† house rule" } else { "" }).into() }
+    Message { file, ..card.footer(house_note(log)).into() }
 }
 
 pub fn title(draft: &Draft) -> &str {

@@ -60,6 +60,12 @@ pub fn condition(held: &ActiveCondition) -> String {
     format!("{}{count}{lasts}", held.name)
 }
 
+/// Those that the rules know of, and then whatever a member has `written` on the sheet.
+pub fn conditions(actor: &Actor, written: &str) -> String {
+    let written = Some(written.to_owned()).filter(|words| !words.is_empty());
+    join(actor.conditions().iter().map(condition).chain(written), ", ")
+}
+
 /// All that is wrong with someone, with its numbers.
 pub fn harm(actor: &Actor) -> String {
     let life = actor.vitality().filter(|track| track.lost > 0).map(|track| format!("{} {}", track.name, track.show()));

@@ -13,7 +13,7 @@ fn a_new_player_is_done_in_under_fifteen_presses() {
     for _ in 0..40 {
         let (end, presses) = cat.accept_defaults(cat.run("/character create").public());
         assert!(presses < 15, "{presses}");
-        end.says("[Sheet]").says("the GM keeps them secret");
+        cat.press(end.says("[Sheet]").message(), "How it was rolled").says("the GM keeps them secret");
     }
     cat.run("/sheet").says("no. 40 of 40");
 }
@@ -49,7 +49,7 @@ fn the_same_buttons_work_after_a_restart() {
     let characteristics =
         halfway.text().lines().filter(|line| line.contains("2d10")).map(String::from).collect::<Vec<_>>();
     assert_eq!(characteristics.len(), 9);
-    assert!(end.text().contains(&characteristics.join("\n")));
+    table.seat("ann").press(end.message(), "How it was rolled").says(&characteristics.join("\n"));
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn each_audience_gets_its_own_sheet() {
         ann.run("/sheet show:true").public(),
         gm.run("/sheet character:Anya show:true").public(),
     ] {
-        table_view.says("Characteristics").omits("777").omits("Money").omits("Secret fate");
+        table_view.says("WS **").omits("777").omits("Money").omits("Secret fate");
     }
     bob.run("/ledger character:Anya").omits("777");
     let accounts = |seat: crate::harness::Seat| {
@@ -166,7 +166,7 @@ fn a_player_edits_what_is_theirs_and_no_more() {
     let clash = ann.submit(form.form(), &["Boris", "", &story, "", ""]).refused("already a character");
     assert!(String::from_utf8_lossy(clash.file()).contains(&story), "what was typed comes back");
     assert!(ann.submit(form.form(), &["Anya Vey", &story, &story, "Broken arm", ""]).posted().is_some());
-    let first = bob.run("/sheet character:Vey").says("Broken arm").says("6'");
+    let first = bob.run("/sheet character:Vey view:full").says("Broken arm").says("6'");
     bob.press(first.message(), "Next").says("Born.");
 }
 
@@ -266,7 +266,7 @@ fn what_needs_the_gm_is_charged_only_when_approved() {
     gm.undo_when_asked();
     assert!(gm.press(request.message(), "Approve").posted().unwrap().text.contains("Ventriloquism"));
     assert_eq!(ann.balance("Anya", "xp"), 0);
-    ann.run("/sheet").says("Ventriloquism");
+    ann.run("/sheet view:abilities").says("Ventriloquism");
 }
 
 #[test]

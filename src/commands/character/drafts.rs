@@ -1,4 +1,4 @@
-//! The controls on a creation or an advance that is under way.
+//! The controls on a creation or an advance that is under way, and the log of a finished creation.
 
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::context::Context;
@@ -7,9 +7,10 @@ use crate::commands::ops::drafts::run::DraftProgress;
 use crate::commands::ops::drafts::{DraftMessage, abandon, load, make_move, own_action, page_of, show};
 use crate::ids::RequestId;
 use crate::store::access::Viewer;
+use crate::store::creation_logs;
 use crate::views;
 use crate::views::action::Move;
-use crate::views::draft::Prompt;
+use crate::views::draft::{OPEN_LOG, Prompt};
 
 pub fn pressed(
     ctx: &mut Context,
@@ -40,4 +41,11 @@ pub fn pressed(
 
 pub fn discard(ctx: &mut Context, viewer: &Viewer, id: RequestId) -> Result<Answer> {
     abandon(ctx, viewer, &load(ctx, viewer, id)?).map(Answer::Refresh)
+}
+
+/// Anyone may read it, since it was rolled in the open.
+pub fn log(ctx: &Context, viewer: &Viewer, id: RequestId, page: usize) -> Result<Answer> {
+    let campaign = viewer.campaign.id;
+    let message = views::draft::log(campaign, id, creation_logs::get(ctx.db, campaign, id)?.as_ref(), page);
+    Ok(if page == OPEN_LOG { Answer::Private(message) } else { Answer::Refresh(message) })
 }

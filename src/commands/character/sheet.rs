@@ -16,8 +16,14 @@ use crate::store::ledger::Window;
 use crate::views;
 use crate::views::Private;
 use crate::views::ledger::LedgerPage;
+use crate::views::sheet::SheetView;
 
 const SHOW_SHEET: Optional<bool> = SHOW.about("Post it, without XP or money");
+const VIEW: Optional<OneOf<SheetView>> = Optional::one_of(
+    "view",
+    "Which page to open, instead of the card to play from",
+    &["card", "abilities", "gear", "story", "full"],
+);
 const ACCOUNT: Optional<OneOf<TrackId>> = Optional::one_of(
     "account",
     "Only this one. Damage is listed only when you pick it",
@@ -29,7 +35,7 @@ pub const COMMANDS: &[Command] = &[
         path: "sheet",
         about: "See a character's sheet, or show the table's view of it",
         example: "/sheet show:true",
-        options: &[CHARACTER.param, SHOW_SHEET.param],
+        options: &[CHARACTER.param, SHOW_SHEET.param, VIEW.param],
         handler: Handler::Table(sheet),
     },
     Command {
@@ -45,17 +51,28 @@ pub const COMMANDS: &[Command] = &[
 ];
 
 fn sheet(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
-    let character = lookup::load_chosen(ctx, viewer)?;
+    let (character, view) = (lookup::load_chosen(ctx, viewer)?, ctx.args.get(&VIEW).unwrap_or_default());
     if ctx.args.is_set(&SHOW_SHEET) {
-        return Ok(Answer::Public(
-            sheets::table_view(ctx, viewer, &*ctx.rulebook(&viewer.campaign)?, &character)?.public(),
-        ));
+        let rulebook = ctx.rulebook(&viewer.campaign)?;
+        return Ok(Answer::Public(sheets::table_view(ctx, viewer, &rulebook, &character)?.public_view(view)));
     }
-    sheets::private(ctx, viewer, &character, 0).map(Answer::from)
+    sheets::private_view(ctx, viewer, &character, view, 0).map(Answer::from)
 }
 
+/// A page of the full sheet.
 pub fn turn(ctx: &Context, viewer: &Viewer, id: CharacterId, page: usize, in_place: bool) -> Result<Answer> {
-    let message = sheets::private(ctx, viewer, &lookup::load(ctx.db, viewer, id)?, page)?;
+    view(ctx, viewer, id, SheetView::Full, page, in_place)
+}
+
+pub fn view(
+    ctx: &Context,
+    viewer: &Viewer,
+    id: CharacterId,
+    view: SheetView,
+    page: usize,
+    in_place: bool,
+) -> Result<Answer> {
+    let message = sheets::private_view(ctx, viewer, &lookup::load(ctx.db, viewer, id)?, view, page)?;
     Ok(if in_place { Answer::Refresh(message) } else { Answer::Private(message) })
 }
 

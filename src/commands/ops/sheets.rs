@@ -7,11 +7,11 @@ use crate::store::access::Viewer;
 use crate::store::characters::Character;
 use crate::store::{access, characters, ledger};
 use crate::views::Private;
-use crate::views::sheet::TableView;
+use crate::views::sheet::{SheetView, TableView};
 
 pub fn table_view<'a>(
     ctx: &Context,
-    viewer: &Viewer,
+    viewer: &'a Viewer,
     rulebook: &'a Rulebook,
     character: &'a Character,
 ) -> Result<TableView<'a>> {
@@ -21,15 +21,26 @@ pub fn table_view<'a>(
         mode: campaign.fate,
         terms: rulebook.terms(),
         character,
-        layout: rulebook.sheet(campaign, character)?.layout(),
+        actor: rulebook.actor(campaign, character)?,
         started: character.owner.map_or(Ok(0), |owner| access::started(db, campaign.id, owner))?,
         portrait: characters::portrait(db, character)?,
     })
 }
 
-/// A page of the sheet, with all that the viewer may see.
+/// The play card, with all that the viewer may see.
 pub fn private(ctx: &Context, viewer: &Viewer, character: &Character, page: usize) -> Result<Private> {
+    private_view(ctx, viewer, character, SheetView::Card, page)
+}
+
+/// A page of any of the sheet's views, with all that the viewer may see.
+pub fn private_view(
+    ctx: &Context,
+    viewer: &Viewer,
+    character: &Character,
+    view: SheetView,
+    page: usize,
+) -> Result<Private> {
     let rulebook = ctx.rulebook(&viewer.campaign)?;
-    let view = table_view(ctx, viewer, &rulebook, character)?;
-    Ok(ledger::balances(ctx.db, viewer, character)?.map(|balances| view.private(&balances, page)).into())
+    let sheet = table_view(ctx, viewer, &rulebook, character)?;
+    Ok(ledger::balances(ctx.db, viewer, character)?.map(|balances| sheet.private(&balances, view, page)).into())
 }

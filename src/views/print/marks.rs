@@ -59,6 +59,20 @@ impl PrintedRow {
         self.marks.push(Mark { x, y, shape: Figure::Bar { width, height, colour } });
     }
 
+    /// Draws in another accent, darkened until it can be read on white.
+    pub fn accent_with(&mut self, mut accent: Colour) {
+        let lightness = |[red, green, blue]: Colour| 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue);
+        while lightness(accent) > 1_200 {
+            accent = accent.map(|part| part - part / 8);
+        }
+        for mark in &mut self.marks {
+            let (Figure::Text(_, TextStyle { colour, .. }) | Figure::Bar { colour, .. }) = &mut mark.shape;
+            if *colour == ACCENT {
+                *colour = accent;
+            }
+        }
+    }
+
     /// Adds `other` at the bottom, `x` from the left.
     pub fn append(&mut self, x: f32, other: &Self) {
         self.overlay([x, self.height], other);

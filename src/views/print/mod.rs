@@ -18,6 +18,8 @@ use crate::rules::Section;
 pub struct Printable {
     pub name: String,
     pub subtitle: String,
+    /// The colour of the PDF's headings and rules, where the game has one.
+    pub accent: Option<[u8; 3]>,
     /// Empty ones are left out. A fact's value may be long and have line breaks, and its label may be empty.
     pub sections: Vec<Section>,
     /// One line at the foot of every page.

@@ -42,6 +42,7 @@ pub fn lay_out(sheet: &Printable, fonts: &Fonts) -> Vec<PrintedRow> {
     pages.push(flow.page);
     let count = pages.len();
     for (page, number) in pages.iter_mut().zip(1..) {
+        page.accent_with(sheet.accent.unwrap_or(ACCENT));
         let (number, baseline) = (format!("Page {number} of {count}"), BOTTOM + 24.0);
         page.bar([MARGIN, baseline - 11.0], [WIDTH, 0.5], RULE);
         page.text([MARGIN, baseline], fonts.clip(FOOTER, &sheet.footer, WIDTH - 70.0), FOOTER);

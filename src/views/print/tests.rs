@@ -8,7 +8,8 @@ use crate::rules::procedure::rehearsal::quick;
 use crate::rules::{FateMode, Game, Method, Options, SYSTEMS, SheetContext, Start};
 
 fn sheet(name: &str, sections: Vec<Section>) -> Printable {
-    Printable { name: name.into(), subtitle: "Human Pilot".into(), sections, footer: "The Long Dark".into() }
+    let (subtitle, footer) = ("Human Pilot".into(), "The Long Dark".into());
+    Printable { name: name.into(), subtitle, accent: None, sections, footer }
 }
 
 fn awkward() -> Printable {
@@ -102,6 +103,20 @@ fn page_breaks_lose_nothing_and_repeat_the_headings() {
     let last = printed(pages.last().unwrap());
     assert!(last.contains("LEDGER (continued) When XP Why"), "{last}");
     assert!(last.ends_with(&format!("Page {0} of {0}", pages.len())));
+}
+
+#[test]
+fn headings_take_the_games_colour_and_a_pale_one_is_darkened() {
+    let fonts = Fonts::load().unwrap();
+    let heading = |accent| {
+        let sheet = Printable { accent: Some(accent), ..sheet("Ann", vec![Section::list("Gear", ["Rope"])]) };
+        lay_out(&sheet, &fonts)[0].marks.iter().find_map(|mark| match &mark.shape {
+            Figure::Text(line, style) if line == "GEAR" => Some(style.colour),
+            _ => None,
+        })
+    };
+    assert_eq!(heading([0x10, 0x40, 0x90]), Some([0x10, 0x40, 0x90]));
+    assert_eq!(heading([0xff; 3]), Some([116; 3]));
 }
 
 #[test]

@@ -16,6 +16,7 @@ use crate::rules::{Audience, Balances, Method, Start, names};
 use crate::store::access;
 use crate::store::access::Viewer;
 use crate::store::characters::Origin;
+use crate::store::creation_logs::{self, CreationLog};
 use crate::store::drafts::Draft;
 use crate::views;
 
@@ -69,7 +70,9 @@ pub fn proceed(
     store_new(ctx, viewer, &writer, &rulebook, (&character, &created), &mut *ctx.dice(Stream::Secret))?;
 
     writer.recording.finishes(draft.id)?;
-    Ok(DraftProgress::Created(views::draft::created(campaign.id, draft, &character, &log)))
+    creation_logs::save(db, campaign.id, draft, CreationLog { name: character.name.clone(), lines: log })?;
+    let actor = created.actor(&*rulebook.game, &campaign.options)?;
+    Ok(DraftProgress::Created(views::draft::created(campaign.id, draft, &character, &actor)))
 }
 
 fn ask_name(t: &mut Transcript, seed: u64, is_free: &dyn Fn(&str) -> bool) -> Step<String> {
