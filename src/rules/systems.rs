@@ -80,6 +80,11 @@ impl System {
         file::download(self, stored)
     }
 
+/// The same without stat blocks and the tracks that only GMs see.
+    pub fn download_for_players(&self, stored: &str) -> Checked<String> {
+        file::download_for_players(self, stored)
+    }
+
     /// The game without house rules, read on first use.
     pub fn built_in(&self) -> Checked<Arc<dyn Game>> {
         Ok(self.built_in_rules()?)

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use toml::Table;
+use toml_edit::DocumentMut;
 
 use super::house_rules::{BuiltInFile, HouseRules};
 use super::load::{AnyRules, Loading};
 use super::patch::{self, Removed};
 use super::syntax::{self, File};
-use super::{FileOrigin, Footprint, Problem, ProblemKind, keys};
+use super::{FileOrigin, Footprint, Problem, ProblemKind, gm_only, keys};
 use crate::limits::rules::{PROBLEMS, WORK};
 use crate::rules::{Game, System};
 use crate::text;
@@ -92,14 +93,26 @@ pub fn admit(system: &System, stored: &str) -> Result<(String, Arc<dyn Game>), V
 
 /// The whole rules in force, with the header that makes an edited copy replace them all.
 pub fn download(system: &System, stored: &str) -> Result<String, Vec<Problem>> {
-    let rules = house_rules(system, stored)?;
-    let mut document = rules.document(system.built_in_file()?);
-    syntax::write_header(&mut document, system.id);
+    let (document, set_aside) = whole(system, stored)?;
     let note = |cause: &String| {
         let cause = text::one_line(cause).replace(char::is_control, " ");
         format!("# Set aside, because it no longer fits the built-in rules: {cause}\n")
     };
-    Ok(rules.set_aside.iter().map(note).chain([document.to_string()]).collect())
+    Ok(set_aside.iter().map(note).chain([document.to_string()]).collect())
+}
+
+/// The same without what only GMs see. Why a change was set aside is among that, since it may quote anything.
+pub fn download_for_players(system: &System, stored: &str) -> Result<String, Vec<Problem>> {
+    let (mut document, _) = whole(system, stored)?;
+    gm_only::strip(&mut document);
+    Ok(format!("# The players' copy. It leaves out what only GMs see.\n{document}"))
+}
+
+fn whole(system: &System, stored: &str) -> Result<(DocumentMut, Vec<String>), Vec<Problem>> {
+    let rules = house_rules(system, stored)?;
+    let mut document = rules.document(system.built_in_file()?);
+    syntax::write_header(&mut document, system.id);
+    Ok((document, rules.set_aside))
 }
 
 /// The search for the changes that don't fit.

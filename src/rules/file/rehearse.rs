@@ -4,7 +4,7 @@ use super::{Problem, Report};
 use crate::dice::Fair;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::procedure::{Steps, Stop, Turn, run};
-use crate::rules::{FateMode, Game, Method, Options, SheetContext, Start};
+use crate::rules::{FateMode, Game, Method, Options, Start};
 
 const CHARACTERS: u64 = 36;
 

@@ -8,12 +8,13 @@ use super::{
     Controller, LogLine, Progress, Question, Seat, Shape, Step, StepAnswer, Steps, Stop, Token, Transcript,
     Turn, any_of, run,
 };
-use crate::dice::{Dice, Fair, Scripted};
+use crate::dice::{Dice, Fair, Glossary, Scripted};
 use crate::refusal::Refusal;
 use crate::rules::file::{Report, RulesFile};
+use crate::rules::fight::{Blow, BlowKind};
 use crate::rules::{
-    Balances, Created, FateMode, Game, Gear, Health, Initiative, Method, Options, SavedSheet, Sheet,
-    SheetContext, Start, System, TestResult,
+    Actor, Balances, Created, FateMode, Game, Gear, Health, Initiative, Method, Options, SavedSheet, Sheet,
+    SheetContext, Stance, Start, System, TestResult,
 };
 use crate::views;
 
@@ -160,6 +161,11 @@ fn any_answer(question: &Question, whim: &mut dyn Dice) -> StepAnswer {
 }
 
 impl dyn Sheet + '_ {
+    /// Initiative by the sheet alone, with no feature's effects.
+    pub fn roll_for_order(&self, dice: &mut dyn Dice) -> Result<Initiative, Refusal> {
+        self.initiative(dice, &Glossary::new(self.values(), []))
+    }
+
     /// Edits the property with this label, as a member does.
     pub fn set(&mut self, label: &str, typed: &str) -> Result<(), Refusal> {
         let property = self.properties().into_iter().find(|property| property.label == label);
@@ -184,19 +190,23 @@ impl Initiative {
     }
 }
 
-/// Deals one blow after another, each with whether it ignores armour, keeping the damage as the ledger would.
+/// Deals one blow after another, each with whether it ignores armour. A negative one heals.
+///
+/// Returns what armour stopped of each, with the hit points that it left.
 pub fn blows(
     game: &dyn Game,
     saved: &SavedSheet,
     gear: &Gear,
     blows: &[(i64, bool)],
 ) -> Vec<(String, Health)> {
-    let (options, mut tracks) = (Options::default(), Balances::default());
-    let deal = |&(damage, past_armour): &(i64, bool)| {
-        let context = SheetContext { options: &options, gear, tracks: &tracks };
-        let harm = game.load(saved, context).unwrap().harm(damage, past_armour).unwrap();
-        tracks.set(harm.after.id, harm.after.lost);
-        (views::character::harm_summary(&harm), harm.after.health())
+    let options = Options::default();
+    let sheet = game.load(saved, SheetContext::new(&options, gear)).unwrap();
+    let mut actor = Actor::new(game, sheet, gear, Stance::default(), Balances::default());
+    let deal = |&(points, past_armour): &(i64, bool)| {
+        let kind = if past_armour { BlowKind::PastArmour } else { BlowKind::Plain };
+        let wound = game.combat().wound(&actor, &Blow { kind, ..Blow::of(points) }).unwrap();
+        actor.shift(wound.track, wound.amount);
+        (format!("{} stopped: {}", wound.stopped, actor.vitality().unwrap().show()), actor.health())
     };
     blows.iter().map(deal).collect()
 }

@@ -1,5 +1,7 @@
 mod amending;
 mod budget;
+mod built_in;
+mod gm_only;
 mod imperium;
 mod mutations;
 mod playing;

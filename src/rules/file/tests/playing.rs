@@ -1,6 +1,7 @@
 //! Everything that can be done under a set of rules. The fuzz target includes this file too.
 
-use crate::dice::Fair;
+use crate::dice::{Fair, Glossary};
+use crate::rules::fight::{Blow, quick_forecast};
 use crate::rules::procedure::{Controller, Steps, Transcript, Turn, any_of, run};
 use crate::rules::{Check, FateMode, Game, Method, Options, OwnerBalances, SettingKind, SheetContext, Start};
 
@@ -25,7 +26,7 @@ pub fn play(game: &dyn Game, dice: &mut Fair) {
                 sheet.summary(),
                 sheet.layout(),
                 sheet.properties(),
-                sheet.initiative(dice),
+                sheet.initiative(dice, &Glossary::new(sheet.values(), [])),
                 sheet.xp_in_use(),
             );
             if let Some(stat) = any_of(dice, &sheet.stats()) {
@@ -41,7 +42,11 @@ pub fn play(game: &dyn Game, dice: &mut Fair) {
                 saved = sheet.save().unwrap();
             }
         }
-        let _ = open(&saved).harm(7, false);
+        let actor = created.actor(game, &options).unwrap();
+        let _ = (game.combat().wound(&actor, &Blow::of(7)), actor.initiative(dice), actor.usable(None));
     }
-    assert!(!game.topics().is_empty());
+    if let Some(foe) = any_of(dice, &game.common().foes.names().collect::<Vec<_>>()) {
+        let _ = quick_forecast(game, 1, foe, 1, 0);
+    }
+    assert!(!game.all_topics().is_empty());
 }

@@ -19,7 +19,7 @@ use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, Rang
 use crate::rules::file::{Describe, Entries, House, Named, RollTable, Source, Span, Ware, share_fields};
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic, TrackId,
+    Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic,
 };
 
 pub const ABILITY: &str = "Ability";

@@ -15,7 +15,7 @@ use crate::dice::{Dice, Formula};
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Check, DiceRoll, Initiative, LoadedSheet, Offer, OwnerBalances, Properties, SavedSheet, Section, Sheet,
+    Check, DiceRoll, Initiative, LoadedSheet, Offer, OwnerBalances, SavedSheet, Section, Sheet,
     SheetChange, Sum, TestResult, Threshold, Tiebreak, Track,
 };
 
@@ -65,6 +65,10 @@ impl AifSheet<'_> {
 }
 
 impl Sheet for AifSheet<'_> {
+    fn is_added_as_it_is(&self) -> bool {
+        true
+    }
+
     fn save(&self) -> Result<SavedSheet, Refusal> {
         SavedSheet::of(&self.sheet)
     }

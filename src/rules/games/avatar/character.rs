@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Sum;
-use super::attribute::{Attribute, Scores};
+use super::attribute::Scores;
 use super::rules::{Rules, Skill};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

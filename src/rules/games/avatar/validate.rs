@@ -9,6 +9,7 @@ use super::personality::TraitList;
 use super::properties::reserved;
 use super::rules::{Rules, Trait};
 use crate::dice::{Formula, is_name};
+use crate::rules::Modifier;
 use crate::rules::file::{Entries, Report, RulesFile};
 use crate::rules::procedure::Choice;
 use crate::text::Key;

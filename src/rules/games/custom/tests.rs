@@ -190,7 +190,7 @@ fn the_d100_example_rolls_under() {
         table.check(COURIER, &helped, &[48]),
         "Brawn 40 + 20 fate − 10 = 50, rolled 1d100 (48): Success by 2"
     );
-    let opposed = Check { against: Some(Opponent { name: "Bo", stat: "Nerve", score: 60 }), ..brawn.clone() };
+    let opposed = Check { against: Some(Opponent::new("Bo", "Nerve", 60)), ..brawn.clone() };
     for (faces, verdict) in [([20, 50], "Wins by 10"), ([30, 50], "A tie"), ([5, 6], "Wins outright")] {
         assert!(table.check(COURIER, &opposed, &faces).ends_with(verdict));
     }
@@ -211,10 +211,10 @@ fn the_d20_example_rolls_over() {
     );
     let grace = Check { stat: "Grace", ..Check::default() };
     assert_eq!(table.check(json, &grace, &[13]), "1d20 (13) − 2 Grace = 11 against 12: Failure by 1");
-    assert_eq!(sheet.initiative(&mut Scripted::new([10])).unwrap().total(), 8);
+    assert_eq!(sheet.roll_for_order(&mut Scripted::new([10])).unwrap().total(), 8);
     let blows = blows(&*table.game, &created.sheet, &table.gear, &[(4, false), (11, false), (-99, false)]);
     let told: Vec<_> = blows.into_iter().map(|(told, _)| told).collect();
-    assert_eq!(told, ["Grit 15 → 11 of 15.", "Grit 11 → 0 of 15, down.", "Grit 0 → 15 of 15."]);
+    assert_eq!(told, ["0 stopped: 11 of 15", "0 stopped: 0 of 15, down", "0 stopped: 15 of 15"]);
     assert_eq!(table.advance(json, "raise Muscle", &["Buy"], &[]).1, -36);
 }
 
@@ -243,7 +243,7 @@ fn a_sheet_outlives_its_whole_game() {
     let table = Table::new(SALT);
     let sheet = table.open(COURIER);
     assert_eq!(shown(&*sheet), "Brawn 40, Stride 88, Nerve 35, Lore 90");
-    assert!(sheet.initiative(&mut Fair::seeded(0, 0)).is_ok());
+    assert!(sheet.roll_for_order(&mut Fair::seeded(0, 0)).is_ok());
     assert_eq!(table.advance(COURIER, "learn Appraisal", &["Buy"], &[]).0, "Gains Appraisal");
 }
 
@@ -313,7 +313,7 @@ fn damage_kills_only_where_the_file_says_so() {
 fn a_score_that_the_tests_value_is_not_for_is_its_own_bonus() {
     let file = "attributes.Dex.dice = '3d6'\nderived.Stealth.formula = '(Dex - 10) // 2'\ntest.value = '(score - 10) // 2'";
     let rolled = |file: &str, stat| {
-        let against = Some(Opponent { name: "Bo", stat: "Riding", score: 3 });
+        let against = Some(Opponent::new("Bo", "Riding", 3));
         Table::new(file).check(
             r#"{"values": {"Dex": 14}}"#,
             &Check { stat, against, ..Check::default() },

@@ -58,6 +58,10 @@ impl Sheet for D20Sheet<'_> {
         self.aliases(stat)
     }
 
+    fn is_added_as_it_is(&self) -> bool {
+        true
+    }
+
     fn takes_fate(&self) -> bool {
         true
     }

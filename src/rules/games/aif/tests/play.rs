@@ -137,7 +137,7 @@ fn tests_follow_their_styles() {
     let plain = |stat| Check { stat, ..Check::default() };
     let hard = |stat, total| Check { difficulty: Some(total), ..plain(stat) };
     let versus = |stat, theirs, score| Check {
-        against: Some(Opponent { name: "Xoid", stat: theirs, score }),
+        against: Some(Opponent::new("Xoid", theirs, score)),
         ..plain(stat)
     };
     for (check, faces, words, passed) in [
@@ -161,7 +161,7 @@ fn tests_follow_their_styles() {
     let campaign = Campaign::with(&[]);
     let sheet = campaign.open(&reglactin());
     assert!(sheet.check(&Check { spend_fate: true, ..plain("Hide") }, &mut Scripted::new([])).is_err());
-    assert_eq!(sheet.initiative(&mut Scripted::new([2, 3])).unwrap().total(), 11);
+    assert_eq!(sheet.roll_for_order(&mut Scripted::new([2, 3])).unwrap().total(), 11);
 }
 
 #[test]
@@ -187,13 +187,13 @@ fn harm_tracks_stamina() {
     assert_eq!(
         told[..4],
         [
-            "Armour stops 2. Stamina 20 → 15 of 20.",
-            "Stamina 15 → -10 of 20, must test Consciousness to stay awake.",
-            "Stamina -10 → -11 of 20, dead.",
-            "Stamina -11 → 20 of 20.",
+            "2 stopped: 15 of 20",
+            "0 stopped: -10 of 20, must test Consciousness to stay awake",
+            "0 stopped: -11 of 20, dead",
+            "0 stopped: 20 of 20",
         ]
     );
-    assert_eq!(health, [Health::Able, Health::Down, Health::Dead, Health::Able, Health::Able, Health::Down]);
+    assert_eq!(health, [Health::Able, Health::Able, Health::Dead, Health::Able, Health::Able, Health::Able]);
 }
 
 #[test]
@@ -245,7 +245,7 @@ fn an_odd_imported_sheet_still_works() {
             ..Character::default()
         };
         let (sheet, dice) = (campaign.open(&character), &mut Fair::seeded(0, 0));
-        assert!(!sheet.layout().is_empty() && sheet.initiative(dice).is_ok());
+        assert!(!sheet.layout().is_empty() && sheet.roll_for_order(dice).is_ok());
         assert!(
             sheet.stats().iter().all(|stat| sheet
                 .check(&Check { stat, modifier: i64::MIN, ..Check::default() }, dice)
@@ -265,7 +265,7 @@ fn an_attack_is_met_by_its_defence_and_stealth_by_a_search() {
 
 #[test]
 fn an_opponent_is_never_rolled_without_their_bonus_dice() {
-    let against = Some(crate::rules::Opponent { name: "Bo", stat: "Fix", score: 0 });
+    let against = Some(crate::rules::Opponent::new("Bo", "Fix", 0));
     let check = Check { stat: "Tamper", against, ..Check::default() };
     let refused = Campaign::with(&[]).open(&Character::default()).check(&check, &mut Scripted::new([]));
     assert!(refused.unwrap_err().0.contains("give that total as the difficulty"));

@@ -54,7 +54,7 @@ fn only_a_score_above_the_difficulty_needs_no_roll() {
 
 #[test]
 fn the_higher_total_wins_an_opposed_test() {
-    let against = Some(Opponent { name: "Guard", stat: "AWA", score: 10 });
+    let against = Some(Opponent::new("Guard", "AWA", 10));
     let check = Check { stat: "AGL", against, ..Check::default() };
     let results = [[13, 10], [12, 10], [11, 10]].map(|faces| tested(&check, &faces).unwrap().passed());
     assert_eq!(results, [Some(true), None, Some(false)]);
@@ -75,7 +75,7 @@ fn the_off_hand_hinders_and_fate_helps() {
 #[test]
 fn derived_figures_follow_the_attributes() {
     opened(&built_in(), &fairn(), |sheet| {
-        assert_eq!(sheet.initiative(&mut Scripted::new([1, 2, 6])).unwrap().total(), 9 + 3);
+        assert_eq!(sheet.roll_for_order(&mut Scripted::new([1, 2, 6])).unwrap().total(), 9 + 3);
         assert_eq!(sheet.secret_fate().range(), Some(1..=3));
         let combat = sheet.layout().into_iter().find(|section| section.title == "Combat (house)").unwrap();
         let Body::Facts(facts) = combat.body else { panic!() };
@@ -236,7 +236,7 @@ fn an_odd_imported_sheet_still_works() {
     let json = r#"{"species":"","age":-5,"attributes":{"STR":-1000000,"DEX":1000000},"training":{"?":1000000,"Swim":-1000000}}"#;
     opened(&built_in(), &serde_json::from_str(json).unwrap(), |sheet| {
         let dice = &mut Fair::seeded(0, 0);
-        assert!(!sheet.layout().is_empty() && sheet.initiative(dice).is_ok());
+        assert!(!sheet.layout().is_empty() && sheet.roll_for_order(dice).is_ok());
         assert!(sheet.offers(&OwnerBalances::default()).iter().all(|offer| offer.price > Some(0)));
         for stat in sheet.stats() {
             assert!(

@@ -136,7 +136,7 @@ fn an_opposed_tie_goes_to_the_higher_modifier() {
     let created = soldier(&table, "");
     let sheet = table.open(&created);
     let against = |mine, stat, score, faces: &[u32]| {
-        roll(&*sheet, &Check { against: Some(Opponent { name: "Grot", stat, score }), ..of(mine) }, faces)
+        roll(&*sheet, &Check { against: Some(Opponent::new("Grot", stat, score)), ..of(mine) }, faces)
             .verdict()
     };
     assert_eq!(against("Hide", "Spot", 3, &[15, 10]), "Wins by 3");
@@ -149,7 +149,7 @@ fn an_opposed_tie_goes_to_the_higher_modifier() {
 fn initiative_is_dexterity_and_feats() {
     let table = Table::new();
     let created = table.paper(["Human", "10 14 10 10 10 10", "Fast", "|Improved Initiative", ""]);
-    let initiative = table.open(&created).initiative(&mut Scripted::new([11])).unwrap();
+    let initiative = table.open(&created).roll_for_order(&mut Scripted::new([11])).unwrap();
     assert_eq!((initiative.total(), initiative.tiebreak()), (17, 6));
 }
 
@@ -173,19 +173,19 @@ fn damage_passes_through_reduction_down_to_death() {
     assert_eq!(
         told[..7],
         [
-            "Armour stops 5. Hit points 18 → 18 of 18.",
-            "Armour stops 7. Hit points 18 → 6 of 18.",
-            "Hit points 6 → 18 of 18.",
-            "Hit points 18 → 5 of 18. Massive damage: make a Fortitude save against DC 15, or drop to -1.",
-            "Hit points 5 → 0 of 18, disabled.",
-            "Hit points 0 → -9 of 18, dying.",
-            "Hit points -9 → -10 of 18, dead.",
+            "5 stopped: 18 of 18",
+            "7 stopped: 6 of 18",
+            "0 stopped: 18 of 18",
+            "0 stopped: 5 of 18",
+            "0 stopped: 0 of 18, disabled",
+            "0 stopped: -9 of 18, dying",
+            "0 stopped: -10 of 18, dead",
         ]
     );
-    assert_eq!(health[4..], [Health::Down, Health::Down, Health::Dead, Health::Down, Health::Able]);
+    assert_eq!(health[4..], [Health::Able, Health::Down, Health::Dead, Health::Down, Health::Able]);
     let mut sheet = table.open(&created);
     sheet.set("CON", "0").unwrap();
-    assert_eq!(sheet.health(), Health::Dead);
+    assert_eq!(sheet.damage_track().unwrap().health(), Health::Dead);
 }
 
 #[test]

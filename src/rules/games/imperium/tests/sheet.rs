@@ -50,7 +50,7 @@ fn the_off_hand_is_at_minus_20_unless_ambidextrous() {
 
 #[test]
 fn an_opposed_test_goes_to_the_better_margin() {
-    let check = Check { against: Some(Opponent { name: "Grul", stat: "S", score: 80 }), ..of("S") };
+    let check = Check { against: Some(Opponent::new("Grul", "S", 80)), ..of("S") };
     let outcomes = [[10, 50], [60, 85], [12, 40]].map(|faces| tested(&velspere().0, &check, &faces));
     assert_has(&outcomes[0].0, "Success by 42. Grul's S 80, rolled d100 (50): Success by 30");
     assert_eq!(
@@ -71,7 +71,7 @@ fn each_load_past_the_first_costs_ten_initiative() {
     let laden = |species: &str, weight: f64| {
         let mut hero = campaign().novice("Farmer").set("Species", species);
         hero.gear.add(Item::new("Rocks", weight)).unwrap();
-        let initiative = hero.open().initiative(&mut Scripted::new([4])).unwrap();
+        let initiative = hero.open().roll_for_order(&mut Scripted::new([4])).unwrap();
         assert_eq!(initiative.tiebreak(), 4);
         assert!(hero.open().values().contains(&("I".into(), initiative.total())));
         (initiative.total(), fact(&hero, "Encumbrance"))
@@ -183,7 +183,7 @@ fn an_imported_sheet_of_nonsense_is_harmless() {
         let hero =
             Hero { saved: serde_json::from_str(&json).unwrap(), ..campaign.novice("Farmer").awarded(900) };
         let (sheet, dice) = (hero.open(), &mut Fair::seeded(1, 0));
-        assert!(sheet.layout().len() > 3 && sheet.initiative(dice).is_ok() && !sheet.properties().is_empty());
+        assert!(sheet.layout().len() > 3 && sheet.roll_for_order(dice).is_ok() && !sheet.properties().is_empty());
         assert!(sheet.check(&Check { modifier: i64::MIN, ..of("I") }, dice).is_ok());
         assert!(super::bulk::wander_through_offers(&hero, 1) > 3);
     }
