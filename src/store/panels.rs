@@ -4,10 +4,11 @@ use rusqlite::Row;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::characters::{self, Character};
+
 use super::db::{Count, Json, json};
 use super::rolls::Visibility;
 use super::{Db, Result};
+use crate::rules::Gear;
 use crate::dice::Style;
 use crate::ids::{CampaignId, ChannelId, CharacterId, MemberId, MessageId, RequestId};
 use crate::limits;
@@ -28,61 +29,13 @@ pub trait PanelState: Serialize + DeserializeOwned {
     const KIND: &str;
 }
 
-/// An order of initiative.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Fight {
-    /// Zero until the first turn.
-    pub round: u32,
-    /// Whose turn it is.
-    pub turn: usize,
-    pub order: Vec<Combatant>,
-}
-
+/// Things that the party can take from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Combatant {
-    /// `None` for someone who is only a name.
-    #[serde(default)]
-    pub character: Option<CharacterId>,
-    /// What the table knows them as.
-    pub name: String,
-    /// Who plays them. `None` for a GM's.
-    pub member: Option<MemberId>,
-    pub total: i64,
-    /// What the total had after its point, as a table breaks ties with `15.8`.
-    #[serde(default)]
-    pub thousandths: u16,
-    pub tiebreak: i64,
-    /// The dice, which are left out for a GM's.
-    pub working: String,
-    #[serde(default, rename = "footing")]
-    pub state: CombatantState,
-}
-
-/// How a combatant stood when the board was last drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum CombatantState {
-    #[default]
-    Up,
-    /// Their turn still comes, for whatever roll the game gives them.
-    Down,
-    /// Dead or retired, and so skipped.
-    Out,
-}
-
-impl Combatant {
-    /// The highest acts first.
-    pub fn rank(&self) -> (i64, u16, i64) {
-        (self.total, self.thousandths, self.tiebreak)
-    }
-
-    pub fn is_npc(&self) -> bool {
-        self.character.is_some() && self.member.is_none()
-    }
-}
-
-/// The character behind a combatant. The table may learn only whether an NPC is down.
-pub fn character_of(db: &Db, campaign: CampaignId, combatant: &Combatant) -> Result<Option<Character>> {
-    Ok(combatant.character.map(|id| characters::whole(db, campaign, id)).transpose()?.flatten())
+pub struct Loot {
+    pub gear: Gear,
+    pub money: i64,
+    /// Who took what. The money that was split has no taker.
+    pub taken: Vec<(Option<CharacterId>, String)>,
 }
 
 /// A check that a GM has asked of the party.
@@ -101,6 +54,36 @@ pub struct RequestedCheck {
     /// Whether each public result passed.
     #[serde(default)]
     pub passes: Vec<bool>,
+    /// Someone who was asked had something to use.
+    #[serde(default)]
+    pub has_choices: bool,
+    #[serde(default)]
+    pub unfated: Vec<UnfatedRoll>,
+}
+
+/// A public result on which a fate point can still be spent.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct UnfatedRoll {
+    pub character: CharacterId,
+    pub roll: RequestId,
+    pub passed: Option<bool>,
+}
+
+impl RequestedCheck {
+    pub fn show(&mut self, character: CharacterId, result: String) {
+        if let Some((_, shown)) = self.asked.iter_mut().find(|(id, _)| *id == character) {
+            *shown = Some(result);
+        }
+    }
+
+    /// Stops counting a character's result, which fate is about to change. Returns its roll.
+    pub fn take_back(&mut self, character: CharacterId) -> Option<RequestId> {
+        let first = self.unfated.remove(self.unfated.iter().position(|one| one.character == character)?);
+        if let Some(place) = self.passes.iter().position(|&passed| Some(passed) == first.passed) {
+            self.passes.remove(place);
+        }
+        Some(first.roll)
+    }
 }
 
 /// An evening's awards before they are confirmed.
@@ -137,8 +120,8 @@ impl PanelState for Ambiguity {
     const KIND: &str = "doubt";
 }
 
-impl PanelState for Fight {
-    const KIND: &str = "fight";
+impl PanelState for Loot {
+    const KIND: &str = "loot";
 }
 
 impl PanelState for RequestedCheck {
@@ -147,18 +130,6 @@ impl PanelState for RequestedCheck {
 
 impl PanelState for SessionAwards {
     const KIND: &str = "session";
-}
-
-impl Fight {
-    /// Takes out those that `leaves`, keeping the turn with whoever has it or, if they leave, the next.
-    pub fn remove(&mut self, leaves: impl Fn(&Combatant) -> bool) {
-        self.turn -= self.order.iter().take(self.turn).filter(|combatant| leaves(combatant)).count();
-        self.order.retain(|combatant| !leaves(combatant));
-        if self.turn >= self.order.len() {
-            self.turn = 0;
-            self.round += u32::from(self.round > 0);
-        }
-    }
 }
 
 macro_rules! select {
@@ -186,24 +157,14 @@ pub fn get<S: PanelState>(db: &Db, campaign: CampaignId, id: RequestId) -> Resul
     db.one(select!("campaign = ? AND id = ?"), (S::KIND, campaign, id), read)
 }
 
-/// A channel has one fight at a time, which belongs to the campaign played there, if any.
-pub fn fight(db: &Db, campaign: Option<CampaignId>, channel: ChannelId) -> Result<Option<Panel<Fight>>> {
-    db.one(select!("+campaign IS ? AND channel = ?"), (Fight::KIND, campaign, channel), read)
+/// Those of one kind that belong to a channel and to the campaign played there, if any.
+pub fn in_channel<S: PanelState>(db: &Db, campaign: Option<CampaignId>, channel: ChannelId) -> Result<Vec<Panel<S>>> {
+    db.all(select!("+campaign IS ? AND channel = ?"), (S::KIND, campaign, channel), read)
 }
 
-pub(super) fn fights_with(db: &Db, member: MemberId) -> Result<Vec<RequestId>> {
-    let sql = "SELECT id FROM panels
-               WHERE kind = ? AND EXISTS (SELECT 1 FROM json_each(state, '$.order') WHERE value ->> 'member' = ?)";
-    db.column(sql, (Fight::KIND, member))
-}
-
-/// Takes all that a member plays out of a fight.
-pub(super) fn withdraw(db: &Db, fight: RequestId, member: MemberId) -> Result<()> {
-    let Some(mut fight) = db.one(select!("id = ?"), (Fight::KIND, fight), read::<Fight>)? else {
-        return Ok(());
-    };
-    fight.state.remove(|combatant| combatant.member == Some(member));
-    save(db, &fight)
+/// For an erasure, which crosses campaigns.
+pub(super) fn anywhere<S: PanelState>(db: &Db, id: RequestId) -> Result<Option<Panel<S>>> {
+    db.one(select!("id = ?"), (S::KIND, id), read)
 }
 
 pub fn ambiguity(db: &Db, member: MemberId, id: RequestId) -> Result<Option<Panel<Ambiguity>>> {
@@ -231,4 +192,18 @@ pub fn remove<S>(db: &Db, panel: &Panel<S>) -> Result<()> {
 pub fn place(db: &Db, id: RequestId, message: MessageId) -> Result<()> {
     db.run("UPDATE panels SET message = ? WHERE id = ?", (message, id))?;
     db.run("UPDATE drafts SET message = ? WHERE id = ?", (message, id)).map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_in_format_1_still_reads() {
+        let stored = r#"{"stat":"I","modifier":-10,"difficulty":null,"visibility":"everyone","reason":"","asked":[[7,null]]}"#;
+        let mut call: RequestedCheck = serde_json::from_str(stored).unwrap();
+        call.show(CharacterId(7), "has rolled".into());
+        assert_eq!(call.asked, [(CharacterId(7), Some("has rolled".into()))]);
+        assert_eq!(call.take_back(CharacterId(7)), None);
+    }
 }

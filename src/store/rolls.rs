@@ -109,6 +109,15 @@ impl Recipe {
     pub fn dice(typed: &str, style: Style) -> Self {
         if style == Style::Fatekeeper { Self::Dice(typed.into()) } else { Self::Styled(style, typed.into()) }
     }
+
+    /// Whether it may be rolled again.
+    pub fn is_repeatable(&self) -> bool {
+        match self {
+            Self::Dice(_) | Self::Styled(..) => true,
+            Self::Check(check) => check.is_repeatable(),
+            Self::Action(_) => false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -120,7 +129,7 @@ pub struct CheckRequest {
     pub spend_fate: bool,
     /// A GM asked for it, and may have kept the difficulty to themselves.
     pub requested: bool,
-    /// The opponent, and what they test.
+    /// The opponent, and what they test. Until the check is made, that can be left empty for the usual.
     pub against: Option<(CharacterId, String)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub using: Vec<String>,
@@ -139,6 +148,11 @@ impl CheckRequest {
 }
 
 impl Roll {
+    /// Whether a fate point can still be spent on it.
+    pub fn takes_fate(&self) -> bool {
+        matches!(&self.recipe, Recipe::Check(check) if !check.faces.is_empty())
+    }
+
     /// Whether a member may see the result.
     pub fn is_seen_by(&self, member: MemberId, gm: bool) -> bool {
         self.revealed

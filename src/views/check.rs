@@ -1,24 +1,72 @@
 //! The words for a test in any game: its working, and its verdict.
 
+use std::fmt;
+
 use itertools::join;
 
+use super::roll::RESULT;
+
 use crate::rules::{
-    Against, Attempt, Decider, DiceRoll, Initiative, RollUnder, Sum, Term, TermValue, TestOutcome,
+    Against, Attempt, Checked, Decider, DiceRoll, Initiative, RollUnder, Sum, Term, TermValue, TestOutcome,
     TestResult, TieRule, Tiebreak,
 };
-use crate::text::{Markdown, md};
+use crate::text::{self, Markdown, md};
 
-/// The working, and under it the verdict.
-pub fn in_full(result: &TestResult) -> Markdown {
-    md!("{}\n{}**{}**", working(result), mark(result), verdict(result))
+/// The most that one feature's text takes beside a roll, and on a line that several rolls share a card with.
+const NOTE: usize = 400;
+const SHORT_NOTE: usize = 120;
+
+/// What was tested, and what for.
+#[derive(Clone, Copy)]
+pub struct Heading<'a> {
+    pub title: &'a str,
+    pub label: &'a str,
 }
 
-pub fn on_one_line(result: &TestResult) -> String {
-    format!("{}{} · {}", mark(result), verdict(result), working(result))
+impl fmt::Display for Heading<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { title, label } = self;
+        if label.is_empty() { out.write_str(title) } else { write!(out, "{title} ({label})") }
+    }
+}
+
+/// The verdict, then the working, then whatever the character's features bring.
+pub fn in_full(heading: Heading, checked: &Checked) -> Markdown {
+    let Checked { result, notes, .. } = checked;
+    let first = md!("{}**{}** · {}\n{}", mark(result), verdict(result), heading.to_string(), working(result));
+    let brought = brought(checked).map(Markdown::of);
+    let notes = notes.iter().map(|(name, note)| md!("*{}:* {}", name.as_str(), shortened(note, NOTE)));
+    Markdown::lines_of([first].into_iter().chain(brought).chain(notes)).shortened(RESULT)
+}
+
+/// A result that a fate point has changed, with the number of the roll that it replaces.
+pub fn with_fate(result: &Markdown, fate: &str, first: Option<u32>) -> Markdown {
+    let first = first.map_or_else(|| "the roll".into(), |number| format!("roll {number}"));
+    md!("{}\n1 {} spent on {}.", result, fate, first)
+}
+
+pub fn summary(heading: Heading, result: &TestResult) -> String {
+    format!("{}: {}{}", heading.title, verdict(result), Heading { title: "", ..heading })
+}
+
+fn shortened(note: &str, most: usize) -> String {
+    text::shorten(&text::one_line(note), most).into()
+}
+
+/// `4 rounds, on d6 (4)`, for each roll that a success brought.
+fn brought(checked: &Checked) -> impl Iterator<Item = String> {
+    checked.rolls.iter().map(|(roll, counts)| format!("{} {counts}, on {}", roll.total(), dice(roll)))
+}
+
+pub fn on_one_line(checked: &Checked) -> String {
+    let Checked { result, notes, .. } = checked;
+    let first = [format!("{}{}", mark(result), verdict(result)), working(result)];
+    let notes = notes.iter().map(|(name, note)| format!("{name}: {}", shortened(note, SHORT_NOTE)));
+    join(first.into_iter().chain(brought(checked)).chain(notes), " · ")
 }
 
 /// How it went, without a score or a margin from which one follows.
-pub fn in_brief(stat: &str, opponent: Option<&str>, result: &TestResult) -> String {
+pub fn in_brief(heading: Heading, opponent: Option<&str>, result: &TestResult) -> String {
     let (success, failure) = if opponent.is_some() { CONTEST } else { TEST };
     let outcome = match result.outcome {
         TestOutcome::Passed(_) => success.into(),
@@ -27,7 +75,7 @@ pub fn in_brief(stat: &str, opponent: Option<&str>, result: &TestResult) -> Stri
         TestOutcome::Total { .. } => result.attempt.result().to_string(),
     };
     let against = opponent.map(|name| format!(" against {name}")).unwrap_or_default();
-    format!("{stat}{against}: {}{outcome}", mark(result))
+    format!("{}{against}: {}{outcome}{}", heading.title, mark(result), Heading { title: "", ..heading })
 }
 
 fn mark(result: &TestResult) -> &'static str {
@@ -128,7 +176,7 @@ fn matched(under: &RollUnder) -> &'static str {
     if under.is_matched { ", matched (doubles)" } else { "" }
 }
 
-fn attempt(attempt: &Attempt) -> String {
+pub fn attempt(attempt: &Attempt) -> String {
     match attempt {
         Attempt::Over(sum) => totalled(sum),
         Attempt::Under(RollUnder { target, roll, is_strict, .. }) => {
@@ -140,7 +188,7 @@ fn attempt(attempt: &Attempt) -> String {
     }
 }
 
-fn totalled(sum: &Sum) -> String {
+pub fn totalled(sum: &Sum) -> String {
     let counted = sum.terms.iter().filter(|term| !matches!(term.value, TermValue::Nothing));
     if counted.count() > 1 { format!("{} = {}", terms(sum), sum.total()) } else { terms(sum) }
 }
@@ -161,7 +209,7 @@ fn terms(sum: &Sum) -> String {
     join(sum.terms.iter().enumerate().map(term), " ")
 }
 
-fn dice(roll: &DiceRoll) -> String {
+pub fn dice(roll: &DiceRoll) -> String {
     let (keep, sides, faces) = match roll {
         DiceRoll::All { sides, faces } => ("", sides, faces),
         DiceRoll::Best { sides, faces } => ("best of ", sides, faces),

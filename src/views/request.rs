@@ -1,53 +1,144 @@
-//! A check that the GM has asked of the party.
+//! A check that the GM has asked of the party, or has made for it.
 
-use super::action::{Action, AtTable};
-use super::markdown::{channel, clipped};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::action::{Action, AtTable, option};
+use super::check::{Heading, on_one_line};
+use super::markdown::{channel, clipped, clipped_from, mention};
+use super::roll::fate_label;
 use super::{Private, Public};
-use crate::chat::{Card, Tone};
-use crate::ids::{CampaignId, ChannelId};
-use crate::limits::discord as most;
+use crate::chat::{Button, Card, Menu, Message, Tone};
+use crate::ids::{CampaignId, ChannelId, CharacterId, MemberId, RequestId};
+use crate::limits::{self, discord as most};
+use crate::refusal::Refusal;
+use crate::rules::procedure::Token;
+use crate::rules::{Checked, Situational, Terms};
+use crate::store::access::Gm;
 use crate::store::characters::CharacterSummary;
 use crate::store::panels::{Panel, RequestedCheck};
 use crate::store::rolls::Visibility;
-use crate::text::md;
+use crate::text::{self, Markdown, md};
 
-pub fn panel(campaign: CampaignId, panel: &Panel<RequestedCheck>, party: &[CharacterSummary]) -> Public {
-    let RequestedCheck { stat, modifier, difficulty, visibility, reason, asked, title, passes } =
-        &panel.state;
-    let find = |id| party.iter().find(|character| character.id == id);
-    let asked: Vec<_> = asked.iter().filter_map(|(id, result)| Some((find(*id)?, result))).collect();
-    let line = |(character, result): &(&CharacterSummary, &Option<String>)| {
-        if let Some(result) = result {
-            md!("**{}** {}", character.name, result)
-        } else {
-            md!("… {} has yet to roll", character.name)
-        }
-    };
-    let modifier = (*modifier != 0).then(|| {
-        md!(", with a {} of {}", if *modifier > 0 { "bonus" } else { "penalty" }, modifier.unsigned_abs())
-    });
-    // Beside a hidden result, the number to reach is the GM's business.
-    let against =
-        difficulty.filter(|_| *visibility == Visibility::Everyone).map(|target| md!(" against {}", target));
-    let title = md!("The GM asks for a test of {}{}{}", title.as_ref().unwrap_or(stat), against, modifier);
-    let reason = (!reason.is_empty()).then(|| md!("*{}*", reason));
-    let waiting = asked.iter().any(|(_, result)| result.is_none());
-    let card = Card::new(title, clipped(reason.into_iter().chain(asked.iter().map(line)), most::DESCRIPTION))
-        .tone(match (passes.contains(&true), passes.contains(&false)) {
-            _ if waiting => Tone::Waiting,
-            (true, false) => Tone::Done,
-            (false, true) => Tone::Failed,
-            _ => Tone::Plain,
-        })
-        .footer(match visibility {
-            Visibility::Everyone => "",
-            Visibility::Blind => "Only the GMs see the results.",
-            Visibility::Me | Visibility::Gm => "Each result goes to its player and the GMs.",
+/// A request's controls, besides Roll.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum RequestMove {
+    /// Opens the menu of what the presser's character could use.
+    Choose,
+    /// That menu.
+    Using(CharacterId),
+    Rest,
+    Fate,
+}
+
+#[derive(Clone, Copy)]
+pub struct RequestView<'a> {
+    pub campaign: CampaignId,
+    pub panel: &'a Panel<RequestedCheck>,
+    pub party: &'a [CharacterSummary],
+    pub terms: &'a Terms,
+}
+
+impl<'a> RequestView<'a> {
+    /// As it is posted, which is the only time that it notifies.
+    pub fn first(self) -> Public {
+        Public::new(Message { notify: self.awaited(), ..self.message() })
+    }
+
+    pub fn redrawn(self) -> Public {
+        Public::new(self.message())
+    }
+
+    fn asked(self) -> impl Iterator<Item = (&'a CharacterSummary, Option<&'a String>)> {
+        let find = move |id| self.party.iter().find(|character| character.id == id);
+        self.panel.state.asked.iter().filter_map(move |(id, result)| Some((find(*id)?, result.as_ref())))
+    }
+
+    /// The players who have yet to roll.
+    fn awaited(self) -> Vec<MemberId> {
+        let waiting = self.asked().filter(|(_, result)| result.is_none());
+        waiting.filter_map(|(character, _)| character.owner).unique().take(limits::GROUP).collect()
+    }
+
+    fn title(self) -> Markdown {
+        let RequestedCheck { stat, modifier, difficulty, visibility, title, .. } = &self.panel.state;
+        let modifier = (*modifier != 0).then(|| {
+            md!(", with a {} of {}", if *modifier > 0 { "bonus" } else { "penalty" }, modifier.unsigned_abs())
         });
-    Public::new(card)
-        .buttons(waiting.then(|| Action::Table(campaign, AtTable::Answer(panel.id)).main("Roll")))
+        // Beside a hidden result, the number to reach is the GM's business.
+        let against =
+            difficulty.filter(|_| *visibility == Visibility::Everyone).map(|target| md!(" against {}", target));
+        md!("The GM asks for a test of {}{}{}", title.as_ref().unwrap_or(stat), against, modifier)
+    }
+
+    fn buttons(self, is_waiting: bool) -> impl Iterator<Item = Button> {
+        let Panel { id, state, .. } = self.panel;
+        let to = |step| Action::Table(self.campaign, AtTable::Request(*id, step));
+        let buttons = [
+            is_waiting.then(|| Action::Table(self.campaign, AtTable::Answer(*id)).main("Roll")),
+            (is_waiting && state.has_choices).then(|| to(RequestMove::Choose).plain("Roll, using…")),
+            (!state.unfated.is_empty()).then(|| to(RequestMove::Fate).plain(fate_label(self.terms))),
+            is_waiting.then(|| to(RequestMove::Rest).plain("Roll for the rest")),
+        ];
+        buttons.into_iter().flatten()
+    }
+
+    fn message(self) -> Message {
+        let RequestedCheck { visibility, reason, passes, .. } = &self.panel.state;
+        let lines = self.asked().map(|(character, result)| match result {
+            Some(result) => md!("**{}** {}", character.name, result),
+            None => md!("… {} has yet to roll", character.name),
+        });
+        let reason = (!reason.is_empty()).then(|| md!("*{}*", reason));
+        let is_waiting = self.asked().any(|(_, result)| result.is_none());
+        let card = Card::new(self.title(), clipped(reason.into_iter().chain(lines), most::DESCRIPTION))
+            .tone(match (passes.contains(&true), passes.contains(&false)) {
+                _ if is_waiting => Tone::Waiting,
+                (true, false) => Tone::Done,
+                (false, true) => Tone::Failed,
+                _ => Tone::Plain,
+            })
+            .footer(match visibility {
+                Visibility::Everyone => "",
+                Visibility::Blind => "Only the GMs see the results.",
+                Visibility::Me | Visibility::Gm => "Each result goes to its player and the GMs.",
+            });
+        let text = Markdown::join(self.awaited().into_iter().map(mention), " ");
+        Message { text, ..card.into() }.buttons(self.buttons(is_waiting))
+    }
 }
 
 pub fn posted(place: ChannelId) -> Private {
     Private::text(md!("The request is posted in {}.", channel(place)))
+}
+
+/// The menu of what a character could use. Picking from it rolls.
+pub fn choices(campaign: CampaignId, id: RequestId, character: &CharacterSummary, usable: &[Situational]) -> Private {
+    let options = usable.iter().map(|Situational { label, amount, when }| {
+        let amount = amount.map(|amount| format!(" {amount:+}")).unwrap_or_default();
+        option(&Token::of(label), format!("{label}{amount}"), when)
+    });
+    let menu = Action::Table(campaign, AtTable::Request(id, RequestMove::Using(character.id))).menu("Using", options);
+    let text = md!("What is **{}** using? Pick all that apply, and the dice are rolled.", character.name);
+    Private::new(Message::text(text).menu(Menu { most: limits::USING, ..menu }))
+}
+
+/// In place of the result of someone whom the rules don't let try.
+pub fn unable(cause: &Refusal) -> String {
+    format!("can't try: {}", text::shorten(&cause.to_string(), limits::REASON))
+}
+
+/// The checks that a GM has made for a group of `size`.
+pub fn party_table(
+    _: Gm,
+    heading: Heading,
+    rows: &[(&CharacterSummary, Result<Checked, Refusal>)],
+    size: usize,
+) -> Private {
+    let lines = rows
+        .iter()
+        .map(|(character, row)| md!("**{}** {}", character.name, row.as_ref().map_or_else(unable, on_one_line)));
+    let body = clipped_from(lines, size.saturating_sub(rows.len()), most::DESCRIPTION);
+    let card = Card::new(md!("A test of {}", heading.to_string()), body).tone(Tone::Secret);
+    Private::new(card.footer("/history keeps these among the hidden rolls."))
 }

@@ -3,6 +3,7 @@
 use super::action::{Action, Anywhere, AtTable, pager};
 use super::markdown::{ago, bold, mention, moment};
 use super::{DirectMessage, Private, Public};
+use crate::rules::Terms;
 use crate::chat::{Attachment, Button, Card, Message};
 use crate::dice::{Luck, Odds, Style, percent};
 use crate::ids::MemberId;
@@ -23,6 +24,10 @@ pub fn passing(member: MemberId, dice: &str, style: Style, result: Markdown) -> 
     };
     let button = Action::from(again).plain("Roll again");
     Public::text(result).buttons((text::width(&button.id) <= most::CUSTOM_ID).then_some(button))
+}
+
+pub(super) fn fate_label(terms: &Terms) -> String {
+    format!("Spend 1 {}", terms.fate)
 }
 
 /// A stored roll.
@@ -56,10 +61,13 @@ impl RollView<'_> {
     }
 
     fn again(self) -> Option<Button> {
-        let repeatable =
-            !matches!(&self.roll.recipe, Recipe::Check(check_request) if !check_request.is_repeatable());
-        repeatable
-            .then(|| Action::from(Anywhere::Again(self.roll.campaign, self.roll.id)).plain("Roll again"))
+        let button = || Action::from(Anywhere::Again(self.roll.campaign, self.roll.id)).plain("Roll again");
+        self.roll.recipe.is_repeatable().then(button)
+    }
+
+    fn fate(self, terms: Option<&Terms>) -> Option<Button> {
+        let (campaign, terms) = self.roll.campaign.zip(terms).filter(|_| self.roll.takes_fate())?;
+        Some(Action::Table(campaign, AtTable::Fate(self.roll.id)).plain(fate_label(terms)))
     }
 
     pub fn reveal_button(self) -> Button {
@@ -67,13 +75,25 @@ impl RollView<'_> {
     }
 
     /// `None` for a hidden roll.
-    pub fn public(self) -> Option<Public> {
+    pub fn public(self, terms: Option<&Terms>) -> Option<Public> {
+        let buttons = self.again().into_iter().chain(self.fate(terms));
         (self.roll.visibility == Visibility::Everyone)
-            .then(|| Public::text(self.result_for_the_table()).buttons(self.again()))
+            .then(|| Public::text(self.result_for_the_table()).buttons(buttons))
+    }
+
+    /// For a player whose roll the table sees on a GM's request.
+    pub fn on_the_request(self) -> Private {
+        Private::text(md!("{}\n-# The table sees it on the GM's request.", self.result_for_the_table()))
+    }
+
+    /// A hidden roll that a GM made in a player's place.
+    pub fn for_its_player(self, campaign: &str, terms: &Terms) -> DirectMessage {
+        let text = md!("{}\n-# A GM rolled for you in {}", self.result_for_the_table(), text::shorten(campaign, 40));
+        DirectMessage::text(text).buttons(self.fate(Some(terms)))
     }
 
     /// What the roller is shown of a hidden roll.
-    pub fn for_roller(self, is_gm: bool) -> Private {
+    pub fn for_roller(self, is_gm: bool, terms: Option<&Terms>) -> Private {
         if !self.roll.is_seen_by(self.roll.member, is_gm) {
             return Private::text("Rolled blind. Only the GMs see the result.").buttons(self.again());
         }
@@ -82,7 +102,7 @@ impl RollView<'_> {
             Visibility::Gm | Visibility::Blind => "you and the GMs",
         };
         let text = md!("{}\n-# Only {} can see this.", self.result(), readers);
-        Private::text(text).buttons([self.reveal_button()].into_iter().chain(self.again()))
+        Private::text(text).buttons([self.reveal_button()].into_iter().chain(self.again()).chain(self.fate(terms)))
     }
 
     /// `None` for a roll that a member made only for themselves.

@@ -183,13 +183,12 @@ pub fn again(ctx: &mut Context, campaign: Option<CampaignId>, id: RequestId) -> 
             (Recipe::Styled(style, typed), _, character) => {
                 throw(ctx, viewer, character.as_ref(), (&typed, Some(style)), roll.visibility)
             }
-            (Recipe::Check(check_request), Some(viewer), Some(character))
-                if check_request.is_repeatable() =>
-            {
-                let (made, _) = checks::make(ctx, viewer, &character, check_request, roll.visibility)?;
-                record(ctx, Some(viewer), Some(&character), roll.visibility, made)
+            (Recipe::Check(request), Some(viewer), Some(character)) if request.is_repeatable() => {
+                let attempt = checks::PendingCheck { viewer, character: &character, request, visibility: roll.visibility };
+                let made = attempt.make(ctx)?;
+                record(ctx, Some(viewer), Some(&character), roll.visibility, made.roll)
             }
-            (Recipe::Check(_), ..) => Err(stale().into()),
+            (Recipe::Check(_) | Recipe::Action(_), ..) => Err(stale().into()),
         }
     })
 }

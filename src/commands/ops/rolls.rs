@@ -1,6 +1,9 @@
 //! What every roll shares: reading its dice, who sees it, and storing it.
 
 use super::lookup;
+use crate::views::Public;
+use crate::limits;
+use crate::ids::RequestId;
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::authority::no_campaign;
 use crate::commands::frame::context::Context;
@@ -16,7 +19,7 @@ use crate::store::rolls::{Recipe, Roll, Room, Visibility};
 use crate::store::{inbox_items, macros, rolls};
 use crate::text;
 use crate::text::Markdown;
-use crate::views::roll::RollView;
+use crate::views::roll::{RESULT, RollView};
 
 /// The dice, with the word that could have hidden them meaning nothing.
 pub fn as_label(secrecy: &Secrecy) -> &str {
@@ -97,9 +100,14 @@ pub fn visibility(ctx: &Context, names_npc: bool) -> Visibility {
     ctx.args.get(&VISIBILITY).unwrap_or(if names_npc { Visibility::Gm } else { Visibility::Everyone })
 }
 
-/// Dice that count what they draw. A blind roll's are the secret ones.
+/// The request's dice for a roll of this visibility. A blind roll's are the secret ones.
+pub fn faces_for(ctx: &Context, visibility: Visibility) -> dice_source::BoxedDice {
+    ctx.dice(if visibility == Visibility::Blind { Stream::Secret } else { Stream::Public })
+}
+
+/// The same, counting what they draw.
 pub fn dice_for(ctx: &Context, visibility: Visibility) -> Tally<dice_source::BoxedDice> {
-    Tally::new(ctx.dice(if visibility == Visibility::Blind { Stream::Secret } else { Stream::Public }))
+    Tally::new(faces_for(ctx, visibility))
 }
 
 /// A roll or a check that has been made and not yet shown.
@@ -120,16 +128,45 @@ pub fn record(
     visibility: Visibility,
     made: NewRoll,
 ) -> Result<Answer> {
-    let campaign = viewer.map(|viewer| viewer.campaign.id);
+    let roll = keep(ctx, viewer, character, visibility, made, 0)?;
+    viewer.map(|viewer| pass_to_gms(ctx, viewer, &roll)).transpose()?;
+    reply(ctx, viewer, &roll)
+}
+
+/// Stores an attack or a manoeuvre that the table has seen, for the history and for luck.
+pub fn record_action(
+    ctx: &mut Context,
+    viewer: &Viewer,
+    character: Option<&CharacterSummary>,
+    summary: &str,
+    news: &Public,
+    luck: Luck,
+) -> Result<()> {
+    let message = news.clone().into_message();
+    let text = message.card.map_or(message.text, |card| card.body).shortened(RESULT);
+    let recipe = Recipe::Action(text::shorten(summary, limits::NAME).into());
+    let made = NewRoll { recipe, summary: summary.into(), text, brief: None, luck };
+    keep(ctx, Some(viewer), character, Visibility::Everyone, made, 0).map(drop)
+}
+
+/// Only stores a roll. `place` tells apart those of one request.
+pub fn keep(
+    ctx: &Context,
+    viewer: Option<&Viewer>,
+    character: Option<&CharacterSummary>,
+    visibility: Visibility,
+    made: NewRoll,
+    place: usize,
+) -> Result<Roll> {
     let shown = viewer.filter(|_| visibility == Visibility::Everyone).map(|viewer| &viewer.campaign);
     let room = shown.map_or(Room::Table, |campaign| Room::of(campaign, ctx.place));
     let roll = Roll {
-        id: ctx.request.id,
-        campaign,
+        id: if place == 0 { ctx.request.id } else { RequestId(ctx.request.id.derive(place)) },
+        campaign: viewer.map(|viewer| viewer.campaign.id),
         room,
         number: shown.map(|campaign| rolls::next_number(ctx.db, campaign.id, room)).transpose()?,
         name: character.map(|character| character.name.clone()),
-        brief: made.brief.map(|brief| text::shorten(&brief, 200).into()),
+        brief: made.brief.map(|brief| text::shorten(&brief, limits::REASON).into()),
         member: ctx.me,
         character: character.map(|character| character.id),
         visibility,
@@ -137,20 +174,28 @@ pub fn record(
         at: ctx.now,
         luck: made.luck,
         recipe: made.recipe,
-        summary: text::shorten(&made.summary, 200).into(),
+        summary: text::shorten(&made.summary, limits::REASON).into(),
         text: made.text,
     };
     rolls::insert(ctx.db, &roll)?;
-    let view = RollView { roll: &roll };
-    if let Some((viewer, copy)) =
-        viewer.and_then(|viewer| Some((viewer, view.for_gm(&viewer.campaign.name)?)))
-    {
-        ctx.tell_gms(viewer.campaign.id, &copy)?;
-        if !viewer.is_gm() {
-            inbox_items::insert(ctx.db, viewer.campaign.id, ctx.me, ctx.now, &InboxKind::Roll(roll.id))?;
-        }
+    Ok(roll)
+}
+
+/// Sends the GMs a roll, if it is for them.
+pub fn pass_to_gms(ctx: &mut Context, viewer: &Viewer, roll: &Roll) -> Result<()> {
+    let copy = RollView { roll }.for_gm(&viewer.campaign.name);
+    let Some(copy) = copy else { return Ok(()) };
+    ctx.tell_gms(viewer.campaign.id, &copy)?;
+    if !viewer.is_gm() {
+        inbox_items::insert(ctx.db, viewer.campaign.id, ctx.me, ctx.now, &InboxKind::Roll(roll.id))?;
     }
-    Ok(view
-        .public()
-        .map_or_else(|| view.for_roller(viewer.is_some_and(Viewer::is_gm)).into(), Answer::Public))
+    Ok(())
+}
+
+/// What the roller is shown.
+pub fn reply(ctx: &Context, viewer: Option<&Viewer>, roll: &Roll) -> Result<Answer> {
+    let rulebook = viewer.filter(|_| roll.takes_fate()).map(|viewer| ctx.rulebook(&viewer.campaign)).transpose()?;
+    let (view, terms) = (RollView { roll }, rulebook.as_ref().map(|rulebook| rulebook.terms()));
+    let hidden = || view.for_roller(viewer.is_some_and(Viewer::is_gm), terms).into();
+    Ok(view.public(terms).map_or_else(hidden, Answer::Public))
 }
