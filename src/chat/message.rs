@@ -2,15 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::ids::MemberId;
 use crate::limits::discord as most;
 use crate::text;
 use crate::text::Markdown;
+
+/// Discord refuses a longer list of members to ping.
+const MOST_NOTIFIED: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     pub text: Markdown,
     pub card: Option<Box<Card>>,
     pub controls: Vec<Control>,
+    /// The only members whom a mention in it pings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notify: Vec<MemberId>,
     /// Only replies carry files, so the outbox stores none.
     #[serde(skip)]
     pub file: Option<Attachment>,
@@ -36,6 +43,8 @@ pub enum Tone {
     Failed,
     /// For GMs' eyes.
     Secret,
+    /// A game's own red, green and blue.
+    Game([u8; 3]),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -148,6 +157,7 @@ impl Message {
             card.fit();
         }
         self.controls.truncate(most::ROWS);
+        self.notify.truncate(MOST_NOTIFIED);
         for control in &mut self.controls {
             match control {
                 Control::Buttons(row) => {

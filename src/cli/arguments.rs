@@ -38,6 +38,8 @@ pub enum Job {
     Roll(Roll),
     /// Work out a roll's exact odds
     Odds(Odds),
+    /// See how deadly a fight would be for a party of quick characters
+    Fight(Fight),
     /// Check a file of house rules, and list what it changes
     CheckRules(CheckRules),
     /// Check the token, the Discord application, the database and the disk, and change nothing
@@ -79,6 +81,26 @@ pub struct Generate {
     #[command(flatten)]
     pub luck: Luck,
     /// Print each character's export on one line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Fight {
+    #[arg(long, value_name = "GAME", value_parser = System::find, help = games("The game"))]
+    pub system: &'static System,
+    /// How many characters
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=20))]
+    pub party: u32,
+    /// Stat blocks, as in "4 Cultist, Cult Magus"
+    #[arg(long)]
+    pub foes: String,
+    /// How many fights to play
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    pub times: u32,
+    #[command(flatten)]
+    pub luck: Luck,
+    /// Print the chances as JSON
     #[arg(long)]
     pub json: bool,
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod database;
 mod doctor;
+mod fight;
 mod log;
 mod odds;
 mod play;
@@ -61,6 +62,7 @@ fn run(job: Option<Job>, out: &mut impl Write) -> Result<(), Error> {
         Some(Job::Generate(generate)) => rules::generate(&generate, out),
         Some(Job::Roll(roll)) => roll::run(&roll, out),
         Some(Job::Odds(odds)) => odds::run(&odds, out),
+        Some(Job::Fight(fight)) => fight::run(&fight, out),
         Some(Job::CheckRules(check)) => rules::check(&check, out),
         Some(Job::Backup { path }) => database::backup(&Settings::load()?.database()?, &path, out),
         Some(Job::Doctor) => doctor::run(&Settings::load()?, out),

@@ -5,6 +5,7 @@ use super::frame::authority::no_campaign;
 use super::frame::context::Context;
 use super::frame::definition::{Command, Handler};
 use super::frame::failure::{Failure, Result, stale};
+use super::ops::fights::taking_back;
 use super::{autocomplete, campaign, character, dice, fight, gm, help, member, ops, registry};
 use crate::chat::Input;
 use crate::dice::Style;
@@ -108,6 +109,15 @@ fn at_table(ctx: &mut Context, viewer: &Viewer, action: AtTable) -> Result<Answe
         AtTable::Retire(id) => character::list::retire(ctx, viewer, id).map(Answer::Refresh),
         AtTable::History(hidden, page) => dice::history::page(ctx, viewer, hidden, page).map(Answer::Refresh),
         AtTable::Answer(id) => gm::request::answer(ctx, viewer, id),
+        AtTable::Request(id, step) => gm::request::pressed(ctx, viewer, id, step),
+        AtTable::View(id, view, page, in_place) => character::sheet::view(ctx, viewer, id, view, page, in_place),
+        AtTable::Check(id) => dice::check::picked(ctx, viewer, id),
+        AtTable::Fate(roll) => dice::check::spend_fate(ctx, viewer, roll),
+        AtTable::Log(id, page) => character::drafts::log(ctx, viewer, id, page),
+        AtTable::Turn(id, revision, step) => fight::turn::pressed(ctx, viewer, id, revision, step),
+        AtTable::TurnMiss(step) => fight::turn::turn_miss(ctx, viewer, step),
+        AtTable::Cheat(id) => fight::fate::cheat(ctx, viewer, id),
+        AtTable::Loot(id, step) => fight::loot::pressed(ctx, viewer, id, step),
     }
 }
 
@@ -128,6 +138,14 @@ fn for_gm(ctx: &mut Context, gm: Gm, action: ForGm) -> Result<PrivateAnswer> {
         ForGm::Inbox(page, false) => return gm::inbox::page(ctx, gm, page).map(PrivateAnswer::from),
         ForGm::ClearRolls => return gm::inbox::clear_rolls(ctx, gm),
         ForGm::Purge => return campaign::closing::purge(ctx, gm),
+        ForGm::Board(id, step) => return fight::board::pressed(ctx, gm, id, step),
+        // These are under public messages, which must stay as they are.
+        ForGm::TakeBack(step) => return taking_back::take_back(ctx, gm, step).map(PrivateAnswer::from),
+        ForGm::Back(id, revision) => return taking_back::step_back(ctx, gm, id, revision).map(PrivateAnswer::from),
+        ForGm::Loot(end) => return fight::loot::offer(ctx, gm, end).map(PrivateAnswer::from),
+        ForGm::Wound(id, None) => return ops::wounds::ask(ctx, gm, id).map(PrivateAnswer::from),
+        ForGm::Wound(id, Some(verdict)) => ops::wounds::decide(ctx, gm, id, verdict),
+        ForGm::Rule(id, nth, verdict) => fight::fate::rule(ctx, gm, id, nth, verdict),
         ForGm::Inbox(page, true) => gm::inbox::page(ctx, gm, page),
         ForGm::Open => gm::inbox::open(ctx, gm),
         ForGm::Item(id, ruling) => gm::inbox::rule(ctx, gm, id, ruling),

@@ -17,7 +17,7 @@ use super::registry;
 use super::registry::{about_family, all};
 use crate::refusal::refuse;
 use crate::rules::procedure::Token;
-use crate::rules::{SYSTEMS, Topic};
+use crate::rules::{Role, SYSTEMS, Topic};
 use crate::store::access::Viewer;
 use crate::views::Private;
 use crate::views::help::{label, topic};
@@ -54,17 +54,21 @@ fn searched(ctx: &Context, viewer: Option<&Viewer>) -> Result<Vec<(&'static str,
     }
 }
 
+/// Stat blocks are for a campaign's GMs, whose foes they are.
 fn topics<'a>(
     rulebooks: &'a [(&'static str, Arc<Rulebook>)],
-) -> impl Iterator<Item = (&'static str, &'a Topic)> + Clone {
-    rulebooks.iter().flat_map(|(game, rulebook)| rulebook.topics().iter().map(move |topic| (*game, topic)))
+    viewer: Option<&Viewer>,
+) -> impl Iterator<Item = (&'static str, &'a Topic)> + Clone + use<'a> {
+    let sees_foes = viewer.is_some_and(Viewer::is_gm);
+    let all = rulebooks.iter().flat_map(|(game, rulebook)| rulebook.topics().iter().map(move |topic| (*game, topic)));
+    all.filter(move |(_, topic)| sees_foes || topic.role != Role::Foe)
 }
 
 /// Everything that `/help` knows of.
 pub fn subjects(ctx: &Context, viewer: Option<&Viewer>) -> Result<Vec<String>> {
     let paths = all().map(|command| command.path).filter(|path| path.contains(' '));
     let commands = std::iter::once(DICE).chain(families()).chain(paths).map(String::from);
-    Ok(commands.chain(topics(&searched(ctx, viewer)?).map(|(_, topic)| label(topic))).collect())
+    Ok(commands.chain(topics(&searched(ctx, viewer)?, viewer).map(|(_, topic)| label(topic))).collect())
 }
 
 fn help(ctx: &mut Context) -> Result<Answer> {
@@ -72,8 +76,9 @@ fn help(ctx: &mut Context) -> Result<Answer> {
     if let Some(page) = about_commands(text::fold(&typed).trim_start_matches('/')) {
         return Ok(page.into());
     }
-    let rulebooks = searched(ctx, ctx.viewer_here()?.as_ref())?;
-    let all = topics(&rulebooks);
+    let viewer = ctx.viewer_here()?;
+    let rulebooks = searched(ctx, viewer.as_ref())?;
+    let all = topics(&rulebooks, viewer.as_ref());
     let exact =
         all.clone().find(|(_, topic)| text::same(&topic.name, &typed) || text::same(&label(topic), &typed));
     let singular = text::fold(&typed).replace("ies", "y");
@@ -103,9 +108,10 @@ fn help(ctx: &mut Context) -> Result<Answer> {
 }
 
 pub fn turn(ctx: &Context, token: Token, page: usize) -> Result<Private> {
-    let rulebooks = searched(ctx, ctx.viewer_here()?.as_ref())?;
+    let viewer = ctx.viewer_here()?;
+    let rulebooks = searched(ctx, viewer.as_ref())?;
     let (game, found) =
-        topics(&rulebooks).find(|(_, topic)| Token::of(&label(topic)) == token).ok_or_else(stale)?;
+        topics(&rulebooks, viewer.as_ref()).find(|(_, topic)| Token::of(&label(topic)) == token).ok_or_else(stale)?;
     Ok(topic(game, found, page))
 }
 

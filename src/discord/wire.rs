@@ -72,15 +72,18 @@ pub struct Body<'a> {
     embeds: Vec<Embed<'a>>,
     components: Vec<Row<'a>>,
     attachments: Vec<File<'a>>,
-    allowed_mentions: NoMentions,
+    allowed_mentions: Mentions,
     flags: u32,
     #[serde(flatten)]
     once: Option<Once>,
 }
 
+/// Nothing in the text pings, except these members.
 #[derive(Default, Serialize)]
-struct NoMentions {
+struct Mentions {
     parse: [(); 0],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    users: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -97,7 +100,7 @@ impl<'a> Body<'a> {
             embeds: message.card.iter().map(|card| Embed::new(card, file)).collect(),
             components: message.controls.iter().map(Row::new).collect(),
             attachments: file.iter().map(|file| File { id: 0, filename: file.parts().0 }).collect(),
-            allowed_mentions: NoMentions::default(),
+            allowed_mentions: Mentions { parse: [], users: message.notify.iter().map(ToString::to_string).collect() },
             // The flag that stops link previews would hide a card too.
             flags: if message.card.is_some() { 0 } else { SUPPRESS_EMBEDS },
             once: None,
@@ -111,7 +114,7 @@ impl<'a> Body<'a> {
 
     /// An edit can't change who sees a message.
     pub fn edit(message: &'a Message) -> Self {
-        Self::public(message)
+        Self { allowed_mentions: Mentions::default(), ..Self::public(message) }
     }
 
     /// For a few minutes, Discord answers a second post with the same nonce by returning the first.
@@ -176,6 +179,7 @@ impl<'a> Embed<'a> {
                 Tone::Done => 0x3B_A5_5D,
                 Tone::Failed => 0xD8_3C_3E,
                 Tone::Secret => 0x8E_44_AD,
+                Tone::Game([red, green, blue]) => u32::from_be_bytes([0, red, green, blue]),
             },
             fields: card.fields.iter().map(|(name, value)| Named { name, value }).collect(),
             footer: (!card.footer.is_empty()).then_some(Footer { text: &card.footer }),

@@ -8,9 +8,9 @@ use super::access::{Gm, Owned};
 use super::characters::{self, Character, CharacterSummary, Status};
 use super::db::{Count, stored_by_name};
 pub use super::edits::{CONDITION, DEFENCE, Edit, TRACK, WEAPON, breaks, reverse};
-use super::{Db, Result, edits};
+use super::{Db, Result, edits, ledger};
 use crate::ids::{CampaignId, ChangeNumber, CharacterId, MemberId, RequestId};
-use crate::rules::TrackId;
+use crate::rules::{Counter, Reading, TrackId};
 use crate::secret::Secret;
 use crate::time::Time;
 
@@ -28,6 +28,8 @@ pub enum ChangeKind {
     /// An advance or a change of career. Later ones may rest on it.
     Advance,
     Edit,
+    /// All that one attack, wound, manoeuvre or turn did, to however many characters.
+    Action,
     /// A purchase whose check failed. While it stands, and until the next award of XP, there is no second try.
     Miss,
     /// A member erased their data. It is all that is left of what they began.
@@ -112,7 +114,7 @@ impl<'a> Recording<'a> {
         self.number
     }
 
-    /// Notes the creation, advance or purchase that this change finishes.
+    /// Notes the creation, advance, purchase or action that this change finishes.
     pub fn finishes(&self, draft: RequestId) -> Result<()> {
         self.db.run("UPDATE changes SET draft = ? WHERE id = ?", (draft, self.id)).map(drop)
     }
@@ -125,6 +127,21 @@ impl<'a> Recording<'a> {
                    ), 0))";
         let NewEntry { character, track, amount, other, reason, as_npc } = posted;
         self.db.run(sql, (self.id, character, track, amount, other, reason, as_npc)).map(drop)
+    }
+
+    /// Posts whatever brings a track to this balance.
+    pub fn set_balance(&self, holder: &CharacterSummary, track: TrackId, balance: i64, reason: &str) -> Result<()> {
+        match balance - ledger::last_balance(self.db, holder.id, track)? {
+            0 => Ok(()),
+            amount => self.post(&NewEntry::new(holder, track, amount, reason)),
+        }
+    }
+
+    /// Adds as much as the counter's bounds allow, and tells nobody how much that was.
+    pub fn add_within(&self, holder: &CharacterSummary, counter: &Counter, amount: i64) -> Result<()> {
+        let value = ledger::last_balance(self.db, holder.id, counter.id)?;
+        let amount = Reading { counter: counter.clone(), value, mark: None, is_unopened: false }.clamp(amount);
+        self.post(&NewEntry::new(holder, counter.id, amount, ""))
     }
 
     /// Counts an award of XP, or with -1 takes one back.
@@ -156,6 +173,32 @@ impl<'a> Recording<'a> {
         let sql = "INSERT INTO edits VALUES (?, ?, ?, ?, ?)";
         self.db.run(sql, (self.id, character, &edit.part, &edit.before, &edit.after)).map(drop)
     }
+}
+
+/// Gives one of the rules' tracks its start, unless it has an entry already.
+pub fn open_track(db: &Db, campaign: CampaignId, header: &ChangeHeader, holder: &CharacterSummary, counter: &Counter) -> Result<()> {
+    if counter.start != 0 && ledger::last_entry(db, holder.id, counter.id)?.is_none() {
+        Recording::begin(db, campaign, header)?.set_balance(holder, counter.id, counter.start, "Started")?;
+    }
+    Ok(())
+}
+
+/// Brings tracks back to their starts in one change, or in none if that is where they are.
+pub fn reset_tracks<'a>(
+    db: &Db,
+    campaign: CampaignId,
+    header: &ChangeHeader,
+    tracks: impl Iterator<Item = (&'a CharacterSummary, &'a Counter)>,
+) -> Result<()> {
+    let mut begun = None;
+    for (holder, counter) in tracks {
+        let unopened = if matches!(counter.id, TrackId::Declared(..)) { counter.start } else { 0 };
+        if ledger::last_entry(db, holder.id, counter.id)?.unwrap_or(unopened) != counter.start {
+            let recording = begun.map_or_else(|| Recording::begin(db, campaign, header), Ok)?;
+            begun.insert(recording).set_balance(holder, counter.id, counter.start, "Reset")?;
+        }
+    }
+    Ok(())
 }
 
 /// One entry of a change.
@@ -273,6 +316,21 @@ pub fn get(db: &Db, gm: Gm, number: ChangeNumber) -> Result<Option<Change>> {
 /// The change that a draft or a purchase came to.
 pub fn finishing(db: &Db, gm: Gm, draft: RequestId) -> Result<Option<Change>> {
     Ok(load(db, select!("AND draft = ?2"), (gm.campaign.id, draft))?.pop())
+}
+
+/// The same or, if it was undone and put back, the change that did that. `None` if it doesn't stand.
+pub fn standing_for(db: &Db, gm: Gm, request: RequestId) -> Result<Option<Change>> {
+    let mut last = finishing(db, gm, request)?;
+    while let Some(number) = last.as_ref().and_then(|change| change.undone_by) {
+        last = get(db, gm, number)?;
+    }
+    Ok(last.filter(|change| change.header.kind != ChangeKind::Undo))
+}
+
+/// The request that began the action which this change records.
+pub fn action_of(db: &Db, gm: Gm, number: ChangeNumber) -> Result<Option<RequestId>> {
+    let sql = "SELECT draft FROM changes WHERE campaign = ? AND number = ? AND kind = 'action'";
+    Ok(db.one(sql, (gm.campaign.id, number), |row| row.get(0))?.flatten())
 }
 
 /// Newest first.

@@ -74,6 +74,8 @@ pub enum Origin {
     Points,
     Entered,
     Imported,
+    /// An NPC that was made from a stat block.
+    Block,
 }
 
 stored_by_name!(Status, Origin);

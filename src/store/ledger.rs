@@ -35,9 +35,14 @@ pub struct Entry {
     pub at: Time,
 }
 
-fn last_balance(db: &Db, character: CharacterId, track: TrackId) -> Result<i64> {
+/// `None` for a track that has no entry yet.
+pub(super) fn last_entry(db: &Db, character: CharacterId, track: TrackId) -> Result<Option<i64>> {
     let sql = "SELECT balance FROM entries WHERE character = ? AND track = ? ORDER BY id DESC LIMIT 1";
-    Ok(db.one(sql, (character, track), |row| row.get(0))?.unwrap_or(0))
+    db.one(sql, (character, track), |row| row.get(0))
+}
+
+pub(super) fn last_balance(db: &Db, character: CharacterId, track: TrackId) -> Result<i64> {
+    Ok(last_entry(db, character, track)?.unwrap_or(0))
 }
 
 pub(super) fn seen_by(db: &Db, character: CharacterId, audience: Audience) -> Result<Balances> {
@@ -85,6 +90,12 @@ pub fn owner_balances(db: &Db, character: Owned) -> Result<OwnerBalances> {
 
 pub fn balance(db: &Db, _: Gm, character: &CharacterSummary, track: TrackId) -> Result<Secret<i64>> {
     last_balance(db, character.id, track).map(Secret::new)
+}
+
+/// The same for any viewer. A track that they don't see counts as empty.
+pub fn visible_balance(db: &Db, viewer: &Viewer, character: &CharacterSummary, track: TrackId) -> Result<Secret<i64>> {
+    let is_seen = track.audience() <= viewer.audience_of(character);
+    Ok(Secret::new(if is_seen { last_balance(db, character.id, track)? } else { 0 }))
 }
 
 /// All that this viewer may know of a character's tracks.

@@ -13,9 +13,9 @@ const STALE: &[Sweep] = &[
         find: "SELECT id, at FROM rolls WHERE campaign IS NULL AND at < ?1",
         apply: "DELETE FROM rolls WHERE id = ? AND at = ?",
     },
-    // A campaign's fight waits for as long as its group does.
+    // A campaign's fight and its loot wait for as long as its group does, and a creation's dice are on record.
     Sweep {
-        find: "SELECT id, saved_at FROM panels WHERE saved_at < ?1 AND (campaign IS NULL OR kind <> 'fight')",
+        find: "SELECT id, saved_at FROM panels WHERE saved_at < ?1 AND (campaign IS NULL OR kind NOT IN ('fight', 'loot', 'log'))",
         apply: "DELETE FROM panels WHERE id = ? AND saved_at = ?",
     },
     Sweep {

@@ -80,7 +80,7 @@ const MEASURED: [Measured; 10] = [
     Measured::new("changes", "octet_length(ROW.summary)"),
     Measured::new(
         "characters",
-        "octet_length(ROW.sheet) + octet_length(ROW.gear) + octet_length(ROW.profile)",
+        "octet_length(ROW.sheet) + octet_length(ROW.gear) + octet_length(ROW.profile) + octet_length(ROW.stance)",
     ),
     Measured::new("drafts", "octet_length(ROW.plan) + octet_length(ROW.steps)"),
     Measured::new("rules", "octet_length(ROW.summary) + octet_length(ROW.text)"),
@@ -88,10 +88,11 @@ const MEASURED: [Measured; 10] = [
         campaign: "NULL",
         ..Measured::new("edits", "ifnull(octet_length(ROW.before), 0) + ifnull(octet_length(ROW.after), 0)")
     },
-    // A player's own creation rolls their secret fate.
+    // A player's own creation rolls their secret fate, and their actions move hidden tracks and foes' wounds.
     Measured {
         campaign: "NULL",
-        counts_if: "ROW.track <> 'secret_fate' OR (SELECT kind FROM changes WHERE id = ROW.change) <> 'creation'",
+        counts_if: "NOT (ROW.track = 'secret_fate' OR instr(ROW.track, ':gm:') OR ROW.as_npc)
+                    OR (SELECT kind FROM changes WHERE id = ROW.change) NOT IN ('creation', 'action')",
         ..Measured::new("entries", "octet_length(ROW.reason)")
     },
     // The length of a result that its roller doesn't see would hint at it.
@@ -103,7 +104,16 @@ const MEASURED: [Measured; 10] = [
                                             octet_length(ROW.summary) + octet_length(ROW.text))",
         )
     },
-    Measured { counts_if: "ROW.campaign IS NOT NULL", ..Measured::new("panels", "octet_length(ROW.state)") },
+    // A fight's state holds foes' figures, so it counts by the head.
+    Measured {
+        counts_if: "ROW.campaign IS NOT NULL",
+        ..Measured::new(
+            "panels",
+            "CASE ROW.kind WHEN 'fight' THEN 400 * json_array_length(ROW.state, '$.order')
+                 WHEN 'step' THEN 400 * json_array_length(ROW.state, '$.before.order')
+                 ELSE octet_length(ROW.state) END",
+        )
+    },
     Measured {
         campaign: "(SELECT campaign FROM characters WHERE id = ROW.character)",
         ..Measured::new("portraits", "length(ROW.jpeg)")

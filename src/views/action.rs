@@ -7,13 +7,15 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
+use super::request::RequestMove;
+use super::sheet::SheetView;
 use crate::chat::{Button, ButtonStyle, Menu, MenuOption};
 use crate::dice;
 use crate::ids::{
     CampaignId, ChangeNumber, CharacterId, InboxItemId, MemberId, OutboxId, RequestId, RulesId,
 };
 use crate::rules::procedure::Token;
-use crate::rules::{FateMode, TrackId};
+use crate::rules::{Defence, FateMode, SeatId, TrackId};
 use crate::store::rolls::Visibility;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,6 +58,69 @@ pub enum FightMove {
     JoinAs,
     Next(u32),
     End,
+    /// The same, from a turn's card.
+    Finish,
+}
+
+/// A control of a turn's card.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TurnMove {
+    /// The two menus, whose options are moves themselves.
+    Attack,
+    More,
+    /// With no target, a group spreads its attacks.
+    Hit(Option<SeatId>),
+    End,
+    /// Opens a foe's options for the GM.
+    Open,
+    Show(TurnPage),
+    /// Picks a way of attacking, or the plain one again.
+    Way(Option<Token>),
+    Range(Token),
+    /// Starts or stops using something.
+    Use(Token, bool),
+    Do(Token, Option<SeatId>),
+    Reload,
+    Draw(Token),
+    Defend(Defence),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TurnPage {
+    Main,
+    Weapons,
+    Powers,
+    Ranges,
+    /// Whom this manoeuvre could be done to.
+    #[serde(rename = "On")]
+    Targets(Token),
+}
+
+/// A control of the GM's own board.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum BoardMove {
+    Open,
+    Refresh,
+    /// The menu of combatants, which opens the form for one's place.
+    Pick,
+    Place(SeatId),
+    Range,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum LootMove {
+    /// This item, or else the one that was picked from the menu.
+    Take(Option<Token>),
+    Split,
+}
+
+/// A GM's word on a wound that would kill or maim.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Verdict {
+    Stand,
+    /// It costs a secret fate point.
+    Spend,
+    Spare,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantNames, strum::IntoStaticStr)]
@@ -75,6 +140,23 @@ pub enum AtTable {
     Retire(CharacterId),
     History(bool, usize),
     Answer(RequestId),
+    Request(RequestId, RequestMove),
+    /// A page of one view of a sheet, as a new private message or in place.
+    View(CharacterId, SheetView, usize, bool),
+    /// The play card's menu of checks.
+    Check(CharacterId),
+    /// Spends an open fate point on this roll.
+    Fate(RequestId),
+    /// A page of how a character was rolled.
+    Log(RequestId, usize),
+    /// With the fight's revision.
+    #[serde(rename = "T")]
+    Turn(RequestId, u32, TurnMove),
+    /// Spends an open fate point on the miss in this step.
+    TurnMiss(RequestId),
+    /// Spends one on the wound that would kill or maim.
+    Cheat(CharacterId),
+    Loot(RequestId, LootMove),
 }
 
 /// Something done to a draft's open question.
@@ -129,6 +211,17 @@ pub enum ForGm {
     RollBack(RulesId),
     Delete,
     Purge,
+    /// Undoes the action that this request began.
+    TakeBack(RequestId),
+    /// Undoes a fight's latest action, at this revision.
+    Back(RequestId, u32),
+    Board(RequestId, BoardMove),
+    /// Answers the question of this number about an attack that waits.
+    Rule(RequestId, usize, Verdict),
+    /// Decides on a wound that was held or, without a verdict, asks.
+    Wound(CharacterId, Option<Verdict>),
+    /// Offers the gear of the foes who fell in the fight that this step ended.
+    Loot(RequestId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

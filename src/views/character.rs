@@ -5,7 +5,7 @@ use super::markdown::{because, mention};
 use super::{Private, Public};
 use crate::chat::{Card, Form, FormInput, Tone};
 use crate::ids::{CampaignId, MemberId};
-use crate::rules::{ForcedSave, Harm, Property, PropertyKind};
+use crate::rules::{Property, PropertyKind};
 use crate::store::access::Gm;
 use crate::store::characters::{CharacterSummary, Status};
 use crate::text::{self, Markdown, md};
@@ -82,14 +82,6 @@ pub fn portrait_changed(character: &CharacterSummary, has_one: bool) -> Private 
     Private::text(md!("**{}** has {} portrait.", character.name, if has_one { "a new" } else { "no" }))
 }
 
-/// `Armour stops 2. Hit points 9 → 4 of 9.`
-pub fn harm_summary(Harm { stopped, before, after, save }: &Harm) -> String {
-    let armour = if *stopped > 0 { format!("Armour stops {stopped}. ") } else { String::new() };
-    let save = save.map(|ForcedSave { cause, stat, difficulty, or_drop_to }| {
-        format!(" {cause}: make a {stat} save against DC {difficulty}, or drop to {or_drop_to}.")
-    });
-    format!("{armour}{} {} → {}.{}", before.name, before.left(), after.show(), save.unwrap_or_default())
-}
 
 /// `sheet` is the NPC's as its new player would see it.
 pub fn ask_to_give(gm: Gm, npc: &CharacterSummary, member: MemberId, sheet: Private) -> Private {

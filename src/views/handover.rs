@@ -10,15 +10,15 @@ use crate::store::campaigns::Campaign;
 use crate::store::takeovers::{Takeover, TakeoverState};
 use crate::text::{Markdown, md};
 
-/// `with_secret_fate` are the member's own characters that have any.
-pub fn ask_to_appoint(gm: Gm, member: MemberId, with_secret_fate: &[String]) -> Private {
+/// `with_secrets` are the member's own characters that have any.
+pub fn ask_to_appoint(gm: Gm, member: MemberId, with_secrets: &[String]) -> Private {
     let question = md!(
         "Make {} a GM? They will see every secret, and can change every sheet and ledger.",
         mention(member)
     );
-    let names = Markdown::join(with_secret_fate.iter().take(5).map(bold), ", ");
+    let names = Markdown::join(with_secrets.iter().take(5).map(bold), ", ");
     let warning = (!names.is_empty())
-        .then(|| md!("⚠️ That member plays {}, and as a GM will see their own secret fate.", names));
+        .then(|| md!("⚠️ That member plays {}, and as a GM will see their own secret fate and hidden tracks.", names));
     Private::text(question)
         .noting(warning)
         .buttons(Action::Gm(gm.campaign.id, ForGm::Appoint(member)).confirm("Make them a GM"))

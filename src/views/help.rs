@@ -12,9 +12,9 @@ use crate::text::{Markdown, md};
 
 const OVERVIEW: &str = "\
 **Start:** a GM runs `/campaign create`. Each player then runs `/character create`.
-**Play:** `/roll dice:2d6+3`, `/check`, `/sheet`, `/fate spend`, `/gear`, `/initiative`.
+**Play:** `/roll dice:2d6+3`, `/check`, `/sheet`, `/attack`, `/cast`, `/track`, `/fate spend`, `/gear`, `/rest`.
 **Grow:** `/ledger` shows your XP, and `/advance` spends it.
-**GM:** `/gm xp`, `/gm fate spend`, `/gm party`, `/gm inbox`, `/gm undo`. Only you see the replies.
+**GM:** `/gm fight`, `/gm track`, `/gm xp`, `/gm fate spend`, `/gm party`, `/gm inbox`, `/gm undo`. Only you see the replies.
 
 Your XP and money are seen only by you and the GMs. Secret fate is seen only by the GMs.
 `/help topic:` takes a command, `dice`, or a career, species, table or anything else in the rules.";

@@ -9,7 +9,7 @@ use super::{Private, Public};
 use crate::chat::{Attachment, Card, Message};
 use crate::limits;
 use crate::refusal::Refusal;
-use crate::rules::file::Problem;
+use crate::rules::file::{Problem, is_for_gms};
 use crate::store::access::Gm;
 use crate::store::campaigns::Campaign;
 use crate::store::house_rules::Revision;
@@ -54,19 +54,21 @@ pub fn proposed(gm: Gm, revision: &Revision) -> Private {
         .buttons([adopt.main("Use these rules"), cancel])
 }
 
-fn news(title: &'static str, revision: &Revision) -> Public {
-    Public::new(Message { file: None, ..listing(title, &revision.summary) })
+/// `None` if it is all the GMs' business.
+fn news(title: &'static str, revision: &Revision) -> Option<Public> {
+    let lines = join(revision.summary.lines().filter(|line| !is_for_gms(line)), "\n");
+    (!lines.is_empty()).then(|| Public::new(Message { file: None, ..listing(title, &lines) }))
 }
 
 /// The table's news, and the GM's reply.
-pub fn adopted(gm: Gm, revision: &Revision) -> (Public, Private) {
+pub fn adopted(gm: Gm, revision: &Revision) -> (Option<Public>, Private) {
     let roll_back = Action::Gm(gm.campaign.id, ForGm::RollBack(revision.id)).plain("Roll back");
     let reply = Private::text("The rules are in force. `/campaign rules` can roll them back later.");
     (news("The GM has changed the rules", revision), reply.buttons([roll_back]))
 }
 
 /// The table's news, and the GM's reply.
-pub fn rolled_back(gm: Gm, revision: &Revision) -> (Public, Private) {
+pub fn rolled_back(gm: Gm, revision: &Revision) -> (Option<Public>, Private) {
     let again = Action::Gm(gm.campaign.id, ForGm::Adopt(revision.id)).plain("Put them back");
     let reply = Private::text("The rules are as they were before that upload.");
     (news("The GM has taken back these changes to the rules", revision), reply.buttons([again]))

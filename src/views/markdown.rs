@@ -16,7 +16,7 @@ pub fn bold(words: impl Inline) -> Markdown {
     md!("**{}**", words)
 }
 
-/// Shows the member's name. No message of ours pings.
+/// Shows the member's name. It pings only those whom the message lists to be notified.
 pub fn mention(member: MemberId) -> Markdown {
     md!("<@{}>", member.0)
 }

@@ -2,7 +2,7 @@
 
 use itertools::join;
 
-use super::Private;
+use super::{Private, Public};
 use super::action::{Action, ForGm};
 use super::changes::{Receipt, audience, describe};
 use super::markdown::{ago, clipped};
@@ -37,8 +37,12 @@ pub fn question(gm: Gm, terms: &Terms, change: &Change) -> Private {
 pub fn news(terms: &Terms, original: &ChangeHeader, effect: &Effect, is_redo: bool) -> Markdown {
     let sign = if is_redo { -1 } else { 1 };
     let amounts = effect.announced.iter().map(|&(track, amount)| terms.signed(track, sign * amount));
-    let what =
-        if original.kind == ChangeKind::Account { join(amounts, ", ") } else { original.summary.clone() };
+    // A named track's change has its name for a summary.
+    let what = if original.kind == ChangeKind::Account {
+        format!("{} {}", original.summary, join(amounts, ", ")).trim().into()
+    } else {
+        original.summary.clone()
+    };
     let verb = match original.kind {
         _ if is_redo => "has put this back",
         ChangeKind::Miss => "allows another try",
@@ -47,8 +51,16 @@ pub fn news(terms: &Terms, original: &ChangeHeader, effect: &Effect, is_redo: bo
     md!("The GM {} for **{}**: {}", verb, effect.character.name, what)
 }
 
+/// An action can have changed foes too, so the table hears only what it was.
+pub fn put_back(summary: &str) -> Public {
+    Public::text(md!("The GM has put this back: {}.", summary))
+}
+
 pub fn new_balance(terms: &Terms, character: &CharacterSummary, track: TrackId, balance: i64) -> Markdown {
-    md!("**{}** now has {}.", character.name, terms.amount(track, balance))
+    match track {
+        TrackId::Declared(..) | TrackId::Counter(..) => md!("**{}**: that track is now at {}.", character.name, balance),
+        _ => md!("**{}** now has {}.", character.name, terms.amount(track, balance)),
+    }
 }
 
 pub fn new_state(character: &CharacterSummary, track: &Track) -> Markdown {
@@ -103,7 +115,7 @@ pub fn blocked(
     let problem = match *obstacle {
         Obstacle::LaterAdvance => "has taken a later advance, which may rest on this one".into(),
         Obstacle::ChangedAgain => "has had the same thing changed again since".into(),
-        Obstacle::Spent { track: TrackId::Damage, .. } => "has been healed of it since".into(),
+        Obstacle::Spent { track: TrackId::Damage | TrackId::Wound(_), .. } => "has been healed of it since".into(),
         Obstacle::Spent { track, held, given } => {
             format!(
                 "has only {} left of the {}: the rest is spent",

@@ -14,12 +14,16 @@ mod twins;
 
 mod campaigns;
 mod characters;
+mod checks;
 mod damage;
 mod definitions;
 mod desk;
 mod evenings;
+mod fights;
 mod games;
 mod house_rules;
+mod play_card;
 mod privacy;
 mod rolls;
 mod styles;
+mod tracks;

@@ -1,5 +1,7 @@
 //! Who runs a campaign: co-GMs, stepping down, and a server manager's takeover. There is always a GM.
 
+use crate::store::characters::Character;
+use crate::rules::Audience;
 use crate::chat::Member;
 use crate::commands::frame::answer::{Answer, PrivateAnswer};
 use crate::commands::frame::args::{Optional, Required};
@@ -54,13 +56,16 @@ pub const COMMANDS: &[Command] = &[
 fn add_gm(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let member = person(ctx.args.require(&NEW_GM)?)?;
     ensure_not_gm(ctx, gm, member)?;
-    let mut with_secret_fate = Vec::new();
+    let mut with_secrets = Vec::new();
     for character in characters::owned_by(ctx.db, gm.campaign.id, member)? {
-        if ledger::count(ctx.db, gm, &character, TrackId::SecretFate)? > 0 {
-            with_secret_fate.push(character.name);
+        let has_hidden_tracks = |full: Character| full.counters.up_to(Audience::Gm).any(|one| one.audience() == Audience::Gm);
+        if ledger::count(ctx.db, gm, &character, TrackId::SecretFate)? > 0
+            || characters::get(ctx.db, &gm, character.id)?.is_some_and(has_hidden_tracks)
+        {
+            with_secrets.push(character.name);
         }
     }
-    Ok(views::handover::ask_to_appoint(gm, member, &with_secret_fate).into())
+    Ok(views::handover::ask_to_appoint(gm, member, &with_secrets).into())
 }
 
 fn ensure_not_gm(ctx: &Context, gm: Gm, member: MemberId) -> Result<()> {

@@ -1,5 +1,6 @@
 //! `/character export` and `import`.
 
+use crate::rules::Audience;
 use crate::chat::{Member, Upload};
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::args::{OneOf, Optional, Required};
@@ -126,13 +127,14 @@ fn admit_or_ask(
     ctx: &mut Context,
     viewer: &Viewer,
     player: Option<MemberId>,
-    imported: ImportedCharacter,
+    mut imported: ImportedCharacter,
 ) -> Result<Answer> {
     if let Some(gm) = viewer.gm() {
         player.map(|player| access::enrol(ctx.db, gm.campaign.id, player)).transpose()?;
         ctx.name_campaign(&gm.campaign);
         return imports::admit(ctx, gm, player, &imported).map(Answer::from);
     }
+    imported.keep_for(Audience::Owner);
     let (character, _) = imports::make(ctx, viewer, Some(ctx.me), &imported)?;
     roster::ensure_free(ctx.db, viewer, &character)?;
     access::enrol(ctx.db, viewer.campaign.id, ctx.me)?;

@@ -2,7 +2,7 @@
 
 pub mod advance;
 pub mod create;
-pub mod damage;
+
 pub mod drafts;
 pub mod edit;
 pub mod fate;
@@ -11,3 +11,4 @@ pub mod gear;
 pub mod list;
 pub mod pay;
 pub mod sheet;
+pub mod tracks;

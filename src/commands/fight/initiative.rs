@@ -7,13 +7,14 @@ use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::options::{DICE, OWN_CHARACTER};
 use crate::commands::frame::param::Suggestions;
-use crate::commands::ops;
-use crate::commands::ops::fights::ActiveFight;
-use crate::commands::ops::{fights, lookup};
+use crate::commands::frame::dice_source::Stream;
+use crate::commands::ops::fights::{Arena, Newcomer, Played};
+use crate::commands::ops::{fights, lookup, rolls};
 use crate::ids::{RequestId, ServerId};
 use crate::refusal::refuse;
 use crate::rules::names::legal_name;
-use crate::store::panels::{CombatantState, Fight};
+use crate::rules::fight::{Play, State};
+use crate::store::fights::Fight;
 use crate::views::action::FightMove;
 use crate::{limits, text, views};
 
@@ -43,62 +44,66 @@ pub const COMMANDS: &[Command] = &[
         about: "Join the fight, by the game's own rule",
         example: "/initiative join",
         options: &[OWN_CHARACTER.param, ROLL.param, OWN_NAME.param],
-        handler: Handler::Server(join),
+        handler: Handler::Server(|ctx, _| in_fight(ctx, join)),
     },
     Command {
         path: "initiative add",
         about: "As the GM, add an NPC or anyone else to the fight",
         example: "/initiative add name:Cultist dice:1d20+2",
         options: &[NEWCOMER.param, ROLL.param],
-        handler: Handler::Server(add),
+        handler: Handler::Server(|ctx, _| in_fight(ctx, add)),
     },
     Command {
         path: "initiative next",
         about: "End a turn and call the next",
         example: "/initiative next",
         options: &[],
-        handler: Handler::Server(next),
+        handler: Handler::Server(|ctx, _| in_fight(ctx, next)),
     },
     Command {
         path: "initiative remove",
         about: "As the GM, take someone out of the fight",
         example: "/initiative remove name:Cultist",
         options: &[LEAVER.param],
-        handler: Handler::Server(remove),
+        handler: Handler::Server(|ctx, _| in_fight(ctx, remove)),
     },
     Command {
         path: "initiative end",
         about: "As the GM, end the fight",
         example: "/initiative end",
         options: &[],
-        handler: Handler::Server(end),
+        handler: Handler::Server(|ctx, _| in_fight(ctx, end)),
     },
 ];
 
 fn start(ctx: &mut Context, _: ServerId) -> Result<Answer> {
-    let (viewer, under_way) = ActiveFight::find(ctx)?;
-    let panel = under_way
-        .unwrap_or_else(|| ctx.panel(viewer.as_ref().map(|viewer| viewer.campaign.id), Fight::default()));
-    let fight = ActiveFight { viewer, panel };
-    Ok(Answer::Panel(fight.panel.id, fight.save(ctx)?.noting(ctx.permission_warning())))
+    let viewer = ctx.live_viewer()?;
+    let new = || Arena::of(viewer.as_ref(), ctx.panel(viewer.as_ref().map(|viewer| viewer.campaign.id), Fight::default()));
+    let mut arena = Arena::find(ctx, viewer.as_ref())?.unwrap_or_else(new);
+    Ok(Answer::Panel(arena.panel.id, arena.save(ctx)?.noting(ctx.permission_warning())))
 }
 
-fn join(ctx: &mut Context, _: ServerId) -> Result<Answer> {
-    let mut fight = ActiveFight::here(ctx)?;
-    let character = ops::rolls::roller(ctx, fight.viewer.as_ref())?;
-    let done =
-        fight.join(ctx, character.as_ref(), ctx.args.get(&OWN_NAME).as_deref(), ctx.args.get(&ROLL))?;
-    fight.publish(ctx)?;
-    Ok(done.into())
+/// Does `work` in this channel's fight.
+fn in_fight(ctx: &mut Context, work: impl FnOnce(&mut Context, Arena) -> Result<Answer>) -> Result<Answer> {
+    let viewer = ctx.live_viewer()?;
+    let mut arena = Arena::here(ctx, viewer.as_ref())?;
+    // A character may have been renamed or handed over since.
+    arena.cast(ctx)?;
+    work(ctx, arena)
 }
 
-fn add(ctx: &mut Context, _: ServerId) -> Result<Answer> {
-    let (mut fight, typed, dice) =
-        (ActiveFight::here(ctx)?, ctx.args.require(&NEWCOMER)?, ctx.args.get(&ROLL));
-    fight.ensure_leader(ctx)?;
-    let character =
-        fight.viewer.as_ref().map(|viewer| lookup::search(ctx.db, viewer, &typed)).transpose()?.flatten();
-    if character.is_none() && dice.is_none() && fight.viewer.is_some() {
+fn join(ctx: &mut Context, mut arena: Arena) -> Result<Answer> {
+    let (character, name) = (rolls::roller(ctx, arena.viewer)?, ctx.args.get(&OWN_NAME));
+    let joined = arena.join(ctx, character.as_ref(), (name.as_deref(), ctx.args.get(&ROLL)), &mut ctx.dice(Stream::Public))?;
+    arena.publish(ctx)?;
+    Ok(views::fight::joined(&joined).into())
+}
+
+fn add(ctx: &mut Context, mut arena: Arena) -> Result<Answer> {
+    let (typed, dice) = (ctx.args.require(&NEWCOMER)?, ctx.args.get(&ROLL));
+    arena.ensure_leader(ctx)?;
+    let character = arena.viewer.map(|viewer| lookup::search(ctx.db, viewer, &typed)).transpose()?.flatten();
+    if character.is_none() && dice.is_none() && arena.viewer.is_some() {
         refuse!(
             "No character or NPC is called \"{typed}\". To add them anyway, give a number or a roll in the dice option."
         );
@@ -106,75 +111,76 @@ fn add(ctx: &mut Context, _: ServerId) -> Result<Answer> {
     let (words, _) = lookup::unmarked(&typed);
     let name = match &character {
         // With dice, the GM may have meant a stranger, so the rest of an NPC's name stays unsaid.
-        Some(known) if !(known.is_npc() && dice.is_some() && !text::same(&known.name, words)) => {
-            known.name.clone()
-        }
+        Some(known) if !(known.is_npc() && dice.is_some() && !text::same(&known.name, words)) => known.name.clone(),
         _ => legal_name(words)?,
     };
-    let done = fight.enter(
-        ctx,
-        &name,
-        character.as_ref(),
-        character.as_ref().and_then(|character| character.owner),
-        dice,
-    )?;
-    fight.publish(ctx)?;
-    Ok(done.noting(character.filter(|known| known.name != name).as_ref().map(views::fight::matched)).into())
+    let newcomer = Newcomer { name: &name, dice, ..character.as_ref().map(Newcomer::of).unwrap_or_default() };
+    let joined = arena.enter(ctx, &newcomer, &mut ctx.dice(Stream::Public))?;
+    arena.publish(ctx)?;
+    let hint = character.filter(|known| known.name != name).as_ref().map(views::fight::matched);
+    Ok(views::fight::joined(&joined).noting(hint).into())
 }
 
-fn next(ctx: &mut Context, _: ServerId) -> Result<Answer> {
-    let mut fight = ActiveFight::here(ctx)?;
-    let call = fight.pass(ctx)?;
-    fight.publish(ctx)?;
-    Ok(Answer::Public(call))
-}
-
-fn remove(ctx: &mut Context, _: ServerId) -> Result<Answer> {
-    let (mut fight, typed) = (ActiveFight::here(ctx)?, ctx.args.require(&LEAVER)?);
-    fight.ensure_leader(ctx)?;
-    let order = &fight.panel.state.order;
-    let (_, leaver) =
-        text::named("fighter here", &typed, fights::labels(order).into_iter().zip(order), |(label, _)| {
-            label
-        })?;
-    let (name, character) = (leaver.name.clone(), leaver.character);
-    fight.panel.state.remove(|combatant| combatant.name == name && combatant.character == character);
-    let Fight { round, turn, order } = &fight.panel.state;
-    let has_fallen_to_the_dead =
-        *round > 0 && order.get(*turn).is_some_and(|acting| acting.state == CombatantState::Out);
-    if has_fallen_to_the_dead && order.iter().any(|combatant| combatant.state != CombatantState::Out) {
-        fight.pass(ctx)?;
+/// Passes the turn on, which the leader or whoever has it may do.
+fn pass(ctx: &mut Context, arena: &mut Arena) -> Result<Played> {
+    arena.ensure_turn(ctx)?;
+    if arena.panel.state.order.is_empty() {
+        refuse!("Nobody has joined yet. Press Join, or use /initiative add.");
     }
-    fight.panel.revision += 1;
-    fight.publish(ctx)?;
-    Ok(views::fight::left(&name).into())
+    if arena.view(ctx, |view| view.seats.iter().all(|seat| seat.state() == State::Dead))? {
+        refuse!("Everyone is down. /initiative end ends the fight.");
+    }
+    arena.resolve(ctx, Play::EndTurn)
 }
 
-fn end(ctx: &mut Context, _: ServerId) -> Result<Answer> {
-    let fight = ActiveFight::here(ctx)?;
-    ctx.redraw((&fight.panel).into(), fight.close(ctx)?)?;
-    Ok(Answer::Public(views::fight::over()))
+fn next(ctx: &mut Context, mut arena: Arena) -> Result<Answer> {
+    let played = pass(ctx, &mut arena)?;
+    arena.answer(ctx, played)
+}
+
+fn remove(ctx: &mut Context, mut arena: Arena) -> Result<Answer> {
+    let typed = ctx.args.require(&LEAVER)?;
+    arena.ensure_leader(ctx)?;
+    let order = &arena.panel.state.order;
+    let leaver = text::named("fighter here", &typed, fights::labels(order).into_iter().zip(order), |(label, _)| label)?.1.clone();
+    let had_turn = arena.acting().is_some_and(|acting| acting.seat == leaver.seat);
+    arena.panel.state.remove(|combatant| combatant.seat == leaver.seat);
+    if had_turn && arena.acting().is_some_and(|next| next.group.is_none() || next.group != leaver.group) {
+        let played = arena.resolve(ctx, Play::TakeOverTurn)?;
+        arena.answer_privately(ctx, played)?;
+    } else {
+        arena.publish(ctx)?;
+    }
+    Ok(views::fight::left(&leaver.name).into())
+}
+
+fn end(ctx: &mut Context, mut arena: Arena) -> Result<Answer> {
+    arena.ensure_leader(ctx)?;
+    arena.play(ctx, Play::EndFight)
 }
 
 pub fn pressed(ctx: &mut Context, id: RequestId, step: FightMove) -> Result<Answer> {
-    let mut fight = ActiveFight::here(ctx)?;
-    if fight.panel.id != id {
-        return Err(stale().into());
-    }
-    match step {
-        FightMove::End => return fight.close(ctx).map(Answer::Redraw),
-        FightMove::Next(revision) if revision != fight.panel.revision => return Err(stale().into()),
-        FightMove::Next(_) => _ = fight.pass(ctx)?,
-        FightMove::Join => {
-            let Some(character) = ops::rolls::roller(ctx, fight.viewer.as_ref())? else {
-                return Ok(Answer::Form(views::fight::join_form(id, fights::USUAL_DICE)));
-            };
-            fight.join(ctx, Some(&character), None, None)?;
-        }
-        FightMove::JoinAs => {
-            let [name, dice] = ctx.inputs()?;
-            fight.join(ctx, None, Some(name), Some(dice.as_str()).filter(|dice| !dice.trim().is_empty()))?;
-        }
-    }
-    fight.save(ctx).map(Answer::Redraw)
+    in_fight(ctx, |ctx, mut arena| {
+        let played = match step {
+            _ if arena.panel.id != id => return Err(stale().into()),
+            FightMove::Next(revision) if revision != arena.panel.revision => return Err(stale().into()),
+            FightMove::Next(_) => pass(ctx, &mut arena)?,
+            FightMove::End => arena.ensure_leader(ctx).and_then(|()| arena.resolve(ctx, Play::EndFight))?,
+            FightMove::Finish => return end(ctx, arena),
+            FightMove::Join => {
+                let Some(character) = rolls::roller(ctx, arena.viewer)? else {
+                    return Ok(Answer::Form(views::fight::join_form(id, fights::USUAL_DICE)));
+                };
+                arena.join(ctx, Some(&character), (None, None), &mut ctx.dice(Stream::Public))?;
+                return arena.save(ctx).map(Answer::Redraw);
+            }
+            FightMove::JoinAs => {
+                let [name, dice] = ctx.inputs()?;
+                let dice = Some(dice.as_str()).filter(|dice| !dice.trim().is_empty());
+                arena.join(ctx, None, (Some(name), dice), &mut ctx.dice(Stream::Public))?;
+                return arena.save(ctx).map(Answer::Redraw);
+            }
+        };
+        arena.answer_with_board(ctx, played)
+    })
 }

@@ -89,6 +89,11 @@ impl Optional<String> {
     pub const fn suggested(name: &'static str, about: &'static str, source: Suggestions) -> Self {
         Self::new(name, about, ParamKind::Suggested { most: limits::discord::CHOICE_TEXT, source })
     }
+
+    /// A list, whose last item is what is suggested.
+    pub const fn listed(name: &'static str, about: &'static str, source: Suggestions) -> Self {
+        Self::new(name, about, ParamKind::Suggested { most: limits::REASON, source })
+    }
 }
 
 impl Optional<Verbatim> {

@@ -10,6 +10,8 @@ use crate::ids::RequestId;
 pub enum Stream {
     Public,
     Secret,
+    /// For what is rolled before an action, which takes the other two for itself.
+    Aside,
 }
 
 pub type BoxedDice = Box<dyn Dice + Send>;
@@ -35,7 +37,12 @@ impl DiceSource {
     /// The same request gets the same dice in every run.
     pub fn seeded(seed: u64) -> Self {
         Self::new(move |request, stream| {
-            Box::new(Fair::seeded(if stream == Stream::Secret { !seed } else { seed }, request.0))
+            let seed = match stream {
+                Stream::Public => seed,
+                Stream::Secret => !seed,
+                Stream::Aside => seed ^ (1 << 63),
+            };
+            Box::new(Fair::seeded(seed, request.0))
         })
     }
 

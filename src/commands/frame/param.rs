@@ -5,7 +5,7 @@ use itertools::join;
 use crate::chat::Arg;
 use crate::dice::Style;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Editor, Role, SYSTEMS};
+use crate::rules::{Editor, ManoeuvreKind, Role, SYSTEMS};
 
 #[derive(Clone, Copy)]
 pub struct Param {
@@ -69,6 +69,21 @@ pub enum Suggestions {
     Macros,
     Combatants,
     Changes,
+    /// Whoever is on the board, and then the other characters.
+    Targets,
+    Weapons,
+    Ranges,
+    Locations,
+    Manoeuvres(ManoeuvreKind),
+    /// What could help in this check or attack.
+    Using,
+    Conditions,
+    HeldConditions,
+    /// Stat blocks and NPCs.
+    Foes,
+    Tracks,
+    /// Characters, `party` and `campaign`.
+    Holders,
 }
 
 impl Param {

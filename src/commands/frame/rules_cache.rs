@@ -9,7 +9,7 @@ use itertools::join;
 use super::failure::{Failure, Result};
 use crate::ids::{CampaignId, RulesId};
 use crate::rules::file::Problem;
-use crate::rules::{Game, Sheet, SheetContext, System, Terms, Topic};
+use crate::rules::{Actor, Game, Sheet, SheetContext, System, Terms, Topic};
 use crate::store;
 use crate::store::campaigns::Campaign;
 use crate::store::characters::Character;
@@ -44,7 +44,7 @@ impl Rulebook {
     pub fn topics(&self) -> &[Topic] {
         self.topics.get_or_init(|| {
             self.recent_topics.get(self.edition).unwrap_or_else(|| {
-                let topics = Topics::from(self.game.topics());
+                let topics = Topics::from(self.game.all_topics());
                 self.recent_topics.insert(self.edition, topics.clone(), 1);
                 topics
             })
@@ -67,6 +67,13 @@ impl Rulebook {
                 character.id, campaign.id
             ))
         })
+    }
+
+    /// The character in play.
+    pub fn actor<'a>(&'a self, campaign: &'a Campaign, character: &'a Character) -> Result<Actor<'a>> {
+        let Character { gear, stance, tracks, .. } = character;
+        let actor = Actor::new(&*self.game, self.sheet(campaign, character)?, gear, stance.clone(), tracks.clone());
+        Ok(actor.as_npc(character.is_npc()))
     }
 }
 
@@ -122,7 +129,7 @@ impl RulesCache {
             }),
         };
         let (game, bytes) = read.map_err(|problems| unreadable(system, &problems))?;
-        let topics = (bytes > SMALL_BYTES).then(|| game.topics().into());
+        let topics = (bytes > SMALL_BYTES).then(|| game.all_topics().into());
         let bytes = if topics.is_some() { 2 * bytes + TOPICS_BYTES } else { bytes };
         let loaded = Loaded { game, topics };
         self.rules.insert(edition, loaded.clone(), bytes);

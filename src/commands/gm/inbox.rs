@@ -98,6 +98,7 @@ fn summarise(ctx: &Context, gm: Gm, request: &InboxKind) -> Result<(&'static str
             ("Payment", format!("{} would pay {} {money}{}", name(*from)?, name(*to)?, why(reason)))
         }
         InboxKind::Gear { character, item } => ("Gear", format!("{} would gain {item}", name(*character)?)),
+        InboxKind::Wound { character, .. } => ("Grave wound", format!("{} is at death's door", name(*character)?)),
         InboxKind::Import(imported) => ("Import", format!("{}, from a file", imported.name)),
         InboxKind::Roll(id) => {
             let roll = rolls::get(ctx.db, Some(gm.campaign.id), *id)?;
@@ -123,6 +124,10 @@ fn open_item(ctx: &Context, gm: Gm, item: &InboxItem) -> Result<Private> {
     let view = OpenItem { gm, item, about: summarise(ctx, gm, &item.kind)?.1 };
     Ok(match &item.kind {
         InboxKind::Payment { .. } | InboxKind::Gear { .. } => view.for_approval(None),
+        InboxKind::Wound { character, .. } => {
+            let question = ops::wounds::ask(ctx, gm, *character);
+            question.map_err(|failure| failure.offering([views::inbox::dismiss(gm, item), back(gm)]))?.buttons([back(gm)])
+        }
         InboxKind::Import(imported) => {
             let preview = imports::preview(ctx, gm, item.member, imported);
             view.for_approval(Some(

@@ -8,4 +8,5 @@ pub mod npc;
 pub mod party;
 pub mod request;
 pub mod session;
+pub mod tracks;
 pub mod undo;

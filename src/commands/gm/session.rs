@@ -7,14 +7,14 @@ use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::options::REASON;
 use crate::commands::ops::awards::{Award, award};
-use crate::commands::ops::lookup;
+use crate::commands::ops::{lookup, tracks};
 use crate::ids::{CharacterId, RequestId};
 use crate::refusal::{Refusal, refusal, refuse};
-use crate::rules::TrackId;
+use crate::rules::{Reset, TrackId};
 use crate::store::access::Gm;
 use crate::store::changes::Told;
 use crate::store::characters::CharacterSummary;
-use crate::store::panels;
+use crate::store::{characters, panels};
 use crate::store::panels::{Panel, SessionAwards};
 use crate::views::action::SessionMove;
 use crate::views::{Private, action};
@@ -105,11 +105,14 @@ fn confirm(
     let shares = shares.ok_or_else(|| {
         refusal!("The party has changed since this preview, so nothing was awarded. Run /gm session again.")
     })?;
-    award(
-        ctx,
-        gm,
-        &Award { track: TrackId::Xp, shares: &shares, reason: &session.reason, told: Told::Player },
-    )
+    // Before the award, so that a plain /gm undo takes back the award.
+    let holders = characters::with_resets(ctx.db, gm)?.into_iter().map(|id| characters::get_even_erased(ctx.db, gm, id));
+    let holders = holders.filter_map(Result::transpose).collect::<Result<Vec<_>, _>>()?;
+    let refreshed = tracks::reset(ctx, &gm, &holders, Reset::Session)?;
+    if !refreshed.is_empty() {
+        ctx.announce(&gm, views::changes::for_the_table(refreshed))?;
+    }
+    award(ctx, gm, &Award { track: TrackId::Xp, shares: &shares, reason: &session.reason, told: Told::Player })
 }
 
 /// Reads `Name: 100` or `Name 100`, a line each. An amount of 0 leaves the character out.

@@ -8,16 +8,15 @@ use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::param::Suggestions;
-use crate::commands::ops::changes::{ChangeWriter, header};
-use crate::commands::ops::notify;
+
 use crate::ids::{ChangeNumber, RequestId};
-use crate::refusal::{refusal, refuse};
+use crate::refusal::refusal;
 use crate::store::access::Gm;
 use crate::store::changes;
-use crate::store::changes::{Change, ChangeHeader, ChangeKind, Told};
+
 use crate::views;
 use crate::views::Private;
-use crate::views::changes::Receipt;
+
 
 const ENTRY: Optional<String> =
     Optional::suggested("entry", "Its number in a ledger or the log", Suggestions::Changes);

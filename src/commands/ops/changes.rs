@@ -42,7 +42,7 @@ fn ensure_the_dead_stay(ctx: &Context, viewer: &Viewer, before: &Character, afte
     }
     let rulebook = ctx.rulebook(&viewer.campaign)?;
     let is_dead =
-        |character| rulebook.sheet(&viewer.campaign, character).map(|sheet| sheet.health() == Health::Dead);
+        |character| rulebook.actor(&viewer.campaign, character).map(|actor| actor.health() == Health::Dead);
     if is_dead(before)? && !is_dead(after)? {
         refuse!(
             "{} is dead by their sheet, and only a GM can bring them back. Nothing changed.",

@@ -15,7 +15,7 @@ use crate::rules::{
 use crate::secret::Secret;
 use crate::store::access::Viewer;
 use crate::store::changes::{ChangeKind, NewEntry, Told};
-use crate::store::characters::{Character, CharacterSummary, Origin, Profile, Status};
+use crate::store::characters::{Character, CharacterSummary, Origin, Status};
 use crate::store::{access, characters};
 
 /// An invented name that nobody has, or a blank if none turns up.
@@ -44,7 +44,7 @@ impl Identity {
         let listed = CharacterSummary { id, owner, name, status: Status::Alive, summary };
         let (sheet, gear) = (created.sheet.clone(), created.gear.clone());
         let tracks = Balances::after(&created.postings, Audience::Table);
-        Ok(Character { listed, origin, attempt, sheet, gear, profile: Profile::default(), tracks })
+        Ok(Character { attempt, tracks, ..Character::new(listed, origin, sheet, gear) })
     }
 }
 
@@ -58,6 +58,12 @@ pub fn begin_creation<'a>(
     ChangeWriter::begin(ctx, viewer, &header.asked_by(owner.unwrap_or(ctx.me)))
 }
 
+/// Stores one with no entries at all, such as a foe from a stat block.
+pub fn store_bare(ctx: &Context, viewer: &Viewer, writer: &ChangeWriter, character: &Character) -> Result<()> {
+    characters::insert(ctx.db, viewer.campaign.id, character)?;
+    Ok(writer.recording.introduce(character.id)?)
+}
+
 /// Stores a new character with its first entries. Secret points are rolled here, where no log sees them.
 pub fn store_new(
     ctx: &Context,
@@ -68,9 +74,11 @@ pub fn store_new(
     secret_dice: &mut dyn Dice,
 ) -> Result<()> {
     let campaign = &viewer.campaign;
-    characters::insert(ctx.db, campaign.id, character)?;
-    writer.recording.introduce(character.id)?;
-    writer.post_all(rulebook.terms(), lookup::owned(viewer, character)?, &created.postings)?;
+    store_bare(ctx, viewer, writer, character)?;
+    // Only a GM's own import has hidden tracks.
+    let (hidden, seen): (Vec<_>, Vec<_>) = created.postings.iter().cloned().partition(|one| one.track.audience() == Audience::Gm);
+    writer.post_all(rulebook.terms(), lookup::owned(viewer, character)?, &seen)?;
+    hidden.iter().try_for_each(|one| writer.recording.post(&NewEntry::new(character, one.track, one.amount, &one.reason)))?;
     if campaign.fate == FateMode::Secret {
         secret_points(rulebook, viewer, character, secret_dice)?.try_map(|points| {
             writer.recording.post(&NewEntry::new(character, TrackId::SecretFate, points, "Starting fate"))

@@ -23,14 +23,15 @@ pub fn tell(
     lines: Vec<(&CharacterSummary, Markdown)>,
 ) -> Result<()> {
     let mut by_owner = IndexMap::<_, Vec<_>>::new();
-    for (owner, line) in lines.into_iter().filter_map(|(character, line)| Some((character.owner?, line))) {
-        by_owner.entry(owner).or_default().push(line);
+    for (character, line) in lines.into_iter().filter(|(character, _)| !character.is_npc()) {
+        by_owner.entry(character.owner).or_default().push(line);
     }
     match told {
         Told::Table if !by_owner.is_empty() => {
             ctx.announce(viewer, views::changes::for_the_table(by_owner.into_values().flatten()))
         }
-        Told::Player => by_owner.into_iter().try_for_each(|(owner, lines)| {
+        // The campaign's own tracks have no player.
+        Told::Player => by_owner.into_iter().filter_map(|(owner, lines)| Some((owner?, lines))).try_for_each(|(owner, lines)| {
             ctx.tell(viewer, owner, views::changes::for_a_player(&viewer.campaign, ctx.me, lines))
         }),
         Told::Table | Told::Nobody => Ok(()),
@@ -44,10 +45,15 @@ pub fn answer_in_public(
     character: &CharacterSummary,
     news: Public,
 ) -> Result<Answer> {
-    if ctx.place.is_private_thread && !character.is_npc() && !viewer.campaign.is_at_home(ctx.place) {
+    if character.is_npc() { Ok(Answer::Private(news.into())) } else { answer_at_table(ctx, viewer, news) }
+}
+
+/// The same for news that is sure to be the table's.
+pub fn answer_at_table(ctx: &mut Context, viewer: &Viewer, news: Public) -> Result<Answer> {
+    if ctx.place.is_private_thread && !viewer.campaign.is_at_home(ctx.place) {
         ctx.announce(viewer, news.clone())?;
     }
-    Ok(Answer::concerning(character, news))
+    Ok(Answer::Public(news))
 }
 
 /// Tells the table, unless it is about an NPC, and returns the same words for the caller.

@@ -7,12 +7,12 @@ use crate::commands::ops::awards::ensure_xp_unused;
 use crate::commands::ops::changes::ChangeWriter;
 use crate::commands::ops::roster;
 use crate::refusal::refuse;
-use crate::rules::{SheetContext, TrackId};
+use crate::rules::{AWAITING_FATE, SheetContext, TrackId};
 use crate::secret::Secret;
 use crate::store::access::Gm;
 use crate::store::changes::{Change, ChangeKind, Effect, NewEntry};
 use crate::store::characters::{Character, Status};
-use crate::store::{changes, characters, drafts, ledger};
+use crate::store::{changes, characters, drafts, inbox_items, ledger};
 use crate::text::Markdown;
 use crate::views::Private;
 use crate::views::undo::Obstacle;
@@ -58,6 +58,12 @@ impl Reversal<'_> {
                 "That would hand the NPC {} to a player. Use /gm give, which shows you their sheet first.",
                 current.name
             );
+        }
+        if current.status == Status::Campaign {
+            return Ok(self.writer.recording.edit(&current, &restored)?);
+        }
+        if current.stance.has(AWAITING_FATE) && !restored.stance.has(AWAITING_FATE) {
+            inbox_items::remove_wounds(db, self.gm.campaign.id, character.id)?;
         }
         let restored = self.checked(restored)?;
         roster::ensure_place(db, &self.gm, &current, &restored)?;
@@ -110,6 +116,9 @@ impl Reversal<'_> {
         let (character, terms, &NewEntry { track, amount, .. }) =
             (&self.effect.character, self.rulebook.terms(), entry);
         let held = ledger::balance(self.ctx.db, self.gm, character, track)?;
+        // A magazine that has been reloaded since can't be fuller than full.
+        let fired = matches!(track, TrackId::Fired(_)).then(|| ledger::owner_balance(self.ctx.db, self.gm.owned(character), track));
+        let amount = fired.transpose()?.flatten().map_or(amount, |fired| amount.min(fired));
         if held.is(|&held| held < amount) {
             let drew = |other: &Effect| {
                 other.entries.iter().any(|spent| spent.is(|spent| spent.track == track && spent.amount < 0))

@@ -1,7 +1,7 @@
 //! Keeping a campaign's characters within its limits, each under a name of its own.
 
 use super::changes::record_edit;
-use super::notify;
+use super::{fights, notify};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
 use crate::ids::CharacterId;
@@ -94,5 +94,6 @@ pub fn set_status(
     ensure_place(ctx.db, viewer, character, &after)?;
     let summary = if reason.is_empty() { status.to_string() } else { format!("{status} ({reason})") };
     let writer = record_edit(ctx, viewer, Told::about(character), &summary, character, &after)?;
+    fights::redraw_for(ctx, viewer, character.id)?;
     notify::publish(ctx, viewer, &writer, character, views::character::status_changed(&after, reason))
 }

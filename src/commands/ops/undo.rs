@@ -42,9 +42,13 @@ pub fn reverse(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private> {
         balances.extend(reversal.entries()?);
         news.push((&effect.character, views::undo::news(terms, &original.header, effect, is_redo)));
     }
-    notify::tell(ctx, &gm, told, news)?;
-    let told =
-        if change.effects.iter().all(|effect| effect.character.is_npc()) { Told::Nobody } else { told };
+    match original.header.kind {
+        ChangeKind::Action if is_redo && told == Told::Table => ctx.announce(&gm, views::undo::put_back(summary))?,
+        ChangeKind::Action => {}
+        _ => notify::tell(ctx, &gm, told, news)?,
+    }
+    let is_backstage = change.effects.iter().all(|effect| effect.character.is_npc());
+    let told = if is_backstage && original.header.kind != ChangeKind::Action { Told::Nobody } else { told };
     Ok(views::undo::done(
         &Receipt { told, ..writer.receipt(gm) },
         terms,

@@ -126,7 +126,8 @@ impl<'a> Exporter<'a> {
 
     fn character(&self, id: CharacterId, with_portrait: bool) -> Result<CharacterRecord> {
         let sql =
-            "SELECT id, name, owner, status, summary, origin, attempt, awards, sheet, gear, profile, jpeg
+            "SELECT id, name, owner, status, summary, origin, attempt, awards, sheet, gear, profile, jpeg,
+                       stance, counters
                    FROM characters LEFT JOIN portraits ON character = id AND ? WHERE id = ?";
         let balances = Some(ledger::seen_by(self.db, id, Audience::Gm)?);
         let character = CharacterRecord { balances, ..self.db.only(sql, (with_portrait, id), character)? };
@@ -251,6 +252,8 @@ fn character(row: &Row) -> rusqlite::Result<CharacterRecord> {
         gear: json(row, 9)?,
         profile: json(row, 10)?,
         portrait: row.get::<_, Option<_>>(11)?.map(Jpeg),
+        stance: json(row, 12)?,
+        counters: json(row, 13)?,
     })
 }
 

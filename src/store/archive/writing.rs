@@ -7,7 +7,7 @@ use super::{
     RulesRecord,
 };
 use crate::ids::{CampaignId, ChannelId, RequestId};
-use crate::rules::Balances;
+
 use crate::store::changes::{self, ChangeHeader, NewEntry, Recording};
 use crate::store::characters::{self, CharacterSummary};
 use crate::store::inbox_items::InboxKind;

@@ -12,7 +12,7 @@ use rusqlite_migration::HookResult;
 use super::archive::{ChangeRecord, CharacterRecord, EditRecord, RollRecord};
 use super::characters::Status;
 use super::db::{Json, json};
-use super::panels::Fight;
+use super::fights::Fight;
 use super::rolls::{CheckRequest, Recipe};
 use crate::ids::{CampaignId, ChangeNumber, CharacterId, RequestId};
 use crate::limits;

@@ -45,3 +45,5 @@ END;
 ALTER TABLE characters ADD stance TEXT NOT NULL DEFAULT '{}';    -- conditions, and the weapon in hand
 ALTER TABLE characters ADD counters TEXT NOT NULL DEFAULT '[]';  -- the tracks that members added, hidden ones too
 CREATE INDEX campaign_clocks ON characters (campaign) WHERE status = 'campaign';
+
+CREATE INDEX fights_by_campaign ON panels (campaign) WHERE kind = 'fight';

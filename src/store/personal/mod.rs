@@ -9,7 +9,7 @@ pub use departure::ErasureNotice;
 
 use super::db::Json;
 use super::sweep::{self, Sweep};
-use super::{Db, Error, Result, Store, panels, quota};
+use super::{Db, Error, Result, Store, fights, quota};
 use crate::ids::{CharacterId, MemberId};
 use crate::time::Time;
 
@@ -87,8 +87,14 @@ const ERASURE: &[Sweep] = &[
         apply: "DELETE FROM inbox_items WHERE id = ? AND member = ?",
     },
     Sweep {
-        find: "SELECT id, author FROM panels WHERE author = ?1 AND kind IN ('fight', 'call', 'step')",
+        find: "SELECT id, author FROM panels WHERE author = ?1 AND kind IN ('fight', 'call', 'loot')",
         apply: "UPDATE panels SET author = NULL WHERE id = ? AND author = ?",
+    },
+    // A fight's earlier steps hold the names and ids of all who were in it.
+    Sweep {
+        find: "SELECT id, campaign FROM panels
+               WHERE campaign IN (SELECT campaign FROM members WHERE member = ?1) AND kind IN ('step', 'ruling')",
+        apply: "DELETE FROM panels WHERE id = ? AND campaign = ?",
     },
     Sweep {
         find: "SELECT id, author FROM panels WHERE author = ?1",
@@ -130,11 +136,11 @@ pub fn erase(store: &Store, member: MemberId, departures: &mut Vec<ErasureNotice
         let sql = "SELECT id FROM characters WHERE owner = ?1 UNION SELECT character FROM edits INDEXED BY edits_of_owners
                    WHERE part = 'owner' AND CAST(?1 AS TEXT) IN (before, after)";
         let ever_theirs: Vec<CharacterId> = db.column(sql, [member])?;
-        Ok::<_, Error>((theirs, ever_theirs, opponents::mentions(db, member)?, panels::fights_with(db, member)?))
+        Ok::<_, Error>((theirs, ever_theirs, opponents::mentions(db, member)?, fights::of_member(db, member)?))
     })?;
     let refund = move |db: &Db| quota::refund(db, member);
     sweep::each(store, mentions, opponents::unname, refund)?;
-    sweep::each(store, fights, move |db, fight| panels::withdraw(db, fight, member), refund)?;
+    sweep::each(store, fights, move |db, fight| fights::withdraw(db, fight, member), refund)?;
     sweep::run(store, (WITH, ERASURE), &(member, Json(theirs), Json(ever_theirs)), refund)?;
     store.run_blocking(move |db| {
         db.scrub_after_commit();

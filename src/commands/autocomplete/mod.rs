@@ -1,6 +1,8 @@
 //! Autocomplete. It sees exactly what the command itself would.
 
-use itertools::join;
+mod in_play;
+
+use itertools::{Itertools, join};
 
 use super::campaign::handover;
 use super::character::create;
@@ -14,7 +16,7 @@ use super::frame::labels::{campaign_labels, explained, row, value_of};
 use super::frame::param::{ParamKind, Suggestions};
 use super::help;
 use super::ops::checks::AGAINST;
-use super::ops::{fights, lookup, properties, rolls};
+use super::ops::{fights, lookup, properties, rolls, tracks};
 use crate::chat::Suggestion;
 use crate::dice::Names;
 use crate::limits::discord as most;
@@ -23,8 +25,8 @@ use crate::secret::Secret;
 use crate::store::access::{Gm, Viewer};
 use crate::store::changes::ChangeKind;
 use crate::store::characters::{CharacterSummary, Status};
-use crate::store::{campaigns, changes, characters, drafts, macros, panels};
-use crate::{text, views};
+use crate::store::{campaigns, changes, characters, drafts, macros};
+use crate::{store, text, views};
 
 pub fn complete(ctx: &Context, command: &Command, focused: &str) -> Result<Answer> {
     let Some(ParamKind::Suggested { source, .. }) =
@@ -45,6 +47,25 @@ pub fn complete(ctx: &Context, command: &Command, focused: &str) -> Result<Answe
     let matching = |rows| text::matching(&typed, rows, |row: &Suggestion| &row.label);
     let rows = match (source, &viewer) {
         (Suggestions::Dice, _) => Secret::new(dice(ctx, viewer.as_ref(), &typed)?),
+        (Suggestions::Using | Suggestions::Foes, Some(viewer)) => {
+            Secret::new(last_item(&typed, source, in_play::rows(ctx, command, viewer, source)?))
+        }
+        (Suggestions::Targets, Some(viewer)) => {
+            let on_board = in_play::rows(ctx, command, viewer, source)?;
+            let others = campaign_rows_for(ctx, viewer, Suggestions::Characters)?.into_iter();
+            let all = on_board.into_iter().chain(others).unique_by(|row| text::fold(lookup::unmarked(&row.value).0));
+            Secret::new(matching(all.collect()))
+        }
+        (
+            Suggestions::Weapons
+            | Suggestions::Ranges
+            | Suggestions::Locations
+            | Suggestions::Manoeuvres(_)
+            | Suggestions::Conditions
+            | Suggestions::HeldConditions
+            | Suggestions::Tracks,
+            Some(viewer),
+        ) => Secret::new(matching(in_play::rows(ctx, command, viewer, source)?)),
         (Suggestions::Changes, Some(viewer)) => standing_changes(ctx, require_gm(viewer)?)?.map(matching),
         _ => Secret::new(matching(rows(ctx, viewer.as_ref(), source)?)),
     };
@@ -81,7 +102,7 @@ fn rows(ctx: &Context, viewer: Option<&Viewer>, source: Suggestions) -> Result<V
         }
         (Suggestions::Combatants, _) => {
             let campaign = ctx.live_viewer()?.map(|viewer| viewer.campaign.id);
-            let order = panels::fight(db, campaign, ctx.place.channel)?
+            let order = store::fights::at(db, campaign, ctx.place.channel)?
                 .into_iter()
                 .flat_map(|fight| fight.state.order);
             fights::labels(&order.collect::<Vec<_>>()).into_iter().map(row).collect()
@@ -114,6 +135,11 @@ fn campaign_rows_for(ctx: &Context, viewer: &Viewer, source: Suggestions) -> Res
                 )
                 .collect()
         }
+        Suggestions::Holders => {
+            let mut rows = campaign_rows_for(ctx, viewer, Suggestions::Party)?;
+            rows.insert(rows.len().min(1), explained(tracks::CAMPAIGN, "a clock that belongs to nobody"));
+            rows
+        }
         Suggestions::Drafts => {
             let own = drafts::owned_by(db, campaign.id, ctx.me)?;
             own.iter().rev().filter_map(create::label).map(row).collect()
@@ -126,12 +152,10 @@ fn campaign_rows_for(ctx: &Context, viewer: &Viewer, source: Suggestions) -> Res
             else {
                 return Ok(Vec::new());
             };
-            rulebook()?
-                .sheet(campaign, &lookup::load(db, viewer, character.id)?)?
-                .stats()
-                .into_iter()
-                .map(row)
-                .collect()
+            let (rulebook, character) = (rulebook()?, lookup::load(db, viewer, character.id)?);
+            let actor = rulebook.actor(campaign, &character)?;
+            let features = actor.testable().map(|(feature, _)| feature.name.to_string());
+            actor.sheet().stats().into_iter().chain(features).unique().map(row).collect()
         }
         Suggestions::Opposing => {
             let opponent = lookup::load(
@@ -162,6 +186,16 @@ fn campaign_rows_for(ctx: &Context, viewer: &Viewer, source: Suggestions) -> Res
         }
         _ => Vec::new(),
     })
+}
+
+/// Completes the last item of a list, and keeps those before it and any count that it starts with.
+fn last_item(typed: &str, source: Suggestions, rows: Vec<Suggestion>) -> Vec<Suggestion> {
+    let is_lead = |letter: char| letter == ' ' || (source == Suggestions::Foes && letter.is_ascii_digit());
+    let word = typed.rsplit(',').next().unwrap_or_default().trim_start_matches(is_lead);
+    let start = typed.strip_suffix(word).unwrap_or_default();
+    let gap = if start.is_empty() || start.ends_with(' ') { "" } else { " " };
+    // A member goes on typing after these, so a label holds nothing but the list.
+    text::matching(word, rows, |row| &row.label).into_iter().map(|found| row(format!("{start}{gap}{}", found.value))).collect()
 }
 
 /// What was typed comes first, so that Enter rolls exactly that. Then its last word, completed.
