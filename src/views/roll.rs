@@ -9,7 +9,7 @@ use crate::dice::{Luck, Odds, Style, percent};
 use crate::ids::MemberId;
 use crate::limits::discord as most;
 use crate::store::access::{Gm, Viewer};
-use crate::store::rolls::{Recipe, Roll, Room, Visibility};
+use crate::store::rolls::{Roll, Room, Visibility};
 use crate::text::{self, Inline, Markdown, md};
 
 /// What a result may take of a message, leaving room for a name and a line of small print.

@@ -156,14 +156,15 @@ impl PendingCheck<'_> {
         });
         let score = score.transpose()?;
 
-        let mut dice = Replay::new(faces, Tally::new(dice));
+        let mut fresh = Tally::new(dice);
+        let mut dice = Replay::new(faces, &mut fresh);
         let against = opposite.zip(score.as_ref())
             .map(|((rival, other), (stat, score))| rival.opposing(&other.name, stat, *score, &mut dice));
         let CheckRequest { modifier, difficulty, off_hand, spend_fate, .. } = request;
         let check = Check { modifier, difficulty, off_hand, spend_fate, against, ..Check::default() };
         let scene = Scene { opponent: rival.map(Actor::features).unwrap_or_default(), ..Scene::default() };
         let checked = actor.check_in(&subject, check, scene, &mut dice)?;
-        let (faces, fresh) = dice.into_parts();
+        let faces = dice.into_faces();
 
         // A button would tell the table that an NPC has fate, and a blind roller can't judge whether to spend it.
         let may_choose = !spend_fate && !character.is_npc() && visibility != Visibility::Blind;

@@ -22,7 +22,7 @@ pub fn audit(roll: &mut RollRecord, numbers: &mut HashSet<u32>) -> Result<(), Re
     if !is_possible(roll.luck) {
         refuse!("No dice could have had its luck.");
     }
-    match &roll.recipe {
+    match &mut roll.recipe {
         Recipe::Dice(typed) | Recipe::Styled(_, typed) | Recipe::Action(typed) => {
             guard::text("its dice", typed, limits::dice::LENGTH)?;
         }
@@ -32,7 +32,7 @@ pub fn audit(roll: &mut RollRecord, numbers: &mut HashSet<u32>) -> Result<(), Re
             guard::record(label, limits::REASON);
             // The buttons that could have spent fate on it stay behind.
             faces.clear();
-            let mut stats = std::iter::once(stat).chain(against.iter().map(|(_, stat)| stat));
+            let mut stats = std::iter::once(&*stat).chain(against.iter().map(|(_, stat)| stat));
             stats.try_for_each(|stat| guard::text("what it tests", stat, limits::REASON))?;
             let mut figures = std::iter::once(modifier).chain(difficulty);
             figures.try_for_each(|figure| guard::figure("its modifier or difficulty", *figure))?;
