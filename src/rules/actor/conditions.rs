@@ -25,6 +25,11 @@ impl<'a> ActiveCondition<'a> {
         self.rule.map_or(&[], |rule| &rule.effects)
     }
 
+    /// Whether it takes life in each turn.
+    pub fn drains(&self) -> bool {
+        self.rule.and_then(|rule| rule.each_turn.as_ref()).is_some_and(|upkeep| upkeep.drain.is_some())
+    }
+
     fn leaves(&self) -> Option<Impairment> {
         if self.name == AWAITING_FATE { Some(Impairment::Down) } else { self.rule?.leaves }
     }

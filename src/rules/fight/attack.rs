@@ -144,7 +144,8 @@ fn reach<'a>(
         None => None,
     };
     let band = band.or_else(|| bands.iter().next());
-    Ok((band, band.map(|band| (listed * band.reach / 100).max(1))))
+    // A shot that is only said to be in a band is just inside it.
+    Ok((band, band.map(|band| (listed * band.reach / 100 - 1).max(1))))
 }
 
 impl<'a> Battle<'a, '_> {
@@ -168,17 +169,18 @@ impl<'a> Battle<'a, '_> {
             refuse!("They are toe to toe already, with no room for a charge.");
         }
 
-        let (own, plain) = match effort {
-            Effort::Single => (1, 0),
+        let Strikes { own, plain, owed } = match effort {
+            Effort::Single => Strikes { own: 1, ..Strikes::default() },
             Effort::Turn => strikes(&actor, &first)?,
         };
         if let Some(taken) = way.and_then(|way| way.takes.as_ref()) {
             self.give(from, taken, None)?;
         }
         let then = (plain > 0 && way.is_some()).then(|| Plan::new(&actor, armed, order, None)).transpose()?;
-        let (extra, mut follow_ups) = (actor.figure(first.scene().about(Figure::Attacks)), actor.figure(first.scene().about(Figure::FollowUps)));
-        let (mut target, mut left, mut done) = (to, (own + plain + if effort == Effort::Turn { extra } else { 0 }).min(limits::STRIKES), 0);
-        while done < left {
+        let figure = |figure| actor.figure(first.scene().about(figure));
+        let (mut extra, mut follow_ups) = (if effort == Effort::Turn { figure(Figure::Attacks) } else { 0 }, figure(Figure::FollowUps));
+        let (mut target, mut done) = (to, 0);
+        while done < (own + plain + extra).min(limits::STRIKES) {
             let plan = then.as_ref().filter(|_| done >= own).unwrap_or(&first);
             let now = self.actor(from)?;
             if !plan.is_loaded(now) || !now.can_act() || now.in_hand().is_none_or(|held| held.name() != armed.name()) {
@@ -194,7 +196,7 @@ impl<'a> Battle<'a, '_> {
                 let was_enemy = self.seat(target).map(|seat| seat.side) != self.seat(from).map(|seat| seat.side);
                 let Some(next) = self.enemies_of(from).next().filter(|_| was_enemy) else { break };
                 target = next.id;
-                left = (left + i64::from(follow_ups > 0)).min(limits::STRIKES);
+                extra += i64::from(follow_ups > 0);
                 follow_ups -= 1;
             }
         }
@@ -203,7 +205,7 @@ impl<'a> Battle<'a, '_> {
         actor.exertion.pool = way.and_then(|way| way.pool);
         (actor.exertion.foe, actor.exertion.is_engaged) = (Some(target), !armed.weapon.is_ranged());
         if effort == Effort::Turn {
-            actor.exertion.spent = actor.exertion.spent.max(actor.actions());
+            actor.exertion.spent = actor.exertion.spent.max(actor.actions() + owed);
         }
         let strain = actor.conditions().iter().filter_map(|held| held.rule).map(|rule| rule.strain).sum();
         if strain > 0 {
@@ -262,8 +264,7 @@ impl<'a> Battle<'a, '_> {
         if obscured > 0 && i64::from(self.dice.hidden.roll(100)) <= obscured {
             (landing.hits, landing.is_critical, landing.short) = (0, false, None);
         }
-        let area = plan.armed.weapon.area + clash.way.map_or(0, |way| way.area);
-        let area = if area > 0 { area + clash.figure(Figure::Area) } else { 0 };
+        let area = clash.area();
         if landing.hits > 0 {
             landing.location = landing.location.or_else(|| roll_location(target, self.dice.of(attacker)));
         }
@@ -316,14 +317,17 @@ impl<'a> Battle<'a, '_> {
         let actor = self.actor(from)?.clone();
         let too_late = || refusal!("It is too late to change that roll.");
         let armed = actor.weapons().find(|armed| armed.name() == miss.weapon).ok_or_else(too_late)?;
-        let gain = actor.combat().fate(&actor, miss.face, self.dice.open).ok_or_else(too_late)?;
         self.actor_mut(from)?.spend_fate()?;
+        let gain = actor.combat().fate(&actor, miss.face, self.dice.open).ok_or_else(too_late)?;
         let margin = gain.total() - miss.short_by;
         self.events.push(Event::Fated { who: from, gain, is_hit: margin >= 0 });
         if margin >= 0 {
             let location = roll_location(find(&self.seats, to)?, self.dice.open);
             let landing = Landing { location, ..Landing::new(Attempt::Over(Sum::default()), true, margin) };
-            self.land(from, to, &Plan::new(&actor, armed, &miss.order, miss.order.way.as_deref())?, &landing)?;
+            let plan = Plan::new(&actor, armed, &miss.order, miss.order.way.as_deref())?;
+            for victim in self.around(to, plan.clash(&actor, self.actor(to)?, 0).area()) {
+                self.land(from, victim, &plan, &landing)?;
+            }
         }
         Ok(())
     }
@@ -348,20 +352,31 @@ pub(super) fn roll_location(victim: &Actor, dice: &mut dyn Dice) -> Option<usize
     locations.iter().position(|location| location.roll.contains(number)).or(Some(0))
 }
 
-/// How many strikes the rest of the turn gives: those of the plan's manoeuvre, and plain ones after them.
-fn strikes(actor: &Actor, plan: &Plan) -> Result<(i64, i64), Refusal> {
-    let (left, cost) = (actor.actions_left(), plan.way.map_or(0, |(_, way)| way.cost()));
-    let usual = |actions| actor.combat().strikes(actor, plan.armed, actions);
+/// What the rest of a turn gives.
+#[derive(Default)]
+struct Strikes {
+    /// Those of the plan's manoeuvre, or all of them if it has none of its own.
+    own: i64,
+    /// Those that come after them.
+    plain: i64,
+    /// The actions that a slow weapon takes from the next turn.
+    owed: i64,
+}
+
+fn strikes(actor: &Actor, plan: &Plan) -> Result<Strikes, Refusal> {
+    let (left, cost, combat) = (actor.actions_left(), plan.way.map_or(0, |(_, way)| way.cost()), actor.combat());
     if left == 0 {
         refuse!("There are no actions left in this turn.");
     }
-    match plan.way {
-        Some((name, _)) if cost > left => {
-            refuse!("{name} takes {}, and this turn has {left} left.", text::plural(cost, "action"))
-        }
-        Some((_, Manoeuvre { strikes: Some(own), .. })) => Ok((*own, usual(left - cost))),
-        _ => Ok((usual(left - cost).max(1), 0)),
+    if let Some((name, _)) = plan.way.filter(|_| cost > left) {
+        refuse!("{name} takes {}, and this turn has {left} left.", text::plural(cost, "action"));
     }
+    let usual = combat.strikes(actor, plan.armed, left - cost);
+    Ok(match plan.way.and_then(|(_, way)| way.strikes) {
+        Some(own) => Strikes { own, plain: if combat.attacks_with_each_action() { usual } else { 0 }, owed: 0 },
+        None if usual > 0 => Strikes { own: usual, ..Strikes::default() },
+        None => Strikes { own: 1, plain: 0, owed: (cost + plan.armed.weapon.actions - left).max(0) },
+    })
 }
 
 fn told(attacker: SeatId, target: SeatId, plan: &Plan, landing: &Landing, victim: &Actor) -> Strike {

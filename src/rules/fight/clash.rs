@@ -7,7 +7,7 @@ use crate::dice::{Dice, Middling};
 use crate::limits::rules::EFFECT_DICE;
 use crate::refusal::Refusal;
 use crate::rules::{
-    Actor, Armed, Attempt, DiceRoll, Figure, Manoeuvre, Occasion, RangeBand, Scene, Special, Sum, Term,
+    Actor, Armed, Attempt, DiceRoll, Figure, Manoeuvre, Occasion, RangeBand, Scene, Special, Sum, Term, TermValue,
 };
 
 pub struct Clash<'c, 'a> {
@@ -164,16 +164,22 @@ impl Clash<'_, '_> {
         }
         sum = sum.plus_any(wielding.might * times, "might");
         let repeated = |term: Term| match term.value {
-            crate::rules::TermValue::Number(amount) => Term::new(amount * times, &term.source),
+            TermValue::Number(amount) => Term::new(amount * times, &term.source),
             _ => term,
         };
         sum.terms.extend(self.attacker.modifiers(&self.scene.about(Figure::Damage), dice).terms.into_iter().map(repeated));
         Ok(sum)
     }
 
+    /// How many it catches besides its target.
+    pub(super) fn area(&self) -> i64 {
+        let area = self.armed.weapon.area + self.way.map_or(0, |way| way.area);
+        if area > 0 { area + self.figure(Figure::Area) } else { 0 }
+    }
+
     /// How many of a burst's shots land, at this margin.
     pub fn hits(&self, margin: i64) -> i64 {
-        let further = |way: &Manoeuvre| Some((margin / way.hits_every?.max(1)).clamp(0, way.shots? - 1));
+        let further = |way: &Manoeuvre| Some((margin / way.hits_every?.max(1)).min(way.shots? - 1).max(0));
         1 + self.way.and_then(further).unwrap_or(0)
     }
 

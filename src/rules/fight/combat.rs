@@ -49,6 +49,11 @@ pub trait Combat: Sync {
         actions / armed.weapon.actions.max(1)
     }
 
+    /// Whether the actions that are left after a manoeuvre's own strikes can go on plain attacks.
+    fn attacks_with_each_action(&self) -> bool {
+        true
+    }
+
     /// Rolls to hit, with any defence.
     fn aim(&self, clash: &Clash, dice: &mut Streams) -> Result<Landing, Refusal>;
 

@@ -12,7 +12,7 @@ use super::wounds::Blow;
 use crate::dice::Middling;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::{
-    Actor, Aim, Armed, Audience, DiceRoll, Ending, Feature, Figure, Health, Manoeuvre, Occasion, Scene, SeatId,
+    Actor, Aim, Armed, Audience, DiceRoll, Ending, FATE, Feature, Figure, Health, Manoeuvre, Occasion, Scene, SeatId,
     Subject, Sum,
 };
 use crate::text;
@@ -128,6 +128,9 @@ impl Battle<'_, '_> {
         }
         let targets = self.targets(who, name, manoeuvre, deed.target)?;
         self.spend(who, manoeuvre.cost(), effort)?;
+        if manoeuvre.costs.get(FATE).is_some_and(|&amount| amount < 0) {
+            self.ration_fate(who)?;
+        }
         let named = deed.target.filter(|_| matches!(manoeuvre.aim, Aim::Ally | Aim::Foe));
         self.events.push(Event::Did { who, what: name.into(), to: named });
         let doer = self.actor_mut(who)?;

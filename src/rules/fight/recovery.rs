@@ -3,7 +3,13 @@
 use super::battle::{Battle, Flow};
 use super::events::Event;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{AWAITING_FATE, Ending, Figure, Health, SeatId, Sum};
+use crate::rules::{AWAITING_FATE, ActiveCondition, Actor, Ending, Figure, Health, SeatId, Sum};
+
+impl Actor<'_> {
+    fn is_whole(&self) -> bool {
+        self.life_left().is_none_or(|left| left > 0)
+    }
+}
 
 impl Battle<'_, '_> {
     /// Heals so much, at one location or wherever it is needed most.
@@ -21,23 +27,25 @@ impl Battle<'_, '_> {
         if actor.health() == Health::Dead || actor.is(AWAITING_FATE) {
             refuse!("No rest helps the dead, or whoever is at death's door until a GM decides.");
         }
+        // What keeps the dying stable goes only once they are mended.
+        let stable = actor.combat().stable().filter(|_| !actor.is_whole());
         self.watching(who, |battle| {
-            let over = battle.actor_mut(who)?.shed(|held| held.rule.is_none_or(|rule| rule.until != Ending::Never));
+            let passes = |held: &ActiveCondition| Some(&*held.name) != stable && held.rule.is_none_or(|rule| rule.until != Ending::Never);
+            let over = battle.actor_mut(who)?.shed(passes);
             battle.note_ended(who, over);
-            let mend = |actor: &mut crate::rules::Actor| actor.combat().rest(actor, days * (100 + actor.figure(Figure::Recovery)) / 100);
+            let mend = |actor: &mut Actor| actor.combat().rest(actor, days * (100 + actor.figure(Figure::Recovery)) / 100);
             Ok(battle.recover(who, None, mend)?)
         })
     }
 
-    fn recover(&mut self, who: SeatId, roll: Option<Sum>, mend: impl FnOnce(&mut crate::rules::Actor) -> i64) -> Result<(), Refusal> {
+    fn recover(&mut self, who: SeatId, roll: Option<Sum>, mend: impl FnOnce(&mut Actor) -> i64) -> Result<(), Refusal> {
         let actor = self.actor_mut(who)?;
         let before = actor.life_left();
         let amount = mend(actor);
         let life = before.zip(actor.life_left()).map(<[i64; 2]>::from).filter(|[before, after]| before != after);
-        let is_whole = actor.life_left().is_none_or(|left| left > 0);
-        let over = if amount > 0 && is_whole { actor.shed_at(&[Ending::Healed, Ending::Wounded]) } else { Vec::new() };
+        let over = if amount > 0 && actor.is_whole() { actor.shed_at(&[Ending::Healed, Ending::Wounded]) } else { Vec::new() };
         self.events.push(Event::Healed { who, roll, amount, life });
         self.note_ended(who, over);
-        Ok(())
+        if amount > 0 { self.stop_dying(who) } else { Ok(()) }
     }
 }

@@ -57,7 +57,7 @@ pub fn simulate(seats: Vec<Seat>, order: &AttackOrder, times: u32, seed: u64) ->
     simulate_within(TURNS, seats, order, times, seed)
 }
 
-fn simulate_within(turns: u64, mut seats: Vec<Seat>, order: &AttackOrder, times: u32, seed: u64) -> Result<Forecast, Refusal> {
+pub(super) fn simulate_within(turns: u64, mut seats: Vec<Seat>, order: &AttackOrder, times: u32, seed: u64) -> Result<Forecast, Refusal> {
     (0..).zip(&mut seats).for_each(|(id, seat)| seat.id = SeatId(id));
     // Finding a combatant takes time by their number, so a turn in a crowd counts for more.
     let size = seats.len() as u64;

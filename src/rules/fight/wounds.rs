@@ -8,7 +8,7 @@ use super::battle::{Battle, Flow, Halt, find};
 use super::clash::{Damage, Landing};
 use super::events::Event;
 use crate::dice::Dice;
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, refuse};
 use crate::rules::{AWAITING_FATE, Actor, Ending, Figure, Health, Scene, SeatId, Special, TrackId};
 
 /// How often an injury is rolled again before the worst that can be survived is taken instead.
@@ -241,7 +241,7 @@ impl<'a> Battle<'a, '_> {
             }
             let victim = battle.actor(who)?;
             if victim.health() == Health::Dead {
-                battle.actor_mut(who)?.shed(|held| held.rule.is_some_and(|rule| rule.until != Ending::Never));
+                battle.actor_mut(who)?.die();
             } else if let Some(held) = held {
                 battle.held.push(held);
                 battle.give(who, AWAITING_FATE, None)?;
@@ -256,32 +256,54 @@ impl<'a> Battle<'a, '_> {
     pub fn settle(&mut self, who: SeatId, held: &HeldWound, settlement: Settlement) -> Flow {
         self.watching(who, |battle| {
             let (victim, by_open_fate) = (battle.actor_mut(who)?, settlement == Settlement::Cheated);
+            if victim.shed(|condition| condition.name == AWAITING_FATE).is_empty() {
+                refuse!("That has been decided already, so nothing changed.");
+            }
             if by_open_fate {
                 victim.spend_fate()?;
             }
-            victim.shed(|condition| condition.name == AWAITING_FATE);
-            match &held.grave {
-                _ if settlement != Settlement::Stands => {
-                    battle.events.push(Event::Spared { who, by_open_fate });
-                    return Ok(battle.stabilise(who)?);
+            let amount = if settlement == Settlement::Stands { victim.shift(held.track, held.more) } else { 0 };
+            match (settlement, &held.grave) {
+                (Settlement::Stands, Grave::Death) => {
+                    victim.die();
+                    return Ok(());
                 }
-                Grave::Death => _ = victim.shed(|held| held.rule.is_some_and(|rule| rule.until != Ending::Never)),
-                Grave::Maiming(condition) => battle.give(who, condition, None)?,
+                (Settlement::Stands, Grave::Maiming(condition)) => battle.give(who, condition, None)?,
+                _ => {
+                    battle.events.push(Event::Spared { who, by_open_fate });
+                    battle.stabilise(who)?;
+                }
             }
-            battle.actor_mut(who)?.shift(held.track, held.more);
-            Ok(())
+            // Bleeding and the test to stay awake have waited for the decision. The shock of the blow has passed.
+            let blow = Blow { kind: BlowKind::Drain, ..Blow::of(held.more.max(1)) };
+            let wound = Wound { track: held.track, amount, ..Wound::of(&blow, 0) };
+            battle.actor(who)?.combat().aftermath(battle, who, &blow, &wound)
         })
     }
 
     /// Ends whatever drains someone's life.
     fn stabilise(&mut self, who: SeatId) -> Result<(), Refusal> {
-        let drains = |held: &crate::rules::ActiveCondition| {
-            held.rule.and_then(|rule| rule.each_turn.as_ref()).is_some_and(|upkeep| upkeep.drain.is_some())
-        };
-        let actor = self.actor_mut(who)?;
-        let (over, stable) = (actor.shed(drains), actor.combat().stable().filter(|_| actor.conditions().iter().any(drains)));
+        let over = self.actor_mut(who)?.shed(|held| held.drains());
         self.note_ended(who, over);
-        stable.map_or(Ok(()), |stable| self.give(who, stable, None))
+        self.stop_dying(who)
+    }
+
+    /// Gives the game's answer to a drain that follows from wounds, and so can't be shed.
+    pub(super) fn stop_dying(&mut self, who: SeatId) -> Result<(), Refusal> {
+        let actor = self.actor(who)?;
+        let is_dying = actor.conditions().iter().any(|held| held.is_implied && held.drains());
+        actor.combat().stable().filter(|_| is_dying).map_or(Ok(()), |stable| self.give(who, stable, None))
+    }
+}
+
+impl Actor<'_> {
+    /// Takes whatever life has been mended since a fatal wound, and ends all that passes.
+    fn die(&mut self) {
+        let dead_at = self.unhurt().and_then(|track| track.thresholds.iter().find(|one| one.health == Health::Dead));
+        if let Some((threshold, left)) = dead_at.zip(self.life_left()).filter(|_| self.health() != Health::Dead) {
+            self.shift(TrackId::Damage, left - threshold.at);
+        }
+        self.shed(|held| held.rule.is_some_and(|rule| rule.until != Ending::Never));
     }
 }
 

@@ -61,14 +61,14 @@ impl Combat for Rules {
         let mut landing = Landing { is_glancing: margin == 0, ..Landing::new(Attempt::Over(own), margin >= 0, margin) };
         let stands = (!clash.is_melee()).then_some(faces);
         landing.defence = Some(Defended { stands, ..Defended::new(verb, Some(Attempt::Over(theirs)), margin < 0) });
-        if margin >= DECISIVE || (is_assassination && margin > 0) {
-            landing.location = self.locations.iter().position(|location| location.part == BodyPart::Vital);
-        } else if margin >= 0 {
+        if margin >= 0 {
+            // The die is rolled whatever the margin, or the dice after it would tell of the foe's defence.
+            let rolled = clash.location(dice.of(attacker).roll(SIDES).into()).filter(|_| margin < DECISIVE);
             // The number that no place has lets the attacker pick, and they pick the vitals.
-            let vitals = || self.locations.iter().position(|location| location.part == BodyPart::Vital);
-            landing.location = clash.location(dice.of(attacker).roll(SIDES).into()).or_else(vitals);
+            landing.location = rolled.or_else(|| self.locations.iter().position(|location| location.part == BodyPart::Vital));
+            let kills = is_assassination && margin > 0 && rolled.is_none();
+            landing.leaves = kills.then(|| 1 - attacker.value("Assassin stage").unwrap_or(1).max(1));
         }
-        landing.leaves = (is_assassination && margin > 0).then(|| 1 - attacker.value("Assassin stage").unwrap_or(1).max(1));
         Ok(landing)
     }
 
@@ -133,7 +133,7 @@ impl Combat for Rules {
             exertion.acquired += total.max(0);
             let text = match exertion.acquired {
                 so_far @ ..ACQUIRED => format!("{so_far} of the {ACQUIRED} that it takes."),
-                _ => "The next attack is an assassination.".into(),
+                _ => format!("The next hit is an assassination, if it wins by {DECISIVE} or is placed on a {SIDES}."),
             };
             battle.events.push(Event::Note { who, text });
         }
@@ -154,9 +154,10 @@ impl Rules {
         location.and_then(|place| self.locations.iter().nth(place)).is_some_and(|one| one.part == BodyPart::Vital)
     }
 
+    /// Harm that lands on no one place meets none of it.
     fn armour_left(&self, victim: &Actor, blow: &Blow) -> i64 {
-        let worn = blow.location.and_then(|place| self.locations.names().nth(place)).map_or(0, |name| victim.lost(TrackId::wound(name)));
-        (victim.armour_at(blow.location) - worn).max(0)
+        let place = blow.location.and_then(|place| self.locations.names().nth(place));
+        place.map_or(0, |name| (victim.armour_at(blow.location) - victim.lost(TrackId::wound(name))).max(0))
     }
 }
 

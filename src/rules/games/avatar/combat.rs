@@ -40,7 +40,7 @@ impl Combat for Rules {
     }
 
     fn worth(&self, armed: &crate::rules::Armed, damage: i64) -> i64 {
-        (armed.wielding.skill.total() + 10).max(1) * (damage - 2).max(1) * 12 / (armed.weapon.actions + armed.weapon.magazine.map_or(0, |_| armed.weapon.reload))
+        (armed.wielding.skill.total() + 10).max(1) * (damage - 2).max(1) * 12 / (armed.weapon.actions + armed.weapon.magazine.map_or(0, |_| armed.weapon.reload)).max(1)
     }
 
     fn aim(&self, clash: &Clash, dice: &mut Streams) -> Result<Landing, Refusal> {

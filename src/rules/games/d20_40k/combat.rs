@@ -34,9 +34,13 @@ impl Combat for Rules {
         if actions >= attacker.prowess().actions { attacker.prowess().attacks } else { actions.min(1) }
     }
 
+    fn attacks_with_each_action(&self) -> bool {
+        false
+    }
+
     fn aim(&self, clash: &Clash, dice: &mut Streams) -> Result<Landing, Refusal> {
         let (skill, unseen) = clash.skill(dice.of(clash.attacker));
-        let increments = clash.scene.occasion.distance.zip(clash.range).map_or(0, |(distance, range)| (distance - 1) / range);
+        let increments = clash.scene.occasion.distance.zip(clash.range).map_or(0, |(distance, range)| distance / range);
         let skill = skill.plus_any(INCREMENT * increments, "range").plus_any(FURTHER_ATTACK * clash.nth, "further attack");
         let needed = if clash.is(Special::Autofire) { AREA } else { defense(clash, dice.hidden) - unseen };
         let mut roll = || {

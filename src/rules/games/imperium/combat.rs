@@ -6,7 +6,7 @@ use super::stats::Stat;
 use crate::dice::Dice;
 use crate::refusal::Refusal;
 use crate::rules::fight::{
-    Battle, Blow, BlowKind, Clash, Combat, Defended, Flow, Grave, Landing, State, Streams, Wound, losing_life,
+    Battle, Blow, BlowKind, Clash, Combat, Defended, Event, Flow, Grave, Landing, State, Streams, Wound, losing_life,
 };
 use crate::rules::{
     Actor, Armed, Attempt, BodyPart, Defence, DiceRoll, Figure, Health, Location, SeatId, Special, Sum,
@@ -50,10 +50,10 @@ impl Combat for Rules {
     }
 
     fn aim(&self, clash: &Clash, dice: &mut Streams) -> Result<Landing, Refusal> {
-        let (mut chance, unseen) = clash.skill(dice.of(clash.attacker));
+        let (mut chance, mut unseen) = clash.skill(dice.of(clash.attacker));
         if clash.band.is_some_and(|band| band.halved) {
-            let half = chance.total().max(0) / 2;
-            chance = chance.clone().plus(half - chance.total().max(0), "halved for range");
+            let seen = chance.total().max(0);
+            (chance, unseen) = (chance.plus(seen / 2 - seen, "halved for range"), (seen + unseen).max(0) / 2 - seen / 2);
         }
         let own = attempt(chance, dice.of(clash.attacker));
         let (face, margin, is_matched) = (own.roll.total(), own.margin() + unseen, own.is_matched);
@@ -164,7 +164,7 @@ impl Combat for Rules {
                 battle.actor_mut(target)?.gain("Will sapped", None);
             }
         } else {
-            battle.events.push(crate::rules::fight::Event::Unaffected { who: target });
+            battle.events.push(Event::Unaffected { who: target });
         }
         Ok(())
     }
