@@ -20,7 +20,7 @@ pub fn is_for_gms(line: &str) -> bool {
         section == FOES || section == TRACKS
     };
     let lower = line.to_lowercase();
-    let pays = |field: &&str| lower.contains(&format!("{field} = {{")) || lower.contains(&format!("› {field}: {{"));
+    let pays = |field: &&str| [format!("{field} = {{"), format!("› {field}: {{"), format!("› {field} ›")].iter().any(|form| lower.contains(form));
     after_verb.into_iter().chain(line.split(" out of ").skip(1)).any(is_secret) || PAYMENTS.iter().any(pays)
 }
 

@@ -144,7 +144,11 @@ impl<'c, 'a> Checker<'c, 'a> {
             for names in [&effect.to.names, &effect.only, &effect.unless, &effect.against] {
                 self.report.exceeds(path, names.len(), most::EFFECTS, "names in a list");
             }
-            [&effect.only, &effect.unless, &effect.against].into_iter().for_each(|names| self.facts(path, names));
+            // Armour can be against any kind of damage, since `/damage` takes any word for one.
+            if effect.to.figures != Figure::Armour {
+                [&effect.only, &effect.unless].into_iter().for_each(|names| self.facts(path, names));
+            }
+            self.facts(path, &effect.against);
             effect.add.iter().chain(&effect.rolls).for_each(|formula| self.formula(path, formula, true));
             self.values(path, effect.needs.keys());
             if effect.called.as_ref().is_some_and(|called| called.contains([',', ';']) || called.chars().count() > limits::NAME) {

@@ -204,8 +204,9 @@ pub fn blows(
     let mut actor = Actor::new(game, sheet, gear, Stance::default(), Balances::default());
     let deal = |&(points, past_armour): &(i64, bool)| {
         let kind = if past_armour { BlowKind::PastArmour } else { BlowKind::Plain };
-        let wound = game.combat().wound(&actor, &Blow { kind, ..Blow::of(points) }).unwrap();
+        let wound = game.combat().wound(&actor, &Blow { kind, ..Blow::of(points.max(0)) }).unwrap();
         actor.shift(wound.track, wound.amount);
+        game.combat().heal(&mut actor, (-points).max(0), None);
         (format!("{} stopped: {}", wound.stopped, actor.vitality().unwrap().show()), actor.health())
     };
     blows.iter().map(deal).collect()

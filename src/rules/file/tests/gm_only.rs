@@ -23,12 +23,12 @@ fn the_players_copy_is_the_same_whatever_is_hidden() {
 #[test]
 fn a_cost_never_names_a_hidden_track_to_the_players() {
     let pays = "[manoeuvres.Pray]\naction = { costs = { doom = 1, Luck = 1 } }\n[play]\nperils = { Doom = 2 }\n";
-    let upload = amended(&SYSTEM, "", &[OPEN, SECRET, pays].concat());
+    let upload = amended(&SYSTEM, &amended(&SYSTEM, "", OPEN).house_rules, &[SECRET, pays].concat());
     let copy = SYSTEM.download_for_players(&upload.house_rules).unwrap().to_lowercase();
     assert!(copy.contains("luck = 1") && !copy.contains("doom ="));
     let mut told = changes(&upload);
     told.retain(|line| !is_for_gms(line));
-    assert_eq!(told, ["Added manoeuvres › Pray"]);
+    assert_eq!(told, ["Changed play › source: book → house", "Added manoeuvres › Pray"]);
 }
 
 #[test]

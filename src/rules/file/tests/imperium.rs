@@ -63,7 +63,7 @@ fn a_removed_career_is_nobodys_exit_and_leaves_the_sections_comments() {
             .contains(&"Took Bounty Hunter out of careers › Imperial Guard – Scout › exits".into())
     );
     let file = download(&SYSTEM, &removed.house_rules);
-    assert!(!file.contains("\"Bounty Hunter\""));
+    assert!(!file.replace("[foes.\"Bounty Hunter\"]", "").contains("\"Bounty Hunter\""));
     assert!(file.contains("# Military: basic careers\n\n[careers."));
 }
 

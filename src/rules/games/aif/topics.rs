@@ -13,7 +13,7 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
     let bonuses = rules.bonuses.iter().filter(|bonus| rules.tests.get(bonus.name).is_none());
     let bonuses = bonuses
         .map(|bonus| with_table(Topic::new("Bonus", bonus.name, bonus.source, meaning(&bonus)), &bonus));
-    (main_rules(rules).into_iter())
+    (main_rules(rules).into_iter().chain(fighting(rules)))
         .chain(rules.species.iter().map(species))
         .chain(rules.occupations.iter().map(|one| occupation(rules, one)))
         .chain(rules.tests.iter().map(|one| test(rules, one)))
@@ -91,6 +91,27 @@ fn main_rules(rules: &Rules) -> [Topic; 7] {
         rule("Carrying capacity", force.source, carrying),
         rule(STAMINA, play.source, stamina),
         rule("Initiative", Source::House, format!("{}. The highest acts first.", play.initiative)),
+    ]
+}
+
+fn fighting(rules: &Rules) -> [Topic; 3] {
+    let rule = |name: &str, text: &str| Topic::new("Rule", name, Source::Book, text);
+    let pooling = format!(
+        "An attack and the defence after it start with {}D each. Whatever an attack takes or leaves comes off, or \
+         goes to, that defence. In a fight, pick the way of attacking that has the dice you want.",
+        rules.play.combat_dice
+    );
+    let ways = rules.manoeuvres.iter().filter(|way| way.action.as_ref().is_some_and(|action| action.pool.is_some()));
+    let placement = "The attacker's roll meets a parry, or a duck against a shot. A tie is a nick, for half damage. \
+                     Each hit lands by 1D. On a 6, or on winning by 10, the attacker picks, and the bot picks the \
+                     vitals, where damage is doubled and can stun.";
+    let places = rules.locations.iter().map(|place| (place.roll.to_string(), place.name.into()));
+    let armour = "Worn armour takes the damage at its place until it is worn away, and is patched up overnight. \
+                  A species' own armour comes off every hit.";
+    [
+        rule("Dice pooling", &pooling).with(Section::facts("Ways", ways.map(|way| (way.name, way.text.clone())))),
+        rule("Placement", placement).with(Section::facts("Where it lands", places)),
+        Topic::new("Rule", "Worn armour", Source::House, armour),
     ]
 }
 
@@ -175,7 +196,7 @@ fn test(rules: &Rules, test: Named<Test>) -> Topic {
     let bonus = rules.bonuses.get(test.name);
     let pool = test.style.takes_combat_dice().then(|| {
         format!(
-            "Name 0D to {}D for other dice; none carry over between turns (house).",
+            "In a check, name 0D to {}D for other dice. In a fight they are pooled.",
             rules.play.most_combat_dice
         )
     });

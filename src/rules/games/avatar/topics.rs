@@ -26,7 +26,7 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
     });
     let by_demeanour = inverted(&rules.skills, |skill| &skill.demeanours);
     let by_concept = inverted(&rules.skills, |skill| &skill.concepts);
-    (creation(rules).into_iter().chain(play(rules)).chain(attributes))
+    (creation(rules).into_iter().chain(play(rules)).chain(fighting(rules)).chain(attributes))
         .chain(rules.ancestries().map(|one| ancestry(rules, one)))
         .chain(purchases)
         .chain(rules.skills.iter().map(skill))
@@ -146,6 +146,24 @@ fn play(rules: &Rules) -> [Topic; 7] {
         rule("Mental Code", rules.mental_code.source, "As wound states, for magical backlash.")
             .with(rules.mental_code.section("By PHS")),
         rule("Advancement", Source::House, advancement),
+    ]
+}
+
+fn fighting(rules: &Rules) -> [Topic; 3] {
+    let combat = format!(
+        "Each attack takes its weapon's Actions. Roll 1d20 and add your best skill for the weapon. The defender \
+         rolls to parry with what they hold, or to dodge with {}, and wins a tie. Each further defence before \
+         their turn is at {:+}. A shot can't be parried. With no defence, {} hits. Initiative is rolled every round.",
+        rules.combat.dodge, rules.combat.further_defence, rules.combat.undefended
+    );
+    let wounds = "Damage less armour gives a flesh, light, serious or major wound. House rules: these take 0, 1, 2 \
+                  and 4 Life, which is the sum of your wound states. Two major wounds in one blow take off a limb. \
+                  A night's rest restores 1 Life, and each three days 1 more.";
+    let parts = rules.locations.iter().map(|part| (part.roll.to_string(), part.name.into()));
+    [
+        rule("Combat", Source::House, combat),
+        rule("Wounds", rules.wounds.source, wounds).with(rules.wounds.section("By damage")),
+        rule("Hit location", Source::House, "Roll 1d20 for each hit.").with(Section::facts("Where it lands", parts)),
     ]
 }
 

@@ -116,14 +116,7 @@ impl D20Sheet<'_> {
             full(Stat::Ranged),
             once(Stat::Grapple),
         ];
-        let weapons = self.weapons().map(|weapon| {
-            let (attack, damage) = (self.full_attack(self.attack_with(weapon)), self.damage_with(weapon));
-            let range = weapon.range.map(|feet| format!(", {feet} ft")).unwrap_or_default();
-            let skill =
-                if self.sheet.proficient(weapon.name, &weapon.feats) { "" } else { ", not proficient" };
-            (weapon.name, format!("{attack}, {damage}{range}{skill}"))
-        });
-        Section::facts("Attacks", stats.into_iter().chain(weapons))
+        Section::facts("Attacks", stats)
     }
 
     /// The skills with ranks or a bonus. Any other is just its ability's modifier.

@@ -137,7 +137,8 @@ impl D20Sheet<'_> {
             );
         }
         t.derived("Level", Usage::Rolled, || hero.level());
-        for class in rules.classes.names() {
+        let classes: indexmap::IndexSet<_> = hero.classes.iter().map(|class| class.name.as_str()).chain(rules.classes.names()).collect();
+        for class in classes {
             t.derived(format_args!("{class} level"), Usage::Rolled, || hero.level_in(class));
         }
         t.derived("Base Will", Usage::Rolled, || hero.classes.iter().map(|class| class.bonus.to(Stat::Will.name())).sum());

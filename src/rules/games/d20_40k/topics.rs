@@ -269,6 +269,9 @@ fn main_rules(rules: &Rules) -> Vec<Topic> {
              Fortitude save against DC {}, or a drop to -1.",
             combat.dead_at, combat.massive_damage_dc,
         )),
+        rule("Combat", Source::Srd, "A turn is two actions, and further attacks take both, each at -5. Each full range \
+            increment is -2. Until your first turn you are flat-footed. A hit in the weapon's threat range is rolled \
+            again, and a second hit makes it critical. A night's rest restores 1 hit point for each level.".into()),
         rule("Leadership", Source::House, "Replaces Reputation, and wins followers and contacts. It comes from \
              class, background and feats.".into()),
         rule(&rules.terms.fate_label(), action.source, format!(

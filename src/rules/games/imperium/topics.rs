@@ -5,14 +5,15 @@ use itertools::join;
 use super::rules::{Age, Career, Chances, Class, Grant, Rules, Species};
 use super::stats::Stat;
 use crate::rules::file::{House, Named, Source, inverted};
-use crate::rules::{Role, Section, Topic, TrackId, marked};
+use crate::rules::{Audience, Role, Section, Topic, TrackId, marked};
 use crate::text;
 
 const RULE: &str = "Rule";
 
 pub fn all(rules: &Rules) -> Vec<Topic> {
     let mut topics = Vec::from(tests_and_loads(rules));
-    topics.extend(fighting());
+    topics.extend(fighting(rules));
+    topics.push(powers(rules));
     topics.extend(starting_out(rules));
     topics.extend(advancement(rules));
     topics.extend(Stat::ALL.map(|stat| {
@@ -202,31 +203,61 @@ fn tests_and_loads(rules: &Rules) -> [Topic; 4] {
     ]
 }
 
-fn fighting() -> [Topic; 4] {
-    let melee = "A round gives two actions. Test WS with your weapon's modifier. A charge is a run and a \
-                 free attack at +10. A weapon's parry penalty makes it harder to parry. Bare hands do D3, \
-                 and a rifle butt D3+1. A matched success doubles the damage, before armour.";
+fn fighting(rules: &Rules) -> [Topic; 6] {
+    let play = &rules.play;
+    let melee = format!(
+        "A round gives two actions. Test WS with your weapon's modifier. The parry penalty of the defender's \
+         weapon lowers the attacker's chance. A charge is a run and a free attack at +10. Bare hands do D3. \
+         A matched success doubles the damage, before armour. House rules: each full 10 Strength over {} is \
+         +1 damage, and a weapon that you lack the training for is at {}.",
+        play.mighty_over, play.untrained
+    );
+    let defence = format!(
+        "A defender parries with the weapon in hand, and rolls nothing. With Dodge Blow they can test Initiative \
+         instead, once a round. The bot takes the better, unless they choose. Neither stops a shot. A parry \
+         between a power weapon and another destroys the other {}% of the time (book).",
+        play.power_parry
+    );
     let shooting = "Test BS. A single shot is one action. Out to twice a gun's long range the chance is \
-                    halved, and nothing further off can be hit.";
+                    halved, and nothing further off can be hit. The nearer ranges, and the figures of Burst \
+                    and Full auto, are house rules.";
     let location = "Swap the digits of the attack roll, so that 36 is 63, or else roll a D100.";
-    let parts = [
-        ("1–10", "Right leg"),
-        ("11–20", "Left leg"),
-        ("21–60", "Body"),
-        ("61–75", "Right arm"),
-        ("76–90", "Left arm"),
-        ("91–100", "Head"),
+    let parts = rules.locations.iter().map(|part| (part.roll.to_string(), part.name.into()));
+    let wounds = "Take armour off the damage, and compare what is left with the tens of Toughness: 5 for T 52. \
+                  A wound where there is one already is at least a level worse than that.";
+    let levels = [
+        ("Up to the tens", "A graze"),
+        ("Over that", "An injury, with a penalty by location. A critical one bleeds"),
+        ("Over twice that", "Crippling: you bleed, and are out of the fight"),
+        ("Over three times", "A limb is lost. To the head or body, it kills"),
     ];
-    let parts = Section::facts("Where it lands", parts.map(|(roll, part)| (roll, part.into())));
-    let wounds = "Take armour off the damage, and compare what is left with the tens of Toughness: 5 for \
-                  T 52. Up to that is a graze. More is an injury, for the GM to describe. Over twice that \
-                  puts you out of the fight, and over three times maims or kills.";
+    let blood = "Blood is twice the tens of Toughness. Bleeding and bare hands take it. At half you faint, and with \
+                 none you die. A night's rest mends grazes and 2 Blood, and each week a level of every wound.";
     [
         Topic::new(RULE, "Close combat", Source::Book, melee),
+        Topic::new(RULE, "Defence", Source::House, defence),
         Topic::new(RULE, "Shooting", Source::Book, shooting),
-        Topic::new(RULE, "Hit location", Source::Book, location).with(parts),
-        Topic::new(RULE, "Wounds", Source::House, wounds),
+        Topic::new(RULE, "Hit location", Source::Book, location).with(Section::facts("Where it lands", parts)),
+        Topic::new(RULE, "Wounds", Source::House, wounds)
+            .with(Section::facts("Levels", levels.map(|(damage, level)| (damage, level.into())))),
+        Topic::new(RULE, "Blood and healing", Source::House, blood),
     ]
+}
+
+fn powers(rules: &Rules) -> Topic {
+    let perils = join(rules.play.perils.iter().filter_map(|(track, amount)| {
+        let track = rules.tracks.get(track).filter(|track| track.seen_by != Audience::Gm)?;
+        Some(format!("{amount:+} {}", track.name))
+    }), ", ");
+    let text = "To play a psyker, make any character, then pick Become a psyker in /advance. It is free, and a GM \
+                must agree. You choose a discipline, and start with as many of its powers as a new Psyker does. \
+                /advance then sells the rest. /cast uses one: a Willpower test, less its Difficulty.";
+    let facts = [
+        ("Takes", text::plural(rules.play.power_actions, "action")),
+        ("A matched failure", perils),
+        ("Disciplines", join(rules.disciplines.names(), ", ")),
+    ];
+    detailed(Topic::new(RULE, "Powers", Source::House, text), facts)
 }
 
 fn starting_out(rules: &Rules) -> [Topic; 5] {
@@ -241,7 +272,8 @@ fn starting_out(rules: &Rules) -> [Topic; 5] {
     let powers = format!(
         "A new Psyker or Shaman has one power of each discipline, and one more for each full {} Willpower \
          over {}. House rules: a power bought later takes a Willpower test, which if failed is tried \
-         again free after each award, and using a power is a Willpower test less its Difficulty.",
+         again free after each award, and using a power is a Willpower test less its Difficulty. /help powers \
+         says how to become a psyker.",
         creation.willpower_per_power, creation.psychic_willpower
     );
     let shopping = "A new character buys only these Common goods. In play /gear buy also sells weapons, \

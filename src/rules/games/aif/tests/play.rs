@@ -210,7 +210,8 @@ fn nothing_is_bought_that_cannot_be_carried() {
 #[test]
 fn a_gm_can_correct_a_sheet_whose_rules_are_gone() {
     let campaign = Campaign::amended(
-        "species.Reglactin.remove = true\noccupations.Scout.remove = true\nbonuses.Pain.remove = true",
+        "species.Reglactin.remove = true\noccupations.Scout.remove = true\noccupations.Striker.remove = true\n\
+         bonuses.Pain.remove = true\ntests.Pain.remove = true",
     );
     let mut hurtful = reglactin();
     hurtful.gain("Pain", 2);

@@ -93,8 +93,8 @@ fn a_bad_file_is_told_where_and_why() {
 fn the_barest_rules_still_make_characters() {
     let cut = |section: &str| SYSTEM.text.find(section).unwrap();
     let text = SYSTEM.text[..cut("\n[sizes]")].lines().map(|line| match line.split_once(" = [\"") {
-        Some((key, _)) => format!("{key} = []\n"),
-        None => format!("{line}\n"),
+        Some((key, _)) if key != "pips" => format!("{key} = []\n"),
+        _ => format!("{line}\n"),
     });
     let columns = ["attack", "fortitude", "reflex", "will", "defense", "leadership"];
     let columns = columns.map(|column| format!("{column} = {:?}\n", [0; 10])).concat();

@@ -73,13 +73,13 @@ fn weapons_count_feats_and_further_attacks() {
         "|Weapon Finesse: Knife",
         "Knife, Club, Lasgun",
     ]);
-    let lines = [
-        "Base attack: +6/+1",
-        "Knife: +9/+4, 1d4+1",
-        "Club: +7/+2, 1d6+1",
-        "Lasgun: +5/+0, 2d6, 80 ft, not proficient",
-    ];
-    assert_shows(&*table.open(&duellist), &lines);
+    assert_shows(&*table.open(&duellist), &["Base attack: +6/+1"]);
+    let actor = duellist.actor(&*table.game, &table.options).unwrap();
+    let figures = |name| {
+        let wielding = &actor.weapons().find(|armed| armed.name() == name).unwrap().wielding;
+        (wielding.skill.total(), wielding.might)
+    };
+    assert_eq!((["Knife", "Club", "Lasgun"].map(figures), actor.prowess().attacks), ([(9, 1), (7, 1), (5, 0)], 2));
 }
 
 #[test]

@@ -19,9 +19,7 @@ impl Recruit<'_> {
         if disciplines.is_empty() {
             return Ok(());
         }
-        let spare = self.sheet.characteristics[Stat::Willpower] - rules.creation.psychic_willpower;
-        let due =
-            disciplines.len() + usize::try_from(spare / rules.creation.willpower_per_power).unwrap_or(0);
+        let due = disciplines.len() + rules.creation.further_powers(self.sheet.characteristics[Stat::Willpower]);
         let mut pool: Powers =
             rules.powers.iter().filter(|power| disciplines.contains(&&*power.discipline)).collect();
         let mut kept = Powers::new();

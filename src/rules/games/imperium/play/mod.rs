@@ -1,6 +1,7 @@
 //! A finished character in play.
 
 mod advances;
+mod awakening;
 mod birthday;
 mod careers;
 mod check;

@@ -1,6 +1,6 @@
 //! What XP can buy now, and why the rest is out of reach.
 
-use super::{ImperiumSheet, advances, birthday, careers};
+use super::{ImperiumSheet, advances, awakening, birthday, careers};
 use crate::limits::REASON;
 use crate::refusal::refuse;
 use crate::rules::file::Named;
@@ -17,6 +17,7 @@ pub enum Advance<'a> {
     OtherAbility,
     Power { name: &'a str, price: i64 },
     Retry(&'a str),
+    Awakening,
     Exit(Named<'a, Career>),
     Break,
     Class(Named<'a, Class>),
@@ -43,6 +44,7 @@ pub fn take(
         Advance::OtherAbility => advances::other_ability(loaded, t, balances),
         Advance::Power { name, price } => advances::power(loaded, t, name, price, balances),
         Advance::Retry(name) => advances::study(loaded, t, name, balances),
+        Advance::Awakening => awakening::awaken(loaded, t),
         Advance::Exit(career) => careers::take_exit(loaded, t, career, balances),
         Advance::Break => careers::break_career(loaded, t, balances),
         Advance::Class(class) => careers::change_class(loaded, t, class, balances),
@@ -77,7 +79,7 @@ fn price(loaded: &ImperiumSheet, advance: &Advance) -> Option<i64> {
         Advance::Exit(_) => costs.career_exit,
         Advance::Break => costs.breaking_career,
         Advance::Class(_) => costs.changing_class,
-        Advance::Birthday => return None,
+        Advance::Awakening | Advance::Birthday => return None,
     })
 }
 
@@ -141,7 +143,9 @@ fn powers<'a>(loaded: &ImperiumSheet<'a>, balances: &OwnerBalances) -> Vec<Liste
         let title = format!("{name}: try the Willpower test again");
         (Advance::Retry(name), Offer::new(GROUP, format!("retry:{name}"), title).blocked_by(wait))
     };
-    open.filter(|power| !holds(&sheet.powers, power.name)).map(offer).collect()
+    let awakening = awakening::is_open(loaded)
+        .then(|| (Advance::Awakening, Offer::new(GROUP, "awaken", "Become a psyker (free, if a GM agrees)")));
+    open.filter(|power| !holds(&sheet.powers, power.name)).map(offer).chain(awakening).collect()
 }
 
 fn changes_of_career<'a>(loaded: &ImperiumSheet<'a>) -> Vec<Listed<'a>> {

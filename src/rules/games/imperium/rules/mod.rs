@@ -10,7 +10,7 @@ mod species;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-pub use self::abilities::{Ability, Catalogue, Grant};
+pub use self::abilities::{Ability, Catalogue, Grant, Learnable};
 pub use self::careers::{Career, Chances, Class, FORCED_CHANGE, Training};
 pub use self::chart::Chart;
 pub use self::goods::{Goods, Kit, item};
@@ -100,6 +100,13 @@ pub struct Creation {
     /// Of ammunition, with each gun that a career gives.
     pub clips: u32,
     pub language: String,
+}
+
+impl Creation {
+    /// How many powers a new psyker has beyond one of each discipline.
+    pub fn further_powers(&self, willpower: i64) -> usize {
+        usize::try_from((willpower - self.psychic_willpower) / self.willpower_per_power).unwrap_or(0)
+    }
 }
 
 #[derive(Debug, Deserialize)]

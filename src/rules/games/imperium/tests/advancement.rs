@@ -232,3 +232,26 @@ fn a_species_forced_into_a_class_that_bars_it_can_move_within_it() {
     mutant.enforce("Imperial Navy Rating");
     assert_eq!(mutant.blocked("break"), None);
 }
+
+
+#[test]
+fn anyone_can_become_a_psyker_once_if_a_gm_agrees() {
+    let mut hero = novice("Farmer").set("Wp", "40");
+    let asked = |answers: &[&str]| script(answers, &mut Scripted::new([]), |t| hero.take(t, "awaken")).outcome.unwrap_err();
+    let Stop::Waiting(powers) = asked(&["Daemonology"]) else { panic!("no powers are offered") };
+    assert!(offered(&powers).contains(&"Banishment") && !offered(&powers).contains(&"Summoning"));
+    assert_eq!(asked(&["Pyromancy", "Fire Bolt", "Decline"]), Stop::Declined(Seat::Gm));
+
+    let told = hero.advance("awaken", &["Pyromancy", "Fire Bolt", "Approve"], &[]);
+    assert_eq!(told, "Became a psyker of Pyromancy, with Fire Bolt");
+    assert_eq!((hero.sheet().powers, hero.balances().xp), (vec!["Fire Bolt".to_owned()], 0));
+    assert!(hero.offer("awaken").is_none() && hero.offer("power:Kindle").is_some());
+}
+
+#[test]
+fn a_strong_will_awakens_with_more_powers() {
+    let willpower = RULES.creation.psychic_willpower + RULES.creation.willpower_per_power;
+    let mut hero = novice("Farmer").set("Wp", &willpower.to_string());
+    hero.advance("awaken", &["Telepathy", "Terrify, Dominate", "Approve"], &[]);
+    assert_eq!(hero.sheet().powers, ["Terrify", "Dominate"]);
+}

@@ -136,7 +136,8 @@ fn every_topic_has_its_own_name_and_some_words() {
     let topics = campaign().game.topics();
     let mut names = HashSet::new();
     for topic in &topics {
-        assert!(!topic.text.is_empty() && names.insert(text::fold(&topic.name)), "{}", topic.name);
+        let is_weapon = RULES.goods.get(&topic.name).is_some_and(|goods| goods.weapon.is_some());
+        assert!((is_weapon || !topic.text.is_empty()) && names.insert(text::fold(&topic.name)), "{}", topic.name);
     }
     let entries = RULES
         .careers
