@@ -87,9 +87,9 @@ impl RollView<'_> {
     }
 
     /// A hidden roll that a GM made in a player's place.
-    pub fn for_its_player(self, campaign: &str, terms: &Terms) -> DirectMessage {
+    pub fn for_its_player(self, campaign: &str) -> DirectMessage {
         let text = md!("{}\n-# A GM rolled for you in {}", self.result_for_the_table(), text::shorten(campaign, 40));
-        DirectMessage::text(text).buttons(self.fate(Some(terms)))
+        DirectMessage::text(text)
     }
 
     /// What the roller is shown of a hidden roll.

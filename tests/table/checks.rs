@@ -54,7 +54,7 @@ fn what_is_used_is_named_and_is_kept_for_the_next_roll() {
     table.load(Stream::Public, &[70]);
     ann.run("/check stat:I").says("Failure by 20").omits("Hearing");
     table.load(Stream::Public, &[70]);
-    let working = "I 50 + 10 Acute Hearing + 20 Concealment − 5 modifier = 75";
+    let working = "I 50 + 10 Acute Hearing + 20 Concealment − 5 = 75";
     let check = ann.run("/check stat:I using:hearing, concealment, Concealment modifier:-5");
     ann.press(check.says("Success by 5").says(working).message(), "Roll again").says(working);
 }
@@ -74,7 +74,7 @@ fn a_success_brings_its_dice_and_a_rule_without_a_number_is_quoted() {
 fn a_check_that_cannot_be_made_says_why() {
     let table = imperium();
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
-    bob.run("/check stat:First Aid").refused("doesn't have First Aid. Test Sg without it.");
+    bob.run("/check stat:Blather").refused("doesn't have Blather. Test Ld without it.");
     ann.run("/check stat:Blademaster").refused("has no test of its own");
     ann.run("/check stat:Sg using:Acute Hearing").refused("Acute Hearing adds nothing to a test of Sg");
     ann.run("/check stat:I using:Silent Move").refused("doesn't have Silent Move");
@@ -128,7 +128,7 @@ fn fate_is_spent_once_on_the_same_dice() {
     assert_eq!(
         spent.text(),
         "**Anya** · roll 2\n✅ **Success by 1** · STR (the door)\n\
-         d20 (9) + 2 STR + 1 modifier + d6 (4) action point = 16 against DC 15\n1 action point spent on roll 1."
+         d20 (9) + 2 STR + 1 + d6 (4) action point = 16 against DC 15\n1 action point spent on roll 1."
     );
     ann.press(check.message(), "Spend").refused("has had its action point");
     assert_eq!(ann.balance("Anya", "fate"), 4);
@@ -229,7 +229,7 @@ fn each_player_picks_what_they_are_using() {
     bob.send("[both]", both.clone()).refused("no character left");
     table.load(Stream::Public, &[65]);
     let rolled = ann.send("[both]", both.clone()).says("Success by 5");
-    let line = "**Anya** ✅ Success by 5 · I 50 + 10 Acute Hearing + 20 Concealment − 10 modifier = 70";
+    let line = "**Anya** ✅ Success by 5 · I 50 + 10 Acute Hearing + 20 Concealment − 10 = 70";
     assert!(render(rolled.posted().unwrap()).contains(line), "{}", render(rolled.posted().unwrap()));
     ann.send("[both]", both).refused("no character left");
     bob.press(panel, "Roll, using…").refused("nothing to pick");
@@ -271,9 +271,16 @@ fn hidden_results_for_the_rest_reach_only_their_audience() {
     let shared = gm.press(request.posted().unwrap(), "Roll for the rest").private();
     let letter = shared.dm(ann).unwrap();
     assert!(letter.text.contains("d20 (9)") && shared.dm(bob).unwrap().text.contains("d20 (17)"));
-    bob.press(letter, "Spend").refused("out of date");
+    assert!(!render(shared.posted().unwrap()).contains("d20"));
+
+    let request = gm.run("/gm request stat:STR difficulty:15 visibility:gm");
+    table.load(Stream::Public, &[9]);
+    let own = ann.press(request.posted().unwrap(), "Roll").private();
+    assert!(!render(own.posted().unwrap()).contains("Spend"));
+    bob.press(own.message(), "Spend").refused("out of date");
     table.load(Stream::Public, &[4]);
-    ann.in_dm().press(letter, "Spend").private().says("Success, exactly");
+    let spent = ann.press(own.message(), "Spend").private().says("Success, exactly");
+    assert!(spent.dm(gm).unwrap().text.contains("d6 (4)"));
 }
 
 #[test]

@@ -152,7 +152,7 @@ fn a_fight_keeps_its_order_in_one_message() {
 
     let first = gm.press(start.message(), "Begin").says("round 1").says("▶ **Boris**");
     gm.press(start.message(), "Begin").refused("out of date");
-    ann.press(first.message(), "Next turn").refused("Only a GM");
+    ann.press(first.message(), "Next turn").refused("only they or the GM");
     bob.press(first.message(), "Next turn").says("▶ **Anya**");
     assert!(render(gm.run("/initiative add name:Cultist dice:99").posted().unwrap()).contains("▶ **Anya**"));
     ann.run("/initiative next").public().says("Round 2: **Cultist** acts");

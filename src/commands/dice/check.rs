@@ -16,7 +16,7 @@ use crate::rules::names::PARTY;
 use crate::rules::procedure::Token;
 use crate::store::access::{Gm, Viewer};
 use crate::store::characters::CharacterSummary;
-use crate::store::rolls::{CheckRequest, Recipe, Roll, Visibility};
+use crate::store::rolls::{CheckRequest, Visibility};
 use crate::{limits, store, text, views};
 
 const FOR: Optional<String> = Optional::text("for", "What it is for. It is shown with the result", limits::NAME);
@@ -124,17 +124,10 @@ pub fn picked(ctx: &mut Context, viewer: &Viewer, id: CharacterId) -> Result<Ans
 
 /// The button on a result. What comes of it is as private as the first roll.
 pub fn spend_fate(ctx: &mut Context, viewer: &Viewer, roll: RequestId) -> Result<Answer> {
-    let roll = store::rolls::get(ctx.db, Some(viewer.campaign.id), roll)?.ok_or_else(stale)?;
+    let roll = store::rolls::get(ctx.db, Some(viewer.campaign.id), roll)?;
+    let roll = roll.filter(|roll| roll.is_seen_by(ctx.me, viewer.is_gm())).ok_or_else(stale)?;
     let character = lookup::summary(ctx.db, viewer, roll.character.ok_or_else(stale)?)?;
-    let was_sent = is_sent_to_its_player(&roll) && character.owner == Some(ctx.me);
-    if !was_sent && !roll.is_seen_by(ctx.me, viewer.is_gm()) {
-        return Err(stale().into());
-    }
     let made = checks::spend_fate(ctx, viewer, &character, &roll)?;
     rolls::record(ctx, Some(viewer), Some(&character), roll.visibility, made.roll)
 }
 
-/// A request that a GM rolled for a player reaches that player too.
-fn is_sent_to_its_player(roll: &Roll) -> bool {
-    roll.visibility == Visibility::Gm && matches!(&roll.recipe, Recipe::Check(check) if check.requested)
-}

@@ -249,7 +249,7 @@ impl<'a> Call<'a> {
         if rest.is_empty() {
             refuse!("Everyone who was asked has rolled.");
         }
-        let (visibility, rulebook) = (self.panel.state.visibility, ctx.rulebook(&viewer.campaign)?);
+        let visibility = self.panel.state.visibility;
         let (mut dice, mut rows) = (rolls::faces_for(ctx, visibility), Vec::new());
         for (place, character) in rest.iter().enumerate() {
             let made = self.make(ctx, character, Vec::new(), &mut dice)?;
@@ -258,7 +258,7 @@ impl<'a> Call<'a> {
                 Ok(made) => {
                     let roll = self.enter(ctx, character, made, place)?;
                     let player = character.owner.filter(|&owner| visibility == Visibility::Gm && owner != ctx.me);
-                    let copy = || RollView { roll: &roll }.for_its_player(&viewer.campaign.name, rulebook.terms());
+                    let copy = || RollView { roll: &roll }.for_its_player(&viewer.campaign.name);
                     player.map(|player| ctx.tell(viewer, player, copy())).transpose()?;
                 }
                 Err(cause) => self.panel.state.show(character.id, views::request::unable(&cause)),
