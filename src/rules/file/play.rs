@@ -146,7 +146,8 @@ impl<'c, 'a> Checker<'c, 'a> {
             }
             // Armour can be against any kind of damage, since `/damage` takes any word for one.
             if effect.to.figures != Figure::Armour {
-                [&effect.only, &effect.unless].into_iter().for_each(|names| self.facts(path, names));
+                self.facts(path, &effect.only);
+                self.facts(path, &effect.unless);
             }
             self.facts(path, &effect.against);
             effect.add.iter().chain(&effect.rolls).for_each(|formula| self.formula(path, formula, true));
@@ -159,10 +160,16 @@ impl<'c, 'a> Checker<'c, 'a> {
 
     fn weapon(&mut self, path: &[&str], weapon: &Weapon) {
         self.formula(path, &weapon.damage, true);
-        let figures = [weapon.range.unwrap_or(1), weapon.magazine.unwrap_or(1), weapon.actions];
-        figures.into_iter().for_each(|figure| _ = self.report.within(path, figure, 1..=100_000));
-        [weapon.reload, weapon.piercing].into_iter().for_each(|figure| _ = self.report.within(path, figure, 0..=1_000));
-        [weapon.threat, weapon.critical, weapon.area].into_iter().for_each(|figure| _ = self.report.within(path, figure, 0..=20));
+        let bounded: [(&[i64], _); 3] = [
+            (&[weapon.range.unwrap_or(1), weapon.magazine.unwrap_or(1), weapon.actions], 1..=100_000),
+            (&[weapon.reload, weapon.piercing], 0..=1_000),
+            (&[weapon.threat, weapon.critical, weapon.area], 0..=20),
+        ];
+        for (figures, allowed) in bounded {
+            for &figure in figures {
+                self.report.within(path, figure, allowed.clone());
+            }
+        }
         for names in [&weapon.traits, &weapon.skills, &weapon.needs] {
             self.report.exceeds(path, names.len(), most::EFFECTS, "names in a list");
         }

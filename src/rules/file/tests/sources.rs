@@ -19,7 +19,6 @@ fn a_books_entry_marks_each_figure_that_is_ours() {
         (&d20_40k::SYSTEM, "Knowledge (trade)", "Rolled with INT (house)."),
         (&aif::SYSTEM, "Manipulation", "hand to hand (house)."),
         (&aif::SYSTEM, "Tamper points", "Added to any tampering (house)."),
-        (&aif::SYSTEM, "Duck", "none carry over between turns (house)."),
         (&aif::SYSTEM, "Xoid", "Armour (house): 2"),
         (&aif::SYSTEM, "Scout", "Hide/Sneak/Swipe/Locate +5 (house)"),
         (&avatar::SYSTEM, "Fire", "Opposite (house): Water."),

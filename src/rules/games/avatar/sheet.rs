@@ -46,7 +46,9 @@ impl Sheet for AvatarSheet<'_> {
     fn features(&self, found: &mut dyn FnMut(&'static str, &str)) {
         let Character { demeanours, affinities, aversions, .. } = &self.sheet;
         for (kind, names) in [(DEMEANOUR, demeanours), (AFFINITY, affinities), (AVERSION, aversions)] {
-            names.iter().for_each(|name| found(kind, name));
+            for name in names {
+                found(kind, name);
+            }
         }
     }
 

@@ -145,8 +145,8 @@ impl D20Sheet<'_> {
 impl Rules {
     pub(super) fn add_action_die(&self, sum: Sum, level: i64, bonus: i64, dice: &mut dyn Dice) -> Sum {
         let count = u32::try_from(self.action_points.dice_at(level)).unwrap_or(1);
-        let die = DiceRoll::best_of(count, self.action_points.die, dice);
-        sum.plus_dice(die, &self.terms.fate).plus_any(bonus, Stat::ActionDie.name())
+        let best = DiceRoll::best_of(count, self.action_points.die, dice);
+        sum.plus_dice(best, &self.terms.fate).plus_any(bonus, Stat::ActionDie.name())
     }
 }
 

@@ -415,6 +415,7 @@ pub struct Armour {
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[expect(clippy::struct_field_names, reason = "`weapon` is the key that every game's file has")]
 pub struct Weapon {
     #[serde(default)]
     pub source: Source,

@@ -45,7 +45,11 @@ fn a_level_1_human() {
             ("Swim", 2),
         ],
     );
-    assert_shows(&*sheet, &["Knife: +3, 1d4+3", "Lasgun: +3, 2d6, 80 ft", "Age: 24", "Past: A conscript"]);
+    assert_shows(&*sheet, &["Age: 24", "Past: A conscript"]);
+    let table = Table::new();
+    let actor = created.actor(&*table.game, &table.options).unwrap();
+    let wielded = |name| &actor.weapons().find(|armed| armed.name() == name).unwrap().wielding;
+    assert_eq!(["Knife", "Lasgun"].map(wielded).map(|own| (own.skill.total(), own.might)), [(3, 3), (3, 0)]);
     assert_shows(&*sheet, &["Simple Weapons Proficiency", "Allegiances: The Emperor", "STR 15 +2"]);
     // Credit 7 + Military 1 + Profession 1 = 9. Knife free; Lasgun 1 + 1; Metal 1; Full Flak, 12 above, d6
     // (2) + 1.

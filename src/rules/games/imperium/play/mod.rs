@@ -61,7 +61,9 @@ impl Sheet for ImperiumSheet<'_> {
     fn features(&self, found: &mut dyn FnMut(&'static str, &str)) {
         let Character { abilities, mutations, powers, .. } = &self.sheet;
         for (kind, names) in [(ABILITY, abilities), (MUTATION, mutations), (POWER, powers)] {
-            names.iter().for_each(|name| found(kind, name));
+            for name in names {
+                found(kind, name);
+            }
         }
     }
 

@@ -16,6 +16,7 @@ use crate::{limits, text};
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a key of the rules file")]
 pub struct Ability {
     #[serde(default)]
     pub source: Source,
