@@ -97,15 +97,23 @@ pub fn check_name(what: &str, name: &str) -> Result<(), crate::refusal::Refusal>
 
 /// Whether two names are the same to a reader.
 pub fn same(one: &str, other: &str) -> bool {
-    // Most names part at their first letter, which needs no folding to see.
-    let initial = |name: &str| match name.as_bytes() {
-        [first, second, ..] if first.is_ascii_alphabetic() && second.is_ascii() => {
-            Some(first.to_ascii_lowercase())
-        }
-        _ => None,
+    // Most names part within their first word, which needs no folding to see.
+    let plain = |name: &str, place: usize| {
+        let bytes = name.as_bytes();
+        // What follows a letter could be its accent.
+        let is_bare = bytes.get(place + 1).is_none_or(u8::is_ascii);
+        bytes.get(place).filter(|letter| is_bare && letter.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase)
     };
-    let may_match = initial(one).zip(initial(other)).is_none_or(|(one, other)| one == other);
-    may_match && (one == other || folded(one).eq(folded(other)))
+    let mut place = 0;
+    loop {
+        match (plain(one, place), plain(other, place)) {
+            (Some(letter), Some(others)) if letter == others => place += 1,
+            (Some(_), Some(_)) => return false,
+            (Some(_), None) if other.len() == place => return false,
+            (None, Some(_)) if one.len() == place => return false,
+            _ => return one.eq_ignore_ascii_case(other) || folded(one).eq(folded(other)),
+        }
+    }
 }
 
 /// The name that `typed` is most likely a slip for, if any is close.
@@ -249,6 +257,14 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_are_the_same_exactly_when_they_fold_alike() {
+        let names = ["", " ", "e", "E", "e ", "e\u{301}", "é", "e\u{200b}", "ea", "e a", "e-A", "e\u{200b}a", "ｅa", "eb", "fi", "ﬁ"];
+        for (one, other) in itertools::iproduct!(names, names) {
+            assert_eq!(same(one, other), fold(one) == fold(other), "{one:?} {other:?}");
+        }
+    }
 
     #[test]
     fn names_match_however_they_are_typed() {

@@ -2,6 +2,7 @@
 
 use enumset::EnumSet;
 use indexmap::IndexMap;
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::{Actor, Scene};
@@ -83,7 +84,7 @@ impl<'a> Actor<'a> {
     /// Does `work` with the scene of a test of this subject.
     fn in_test<T>(&self, subject: &Subject, figures: EnumSet<Figure>, work: impl FnOnce(Scene) -> T) -> T {
         let names = self.sheet().names_of(&subject.stat);
-        let stats: Vec<_> = names.iter().map(SmolStr::as_str).chain(subject.using.iter().map(String::as_str)).collect();
+        let stats: SmallVec<[_; 6]> = names.iter().map(SmolStr::as_str).chain(subject.using.iter().map(String::as_str)).collect();
         let figures = stats.iter().take(names.len()).filter_map(|name| name.parse::<Figure>().ok()).chain(figures);
         let figures = figures.chain([Figure::Tests]).collect();
         work(Occasion { figures, stats: &stats, facts: &stats, using: &subject.using, distance: None }.into())
@@ -175,18 +176,18 @@ impl<'a> Actor<'a> {
             let scene = Scene { occasion: scene.occasion, ..more };
             let effects = self.modifiers(&scene, dice).and(&check.effects);
             let result = self.sheet().check(&Check { stat: &subject.stat, effects, ..check }, dice)?;
-            let (mut noted, mut rolls) = (Vec::new(), Vec::new());
+            let (mut labels, mut rolls) = (Vec::new(), Vec::new());
             self.each_applying(&scene, |label, modifier| match (&modifier.add, &modifier.rolls) {
                 (_, Some(formula)) if result.passed() != Some(false) => {
                     rolls.extend(DiceRoll::of(formula, dice, self).ok().map(|roll| (roll, modifier.of.clone())));
                 }
-                (None, None) => noted.push(label),
+                (None, None) => labels.push(label),
                 _ => {}
             });
             let is_figureless = |feature: &&Feature| feature.name == subject.title && feature.effects.is_empty();
             let by_label = |label: &str| self.build.modifiers.iter().find(|held| held.label == label);
-            let noted = noted.into_iter().filter_map(|label| self.features().get(by_label(label)?.feature));
-            let notes = self.own_features().iter().filter(is_figureless).chain(noted);
+            let wordy = labels.into_iter().filter_map(|label| self.features().get(by_label(label)?.feature));
+            let notes = self.own_features().iter().filter(is_figureless).chain(wordy);
             let notes: IndexMap<_, _> = notes.map(|one| (one.name.clone(), one.rule.text().into_owned())).collect();
             Ok(Checked { result, notes: notes.into_iter().filter(|(_, text)| !text.is_empty()).collect(), rolls })
         })

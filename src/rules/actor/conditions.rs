@@ -61,6 +61,7 @@ impl<'a> Actor<'a> {
                 self.conditions.push(condition);
             }
         }
+        self.health.take();
     }
 
     /// One that is held already starts its time afresh. Says whether there was room for it.
@@ -84,7 +85,7 @@ impl<'a> Actor<'a> {
     }
 
     /// Ends the given conditions that `is_over`, and returns their names.
-    pub fn shed(&mut self, is_over: impl Fn(&ActiveCondition) -> bool) -> Vec<SmolStr> {
+    pub fn shed(&mut self, is_over: impl Fn(&ActiveCondition<'a>) -> bool) -> Vec<SmolStr> {
         let over = self.conditions.iter().filter(|held| !held.is_implied && is_over(held));
         let over: Vec<_> = over.map(|held| held.name.clone()).collect();
         if !over.is_empty() {
@@ -118,10 +119,10 @@ impl<'a> Actor<'a> {
     }
 
     pub fn health(&self) -> Health {
-        match self.combat().health(self) {
+        *self.health.get_or_init(|| match self.combat().health(self) {
             Health::Able if self.is_left(&[Impairment::Down]) => Health::Down,
             by_wounds => by_wounds,
-        }
+        })
     }
 
     /// Whether they get a turn.

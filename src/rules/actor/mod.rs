@@ -9,6 +9,7 @@ mod tracks;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use enumset::EnumSet;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
@@ -19,7 +20,7 @@ pub use self::tracks::FATE;
 use self::modifiers::Held;
 use super::fight::{Combat, Exertion};
 use super::model::common::MANOEUVRE;
-use super::{Armed, Balances, Catalog, Common, Feature, Game, Gear, Prowess, Sheet, Stance, Track, TrackId};
+use super::{Armed, Balances, Catalog, Common, Feature, Figure, Game, Gear, Health, Prowess, Sheet, Stance, Track, TrackId};
 use crate::dice::{Glossary, Names};
 
 /// Cloning one is cheap, and the clone goes its own way.
@@ -31,6 +32,8 @@ pub struct Actor<'a> {
     tracks: Balances,
     /// Those of the stance, and those that wounds imply.
     conditions: Vec<ActiveCondition<'a>>,
+    /// A fight asks for it far more often than it changes.
+    health: OnceCell<Health>,
     /// One of each has been used up, broken or lost.
     pub used_up: SmallVec<[SmolStr; 1]>,
     /// What has been added to tracks that the table doesn't see, and so the rules can't.
@@ -51,6 +54,8 @@ struct Build<'a> {
     /// How many are the sheet's own.
     own: usize,
     modifiers: Vec<Held<'a>>,
+    /// All that those are to.
+    figures: EnumSet<Figure>,
     values: OnceCell<Glossary>,
     fighting: OnceCell<Fighting<'a>>,
 }
@@ -81,10 +86,11 @@ impl<'a> Actor<'a> {
         features.extend(Catalog::new("manoeuvres", MANOEUVRE, common.manoeuvres).all());
 
         let modifiers = modifiers::held(&features);
+        let figures = modifiers.iter().flat_map(|held| held.modifier.to.figures).collect();
         let (values, fighting) = (OnceCell::new(), OnceCell::new());
-        let build = Rc::new(Build { game, common, sheet, gear, features, own, modifiers, values, fighting });
-        let (used_up, unseen, exertion) = Default::default();
-        let mut actor = Self { build, stance, tracks, conditions: Vec::new(), used_up, unseen, exertion, is_npc: false };
+        let build = Rc::new(Build { game, common, sheet, gear, features, own, modifiers, figures, values, fighting });
+        let (conditions, health, used_up, unseen, exertion) = Default::default();
+        let mut actor = Self { build, stance, tracks, conditions, health, used_up, unseen, exertion, is_npc: false };
         actor.refresh();
         actor
     }

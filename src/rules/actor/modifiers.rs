@@ -76,7 +76,10 @@ impl Actor<'_> {
         for (name, effects) in *passing {
             effects.iter().for_each(|one| consider(one.called.as_deref().unwrap_or(name), one));
         }
-        self.build.modifiers.iter().for_each(|held| consider(&held.label, held.modifier));
+        // Most figures are changed by nothing that a character has.
+        if !occasion.stats.is_empty() || !self.build.figures.is_disjoint(occasion.figures) {
+            self.build.modifiers.iter().for_each(|held| consider(&held.label, held.modifier));
+        }
         for condition in &self.conditions {
             for _ in 0..condition.count {
                 condition.effects().iter().for_each(|one| consider(&condition.name, one));

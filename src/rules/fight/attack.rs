@@ -268,12 +268,14 @@ impl<'a> Battle<'a, '_> {
         if landing.hits > 0 {
             landing.location = landing.location.or_else(|| roll_location(target, self.dice.of(attacker)));
         }
-        if let Some((face, short_by)) = landing.short.filter(|_| !attacker.is_npc) {
+        if let Some((face, short_by)) = landing.short.filter(|_| !attacker.is_npc && !self.is_simulated) {
             let (weapon, way) = (plan.armed.feature.name.clone(), plan.way.map(|(name, _)| name.into()));
             let order = AttackOrder { way, ..plan.order.clone() };
             self.near_miss = Some(NearMiss { attacker: from, target: to, weapon, order, face, short_by });
         }
-        self.events.push(Event::Strike(told(from, to, plan, &landing, target).into()));
+        if !self.is_simulated {
+            self.events.push(Event::Strike(told(from, to, plan, &landing, target).into()));
+        }
 
         if let Some(defence) = &landing.defence {
             let exertion = &mut self.actor_mut(to)?.exertion;

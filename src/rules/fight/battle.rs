@@ -8,11 +8,10 @@ use smol_str::SmolStr;
 use super::attack::NearMiss;
 use super::events::{Event, State, Trial};
 use super::wounds::{HeldWound, Question, Ruling};
-use crate::rules::{Attempt, Checked};
 use crate::dice::{Dice, Formula, NoNames};
 use crate::limits;
 use crate::refusal::{Refusal, refusal};
-use crate::rules::{Actor, Duration, Edge, Health, Moment, Scene, SeatId, Subject};
+use crate::rules::{Actor, Attempt, Checked, Duration, Edge, Health, Moment, Scene, SeatId, Subject};
 
 pub struct Battle<'a, 'd> {
     /// In the order of their turns.
@@ -27,6 +26,8 @@ pub struct Battle<'a, 'd> {
     pub held: Vec<HeldWound>,
     /// A player character's last miss, if fate could have turned it.
     pub near_miss: Option<NearMiss>,
+    /// Nobody will read of it, so the costliest events are left out.
+    pub(super) is_simulated: bool,
 }
 
 /// A [`Battle`] that has let go of its dice.
@@ -184,7 +185,7 @@ fn no_sheet() -> Refusal {
 impl<'a, 'd> Battle<'a, 'd> {
     pub fn new(seats: Vec<Seat<'a>>, clock: Clock, dice: Streams<'d>) -> Self {
         let (events, held) = Default::default();
-        Self { seats, clock, dice, events, usual_ruling: Ruling::Hold, rulings: None, held, near_miss: None }
+        Self { seats, clock, dice, events, usual_ruling: Ruling::Hold, rulings: None, held, near_miss: None, is_simulated: false }
     }
 
     pub fn finish(self) -> Outcome<'a> {

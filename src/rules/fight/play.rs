@@ -8,7 +8,7 @@ use super::manoeuvres::Deed;
 use super::wounds::{Blow, BlowKind, HeldWound, Settlement};
 use crate::limits;
 use crate::refusal::refuse;
-use crate::rules::{AWAITING_FATE, Defence, SeatId};
+use crate::rules::{Defence, SeatId};
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,9 +104,6 @@ impl Battle<'_, '_> {
                 everyone.into_iter().try_for_each(|who| self.rest(who, *days))?;
             }
             Play::Give { who, condition, rounds } => self.watching(*who, |battle| {
-                if text::same(condition, AWAITING_FATE) {
-                    refuse!("Only a wound that would kill or maim brings that.");
-                }
                 battle.give(*who, condition, *rounds)?;
                 if !battle.actor(*who)?.is(condition) {
                     refuse!("A character can have at most {} conditions. Remove one first.", limits::CONDITIONS);
@@ -152,9 +149,6 @@ impl Battle<'_, '_> {
         let held = text::named("condition of theirs", typed, actor.conditions(), |held| &held.name)?.clone();
         if held.is_implied {
             refuse!("{} follows from how they stand, and goes when that changes.", held.name);
-        }
-        if held.name == AWAITING_FATE {
-            refuse!("Only the decision on their wound ends that. A GM makes it in /gm inbox.");
         }
         let over = actor.shed(|other| other.name == held.name);
         self.note_ended(who, over);

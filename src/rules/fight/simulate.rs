@@ -64,10 +64,10 @@ pub(super) fn simulate_within(turns: u64, mut seats: Vec<Seat>, order: &AttackOr
     let round = size * size.div_ceil(8);
     let (mut open, mut hidden) = (Fair::seeded(seed, 0), Fair::seeded(seed, 1));
     let mut battle = Battle::new(Vec::new(), Clock::default(), Streams { open: &mut open, hidden: &mut hidden });
-    battle.usual_ruling = Ruling::Stand;
+    (battle.usual_ruling, battle.is_simulated) = (Ruling::Stand, true);
     let mut forecast = Forecast::default();
     while forecast.fights < times && forecast.rounds * round <= turns {
-        (battle.clock, battle.near_miss) = (Clock::default(), None);
+        battle.clock = Clock::default();
         battle.seats.clone_from(&seats);
         match fight(&mut battle, order) {
             Err(Halt::Refused(refusal)) => return Err(refusal),

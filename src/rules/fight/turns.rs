@@ -66,7 +66,9 @@ impl<'a> Battle<'a, '_> {
             let Some(actor) = group.iter().find_map(|seat| seat.actor.as_ref()) else { continue };
             let rolled = actor.initiative(self.dice.of(actor))?;
             let rank = (rolled.total(), 0, rolled.tiebreak());
-            group.iter_mut().for_each(|seat| seat.rank = rank);
+            for seat in group {
+                seat.rank = rank;
+            }
         }
         self.seats.sort_by_key(|seat| Reverse(seat.rank));
         Ok(())

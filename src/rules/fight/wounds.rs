@@ -9,7 +9,7 @@ use super::clash::{Damage, Landing};
 use super::events::Event;
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{AWAITING_FATE, Actor, Ending, Figure, Health, Scene, SeatId, Special, TrackId};
+use crate::rules::{AWAITING_FATE, ActiveCondition, Actor, Ending, Figure, Health, Scene, SeatId, Special, TrackId};
 
 /// How often an injury is rolled again before the worst that can be survived is taken instead.
 const REROLLS: usize = 1_000;
@@ -200,7 +200,9 @@ impl<'a> Battle<'a, '_> {
                 wound = victim.combat().wound(victim, &blow)?;
             }
         }
-        self.events.push(Event::Damage { by, to, damage: damage.into() });
+        if !self.is_simulated {
+            self.events.push(Event::Damage { by, to, damage: damage.into() });
+        }
         self.inflict(to, blow, wound, ruling)
     }
 
@@ -225,12 +227,13 @@ impl<'a> Battle<'a, '_> {
             held = (ruling == Ruling::Hold && !victim.is(AWAITING_FATE)).then_some(HeldWound { victim: who, track, more, grave });
         }
         let news = told(who, victim, &blow, &wound);
-        let worn = blow.location.and_then(|place| victim.common().locations.names().nth(place)).map(TrackId::wound);
+        let worn = blow.location.filter(|_| wound.wear > 0);
+        let worn = worn.and_then(|place| victim.common().locations.names().nth(place)).map(TrackId::wound);
         self.events.push(news);
         self.watching(who, |battle| {
             let victim = battle.actor_mut(who)?;
             victim.shift(wound.track, wound.amount);
-            if let Some(worn) = worn.filter(|_| wound.wear > 0) {
+            if let Some(worn) = worn {
                 victim.shift(worn, wound.wear);
             }
             if wound.amount > 0 {
@@ -283,7 +286,7 @@ impl<'a> Battle<'a, '_> {
 
     /// Ends whatever drains someone's life.
     fn stabilise(&mut self, who: SeatId) -> Result<(), Refusal> {
-        let over = self.actor_mut(who)?.shed(|held| held.drains());
+        let over = self.actor_mut(who)?.shed(ActiveCondition::drains);
         self.note_ended(who, over);
         self.stop_dying(who)
     }

@@ -1,6 +1,7 @@
 //! Avatar. Everyone has 4 Actions, Bladesman 5, Evade 2, and the book's END 14, whose code M S S is 8 of life.
 
 use super::*;
+use crate::rules::fight::Blow;
 use crate::rules::{Defence, Health};
 
 const LEG: Option<usize> = Some(0);
@@ -70,7 +71,7 @@ fn the_defence_is_the_better_of_parry_and_dodge_unless_one_is_chosen() {
 fn damage_is_read_on_the_wound_table() {
     let tough = one("END = 56", "");
     let points = |damage| {
-        let blow = super::super::Blow { location: TORSO, ..super::super::Blow::of(damage) };
+        let blow = Blow { location: TORSO, ..Blow::of(damage) };
         tough.combat().wound(&tough, &blow).unwrap().amount
     };
     // A light wound counts for 1, a serious one for 2, and a major one for 4.

@@ -1,6 +1,7 @@
 //! d20 Warhammer 40,000. Unless a test says otherwise everyone has 20 hit points, Defense 10 and no bonuses.
 
 use super::*;
+use crate::rules::fight::Blow;
 use crate::rules::Health;
 
 fn one(stats: &str, gear: &str) -> Actor<'static> {
@@ -108,7 +109,7 @@ fn piercing_goes_by_the_books_chart() {
         ("", "Flak Shirt", [1, 0, 0, 0, 0, 0]),
     ] {
         let wearer = one(stats, armour);
-        let stopped = |piercing| wearer.combat().stopped(&wearer, &super::super::Blow { piercing, ..super::super::Blow::of(40) });
+        let stopped = |piercing| wearer.combat().stopped(&wearer, &Blow { piercing, ..Blow::of(40) });
         assert_eq!([0, 1, 2, 3, 4, 5].map(stopped), chart, "{armour}");
     }
     let fight = duel(one("Feats = ['Personal Firearms Proficiency']", "Lasgun"), one(trained, "Full Flak"));

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::rules::fight::{Grave, Settlement};
-use crate::rules::{AWAITING_FATE, Health};
+use crate::rules::Health;
 
 /// A foe's 3 hits the body, with 2D10+4. Sixteen points are fatal.
 fn under_fire(rulings: &[Ruling]) -> Fight {
@@ -98,9 +98,7 @@ fn a_fatal_wound_from_elsewhere_waits_and_nothing_worsens_meanwhile() {
     let mut fight = at_deaths_door(2);
     assert_eq!(fight.held, [HeldWound { victim: A, track: TrackId::wound("Body"), more: 1, grave: Grave::Death }]);
     assert_eq!(fight.play(&Play::EndTurn, &[], &[]), "");
-    for play in [Play::Rest { days: 7 }, Play::Remove { who: A, condition: AWAITING_FATE.into() }, give(B, AWAITING_FATE, None)] {
-        assert!(fight.play(&play, &[], &[]).starts_with("refused"), "{play:?}");
-    }
+    assert!(fight.play(&Play::Rest { days: 7 }, &[], &[]).starts_with("refused: No rest helps"));
     fight.play(&heal(A, 9), &[], &[]);
     fight.play(&Play::EndFight, &[], &[]);
     assert_eq!(fight.actor(A).health(), Health::Down);

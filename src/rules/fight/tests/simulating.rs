@@ -1,7 +1,7 @@
 //! Forecasts.
 
 use super::*;
-use crate::rules::fight::simulate;
+use crate::rules::fight::simulate::{simulate, simulate_within};
 
 fn seats(party: (u32, &str, &str), foes: (u32, &str, &str)) -> Vec<Seat<'static>> {
     let hero = Seat::new(A, fighter(game("imperium"), party.1, party.2));
@@ -29,6 +29,6 @@ fn a_seed_decides_the_forecast() {
 #[test]
 fn a_fight_that_takes_too_much_work_is_played_fewer_times() {
     let harmless = (2, "WS = 1", "Carapace armour, Helmet");
-    let forecast = super::super::simulate::simulate_within(500, seats(harmless, harmless), &AttackOrder::default(), 100, 1);
+    let forecast = simulate_within(500, seats(harmless, harmless), &AttackOrder::default(), 100, 1);
     assert_eq!(forecast.unwrap().fights, 3);
 }

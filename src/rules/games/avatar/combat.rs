@@ -45,8 +45,8 @@ impl Combat for Rules {
 
     fn aim(&self, clash: &Clash, dice: &mut Streams) -> Result<Landing, Refusal> {
         let (skill, unseen) = clash.skill(dice.of(clash.attacker));
-        let die = DiceRoll::all(1, DIE, dice.of(clash.attacker));
-        let (face, own) = (die.total(), skill.plus_dice(die, ""));
+        let roll = DiceRoll::all(1, DIE, dice.of(clash.attacker));
+        let (face, own) = (roll.total(), skill.plus_dice(roll, ""));
         let defence = self.defence(clash, dice.of(clash.target));
         // A tie goes to the defender.
         let needed = defence.as_ref().map_or(self.combat.undefended, |(_, theirs)| theirs.total() + 1);

@@ -44,8 +44,8 @@ impl Combat for Rules {
         let skill = skill.plus_any(INCREMENT * increments, "range").plus_any(FURTHER_ATTACK * clash.nth, "further attack");
         let needed = if clash.is(Special::Autofire) { AREA } else { defense(clash, dice.hidden) - unseen };
         let mut roll = || {
-            let die = DiceRoll::all(1, DIE, dice.of(clash.attacker));
-            let (face, sum) = (die.total(), Sum::of_dice(die).and(&skill));
+            let rolled = DiceRoll::all(1, DIE, dice.of(clash.attacker));
+            let (face, sum) = (rolled.total(), Sum::of_dice(rolled).and(&skill));
             let margin = sum.total() - needed;
             (face, margin, face == i64::from(DIE) || (face != 1 && margin >= 0), Attempt::Over(sum))
         };
