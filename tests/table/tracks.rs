@@ -16,7 +16,7 @@ fn a_player_counts_something_where_the_table_sees_it() {
     ann.run("/track change name:Grenades amount:-1 reason:The door").public().says("−1").says("2 of 3");
     bob.run("/track list character:Anya").private().says("2 of 3").says("The door");
     bob.run("/track change name:Grenades amount:-1 character:Anya").refused("Anya");
-    gm.undo_when_asked().done();
+    gm.run("/gm undo entry:4").done();
     ann.run("/sheet").says("Grenades").says("3 of 3");
     ann.run("/track remove name:Grenades").public();
     ann.run("/track list").omits("Grenades");
@@ -73,7 +73,7 @@ fn a_reveal_shows_where_a_track_stands_and_not_how_it_got_there() {
     assert!(!ann.export("Anya").to_string().contains("idol"));
     gm.run("/gm track reveal name:Corruption character:Anya").refused("already");
 
-    gm.run("/gm undo").done();
+    gm.undo_when_asked().done();
     ann.run("/track list").omits("Corruption");
     gm.run("/gm track list").says("3 of 10 (hidden)");
 }
@@ -103,6 +103,6 @@ fn a_rest_and_a_session_each_reset_their_own_tracks() {
     }
     ann.run("/rest").public().says("Vigour is back at 3").omits("Dread").omits("Luck");
     gm.run("/gm track list character:Anya").says("3 of 3").says("2 of 4").says("5 of 5");
-    gm.run("/gm session").done();
+    gm.press(gm.run("/gm session").message(), "Confirm").done();
     ann.run("/track list").says("4 of 4");
 }

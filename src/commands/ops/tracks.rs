@@ -1,7 +1,8 @@
 //! Named tracks: adding, moving and resetting them.
 
 use super::changes::{ChangeWriter, header};
-use super::notify;
+use super::lookup;
+use crate::store::handled;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::Result;
@@ -17,7 +18,10 @@ use crate::store::characters::{self, Character, CharacterSummary, Origin, Status
 use crate::store::ledger;
 use crate::text::Markdown;
 use crate::views::track::TrackMove;
-use crate::{limits, text};
+use crate::commands::frame::options::track;
+use crate::store::ledger::Window;
+use crate::views::Private;
+use crate::{limits, text, views};
 
 /// What the `character` option calls the holder of the campaign's own tracks.
 pub const CAMPAIGN: &str = "campaign";
@@ -32,6 +36,18 @@ pub fn clocks(ctx: &Context, gm: Gm) -> Result<Character> {
     let clocks = Character::new(listed, Origin::Entered, SavedSheet::of(&std::collections::BTreeMap::<u8, u8>::new())?, Gear::default());
     characters::insert(ctx.db, gm.campaign.id, &clocks)?;
     Ok(clocks)
+}
+
+/// Whoever a GM's `character` option names: one character, the party, or the campaign.
+pub fn holders(ctx: &Context, gm: Gm) -> Result<Vec<Character>> {
+    if text::same(value_of(&ctx.args.require(&track::HOLDER)?), CAMPAIGN) {
+        return Ok(vec![clocks(ctx, gm)?]);
+    }
+    let named = lookup::targets(ctx, gm)?;
+    if named.len() > limits::GROUP {
+        refuse!("The party has over {} characters, which is too many at once. Name each.", limits::GROUP);
+    }
+    named.iter().map(|one| lookup::load(ctx.db, &gm, one.id)).collect()
 }
 
 /// Does `work` with the character in play, unless it is the campaign itself.
@@ -49,6 +65,22 @@ fn read(actor: Option<&Actor>, holder: &Character, balances: &Balances) -> Vec<R
 pub fn readings(ctx: &Context, viewer: &Viewer, holder: &Character) -> Result<Secret<Vec<Reading>>> {
     let balances = ledger::balances(ctx.db, viewer, holder)?;
     with_actor(ctx, viewer, holder, |actor| balances.map(|balances| read(actor, holder, &balances)))
+}
+
+/// Each holder's tracks. One holder's come with their latest entries.
+pub fn list(ctx: &Context, viewer: &Viewer, holders: &[Character]) -> Result<Private> {
+    let take = if holders.len() <= 2 { views::track::HISTORY } else { 0 };
+    let mut all = Vec::new();
+    for holder in holders {
+        let with_history = |reading: Reading| -> Result<_> {
+            let latest = ledger::entries(ctx.db, viewer, holder, Window { only: Some(reading.counter.id), ..Window::first(take) })?;
+            Ok(latest.map(|latest| (reading.clone(), latest)))
+        };
+        let tracks = readings(ctx, viewer, holder)?.try_map(|own| own.into_iter().map(with_history).collect::<Result<Secret<Vec<_>>>>())?;
+        all.push(tracks.flatten().map(|tracks| (&holder.listed, tracks)));
+    }
+    let rulebook = ctx.rulebook(&viewer.campaign)?;
+    Ok(Secret::from_iter(all).map(|all| views::track::list(rulebook.terms(), &all)).into())
 }
 
 /// What each of the tracks that the viewer may see is, the most hidden first.
@@ -249,6 +281,8 @@ pub fn reset(ctx: &mut Context, viewer: &Viewer, holders: &[Character], when: Re
         !holder.is_npc() && holder.tracks.get(counter.id).is_some_and(|value| value != counter.start)
     };
     let news = due.iter().filter(is_news).map(|(holder, counter)| crate::views::track::refreshed(holder, counter)).collect();
+    // A repeated or lost request is answered by whether it wrote anything, which must not turn on a hidden track.
+    handled::insert(ctx.db, ctx.request.id)?;
     for audience in [Audience::Table, Audience::Owner, Audience::Gm] {
         let own = due.iter().filter(|(_, counter)| counter.audience() == audience).map(|(holder, counter)| (&holder.listed, counter));
         let header = header(ctx, ChangeKind::Edit, Told::Nobody, "tracks reset");
@@ -257,7 +291,3 @@ pub fn reset(ctx: &mut Context, viewer: &Viewer, holders: &[Character], when: Re
     Ok(news)
 }
 
-/// Tells whoever should hear of a change to a track.
-pub fn tell(ctx: &mut Context, viewer: &Viewer, told: Told, news: Vec<(&CharacterSummary, Markdown)>) -> Result<()> {
-    notify::tell(ctx, viewer, told, news)
-}

@@ -19,6 +19,12 @@ impl FightView<'_, '_> {
             }
             _ => None,
         };
+        // As on the board, a foe who is down is only that.
+        let is_felled = |foe: SeatId| {
+            let falls = |event: &Event| matches!(*event, Event::Became { who, state: State::Down | State::Dead } if who == foe);
+            self.actor(foe).is_some_and(|actor| actor.is_npc) && events.iter().any(falls)
+        };
+        let events: Vec<_> = events.iter().filter(|event| !matches!(**event, Event::Gained { who, .. } if is_felled(who))).collect();
         let runs = events.chunk_by(|one, next| is_bare_miss(one).is_some() && is_bare_miss(one) == is_bare_miss(next));
         let lines = runs.filter_map(|run| {
             let line = self.line(run.first()?)?;
@@ -97,7 +103,7 @@ impl FightView<'_, '_> {
         let place = location.as_ref().filter(|_| self.actor(strike.target).is_some_and(|one| one.is_npc || !one.combat().wounds_by_location()));
         let how = md!("{} ({}{})", place.map(|place| format!(" in the {}", place.to_lowercase())), weapon.as_str(), way.as_ref().map(|way| format!(", {way}")));
         let result = match (outcome, defence.as_ref().filter(|defence| defence.worked)) {
-            (StrikeOutcome::Miss, Some(defence)) => md!("{} {} {}", target, defence.verb, attacker),
+            (StrikeOutcome::Miss, Some(defence)) => md!("{} {} {}'s attack", target, defence.verb, attacker),
             (StrikeOutcome::Miss, None) => md!("{} misses {}", attacker, target),
             (StrikeOutcome::Glancing, _) => md!("{} nicks {}{}", attacker, target, how),
             (StrikeOutcome::Hits(1), _) => md!("🎯 {} hits {}{}", attacker, target, how),
@@ -106,7 +112,7 @@ impl FightView<'_, '_> {
         };
         let own = attempt.as_ref().map(|own| format!("{}{}", check::attempt(own), needed.map(|needed| format!(" against {needed}")).unwrap_or_default()));
         let second = confirmation.as_ref().map(|second| format!("to confirm, {}", second.result()));
-        let theirs = defence.as_ref().and_then(|defence| defence.attempt.as_ref()).map(|theirs| format!("defence {}", check::attempt(theirs)));
+        let theirs = defence.as_ref().and_then(|defence| defence.attempt.as_ref()).map(|theirs| format!("Defence: {}", check::attempt(theirs)));
         let working = join([own, second, theirs].into_iter().flatten(), " · ");
         md!("{}{}", result, (!working.is_empty()).then(|| md!("\n-# {}", text::shorten(&working, 300))))
     }
@@ -125,5 +131,5 @@ fn working(damage: &Damage) -> String {
     let whole = check::totalled(&damage.sum);
     let is_summed = damage.sum.terms.len() > 1;
     let words = if scaled.is_empty() && is_summed { whole } else { format!("{whole}{scaled} = {}", damage.total()) };
-    text::shorten(&words, 300).into()
+    text::shorten(words.trim_start(), 300).into()
 }

@@ -1,6 +1,6 @@
 //! What came of one action, as a message.
 
-use itertools::join;
+
 
 use super::FightView;
 use crate::chat::{Button, Card, Message, Tone};
@@ -83,7 +83,7 @@ impl Report<'_, '_, '_> {
         let foes = of(Side::Foes).any(|seat| seat.actor.is_some()).then(|| md!("Foes down: {} of {}.", fallen, of(Side::Foes).count()));
         let hurt = of(Side::Party).filter(|seat| seat.state() != State::Unhurt).map(|seat| {
             let harm = seat.actor.as_ref().filter(|_| seat.state() != State::Dead).map(crate::views::figures::harm);
-            md!("**{}**: {}", view.name(seat.id), join(harm.or_else(|| Some("dead".into())), ""))
+            md!("**{}** · {}", view.name(seat.id), harm.unwrap_or_else(|| "dead".into()))
         });
         let round = view.panel.state.round;
         let rounds = (round > 0).then(|| md!(", after {}", text::plural(round, "round")));

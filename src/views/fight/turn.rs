@@ -76,7 +76,7 @@ impl<'v, 'a> FightView<'v, 'a> {
     }
 
     fn readiness(self, actor: &Actor) -> Vec<Markdown> {
-        let weapon = actor.in_hand().map(|armed| md!("{} {}", armed.name(), figures::weapon(actor, armed)));
+        let weapon = actor.in_hand().map(|armed| md!("{}: {}", armed.name(), figures::weapon(actor, armed)));
         let actions = (actor.actions() > 1).then(|| text::plural(actor.actions_left(), "action"));
         let using = self.panel.state.picked.using.iter().map(|used| format!("using {used}"));
         let state = actions.into_iter().chain(Some(figures::harm(actor)).filter(|harm| !harm.is_empty())).chain(using);

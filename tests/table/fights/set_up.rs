@@ -48,7 +48,7 @@ fn a_power_is_tested_and_applied() {
     ann.run("/cast power:Fire Bolt target:Boris").public().says("❌").omits("↳");
 
     let mut scene = Scene::begin(&table, "Cultist");
-    table.load(Stream::Public, &[12, 95, 10]);
+    table.load(Stream::Public, &[12, 30, 6]);
     scene.note(ann.run("/cast power:Fire Bolt target:Cultist").public().says("✅").says("Fire Bolt"));
     assert!(render(&scene.board).contains("hurt"), "{}", render(&scene.board));
 }

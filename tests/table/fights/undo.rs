@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::scene::{Scene, has_button};
+use super::scene::{Scene, has_button, imperium};
 use crate::harness::{Seen, Table, render};
 use crate::twins::hand::{Hand, Knob};
 
@@ -68,4 +68,20 @@ fn going_back_through_a_random_fight_passes_through_every_earlier_state() {
         let undone: usize = fights.map(|(fate, seed)| play_and_take_back(system, fate, foe, seed)).sum();
         assert!(undone >= 15, "only {undone} actions in {system}");
     }
+}
+
+
+#[test]
+fn undoing_the_end_brings_back_the_foes_and_the_turn() {
+    let table = imperium("secret");
+    let (gm, mut scene) = (table.seat("gm"), Scene::begin(&table, "2 Cultist"));
+    let cast = ["Anya", "Cultist 1", "Cultist 2"].map(String::from);
+    scene.note(gm.run("/damage amount:9 location:Body character:Cultist 1"));
+    scene.note(gm.run("/condition add name:Prone rounds:3 character:Anya"));
+    let (before, old_card) = (state(&table, &scene, &cast), scene.card.clone());
+    scene.note(gm.run("/initiative end"));
+    scene.note(gm.press(&scene.news, "Undo").done());
+    assert_eq!(state(&table, &scene, &cast), before);
+    gm.press(&old_card, "End turn").refused("That turn is over");
+    scene.press(table.seat("ann"), "Cultist 2").public().done();
 }

@@ -13,7 +13,7 @@ fn assert_no_figure_of(foe: &str, seen: &Seen) {
             let is_foes_attack = line.trim_start_matches(['🎯', ' ']).starts_with(&format!("**{foe}"))
                 && (line.contains(" hits ") || line.contains(" misses "));
             let is_working = next.starts_with("-# ") && next.contains(|letter: char| letter.is_ascii_digit());
-            assert!(!(is_foes_attack && is_working) || next.starts_with("-# defence"), "{text}");
+            assert!(!(is_foes_attack && is_working) || next.starts_with("-# Defence"), "{text}");
         }
         for line in text.lines().filter(|line| line.starts_with('`') && line.contains(foe)) {
             let state = line.split_once(" · ").map_or("", |(_, state)| state);
@@ -56,7 +56,7 @@ fn fight(system: &str, fate: &str, foe: &str) -> String {
     let end = scene.news.clone();
     scene.note(gm.press(&end, "Offer the loot").private());
     let first = scene.news.card.as_ref().unwrap().body.lines().next().unwrap().to_owned();
-    let take = if has_button(&scene.news, "Take") { "Take" } else { first.split(" x").next().unwrap() };
+    let take = if has_button(&scene.news, "Take") { "Take" } else { &first };
     ann.press(&scene.news, take).done().says("**Anya**: ");
     gm.press(&end, "Offer the loot").refused("offered already");
     assert!(gm.complete("sheet", &[("character", foe)]).is_empty(), "nameless foes leave the lists");

@@ -1,13 +1,14 @@
 //! Playing one action: in private first, so that a GM can rule on a killing blow before anything shows.
 
 use super::{Arena, Cast};
+use crate::text::Markdown;
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::ops::{notify, rolls};
 use crate::dice::{Luck, Replay, Tally};
-use crate::ids::{ChannelId, RequestId};
+use crate::ids::{ChannelId, CharacterId, RequestId};
 use crate::rules::fight::{Battle, Clock, Doer, Event, Halt, Play, Question, Streams};
 use crate::rules::{FateMode, SeatId, TrackId};
 use crate::secret::Secret;
@@ -30,6 +31,19 @@ pub struct Played {
     turn: Option<Public>,
 }
 
+impl Played {
+    /// Adds the dice that were typed, which `is_veiled` keeps from the table.
+    pub fn with_dice(self, dice: Option<Markdown>, is_veiled: bool) -> Self {
+        let news = self.news.map(|news| news.noting(dice.clone().filter(|_| !is_veiled)));
+        Self { news, details: self.details.map(|details| details.noting(dice)), ..self }
+    }
+
+    pub fn noting(self, lines: Vec<Markdown>) -> Self {
+        let news = self.news.map(|news| news.noting(lines.clone()));
+        Self { news, details: self.details.map(|details| details.noting(lines)), ..self }
+    }
+}
+
 impl Arena<'_> {
     /// Plays an action and answers the member who asked for it.
     pub fn play(&mut self, ctx: &mut Context, play: Play) -> Result<Answer> {
@@ -38,6 +52,11 @@ impl Arena<'_> {
     }
 
     pub fn resolve(&mut self, ctx: &mut Context, play: Play) -> Result<Played> {
+        self.resolve_paid(ctx, play, None)
+    }
+
+    /// The same, at the price of one of this character's secret fate points.
+    pub fn resolve_paid(&mut self, ctx: &mut Context, play: Play, spender: Option<CharacterId>) -> Result<Played> {
         let fight = self.is_fight.then_some((self.panel.id, self.panel.revision));
         let cast = self.panel.state.order.iter().filter(|_| !self.is_fight).filter_map(|one| one.character).collect();
         // Asking again for what waits on a ruling gets the same dice.
@@ -45,7 +64,7 @@ impl Arena<'_> {
         let is_same = |other: &Panel<Pending>| (&other.state.fight, &other.state.cast, &other.state.play) == (&fight, &cast, &play);
         let waiting = waiting.transpose()?.into_iter().flatten().find(is_same);
         let pending = waiting.unwrap_or_else(|| {
-            let (rulings, spenders, open_faces, hidden_faces) = Default::default();
+            let ((rulings, open_faces, hidden_faces), spenders) = (Default::default(), spender.into_iter().collect());
             let state = Pending { fight, cast, play, rulings, spenders, victim: None, open_faces, hidden_faces };
             Panel { channel: self.panel.channel, ..ctx.panel(self.panel.campaign, state) }
         });
@@ -131,7 +150,9 @@ impl Arena<'_> {
             Event::Wounded { who, .. } if is_typed_harm && !is_npc(who) => Some(event),
             event => event.for_the_table(is_npc, mode == FateMode::Secret),
         });
-        let report = Report { view, step, play, can_undo: self.viewer.is_some() && (self.is_fight || has_changed), can_turn: miss.is_some(), mode };
+        // Whether a foe's sheet changed follows from its figures, so the button can't depend on it.
+        let can_undo = self.viewer.is_some() && (self.is_fight || has_changed || before.order.iter().any(|one| one.member.is_none()));
+        let report = Report { view, step, play, can_undo, can_turn: miss.is_some(), mode };
         let is_tables = self.is_fight || before.order.iter().any(|one| one.member.is_some());
         let news = is_tables.then(|| report.for_the_table(&seen.collect::<Vec<_>>())).flatten();
         let gm = self.viewer.and_then(access::Viewer::gm);
