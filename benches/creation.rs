@@ -1,11 +1,16 @@
-//! How long one quick character takes in each game, with its log and its saved sheet.
+//! How long one quick character takes in each game, with its log and its saved sheet, and how long
+//! 10,000 simulated fights between such characters and mooks take.
 
 use std::hint::black_box;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use fatekeeper::dice::Fair;
+use fatekeeper::rules::fight::quick_forecast;
 use fatekeeper::rules::procedure::{Steps, Turn, run};
 use fatekeeper::rules::{FateMode, Method, Options, SYSTEMS, Start};
+
+const FIGHTS: u32 = 10_000;
+const PARTY: u32 = 4;
 
 fn quick_character(criterion: &mut Criterion) {
     let options = Options::default();
@@ -26,5 +31,25 @@ fn quick_character(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, quick_character);
+fn forecast(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("10,000 fights");
+    group.sampling_mode(SamplingMode::Flat).sample_size(10).throughput(Throughput::Elements(FIGHTS.into()));
+    for system in SYSTEMS {
+        let Ok(game) = system.built_in() else { continue };
+        // A game's first stat block is a mook. The custom game has none.
+        let Some(foes) = game.common().foes.names().next().map(|mook| format!("{PARTY} {mook}")) else {
+            continue;
+        };
+        group.bench_function(system.id, |bencher| {
+            bencher.iter(|| {
+                let forecast = quick_forecast(&*game, PARTY, black_box(&foes), FIGHTS, 1);
+                assert!(forecast.as_ref().is_ok_and(|done| done.fights == FIGHTS), "{forecast:?}");
+                forecast
+            });
+        });
+    }
+    group.finish();
+}
+
+criterion_group!(benches, quick_character, forecast);
 criterion_main!(benches);

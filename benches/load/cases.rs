@@ -10,8 +10,8 @@ use crate::standin::{Discord, Reply};
 
 /// Groups of cases, each with whether it is an everyday one. Those that add to a campaign come late, since the
 /// small database's one campaign takes every sample.
-pub const GROUPS: [(&[&str], bool); 5] =
-    [(TYPING, true), (LOOKING, true), (FILES, false), (PLAYING, true), (KEEPING, false)];
+pub const GROUPS: [(&[&str], bool); 6] =
+    [(TYPING, true), (LOOKING, true), (FILES, false), (PLAYING, true), (FIGHTING, true), (KEEPING, false)];
 
 const TYPING: &[&str] = &[
     "*ann types /sheet character:a",
@@ -32,10 +32,31 @@ const TYPING: &[&str] = &[
     "*ann types /roll dice:d100<=w",
     "*ann types /macro delete name:s",
     "*gm types /gm undo entry:held",
+    "*ann types /check stat:WS using:a",
+    "*ann types /attack target:b",
+    "*ann types /attack character:a",
+    "*ann types /attack weapon:k",
+    "*ann types /attack range:l",
+    "*ann types /attack mode:c",
+    "*ann types /attack using:a",
+    "*ann types /cast power:f",
+    "*ann types /cast using:a",
+    "*ann types /act action:a",
+    "*ann types /act using:a",
+    "*ann types /damage location:h",
+    "*ann types /condition add name:p",
+    "*ann types /condition remove name:p",
+    "*ann types /track change name:i",
+    "*gm types /gm track change character:a",
+    "*gm types /gm track change character:Anya name:i",
+    "*gm types /gm fight foes:4 cu",
+    "*gm types /gm npc like:cu",
+    "*gm types /gm request who:a",
 ];
 
 const LOOKING: &[&str] = &[
     "*ann /sheet",
+    "*ann /sheet view:full",
     "*ann /ledger",
     "ann /ledger; *ann presses Next",
     "*ann /fate show",
@@ -51,6 +72,8 @@ const LOOKING: &[&str] = &[
     "*gm /gm party",
     "*gm /gm log",
     "*gm /gm inbox",
+    "*ann /track list",
+    "*gm /gm track list",
 ];
 
 const FILES: &[&str] = &[
@@ -60,6 +83,7 @@ const FILES: &[&str] = &[
     "*ann /character export format:pdf",
     "*ann /mydata export",
     "*gm /gm fate reveal character:Anya",
+    "*gm /gm fight foes:4 Cultist preview:true",
     "*gm /campaign rules",
     "*gm /campaign export",
     "gm /campaign export; *host /campaign import file:campaign.json",
@@ -73,6 +97,7 @@ const PLAYING: &[&str] = &[
     "*ann /roll dice:sword visibility:gm",
     "ann /roll dice:2d6; *ann presses Roll again",
     "*ann /check stat:WS",
+    "*gm /check stat:WS character:party",
     "*gm /gm xp character:Anya amount:5 tell:nobody",
     "*gm /gm xp character:Anya amount:5",
     "*gm /gm xp character:party amount:5 tell:table",
@@ -97,6 +122,30 @@ const PLAYING: &[&str] = &[
     "gm /initiative start; ann /initiative join; *gm /initiative remove name:Anya; gm /initiative end",
     "gm /initiative start; ann /initiative join; *gm types /initiative remove name:a; gm /initiative end",
     "gm /initiative start; *gm /initiative end",
+];
+
+/// Each leaves the characters as it found them, so that nobody dies or runs out of ammunition over the samples.
+const FIGHTING: &[&str] = &[
+    "ann /gear add item:Autogun; *ann /attack target:Bram weapon:Autogun; gm presses Undo; ann /gear remove item:Autogun",
+    "gm /gm set character:Anya field:Psychic powers value:+Sense Minds; *ann /cast power:Sense Minds; \
+     gm /gm set character:Anya field:Psychic powers value:-Sense Minds",
+    "*ann /act action:Aim; gm presses Undo",
+    "*ann /damage amount:1d2 location:Body ignore_armour:true; gm presses Undo",
+    "ann /damage amount:1 location:Body ignore_armour:true; *ann /heal amount:1 location:Body",
+    "*ann /condition add name:Prone; ann /condition remove name:Prone",
+    "ann /condition add name:Prone; *ann /condition remove name:Prone",
+    "ann /damage amount:1 location:Body ignore_armour:true; *ann /rest",
+    "*gm /gm fight foes:4 Cultist; gm /initiative end",
+    "*gm /gm loot items:2 Lasgun, Rope money:40",
+    "*ann /track add name:Grenades start:3; ann /track remove name:Grenades",
+    "ann /track add name:Grenades start:3; *ann /track change name:Grenades amount:-1; ann /track remove name:Grenades",
+    "ann /track add name:Grenades start:3; *ann /track remove name:Grenades",
+    "*gm /gm track add name:Taint character:party seen_by:gm; gm /gm track remove name:Taint character:party",
+    "gm /gm track add name:Taint character:Anya seen_by:gm; *gm /gm track change name:Taint character:Anya amount:1d3; \
+     gm /gm track remove name:Taint character:Anya",
+    "gm /gm track add name:Taint character:Anya seen_by:gm; *gm /gm track reveal name:Taint character:Anya; \
+     gm /gm track remove name:Taint character:Anya",
+    "gm /gm track add name:Taint character:Anya seen_by:gm; *gm /gm track remove name:Taint character:Anya",
 ];
 
 const KEEPING: &[&str] = &[

@@ -13,6 +13,7 @@ mod figures;
 mod giants;
 mod isolation;
 mod latency;
+mod play;
 mod seat;
 mod standin;
 mod strain;
@@ -37,6 +38,7 @@ enum Part {
     Databases,
     Ready,
     Rolls,
+    Play,
     Commands,
     Awards,
     Neighbours,
@@ -63,6 +65,7 @@ async fn measure(parts: &[Part]) {
             Part::Databases => _ = databases().await,
             Part::Ready => latency::ready(databases().await).await,
             Part::Rolls => latency::rolls(databases().await).await,
+            Part::Play => play::ratios(databases().await).await,
             Part::Commands => latency::commands(databases().await).await,
             Part::Awards => strain::awards(databases().await).await,
             Part::Neighbours => strain::neighbours(databases().await).await,

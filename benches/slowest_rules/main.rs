@@ -13,10 +13,11 @@ use std::time::{Duration, Instant};
 
 use fatekeeper::dice::{Dice, Fair};
 use fatekeeper::limits;
+use fatekeeper::rules::fight::{AttackOrder, Battle, Blow, Clock, Effort, Seat, Streams};
 use fatekeeper::rules::procedure::{Steps, Turn, any_of, run};
 use fatekeeper::rules::{
-    Check, FateMode, Game, Gear, Item, Method, Options, OwnerBalances, SavedSheet, Sheet, SheetContext,
-    Start, System,
+    Actor, Check, Created, FateMode, Game, Gear, Item, Method, Options, OwnerBalances, SavedSheet, SeatId,
+    Sheet, SheetContext, Start, System,
 };
 use games::{BUILDERS, Builder, GOODS};
 use plan::Plan;
@@ -152,6 +153,7 @@ fn grown(builder: &Builder, plan: &Plan, sheet: &SavedSheet) -> Option<SavedShee
 /// Opens the sheet afresh for each use, as a command does.
 fn slowest_use(game: &dyn Game, saved: &SavedSheet, plan: &Plan) -> Option<(Duration, &'static str)> {
     type Use<'a> = &'a dyn Fn(&mut dyn Sheet);
+    type InPlay<'a> = &'a dyn Fn(Actor);
     let items: Vec<_> = plan
         .mentions(GOODS, plan.size("gear held", limits::ITEMS))
         .iter()
@@ -170,12 +172,10 @@ fn slowest_use(game: &dyn Game, saved: &SavedSheet, plan: &Plan) -> Option<(Dura
             drop((sheet.edit(&longest.key, &typed), sheet.save()));
         }
     };
-    let uses: [(_, Use); 7] = [
+    let uses: [(_, Use); 5] = [
         ("layout", &|sheet| drop((sheet.summary(), sheet.layout()))),
         ("values", &|sheet| drop(sheet.values())),
         ("offers", &|sheet| drop(sheet.offers(&balances))),
-        ("initiative", &|sheet| drop(sheet.initiative(&mut Fair::seeded(0, 0)))),
-        ("damage", &|sheet| drop((sheet.harm(1, false), sheet.health(), sheet.save()))),
         ("check", &check),
         ("edit", &edit),
     ];
@@ -186,5 +186,27 @@ fn slowest_use(game: &dyn Game, saved: &SavedSheet, plan: &Plan) -> Option<(Dura
         });
         opened.map(|()| (time, name))
     };
-    uses.into_iter().filter_map(time).max()
+    let plays: [(_, InPlay); 3] = [
+        ("initiative", &|actor| drop(actor.initiative(&mut Fair::seeded(0, 0)))),
+        ("damage", &|actor| fight(actor, |battle| drop(battle.suffer(SeatId(0), Blow::of(1))))),
+        ("attack", &|actor| {
+            fight(actor, |battle| drop(battle.attack(SeatId(0), SeatId(1), &AttackOrder::default(), Effort::Turn)));
+        }),
+    ];
+    let time_in_play = |(name, act): (_, InPlay)| {
+        let (time, opened) = timed(|| {
+            let gear = serde_json::from_str(&stored).ok()?;
+            let created = Created { sheet: saved.clone(), gear, postings: Vec::new(), needs_approval: false };
+            created.actor(game, &options).ok().map(act)
+        });
+        opened.map(|()| (time, name))
+    };
+    uses.into_iter().filter_map(time).chain(plays.into_iter().filter_map(time_in_play)).max()
+}
+
+/// Sets a character against a copy of itself.
+fn fight(actor: Actor, act: impl FnOnce(&mut Battle)) {
+    let (mut open, mut hidden) = (Fair::seeded(0, 0), Fair::seeded(0, 1));
+    let seats = vec![Seat::new(SeatId(0), actor.clone()), Seat::new(SeatId(1), actor.as_npc(true))];
+    act(&mut Battle::new(seats, Clock::default(), Streams { open: &mut open, hidden: &mut hidden }));
 }

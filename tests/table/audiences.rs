@@ -1,7 +1,7 @@
 //! Who ever receives what is typed into each free-text option. The options come from the commands' definitions,
 //! so a new one must either reach nobody else or be given a row here.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fatekeeper::chat::{Address, Arg, Input, Reply, Upload};
 use fatekeeper::commands::{self, Authority, Command, Param, ParamKind};
@@ -12,7 +12,11 @@ use crate::harness::{HOME, Names, Seat, Seen, Table, buttons, render};
 const MARKER: &str = "Zqx";
 const PRIVATE_THREAD: u64 = 32;
 /// Options that decide who hears. Each of their values is tried.
-const SWITCHES: [&str; 3] = ["pool", "tell", "visibility"];
+const SWITCHES: [&str; 4] = ["pool", "seen_by", "tell", "visibility"];
+/// No option, but who sees the track that a command changes. Each audience is tried.
+const TRACK: &str = "track";
+/// Options that take dice, whose label is free text.
+const DICE: [&str; 2] = ["amount", "dice"];
 
 /// Who reads it besides its typist: when it is typed at the table, and when in a private thread. The GM types the
 /// GM's commands and Ann the others, about her own Anya. `table` includes Ann and the GM.
@@ -22,6 +26,11 @@ campaign import name | table | other player
 character create name | table | table
 character edit value | table | table
 character import name | table | table
+check for visibility:blind | GM | GM
+check for visibility:everyone | table | -
+check for visibility:gm | GM | GM
+condition add name | table | table
+damage amount | table | table
 fate spend reason | table | GM
 gear add item | table | table
 gm fate award reason pool:open tell:player | owner | owner
@@ -32,6 +41,7 @@ gm fate spend reason pool:open tell:player | owner | owner
 gm fate spend reason pool:open tell:table | table | table
 gm fate spend reason pool:secret tell:player | owner | owner
 gm fate spend reason pool:secret tell:table | table | table
+gm loot items | table | table
 gm money reason tell:player | owner | owner
 gm money reason tell:table | table | table
 gm request reason visibility:blind | table | table
@@ -41,14 +51,30 @@ gm session reason | owner, other player | owner, other player
 gm set reason | table | table
 gm set value | table | table
 gm status reason | table | table
+gm track add name seen_by:owner | owner, other player | owner, other player
+gm track add name seen_by:table | table | table
+gm track change amount track:owner tell:player | owner | owner
+gm track change amount track:table tell:player | owner | owner
+gm track change amount track:table tell:table | table | table
+gm track change reason track:gm tell:player | owner | owner
+gm track change reason track:gm tell:table | table | table
+gm track change reason track:owner tell:player | owner | owner
+gm track change reason track:owner tell:table | table | table
+gm track change reason track:table tell:player | owner | owner
+gm track change reason track:table tell:table | table | table
 gm xp reason tell:player | owner, other player | owner, other player
 gm xp reason tell:table | table | table
+heal amount | table | table
 initiative add name | table | -
 initiative join dice | table | -
 pay reason | GM, other player | GM, other player
 roll dice visibility:blind | GM | GM
 roll dice visibility:everyone | table | -
 roll dice visibility:gm | GM | GM
+track add name | table | table
+track change amount track:table | table | table
+track change reason track:owner | GM | GM
+track change reason track:table | table | table
 ";
 
 struct Probe {
@@ -60,7 +86,11 @@ struct Probe {
 fn probes() -> Vec<Probe> {
     let mut probes = Vec::new();
     for command in commands::all() {
-        let mut settings = vec![Vec::new()];
+        let mut settings = if command.path.ends_with("track change") {
+            ["table", "owner", "gm"].map(|audience| vec![(TRACK, audience)]).into()
+        } else {
+            vec![Vec::new()]
+        };
         for switch in command.params().filter(|param| SWITCHES.contains(&param.name)) {
             let with = |earlier: &Vec<_>| {
                 switch
@@ -75,7 +105,7 @@ fn probes() -> Vec<Probe> {
             // What merely names something is refused when it names nothing, whoever was to hear.
             let tries = match param.kind {
                 ParamKind::Text { .. } => settings.len(),
-                ParamKind::Suggested { .. } if param.name == "dice" => settings.len(),
+                ParamKind::Suggested { .. } if DICE.contains(&param.name) => settings.len(),
                 ParamKind::Suggested { .. } => 1,
                 _ => 0,
             };
@@ -115,20 +145,35 @@ impl Probe {
                 _ => panic!("not a command"),
             },
         };
-        let marked = if self.param.name == "dice" { format!("1d6[{MARKER}]") } else { MARKER.into() };
+        let marked = if DICE.contains(&self.param.name) { format!("1d6[{MARKER}]") } else { MARKER.into() };
         let fixed = match path {
             "character create" => Some(("method", "quick")),
             "gm set" if self.param.name == "value" => Some(("field", "Injuries")),
             "pay" => Some(("to", "Boris")),
+            "attack" | "cast" => Some(("target", "Boris")),
             _ => None,
         };
-        for (name, value) in
-            self.switches.iter().copied().chain(fixed).chain([(self.param.name, marked.as_str())])
+        let switches = self.switches.iter().copied().filter(|&(name, _)| name != TRACK);
+        for (name, value) in switches.chain(fixed).chain([(self.param.name, marked.as_str())])
         {
             args.retain(|(given, _)| given != name);
             args.push((name.into(), Arg::Text(value.into())));
         }
         Input::Command { path: path.into(), args }
+    }
+
+    /// Gives the example what it acts on, since one that is refused reaches nobody.
+    fn prepare(&self, gm: Seat) {
+        let seen_by = self.switches.iter().find(|&&(name, _)| name == TRACK).map_or("table", |&(_, seen_by)| seen_by);
+        let track = |name| format!("/gm track add name:{name} character:Anya start:3 seen_by:{seen_by}");
+        let line = match self.command.path {
+            "track change" => track("Grenades"),
+            "gm track change" => track("Corruption"),
+            "cast" => "/gm set character:Anya field:Psychic powers value:Fire Bolt".into(),
+            "heal" => "/damage amount:1 ignore_armour:true character:Anya".into(),
+            _ => return,
+        };
+        gm.run(&line).done();
     }
 
     fn readers(&self, in_private: bool) -> String {
@@ -143,6 +188,7 @@ impl Probe {
         };
         table.seat("gm").run("/gm fate award character:Anya pool:secret");
         table.seat("gm").run("/gm fate award character:Anya");
+        self.prepare(table.seat("gm"));
         if self.command.family() == "initiative" {
             typist.run("/initiative start");
         }
@@ -193,9 +239,10 @@ fn can_find(reader: Seat) -> bool {
         "/initiative start",
         "/campaign export",
         "/gm inbox",
+        "/gm track list",
     ];
     let of_each = ["Anya", "Boris"].into_iter().flat_map(|name| {
-        ["sheet", "ledger", "character export"].map(|path| format!("/{path} character:{name}"))
+        ["sheet", "ledger", "character export", "track list"].map(|path| format!("/{path} character:{name}"))
     });
     general.map(String::from).into_iter().chain(of_each).any(|line| {
         let seen = reader.run(&line);
@@ -207,20 +254,20 @@ fn can_find(reader: Seat) -> bool {
 
 #[test]
 fn each_option_reaches_only_its_audience_and_says_so_if_that_is_the_table() {
-    let mut rows = BTreeMap::new();
+    let (mut rows, mut unsaid) = (BTreeMap::new(), BTreeSet::new());
     for probe in probes() {
         let readers = [false, true].map(|in_private| probe.readers(in_private));
         let (path, Param { name, about, .. }) = (probe.command.path, probe.param);
         let is_chosen = probe.switches.contains(&("tell", "table"));
-        assert!(
-            readers[0] != "table" || is_chosen || about.contains("table"),
-            "/{path} {name} is published, but says: {about}"
-        );
+        let follows_its_track = probe.switches.contains(&(TRACK, "table")) && about.contains("sees the track");
+        if readers[0] == "table" && !(is_chosen || follows_its_track || about.contains("table")) {
+            unsaid.insert(format!("/{path} {name} is published, but says: {about}"));
+        }
         if readers != ["-", "-"] {
             let switches = probe.switches.iter().map(|(name, value)| format!(" {name}:{value}"));
             rows.insert(format!("{path} {name}{}", itertools::join(switches, "")), readers.join(" | "));
         }
     }
     let found = itertools::join(rows.iter().map(|(option, readers)| format!("{option} | {readers}\n")), "");
-    assert!(found == EXPECTED, "the audiences are now:\n{found}");
+    assert!(found == EXPECTED && unsaid.is_empty(), "{unsaid:#?}\nthe audiences are now:\n{found}");
 }

@@ -1,6 +1,6 @@
 //! The commands' definitions: what Discord will accept of them, and the page that is made from them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use fatekeeper::chat::{Arg, Input, Reply};
@@ -15,6 +15,7 @@ fn every_command_fits_discords_limits() {
     for command in all() {
         let required: Vec<_> = command.params().map(|param| param.required).collect();
         assert!(required.is_sorted_by(|one, next| one >= next), "/{}", command.path);
+        assert!(required.len() <= 25 && command.path.split(' ').count() <= 3, "/{}", command.path);
         let mut size = command.path.len() + command.about.len();
         for about in
             command.params().map(|param| param.about).chain([command.about, about_family(command.family())])
@@ -28,6 +29,17 @@ fn every_command_fits_discords_limits() {
         *sizes.entry(command.family()).or_insert(0) += size;
     }
     assert!(sizes.values().all(|&size| size < 7_800), "{sizes:?}");
+
+    // Discord takes 25 subcommands or groups under one name, and each of those needs a description.
+    let mut below: HashMap<_, HashSet<_>> = HashMap::new();
+    for command in all() {
+        for (end, _) in command.path.match_indices(' ') {
+            let (words, rest) = command.path.split_at(end);
+            assert!((1..=100).contains(&about_family(words).chars().count()), "/{words} has no description");
+            below.entry(words).or_default().extend(rest.split_whitespace().next());
+        }
+    }
+    assert!(below.values().all(|names| names.len() <= 25), "{below:?}");
 }
 
 /// `UPDATE_DOCS=1 cargo test` rewrites the page.
@@ -67,6 +79,12 @@ fn every_suggestions_label_works_as_its_value() {
             "/gm npc name:Boris",
             "/gm status character:Boris (player) status:dead",
             "/gm set character:Kes field:Injuries value:A limp",
+            "/gm set character:Kes field:Psychic powers value:Fire Bolt",
+            "/gear add item:Autogun",
+            "/condition add name:Prone",
+            "/track add name:Grenades start:3",
+            "/gm track add name:Corruption character:Kes seen_by:gm",
+            "/gm npc name:Cultist 1",
             "/macro save name:sword dice:1d8",
             "/initiative start",
             "/initiative join",
@@ -76,7 +94,7 @@ fn every_suggestions_label_works_as_its_value() {
         }
         table
     };
-    let mut tried = 0;
+    let (table, mut tried, mut unlike) = (stage(), 0, Vec::new());
     for command in all().filter(|command| !command.path.ends_with("import")) {
         for param in command.params().filter(|param| matches!(param.kind, ParamKind::Suggested { .. })) {
             let with = |typed: &str| {
@@ -89,7 +107,7 @@ fn every_suggestions_label_works_as_its_value() {
                 args.push((param.name.into(), Arg::Text(typed.into())));
                 args
             };
-            let (path, table) = (command.path, stage());
+            let path = command.path;
             let typing = Input::Complete {
                 path: path.into(),
                 args: with(if param.name == "dice" { "1d20+" } else { "" }),
@@ -104,10 +122,13 @@ fn every_suggestions_label_works_as_its_value() {
                         .send(typed, Input::Command { path: path.into(), args: with(typed) })
                         .response
                 });
-                assert_eq!(by_label, by_value, "/{path} {}:{}", param.name, row.label);
+                if by_label != by_value {
+                    unlike.push(format!("/{path} {}:{}\n{by_label:?}\n{by_value:?}", param.name, row.label));
+                }
                 tried += 1;
             }
         }
     }
+    assert!(unlike.is_empty(), "{}", unlike.join("\n"));
     assert!(tried > 30, "{tried}");
 }

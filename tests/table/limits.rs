@@ -38,7 +38,13 @@ fn message(message: &Message) {
             &[&*card.title, &card.body, &card.footer].into_iter().chain(fields).collect::<String>(),
             1..=6_000,
         );
-        card.fields.iter().for_each(|(_, value)| within("a field", value, 1..=1_024));
+        within("a card's title", &card.title, 0..=256);
+        within("a card's body", &card.body, 0..=4_096);
+        assert!(card.fields.len() <= 25, "{} fields", card.fields.len());
+        for (name, value) in &card.fields {
+            within("a field's name", name, 0..=256);
+            within("a field", value, 1..=1_024);
+        }
     }
     assert!(message.controls.len() <= 5);
     let mut ids = HashSet::new();
@@ -57,6 +63,8 @@ fn message(message: &Message) {
             }
             Control::Menu(menu) => {
                 id(&menu.id);
+                within("a menu's placeholder", &menu.placeholder, 0..=150);
+                menu.options.iter().for_each(|option| within("an option's detail", &option.detail, 0..=100));
                 let values: HashSet<_> = menu.options.iter().map(|option| &option.value).collect();
                 assert!(values.len() == menu.options.len() && (menu.most..=25).contains(&values.len()));
                 let texts = menu.options.iter().flat_map(|option| [&option.label, &option.value]);

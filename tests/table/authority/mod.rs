@@ -102,7 +102,13 @@ fn suggestions_go_to_those_that_the_table_names() {
 
 #[test]
 fn no_option_of_any_command_suggests_what_its_member_may_not_see() {
-    let stage = Stage::set(&["gm /gear add item:Lurker's key character:Lurker"]);
+    let stage = Stage::set(&[
+        "gm /gear add item:Lurker's key character:Lurker",
+        "gm /condition add name:Lurker's curse character:Lurker",
+        "gm /gm track add name:Lurker's rage character:Lurker",
+        "gm /gm track add name:Lurker's hold character:party seen_by:gm",
+        "gm /gm track add name:Lurker's plot character:campaign seen_by:gm",
+    ]);
     for command in commands::all() {
         for param in command.params().filter(|param| matches!(param.kind, ParamKind::Suggested { .. })) {
             for name in COLUMNS.into_iter().filter(|&name| name != "gm") {

@@ -29,7 +29,9 @@ impl Stage {
     pub fn set(mut steps: &[&str]) -> Self {
         let game = steps.first().and_then(|step| step.strip_prefix("game "));
         steps = &steps[usize::from(game.is_some())..];
-        let table = Table::playing(game.unwrap_or("imperium"), "secret");
+        let game = game.unwrap_or("imperium");
+        let (game, fate) = game.split_once(' ').unwrap_or((game, "secret"));
+        let table = Table::playing(game, fate);
         table.closed_dms.borrow_mut().insert(member("bob").id);
         table
             .seat("other_gm")
@@ -105,6 +107,7 @@ impl Stage {
             "More macros" => Anywhere::Macros(1).into(),
             "More characters" => at_table(AtTable::Characters(1)),
             "More of the log" => Action::Gm(CAMPAIGN, ForGm::Log(1)),
+            "Roll for the latest request" => at_table(AtTable::Answer(self.latest)),
             "Resume the draft" => at_table(AtTable::Resume(self.latest)),
             "The latest character's sheet" => at_table(AtTable::Sheet(character, 0, true)),
             "The latest character's ledger" => at_table(AtTable::Ledger(character, None, 0)),
@@ -130,8 +133,15 @@ impl Stage {
 
     /// All that the GM can read of the campaign, to show that a refusal left it alone.
     pub fn state(&self) -> Vec<String> {
-        let lines =
-            ["/campaign info", "/gm log", "/gm inbox", "/gm party", "/history", "/history hidden:true"];
+        let lines = [
+            "/campaign info",
+            "/gm log",
+            "/gm inbox",
+            "/gm party",
+            "/gm track list",
+            "/history",
+            "/history hidden:true",
+        ];
         lines.map(|line| self.seat("gm").run(line).text()).into()
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! A row's last step is the one on trial. The steps before it set the scene, and each starts with who takes it.
 //! `[Label]` uses the latest control or form with that label, and `[Label=text]` types into the form first. Dan is
-//! a GM while the scene is set, so the buttons that he is given are a former GM's old ones.
+//! a GM while the scene is set, so the buttons that he is given are a former GM's old ones. A first step such as
+//! `game d20-40k open` picks the game and its kind of fate, which are otherwise Imperium and secret.
 
 pub type Row = (&'static str, &'static [&'static str]);
 
@@ -21,6 +22,8 @@ pub const COMMANDS: &[Row] = &[
     (" Y Y Y Y Y Y .", &["/roll dice:1d20 visibility:blind"]),
     (" Y . Y . . . .", &["/odds dice:1d4+WS character:Anya"]),
     (" Y . Y . . . .", &["/check stat:WS character:Anya"]),
+    (" Y . Y . . . .", &[STEELY, "/check stat:Nv using:Force of Will for:Holding on character:Anya"]),
+    (" . . Y . . . .", &["/check stat:WS character:party"]),
     (" Y . . . . . .", &["ann /macro save name:sword dice:1d8", "/macro delete name:sword"]),
     (" Y Y Y Y Y Y Y", &["/macro save name:sword dice:1d8"]),
     (" Y Y Y Y Y Y Y", &["/macro list"]),
@@ -63,11 +66,42 @@ pub const COMMANDS: &[Row] = &[
     (" Y Y Y Y Y Y .", &["/character import name:Kes file:character"]),
     (" Y Y Y Y Y Y .", &["/sheet character:Anya"]),
     (" . . Y . . . .", &["/sheet character:Lurker"]),
+    (" Y Y Y Y Y Y .", &["/sheet character:Anya view:full"]),
+    (" . . Y . . . .", &["/sheet character:Lurker view:gear"]),
     (" Y Y Y Y Y Y .", &["/ledger character:Anya"]),
     (" . . Y . . . .", &["/ledger character:Lurker"]),
     (" Y . Y . . . .", &["/advance character:Anya"]),
     (" Y . Y . . . .", &["game d20-40k", "/damage amount:1 character:Anya"]),
     (" Y . Y . . . .", &["game d20-40k", "ann /damage amount:3 ignore_armour:true", "/heal amount:1 character:Anya"]),
+    (" Y . Y . . . .", &["/damage amount:1d2 location:Body piercing:1 type:fire character:Anya"]),
+    (" . . Y . . . .", &["/damage amount:1 character:Lurker"]),
+    (" . . Y . . . .", &[FIGHT, "/damage amount:1 character:Cultist"]),
+    (" . . Y . . . .", &[FIGHT, "/heal amount:1 character:Cultist"]),
+    (" Y . Y . . . .", &["/condition add name:Prone character:Anya"]),
+    (" . . Y . . . .", &[FIGHT, "/condition add name:Prone character:Cultist"]),
+    (" Y . Y . . . .", &["ann /condition add name:Prone", "/condition remove name:Prone character:Anya"]),
+    (" . . Y . . . .", &[MORTAL_WOUND, "/condition remove name:At death's door character:Anya"]),
+    (" Y . Y . . . .", &["/rest character:Anya"]),
+    (" . . Y . . . .", &["/rest character:party"]),
+    (" Y . Y . . . .", &["/attack target:Boris character:Anya"]),
+    (" . . Y . . . .", &["/attack target:Lurker character:Anya"]),
+    (" . . Y . . . .", &["/attack target:Anya character:Lurker"]),
+    (" Y . Y . . . .", &[START, ANYA_FIRST, LURKER, BEGIN, "/attack target:Lurker character:Anya"]),
+    (" . . Y . . . .", &[START, ANYA_LAST, LURKER, BEGIN, "/attack target:Lurker character:Anya"]),
+    (" Y . Y . . . .", &[PSYKER, "/cast power:Fire Bolt target:Boris character:Anya"]),
+    (" . . Y . . . .", &[PSYKER, "/cast power:Fire Bolt target:Lurker character:Anya"]),
+    (" Y . Y . . . .", &["/act action:Aim character:Anya"]),
+    (" . . Y . . . .", &["/act action:First aid target:Lurker character:Anya"]),
+    (" Y . Y . . . .", &["/track add name:Grenades character:Anya"]),
+    // Replies to `/track` can be public, so it finds no NPC and no hidden track even for a GM.
+    (" . . . . . . .", &["/track add name:Grenades character:Lurker"]),
+    (" Y . Y . . . .", &[GRENADES, "/track change name:Grenades amount:-1 character:Anya"]),
+    (" . . . . . . .", &[TAINT, "/track change name:Taint amount:1 character:Anya"]),
+    (" Y Y Y Y Y Y .", &[GRENADES, "/track list character:Anya"]),
+    (" . . . . . . .", &["/track list character:Lurker"]),
+    (" Y . Y . . . .", &[GRENADES, "/track remove name:Grenades character:Anya"]),
+    (" . . . . . . .", &[TAINT, "/track remove name:Taint character:Anya"]),
+    (" . . . . . . .", &["dan /gm track add name:Debt character:Anya", "/track remove name:Debt character:Anya"]),
     (" Y Y Y Y Y Y .", &["/gear list character:Anya"]),
     (" Y . Y . . . .", &["/gear add item:Rope character:Anya"]),
     (" Y . Y . . . .", &["ann /gear add item:Lamp", "/gear remove item:Lamp character:Anya"]),
@@ -104,6 +138,15 @@ pub const COMMANDS: &[Row] = &[
     (" . . Y . . . .", &["/gm give character:Anya member:@bob"]),
     (" . . Y . . . .", &["/gm npc"]),
     (" . . Y . . . .", &["/gm request stat:WS"]),
+    (" . . Y . . . .", &["/gm request stat:WS who:Anya"]),
+    (" . . Y . . . .", &["/gm npc name:Spy like:Cultist stats:WS 45"]),
+    (" . . Y . . . .", &["/gm fight foes:2 Cultist"]),
+    (" . . Y . . . .", &["/gm loot items:Rope money:4"]),
+    (" . . Y . . . .", &["/gm track add name:Taint character:Anya seen_by:gm"]),
+    (" . . Y . . . .", &[TAINT, "/gm track change name:Taint character:Anya amount:1"]),
+    (" . . Y . . . .", &[TAINT, "/gm track list"]),
+    (" . . Y . . . .", &[TAINT, "/gm track reveal name:Taint character:Anya"]),
+    (" . . Y . . . .", &[TAINT, "/gm track remove name:Taint character:Anya"]),
 ];
 
 /// The columns are the same. A member is never shown another's private controls, but is tried with them anyway.
@@ -141,7 +184,18 @@ pub const CONTROLS: &[Row] = &[
     (" Y . Y . . . .", &["ann /character edit field:Injuries", "[Anya=A limp]"]),
     (" Y . Y . . . .", &["ann /character retire", "[Retire]"]),
     (" Y Y Y Y Y Y .", &["ann /history", "[Show hidden rolls]"]),
-    (" Y Y . . . . .", &["dan /gm request stat:WS", "[Roll]"]),
+    (" Y Y . . . . .", &["dan /gm request stat:WS", "[Roll for the latest request]"]),
+    (" Y . . . . . .", &["dan /gm request stat:WS who:Anya", "[Roll for the latest request]"]),
+    (" . . Y . . . .", &["dan /gm request stat:WS", "[Roll for the rest]"]),
+    (" Y . . . . . .", &[STEELY, "dan /gm request stat:Nv who:Anya", "[Roll, using]"]),
+    (" Y . . . . . .", &[STEELY, "dan /gm request stat:Nv who:Anya", "ann [Roll, using]", "[Force of Will]"]),
+    (" Y . . . . . .", &["game d20-40k open", OPEN_POINT, "dan /gm request stat:Fortitude who:Anya", "gm [Roll for the rest]", "[action point]"]),
+    (" Y . Y . . . .", &["game d20-40k open", OPEN_POINT, "ann /check stat:Fortitude", "[action point]"]),
+    (" Y . Y . . . .", &["ann /sheet", "[WS]"]),
+    (" . . Y . . . .", &["dan /sheet character:Lurker", "[WS]"]),
+    (" Y Y Y Y Y Y .", &["ann /sheet", "[Story]"]),
+    (" . . Y . . . .", &["dan /sheet character:Lurker", "[Story]"]),
+    (" Y Y Y Y Y Y .", &[NEWCOMER, "[How it was rolled]"]),
 
     (" . . Y . . . .", &[SETTINGS, "[set to open]"]),
     (" . . Y . . . .", &[SETTINGS, "dan [Rename the campaign]", "[Campaign settings=Mine]"]),
@@ -170,6 +224,26 @@ pub const CONTROLS: &[Row] = &[
     ("  .  .  Y  .  .  .  .", &["game d20-40k", "gm /gm money character:Anya amount:-495", "gm rolls 1", "ann /gear buy item:Bolt Pistol", "[Allow another try]"]),
     ("  Y  .  .  .  .  .  .", &["ann /roll dice:1d20 blind", "[Only me]"]),
     ("  Y  .  .  .  .  .  .", &["[Roll as in Avrae]"]),
+    (" Y . Y . . . .", &[START, ANYA_FIRST, LURKER, BEGIN, "[Lurker]"]),
+    (" Y . Y . . . .", &[START, ANYA_FIRST, LURKER, BEGIN, "[Aim]"]),
+    (" Y . Y . . . .", &[START, ANYA_FIRST, LURKER, BEGIN, "[End turn]"]),
+    (" . . Y . . . .", &[START, ANYA_LAST, LURKER, BEGIN, "[Anya]"]),
+    (" . . Y . . . .", &[START, ANYA_LAST, LURKER, BEGIN, "[Other actions]"]),
+    (" . . Y . . . .", &[START, ANYA_LAST, LURKER, BEGIN, "dan [Other actions]", "[Aim]"]),
+    (" . . Y . . . .", &[START, ANYA_FIRST, LURKER, BEGIN, "ann [Aim]", "[Undo]"]),
+    (" . . Y . . . .", &[START, ANYA_FIRST, LURKER, BEGIN, "ann [End turn]", "[Back]"]),
+    (" . . Y . . . .", &[FIGHT, "[GM view]"]),
+    (" . . Y . . . .", &[FIGHT, "[Refresh]"]),
+    (" . . Y . . . .", &[FIGHT, "dan [GM view]", "[Anya]"]),
+    (" . . Y . . . .", &[FIGHT, "dan [GM view]", "dan [Anya]", "[Anya=99]"]),
+    (" . . Y . . . .", &[FIGHT, "dan /damage amount:500 location:Head character:Cultist", "dan /initiative end", "[Offer the loot]"]),
+    (" Y Y . . . . .", &["dan /gm loot items:Rope", "[Take]"]),
+    (" Y Y Y . . . .", &["dan /gm loot money:4", "[Split]"]),
+    (" Y . Y . . . .", &["game d20-40k open", OPEN_POINT, "gm rolls 2", "ann /attack target:Boris modifier:-50", "[Spend an action point]"]),
+    (" Y . Y . . . .", &["game imperium open", OPEN_POINT, MORTAL_WOUND, "[Spend a]"]),
+    (" . . Y . . . .", &[MORTAL_WOUND, "[GM decides]"]),
+    (" . . Y . . . .", &[MORTAL_WOUND, "dan [GM decides]", "[Let it stand]"]),
+    (" . . Y . . . .", &[FRAIL, "dan /gm npc name:Brute like:Chaos Marine", "dan /attack target:Anya modifier:100 character:Brute", "[Let it stand]"]),
 ];
 
 const SETTINGS: &str = "dan /campaign settings";
@@ -177,12 +251,29 @@ const APPROVAL: &str = "dan [Approve new characters]";
 const NEWCOMER: &str = "ann /character create name:Kes method:quick";
 const CLEAR: &str = "manager /campaign clear";
 const INBOX: &str = "dan /gm inbox";
+const FIGHT: &str = "dan /gm fight foes:Cultist";
+const START: &str = "dan /initiative start";
+const ANYA_FIRST: &str = "ann /initiative join dice:99";
+const ANYA_LAST: &str = "ann /initiative join dice:1";
+const LURKER: &str = "dan /initiative add name:Lurker dice:50";
+const BEGIN: &str = "dan [Begin]";
+const PSYKER: &str = "dan /gm set character:Anya field:Psychic powers value:Fire Bolt";
+const STEELY: &str = "dan /gm set character:Anya field:Abilities value:Force of Will";
+const FRAIL: &str = "dan /gm set character:Anya field:T value:=10";
+const MORTAL_WOUND: &str = "ann /damage amount:500 location:Head";
+const OPEN_POINT: &str = "dan /gm fate award character:Anya pool:open";
+const GRENADES: &str = "ann /track add name:Grenades start:3";
+const TAINT: &str = "dan /gm track add name:Taint character:Anya seen_by:gm";
 
 /// Who is offered a value when they begin to type an option: its command, the option, and the value.
 #[rustfmt::skip]
 pub const SUGGESTIONS: &[(&str, [&str; 3])] = &[
     (" Y Y Y Y Y Y .", ["sheet", "character", "Anya"]),
     (" . . Y . . . .", ["sheet", "character", "Lurker (NPC)"]),
+    (" Y Y Y Y Y Y .", ["attack", "target", "Boris"]),
+    (" . . Y . . . .", ["attack", "target", "Lurker (NPC)"]),
+    (" . . Y . . . .", ["gm fight", "foes", "Cultist"]),
+    (" . . Y . . . .", ["gm track add", "character", "campaign"]),
     (" Y . Y . . . .", ["advance", "character", "Anya"]),
     (" . . Y . . . .", ["initiative add", "name", "Lurker (NPC)"]),
     (" . . Y . . . .", ["gm xp", "character", "Anya"]),
