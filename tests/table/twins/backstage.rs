@@ -31,8 +31,9 @@ impl Backstage<'_> {
         let (command, who) =
             (self.hand.pick(&untold), self.hand.pick(&["Anya (player)", "Boris (player)", "party"]));
         let pool = if has(command, "pool") { " pool:open" } else { "" };
+        let track = if has(command, "name") { " name:Grit" } else { "" };
         let line = |world: usize| {
-            format!("/{} character:{who} amount:1{pool} reason:{} tell:nobody", command.path, STORIES[world])
+            format!("/{} character:{who} amount:1{pool}{track} reason:{} tell:nobody", command.path, STORIES[world])
         };
         self.both(self.worlds.seat("gm"), line).response.changed.into()
     }

@@ -12,8 +12,8 @@ use crate::harness::{HOME, Seat, Seen};
 
 /// With these a GM shows an NPC to the table on purpose. A fate request would take a place in the inbox, whose
 /// ids the worlds must share for the GM's open decisions.
-const TELLING_COMMANDS: [&str; 3] = ["gm give", "initiative join", "fate spend"];
-const TELLING_OPTIONS: [&str; 4] = ["show", "visibility", "to", "campaign"];
+const TELLING_COMMANDS: [&str; 4] = ["attack", "gm give", "initiative join", "fate spend"];
+const TELLING_OPTIONS: [&str; 5] = ["target", "show", "visibility", "to", "campaign"];
 
 /// One world's turn to do things in secret.
 pub struct Background<'a> {
@@ -83,10 +83,13 @@ impl<'a> Background<'a> {
 
     fn as_gm(&mut self) {
         let everyone = self.seat("gm").complete("gm xp", &[("character", "")]);
-        let npcs = self.seat("gm").complete("gm xp", &[("character", "NPC")]);
+        let mut npcs = self.seat("gm").complete("gm xp", &[("character", "NPC")]);
+        // How a foe on the board stands is the table's to see.
+        npcs.retain(|npc| self.seat("gm").export(npc)["origin"] != "block");
         let Some(who) = self.hand.any(&everyone) else { return };
         let points = 1 + self.hand.below(3);
-        match (self.hand.below(14), self.hand.any(&npcs)) {
+        match (self.hand.below(16), self.hand.any(&npcs)) {
+            (14 | 15, _) => self.with_hidden_track(&who),
             (0, _) => {
                 self.run("gm", &format!("/gm fate award character:{who} pool:secret amount:{points}"));
             }
@@ -114,6 +117,16 @@ impl<'a> Background<'a> {
                 self.follow("gm", offers, 5, |_| true);
             }
             (_, Some(npc)) => self.with_npc(&npc),
+        }
+    }
+
+    /// It has the name of a track that the players have, or may make.
+    fn with_hidden_track(&mut self, who: &str) {
+        let (name, holder) = (self.hand.pick(&["Grit", "Grenades"]), self.hand.pick(&[who, "campaign"]));
+        let reset = self.hand.pick(&["never", "rest", "session"]);
+        let added = self.run("gm", &format!("/gm track add name:{name} character:{holder} seen_by:gm reset:{reset}"));
+        if added.response.changed {
+            self.run("gm", &format!("/gm track change name:{name} character:{holder} amount:1d6 reason:An omen"));
         }
     }
 
@@ -146,7 +159,10 @@ impl<'a> Background<'a> {
         let [channel, thread] = BACK_ROOMS.map(|room| room.0);
         let gm =
             self.hand.pick(&[self.seat("gm").in_channel(channel), self.seat("gm").in_private_thread(thread)]);
-        let suits = |command: &&Command| FAMILIES.contains(&command.family()) || command.path == "gm request";
+        // A player's character who is brought into a fight is in it, wherever its board is.
+        let suits = |command: &&Command| {
+            (FAMILIES.contains(&command.family()) || command.path == "gm request") && command.path != "initiative join"
+        };
         let any = self.hand.pick(&commands::all().filter(suits).collect::<Vec<_>>());
         for command in [any, commands::find("roll").unwrap()] {
             let suggest = &|input: &_| rows(&gm.send("…", Clone::clone(input)).response.reply);
@@ -159,14 +175,15 @@ impl<'a> Background<'a> {
                 channels: [HOME; 2],
                 files: &[],
             };
-            let mut input = typist.command(command, &[], &["fate", "here", "campaign"]);
+            let fixed: &[_] = if command.path == "initiative add" { &[("name", "Lurker"), ("dice", "1d20")] } else { &[] };
+            let mut input = typist.command(command, fixed, &["fate", "here", "campaign"]);
             if let (Input::Command { args, .. }, "gm request") = (&mut input, command.path) {
                 args.push(("here".into(), Arg::Flag(true)));
             }
             let seen = self.worlds.hide(gm, |seat| seat.send(&said(&input), input));
             self.changes += usize::from(seen.response.changed);
             if let Some(knob) =
-                self.hand.any(&Knob::in_reply(&seen.response.reply)).filter(|knob| knob.form.is_none())
+                self.hand.any(&Knob::in_reply(&seen.response.reply)).filter(|knob| knob.form.is_none() && knob.label != "Join" && !spends_fate(knob))
             {
                 self.worlds.hide(gm, |seat| seat.send(&knob.label, knob.input()));
             }
@@ -193,6 +210,11 @@ impl<'a> Background<'a> {
         };
         let (seen, presses) = (self.run("ann", &line), self.hand.below(2));
         assert!(matches!(seen.response.reply, Reply::Private(_)));
-        self.follow("ann", seen, presses, |_| true);
+        self.follow("ann", seen, presses, |knob| !spends_fate(knob));
     }
+}
+
+/// Open fate is in the table's ledger, whatever it was spent on.
+fn spends_fate(knob: &Knob) -> bool {
+    knob.label.starts_with("Spend")
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use fatekeeper::views::action::{Action, Anywhere, AtTable, ForGm, decode};
 use fatekeeper::chat::{Address, Input, Message, OutboxMessage, Place, Reply};
 use fatekeeper::commands::{DiceSource, Stream};
 use fatekeeper::ids::{ChannelId, RequestId};
@@ -87,8 +88,13 @@ impl Worlds {
 
     /// Does a thing in both worlds, under one id. `in_public` says that its control is on a public message.
     pub fn share(&self, actor: Actor, in_public: bool, act: impl Fn(Seat, usize) -> Seen) -> [Seen; 2] {
+        self.share_dice(actor, in_public, false, act)
+    }
+
+    /// The same, with the same secret dice in both worlds if they `are_alike`.
+    fn share_dice(&self, actor: Actor, in_public: bool, are_alike: bool, act: impl Fn(Seat, usize) -> Seen) -> [Seen; 2] {
         self.last.set(self.last.get() + 1_000);
-        let veiled = self.secret == Secret::GmsOwn && !NEIGHBOURS.contains(&actor.name);
+        let veiled = self.secret == Secret::GmsOwn && !NEIGHBOURS.contains(&actor.name) && !are_alike;
         self.veiled.store(veiled, Ordering::Relaxed);
         let seen = [0, 1].map(|world| {
             self.tables[world].next_request.set(self.last.get());
@@ -105,7 +111,7 @@ impl Worlds {
 
     pub fn send(&self, actor: Actor, in_public: bool, input: &Input) -> [Seen; 2] {
         let doing = Doing(actor, input);
-        self.share(actor, in_public, |seat, _| seat.send(&said(doing.1), input.clone()))
+        self.share_dice(actor, in_public, is_fighting(input), |seat, _| seat.send(&said(doing.1), input.clone()))
     }
 
     pub fn run(&self, name: &'static str, line: &str) -> [Seen; 2] {
@@ -145,6 +151,21 @@ impl Worlds {
             follow_up: seen.follow_up.as_ref().filter(|_| outsider),
             letters: response.outbox.iter().filter(escapes).collect(),
         }
+    }
+}
+
+/// A foe's dice are secret, but whether they hit is not.
+fn is_fighting(input: &Input) -> bool {
+    const FAMILIES: [&str; 7] = ["gm fight", "attack", "cast", "act", "damage", "condition", "initiative"];
+    match input {
+        Input::Command { path, .. } => FAMILIES.iter().any(|family| path.starts_with(family)),
+        Input::Control { id, .. } => matches!(
+            decode(id).unwrap(),
+            Action::Anywhere(Anywhere::Fight(..))
+                | Action::Table(_, AtTable::Turn(..) | AtTable::TurnMiss(_) | AtTable::Cheat(_))
+                | Action::Gm(_, ForGm::Rule(..) | ForGm::Wound(..))
+        ),
+        Input::Complete { .. } => false,
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use fatekeeper::chat::{Address, Attachment, Input, Place, Reply, Upload};
 use fatekeeper::commands::{self, Authority, Command};
 use fatekeeper::ids::{ChannelId, RequestId};
-use fatekeeper::views::action::{Action, Anywhere, ForGm, Ruling};
+use fatekeeper::views::action::{Action, Anywhere, ForGm, Ruling, Verdict};
 
 use super::hand::{Hand, Knob, Variant, is_refusal, variant};
 use super::typist::{SIDE_ROOM, Typist, fill, rows};
@@ -176,8 +176,14 @@ impl<'a> Evening<'a> {
         let channels =
             if name == "stranger" { [actor.place.channel, ChannelId(7_701)] } else { [HOME, SIDE_ROOM] };
         // To tell of a secret point being spent is to tell that there was one.
-        let fixed: &[_] =
-            if (name, command.path) == ("gm", "gm fate spend") { &[("pool", "open")] } else { &[] };
+        let fixed: &[_] = match (name, command.path) {
+            ("gm", "gm fate spend") => &[("pool", "open")],
+            // A GM's words find a hidden track first, and the worlds have different ones.
+            ("gm", "gm track change" | "gm track reveal" | "gm track remove") if worlds.secret == Secret::GmsOwn => {
+                &[("name", "Corruption")]
+            }
+            _ => &[],
+        };
         let input = Typist {
             hand: &mut self.hand,
             suggest,
@@ -278,6 +284,8 @@ impl<'a> Evening<'a> {
                 ForGm::Epitaph(..)
                     | ForGm::Appoint(_)
                     | ForGm::Item(_, Ruling::Spend)
+                    | ForGm::Rule(_, _, Verdict::Spend)
+                    | ForGm::Wound(_, Some(Verdict::Spend))
                     | ForGm::Undo(_)
                     | ForGm::Delete
             ),

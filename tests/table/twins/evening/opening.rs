@@ -1,22 +1,26 @@
 //! How every evening begins: a campaign in play, another next door, and controls of every kind to hand.
 
+use fatekeeper::terminal::parse;
 use fatekeeper::dice::Style;
 use fatekeeper::ids::{CampaignId, CharacterId, RequestId};
 use fatekeeper::rules::procedure::Token;
 use fatekeeper::views::action::{Action, Anywhere, AtTable};
 
 use super::{Evening, Met};
-use crate::harness::member;
+use crate::harness::{Names, member};
 use crate::twins::Secret;
 use crate::twins::backstage::Backstage;
 use crate::twins::hand::Knob;
 use crate::twins::typist::SIDE_ROOM;
 use crate::twins::worlds::BACK_ROOMS;
 
-const OPENING: [(&str, &str); 11] = [
+const OPENING: [(&str, &str); 14] = [
     ("bob", "/character create name:Boris method:quick"),
     ("gm", "/gm xp character:party amount:3000"),
     ("gm", "/gm money character:party amount:500"),
+    ("gm", "/gm track add name:Grit character:party"),
+    ("gm", "/gm track add name:Corruption character:party most:10 seen_by:gm"),
+    ("gm", "/gm loot items:2 Rope, Lantern money:40"),
     ("gm", "/initiative start"),
     ("ann", "/roll dice:1d100 visibility:blind"),
     ("bob", "/roll dice:1d20 secret"),
@@ -42,6 +46,12 @@ impl Evening<'_> {
             let visibility = self.hand.pick(&["everyone", "gm", "blind"]);
             self.open("gm", &format!("/gm request stat:{stat} visibility:{visibility}"));
         }
+        let foes = self.worlds.seat("gm").complete("gm fight", &[("foes", "")]);
+        if let Some(foe) = self.hand.any(&foes).filter(|_| self.hand.one_in(2)) {
+            let (gm, line) = (self.worlds.seat("gm").into(), format!("/gm fight foes:2 {foe}"));
+            let [seen, _] = self.worlds.send(gm, false, &parse(&line, &mut Names).unwrap());
+            self.remember(gm, false, &seen);
+        }
         match self.worlds.secret {
             Secret::BackRoom => {
                 _ = self.worlds.run("gm", &format!("/campaign link channel:#{}", BACK_ROOMS[0]));
@@ -63,6 +73,9 @@ impl Evening<'_> {
             ("bob", at_table(AtTable::Ledger(anya, None, 0))),
             ("ann", at_table(AtTable::Offers(anya, 1))),
             ("cat", at_table(AtTable::Resume(draft))),
+            ("bob", at_table(AtTable::Sheet(anya, 1, true))),
+            ("bob", at_table(AtTable::Cheat(anya))),
+            ("bob", at_table(AtTable::TurnMiss(draft))),
         ] {
             let (knob, by) = (Knob::button("Next", action.id()), self.actor(name));
             self.keep(Met { knob, by, in_public: false, stolen: false });
