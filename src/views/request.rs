@@ -85,9 +85,9 @@ impl<'a> RequestView<'a> {
 
     fn message(self) -> Message {
         let RequestedCheck { visibility, reason, passes, .. } = &self.panel.state;
-        let lines = self.asked().map(|(character, result)| match result {
-            Some(result) => md!("**{}** {}", character.name, result),
-            None => md!("… {} has yet to roll", character.name),
+        let lines = self.asked().map(|(character, result)| {
+            let awaited = || md!("… {} has yet to roll", character.name);
+            result.map_or_else(awaited, |result| md!("**{}** {}", character.name, result))
         });
         let reason = (!reason.is_empty()).then(|| md!("*{}*", reason));
         let is_waiting = self.asked().any(|(_, result)| result.is_none());

@@ -155,7 +155,7 @@ fn a_fight_keeps_its_order_in_one_message() {
     ann.press(first.message(), "Next turn").refused("only they or the GM");
     bob.press(first.message(), "Next turn").says("▶ **Anya**");
     assert!(render(gm.run("/initiative add name:Cultist dice:99").posted().unwrap()).contains("▶ **Anya**"));
-    ann.run("/initiative next").public().says("Round 2: **Cultist** acts");
+    ann.run("/initiative next").public().says("**Round 2** · **Cultist**");
     assert!(render(gm.run("/initiative remove name:cultist").posted().unwrap()).contains("▶ **Boris**"));
     gm.run("/initiative end").public();
     ann.press(first.message(), "Join").refused("no fight");

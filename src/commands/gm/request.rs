@@ -87,18 +87,18 @@ fn asked(ctx: &Context, gm: Gm) -> Result<Vec<CharacterSummary>> {
     // A name can have a comma of its own.
     let is_one_name = party.iter().any(|character| text::same(&character.name, &typed));
     let names = if is_one_name { vec![typed.as_str()] } else { text::items(&typed).collect() };
-    let mut named = Vec::new();
+    let mut picked = Vec::new();
     for name in names {
         let CharacterSummary { id, name, .. } = lookup::find(ctx.db, &gm, name)?;
         if !party.iter().any(|character| character.id == id) {
             refuse!("{name} is not one of the living party. Roll for them with /check.");
         }
-        named.push(id);
+        picked.push(id);
     }
-    if named.is_empty() {
+    if picked.is_empty() {
         refuse!("Name the characters to ask, or leave out who to ask the party.");
     }
-    party.retain(|character| named.contains(&character.id));
+    party.retain(|character| picked.contains(&character.id));
     Ok(party)
 }
 

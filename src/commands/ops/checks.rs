@@ -12,7 +12,7 @@ use crate::commands::frame::labels::value_of;
 use crate::commands::frame::param::Suggestions;
 use crate::dice::{Dice, Middling, Replay, Tally};
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Actor, Check, Checked, Decider, Posting, Scene, Subject, TestOutcome, TrackId};
+use crate::rules::{Actor, Check, Checked, Decider, Feature, Posting, Scene, Subject, TestOutcome, TrackId};
 use crate::store::access::Viewer;
 use crate::store::changes::{ChangeKind, Told};
 use crate::store::characters::CharacterSummary;
@@ -71,7 +71,7 @@ pub fn for_group(ctx: &Context, viewer: &Viewer, group: &[CharacterSummary]) -> 
 /// What one of a group tests: the ability that was named or, if they lack it, its plain stat.
 pub fn share_of(actor: &Actor, name: &str) -> Result<Subject, Refusal> {
     let listed = actor.game().feature(name).filter(|_| !names(actor).iter().any(|own| own == name));
-    actor.subject(listed.as_ref().and_then(|listed| listed.test()).unwrap_or(name))
+    actor.subject(listed.as_ref().and_then(Feature::test).unwrap_or(name))
 }
 
 /// What the rules make of a check. Their refusal of one character needn't stop the rest of a group.
