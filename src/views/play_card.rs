@@ -88,7 +88,8 @@ fn health(TableView { actor, character, terms, .. }: &TableView) -> Block {
         md!("**{}** {}{}", life.name, track::gauge(terms, life.left(), Some(life.most)), state)
     });
     let wounds = join(figures::wounds(actor), ", ");
-    let wounds = labelled("Wounds", if wounds.is_empty() && life.is_none() { "none" } else { &wounds });
+    let has_locations = actor.common().locations.names().next().is_some();
+    let wounds = labelled("Wounds", if wounds.is_empty() && has_locations { "none" } else { &wounds });
     let conditions = labelled("Conditions", &figures::conditions(actor, &character.profile.conditions));
     [life, wounds, conditions, labelled("Injuries", &character.profile.injuries)].into_iter().flatten().collect()
 }
@@ -98,7 +99,7 @@ fn abreast(pieces: impl Iterator<Item = Markdown>) -> Block {
     let mut lines = Block::new();
     for piece in pieces {
         match lines.last_mut() {
-            Some(last) if height(&md!("{} · {}", last, piece)) == 1 => last.push(" · ", piece),
+            Some(last) if height(&md!("{} · {}", *last, piece)) == 1 => last.push(" · ", piece),
             _ => lines.push(piece),
         }
     }
@@ -144,12 +145,16 @@ fn filled<const N: usize>(card: Card, mut groups: [Vec<Block>; N], lines: usize)
 /// What the character is likeliest to test: the stats that their sheet shows, and their own features.
 pub(super) fn checks(view: &TableView) -> Menu {
     let actor = &view.actor;
-    let (glance, stats) = (actor.sheet().glance(), actor.sheet().stats());
+    let (glance, all) = (actor.sheet().glance(), actor.sheet().stats());
+    // A sheet can list one stat twice, by its letters and in words.
+    let spelt_out: Vec<_> =
+        all.iter().filter_map(|stat| actor.game().stat_in_words(stat).filter(|words| words != stat)).collect();
+    let stats: Vec<_> = all.iter().filter(|stat| !spelt_out.contains(&stat.as_str())).collect();
     let score = |stat: &str| glance.iter().find(|(label, _)| text::same(label, stat)).map(|(_, score)| score);
     let features: IndexMap<_, _> = actor
         .testable()
         .filter(|(one, test)| {
-            let is_stat = |name: &str| stats.iter().any(|stat| text::same(stat, name));
+            let is_stat = |name: &str| all.iter().any(|stat| text::same(stat, name));
             is_stat(test) && !is_stat(&one.name)
         })
         .map(|(one, test)| (one.name.as_str(), test))
@@ -159,7 +164,7 @@ pub(super) fn checks(view: &TableView) -> Menu {
         features.map(|(name, test)| option(&Token::of(name), name, format!("Tests {test}"))).collect();
     let layout = actor.sheet().layout();
     let is_shown = |stat: &str| score(stat).is_some() || layout.iter().any(|section| lists(section, stat));
-    let stats = stats.iter().sorted_by_cached_key(|stat| !is_shown(stat)).take(most::CHOICES - features.len());
+    let stats = stats.into_iter().sorted_by_cached_key(|stat| !is_shown(stat)).take(most::CHOICES - features.len());
     let stats = stats.map(|stat| {
         let detail = actor.game().stat_in_words(stat).into_iter().chain(score(stat).map(String::as_str));
         option(&Token::of(stat), stat, join(detail, " "))

@@ -231,7 +231,7 @@ fn an_advance_is_paid_for_rolled_in_public_and_charged_once() {
     let [gm, ann] = table.seats(["gm", "ann"]);
     gm.run("/gm career character:Anya career:Explicator");
     gm.run("/gm set character:Anya field:Wp value:50");
-    ann.run("/advance").private().says("needs 100 more XP").says("Nothing here is within reach");
+    ann.run("/advance").private().says("needs 100 more XP").omits("**Willpower");
     gm.run("/gm xp character:Anya amount:250");
 
     let question = ann.press(ann.run("/advance").message(), "Willpower");

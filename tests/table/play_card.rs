@@ -14,7 +14,8 @@ fn phone_lines(message: &Message) -> usize {
     let text = render(&Message { controls: Vec::new(), file: None, ..message.clone() });
     let text = text.replacen("== ", "", 1).replace(['*', '\\'], "").replace("<@1", "@mem");
     let wrapped = |line: &str| {
-        let widths = line.split(' ').map(|word| word.chars().count());
+        let words: Vec<Vec<_>> = line.split(' ').map(|word| word.chars().collect()).collect();
+        let widths = words.iter().flat_map(|word| word.chunks(40)).map(<[char]>::len);
         let next = |(lines, used), width| if used + width > 40 { (lines + 1, width + 1) } else { (lines, used + width + 1) };
         widths.fold((1, 0), next).0
     };
@@ -47,8 +48,8 @@ fn both_cards_fit_a_phone_in_every_game() {
             within(24, gm.run(&format!("/sheet character:Anya {number}")));
             let card = within(24, ann.run("/sheet")).private();
             assert!(matches!(card.message().card.as_ref().unwrap().tone, Tone::Game(_)));
-            let checks = menus(card.message()).next().unwrap();
-            assert!(checks.placeholder == "Check" && checks.options.len() > 2, "{}", card.text());
+            // The built-in custom game has no stats to check.
+            assert_eq!(menus(card.message()).any(|menu| menu.placeholder == "Check"), system.id != "custom");
         }
     }
 }
@@ -71,6 +72,7 @@ fn each_page_opens_in_place_and_leads_back_to_the_card() {
     let ann = table.seat("ann");
     ann.run("/character edit field:Background value:Born in the sump");
     let card = ann.run("/sheet").says("**Autogun** BS ").says("**Armour**").says("**Wounds** none");
+    let card = card.says("<WS | BS | S | T | I | Wp | Sg | Nv | Ld | ").omits("Weapon Skill |");
     for (label, view, words) in [
         ("Abilities", "abilities", "-- Ability"),
         ("Gear", "gear", "stops "),

@@ -21,7 +21,7 @@ use crate::views;
 /// The offers as this viewer has them.
 pub fn offers(viewer: &Viewer, sheet: &dyn Sheet, balances: &OwnerBalances) -> Vec<Offer> {
     let bars = [
-        (sheet.health() == Health::Dead, "the character is dead"),
+        (sheet.damage_track().is_some_and(|life| life.health() == Health::Dead), "the character is dead"),
         (viewer.campaign.options.on(&settings::LOCK), "the GM has locked advances for now"),
     ];
     let bar = bars.into_iter().find(|&(holds, _)| holds && !viewer.is_gm());
