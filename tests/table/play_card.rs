@@ -88,6 +88,19 @@ fn each_page_opens_in_place_and_leads_back_to_the_card() {
 }
 
 #[test]
+fn harm_shows_on_the_card_and_the_full_sheet() {
+    let table = Table::playing("d20-40k", "open");
+    let [gm, ann] = table.seats(["gm", "ann"]);
+    let most = |text: String| text.split_once("**Hit points** ").unwrap().1.split_once(" of ").unwrap().1.lines().next().unwrap().parse::<i64>().unwrap();
+    let most = most(ann.run("/sheet").text());
+    ann.run("/damage amount:1 ignore_armour:true").done();
+    gm.run("/condition add name:Prone character:Anya").done();
+    for view in ["card", "full"] {
+        ann.run(&format!("/sheet view:{view}")).says(&format!("{} of {most}", most - 1)).says("Prone");
+    }
+}
+
+#[test]
 fn a_posted_card_is_never_rewritten_and_each_reader_gets_their_own_page() {
     let table = armed();
     let [ann, bob] = table.seats(["ann", "bob"]);
@@ -128,7 +141,7 @@ fn the_file_has_the_figures_of_the_card() {
     let card = ann.run("/sheet").text();
     let figures = card.lines().find_map(|line| line.split_once("**Autogun** ")).unwrap().1;
     let file = String::from_utf8_lossy(ann.run("/character export format:markdown").file()).into_owned();
-    for words in [&format!("**Autogun:** {figures}"), "**Armour:**", "## Effects", "**Rations:**", "2 of 3"] {
+    for words in [&format!("**Autogun:** {figures}"), "**Armour:**", "**Blood:**", "## Effects", "**Rations:**", "2 of 3"] {
         assert!(file.contains(words), "no {words} in\n{file}");
     }
 }

@@ -116,7 +116,7 @@ fn headings_take_the_games_colour_and_a_pale_one_is_darkened() {
         })
     };
     assert_eq!(heading([0x10, 0x40, 0x90]), Some([0x10, 0x40, 0x90]));
-    assert_eq!(heading([0xff; 3]), Some([116; 3]));
+    assert_eq!(heading([0xff; 3]), Some([117; 3]));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use itertools::{Itertools, join};
 
 use super::TableView;
-use crate::rules::{Armed, Balances, Feature, Item, Section, TrackId, describe};
+use crate::rules::{Armed, Balances, Body, Feature, Item, Section, Track, TrackId, describe};
 use crate::views::{figures, ledger, track};
 
 /// The titles of a game's own sections that say who a character is.
@@ -14,6 +14,11 @@ impl TableView<'_> {
     /// The whole sheet, with the accounts and tracks that one audience sees.
     pub(super) fn sections(&self, balances: &Balances) -> Vec<Section> {
         let (actor, profile) = (&self.actor, &self.character.profile);
+        let layout = actor.sheet().layout();
+        let is_listed = |name: &str| {
+            layout.iter().any(|one| matches!(&one.body, Body::Facts(facts) if facts.iter().any(|fact| fact.0 == name)))
+        };
+        let life = actor.vitality().filter(|life| !is_listed(&life.name));
         let state = [
             ("Wounds", join(figures::wounds(actor), ", ")),
             ("Injuries", profile.injuries.clone()),
@@ -28,10 +33,10 @@ impl TableView<'_> {
             Section::list("Gear", self.character.gear.items()),
             Section::facts("Accounts", self.accounts(balances)),
             Section::facts("Tracks", tracks),
-            Section::facts("State", state),
+            Section::facts("State", life.iter().map(Track::fact).chain(state)),
             Section::facts("Effects", effects),
         ];
-        let all = actor.sheet().layout().into_iter().chain(rest).chain(self.prose());
+        let all = layout.into_iter().chain(rest).chain(self.prose());
         all.filter(|section| !section.is_empty()).collect()
     }
 
