@@ -248,6 +248,22 @@ fn generate_prints_one_export_a_line() {
 }
 
 #[test]
+fn fight_forecasts_the_same_chances_for_the_same_seed() {
+    let host = Host::new();
+    let forecast = |foes: &str| {
+        let mut command = host.command("fight --system imperium --party 4 --times 60 --seed 1 --json --foes");
+        finish(command.arg(foes), "")
+    };
+    let (few, many) = (forecast("1 Cultist").json(), forecast("12 cultists, Cult Magus").json());
+    assert_eq!(few, forecast("Cultist").json());
+    assert!(few[0]["party_wins"].as_f64().unwrap() > 0.9 && many[0]["party_wins"].as_f64().unwrap() < 0.2);
+    assert!(few[0]["any_death"].as_f64() < many[0]["any_death"].as_f64() && few[0]["rounds"].as_f64().unwrap() >= 1.0);
+    forecast("4 Cultsit").fails_with("Cultist");
+    forecast("500 Cultist").fails_with("from 1 to 39 foes");
+    assert!(host.run("fight --system aif --foes nobody").fails_with("no stat block").contains("nobody"));
+}
+
+#[test]
 fn play_gives_the_same_transcript_for_the_same_seed() {
     let host = Host::new();
     let transcript = host.play("--seed 7", EVENING);

@@ -150,6 +150,10 @@ impl Message {
         self
     }
 
+    pub fn has_button(&self, label: &str) -> bool {
+        self.controls.iter().any(|row| matches!(row, Control::Buttons(row) if row.iter().any(|one| one.label == label)))
+    }
+
     /// The last guard against Discord's limits. Views page whatever must not be cut.
     pub fn fitted(mut self) -> Self {
         self.text = self.text.shortened(most::CONTENT);

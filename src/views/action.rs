@@ -303,10 +303,12 @@ pub fn option(value: &impl Serialize, label: impl Into<String>, detail: impl Int
     MenuOption { value: encode(value), label: label.into(), detail: detail.into() }
 }
 
+pub const NEXT_PAGE: &str = "Next ▶";
+
 /// Buttons to the neighbouring pages that exist.
 pub fn pager(page: usize, more: bool, to: impl Fn(usize) -> Action) -> Vec<Button> {
     let previous = page.checked_sub(1).map(|page| to(page).plain("◀ Previous"));
-    previous.into_iter().chain(more.then(|| to(page + 1).plain("Next ▶"))).collect()
+    previous.into_iter().chain(more.then(|| to(page + 1).plain(NEXT_PAGE))).collect()
 }
 
 /// One page of `items`, the page that it turned out to be, and whether another follows.

@@ -1,6 +1,6 @@
 //! What happens to a character: edits, wounds, a change of status or of player.
 
-use super::action::{Action, AtTable, ForGm};
+use super::action::{Action, AtTable, ForGm, NEXT_PAGE};
 use super::markdown::{because, mention};
 use super::{Private, Public};
 use crate::chat::{Card, Form, FormInput, Tone};
@@ -85,7 +85,7 @@ pub fn portrait_changed(character: &CharacterSummary, has_one: bool) -> Private 
 
 /// `sheet` is the NPC's as its new player would see it.
 pub fn ask_to_give(gm: Gm, npc: &CharacterSummary, member: MemberId, sheet: Private) -> Private {
-    let rest = (!sheet.0.controls.is_empty()).then(|| "-# `/sheet` shows its other pages.".into());
+    let rest = sheet.0.has_button(NEXT_PAGE).then(|| "-# `/sheet` shows its other pages.".into());
     let question = md!(
         "Give **{}** to {}? The whole table can then read this sheet, and its player its XP and money. The reasons in \
          its ledger so far stay with the GMs.",

@@ -142,7 +142,7 @@ fn an_undo_restores_sheet_and_xp_together_and_explains_what_blocks_it() {
 
     gm.run("/gm undo entry:#5").done();
     assert_eq!(state(), start);
-    ann.run("/sheet").says("Rope");
+    ann.run("/sheet view:gear").says("Rope");
     assert_eq!(
         ann.export("Anya")["ledger"]
             .as_array()

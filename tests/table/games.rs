@@ -44,7 +44,7 @@ fn a_gm_pressing_anything_in_any_method_always_reaches_an_end() {
                 .map(|button| &button.label)
                 .chain(menus(seen.message()).map(|menu| &menu.options[0].label));
             let labels: Vec<_> = labels
-                .filter(|label| !["Discard", "Sheet", "Decline"].contains(&label.as_str()))
+                .filter(|label| !["Discard", "Sheet", "How it was rolled", "Decline"].contains(&label.as_str()))
                 .cloned()
                 .collect();
             if labels.is_empty() {
@@ -82,7 +82,7 @@ fn imperium_runs_through_three_careers_with_the_ledger_adding_up() {
         xp.map(|entry| entry["amount"].as_i64().unwrap()).collect::<Vec<_>>(),
         [1000, -100, -100, -200]
     );
-    ann.run("/sheet").says("Trooper → Mercenary →");
+    ann.run("/sheet view:full").says("Trooper → Mercenary →");
 }
 
 #[test]

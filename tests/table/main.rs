@@ -25,5 +25,6 @@ mod house_rules;
 mod play_card;
 mod privacy;
 mod rolls;
+mod stat_blocks;
 mod styles;
 mod tracks;

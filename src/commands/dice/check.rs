@@ -19,7 +19,7 @@ use crate::store::characters::CharacterSummary;
 use crate::store::rolls::{CheckRequest, Visibility};
 use crate::{limits, store, text, views};
 
-const FOR: Optional<String> = Optional::text("for", "What it is for. It is shown with the result", limits::NAME);
+const FOR: Optional<String> = Optional::text("for", "What it is for. The table sees it, unless the roll is hidden", limits::NAME);
 const OFF_HAND: Optional<bool> = Optional::flag("off_hand", "It is done with the off hand");
 const FATE: Optional<bool> = Optional::flag("fate", "Spend an action point on it, in games that have them");
 const AGAINST_STAT: Optional<String> =

@@ -12,7 +12,7 @@ pub type Result<T, E = Failure> = std::result::Result<T, E>;
 /// Whatever the handler had written is rolled back.
 pub enum Failure {
     /// The member can put it right.
-    Refused(Private),
+    Refused(Box<Private>),
     /// The member's dice could mean several things, and they can be asked which.
     Ambiguous(Box<dice::Error>),
     /// For the log. It holds nothing that a member wrote or that is secret.
@@ -21,7 +21,7 @@ pub enum Failure {
 
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
-        Self::Refused(views::failure::refused(&refusal))
+        Self::refused(views::failure::refused(&refusal))
     }
 }
 
@@ -43,7 +43,7 @@ impl From<transfer::Error> for Failure {
     fn from(error: transfer::Error) -> Self {
         match error {
             transfer::Error::Refused(refusal) => refusal.into(),
-            transfer::Error::Rules(problems) => Self::Refused(views::house_rules::rejected(&problems)),
+            transfer::Error::Rules(problems) => Self::refused(views::house_rules::rejected(&problems)),
             transfer::Error::Store(error) => error.into(),
         }
     }
@@ -59,8 +59,12 @@ impl From<views::export::Error> for Failure {
 }
 
 impl Failure {
+    pub fn refused(refusal: Private) -> Self {
+        Self::Refused(refusal.into())
+    }
+
     pub fn misread(error: &dice::Error) -> Self {
-        Self::Refused(views::failure::misread(error))
+        Self::refused(views::failure::misread(error))
     }
 
     pub fn noting(self, line: Markdown) -> Self {
@@ -78,13 +82,13 @@ impl Failure {
     }
 
     fn amended(self, amend: impl FnOnce(Private) -> Private) -> Self {
-        if let Self::Refused(refusal) = self { Self::Refused(amend(refusal)) } else { self }
+        if let Self::Refused(refusal) = self { Self::refused(amend(*refusal)) } else { self }
     }
 
     /// `changed` says that an earlier transaction of the request was committed, and stands.
     pub fn reply(self, request: RequestId, changed: bool) -> Reply {
         let refusal = match self {
-            Self::Refused(refusal) => refusal,
+            Self::Refused(refusal) => *refusal,
             Self::Ambiguous(error) => views::failure::misread(&error),
             Self::Fault(cause) => {
                 tracing::error!(fault = %request, "{cause}");

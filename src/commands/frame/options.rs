@@ -42,12 +42,12 @@ pub mod track {
 
     pub const NEW_NAME: Required<String> = Optional::text("name", "What it counts. The table sees it", limits::NAME).required();
     pub const GMS_NEW_NAME: Required<String> =
-        Optional::text("name", "What it counts. Whoever sees the track sees it", limits::NAME).required();
+        Optional::text("name", "What it counts. The table sees it, unless seen_by says otherwise", limits::NAME).required();
     pub const NAME: Required<String> = Optional::suggested("name", "Which track", Suggestions::Tracks).required();
     pub const START: Optional<i64> = Optional::integer("start", "Where it begins. 0 by default", 0, limits::FIGURE);
     pub const MOST: Optional<i64> = Optional::integer("most", "How high it can go", 1, limits::FIGURE);
     pub const AMOUNT: Required<String> =
-        Optional::text("amount", "Such as 2, -1d6, or =5 to set it. Whoever is told sees it", limits::NAME).required();
+        Optional::text("amount", "Such as 2, -1d6, or =5 to set it. The table sees it, if it is told", limits::NAME).required();
     pub const ANY_HOLDER: Optional<String> =
         Optional::suggested("character", "A character, party, or campaign for a shared clock", Suggestions::Holders);
     pub const HOLDER: Required<String> = ANY_HOLDER.required();

@@ -1,5 +1,6 @@
 //! What a GM does to a sheet: `/gm set`, `career`, `status` and `give`. Each leaves a record, and can be undone.
 
+use crate::views::sheet::SheetView;
 use crate::chat::Member;
 use crate::commands::frame::answer::PrivateAnswer;
 use crate::commands::frame::args::{OneOf, Optional, Required, Verbatim};
@@ -119,7 +120,7 @@ fn give(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
         return hand_over(ctx, gm, &character, member).map(PrivateAnswer::from);
     }
     given(ctx, gm, &character, member)?;
-    let sheet = sheets::private(ctx, &gm.as_owner(), &character, 0)?;
+    let sheet = sheets::private_view(ctx, &gm.as_owner(), &character, SheetView::Full, 0)?;
     Ok(views::character::ask_to_give(gm, &character, member, sheet).into())
 }
 

@@ -42,7 +42,7 @@ impl Reversal<'_> {
         let later = self.later()?;
         let advanced = later.iter().find(|later| later.header.kind == ChangeKind::Advance);
         if self.kind == ChangeKind::Advance && advanced.is_some() {
-            return Err(Failure::Refused(self.blocked(&Obstacle::LaterAdvance, advanced)));
+            return Err(Failure::refused(self.blocked(&Obstacle::LaterAdvance, advanced)));
         }
         let current = characters::get_even_erased(db, self.gm, character.id)?.ok_or_else(stale)?;
         // A value can have been changed again and come back to what it was.
@@ -51,7 +51,7 @@ impl Reversal<'_> {
         };
         let culprit = later.iter().find(|later| self.own(later).any(overlaps));
         let Some(restored) = changes::reverse(&current, edits)?.filter(|_| culprit.is_none()) else {
-            return Err(Failure::Refused(self.blocked(&Obstacle::ChangedAgain, culprit)));
+            return Err(Failure::refused(self.blocked(&Obstacle::ChangedAgain, culprit)));
         };
         if current.is_npc() && !restored.is_npc() {
             refuse!(
@@ -125,7 +125,7 @@ impl Reversal<'_> {
             };
             let later = self.later()?;
             let first = later.iter().find(|later| self.own(later).any(drew));
-            return Err(Failure::Refused(
+            return Err(Failure::refused(
                 held.map(|held| self.blocked(&Obstacle::Spent { track, held, given: amount }, first)).into(),
             ));
         }

@@ -1,7 +1,6 @@
 //! What every roll shares: reading its dice, who sees it, and storing it.
 
 use super::lookup;
-use crate::views::Public;
 use crate::limits;
 use crate::ids::RequestId;
 use crate::commands::frame::answer::Answer;
@@ -19,7 +18,7 @@ use crate::store::rolls::{Recipe, Roll, Room, Visibility};
 use crate::store::{inbox_items, macros, rolls};
 use crate::text;
 use crate::text::Markdown;
-use crate::views::roll::{RESULT, RollView};
+use crate::views::roll::RollView;
 
 /// The dice, with the word that could have hidden them meaning nothing.
 pub fn as_label(secrecy: &Secrecy) -> &str {
@@ -139,11 +138,10 @@ pub fn record_action(
     viewer: &Viewer,
     character: Option<&CharacterSummary>,
     summary: &str,
-    news: &Public,
     luck: Luck,
 ) -> Result<()> {
-    let message = news.clone().into_message();
-    let text = message.card.map_or(message.text, |card| card.body).shortened(RESULT);
+    // What it did is in the ledger. Its report would name others, whom an erasure couldn't take out again.
+    let text = Markdown::of(summary);
     let recipe = Recipe::Action(text::shorten(summary, limits::NAME).into());
     let made = NewRoll { recipe, summary: summary.into(), text, brief: None, luck };
     keep(ctx, Some(viewer), character, Visibility::Everyone, made, 0).map(drop)

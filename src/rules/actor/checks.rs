@@ -75,7 +75,8 @@ impl<'a> Actor<'a> {
         if let Some(own) = self.own_features().iter().find(|own| text::same(&own.name, typed)) {
             refuse!("{} has no test of its own. {}", own.name, own.rule.text());
         }
-        let listed = self.game().feature(typed).filter(|listed| !self.has(&listed.name));
+        let is_theirs = |name: &str| self.carried(name) > 0 || self.own_features().iter().any(|own| own.is(name));
+        let listed = self.game().feature(typed).filter(|listed| !is_theirs(&listed.name));
         let Some(listed) = listed else { return Ok(()) };
         let instead = listed.test().map(|stat| format!(" Test {stat} without it.")).unwrap_or_default();
         refuse!("This character doesn't have {}.{instead}", listed.name)

@@ -4,6 +4,7 @@ mod characters;
 mod damaged;
 mod forged;
 mod format_1;
+mod in_play;
 mod meanwhile;
 mod play;
 mod quotas;
@@ -36,6 +37,14 @@ fn export(gm: Seat) -> Value {
 
 fn import(gm: Seat, file: &Value) -> Seen {
     gm.upload("campaign import", "file", file.to_string())
+}
+
+/// Whole files are too long to print, so this shows where they first differ.
+#[track_caller]
+fn assert_same(ours: &str, theirs: &str, case: &str) {
+    let same = ours.chars().zip(theirs.chars()).take_while(|(one, other)| one == other).count();
+    let [ours, theirs] = [ours, theirs].map(|file| String::from_iter(file.chars().skip(same.saturating_sub(150)).take(300)));
+    assert_eq!(ours, theirs, "{case}");
 }
 
 /// An import under another name.

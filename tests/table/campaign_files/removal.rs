@@ -134,8 +134,9 @@ fn pruning_takes_what_is_stale_and_nothing_of_the_record() {
     };
     // The table's clock is not the machine's.
     let (machine, table) = (Clock::system().now(), Time(1_800_000_000));
-    assert_eq!(left_at(machine.min(table).plus_days(89)), [200, 3, 1, 1]);
-    assert_eq!(left_at(machine.max(table).plus_days(92)), [0, 1, 0, 0]);
+    assert_eq!(left_at(machine.min(table).plus_days(89)), [200, 5, 1, 1]);
+    // The campaign's fight stays, and how its two characters were rolled.
+    assert_eq!(left_at(machine.max(table).plus_days(92)), [0, 3, 0, 0]);
     assert_eq!(export(reopen(&database).seat("gm")), record);
 }
 

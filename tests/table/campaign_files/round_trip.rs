@@ -38,7 +38,7 @@ fn random_campaigns_of_every_game_come_through_whole() {
         let file = old.run("/campaign export");
         new.upload("campaign import", "file", file.file()).says("is here").done();
         let text = |seat: Seat| String::from_utf8(seat.run("/campaign export").file().into()).unwrap();
-        assert!(text(new) == text(old), "{system} with seed {seed} changed on the way");
+        super::assert_same(&text(new), &text(old), &format!("{system} with seed {seed} changed on the way"));
         assert_eq!(screens(new), screens(old), "{system} with seed {seed}");
 
         let changes = export(old)["changes"].as_array().unwrap().clone();
@@ -50,7 +50,7 @@ fn random_campaigns_of_every_game_come_through_whole() {
         }
         assert!(text(new) == text(old), "{system} with seed {seed} was undone differently");
     }
-    assert!(kinds.len() == 7 && undone > 100, "the play was too thin: {kinds:?}, {undone} undone");
+    assert!(kinds.len() == 8 && undone > 100, "the play was too thin: {kinds:?}, {undone} undone");
 }
 
 #[test]

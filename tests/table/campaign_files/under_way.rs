@@ -93,7 +93,7 @@ fn what_was_under_way_can_be_finished() {
     for (kind, name) in [("Import", "Twin"), ("Approval", "Dano")] {
         let item = gm.press(gm.run("/gm inbox").message(), kind);
         gm.press(item.message(), "Approve").done();
-        bob.run(&format!("/sheet character:{name}")).says(&format!("== {name}"));
+        bob.run(&format!("/sheet character:{name}")).says(&format!(" {name}\n"));
     }
 }
 

@@ -111,7 +111,7 @@ fn a_gms_import_is_an_npc_unless_it_names_a_player() {
     bob.attach("character import", "name:Gift, player:@ann", export.file()).refused("Only a GM");
     let gift = gm.attach("character import", "name:Gift, player:@ann", export.file());
     assert!(posted_in(&gift, HOME.0).contains("Gift"));
-    ann.run("/sheet").says("== Gift");
+    ann.run("/sheet").says(" Gift\n");
 }
 
 #[test]

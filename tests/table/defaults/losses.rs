@@ -222,7 +222,11 @@ fn only_a_gm_brings_back_the_dead() {
     for system in ["d20-40k", "aif"] {
         let table = Table::playing(system, "open");
         let [gm, ann] = table.seats(["gm", "ann"]);
-        ann.run("/damage amount:500 ignore_armour:true").says("dead");
+        let wound = ann.run("/damage amount:500 ignore_armour:true").says("death's door");
+        ann.run("/condition remove name:At death's door").refused("for a GM to decide");
+        gm.press(gm.press(wound.message(), "GM decides").message(), "Let it stand").says("dead");
+        ann.run("/heal amount:1000 character:Anya").refused("is dead");
+        gm.run("/gm status character:Anya status:alive").done();
         ann.run("/heal amount:1000").refused("only a GM can bring them back");
         gm.run("/gm xp character:Anya amount:5000");
         ann.run("/advance").says("Nothing here is within reach");

@@ -88,7 +88,7 @@ fn an_evening_of_aif() {
     evening.checks_all_round("Awareness", &[3, 4]);
 
     evening.scene("Wounds");
-    evening.ann("/damage amount:1").says("Armour stops 1. Stamina 20 → 20");
+    evening.ann("/damage amount:1").says("Armour stops 1. No harm done");
     evening.ann("/damage amount:7").says("Armour stops 2. Stamina 20 → 15");
     evening.ann("/damage amount:15 ignore_armour:true").says("Stamina 15 → 0");
     evening.check("Consciousness", &[2, 3]).says("Success");
@@ -97,8 +97,8 @@ fn an_evening_of_aif() {
     evening.check("Consciousness", &[1, 1]).says("Success on a double 1");
     evening.ann("/sheet show:true");
     evening.gm("/gm party");
-    evening.ann("/damage amount:1 ignore_armour:true").says("Stamina -10 → -11 of 20, dead.");
-    evening.refused("ann", "/heal amount:1");
+    evening.ann("/damage amount:1 ignore_armour:true").says("at death's door");
+    evening.refused("ann", "/condition remove name:At death's door");
     evening.undo();
     evening.ann("/heal amount:13").says("Stamina -10 → 3");
     evening.ann("/heal amount:99").says("Stamina 3 → 20");
@@ -109,7 +109,7 @@ fn an_evening_of_aif() {
     evening.scene("A stage, while wounded");
     evening.gm("/gm career character:Anya career:Defender");
     evening.advance("Stage 3");
-    evening.ann("/sheet").says("**Stamina:** 35 of 41");
+    evening.ann("/sheet view:full").says("**Stamina:** 35 of 41");
     evening.sets(&[("Hand to hand", "8")]);
     evening.advance("Swap");
 

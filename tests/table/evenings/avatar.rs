@@ -66,7 +66,7 @@ fn an_evening_of_avatar() {
         "STR difficulty:61",
         "STR difficulty:20 against:Kes",
     ]);
-    evening.refused("ann", "/damage amount:3");
+    evening.ann("/damage amount:3").says("A light wound");
     evening.checks_all_round("AWA", &[11]);
 
     evening.rewards(1000, Some("Dagger"));

@@ -68,9 +68,9 @@ fn an_evening_of_salt_and_sail() {
 
     evening.scene("House rules");
     let in_force = evening.adopt("[derived.Guard]\nformula = \"10 + Grace\"\n\n[combat]\ndead_at = -3\n");
-    evening.ann("/damage amount:12").says("Grit 9 → -3 of 11");
-    evening.refused("ann", "/heal amount:1");
-    evening.ann("/sheet");
+    evening.ann("/damage amount:12").says("Grit 9 → -2 of 11").says("at death's door");
+    evening.refused("ann", "/condition remove name:At death's door");
+    evening.ann("/sheet view:full");
     evening.gm("/gm party");
     evening.undo();
     evening.seat("gm").press(in_force.message(), "Roll back").done();
@@ -96,7 +96,7 @@ fn an_evening_from_a_blank_sheet_to_lantern_road() {
     evening.ann(&format!("/fate spend reason:{MARKED}")).public();
     evening.gm(&format!("/gm fate award character:Anya amount:2 reason:{MARKED}"));
     evening.ann("/advance");
-    evening.ann("/sheet");
+    evening.ann("/sheet view:full");
 
     evening.scene("Lantern Road");
     evening.adopt(include_str!("../../../data/examples/lantern-road.toml"));
@@ -116,7 +116,7 @@ fn an_evening_from_a_blank_sheet_to_lantern_road() {
     evening.gm("/gm xp character:party amount:300");
     evening.gm("/gm money character:Anya amount:3");
     evening.advance("Nerve");
-    evening.ann("/sheet");
+    evening.ann("/sheet view:full");
     evening.ann("/ledger");
     evening.end("custom-lantern-road");
 }

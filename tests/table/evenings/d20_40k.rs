@@ -109,19 +109,20 @@ fn an_evening_of_d20_40k() {
     evening.checks_all_round("Spot", &[11]);
 
     evening.scene("Wounds");
-    evening.ann("/damage amount:5").says("Armour stops 5. Hit points 22 → 22");
+    evening.ann("/damage amount:5").says("Armour stops 5. No harm done");
     evening.ann("/damage amount:10").says("Armour stops 7. Hit points 22 → 19");
+    
     evening.ann("/damage amount:13 ignore_armour:true").says("→ 6").says("Massive damage");
     evening.ann("/damage amount:6 ignore_armour:true").says("→ 0 of 22, disabled.");
     evening.ann("/damage amount:9 ignore_armour:true").says("→ -9 of 22, dying.");
     evening.ann("/sheet show:true");
     evening.gm("/gm party");
-    evening.ann("/damage amount:1 ignore_armour:true").says("→ -10 of 22, dead.");
-    evening.refused("ann", "/heal amount:1");
+    evening.ann("/damage amount:1 ignore_armour:true").says("at death's door");
+    evening.refused("ann", "/condition remove name:At death's door");
     evening.undo();
     evening.ann("/heal amount:12").says("→ 3 of 22");
     evening.ann("/heal amount:99").says("→ 22 of 22");
-    evening.ann("/heal amount:1").says("22 → 22");
+    evening.ann("/heal amount:1").says("Nothing to mend");
     evening.ann("/damage amount:12 ignore_armour:true").says("→ 10").omits("Massive");
     evening.stray_blows();
 
@@ -133,7 +134,7 @@ fn an_evening_of_d20_40k() {
     evening.refused("ann", "/gear buy item:Terminator");
     evening.scene("A level, while wounded");
     evening.advance("Level 3");
-    evening.ann("/sheet").says("**Hit points:** 17 of 29");
+    evening.ann("/sheet view:full").says("**Hit points:** 17 of 29");
     evening.refused("gm", "/gm xp character:Anya amount:-2000");
     evening.sets(&[("CON", "+2")]);
     evening.ann("/heal amount:1").says("→ 21 of 32.");
@@ -143,7 +144,7 @@ fn an_evening_of_d20_40k() {
     evening.sets(&[("Feats", "+Hive *Run_ner*")]);
     evening.check("Lasgun", &[10]).says("Damage 3d6");
     evening.ann("/damage amount:4").says("Armour stops 3");
-    evening.ann("/sheet");
+    evening.ann("/sheet view:full");
     evening.seat("gm").press(in_force.message(), "Roll back").done();
     evening.check("Lasgun", &[10]).says("Damage 2d6");
 

@@ -90,8 +90,8 @@ fn an_evening_of_imperium() {
     evening.gm("/gear add item:Anvil weight:200 character:Anya");
     evening.check("I", &[50]).says("encumbered");
     evening.ann("/gear remove item:Anvil");
-    evening.refused("ann", "/damage amount:3");
-    evening.refused("ann", "/heal amount:3");
+    evening.ann("/damage amount:3").says("A graze");
+    evening.ann("/heal amount:3").says("1 level mended");
     evening.checks_all_round("I", &[42]);
 
     evening.rewards(1000, Some("Knife"));
@@ -109,7 +109,7 @@ fn an_evening_of_imperium() {
     evening.gm("/gm career character:Anya career:Sump *Har_pooner*");
     evening.ann("/help topic:Sump *Har_pooner*");
     evening.advance("Ballistic Skill");
-    evening.ann("/sheet");
+    evening.ann("/sheet view:full");
     evening.seat("gm").press(in_force.message(), "Roll back").done();
     evening.ann("/gear buy item:Knife").says("Paid 2 sestertii");
 

@@ -18,7 +18,7 @@ impl Evening {
         self.scene("Sheets");
         self.ann("/sheet show:true").public();
         self.ann("/sheet").private();
-        self.gm("/sheet character:Anya").private();
+        self.gm("/sheet character:Anya view:full").private();
         self.ann(&format!("/sheet character:{BORIS}"));
         self.gm(&format!("/sheet character:{FOE}"));
     }
@@ -48,7 +48,7 @@ impl Evening {
 
     /// Gives Kes a value in each field that Anya's edits left out, at a line each, and shows both sheets.
     pub(super) fn finish_editing(&self) {
-        self.ann("/sheet");
+        self.ann("/sheet view:full");
         self.export("ann", "Anya");
         self.write("gm> /gm set character:Kes, for each field that is left\n");
         for row in self.all_offered("gm", "gm set", "Kes", "field") {
@@ -62,7 +62,7 @@ impl Evening {
             }
         }
         self.write("\n");
-        self.gm("/sheet character:Kes");
+        self.gm("/sheet character:Kes view:full");
     }
 
     fn export(&self, name: &'static str, character: &str) {
@@ -165,6 +165,6 @@ impl Evening {
         self.gm(&format!("/gm status character:{BORIS} status:dead reason:{MARKED}"));
         gm.press(self.gm(&format!("/gm fate reveal character:{BORIS}")).message(), "Reveal");
         self.export("bob", BORIS);
-        self.gm("/sheet character:Anya");
+        self.gm("/sheet character:Anya view:full");
     }
 }

@@ -84,8 +84,7 @@ fn range_lowers_the_chance_and_extreme_range_halves_what_is_left() {
     assert_eq!([25, 26, 100].map(at), ["98/50 miss", "98/40 miss", "98/30 miss"]);
     assert!(fight.trying(&strike(A, B).over(201), &[], &[]).starts_with("refused: The Autogun reaches 200 "));
 
-    let rules = house_ruled("imperium", "[ranges]\nExtreme = { effects = [{ to = 'attack', add = -20 }] }");
-    let far = duel(fighter(rules, "", "Autogun"), fighter(rules, "", "")).with(A, "Aiming");
+    let far = fight.with(A, "Aiming");
     assert_eq!(far.trying(&strike(A, B).at("Extreme"), &[98], &[]), "98/20 miss");
 }
 
