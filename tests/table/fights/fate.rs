@@ -116,3 +116,23 @@ fn where_fate_is_open_the_player_has_the_button() {
     ann.press(&held, "Spend a fate point").refused("decided already");
     assert_eq!((status(&table), ann.balance("Anya", "fate")), ("alive".into(), points - 1));
 }
+
+
+#[test]
+fn an_action_point_turns_a_miss_once() {
+    let table = Table::playing("d20-40k", "open");
+    let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
+    let mut scene = Scene::begin(&table, "Ganger");
+    while let Some(other) = scene.awaited(&table).filter(|seat| seat.name != "ann") {
+        scene.press(other, "End turn");
+    }
+    let points = ann.balance("Anya", "fate");
+    table.load(Stream::Public, &[2]);
+    let miss = scene.press(ann, "Ganger").says("misses");
+    bob.press(miss.message(), "Spend an action point").refused("Anya");
+    let spent = ann.press(miss.message(), "Spend an action point").public().says("spends 1 action point");
+    ann.press(miss.message(), "Spend an action point").refused("already");
+    assert_eq!(ann.balance("Anya", "fate"), points - 1);
+    gm.press(spent.message(), "Undo").done();
+    assert_eq!(ann.balance("Anya", "fate"), points);
+}

@@ -52,3 +52,47 @@ fn a_power_is_tested_and_applied() {
     scene.note(ann.run("/cast power:Fire Bolt target:Cultist").public().says("✅").says("Fire Bolt"));
     assert!(render(&scene.board).contains("hurt"), "{}", render(&scene.board));
 }
+
+
+#[test]
+fn a_named_npc_fights_and_is_kept() {
+    let table = imperium("secret");
+    let gm = table.seat("gm");
+    gm.run("/gm npc name:Varn like:Cultist").done();
+    let mut scene = Scene::begin(&table, "Varn");
+    assert_eq!(scene.targets(), ["Varn"]);
+    scene.note(gm.run("/damage amount:9 location:Body character:Varn"));
+    gm.run("/initiative end").omits("Offer the loot");
+    gm.run("/sheet character:Varn").private().says("body: injury");
+}
+
+#[test]
+fn the_gm_changes_the_order_and_the_usual_range_from_the_board() {
+    let table = imperium("secret");
+    let (gm, mut scene) = (table.seat("gm"), Scene::begin(&table, "Cultist"));
+    let view = gm.press(&scene.board, "GM view").private().says("` 42` Cultist");
+    scene.note(gm.submit(gm.press(view.message(), "Cultist").form(), &["85"]).done());
+    scene.note(gm.press(view.message(), "Long").done());
+    table.load(Stream::Public, &[MISS, MISS]);
+    scene.press(table.seat("ann"), "Cultist").says("− 20 Long");
+    assert!(scene.heading().starts_with("**Round 1** · **Cultist**"), "{}", scene.heading());
+}
+
+#[test]
+fn loot_is_taken_once_and_split_to_the_last_coin() {
+    let table = imperium("secret");
+    let [gm, ann, bob, cat] = table.seats(["gm", "ann", "bob", "cat"]);
+    let purses = || gm.balance("Anya", "money") + gm.balance("Boris", "money");
+    let before = purses();
+    gm.run("/gm money character:Anya amount:7").done();
+    let worth = purses() - before;
+
+    let posted = gm.run("/gm loot items:Lasgun money:7").private();
+    let pile = posted.posted().unwrap();
+    cat.press(pile, "Split").refused("Only a player");
+    ann.press(pile, "Take").done();
+    bob.press(pile, "Take").refused("the last of those");
+    bob.press(pile, "Split").done().says("Nothing is left");
+    ann.press(pile, "Split").refused("split already");
+    assert_eq!(purses(), before + 2 * worth);
+}
