@@ -12,7 +12,7 @@ pub fn weapon(actor: &Actor, armed: &Armed) -> String {
     let skill = wielding.skill.total() + actor.figure(occasion);
     let skill = if actor.sheet().is_added_as_it_is() { format!("{skill:+}") } else { format!("{} {skill}", wielding.stat) };
     let bonus = wielding.might + actor.figure(occasion.about(Figure::Damage));
-    let more_dice = (wielding.might_dice > 0).then(|| format!("+{}d6", wielding.might_dice)).unwrap_or_default();
+    let more_dice = if wielding.might_dice > 0 { format!("+{}d6", wielding.might_dice) } else { String::new() };
     let signed = |number: i64| if number == 0 { String::new() } else { format!("{number:+}") };
     let damage = match armed.weapon.damage.as_plain() {
         Some(plain) if plain.count == 0 => format!("{}{more_dice}", plain.plus + bonus),
@@ -51,7 +51,7 @@ pub fn wounds(actor: &Actor) -> impl Iterator<Item = String> {
 
 /// `Mortal wound ×2`, or `Stunned to round 3`.
 pub fn condition(held: &ActiveCondition) -> String {
-    let count = (held.count > 1).then(|| format!(" ×{}", held.count)).unwrap_or_default();
+    let count = if held.count > 1 { format!(" ×{}", held.count) } else { String::new() };
     let lasts = match held.lasts {
         Some(Duration::Until(moment)) => format!(" to round {}", moment.round),
         Some(Duration::Rounds(rounds)) => format!(" for {}", crate::text::plural(rounds, "round")),

@@ -27,7 +27,7 @@ impl TableView<'_> {
         let readings = actor.readings(&self.character.counters, balances);
         let tracks = readings.iter().map(|one| (&one.counter.name, track::show(self.terms, one)));
         let effects = actor.own_features().iter().cloned().chain(self.carried_features());
-        let effects = effects.unique_by(|one| one.name.clone()).map(|one| (one.name.to_string(), self.in_play(&one)));
+        let effects = effects.unique_by(|one| one.name.clone()).map(|one| (one.name.to_string(), in_play(&one)));
         let rest = [
             self.arms(),
             Section::list("Gear", self.character.gear.items()),
@@ -46,7 +46,7 @@ impl TableView<'_> {
         let described = |one: &Feature| {
             let times = features.iter().filter(|other| other.name == one.name).count();
             let name = if times > 1 { format!("{} ×{times}", one.name) } else { one.name.to_string() };
-            let figures = Some(self.in_play(one)).filter(|figures| !figures.is_empty());
+            let figures = Some(in_play(one)).filter(|figures| !figures.is_empty());
             let text = Some(one.rule.text().into_owned()).filter(|text| !text.is_empty());
             let words = join(text.into_iter().chain(figures.map(|figures| format!("↳ {figures}"))), "\n");
             (name, if words.is_empty() { "as the GM rules".into() } else { words })
@@ -72,7 +72,7 @@ impl TableView<'_> {
         vec![
             self.arms(),
             Section::list("Gear", gear.items().iter().map(weighed)),
-            Section::facts("Effects", self.carried_features().map(|one| (one.name.to_string(), self.in_play(&one)))),
+            Section::facts("Effects", self.carried_features().map(|one| (one.name.to_string(), in_play(&one)))),
             Section::facts("In all", totals),
         ]
     }
@@ -105,15 +105,6 @@ impl TableView<'_> {
         others.filter(|one| self.character.gear.find(&one.name).is_some()).cloned()
     }
 
-    /// What the bot does with a feature, less a weapon's figures, which have a section of their own.
-    fn in_play(&self, feature: &Feature) -> String {
-        let rule = feature.rule;
-        let parts = rule.test().map(|stat| format!("test {stat}")).into_iter();
-        let parts = parts.chain(feature.effects.iter().map(describe::effect));
-        let parts = parts.chain(rule.armour().map(describe::armour)).chain(rule.action().map(describe::manoeuvre));
-        join(parts.filter(|part| !part.is_empty()), "; ")
-    }
-
     pub(in crate::views) fn accounts(&self, balances: &Balances) -> Vec<(String, String)> {
         let fact = |(track, balance): (TrackId, i64)| {
             let value = if track == TrackId::Money { self.terms.coins.show(balance) } else { balance.to_string() };
@@ -121,4 +112,13 @@ impl TableView<'_> {
         };
         ledger::worth_showing(self.mode, balances).map(fact).collect()
     }
+}
+
+/// What the bot does with a feature, less a weapon's figures, which have a section of their own.
+fn in_play(feature: &Feature) -> String {
+    let rule = feature.rule;
+    let parts = rule.test().map(|stat| format!("test {stat}")).into_iter();
+    let parts = parts.chain(feature.effects.iter().map(describe::effect));
+    let parts = parts.chain(rule.armour().map(describe::armour)).chain(rule.action().map(describe::manoeuvre));
+    join(parts.filter(|part| !part.is_empty()), "; ")
 }

@@ -54,7 +54,7 @@ pub(super) fn run<T>(
         }
         Err(Stop::Refused(refusal)) => return Err(refusal.into()),
         Err(Stop::Declined(seat)) => {
-            return drop_draft(ctx, viewer, draft, seat).map(|news| Err(DraftProgress::Dropped(news)));
+            return Ok(Err(DraftProgress::Dropped(drop_draft(ctx, viewer, draft, seat)?)));
         }
         Err(Stop::Waiting(question)) => question,
     };
