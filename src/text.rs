@@ -90,7 +90,10 @@ pub fn hash(name: &str) -> u32 {
 /// Refuses a name that is blank, too long or not on one line. `what` has it, such as `A track`.
 pub fn check_name(what: &str, name: &str) -> Result<(), crate::refusal::Refusal> {
     if is_blank(name) || name.chars().count() > crate::limits::NAME || one_line(name) != name {
-        crate::refusal::refuse!("{what} needs a name of 1 to {} characters, on one line.", crate::limits::NAME);
+        crate::refusal::refuse!(
+            "{what} needs a name of 1 to {} characters, on one line.",
+            crate::limits::NAME
+        );
     }
     Ok(())
 }
@@ -102,7 +105,10 @@ pub fn same(one: &str, other: &str) -> bool {
         let bytes = name.as_bytes();
         // What follows a letter could be its accent.
         let is_bare = bytes.get(place + 1).is_none_or(u8::is_ascii);
-        bytes.get(place).filter(|letter| is_bare && letter.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase)
+        bytes
+            .get(place)
+            .filter(|letter| is_bare && letter.is_ascii_alphanumeric())
+            .map(u8::to_ascii_lowercase)
     };
     let mut place = 0;
     loop {
@@ -260,7 +266,24 @@ mod tests {
 
     #[test]
     fn names_are_the_same_exactly_when_they_fold_alike() {
-        let names = ["", " ", "e", "E", "e ", "e\u{301}", "é", "e\u{200b}", "ea", "e a", "e-A", "e\u{200b}a", "ｅa", "eb", "fi", "ﬁ"];
+        let names = [
+            "",
+            " ",
+            "e",
+            "E",
+            "e ",
+            "e\u{301}",
+            "é",
+            "e\u{200b}",
+            "ea",
+            "e a",
+            "e-A",
+            "e\u{200b}a",
+            "ｅa",
+            "eb",
+            "fi",
+            "ﬁ",
+        ];
         for (one, other) in itertools::iproduct!(names, names) {
             assert_eq!(same(one, other), fold(one) == fold(other), "{one:?} {other:?}");
         }

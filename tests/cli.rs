@@ -257,7 +257,10 @@ fn fight_forecasts_the_same_chances_for_the_same_seed() {
     let (few, many) = (forecast("1 Cultist").json(), forecast("12 cultists, Cult Magus").json());
     assert_eq!(few, forecast("Cultist").json());
     assert!(few[0]["party_wins"].as_f64().unwrap() > 0.9 && many[0]["party_wins"].as_f64().unwrap() < 0.2);
-    assert!(few[0]["any_death"].as_f64() < many[0]["any_death"].as_f64() && few[0]["rounds"].as_f64().unwrap() >= 1.0);
+    assert!(
+        few[0]["any_death"].as_f64() < many[0]["any_death"].as_f64()
+            && few[0]["rounds"].as_f64().unwrap() >= 1.0
+    );
     forecast("4 Cultsit").fails_with("Cultist");
     forecast("500 Cultist").fails_with("from 1 to 39 foes");
     assert!(host.run("fight --system aif --foes nobody").fails_with("no stat block").contains("nobody"));

@@ -16,7 +16,8 @@ const ATTACK: &str = "/attack target:Brute weapon:Autogun";
 
 pub async fn ratios(databases: &Databases) {
     let each = "median ms | p99 ms | CPU µs";
-    let columns = format!("Timed | Beside | Its {each} | The other's {each} | Ratio of medians | Ratio of CPU");
+    let columns =
+        format!("Timed | Beside | Its {each} | The other's {each} | Ratio of medians | Ratio of CPU");
     table(&columns.split(" | ").collect::<Vec<_>>());
     modifiers(Bot::on(&databases.small()).await).await;
     attack(Bot::on(&databases.small()).await).await;
@@ -26,7 +27,8 @@ pub async fn ratios(databases: &Databases) {
 async fn modifiers(bot: Bot) {
     let [gm, anya, bram] = seats(&bot);
     let boons: Vec<_> = ('A'..='Z').take(MODIFIERS).map(|letter| format!("Boon {letter}")).collect();
-    let rules = boons.iter().map(|boon| format!("conditions.'{boon}'.effects = [{{ to = 'tests', add = 1 }}]"));
+    let rules =
+        boons.iter().map(|boon| format!("conditions.'{boon}'.effects = [{{ to = 'tests', add = 1 }}]"));
     *bot.discord.upload.lock().unwrap() = itertools::join(rules, "\n").into();
     gm.press(&gm.run("/campaign rules file:rules.toml").await, "Use these rules").await;
     for boon in &boons {

@@ -190,7 +190,9 @@ fn slowest_use(game: &dyn Game, saved: &SavedSheet, plan: &Plan) -> Option<(Dura
         ("initiative", &|actor| drop(actor.initiative(&mut Fair::seeded(0, 0)))),
         ("damage", &|actor| fight(actor, |battle| drop(battle.suffer(SeatId(0), Blow::of(1))))),
         ("attack", &|actor| {
-            fight(actor, |battle| drop(battle.attack(SeatId(0), SeatId(1), &AttackOrder::default(), Effort::Turn)));
+            fight(actor, |battle| {
+                drop(battle.attack(SeatId(0), SeatId(1), &AttackOrder::default(), Effort::Turn))
+            });
         }),
     ];
     let time_in_play = |(name, act): (_, InPlay)| {

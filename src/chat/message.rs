@@ -151,7 +151,9 @@ impl Message {
     }
 
     pub fn has_button(&self, label: &str) -> bool {
-        self.controls.iter().any(|row| matches!(row, Control::Buttons(row) if row.iter().any(|one| one.label == label)))
+        self.controls
+            .iter()
+            .any(|row| matches!(row, Control::Buttons(row) if row.iter().any(|one| one.label == label)))
     }
 
     /// The last guard against Discord's limits. Views page whatever must not be cut.

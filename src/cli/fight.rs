@@ -19,7 +19,12 @@ pub fn run(asked: &Fight, out: &mut impl Write) -> Result<(), Error> {
     if asked.json {
         return Ok(json_line(out, &chances)?);
     }
-    writeln!(out, "The party wins {} of {}.", percent(chances.party_wins), text::plural(forecast.fights, "fight"))?;
+    writeln!(
+        out,
+        "The party wins {} of {}.",
+        percent(chances.party_wins),
+        text::plural(forecast.fights, "fight")
+    )?;
     writeln!(out, "Someone takes a fatal wound in {}.", percent(chances.any_death))?;
     Ok(writeln!(out, "A fight lasts about {:.1} rounds.", chances.rounds)?)
 }

@@ -110,7 +110,9 @@ fn at_table(ctx: &mut Context, viewer: &Viewer, action: AtTable) -> Result<Answe
         AtTable::History(hidden, page) => dice::history::page(ctx, viewer, hidden, page).map(Answer::Refresh),
         AtTable::Answer(id) => gm::request::answer(ctx, viewer, id),
         AtTable::Request(id, step) => gm::request::pressed(ctx, viewer, id, step),
-        AtTable::View(id, view, page, in_place) => character::sheet::view(ctx, viewer, id, view, page, in_place),
+        AtTable::View(id, view, page, in_place) => {
+            character::sheet::view(ctx, viewer, id, view, page, in_place)
+        }
         AtTable::Check(id) => dice::check::picked(ctx, viewer, id),
         AtTable::Fate(roll) => dice::check::spend_fate(ctx, viewer, roll),
         AtTable::Log(id, page) => character::drafts::log(ctx, viewer, id, page),
@@ -141,7 +143,9 @@ fn for_gm(ctx: &mut Context, gm: Gm, action: ForGm) -> Result<PrivateAnswer> {
         ForGm::Board(id, step) => return fight::board::pressed(ctx, gm, id, step),
         // These are under public messages, which must stay as they are.
         ForGm::TakeBack(step) => return taking_back::take_back(ctx, gm, step).map(PrivateAnswer::from),
-        ForGm::Back(id, revision) => return taking_back::step_back(ctx, gm, id, revision).map(PrivateAnswer::from),
+        ForGm::Back(id, revision) => {
+            return taking_back::step_back(ctx, gm, id, revision).map(PrivateAnswer::from);
+        }
         ForGm::Loot(end) => return fight::loot::offer(ctx, gm, end).map(PrivateAnswer::from),
         ForGm::Wound(id, None) => return ops::wounds::ask(ctx, gm, id).map(PrivateAnswer::from),
         ForGm::Wound(id, Some(verdict)) => ops::wounds::decide(ctx, gm, id, verdict),

@@ -9,7 +9,8 @@ use crate::ids::{CampaignId, CharacterId};
 use crate::refusal::{Refusal, refusal};
 use crate::rules::procedure::wish::wished_for;
 use crate::rules::{
-    Actor, Audience, Balances, FateMode, Game, Method, Options, Posting, SheetContext, Start, System, invent_name,
+    Actor, Audience, Balances, FateMode, Game, Method, Options, Posting, SheetContext, Start, System,
+    invent_name,
 };
 use crate::secret::Secret;
 use crate::store::characters::{Character, Origin};

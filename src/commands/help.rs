@@ -60,7 +60,9 @@ fn topics<'a>(
     viewer: Option<&Viewer>,
 ) -> impl Iterator<Item = (&'static str, &'a Topic)> + Clone + use<'a> {
     let sees_foes = viewer.is_some_and(Viewer::is_gm);
-    let all = rulebooks.iter().flat_map(|(game, rulebook)| rulebook.topics().iter().map(move |topic| (*game, topic)));
+    let all = rulebooks
+        .iter()
+        .flat_map(|(game, rulebook)| rulebook.topics().iter().map(move |topic| (*game, topic)));
     all.filter(move |(_, topic)| sees_foes || topic.role != Role::Foe)
 }
 
@@ -110,8 +112,9 @@ fn help(ctx: &mut Context) -> Result<Answer> {
 pub fn turn(ctx: &Context, token: Token, page: usize) -> Result<Private> {
     let viewer = ctx.viewer_here()?;
     let rulebooks = searched(ctx, viewer.as_ref())?;
-    let (game, found) =
-        topics(&rulebooks, viewer.as_ref()).find(|(_, topic)| Token::of(&label(topic)) == token).ok_or_else(stale)?;
+    let (game, found) = topics(&rulebooks, viewer.as_ref())
+        .find(|(_, topic)| Token::of(&label(topic)) == token)
+        .ok_or_else(stale)?;
     Ok(topic(game, found, page))
 }
 

@@ -15,7 +15,6 @@ const FILES: &[&[Command]] = &[
     campaign::settings::COMMANDS,
     character::advance::COMMANDS,
     character::create::COMMANDS,
-    
     character::edit::COMMANDS,
     character::fate::COMMANDS,
     character::files::COMMANDS,

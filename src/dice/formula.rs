@@ -46,7 +46,10 @@ impl Plain {
                 _ => None,
             },
             Expr::Chain(terms) => match &terms[..] {
-                [(Operator::Add, dice), (sign @ (Operator::Add | Operator::Subtract), Expr::Number(plus))] => {
+                [
+                    (Operator::Add, dice),
+                    (sign @ (Operator::Add | Operator::Subtract), Expr::Number(plus)),
+                ] => {
                     let plus = if *sign == Operator::Add { *plus } else { -*plus };
                     Self::of(dice).filter(|dice| dice.plus == 0).map(|dice| Self { plus, ..dice })
                 }

@@ -78,12 +78,15 @@ impl<D> Replay<D> {
 
 impl<D: Dice> Dice for Replay<D> {
     fn roll(&mut self, sides: u32) -> u32 {
-        let face = self.faces.get(self.shown).copied().filter(|face| (1..=sides).contains(face)).unwrap_or_else(|| {
-            self.faces.truncate(self.shown);
-            let face = self.fresh.roll(sides);
-            self.faces.push(face);
-            face
-        });
+        let face =
+            self.faces.get(self.shown).copied().filter(|face| (1..=sides).contains(face)).unwrap_or_else(
+                || {
+                    self.faces.truncate(self.shown);
+                    let face = self.fresh.roll(sides);
+                    self.faces.push(face);
+                    face
+                },
+            );
         self.shown += 1;
         face
     }

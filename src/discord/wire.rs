@@ -100,7 +100,10 @@ impl<'a> Body<'a> {
             embeds: message.card.iter().map(|card| Embed::new(card, file)).collect(),
             components: message.controls.iter().map(Row::new).collect(),
             attachments: file.iter().map(|file| File { id: 0, filename: file.parts().0 }).collect(),
-            allowed_mentions: Mentions { parse: [], users: message.notify.iter().map(ToString::to_string).collect() },
+            allowed_mentions: Mentions {
+                parse: [],
+                users: message.notify.iter().map(ToString::to_string).collect(),
+            },
             // The flag that stops link previews would hide a card too.
             flags: if message.card.is_some() { 0 } else { SUPPRESS_EMBEDS },
             once: None,

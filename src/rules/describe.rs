@@ -4,15 +4,19 @@ use itertools::join;
 
 use super::file::Source;
 use super::{
-    Aim, Armour, Audience, Ending, Feature, Game, Impairment, Manoeuvre, Modifier, Reset, Role, Section, Terms, Topic,
-    Weapon,
+    Aim, Armour, Audience, Common, Ending, Feature, Game, Impairment, Manoeuvre, Modifier, Reset, Role,
+    Section, Terms, Topic, Weapon,
 };
 use crate::dice::Formula;
 use crate::text;
 
 /// `+20`, or `+ 1d4`.
 fn signed(amount: &Formula) -> String {
-    amount.as_number().map_or_else(|| format!("+ {amount}"), |number| format!("{number:+}"))
+    match (amount.as_number(), amount.to_string()) {
+        (Some(number), _) => format!("{number:+}"),
+        (None, negative) if negative.starts_with('-') => negative,
+        (None, formula) => format!("+ {formula}"),
+    }
 }
 
 fn listed(parts: impl IntoIterator<Item = Option<String>>) -> String {
@@ -70,10 +74,15 @@ pub fn armour(armour: &Armour) -> String {
 }
 
 /// `2 actions, test Wp at Difficulty 10, D10 damage`.
-pub fn manoeuvre(manoeuvre: &Manoeuvre) -> String {
+///
+/// It names no track that only GMs see.
+pub fn manoeuvre(manoeuvre: &Manoeuvre, common: Common) -> String {
     let Manoeuvre { test, difficulty, resist, resist_difficulty, costs, fumble, .. } = manoeuvre;
     let tracks = |before: &str, tracks: &indexmap::IndexMap<String, i64>| {
-        Some(join(tracks.iter().map(|(track, amount)| format!("{before}{amount:+} {track}")), ", "))
+        let seen = tracks
+            .iter()
+            .filter(|(track, _)| common.tracks.get(track).is_none_or(|rule| rule.seen_by != Audience::Gm));
+        Some(join(seen.map(|(track, amount)| format!("{before}{amount:+} {track}")), ", "))
     };
     listed([
         (manoeuvre.cost() > 0).then(|| text::plural(manoeuvre.cost(), "action")),
@@ -86,7 +95,9 @@ pub fn manoeuvre(manoeuvre: &Manoeuvre) -> String {
         (manoeuvre.area > 0).then(|| format!("catches {} more", manoeuvre.area)),
         test.as_ref().map(|stat| format!("test {stat}")),
         difficulty.as_ref().map(|difficulty| format!("Difficulty {difficulty}")),
-        resist.as_ref().map(|stat| format!("resisted with {stat} {}", join(resist_difficulty, "")).trim_end().into()),
+        resist
+            .as_ref()
+            .map(|stat| format!("resisted with {stat} {}", join(resist_difficulty, "")).trim_end().into()),
         Some(join(manoeuvre.effects.iter().map(effect), "; ")),
         manoeuvre.damage.as_ref().map(|damage| format!("{damage} damage")),
         manoeuvre.heals.as_ref().map(|amount| format!("heals {amount}")),
@@ -101,7 +112,8 @@ pub fn manoeuvre(manoeuvre: &Manoeuvre) -> String {
 }
 
 /// All that the bot does with a feature, each part under a label.
-pub fn figures(feature: &Feature, terms: &Terms) -> Vec<(&'static str, String)> {
+pub fn figures(feature: &Feature, game: &dyn Game) -> Vec<(&'static str, String)> {
+    let terms = game.terms();
     let arm = |own: &Weapon| {
         let needs = unless_empty("needs ", own.needs.iter(), " and ");
         let skills = unless_empty("used with ", own.skills.iter(), " or ");
@@ -113,24 +125,34 @@ pub fn figures(feature: &Feature, terms: &Terms) -> Vec<(&'static str, String)> 
         ("Effects", Some(join(feature.effects.iter().map(effect), "; "))),
         ("As a weapon", feature.rule.weapon().map(arm)),
         ("As armour", feature.rule.armour().map(armour)),
-        ("To use", feature.rule.action().map(manoeuvre)),
+        ("To use", feature.rule.action().map(|action| manoeuvre(action, game.common()))),
     ];
-    all.into_iter().filter_map(|(label, words)| Some((label, words.filter(|words| !words.is_empty())?))).collect()
+    all.into_iter()
+        .filter_map(|(label, words)| Some((label, words.filter(|words| !words.is_empty())?)))
+        .collect()
 }
 
 impl dyn Game + '_ {
     /// Everything that can be looked up: the game's own topics with their effects, then those that every game has.
     pub fn all_topics(&self) -> Vec<Topic> {
-        let (common, catalogs, terms) = (self.common(), self.catalogs(), self.terms());
-        let in_play = |feature: &Feature| Section::facts("In play", figures(feature, terms));
-        let with_effects = |topic: Topic| match catalogs.iter().filter(|one| one.kind == topic.kind).find_map(|one| one.get(&topic.name)) {
+        let (common, catalogs) = (self.common(), self.catalogs());
+        let in_play = |feature: &Feature| Section::facts("In play", figures(feature, self));
+        let with_effects = |topic: Topic| match catalogs
+            .iter()
+            .filter(|one| one.kind == topic.kind)
+            .find_map(|one| one.get(&topic.name))
+        {
             Some(feature) => topic.with(in_play(&feature)),
             None => topic,
         };
         let mut topics: Vec<_> = self.topics().into_iter().map(with_effects).collect();
         for feature in common.catalogs().into_iter().flat_map(super::Catalog::all) {
-            let topic = Topic::new(feature.kind, feature.name.as_str(), feature.rule.source(), feature.rule.text());
-            let condition = common.conditions.get(&feature.name).filter(|_| feature.kind == super::model::common::CONDITION);
+            let topic =
+                Topic::new(feature.kind, feature.name.as_str(), feature.rule.source(), feature.rule.text());
+            let condition = common
+                .conditions
+                .get(&feature.name)
+                .filter(|_| feature.kind == super::model::common::CONDITION);
             let rules = condition.map(|rule| condition_facts(&rule)).unwrap_or_default();
             topics.push(topic.with(in_play(&feature)).with(Section::facts("Condition", rules)));
         }
@@ -141,17 +163,27 @@ impl dyn Game + '_ {
                 Reset::Rest => "with a rest",
             };
             let marks = track.at_least.iter().map(|(words, at)| format!("{words} from {at}"));
-            let marks = marks.chain(track.at_most.iter().map(|(words, at)| format!("{words} at {at} or less")));
-            let facts = [("Starts at", join(&track.start, "")), ("Most", join(&track.most, "")), ("Resets", reset.into())];
+            let marks =
+                marks.chain(track.at_most.iter().map(|(words, at)| format!("{words} at {at} or less")));
+            let facts = [
+                ("Starts at", join(&track.start, "")),
+                ("Most", join(&track.most, "")),
+                ("Resets", reset.into()),
+            ];
             Topic::new("Track", track.name, track.source, &track.text)
                 .with(Section::facts("Figures", facts.into_iter().chain([("Thresholds", join(marks, "; "))])))
         }));
         topics.extend(common.foes.iter().map(|block| {
             let stats = block.stats.iter().map(|(label, stated)| (label.clone(), stated.show()));
-            Topic::new("Stat block", block.name, block.source, format!("{} ({})", block.text, block.rank).trim_start())
-                .role(Role::Foe)
-                .with(Section::facts("Figures", stats))
-                .with(Section::list("Gear", &block.gear))
+            Topic::new(
+                "Stat block",
+                block.name,
+                block.source,
+                format!("{} ({})", block.text, block.rank).trim_start(),
+            )
+            .role(Role::Foe)
+            .with(Section::facts("Figures", stats))
+            .with(Section::list("Gear", &block.gear))
         }));
         topics.push(Topic::new("Rule", "Weapons", Source::House, WEAPONS));
         topics
@@ -181,14 +213,25 @@ fn condition_facts(rule: &super::ConditionRule) -> Vec<(&'static str, String)> {
     };
     let each_turn = rule.each_turn.as_ref().map(|upkeep| {
         listed([
-            upkeep.test.as_ref().map(|stat| format!("test {stat} {}", join(upkeep.difficulty, "")).trim_end().into()),
+            upkeep
+                .test
+                .as_ref()
+                .map(|stat| format!("test {stat} {}", join(upkeep.difficulty, "")).trim_end().into()),
             upkeep.ends.then(|| "a pass ends it".into()),
-            upkeep.drain.as_ref().map(|drain| format!("{}lose {drain}", if upkeep.test.is_some() { "or " } else { "" })),
+            upkeep
+                .drain
+                .as_ref()
+                .map(|drain| format!("{}lose {drain}", if upkeep.test.is_some() { "or " } else { "" })),
         ])
     });
     vec![
         ("Leaves you", leaves.into()),
-        ("Lasts", rule.rounds.as_ref().map_or_else(|| format!("until {until}"), |rounds| format!("{rounds} rounds"))),
+        (
+            "Lasts",
+            rule.rounds
+                .as_ref()
+                .map_or_else(|| format!("until {until}"), |rounds| format!("{rounds} rounds")),
+        ),
         ("Each turn", each_turn.unwrap_or_default()),
     ]
 }

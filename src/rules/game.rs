@@ -1,27 +1,27 @@
 //! What a game must provide. The rest of the bot knows a game only through [`Game`] and [`Sheet`].
 
-use smol_str::SmolStr;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use smol_str::SmolStr;
 
-use super::{Actor, Audience, Stance, TrackId};
-use super::file::Named;
-use super::fight::StatBlock;
-use super::procedure::{Step, Transcript};
 use super::fight::Combat;
+use super::fight::StatBlock;
+use super::file::Named;
+use super::procedure::{Step, Transcript};
+use super::{Actor, Audience, Stance, TrackId};
 use super::{
-    Balances, Catalog, Check, Common, FateMode, Feature, Gear, Initiative, Item, Offer, Options, OwnerBalances,
-    Posting, Properties, Prowess, Section, Setting, SheetChange, Terms, TestResult, Topic, Track, Weapon, Wielding,
-    reading,
+    Balances, Catalog, Check, Common, FateMode, Feature, Gear, Initiative, Item, Offer, Options,
+    OwnerBalances, Posting, Properties, Prowess, Section, Setting, SheetChange, Terms, TestResult, Topic,
+    Track, Weapon, Wielding, reading,
 };
-use crate::text;
 use crate::dice::Names;
 use crate::dice::{Dice, Formula};
 use crate::limits::import::SHEET;
 use crate::limits::rules::SHEET_LIST;
 use crate::refusal::{Refusal, refusal, refuse};
+use crate::text;
 
 /// One game's rules, as read from its rules file. All the text that it returns is plain, not Markdown.
 pub trait Game: Send + Sync {
@@ -101,7 +101,9 @@ impl dyn Game + '_ {
     pub fn read_gear<'t>(&self, items: impl Iterator<Item = &'t str>) -> Result<Gear, Refusal> {
         let mut gear = Gear::default();
         for (name, count) in items.map(reading::counted) {
-            gear.add(self.item_like(name).unwrap_or_else(|| Item::new(text::one_line(name), 0.0)).times(count))?;
+            gear.add(
+                self.item_like(name).unwrap_or_else(|| Item::new(text::one_line(name), 0.0)).times(count),
+            )?;
         }
         Ok(gear)
     }
@@ -179,7 +181,13 @@ pub trait Sheet: Properties {
     fn begin_new_ledger(&mut self) {}
 
     /// Buys goods in play, asking no questions. The transcript's lines are for the buyer and the GMs alone.
-    fn buy(&self, t: &mut Transcript, item: &str, quantity: u32, balances: &OwnerBalances) -> Step<SheetChange>;
+    fn buy(
+        &self,
+        t: &mut Transcript,
+        item: &str,
+        quantity: u32,
+        balances: &OwnerBalances,
+    ) -> Step<SheetChange>;
 
     /// A change of career that a GM imposes.
     fn enforce_career(&mut self, _career: &str) -> Result<SheetChange, Refusal> {
@@ -229,7 +237,13 @@ impl Created {
     /// The character as they start, unhurt.
     pub fn actor<'a>(&'a self, game: &'a dyn Game, options: &'a Options) -> Result<Actor<'a>, Refusal> {
         let sheet = game.load(&self.sheet, SheetContext::new(options, &self.gear))?;
-        Ok(Actor::new(game, sheet, &self.gear, Stance::default(), Balances::after(&self.postings, Audience::Table)))
+        Ok(Actor::new(
+            game,
+            sheet,
+            &self.gear,
+            Stance::default(),
+            Balances::after(&self.postings, Audience::Table),
+        ))
     }
 }
 
@@ -262,7 +276,13 @@ pub struct LoadedSheet<'a, R, S> {
 impl<'a, R, S: DeserializeOwned> LoadedSheet<'a, R, S> {
     pub fn load(rules: &'a R, saved: &SavedSheet, context: SheetContext<'a>) -> Result<Self, Refusal> {
         saved.check_lists()?;
-        Ok(Self { rules, sheet: saved.read()?, options: context.options, gear: context.gear, damage: context.tracks.of(TrackId::Damage) })
+        Ok(Self {
+            rules,
+            sheet: saved.read()?,
+            options: context.options,
+            gear: context.gear,
+            damage: context.tracks.of(TrackId::Damage),
+        })
     }
 }
 

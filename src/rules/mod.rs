@@ -16,26 +16,24 @@ mod reading;
 mod search;
 mod systems;
 
-pub use actor::{AWAITING_FATE, FATE, ActiveCondition, Actor, Checked, Scene, Situational, Subject};
+pub use actor::{AWAITING_FATE, ActiveCondition, Actor, Checked, FATE, Scene, Situational, Subject};
 pub use game::{Created, Game, LoadedSheet, Method, SavedSheet, Sheet, SheetContext, Start};
 use layout::marked;
 pub use layout::{Body, Role, Section, Topic};
 pub use model::advance::{Offer, SheetChange};
-pub use model::currency::{Coin, Currency};
-pub use model::item::{Gear, Item};
 pub use model::common::Common;
 pub(crate) use model::common::common_sections;
 pub use model::condition::{
     Condition, ConditionRule, Defence, Duration, Edge, Ending, Impairment, Moment, SeatId, Stance, Upkeep,
 };
 pub use model::counter::{Counter, Counters, DeclaredTrack, Reading, Reset};
+pub use model::currency::{Coin, Currency};
 pub(crate) use model::feature::playable;
 pub use model::feature::{Catalog, Feature, Playable};
 pub use model::field::{BodyPart, Location, RangeBand};
+pub use model::item::{Gear, Item};
 pub use model::manoeuvre::{Aim, CommonManoeuvre, Manoeuvre, ManoeuvreKind, Special};
 pub use model::modifier::{Figure, Modifier, Occasion};
-pub use model::track_id::{Audience, TrackId};
-pub use model::weapon::{Armed, Armour, CHOSEN_FOE, FIRST_ATTACK, MELEE, Prowess, RANGED, UNARMED, Weapon, Wielding};
 pub use model::property::{
     Editor, Properties, Property, PropertyKind, PropertySource, PropertyTable, Row, Usage,
 };
@@ -47,7 +45,11 @@ pub use model::test::{
 };
 pub use model::text_edit::amend_text;
 pub use model::track::{Balances, FateMode, Health, OwnerBalances, Posting, Threshold, Track};
+pub use model::track_id::{Audience, TrackId};
 use model::typed::{amend_list, amend_with_repeats};
+pub use model::weapon::{
+    Armed, Armour, CHOSEN_FOE, FIRST_ATTACK, MELEE, Prowess, RANGED, UNARMED, Weapon, Wielding,
+};
 pub use names::invent_name;
 pub use options::{Options, Setting, SettingKind};
 pub use reading::{items as read_items, number as read_number};

@@ -80,7 +80,7 @@ impl System {
         file::download(self, stored)
     }
 
-/// The same without stat blocks and the tracks that only GMs see.
+    /// The same without stat blocks and the tracks that only GMs see.
     pub fn download_for_players(&self, stored: &str) -> Checked<String> {
         file::download_for_players(self, stored)
     }

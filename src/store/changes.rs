@@ -130,7 +130,13 @@ impl<'a> Recording<'a> {
     }
 
     /// Posts whatever brings a track to this balance.
-    pub fn set_balance(&self, holder: &CharacterSummary, track: TrackId, balance: i64, reason: &str) -> Result<()> {
+    pub fn set_balance(
+        &self,
+        holder: &CharacterSummary,
+        track: TrackId,
+        balance: i64,
+        reason: &str,
+    ) -> Result<()> {
         match balance - ledger::last_balance(self.db, holder.id, track)? {
             0 => Ok(()),
             amount => self.post(&NewEntry::new(holder, track, amount, reason)),
@@ -140,7 +146,8 @@ impl<'a> Recording<'a> {
     /// Adds as much as the counter's bounds allow, and tells nobody how much that was.
     pub fn add_within(&self, holder: &CharacterSummary, counter: &Counter, amount: i64) -> Result<()> {
         let value = ledger::last_balance(self.db, holder.id, counter.id)?;
-        let amount = Reading { counter: counter.clone(), value, mark: None, is_unopened: false }.clamp(amount);
+        let amount =
+            Reading { counter: counter.clone(), value, mark: None, is_unopened: false }.clamp(amount);
         self.post(&NewEntry::new(holder, counter.id, amount, ""))
     }
 
@@ -176,7 +183,13 @@ impl<'a> Recording<'a> {
 }
 
 /// Gives one of the rules' tracks its start, unless it has an entry already.
-pub fn open_track(db: &Db, campaign: CampaignId, header: &ChangeHeader, holder: &CharacterSummary, counter: &Counter) -> Result<()> {
+pub fn open_track(
+    db: &Db,
+    campaign: CampaignId,
+    header: &ChangeHeader,
+    holder: &CharacterSummary,
+    counter: &Counter,
+) -> Result<()> {
     if counter.start != 0 && ledger::last_entry(db, holder.id, counter.id)?.is_none() {
         Recording::begin(db, campaign, header)?.set_balance(holder, counter.id, counter.start, "Started")?;
     }

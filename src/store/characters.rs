@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::access::{Gm, Viewer};
 use super::db::{Count, Json, json, stored_by_name};
 use super::{Db, Result, ledger};
-use crate::rules::{Counters, Stance};
 use crate::ids::{CampaignId, CharacterId, MemberId};
 use crate::rules::{Audience, Balances, Gear, SavedSheet};
+use crate::rules::{Counters, Stance};
 use crate::text;
 
 /// A character as a list shows it.
@@ -107,7 +107,17 @@ impl Character {
     /// One with nothing but a sheet and gear.
     pub fn new(listed: CharacterSummary, origin: Origin, sheet: SavedSheet, gear: Gear) -> Self {
         let (profile, stance, counters) = Default::default();
-        Self { listed, origin, attempt: 0, sheet, gear, profile, tracks: Balances::empty(Audience::Table), stance, counters }
+        Self {
+            listed,
+            origin,
+            attempt: 0,
+            sheet,
+            gear,
+            profile,
+            tracks: Balances::empty(Audience::Table),
+            stance,
+            counters,
+        }
     }
 }
 
@@ -163,7 +173,10 @@ fn read(row: &Row) -> rusqlite::Result<Character> {
 
 fn with_tracks(db: &Db, found: Option<Character>) -> Result<Option<Character>> {
     let read = |character: Character| {
-        Ok(Character { tracks: ledger::counted(db, character.id, &character.counters, Audience::Table)?, ..character })
+        Ok(Character {
+            tracks: ledger::counted(db, character.id, &character.counters, Audience::Table)?,
+            ..character
+        })
     };
     found.map(read).transpose()
 }
@@ -212,7 +225,8 @@ pub(super) fn whole(db: &Db, campaign: CampaignId, id: CharacterId) -> Result<Op
 
 /// The holder of the campaign's own tracks, once it has had any.
 pub fn clocks(db: &Db, campaign: CampaignId) -> Result<Option<Character>> {
-    let sql = "SELECT id FROM characters INDEXED BY campaign_clocks WHERE campaign = ? AND status = 'campaign'";
+    let sql =
+        "SELECT id FROM characters INDEXED BY campaign_clocks WHERE campaign = ? AND status = 'campaign'";
     db.one(sql, [campaign], |row| row.get(0))?.map_or(Ok(None), |id| whole(db, campaign, id))
 }
 

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::rules::{Audience, Stance};
 use super::Result;
 use super::characters::{Character, CharacterSummary};
+use crate::rules::{Audience, Stance};
 
 /// One part's JSON before and after a change. `None` where the part didn't exist.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -131,7 +131,11 @@ pub fn reverse(character: &Character, edits: &[Edit]) -> Result<Option<Character
 /// Whether `later` is what keeps `edit` from being reversed.
 pub fn breaks(later: &Edit, edit: &Edit) -> bool {
     let fits = |side: &Option<String>| edit.taken_from(side.as_ref()).is_ok();
-    later.part == edit.part && edit.part != SUMMARY && !is_fleeting(&edit.part) && fits(&later.before) && !fits(&later.after)
+    later.part == edit.part
+        && edit.part != SUMMARY
+        && !is_fleeting(&edit.part)
+        && fits(&later.before)
+        && !fits(&later.after)
 }
 
 const SUMMARY: &str = "summary";

@@ -26,6 +26,8 @@ pub struct Fight {
     pub picked: AttackOrder,
     /// The latest step, unless the order has been changed by hand since.
     pub last: Option<RequestId>,
+    /// Any other may be in a private channel, and so must make no difference outside it.
+    pub is_at_table: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,7 +70,10 @@ impl Fight {
     }
 
     pub fn seat_of(&self, character: CharacterId) -> Option<SeatId> {
-        self.order.iter().find(|combatant| combatant.character == Some(character)).map(|combatant| combatant.seat)
+        self.order
+            .iter()
+            .find(|combatant| combatant.character == Some(character))
+            .map(|combatant| combatant.seat)
     }
 
     /// Puts someone in their place, leaving the turn with whoever has it.
@@ -102,6 +107,8 @@ pub struct Step {
     /// `None` outside a fight.
     pub fight: Option<RequestId>,
     pub before: Fight,
+    /// The fight's revision after it.
+    pub revision: u32,
     pub ended_the_fight: bool,
     pub miss: Option<NearMiss>,
 }
@@ -143,11 +150,18 @@ pub fn get(db: &Db, campaign: CampaignId, id: RequestId) -> Result<Option<Panel<
     Ok(panels::get(db, campaign, id)?.map(seated))
 }
 
-/// The fight that a character is in, wherever it is being fought.
-pub fn with(db: &Db, campaign: CampaignId, character: CharacterId) -> Result<Option<Panel<Fight>>> {
-    let sql = "SELECT id FROM panels INDEXED BY fights_by_campaign WHERE campaign = ? AND kind = 'fight'
-               AND EXISTS (SELECT 1 FROM json_each(state, '$.order') WHERE value ->> 'character' = ?) ORDER BY id DESC";
-    db.one(sql, (campaign, character), |row| row.get(0))?.map_or(Ok(None), |id| get(db, campaign, id))
+/// The fight that a character is in: at the table, or in the channel `here`.
+pub fn with(
+    db: &Db,
+    campaign: CampaignId,
+    character: CharacterId,
+    here: ChannelId,
+) -> Result<Option<Panel<Fight>>> {
+    let sql = "SELECT id FROM panels INDEXED BY fights_by_campaign
+               WHERE campaign = ?1 AND kind = 'fight' AND (channel = ?3 OR state ->> 'is_at_table')
+                   AND EXISTS (SELECT 1 FROM json_each(state, '$.order') WHERE value ->> 'character' = ?2)
+               ORDER BY channel = ?3 DESC, id DESC";
+    db.one(sql, (campaign, character, here), |row| row.get(0))?.map_or(Ok(None), |id| get(db, campaign, id))
 }
 
 /// A fight of format 1 has no seats yet.

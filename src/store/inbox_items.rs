@@ -7,10 +7,10 @@ use super::access::Gm;
 use super::characters::Profile;
 use super::db::{Count, Json, json};
 use super::{Db, Result};
-use crate::rules::fight::HeldWound;
-use crate::rules::{Audience, Counters, Stance};
 use crate::ids::{CampaignId, CharacterId, InboxItemId, MemberId, RequestId};
 use crate::limits;
+use crate::rules::fight::HeldWound;
+use crate::rules::{Audience, Counters, Stance};
 use crate::rules::{Balances, Gear, Item, SavedSheet, TrackId};
 use crate::time::Time;
 
@@ -74,7 +74,8 @@ pub struct ImportedCharacter {
 impl ImportedCharacter {
     pub fn balances(&self) -> Balances {
         let Self { xp, money, fate, damage, .. } = *self;
-        let fixed = [(TrackId::Xp, xp), (TrackId::Money, money), (TrackId::Fate, fate), (TrackId::Damage, damage)];
+        let fixed =
+            [(TrackId::Xp, xp), (TrackId::Money, money), (TrackId::Fate, fate), (TrackId::Damage, damage)];
         let mut balances = Balances::empty(Audience::Owner);
         fixed.into_iter().chain(self.tracks.iter()).for_each(|(track, balance)| balances.set(track, balance));
         balances

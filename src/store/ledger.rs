@@ -10,8 +10,8 @@ use super::access::{Gm, Owned, Viewer};
 use super::characters::CharacterSummary;
 use super::db::{Count, json, stored};
 use super::{Db, Result, Rows};
-use crate::rules::Counters;
 use crate::ids::{ChangeNumber, CharacterId, MemberId};
+use crate::rules::Counters;
 use crate::rules::{Audience, Balances, OwnerBalances, TrackId};
 use crate::secret::Secret;
 use crate::time::Time;
@@ -46,12 +46,18 @@ pub(super) fn last_balance(db: &Db, character: CharacterId, track: TrackId) -> R
 }
 
 pub(super) fn seen_by(db: &Db, character: CharacterId, audience: Audience) -> Result<Balances> {
-    let counters = db.only("SELECT counters FROM characters WHERE id = ?", [character], |row| json(row, 0))?;
+    let counters =
+        db.only("SELECT counters FROM characters WHERE id = ?", [character], |row| json(row, 0))?;
     counted(db, character, &counters, audience)
 }
 
 /// The same, for a caller that has the character's counters.
-pub(super) fn counted(db: &Db, character: CharacterId, counters: &Counters, audience: Audience) -> Result<Balances> {
+pub(super) fn counted(
+    db: &Db,
+    character: CharacterId,
+    counters: &Counters,
+    audience: Audience,
+) -> Result<Balances> {
     // It skips from one track to the next in the index. Members' counters sort before `d`, and are left to the loop
     // below, since there is no end to how many they can have added and removed.
     let sql = "WITH RECURSIVE used (track) AS (
@@ -93,7 +99,12 @@ pub fn balance(db: &Db, _: Gm, character: &CharacterSummary, track: TrackId) -> 
 }
 
 /// The same for any viewer. A track that they don't see counts as empty.
-pub fn visible_balance(db: &Db, viewer: &Viewer, character: &CharacterSummary, track: TrackId) -> Result<Secret<i64>> {
+pub fn visible_balance(
+    db: &Db,
+    viewer: &Viewer,
+    character: &CharacterSummary,
+    track: TrackId,
+) -> Result<Secret<i64>> {
     let is_seen = track.audience() <= viewer.audience_of(character);
     Ok(Secret::new(if is_seen { last_balance(db, character.id, track)? } else { 0 }))
 }
@@ -177,8 +188,12 @@ pub fn entries(
     character: &CharacterSummary,
     window: Window,
 ) -> Result<Secret<Vec<Entry>>> {
-    db.all(select!("DESC"), params(viewer, character, window, |track| window.shows(track), window.others()), read)
-        .map(Secret::new)
+    db.all(
+        select!("DESC"),
+        params(viewer, character, window, |track| window.shows(track), window.others()),
+        read,
+    )
+    .map(Secret::new)
 }
 
 /// The same, oldest first.
@@ -188,16 +203,22 @@ pub fn earliest(
     character: &CharacterSummary,
     window: Window,
 ) -> Result<Secret<Vec<Entry>>> {
-    db.all(select!("ASC"), params(viewer, character, window, |track| window.shows(track), window.others()), read)
-        .map(Secret::new)
+    db.all(
+        select!("ASC"),
+        params(viewer, character, window, |track| window.shows(track), window.others()),
+        read,
+    )
+    .map(Secret::new)
 }
 
 /// All of them on every track, oldest first.
 pub fn whole<'a>(db: &'a Db, viewer: &'a Viewer, character: CharacterSummary) -> Secret<Rows<'a, Entry>> {
     Secret::new(Rows::new(move |sink| {
-        db.each(select!("ASC"), params(viewer, &character, Window::first(usize::MAX), |_| true, Some("*:*".into())), |row| {
-            sink(read(row)?)
-        })
+        db.each(
+            select!("ASC"),
+            params(viewer, &character, Window::first(usize::MAX), |_| true, Some("*:*".into())),
+            |row| sink(read(row)?),
+        )
     }))
 }
 

@@ -4,14 +4,13 @@ use rusqlite::Row;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-
 use super::db::{Count, Json, json};
 use super::rolls::Visibility;
 use super::{Db, Result};
-use crate::rules::Gear;
 use crate::dice::Style;
 use crate::ids::{CampaignId, ChannelId, CharacterId, MemberId, MessageId, RequestId};
 use crate::limits;
+use crate::rules::Gear;
 
 #[derive(Clone, Debug)]
 pub struct Panel<S> {
@@ -158,7 +157,11 @@ pub fn get<S: PanelState>(db: &Db, campaign: CampaignId, id: RequestId) -> Resul
 }
 
 /// Those of one kind that belong to a channel and to the campaign played there, if any.
-pub fn in_channel<S: PanelState>(db: &Db, campaign: Option<CampaignId>, channel: ChannelId) -> Result<Vec<Panel<S>>> {
+pub fn in_channel<S: PanelState>(
+    db: &Db,
+    campaign: Option<CampaignId>,
+    channel: ChannelId,
+) -> Result<Vec<Panel<S>>> {
     db.all(select!("+campaign IS ? AND channel = ?"), (S::KIND, campaign, channel), read)
 }
 

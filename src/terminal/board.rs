@@ -53,8 +53,10 @@ impl Board {
     }
 
     /// Rewrites a message, or hands the new one back if there is none with that id.
-    pub fn rewrite(&mut self, id: MessageId, message: Message) -> Result<MessageId, Message> {
-        let Some(index) = self.posts.iter().position(|post| post.id == id) else { return Err(message) };
+    pub fn rewrite(&mut self, id: MessageId, message: Message) -> Result<MessageId, Box<Message>> {
+        let Some(index) = self.posts.iter().position(|post| post.id == id) else {
+            return Err(message.into());
+        };
         let old = self.posts.remove(index);
         let had_controls = old.had_controls || !message.controls.is_empty();
         self.posts.push(Post { message, before: Some(old.message), had_controls, ..old });

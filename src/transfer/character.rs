@@ -5,9 +5,9 @@ use serde::Deserialize;
 
 use super::document::{Document, Holds};
 use super::guard;
-use crate::rules::{AWAITING_FATE, Balances, Counters, Stance, TrackId};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::{AWAITING_FATE, Balances, Counters, Stance, TrackId};
 use crate::rules::{Gear, SavedSheet, System};
 use crate::store::characters::Profile;
 use crate::store::format_1;
@@ -41,12 +41,15 @@ pub fn read(bytes: &[u8], system: &System, name: Option<String>) -> Result<Impor
     }
     let Incoming { sheet, gear, profile, balances, mut stance, tracks: counters, .. } = file;
     guard::count("tracks for one character", balances.len(), limits::import::TRACKS)?;
-    let tracks: Balances = balances.into_iter().filter_map(|(track, balance)| Some((track.parse().ok()?, balance))).collect();
-    let [xp, money, fate, damage] = [TrackId::Xp, TrackId::Money, TrackId::Fate, TrackId::Damage].map(|track| tracks.of(track));
+    let tracks: Balances =
+        balances.into_iter().filter_map(|(track, balance)| Some((track.parse().ok()?, balance))).collect();
+    let [xp, money, fate, damage] =
+        [TrackId::Xp, TrackId::Money, TrackId::Fate, TrackId::Damage].map(|track| tracks.of(track));
     // These belong to a fight, or to a GM's inbox, that stays behind.
     stance.conditions.retain(|condition| condition.lasts.is_none() && condition.name != AWAITING_FATE);
     let name = name.unwrap_or(file.name);
-    let mut imported = ImportedCharacter { name, sheet, gear, profile, xp, money, fate, damage, tracks, counters, stance };
+    let mut imported =
+        ImportedCharacter { name, sheet, gear, profile, xp, money, fate, damage, tracks, counters, stance };
     if file.format == 1 {
         format_1::damage::imported(&mut imported);
     }

@@ -7,9 +7,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::rules::Audience;
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::Audience;
 use crate::rules::names::legal_name;
 use crate::rules::{Gear, Item, SavedSheet};
 use crate::store::characters::Profile;

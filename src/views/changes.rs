@@ -30,9 +30,12 @@ fn in_words(terms: &Terms, Change { number, header, effects, .. }: &Change, entr
     let bare = if header.kind == ChangeKind::Undo { "the sheet is as it was before that" } else { "an edit" };
     let summary = Some(&header.summary).filter(|summary| !summary.is_empty());
     // A summary already says what became of hit points.
-    let is_news =
-        |entry: &NewEntry| header.kind != ChangeKind::Miss
-        && (entry.track.is_account() || summary.is_none() || matches!(header.kind, ChangeKind::Account | ChangeKind::Action));
+    let is_news = |entry: &NewEntry| {
+        header.kind != ChangeKind::Miss
+            && (entry.track.is_account()
+                || summary.is_none()
+                || matches!(header.kind, ChangeKind::Account | ChangeKind::Action))
+    };
     let by_character =
         entries.iter().filter(|entry| is_news(entry)).into_group_map_by(|entry| entry.character);
     let effects = effects.iter().map(|effect| {

@@ -82,7 +82,6 @@ pub fn portrait_changed(character: &CharacterSummary, has_one: bool) -> Private 
     Private::text(md!("**{}** has {} portrait.", character.name, if has_one { "a new" } else { "no" }))
 }
 
-
 /// `sheet` is the NPC's as its new player would see it.
 pub fn ask_to_give(gm: Gm, npc: &CharacterSummary, member: MemberId, sheet: Private) -> Private {
     let rest = sheet.0.has_button(NEXT_PAGE).then(|| "-# `/sheet` shows its other pages.".into());

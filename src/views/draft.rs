@@ -9,10 +9,10 @@ use super::{DirectMessage, Private, Public, inbox, play_card};
 use crate::chat::{Attachment, ButtonStyle, Card, Form, FormInput, Menu, Message, Tone};
 use crate::ids::{CampaignId, MemberId, RequestId};
 use crate::limits::discord as most;
-use crate::rules::{Actor, Method};
 use crate::rules::procedure::{
     FEW_SLOTS, LogLine, NOT_NOW, PickOption, Question, Seat, Shape, Spread, TextBox, Token,
 };
+use crate::rules::{Actor, Method};
 use crate::store::campaigns::Campaign;
 use crate::store::characters::CharacterSummary;
 use crate::store::creation_logs::CreationLog;
@@ -84,7 +84,11 @@ fn without_open_heading(log: &[LogLine]) -> &[LogLine] {
 }
 
 fn house_note(log: &[LogLine]) -> &'static str {
-    if log.iter().any(|line| matches!(line, LogLine::Entry { house: true, .. })) { "† house rule" } else { "" }
+    if log.iter().any(|line| matches!(line, LogLine::Entry { house: true, .. })) {
+        "† house rule"
+    } else {
+        ""
+    }
 }
 
 pub fn ask_to_discard(campaign: CampaignId, draft: &Draft) -> Private {

@@ -9,11 +9,11 @@ use serde::Serialize;
 
 use super::markdown::{bold, mention};
 use super::{Private, Public};
-use crate::rules::{Counters, Stance};
 use crate::chat::{Attachment, Message};
 use crate::ids::MemberId;
 use crate::refusal::{Refusal, refusal};
 use crate::rules::{Balances, Gear, SavedSheet, System};
+use crate::rules::{Counters, Stance};
 use crate::secret::Secret;
 use crate::store::access::Gm;
 use crate::store::archive::{Contents, Exporter};
@@ -54,7 +54,16 @@ fn into_file<T: Serialize, S: Serializer>(secret: &Secret<T>, out: S) -> Result<
 
 impl<L: Serialize> CharacterFile<L> {
     pub fn new(system: &System, character: Character, balances: Secret<Balances>, ledger: Secret<L>) -> Self {
-        let Character { listed: CharacterSummary { name, status, .. }, origin, sheet, gear, profile, stance, counters, .. } = character;
+        let Character {
+            listed: CharacterSummary { name, status, .. },
+            origin,
+            sheet,
+            gear,
+            profile,
+            stance,
+            counters,
+            ..
+        } = character;
         Self {
             format: FORMAT,
             name,

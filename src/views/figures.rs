@@ -8,34 +8,60 @@ use crate::rules::{ActiveCondition, Actor, Armed, Duration, Figure, Occasion, Si
 /// `BS 52 · 2d6+2 · 17/20`: what a plain attack with it rolls and does, and what is left in it.
 pub fn weapon(actor: &Actor, armed: &Armed) -> String {
     let (facts, wielding): (Vec<_>, _) = (armed.facts().collect(), &armed.wielding);
-    let occasion = Occasion { stats: &[&wielding.stat], facts: &facts, ..Occasion::of(Figure::Tests | Figure::Attack) };
+    let occasion =
+        Occasion { stats: &[&wielding.stat], facts: &facts, ..Occasion::of(Figure::Tests | Figure::Attack) };
     let skill = wielding.skill.total() + actor.figure(occasion);
-    let skill = if actor.sheet().is_added_as_it_is() { format!("{skill:+}") } else { format!("{} {skill}", wielding.stat) };
+    let skill = if actor.sheet().is_added_as_it_is() {
+        format!("{skill:+}")
+    } else {
+        format!("{} {skill}", wielding.stat)
+    };
     let bonus = wielding.might + actor.figure(occasion.about(Figure::Damage));
-    let more_dice = if wielding.might_dice > 0 { format!("+{}d6", wielding.might_dice) } else { String::new() };
+    let more_dice =
+        if wielding.might_dice > 0 { format!("+{}d6", wielding.might_dice) } else { String::new() };
     let signed = |number: i64| if number == 0 { String::new() } else { format!("{number:+}") };
     let damage = match armed.weapon.damage.as_plain() {
         Some(plain) if plain.count == 0 => format!("{}{more_dice}", plain.plus + bonus),
         Some(plain) => format!("{}d{}{more_dice}{}", plain.count, plain.sides, signed(plain.plus + bonus)),
         None => format!("{}{more_dice}{}", armed.weapon.damage, signed(bonus)),
     };
-    let shots = actor.shots_left(armed).zip(armed.weapon.magazine).map(|(left, magazine)| format!("{left}/{magazine}"));
+    let shots = actor
+        .shots_left(armed)
+        .zip(armed.weapon.magazine)
+        .map(|(left, magazine)| format!("{left}/{magazine}"));
     join([skill, damage].into_iter().chain(shots), " · ")
 }
 
 /// `Head 3, Body 3`, or `3` where it is the same all over.
 pub fn armour(actor: &Actor) -> String {
-    let locations = actor.common().locations.names().enumerate().map(|(place, name)| (name, actor.armour_at(Some(place))));
+    let locations = actor
+        .common()
+        .locations
+        .names()
+        .enumerate()
+        .map(|(place, name)| (name, actor.armour_at(Some(place))));
     let covered: Vec<_> = locations.filter(|&(_, stops)| stops > 0).collect();
-    let commonest = covered.iter().map(|&(_, stops)| stops).max_by_key(|&stops| covered.iter().filter(|(_, other)| *other == stops).count());
+    let commonest = covered
+        .iter()
+        .map(|&(_, stops)| stops)
+        .max_by_key(|&stops| covered.iter().filter(|(_, other)| *other == stops).count());
     let (everywhere, hide) = (actor.common().locations.len(), actor.figure(Figure::Armour));
     let worn = match commonest {
         None => Some(actor.armour_at(None)).filter(|&stops| stops > 0).map(|stops| stops.to_string()),
-        Some(usual) if covered.len() == everywhere && covered.iter().all(|&(_, stops)| stops == usual) => Some(usual.to_string()),
+        Some(usual) if covered.len() == everywhere && covered.iter().all(|&(_, stops)| stops == usual) => {
+            Some(usual.to_string())
+        }
         Some(_) => {
-            let runs = covered.iter().map(|&(name, stops)| (name.trim_start_matches("Right ").trim_start_matches("Left "), stops));
+            let runs = covered
+                .iter()
+                .map(|&(name, stops)| (name.trim_start_matches("Right ").trim_start_matches("Left "), stops));
             let merged = itertools::Itertools::dedup_with_count(runs);
-            Some(join(merged.map(|(count, (name, stops))| format!("{}{} {stops}", name.to_lowercase(), if count > 1 { "s" } else { "" })), ", "))
+            Some(join(
+                merged.map(|(count, (name, stops))| {
+                    format!("{}{} {stops}", name.to_lowercase(), if count > 1 { "s" } else { "" })
+                }),
+                ", ",
+            ))
         }
     };
     join(worn.into_iter().chain((hide > 0).then(|| format!("{hide:+} all over"))), ", ")
@@ -68,9 +94,16 @@ pub fn conditions(actor: &Actor, written: &str) -> String {
 
 /// All that is wrong with someone, with its numbers.
 pub fn harm(actor: &Actor) -> String {
-    let life = actor.vitality().filter(|track| track.lost > 0).map(|track| format!("{} {}", track.name, track.show()));
+    let life = actor
+        .vitality()
+        .filter(|track| track.lost > 0)
+        .map(|track| format!("{} {}", track.name, track.show()));
     let is_alive = State::of(actor) != State::Dead;
-    let conditions = actor.conditions().iter().filter(|held| is_alive && !(held.is_implied && actor.exertion.is_waiting)).map(condition);
+    let conditions = actor
+        .conditions()
+        .iter()
+        .filter(|held| is_alive && !(held.is_implied && actor.exertion.is_waiting))
+        .map(condition);
     join(life.into_iter().chain(wounds(actor)).chain(conditions), ", ")
 }
 

@@ -17,8 +17,9 @@ pub fn ask_to_appoint(gm: Gm, member: MemberId, with_secrets: &[String]) -> Priv
         mention(member)
     );
     let names = Markdown::join(with_secrets.iter().take(5).map(bold), ", ");
-    let warning = (!names.is_empty())
-        .then(|| md!("⚠️ That member plays {}, and as a GM will see their own secret fate and hidden tracks.", names));
+    let warning = (!names.is_empty()).then(|| {
+        md!("⚠️ That member plays {}, and as a GM will see their own secret fate and hidden tracks.", names)
+    });
     Private::text(question)
         .noting(warning)
         .buttons(Action::Gm(gm.campaign.id, ForGm::Appoint(member)).confirm("Make them a GM"))

@@ -91,7 +91,10 @@ fn health(TableView { actor, character, terms, .. }: &TableView) -> Block {
     let has_locations = actor.common().locations.names().next().is_some();
     let wounds = labelled("Wounds", if wounds.is_empty() && has_locations { "none" } else { &wounds });
     let conditions = labelled("Conditions", &figures::conditions(actor, &character.profile.conditions));
-    [life, wounds, conditions, labelled("Injuries", &character.profile.injuries)].into_iter().flatten().collect()
+    [life, wounds, conditions, labelled("Injuries", &character.profile.injuries)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// Short pieces side by side, so that a phone never parts one from its label.
@@ -109,7 +112,11 @@ fn abreast(pieces: impl Iterator<Item = Markdown>) -> Block {
 /// About how many lines a phone wraps one line of Markdown to.
 fn height(line: &str) -> usize {
     let shown = |word: &str| {
-        if word.starts_with("<@") { "@member".len() } else { word.chars().filter(|&c| c != '*' && c != '\\').count() }
+        if word.starts_with("<@") {
+            "@member".len()
+        } else {
+            word.chars().filter(|&c| c != '*' && c != '\\').count()
+        }
     };
     let (mut lines, mut used) = (1, 0);
     for width in line.split_whitespace().map(shown) {
@@ -147,8 +154,10 @@ pub(super) fn checks(view: &TableView) -> Menu {
     let actor = &view.actor;
     let (glance, all) = (actor.sheet().glance(), actor.sheet().stats());
     // A sheet can list one stat twice, by its letters and in words.
-    let spelt_out: Vec<_> =
-        all.iter().filter_map(|stat| actor.game().stat_in_words(stat).filter(|words| words != stat)).collect();
+    let spelt_out: Vec<_> = all
+        .iter()
+        .filter_map(|stat| actor.game().stat_in_words(stat).filter(|words| words != stat))
+        .collect();
     let stats: Vec<_> = all.iter().filter(|stat| !spelt_out.contains(&stat.as_str())).collect();
     let score = |stat: &str| glance.iter().find(|(label, _)| text::same(label, stat)).map(|(_, score)| score);
     let features: IndexMap<_, _> = actor
@@ -164,7 +173,8 @@ pub(super) fn checks(view: &TableView) -> Menu {
         features.map(|(name, test)| option(&Token::of(name), name, format!("Tests {test}"))).collect();
     let layout = actor.sheet().layout();
     let is_shown = |stat: &str| score(stat).is_some() || layout.iter().any(|section| lists(section, stat));
-    let stats = stats.into_iter().sorted_by_cached_key(|stat| !is_shown(stat)).take(most::CHOICES - features.len());
+    let stats =
+        stats.into_iter().sorted_by_cached_key(|stat| !is_shown(stat)).take(most::CHOICES - features.len());
     let stats = stats.map(|stat| {
         let detail = actor.game().stat_in_words(stat).into_iter().chain(score(stat).map(String::as_str));
         option(&Token::of(stat), stat, join(detail, " "))

@@ -66,8 +66,9 @@ impl<'a> RequestView<'a> {
             md!(", with a {} of {}", if *modifier > 0 { "bonus" } else { "penalty" }, modifier.unsigned_abs())
         });
         // Beside a hidden result, the number to reach is the GM's business.
-        let against =
-            difficulty.filter(|_| *visibility == Visibility::Everyone).map(|target| md!(" against {}", target));
+        let against = difficulty
+            .filter(|_| *visibility == Visibility::Everyone)
+            .map(|target| md!(" against {}", target));
         md!("The GM asks for a test of {}{}{}", title.as_ref().unwrap_or(stat), against, modifier)
     }
 
@@ -113,12 +114,18 @@ pub fn posted(place: ChannelId) -> Private {
 }
 
 /// The menu of what a character could use. Picking from it rolls.
-pub fn choices(campaign: CampaignId, id: RequestId, character: &CharacterSummary, usable: &[Situational]) -> Private {
+pub fn choices(
+    campaign: CampaignId,
+    id: RequestId,
+    character: &CharacterSummary,
+    usable: &[Situational],
+) -> Private {
     let options = usable.iter().map(|Situational { label, amount, when }| {
         let amount = amount.map(|amount| format!(" {amount:+}")).unwrap_or_default();
         option(&Token::of(label), format!("{label}{amount}"), when)
     });
-    let menu = Action::Table(campaign, AtTable::Request(id, RequestMove::Using(character.id))).menu("Using", options);
+    let menu = Action::Table(campaign, AtTable::Request(id, RequestMove::Using(character.id)))
+        .menu("Using", options);
     let text = md!("What is **{}** using? Pick all that apply, and the dice are rolled.", character.name);
     Private::new(Message::text(text).menu(Menu { most: limits::USING, ..menu }))
 }
@@ -135,9 +142,9 @@ pub fn party_table(
     rows: &[(&CharacterSummary, Result<Checked, Refusal>)],
     size: usize,
 ) -> Private {
-    let lines = rows
-        .iter()
-        .map(|(character, row)| md!("**{}** {}", character.name, row.as_ref().map_or_else(unable, on_one_line)));
+    let lines = rows.iter().map(|(character, row)| {
+        md!("**{}** {}", character.name, row.as_ref().map_or_else(unable, on_one_line))
+    });
     let body = clipped_from(lines, size.saturating_sub(rows.len()), most::DESCRIPTION);
     let card = Card::new(md!("A test of {}", heading.to_string()), body).tone(Tone::Secret);
     Private::new(card.footer("/history keeps these among the hidden rolls."))

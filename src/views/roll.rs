@@ -3,11 +3,11 @@
 use super::action::{Action, Anywhere, AtTable, pager};
 use super::markdown::{ago, bold, mention, moment};
 use super::{DirectMessage, Private, Public};
-use crate::rules::Terms;
 use crate::chat::{Attachment, Button, Card, Message};
 use crate::dice::{Luck, Odds, Style, percent};
 use crate::ids::MemberId;
 use crate::limits::discord as most;
+use crate::rules::Terms;
 use crate::store::access::{Gm, Viewer};
 use crate::store::rolls::{Roll, Room, Visibility};
 use crate::text::{self, Inline, Markdown, md};
@@ -88,7 +88,8 @@ impl RollView<'_> {
 
     /// A hidden roll that a GM made in a player's place.
     pub fn for_its_player(self, campaign: &str) -> DirectMessage {
-        let text = md!("{}\n-# A GM rolled for you in {}", self.result_for_the_table(), text::shorten(campaign, 40));
+        let text =
+            md!("{}\n-# A GM rolled for you in {}", self.result_for_the_table(), text::shorten(campaign, 40));
         DirectMessage::text(text)
     }
 
@@ -102,7 +103,8 @@ impl RollView<'_> {
             Visibility::Gm | Visibility::Blind => "you and the GMs",
         };
         let text = md!("{}\n-# Only {} can see this.", self.result(), readers);
-        Private::text(text).buttons([self.reveal_button()].into_iter().chain(self.again()).chain(self.fate(terms)))
+        Private::text(text)
+            .buttons([self.reveal_button()].into_iter().chain(self.again()).chain(self.fate(terms)))
     }
 
     /// `None` for a roll that a member made only for themselves.

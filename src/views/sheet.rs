@@ -23,7 +23,9 @@ use crate::text::{
 const LIST_PAGE: usize = 15;
 
 /// One of a sheet's pages. The names are in buttons that are already posted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray, strum::EnumString)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray, strum::EnumString,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum SheetView {
     #[default]
@@ -101,7 +103,9 @@ impl TableView<'_> {
     /// For a GM who is asked to let the character in. The balances come first, where no length of sheet can push
     /// them off the page.
     pub fn for_approval(&self, claimed: &Balances) -> Private {
-        self.private(claimed, SheetView::Full, 0).without_controls().noting([ledger::claims(self.terms, self.mode, claimed)])
+        self.private(claimed, SheetView::Full, 0)
+            .without_controls()
+            .noting([ledger::claims(self.terms, self.mode, claimed)])
     }
 
     /// For a character that belongs to no campaign, and so has nothing to hide.
@@ -138,9 +142,11 @@ impl TableView<'_> {
     /// One page without its controls, and whether another follows.
     fn message(&self, balances: &Balances, view: SheetView, page: usize) -> (Message, bool) {
         let listing = |sections: Vec<Section>| {
-            let card = Card::new(play_card::title(self.terms, &self.character.name), standing(self.character));
+            let card =
+                Card::new(play_card::title(self.terms, &self.character.name), standing(self.character));
             let is_empty = sections.iter().all(Section::is_empty);
-            let footer = if is_empty { "There is nothing on this page yet.".into() } else { self.provenance() };
+            let footer =
+                if is_empty { "There is nothing on this page yet.".into() } else { self.provenance() };
             page_of(card.footer(footer), &sections, page)
         };
         let (card, more) = match view {
@@ -166,7 +172,8 @@ impl TableView<'_> {
         in_place: bool,
         advances: Option<Button>,
     ) -> [Vec<Button>; 2] {
-        let to = |view, page| Action::Table(self.campaign, AtTable::View(self.character.id, view, page, in_place));
+        let to =
+            |view, page| Action::Table(self.campaign, AtTable::View(self.character.id, view, page, in_place));
         let others = SheetView::VARIANTS.iter().filter(|&&other| other != view);
         let others = others.map(|&other| to(other, 0).plain(other.label()));
         [pager(page, more, |page| to(view, page)), others.chain(advances).collect()]

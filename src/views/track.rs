@@ -19,7 +19,8 @@ pub const HISTORY: usize = 3;
 pub fn gauge(terms: &Terms, value: i64, most: Option<i64>) -> String {
     let Some(most) = most else { return value.to_string() };
     let [full, empty] = terms.pips;
-    let pips: String = (0..most).take_while(|_| most <= PIPS).map(|pip| if pip < value { full } else { empty }).collect();
+    let pips: String =
+        (0..most).take_while(|_| most <= PIPS).map(|pip| if pip < value { full } else { empty }).collect();
     format!("{pips} {value} of {most}").trim_start().into()
 }
 
@@ -50,15 +51,31 @@ pub struct TrackMove<'a> {
 impl TrackMove<'_> {
     pub fn line(&self) -> Markdown {
         let stopped = |rolled: &Rolled| (rolled.total() != self.by).then_some(", stopped at its bound");
-        let dice = self.rolled.map(|rolled| md!("\n-# {} = {}{}", text::shorten(&rolled.plain(), 200), rolled.total(), stopped(rolled)));
+        let dice = self.rolled.map(|rolled| {
+            md!("\n-# {} = {}{}", text::shorten(&rolled.plain(), 200), rolled.total(), stopped(rolled))
+        });
         let (name, now) = (&self.now.counter.name, show(self.terms, &self.now));
-        md!("**{}** · {} {}{}\n{}{}", self.holder.name, name, signed(self.by), because(self.reason), now, dice)
+        md!(
+            "**{}** · {} {}{}\n{}{}",
+            self.holder.name,
+            name,
+            signed(self.by),
+            because(self.reason),
+            now,
+            dice
+        )
     }
 }
 
 /// For someone who is told of a change to a track that they don't see.
 pub fn hint(holder: &CharacterSummary, counter: &Counter, by: Option<i64>, reason: &str) -> Markdown {
-    md!("**{}** · {} {}{}", holder.name, counter.name, by.map_or_else(|| "changes".into(), signed), because(reason))
+    md!(
+        "**{}** · {} {}{}",
+        holder.name,
+        counter.name,
+        by.map_or_else(|| "changes".into(), signed),
+        because(reason)
+    )
 }
 
 fn at(counter: &Counter, value: i64) -> Reading {
@@ -71,7 +88,13 @@ pub fn added(terms: &Terms, holder: &CharacterSummary, counter: &Counter) -> Mar
         Reset::Session => ". It resets each session",
         Reset::Rest => ". It resets with a rest",
     };
-    md!("**{}** now tracks **{}**: {}{}", holder.name, counter.name, show(terms, &at(counter, counter.start)), reset)
+    md!(
+        "**{}** now tracks **{}**: {}{}",
+        holder.name,
+        counter.name,
+        show(terms, &at(counter, counter.start)),
+        reset
+    )
 }
 
 pub fn revealed(terms: &Terms, holder: &CharacterSummary, counter: &Counter, value: i64) -> Markdown {
@@ -86,16 +109,27 @@ pub fn refreshed(holder: &CharacterSummary, counter: &Counter) -> Markdown {
     md!("**{}** · {} is back at {}.", holder.name, counter.name, counter.start)
 }
 
-/// Each holder's tracks, and under each the latest of its entries.
-pub fn list(terms: &Terms, holders: &[(&CharacterSummary, Vec<(Reading, Vec<Entry>)>)]) -> Private {
+/// A track, and the latest of its entries.
+type History = (Reading, Vec<Entry>);
+
+pub fn list(terms: &Terms, holders: &[(&CharacterSummary, Vec<History>)]) -> Private {
     let all = || holders.iter().flat_map(|(_, tracks)| tracks);
     let is_secret = all().any(|(reading, _)| reading.counter.audience() == Audience::Gm);
     let body = if all().next().is_none() { "There are none. `/track add` makes one." } else { "" };
-    let mut card = Card::new("Tracks", body).tone(if is_secret { Tone::Secret } else { Tone::Game(terms.colour.0) });
+    let mut card =
+        Card::new("Tracks", body).tone(if is_secret { Tone::Secret } else { Tone::Game(terms.colour.0) });
     for (holder, tracks) in holders {
         let lines = tracks.iter().flat_map(|(reading, history)| {
-            let entry = |entry: &Entry| md!("↳ {}{} · {}", signed(entry.amount), because(&text::shorten(&entry.reason, 40)), day(entry.at));
-            std::iter::once(md!("**{}** {}", reading.counter.name, show(terms, reading))).chain(history.iter().map(entry))
+            let entry = |entry: &Entry| {
+                md!(
+                    "↳ {}{} · {}",
+                    signed(entry.amount),
+                    because(&text::shorten(&entry.reason, 40)),
+                    day(entry.at)
+                )
+            };
+            std::iter::once(md!("**{}** {}", reading.counter.name, show(terms, reading)))
+                .chain(history.iter().map(entry))
         });
         card = card.field(Markdown::of(&holder.name), clipped(lines, most::FIELD_VALUE));
     }

@@ -2,10 +2,10 @@
 
 use itertools::join;
 
-use super::{Private, Public};
 use super::action::{Action, ForGm};
 use super::changes::{Receipt, audience, describe};
 use super::markdown::{ago, clipped};
+use super::{Private, Public};
 use crate::chat::Button;
 use crate::ids::ChangeNumber;
 use crate::rules::{Terms, Track, TrackId};
@@ -58,7 +58,9 @@ pub fn put_back(summary: &str) -> Public {
 
 pub fn new_balance(terms: &Terms, character: &CharacterSummary, track: TrackId, balance: i64) -> Markdown {
     match track {
-        TrackId::Declared(..) | TrackId::Counter(..) => md!("**{}**: that track is now at {}.", character.name, balance),
+        TrackId::Declared(..) | TrackId::Counter(..) => {
+            md!("**{}**: that track is now at {}.", character.name, balance)
+        }
         _ => md!("**{}** now has {}.", character.name, terms.amount(track, balance)),
     }
 }
@@ -115,7 +117,9 @@ pub fn blocked(
     let problem = match *obstacle {
         Obstacle::LaterAdvance => "has taken a later advance, which may rest on this one".into(),
         Obstacle::ChangedAgain => "has had the same thing changed again since".into(),
-        Obstacle::Spent { track: TrackId::Damage | TrackId::Wound(_), .. } => "has been healed of it since".into(),
+        Obstacle::Spent { track: TrackId::Damage | TrackId::Wound(_), .. } => {
+            "has been healed of it since".into()
+        }
         Obstacle::Spent { track, held, given } => {
             format!(
                 "has only {} left of the {}: the rest is spent",

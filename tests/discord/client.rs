@@ -17,7 +17,7 @@ async fn links_in_members_text_work_and_the_rest_stays_text() {
     }
     ann.run("/character create name:3. Legion method:quick").await;
     let sheet = render(&ann.run("/sheet character:3. Legion").await.text());
-    assert!(sheet.lines().any(|line| line == "3. Legion"), "{sheet}");
+    assert!(sheet.lines().any(|line| line.ends_with(" 3. Legion")), "{sheet}");
 }
 
 #[tokio::test]

@@ -154,8 +154,7 @@ impl Probe {
             _ => None,
         };
         let switches = self.switches.iter().copied().filter(|&(name, _)| name != TRACK);
-        for (name, value) in switches.chain(fixed).chain([(self.param.name, marked.as_str())])
-        {
+        for (name, value) in switches.chain(fixed).chain([(self.param.name, marked.as_str())]) {
             args.retain(|(given, _)| given != name);
             args.push((name.into(), Arg::Text(value.into())));
         }
@@ -164,7 +163,8 @@ impl Probe {
 
     /// Gives the example what it acts on, since one that is refused reaches nobody.
     fn prepare(&self, gm: Seat) {
-        let seen_by = self.switches.iter().find(|&&(name, _)| name == TRACK).map_or("table", |&(_, seen_by)| seen_by);
+        let seen_by =
+            self.switches.iter().find(|&&(name, _)| name == TRACK).map_or("table", |&(_, seen_by)| seen_by);
         let track = |name| format!("/gm track add name:{name} character:Anya start:3 seen_by:{seen_by}");
         let line = match self.command.path {
             "track change" => track("Grenades"),
@@ -259,7 +259,8 @@ fn each_option_reaches_only_its_audience_and_says_so_if_that_is_the_table() {
         let readers = [false, true].map(|in_private| probe.readers(in_private));
         let (path, Param { name, about, .. }) = (probe.command.path, probe.param);
         let is_chosen = probe.switches.contains(&("tell", "table"));
-        let follows_its_track = probe.switches.contains(&(TRACK, "table")) && about.contains("sees the track");
+        let follows_its_track =
+            probe.switches.contains(&(TRACK, "table")) && about.contains("sees the track");
         if readers[0] == "table" && !(is_chosen || follows_its_track || about.contains("table")) {
             unsaid.insert(format!("/{path} {name} is published, but says: {about}"));
         }

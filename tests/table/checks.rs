@@ -10,7 +10,10 @@ use crate::harness::{Table, menus, render};
 
 fn set(table: &Table, character: &str, fields: &[(&str, &str)]) {
     for (field, value) in fields {
-        table.seat("gm").run(&format!("/gm set character:{character} field:{field} value:{value}")).omits("⚠️");
+        table
+            .seat("gm")
+            .run(&format!("/gm set character:{character} field:{field} value:{value}"))
+            .omits("⚠️");
     }
 }
 
@@ -121,7 +124,8 @@ fn fate_is_spent_once_on_the_same_dice() {
     let table = d20();
     let [ann, bob] = table.seats(["ann", "bob"]);
     table.load(Stream::Public, &[9]);
-    let check = ann.run("/check stat:STR difficulty:15 modifier:1 for:the door").public().says("Failure by 3");
+    let check =
+        ann.run("/check stat:STR difficulty:15 modifier:1 for:the door").public().says("Failure by 3");
     bob.press(check.message(), "Spend 1 action point").refused("not yours");
     table.load(Stream::Public, &[4]);
     let spent = ann.press(check.message(), "Spend 1 action point").public();
@@ -225,7 +229,10 @@ fn each_player_picks_what_they_are_using() {
     let panel = request.posted().unwrap();
     let offer = ann.press(panel, "Roll, using…").private().says("Acute Hearing +10").omits("First Aid");
     let menu = menus(offer.message()).next().unwrap();
-    let both = Input::Control { id: menu.id.clone(), values: menu.options.iter().take(2).map(|one| one.value.clone()).collect() };
+    let both = Input::Control {
+        id: menu.id.clone(),
+        values: menu.options.iter().take(2).map(|one| one.value.clone()).collect(),
+    };
     bob.send("[both]", both.clone()).refused("no character left");
     table.load(Stream::Public, &[65]);
     let rolled = ann.send("[both]", both.clone()).says("Success by 5");
@@ -262,7 +269,8 @@ fn hidden_results_for_the_rest_reach_only_their_audience() {
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     let request = gm.run("/gm request stat:STR difficulty:15 visibility:blind");
     table.load(Stream::Secret, &[9, 17]);
-    let blind = gm.press(request.posted().unwrap(), "Roll for the rest").private().says("d20 (9)").says("d20 (17)");
+    let blind =
+        gm.press(request.posted().unwrap(), "Roll for the rest").private().says("d20 (9)").says("d20 (17)");
     let panel = render(blind.posted().unwrap());
     assert!(blind.dm(ann).is_none() && !panel.contains("d20") && !panel.contains('['), "{panel}");
 
@@ -292,7 +300,11 @@ fn fate_changes_a_result_on_the_request() {
     let failed = ann.press(request.posted().unwrap(), "Roll").says("❌ Failure by 4");
     bob.press(failed.message(), "Spend").refused("no roll here");
     table.load(Stream::Public, &[5]);
-    let passed = ann.press(failed.message(), "Spend 1 action point").says("✅ Success by 1").omits("❌").omits("[Spend");
+    let passed = ann
+        .press(failed.message(), "Spend 1 action point")
+        .says("✅ Success by 1")
+        .omits("❌")
+        .omits("[Spend");
     assert_eq!(passed.message().card.as_ref().unwrap().tone, fatekeeper::chat::Tone::Done);
     ann.press(failed.message(), "Spend").refused("no roll here");
     assert_eq!(ann.balance("Anya", "fate"), 4);
@@ -301,6 +313,7 @@ fn fate_changes_a_result_on_the_request() {
 #[test]
 fn the_longest_control_fits_discord() {
     let id = u64::MAX >> 1;
-    let action = Action::Table(CampaignId(id), AtTable::Request(RequestId(id), RequestMove::Using(CharacterId(id))));
+    let action =
+        Action::Table(CampaignId(id), AtTable::Request(RequestId(id), RequestMove::Using(CharacterId(id))));
     assert!(action.id().len() <= 100, "{}", action.id());
 }

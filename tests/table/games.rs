@@ -44,7 +44,9 @@ fn a_gm_pressing_anything_in_any_method_always_reaches_an_end() {
                 .map(|button| &button.label)
                 .chain(menus(seen.message()).map(|menu| &menu.options[0].label));
             let labels: Vec<_> = labels
-                .filter(|label| !["Discard", "Sheet", "How it was rolled", "Decline"].contains(&label.as_str()))
+                .filter(|label| {
+                    !["Discard", "Sheet", "How it was rolled", "Decline"].contains(&label.as_str())
+                })
                 .cloned()
                 .collect();
             if labels.is_empty() {

@@ -16,7 +16,9 @@ fn phone_lines(message: &Message) -> usize {
     let wrapped = |line: &str| {
         let words: Vec<Vec<_>> = line.split(' ').map(|word| word.chars().collect()).collect();
         let widths = words.iter().flat_map(|word| word.chunks(40)).map(<[char]>::len);
-        let next = |(lines, used), width| if used + width > 40 { (lines + 1, width + 1) } else { (lines, used + width + 1) };
+        let next = |(lines, used), width| {
+            if used + width > 40 { (lines + 1, width + 1) } else { (lines, used + width + 1) }
+        };
         widths.fold((1, 0), next).0
     };
     text.lines().map(wrapped).sum()
@@ -91,7 +93,19 @@ fn each_page_opens_in_place_and_leads_back_to_the_card() {
 fn harm_shows_on_the_card_and_the_full_sheet() {
     let table = Table::playing("d20-40k", "open");
     let [gm, ann] = table.seats(["gm", "ann"]);
-    let most = |text: String| text.split_once("**Hit points** ").unwrap().1.split_once(" of ").unwrap().1.lines().next().unwrap().parse::<i64>().unwrap();
+    let most = |text: String| {
+        text.split_once("**Hit points** ")
+            .unwrap()
+            .1
+            .split_once(" of ")
+            .unwrap()
+            .1
+            .lines()
+            .next()
+            .unwrap()
+            .parse::<i64>()
+            .unwrap()
+    };
     let most = most(ann.run("/sheet").text());
     ann.run("/damage amount:1 ignore_armour:true").done();
     gm.run("/condition add name:Prone character:Anya").done();
@@ -141,7 +155,14 @@ fn the_file_has_the_figures_of_the_card() {
     let card = ann.run("/sheet").text();
     let figures = card.lines().find_map(|line| line.split_once("**Autogun** ")).unwrap().1;
     let file = String::from_utf8_lossy(ann.run("/character export format:markdown").file()).into_owned();
-    for words in [&format!("**Autogun:** {figures}"), "**Armour:**", "**Blood:**", "## Effects", "**Rations:**", "2 of 3"] {
+    for words in [
+        &format!("**Autogun:** {figures}"),
+        "**Armour:**",
+        "**Blood:**",
+        "## Effects",
+        "**Rations:**",
+        "2 of 3",
+    ] {
         assert!(file.contains(words), "no {words} in\n{file}");
     }
 }

@@ -30,7 +30,8 @@ fn a_saved_block_can_fight_and_no_player_hears_of_it() {
     ann.run("/help topic:Pale Deacon").refused("nothing on");
     ann.run("/help topic:Cult Magus").omits("Stat block");
     assert!(ann.complete("help", &[("topic", "Pale")]).iter().all(|row| !row.contains("Deacon")));
-    let download = |seat: crate::harness::Seat| String::from_utf8(seat.run("/campaign rules").file().into()).unwrap();
+    let download =
+        |seat: crate::harness::Seat| String::from_utf8(seat.run("/campaign rules").file().into()).unwrap();
     assert!(download(gm).contains("Pale Deacon") && !download(ann).contains("Pale Deacon"));
 
     assert_eq!(gm.complete("gm fight", &[("foes", "4 Cultist, 2 pale d")]), ["4 Cultist, 2 Pale Deacon"]);
@@ -47,4 +48,15 @@ fn every_game_saves_a_rolled_npc_as_a_block() {
         gm.press(gm.run("/gm npc name:Rival save:boss").message(), "Use these rules").done();
         gm.run("/gm npc like:Rival").done().says("Rival");
     }
+}
+
+#[test]
+fn a_fight_that_is_set_up_in_a_back_room_makes_no_difference_at_the_table() {
+    let table = Table::playing("imperium", "open");
+    let [gm, ann] = table.seats(["gm", "ann"]);
+    gm.link(31, false, true).done();
+    gm.in_channel(31).run("/initiative start").done();
+    gm.in_channel(31).run("/initiative add name:Anya").done();
+    ann.run("/damage amount:7").public().silent();
+    ann.run("/rest").public().silent();
 }

@@ -64,7 +64,9 @@ fn a_reveal_shows_where_a_track_stands_and_not_how_it_got_there() {
     let table = table();
     let [gm, ann] = table.seats(["gm", "ann"]);
     gm.run("/gm track add name:Corruption character:Anya most:10 seen_by:gm").silent();
-    gm.run("/gm track change name:Corruption character:Anya amount:3 reason:The idol").silent().says("3 of 10");
+    gm.run("/gm track change name:Corruption character:Anya amount:3 reason:The idol")
+        .silent()
+        .says("3 of 10");
     ann.run("/track list").omits("Corruption");
 
     let revealed = gm.run("/gm track reveal name:Corruption character:Anya").private();

@@ -16,7 +16,12 @@ use crate::store::access::{Gm, Viewer};
 use crate::store::characters::{self, Status};
 use crate::{limits, text, views};
 
-pub fn rows(ctx: &Context, command: &Command, viewer: &Viewer, source: Suggestions) -> Result<Vec<Suggestion>> {
+pub fn rows(
+    ctx: &Context,
+    command: &Command,
+    viewer: &Viewer,
+    source: Suggestions,
+) -> Result<Vec<Suggestion>> {
     let rulebook = ctx.rulebook(&viewer.campaign)?;
     let common = rulebook.game.common();
     Ok(match source {
@@ -25,7 +30,11 @@ pub fn rows(ctx: &Context, command: &Command, viewer: &Viewer, source: Suggestio
         Suggestions::Conditions => common.conditions.names().map(row).collect(),
         Suggestions::Targets => {
             let order = Arena::nearest(ctx, viewer)?.map(|arena| arena.panel.state.order).unwrap_or_default();
-            let mut on_board: Vec<_> = fights::labels(&order).into_iter().zip(&order).filter(|(_, one)| one.character.is_some()).collect();
+            let mut on_board: Vec<_> = fights::labels(&order)
+                .into_iter()
+                .zip(&order)
+                .filter(|(_, one)| one.character.is_some())
+                .collect();
             on_board.sort_by_key(|(_, one)| one.is_npc() == viewer.is_gm());
             on_board.into_iter().map(|(label, _)| row(label)).collect()
         }
@@ -46,11 +55,17 @@ pub fn rows(ctx: &Context, command: &Command, viewer: &Viewer, source: Suggestio
 fn of_actor(ctx: &Context, actor: &Actor, source: Suggestions) -> Vec<Suggestion> {
     match source {
         Suggestions::Weapons => actor.weapons().map(|armed| row(armed.name())).collect(),
-        Suggestions::HeldConditions => actor.stance().conditions.iter().map(|held| row(held.name.as_str())).collect(),
+        Suggestions::HeldConditions => {
+            actor.stance().conditions.iter().map(|held| row(held.name.as_str())).collect()
+        }
         Suggestions::Manoeuvres(kind) => {
             let own = actor.manoeuvres().filter(|(_, manoeuvre)| manoeuvre.kind == kind);
-            let own = own.map(|(feature, manoeuvre)| explained(feature.name.as_str(), &describe::manoeuvre(manoeuvre)));
-            let plain = [views::fight::RELOAD, views::fight::DRAW].into_iter().filter(|_| kind == ManoeuvreKind::Action);
+            let own = own.map(|(feature, manoeuvre)| {
+                explained(feature.name.as_str(), &describe::manoeuvre(manoeuvre, actor.common()))
+            });
+            let plain = [views::fight::RELOAD, views::fight::DRAW]
+                .into_iter()
+                .filter(|_| kind == ManoeuvreKind::Action);
             own.chain(plain.map(row)).collect()
         }
         _ => usable(ctx, actor).into_iter().map(|one| explained(one.label, &one.when)).collect(),
@@ -67,7 +82,8 @@ fn usable(ctx: &Context, actor: &Actor) -> Vec<Situational> {
         let named = actor.manoeuvres().find(|(feature, _)| text::same(&feature.name, value_of(&typed)));
         return named.map(|(_, manoeuvre)| actor.usable_for(manoeuvre)).unwrap_or_default();
     }
-    let named = given("weapon").and_then(|typed| actor.weapons().find(|armed| text::same(armed.name(), &typed)));
+    let named =
+        given("weapon").and_then(|typed| actor.weapons().find(|armed| text::same(armed.name(), &typed)));
     let armed = named.or(actor.in_hand()).filter(|_| given("target").is_some());
     armed.map_or_else(|| actor.usable(None), |armed| actor.usable_with(armed))
 }

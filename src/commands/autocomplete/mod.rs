@@ -53,7 +53,10 @@ pub fn complete(ctx: &Context, command: &Command, focused: &str) -> Result<Answe
         (Suggestions::Targets, Some(viewer)) => {
             let on_board = in_play::rows(ctx, command, viewer, source)?;
             let others = campaign_rows_for(ctx, viewer, Suggestions::Characters)?.into_iter();
-            let all = on_board.into_iter().chain(others).unique_by(|row| text::fold(lookup::unmarked(&row.value).0));
+            let all = on_board
+                .into_iter()
+                .chain(others)
+                .unique_by(|row| text::fold(lookup::unmarked(&row.value).0));
             Secret::new(matching(all.collect()))
         }
         (
@@ -195,7 +198,10 @@ fn last_item(typed: &str, source: Suggestions, rows: Vec<Suggestion>) -> Vec<Sug
     let start = typed.strip_suffix(word).unwrap_or_default();
     let gap = if start.is_empty() || start.ends_with(' ') { "" } else { " " };
     // A member goes on typing after these, so a label holds nothing but the list.
-    text::matching(word, rows, |row| &row.label).into_iter().map(|found| row(format!("{start}{gap}{}", found.value))).collect()
+    text::matching(word, rows, |row| &row.label)
+        .into_iter()
+        .map(|found| row(format!("{start}{gap}{}", found.value)))
+        .collect()
 }
 
 /// What was typed comes first, so that Enter rolls exactly that. Then its last word, completed.

@@ -1,7 +1,5 @@
 //! Who runs a campaign: co-GMs, stepping down, and a server manager's takeover. There is always a GM.
 
-use crate::store::characters::Character;
-use crate::rules::Audience;
 use crate::chat::Member;
 use crate::commands::frame::answer::{Answer, PrivateAnswer};
 use crate::commands::frame::args::{Optional, Required};
@@ -15,9 +13,11 @@ use crate::commands::frame::param::Suggestions;
 use crate::commands::ops::campaigns::ensure_senior;
 use crate::ids::{MemberId, ServerId};
 use crate::refusal::refuse;
+use crate::rules::Audience;
 use crate::rules::TrackId;
 use crate::store::access::{Gm, Viewer};
 use crate::store::campaigns::{Campaign, CampaignState};
+use crate::store::characters::Character;
 use crate::store::takeovers::{Takeover, TakeoverState};
 use crate::store::{access, campaigns, characters, ledger, outbox, takeovers};
 use crate::views::{Private, Public};
@@ -58,7 +58,8 @@ fn add_gm(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     ensure_not_gm(ctx, gm, member)?;
     let mut with_secrets = Vec::new();
     for character in characters::owned_by(ctx.db, gm.campaign.id, member)? {
-        let has_hidden_tracks = |full: Character| full.counters.up_to(Audience::Gm).any(|one| one.audience() == Audience::Gm);
+        let has_hidden_tracks =
+            |full: Character| full.counters.up_to(Audience::Gm).any(|one| one.audience() == Audience::Gm);
         if ledger::count(ctx.db, gm, &character, TrackId::SecretFate)? > 0
             || characters::get(ctx.db, &gm, character.id)?.is_some_and(has_hidden_tracks)
         {

@@ -1,8 +1,5 @@
 //! `/campaign rules`: downloading the rules in force, and changing them by file.
 
-
-
-use crate::commands::ops::house_rules::{amend, propose, stored};
 use crate::chat::Upload;
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::args::Optional;
@@ -12,6 +9,7 @@ use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::queues::Queue;
 use crate::commands::frame::rules_cache::unreadable;
+use crate::commands::ops::house_rules::{amend, propose, stored};
 use crate::ids::RulesId;
 use crate::refusal::refusal;
 use crate::store::access::{Gm, Viewer};
@@ -32,7 +30,6 @@ pub const COMMANDS: &[Command] = &[Command {
     handler: Handler::Table(rules),
 }];
 
-
 fn rules(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let (campaign, stored) = (viewer.campaign.clone(), stored(ctx, &viewer.campaign)?);
     if ctx.args.get(&FILE).is_some() {
@@ -49,13 +46,15 @@ fn rules(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     }
     let is_gm = viewer.is_gm();
     Ok(Answer::compute(move || {
-        let file = if is_gm { campaign.system.download(&stored) } else { campaign.system.download_for_players(&stored) };
+        let file = if is_gm {
+            campaign.system.download(&stored)
+        } else {
+            campaign.system.download_for_players(&stored)
+        };
         let file = file.map_err(|problems| unreadable(campaign.system, &problems))?;
         Ok(views::house_rules::in_force(&campaign, file, is_gm)?.into())
     }))
 }
-
-
 
 fn put_in_force(
     ctx: &mut Context,

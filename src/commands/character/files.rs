@@ -1,6 +1,5 @@
 //! `/character export` and `import`.
 
-use crate::rules::Audience;
 use crate::chat::{Member, Upload};
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::args::{OneOf, Optional, Required};
@@ -12,6 +11,7 @@ use crate::commands::frame::options::{CHARACTER, person};
 use crate::commands::frame::queues::Queue;
 use crate::commands::ops::{imports, lookup, notify, roster, sheets};
 use crate::ids::MemberId;
+use crate::rules::Audience;
 use crate::secret::Secret;
 use crate::store::access::{Gm, Viewer};
 use crate::store::characters::Character;

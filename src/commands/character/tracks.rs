@@ -1,11 +1,11 @@
 //! `/track`: a player's own counters. It never finds a hidden one, even for a GM.
 
 use crate::commands::frame::answer::Answer;
+use crate::commands::frame::args::Optional;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::options::{CHARACTER, OWN_CHARACTER, REASON, track};
-use crate::commands::frame::args::Optional;
 use crate::commands::ops::changes::{ChangeWriter, header};
 use crate::commands::ops::tracks::{Amount, Shift};
 use crate::commands::ops::{lookup, notify, tracks};
@@ -69,9 +69,11 @@ fn named(ctx: &Context, viewer: &Viewer, character: &Character) -> Result<Counte
 fn add(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let (character, args) = (own(ctx, viewer)?, ctx.args);
     let counter = tracks::new_counter(ctx, &args.require(&track::NEW_NAME)?, Audience::Table)?;
-    let counter = Counter { start: args.get(&track::START).unwrap_or(0), most: args.get(&track::MOST), ..counter };
+    let counter =
+        Counter { start: args.get(&track::START).unwrap_or(0), most: args.get(&track::MOST), ..counter };
     let summary = format!("starts the track {}", counter.name);
-    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Edit, Told::about(&character), &summary))?;
+    let writer =
+        ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Edit, Told::about(&character), &summary))?;
     tracks::add(ctx, viewer, &writer, &character, &counter, Secret::new(counter.start))?;
     let line = views::track::added(ctx.rulebook(&viewer.campaign)?.terms(), &character, &counter);
     notify::answer_in_public(ctx, viewer, &character, views::character::news(line))
@@ -79,9 +81,11 @@ fn add(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
 
 fn change(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let character = own(ctx, viewer)?;
-    let (counter, amount) = (named(ctx, viewer, &character)?, Amount::read(&ctx.args.require(&track::AMOUNT)?)?);
+    let (counter, amount) =
+        (named(ctx, viewer, &character)?, Amount::read(&ctx.args.require(&track::AMOUNT)?)?);
     let (told, held) = (tracks::told_of(&counter, &character), [(character, counter)]);
-    let shifted = tracks::shift(ctx, viewer, &held, &Shift { amount: &amount, reason: &ctx.args.reason(), told })?;
+    let shifted =
+        tracks::shift(ctx, viewer, &held, &Shift { amount: &amount, reason: &ctx.args.reason(), told })?;
     if told != Told::Table {
         return Ok(Private::from(shifted.lines.map(views::changes::for_the_table)).into());
     }
@@ -106,7 +110,13 @@ fn remove(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
         refuse!("A GM added {}, and removes it with /gm track remove.", counter.name);
     }
     let summary = format!("drops the track {}", counter.name);
-    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Edit, Told::about(&character), &summary))?;
+    let writer =
+        ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Edit, Told::about(&character), &summary))?;
     tracks::remove(&writer, &character, &counter)?;
-    notify::answer_in_public(ctx, viewer, &character, views::character::news(views::track::removed(&character, &counter)))
+    notify::answer_in_public(
+        ctx,
+        viewer,
+        &character,
+        views::character::news(views::track::removed(&character, &counter)),
+    )
 }

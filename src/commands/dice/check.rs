@@ -8,7 +8,7 @@ use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::labels::value_of;
 use crate::commands::frame::options::{CHARACTER, OWN_CHARACTER, VISIBILITY};
 use crate::commands::frame::param::Suggestions;
-use crate::commands::ops::checks::{AGAINST, PendingCheck, DIFFICULTY, MODIFIER, STAT, USING};
+use crate::commands::ops::checks::{AGAINST, DIFFICULTY, MODIFIER, PendingCheck, STAT, USING};
 use crate::commands::ops::{checks, lookup, rolls};
 use crate::ids::{CharacterId, RequestId};
 use crate::refusal::{refusal, refuse};
@@ -19,7 +19,8 @@ use crate::store::characters::CharacterSummary;
 use crate::store::rolls::{CheckRequest, Visibility};
 use crate::{limits, store, text, views};
 
-const FOR: Optional<String> = Optional::text("for", "What it is for. The table sees it, unless the roll is hidden", limits::NAME);
+const FOR: Optional<String> =
+    Optional::text("for", "What it is for. The table sees it, unless the roll is hidden", limits::NAME);
 const OFF_HAND: Optional<bool> = Optional::flag("off_hand", "It is done with the off hand");
 const FATE: Optional<bool> = Optional::flag("fate", "Spend an action point on it, in games that have them");
 const AGAINST_STAT: Optional<String> =
@@ -89,7 +90,9 @@ fn for_party(ctx: &Context, gm: Gm, request: CheckRequest) -> Result<Answer> {
         refuse!("A check for the party is private. /gm request makes one that the table sees.");
     }
     if request.spend_fate || !request.using.is_empty() {
-        refuse!("The options using and fate are for one character. With /gm request each player picks their own.");
+        refuse!(
+            "The options using and fate are for one character. With /gm request each player picks their own."
+        );
     }
     let mut party = lookup::party(ctx, gm)?;
     party.retain(|character| request.against.as_ref().is_none_or(|(opponent, _)| *opponent != character.id));
@@ -130,4 +133,3 @@ pub fn spend_fate(ctx: &mut Context, viewer: &Viewer, roll: RequestId) -> Result
     let made = checks::spend_fate(ctx, viewer, &character, &roll)?;
     rolls::record(ctx, Some(viewer), Some(&character), roll.visibility, made.roll)
 }
-

@@ -184,7 +184,12 @@ pub fn again(ctx: &mut Context, campaign: Option<CampaignId>, id: RequestId) -> 
                 throw(ctx, viewer, character.as_ref(), (&typed, Some(style)), roll.visibility)
             }
             (Recipe::Check(request), Some(viewer), Some(character)) if request.is_repeatable() => {
-                let attempt = checks::PendingCheck { viewer, character: &character, request, visibility: roll.visibility };
+                let attempt = checks::PendingCheck {
+                    viewer,
+                    character: &character,
+                    request,
+                    visibility: roll.visibility,
+                };
                 let made = attempt.make(ctx)?;
                 record(ctx, Some(viewer), Some(&character), roll.visibility, made.roll)
             }

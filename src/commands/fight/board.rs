@@ -20,16 +20,25 @@ pub fn pressed(ctx: &mut Context, gm: Gm, id: RequestId, step: BoardMove) -> Res
         BoardMove::Refresh => {}
         BoardMove::Pick => {
             let seat = ctx.picked()?;
-            return Ok(PrivateAnswer::form(arena.view(ctx, |view| view.place_form(gm, seat))?.ok_or_else(stale)?));
+            return Ok(PrivateAnswer::form(
+                arena.view(ctx, |view| view.place_form(gm, seat))?.ok_or_else(stale)?,
+            ));
         }
         BoardMove::Place(seat) => {
             let [typed] = ctx.inputs()?;
-            arena.move_to(seat, read_number("A place in the order", typed, -limits::FIGURE..=limits::FIGURE)?);
+            arena
+                .move_to(seat, read_number("A place in the order", typed, -limits::FIGURE..=limits::FIGURE)?);
             arena.publish(ctx)?;
         }
         BoardMove::Range => {
             let (token, rulebook): (Token, _) = (ctx.picked()?, ctx.rulebook(&gm.campaign)?);
-            let band = rulebook.game.common().ranges.names().find(|name| Token::of(name) == token).ok_or_else(stale)?;
+            let band = rulebook
+                .game
+                .common()
+                .ranges
+                .names()
+                .find(|name| Token::of(name) == token)
+                .ok_or_else(stale)?;
             arena.panel.state.range = Some(Range::Band(band.into()));
             arena.panel.revision += 1;
             arena.publish(ctx)?;

@@ -19,24 +19,40 @@ use crate::store::access::Viewer;
 use crate::store::characters::CharacterSummary;
 use crate::{limits, store, text, views};
 
-const AMOUNT: Required<String> = Optional::text("amount", "A number, or dice such as 2d6+2. The table sees it", limits::NAME).required();
+const AMOUNT: Required<String> =
+    Optional::text("amount", "A number, or dice such as 2d6+2. The table sees it", limits::NAME).required();
 const IGNORE_ARMOUR: Optional<bool> = Optional::flag("ignore_armour", "Armour doesn't reduce it");
-const LOCATION: Optional<String> = Optional::suggested("location", "Where, in a game that has locations", Suggestions::Locations);
+const LOCATION: Optional<String> =
+    Optional::suggested("location", "Where, in a game that has locations", Suggestions::Locations);
 const PIERCING: Optional<i64> = Optional::integer("piercing", "Its armour piercing", 0, 1_000);
 const KIND: Optional<String> = Optional::text("type", "Such as fire, for what resists it", limits::NAME);
-const NEW_CONDITION: Required<String> =
-    Optional::suggested("name", "One from the rules, or your own words. The table sees it", Suggestions::Conditions).required();
-const HELD_CONDITION: Required<String> = Optional::suggested("name", "Which one", Suggestions::HeldConditions).required();
-const ROUNDS: Optional<u32> = Optional::count("rounds", "How long it lasts in a fight", limits::ROUNDS as i64);
+const NEW_CONDITION: Required<String> = Optional::suggested(
+    "name",
+    "One from the rules, or your own words. The table sees it",
+    Suggestions::Conditions,
+)
+.required();
+const HELD_CONDITION: Required<String> =
+    Optional::suggested("name", "Which one", Suggestions::HeldConditions).required();
+const ROUNDS: Optional<u32> =
+    Optional::count("rounds", "How long it lasts in a fight", limits::ROUNDS as i64);
 const DAYS: Optional<i64> = Optional::integer("days", "One night, by default", 1, 3_650);
-const RESTING: Optional<String> = Optional::suggested("character", "Yours, unless you name one. A GM can name party", Suggestions::Party);
+const RESTING: Optional<String> =
+    Optional::suggested("character", "Yours, unless you name one. A GM can name party", Suggestions::Party);
 
 pub const COMMANDS: &[Command] = &[
     Command {
         path: "damage",
         about: "Take damage, by the game's own rules for armour and wounds",
         example: "/damage amount:7",
-        options: &[AMOUNT.param, LOCATION.param, PIERCING.param, IGNORE_ARMOUR.param, KIND.param, FIGHTER.param],
+        options: &[
+            AMOUNT.param,
+            LOCATION.param,
+            PIERCING.param,
+            IGNORE_ARMOUR.param,
+            KIND.param,
+            FIGHTER.param,
+        ],
         handler: Handler::Table(damage),
     },
     Command {
@@ -44,7 +60,9 @@ pub const COMMANDS: &[Command] = &[
         about: "Recover hit points, stamina or levels of a wound",
         example: "/heal amount:4",
         options: &[AMOUNT.param, LOCATION.param, FIGHTER.param],
-        handler: Handler::Table(|ctx, viewer| by_amount(ctx, viewer, |who, points, location| Play::Heal { who, points, location })),
+        handler: Handler::Table(|ctx, viewer| {
+            by_amount(ctx, viewer, |who, points, location| Play::Heal { who, points, location })
+        }),
     },
     Command {
         path: "condition add",
@@ -78,22 +96,38 @@ fn on_one<'v>(ctx: &Context, viewer: &'v Viewer) -> Result<(CharacterSummary, Ar
 fn damage(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let kind = if ctx.args.is_set(&IGNORE_ARMOUR) { BlowKind::PastArmour } else { BlowKind::Plain };
     let (piercing, words) = (ctx.args.get(&PIERCING).unwrap_or(0), ctx.args.get(&KIND).into_iter().collect());
-    by_amount(ctx, viewer, |who, points, location| Play::Harm { who, points, kind, piercing, location, words })
+    by_amount(ctx, viewer, |who, points, location| Play::Harm {
+        who,
+        points,
+        kind,
+        piercing,
+        location,
+        words,
+    })
 }
 
-fn by_amount(ctx: &mut Context, viewer: &Viewer, play: impl FnOnce(SeatId, i64, Option<usize>) -> Play) -> Result<Answer> {
+fn by_amount(
+    ctx: &mut Context,
+    viewer: &Viewer,
+    play: impl FnOnce(SeatId, i64, Option<usize>) -> Play,
+) -> Result<Answer> {
     let ((character, mut arena, who), rulebook) = (on_one(ctx, viewer)?, ctx.rulebook(&viewer.campaign)?);
     let places = rulebook.game.common().locations;
-    let location = ctx.args.get(&LOCATION).map(|typed| text::named("location", &typed, places.names().enumerate(), |(_, name)| name));
+    let location = ctx
+        .args
+        .get(&LOCATION)
+        .map(|typed| text::named("location", &typed, places.names().enumerate(), |(_, name)| name));
     let formula: Formula = ctx.args.require(&AMOUNT)?.parse()?;
     let full = lookup::load(ctx.db, viewer, character.id)?;
     let rolled = formula.roll(&mut ctx.dice(Stream::Aside), &rulebook.actor(&viewer.campaign, &full)?)?;
     if !formula.has_dice() && !(1..=limits::FIGURE).contains(&rolled.total()) {
         refuse!("The amount is a number from 1 to {}, or dice.", limits::FIGURE);
     }
-    let play = play(who, rolled.total().clamp(0, limits::FIGURE), location.transpose()?.map(|(place, _)| place));
+    let play =
+        play(who, rolled.total().clamp(0, limits::FIGURE), location.transpose()?.map(|(place, _)| place));
     // Where fate is secret, the table never sees a GM's damage dice.
-    let is_veiled = character.is_npc() || (viewer.is_gm() && viewer.campaign.fate == FateMode::Secret && matches!(play, Play::Harm { .. }));
+    let is_veiled = character.is_npc()
+        || (viewer.is_gm() && viewer.campaign.fate == FateMode::Secret && matches!(play, Play::Harm { .. }));
     let dice = formula.has_dice().then(|| views::fight::dice_line(&rolled));
     let played = arena.resolve(ctx, play)?.with_dice(dice, is_veiled);
     arena.answer(ctx, played)
@@ -103,7 +137,8 @@ fn add_condition(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let (_, mut arena, who) = on_one(ctx, viewer)?;
     let typed = ctx.args.require(&NEW_CONDITION)?;
     let rulebook = ctx.rulebook(&viewer.campaign)?;
-    let condition = rulebook.game.common().conditions.get(value_of(&typed)).map_or(typed.as_str(), |listed| listed.name);
+    let condition =
+        rulebook.game.common().conditions.get(value_of(&typed)).map_or(typed.as_str(), |listed| listed.name);
     text::check_name("A condition", condition)?;
     if text::same(condition, AWAITING_FATE) {
         refuse!("Only a wound leaves someone at death's door. /damage deals one.");
@@ -129,11 +164,12 @@ fn rest(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
         refuse!("At most {} can rest at once. Name each.", limits::GROUP);
     }
     for one in &resting {
-        if store::fights::with(ctx.db, viewer.campaign.id, one.id)?.is_some() {
+        if store::fights::with(ctx.db, viewer.campaign.id, one.id, ctx.place.channel)?.is_some() {
             refuse!("{} is in a fight. A GM ends it with /initiative end.", one.name);
         }
     }
-    let holders = resting.iter().map(|one| lookup::load(ctx.db, viewer, one.id)).collect::<Result<Vec<_>>>()?;
+    let holders =
+        resting.iter().map(|one| lookup::load(ctx.db, viewer, one.id)).collect::<Result<Vec<_>>>()?;
     let refreshed = tracks::reset(ctx, viewer, &holders, Reset::Rest)?;
     let (mut arena, _) = Arena::apart(ctx, viewer, &resting.iter().collect::<Vec<_>>());
     let played = arena.resolve(ctx, Play::Rest { days: ctx.args.get(&DAYS).unwrap_or(1) })?.noting(refreshed);

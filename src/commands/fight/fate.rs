@@ -17,13 +17,19 @@ use crate::views::action::Verdict;
 /// The GM answers the `nth` question about an attack of theirs.
 pub fn rule(ctx: &mut Context, gm: Gm, id: RequestId, nth: usize, verdict: Verdict) -> Result<Private> {
     let answered = || refusal!("That has been answered already, or the fight has moved on. Nothing changed.");
-    let pending = panels::get::<Pending>(ctx.db, gm.campaign.id, id)?.filter(|pending| pending.state.rulings.len() == nth);
+    let pending = panels::get::<Pending>(ctx.db, gm.campaign.id, id)?
+        .filter(|pending| pending.state.rulings.len() == nth);
     let mut pending = pending.ok_or_else(answered)?;
     let mut arena = if let Some((fight, revision)) = pending.state.fight {
         let panel = fights::get(ctx.db, gm.campaign.id, fight)?.filter(|panel| panel.revision == revision);
         Arena::of(Some(&gm), panel.ok_or_else(answered)?)
     } else {
-        let cast = pending.state.cast.iter().map(|&id| lookup::summary(ctx.db, &gm, id)).collect::<Result<Vec<_>>>()?;
+        let cast = pending
+            .state
+            .cast
+            .iter()
+            .map(|&id| lookup::summary(ctx.db, &gm, id))
+            .collect::<Result<Vec<_>>>()?;
         Arena::apart(ctx, &gm, &cast.iter().collect::<Vec<_>>()).0
     };
     let state = &mut pending.state;

@@ -4,16 +4,16 @@ use crate::commands::frame::answer::Answer;
 use crate::commands::frame::args::{Optional, Required, Verbatim};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
+use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::options::{DICE, OWN_CHARACTER};
 use crate::commands::frame::param::Suggestions;
-use crate::commands::frame::dice_source::Stream;
 use crate::commands::ops::fights::{Arena, Newcomer, Played};
 use crate::commands::ops::{fights, lookup, rolls};
 use crate::ids::{RequestId, ServerId};
 use crate::refusal::refuse;
-use crate::rules::names::legal_name;
 use crate::rules::fight::{Play, State};
+use crate::rules::names::legal_name;
 use crate::store::fights::Fight;
 use crate::views::action::FightMove;
 use crate::{limits, text, views};
@@ -78,7 +78,10 @@ pub const COMMANDS: &[Command] = &[
 
 fn start(ctx: &mut Context, _: ServerId) -> Result<Answer> {
     let viewer = ctx.live_viewer()?;
-    let new = || Arena::of(viewer.as_ref(), ctx.panel(viewer.as_ref().map(|viewer| viewer.campaign.id), Fight::default()));
+    let table = viewer.as_ref().map(|viewer| ctx.table_channel(viewer)).transpose()?.flatten();
+    let fight = Fight { is_at_table: table == Some(ctx.place.channel), ..Fight::default() };
+    let new =
+        || Arena::of(viewer.as_ref(), ctx.panel(viewer.as_ref().map(|viewer| viewer.campaign.id), fight));
     let mut arena = Arena::find(ctx, viewer.as_ref())?.unwrap_or_else(new);
     Ok(Answer::Panel(arena.panel.id, arena.save(ctx)?.noting(ctx.permission_warning())))
 }
@@ -94,7 +97,12 @@ fn in_fight(ctx: &mut Context, work: impl FnOnce(&mut Context, Arena) -> Result<
 
 fn join(ctx: &mut Context, mut arena: Arena) -> Result<Answer> {
     let (character, name) = (rolls::roller(ctx, arena.viewer)?, ctx.args.get(&OWN_NAME));
-    let joined = arena.join(ctx, character.as_ref(), (name.as_deref(), ctx.args.get(&ROLL)), &mut ctx.dice(Stream::Public))?;
+    let joined = arena.join(
+        ctx,
+        character.as_ref(),
+        (name.as_deref(), ctx.args.get(&ROLL)),
+        &mut ctx.dice(Stream::Public),
+    )?;
     arena.publish(ctx)?;
     Ok(views::fight::joined(&joined).into())
 }
@@ -111,7 +119,9 @@ fn add(ctx: &mut Context, mut arena: Arena) -> Result<Answer> {
     let (words, _) = lookup::unmarked(&typed);
     let name = match &character {
         // With dice, the GM may have meant a stranger, so the rest of an NPC's name stays unsaid.
-        Some(known) if !(known.is_npc() && dice.is_some() && !text::same(&known.name, words)) => known.name.clone(),
+        Some(known) if !(known.is_npc() && dice.is_some() && !text::same(&known.name, words)) => {
+            known.name.clone()
+        }
         _ => legal_name(words)?,
     };
     let newcomer = Newcomer { name: &name, dice, ..character.as_ref().map(Newcomer::of).unwrap_or_default() };
@@ -142,7 +152,12 @@ fn remove(ctx: &mut Context, mut arena: Arena) -> Result<Answer> {
     let typed = ctx.args.require(&LEAVER)?;
     arena.ensure_leader(ctx)?;
     let order = &arena.panel.state.order;
-    let leaver = text::named("fighter here", &typed, fights::labels(order).into_iter().zip(order), |(label, _)| label)?.1.clone();
+    let leaver =
+        text::named("fighter here", &typed, fights::labels(order).into_iter().zip(order), |(label, _)| {
+            label
+        })?
+        .1
+        .clone();
     let had_turn = arena.acting().is_some_and(|acting| acting.seat == leaver.seat);
     arena.panel.state.remove(|combatant| combatant.seat == leaver.seat);
     if had_turn && arena.acting().is_some_and(|next| next.group.is_none() || next.group != leaver.group) {

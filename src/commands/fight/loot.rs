@@ -14,10 +14,10 @@ use crate::rules::procedure::Token;
 use crate::rules::{Gear, Health, TrackId};
 use crate::store::access::{Gm, Viewer};
 use crate::store::changes::{ChangeKind, NewEntry, Told};
+use crate::store::characters;
 use crate::store::fights::{self, Step};
 use crate::store::outbox::OnFailure;
 use crate::store::panels::{self, Loot, Panel};
-use crate::store::characters;
 use crate::views::Private;
 use crate::views::action::LootMove;
 use crate::{limits, views};
@@ -35,8 +35,10 @@ pub const COMMANDS: &[Command] = &[Command {
 
 fn loot(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let rulebook = ctx.rulebook(&gm.campaign)?;
-    let gear = rulebook.game.read_gear(crate::text::items(&ctx.args.get(&ITEMS).unwrap_or_default()))?;
-    let money = ctx.args.get(&MONEY).map(|typed| rulebook.terms().read(TrackId::Money, &typed)).transpose()?;
+    let gear =
+        rulebook.game.read_gear(crate::rules::read_items(&ctx.args.get(&ITEMS).unwrap_or_default()))?;
+    let money =
+        ctx.args.get(&MONEY).map(|typed| rulebook.terms().read(TrackId::Money, &typed)).transpose()?;
     if gear.items().is_empty() && money.unwrap_or(0) == 0 {
         refuse!("Give some items, some money, or both.");
     }
@@ -49,7 +51,9 @@ pub fn offer(ctx: &mut Context, gm: Gm, end: RequestId) -> Result<Private> {
     let step = step.ok_or_else(|| refusal!("That loot has been offered already. /gm loot posts more."))?;
     let (rulebook, mut gear) = (ctx.rulebook(&gm.campaign)?, Gear::default());
     for foe in step.state.before.order.iter().filter(|one| one.block.is_some()) {
-        let Some(foe) = fights::character_of(ctx.db, gm.campaign.id, foe)?.filter(|foe| foe.is_npc()) else { continue };
+        let Some(foe) = fights::character_of(ctx.db, gm.campaign.id, foe)?.filter(|foe| foe.is_npc()) else {
+            continue;
+        };
         if rulebook.actor(&gm.campaign, &foe)?.health() != Health::Able {
             foe.gear.items().iter().try_for_each(|item| gear.add(item.clone()))?;
         }
@@ -62,8 +66,12 @@ pub fn offer(ctx: &mut Context, gm: Gm, end: RequestId) -> Result<Private> {
 }
 
 fn post(ctx: &mut Context, gm: Gm, loot: Loot) -> Result<Private> {
-    let homeless = || refusal!("The campaign has no home channel to post in. Run /campaign link home:true in one.");
-    let panel = Panel { channel: ctx.table_channel(&gm)?.ok_or_else(homeless)?, ..ctx.panel(Some(gm.campaign.id), loot) };
+    let homeless =
+        || refusal!("The campaign has no home channel to post in. Run /campaign link home:true in one.");
+    let panel = Panel {
+        channel: ctx.table_channel(&gm)?.ok_or_else(homeless)?,
+        ..ctx.panel(Some(gm.campaign.id), loot)
+    };
     panels::save(ctx.db, &panel)?;
     let pile = views::loot::pile(gm.campaign.id, &*ctx.rulebook(&gm.campaign)?.game, &panel, &[]);
     ctx.redraw(Placement { on_failure: OnFailure::Sender, ..(&panel).into() }, pile)?;
@@ -75,16 +83,20 @@ pub fn pressed(ctx: &mut Context, viewer: &Viewer, id: RequestId, step: LootMove
     let mut panel = panels::get::<Loot>(ctx.db, campaign, id)?.ok_or_else(stale)?;
     let party = characters::party(ctx.db, campaign)?;
     match step {
-        LootMove::Take(token) => take(ctx, viewer, &mut panel.state, token.map_or_else(|| ctx.picked(), Ok)?)?,
+        LootMove::Take(token) => {
+            take(ctx, viewer, &mut panel.state, token.map_or_else(|| ctx.picked(), Ok)?)?
+        }
         LootMove::Split => {
             if !viewer.is_gm() && party.iter().all(|one| one.owner != Some(ctx.me)) {
                 refuse!("Only a player of the party, or a GM, can split it.");
             }
-            let (money, heads) = (std::mem::take(&mut panel.state.money), i64::try_from(party.len()).unwrap_or(i64::MAX));
+            let (money, heads) =
+                (std::mem::take(&mut panel.state.money), i64::try_from(party.len()).unwrap_or(i64::MAX));
             if money == 0 || heads == 0 {
                 refuse!("The money has been split already, or there is nobody to split it among.");
             }
-            let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Account, Told::Table, ""))?;
+            let writer =
+                ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Account, Told::Table, ""))?;
             // The odd coins go to the first, so that none is lost.
             for (nth, one) in (0..).zip(&party) {
                 let share = money / heads + i64::from(nth < money % heads);

@@ -11,7 +11,7 @@ use crate::commands::frame::failure::Result;
 use crate::commands::frame::labels::value_of;
 use crate::commands::frame::param::Suggestions;
 use crate::commands::ops::fights::{Arena, Newcomer};
-use crate::commands::ops::new_characters::{Identity, begin_creation, store_npc};
+use crate::commands::ops::new_characters::{Identity, begin_creation, store_bare};
 use crate::commands::ops::{lookup, roster};
 use crate::ids::CharacterId;
 use crate::refusal::{refusal, refuse};
@@ -23,8 +23,14 @@ use crate::store::fights::{self, Fight};
 use crate::store::panels::Panel;
 use crate::{limits, text, views};
 
-const FOES: Required<String> = Optional::listed("foes", "Stat blocks or NPCs, as in 4 Cultist, Cult Magus. The table sees their names", Suggestions::Foes).required();
-const RANGE: Optional<String> = Optional::suggested("range", "The usual range of every shot", Suggestions::Ranges);
+const FOES: Required<String> = Optional::listed(
+    "foes",
+    "Stat blocks or NPCs, as in 4 Cultist, Cult Magus. The table sees their names",
+    Suggestions::Foes,
+)
+.required();
+const RANGE: Optional<String> =
+    Optional::suggested("range", "The usual range of every shot", Suggestions::Ranges);
 const PREVIEW: Optional<bool> = Optional::flag("preview", "Start nothing, and see how deadly it would be");
 
 pub const COMMANDS: &[Command] = &[Command {
@@ -47,17 +53,31 @@ fn read(ctx: &Context, gm: Gm, typed: &str) -> Result<Vec<Foes>> {
     let rulebook = ctx.rulebook(&gm.campaign)?;
     let foes = |(name, count): (&str, u32)| {
         let (name, is_marked) = lookup::unmarked(value_of(name));
-        let is_wanted = count == 1 && (is_marked.is_some() || rulebook.game.common().foes.get(name).is_none());
-        let npc = if is_wanted { lookup::search(ctx.db, &gm, &format!("{name} {}", crate::rules::names::NPC_MARK))? } else { None };
+        let is_wanted =
+            count == 1 && (is_marked.is_some() || rulebook.game.common().foes.get(name).is_none());
+        let npc = if is_wanted {
+            lookup::search(ctx.db, &gm, &format!("{name} {}", crate::rules::names::NPC_MARK))?
+        } else {
+            None
+        };
         // A whole name is surer than some of its words, on either list.
         let is_exact = npc.as_ref().is_some_and(|npc| is_marked.is_some() || text::same(&npc.name, name));
         match (if is_exact { None } else { rulebook.game.stat_block(name)? }, npc) {
-            (Some(block), _) => Ok(Foes::Block { name: block.name.into(), count, created: block.build(&*rulebook.game, &gm.campaign.options)?.0 }),
-            (None, Some(npc)) if npc.status != Status::Alive => refuse!("{} is {}. /gm status can change that.", npc.name, npc.status),
+            (Some(block), _) => Ok(Foes::Block {
+                name: block.name.into(),
+                count,
+                created: block.build(&*rulebook.game, &gm.campaign.options)?.0,
+            }),
+            (None, Some(npc)) if npc.status != Status::Alive => {
+                refuse!("{} is {}. /gm status can change that.", npc.name, npc.status)
+            }
             (None, Some(npc)) => Ok(Foes::Npc(lookup::load(ctx.db, &gm, npc.id)?.into())),
             (None, None) => {
                 let hint = text::did_you_mean(name, rulebook.game.common().foes.names());
-                refuse!("There is no stat block or NPC called \"{}\".{hint} /help stat blocks lists them.", text::shorten(name, limits::NAME))
+                refuse!(
+                    "There is no stat block or NPC called \"{}\".{hint} /help stat blocks lists them.",
+                    text::shorten(name, limits::NAME)
+                )
             }
         }
     };
@@ -66,28 +86,41 @@ fn read(ctx: &Context, gm: Gm, typed: &str) -> Result<Vec<Foes>> {
 
 fn fight(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let (foes, rulebook) = (read(ctx, gm, &ctx.args.require(&FOES)?)?, ctx.rulebook(&gm.campaign)?);
-    let range = ctx.args.get(&RANGE).map(|typed| Range::read(value_of(&typed), rulebook.game.common(), &rulebook.terms().distance));
+    let range = ctx
+        .args
+        .get(&RANGE)
+        .map(|typed| Range::read(value_of(&typed), rulebook.game.common(), &rulebook.terms().distance));
     let range = range.transpose()?;
     if ctx.args.is_set(&PREVIEW) {
         return preview(ctx, gm, foes, range);
     }
-    let homeless = || refusal!("The campaign has no home channel to fight in. Run /campaign link home:true in one.");
+    let homeless =
+        || refusal!("The campaign has no home channel to fight in. Run /campaign link home:true in one.");
     let channel = ctx.table_channel(&gm)?.ok_or_else(homeless)?;
     let under_way = fights::at(ctx.db, Some(gm.campaign.id), channel)?;
-    let panel = under_way.unwrap_or_else(|| Panel { channel, ..ctx.panel(Some(gm.campaign.id), Fight::default()) });
+    let panel = under_way.unwrap_or_else(|| Panel {
+        channel,
+        ..ctx.panel(Some(gm.campaign.id), Fight { is_at_table: true, ..Fight::default() })
+    });
     // The fight and its first step are both this request's, and each needs an id of its own.
-    let panel = if panel.id == ctx.request.id { Panel { id: crate::ids::RequestId(panel.id.derive(limits::GROUP)), ..panel } } else { panel };
-    let (mut arena, mut open, mut hidden) = (Arena::of(Some(&gm), panel), ctx.dice(Stream::Aside), ctx.dice(Stream::Secret));
+    let panel = if panel.id == ctx.request.id {
+        Panel { id: crate::ids::RequestId(panel.id.derive(limits::GROUP)), ..panel }
+    } else {
+        panel
+    };
+    let (mut arena, mut open, mut hidden) =
+        (Arena::of(Some(&gm), panel), ctx.dice(Stream::Aside), ctx.dice(Stream::Secret));
     let is_new = arena.panel.state.round == 0;
     arena.panel.state.range = range.or(arena.panel.state.range.take());
 
     let party = if is_new { lookup::party(ctx, gm)? } else { Vec::new() };
     for one in &party {
-        if fights::with(ctx.db, gm.campaign.id, one.id)?.is_none() {
+        if fights::with(ctx.db, gm.campaign.id, one.id, ctx.place.channel)?.is_none() {
             arena.enter(ctx, &Newcomer::of(one), &mut open)?;
         }
     }
-    let count = foes.iter().map(|foes| if let Foes::Block { count, .. } = foes { *count as usize } else { 0 }).sum();
+    let count =
+        foes.iter().map(|foes| if let Foes::Block { count, .. } = foes { *count as usize } else { 0 }).sum();
     roster::ensure_room(ctx.db, &gm, true, count)?;
     let (writer, mut made) = ((count > 0).then(|| begin_creation(ctx, &gm, None)).transpose()?, 0);
     for foes in &foes {
@@ -99,17 +132,30 @@ fn fight(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
             Foes::Block { name, count, created } => (name, *count, created),
         };
         let order = &arena.panel.state.order;
-        let is_alone = count == 1 && !order.iter().any(|other| other.block.as_ref() == Some(block) || text::same(&other.name, block));
+        let is_alone = count == 1
+            && !order
+                .iter()
+                .any(|other| other.block.as_ref() == Some(block) || text::same(&other.name, block));
         let is_free = |name: &String| !order.iter().any(|other| text::same(&other.name, name));
-        let numbered = (1..).map(|number| format!("{} {number}", text::shorten(block, limits::NAME - 8))).filter(is_free);
-        let names: Vec<_> = if is_alone { vec![block.to_string()] } else { numbered.take(count as usize).collect() };
+        let numbered = (1..)
+            .map(|number| format!("{} {number}", text::shorten(block, limits::NAME - 8)))
+            .filter(is_free);
+        let names: Vec<_> =
+            if is_alone { vec![block.to_string()] } else { numbered.take(count as usize).collect() };
         for (name, writer) in names.iter().zip(writer.iter().cycle()) {
-            let (id, stored_as) = (CharacterId(ctx.request.id.derive(made)), characters::free_npc_name(ctx.db, gm.campaign.id, name)?);
+            let (id, stored_as) = (
+                CharacterId(ctx.request.id.derive(made)),
+                characters::free_npc_name(ctx.db, gm.campaign.id, name)?,
+            );
             let identity = Identity { id, owner: None, name: stored_as, origin: Origin::Block, attempt: 0 };
             let mut character = identity.into_character(&*rulebook.game, &gm.campaign.options, created)?;
             character.summary = block.to_string();
-            store_npc(ctx, gm, writer, &character)?;
-            arena.enter(ctx, &Newcomer { name, block: Some((block.clone(), block.clone())), ..Newcomer::of(&character) }, &mut hidden)?;
+            store_bare(ctx, &gm, writer, &character)?;
+            arena.enter(
+                ctx,
+                &Newcomer { name, block: Some((block.clone(), block.clone())), ..Newcomer::of(&character) },
+                &mut hidden,
+            )?;
             made += 1;
         }
     }
@@ -127,7 +173,8 @@ fn fight(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
 }
 
 fn preview(ctx: &Context, gm: Gm, foes: Vec<Foes>, range: Option<Range>) -> Result<PrivateAnswer> {
-    let (campaign, rulebook, party) = (gm.campaign.clone(), ctx.rulebook(&gm.campaign)?, lookup::party(ctx, gm)?);
+    let (campaign, rulebook, party) =
+        (gm.campaign.clone(), ctx.rulebook(&gm.campaign)?, lookup::party(ctx, gm)?);
     if party.len() >= limits::GROUP {
         refuse!("A fight holds at most {}, and the party alone is {}.", limits::GROUP, party.len());
     }
@@ -141,10 +188,15 @@ fn preview(ctx: &Context, gm: Gm, foes: Vec<Foes>, range: Option<Range>) -> Resu
         for foes in &foes {
             match foes {
                 Foes::Npc(npc) => seats.push(Seat::new(SeatId::default(), rulebook.actor(&campaign, npc)?)),
-                Foes::Block { name, count, created } => seats.extend(Seat::group(name, *count, created.actor(&*rulebook.game, &campaign.options)?)),
+                Foes::Block { name, count, created } => seats.extend(Seat::group(
+                    name,
+                    *count,
+                    created.actor(&*rulebook.game, &campaign.options)?,
+                )),
             }
         }
-        let (size, order) = ((party.len(), seats.len() - party.len()), AttackOrder { range, ..AttackOrder::default() });
+        let (size, order) =
+            ((party.len(), seats.len() - party.len()), AttackOrder { range, ..AttackOrder::default() });
         Ok(views::fight::forecast(size, simulate(seats, &order, PREVIEWED, seed)?).into())
     }))
 }

@@ -9,7 +9,7 @@ use crate::ids::RequestId;
 use crate::refusal::{refusal, refuse};
 use crate::rules::fight::{AttackOrder, Deed, Doer, Effort, Play, Range};
 use crate::rules::procedure::Token;
-use crate::rules::{Actor, SeatId};
+use crate::rules::{Actor, Armed, SeatId};
 use crate::store::access::Viewer;
 use crate::store::fights::{self, Step};
 use crate::store::panels;
@@ -22,9 +22,19 @@ enum Wish {
     Show(TurnPage, AttackOrder),
 }
 
-pub fn pressed(ctx: &mut Context, viewer: &Viewer, id: RequestId, revision: u32, step: TurnMove) -> Result<Answer> {
+pub fn pressed(
+    ctx: &mut Context,
+    viewer: &Viewer,
+    id: RequestId,
+    revision: u32,
+    step: TurnMove,
+) -> Result<Answer> {
     let panel = fights::get(ctx.db, viewer.campaign.id, id)?.filter(|panel| panel.revision == revision);
-    let over = || refusal!("That turn is over, so nothing changed. Use the latest card, or /initiative start to see the board.");
+    let over = || {
+        refusal!(
+            "That turn is over, so nothing changed. Use the latest card, or /initiative start to see the board."
+        )
+    };
     let mut arena = Arena::of(Some(viewer), panel.ok_or_else(over)?);
     arena.ensure_turn(ctx)?;
     let step = if matches!(step, TurnMove::Attack | TurnMove::More) { ctx.picked()? } else { step };
@@ -39,10 +49,14 @@ pub fn pressed(ctx: &mut Context, viewer: &Viewer, id: RequestId, revision: u32,
                 None => Play::Together { target, order },
             })
         }
-        step => arena.view(ctx, |view| view.leader().and_then(|actor| wish(actor, step, fight.picked.clone())))?.ok_or_else(stale)?,
+        step => arena
+            .view(ctx, |view| view.leader().and_then(|actor| wish(actor, step, fight.picked.clone())))?
+            .ok_or_else(stale)?,
     };
     match wish {
-        Wish::Play(Play::Together { target: Some(to), .. }) if !arena.view(ctx, |view| view.is_standing(to))? => {
+        Wish::Play(Play::Together { target: Some(to), .. })
+            if !arena.view(ctx, |view| view.is_standing(to))? =>
+        {
             refuse!("That target is down already.")
         }
         Wish::Play(play) => arena.play(ctx, play),
@@ -65,7 +79,10 @@ fn wish(actor: &Actor, step: TurnMove, picked: AttackOrder) -> Option<Wish> {
     let is = |token: Token| move |name: &&str| Token::of(name) == token;
     let manoeuvre = |token| actor.manoeuvres().map(|(feature, _)| feature.name.as_str()).find(is(token));
     let perform = |token, target: Option<SeatId>| {
-        Some(Wish::Play(Play::Perform(Doer::Acting, Deed { name: manoeuvre(token)?.into(), target, ..Deed::default() })))
+        Some(Wish::Play(Play::Perform(
+            Doer::Acting,
+            Deed { name: manoeuvre(token)?.into(), target, ..Deed::default() },
+        )))
     };
     let show = |picked| Some(Wish::Show(TurnPage::Main, picked));
     match step {
@@ -78,13 +95,23 @@ fn wish(actor: &Actor, step: TurnMove, picked: AttackOrder) -> Option<Wish> {
             show(AttackOrder { range: Some(Range::Band(band.into())), ..picked })
         }
         TurnMove::Use(token, is_used) => {
-            let label = actor.usable_with(actor.in_hand()?).into_iter().map(|one| one.label).find(|label| Token::of(label) == token)?;
+            let label = actor
+                .usable_with(actor.in_hand()?)
+                .into_iter()
+                .map(|one| one.label)
+                .find(|label| Token::of(label) == token)?;
             let others = picked.using.iter().filter(|used| **used != label).cloned().collect::<Vec<_>>();
-            show(AttackOrder { using: others.into_iter().chain(is_used.then_some(label)).collect(), ..picked })
+            show(AttackOrder {
+                using: others.into_iter().chain(is_used.then_some(label)).collect(),
+                ..picked
+            })
         }
         TurnMove::Do(token, target) => perform(token, target),
         TurnMove::Reload => Some(Wish::Play(Play::Reload(Doer::Acting))),
-        TurnMove::Draw(token) => Some(Wish::Play(Play::Draw(Doer::Acting, actor.weapons().map(|armed| armed.name()).find(is(token))?.into()))),
+        TurnMove::Draw(token) => Some(Wish::Play(Play::Draw(
+            Doer::Acting,
+            actor.weapons().map(Armed::name).find(is(token))?.into(),
+        ))),
         TurnMove::Defend(defence) => Some(Wish::Play(Play::Defend(Doer::Acting, defence))),
         TurnMove::Attack | TurnMove::More | TurnMove::Hit(_) | TurnMove::End => None,
     }
@@ -92,7 +119,8 @@ fn wish(actor: &Actor, step: TurnMove, picked: AttackOrder) -> Option<Wish> {
 
 /// A player spends an open fate point on a miss, which they can until the round is over.
 pub fn turn_miss(ctx: &mut Context, viewer: &Viewer, step: RequestId) -> Result<Answer> {
-    let too_late = || refusal!("It is too late to change that roll, or a point has been spent on it already.");
+    let too_late =
+        || refusal!("It is too late to change that roll, or a point has been spent on it already.");
     let mut stored = panels::get::<Step>(ctx.db, viewer.campaign.id, step)?.ok_or_else(too_late)?;
     let miss = stored.state.miss.take().ok_or_else(too_late)?;
     let before = &stored.state.before;
@@ -106,7 +134,11 @@ pub fn turn_miss(ctx: &mut Context, viewer: &Viewer, step: RequestId) -> Result<
             let panel = fights::get(ctx.db, viewer.campaign.id, id)?.filter(|panel| is_recent(&panel.state));
             Arena::of(Some(viewer), panel.ok_or_else(too_late)?)
         }
-        None => Arena { viewer: Some(viewer), panel: ctx.panel(Some(viewer.campaign.id), before.clone()), is_fight: false },
+        None => Arena {
+            viewer: Some(viewer),
+            panel: ctx.panel(Some(viewer.campaign.id), before.clone()),
+            is_fight: false,
+        },
     };
     panels::save(ctx.db, &stored)?;
     arena.play(ctx, Play::Fate(miss))

@@ -13,7 +13,8 @@ pub const CHARACTER: Optional<String> =
 pub const OWN_CHARACTER: Optional<String> =
     Optional::suggested("character", "Yours, unless you name one", Suggestions::Own);
 /// A GM can also name a foe by what the board calls it.
-pub const FIGHTER: Optional<String> = Optional::suggested("character", "Yours, unless you name one", Suggestions::Targets);
+pub const FIGHTER: Optional<String> =
+    Optional::suggested("character", "Yours, unless you name one", Suggestions::Targets);
 pub const TARGET: Required<String> =
     Optional::suggested("character", "Which character", Suggestions::Characters).required();
 pub const TARGETS: Required<String> =
@@ -40,16 +41,30 @@ pub const VISIBILITY: Optional<OneOf<Visibility>> = Optional::one_of(
 pub mod track {
     use super::{Optional, Required, Suggestions, limits};
 
-    pub const NEW_NAME: Required<String> = Optional::text("name", "What it counts. The table sees it", limits::NAME).required();
-    pub const GMS_NEW_NAME: Required<String> =
-        Optional::text("name", "What it counts. The table sees it, unless seen_by says otherwise", limits::NAME).required();
-    pub const NAME: Required<String> = Optional::suggested("name", "Which track", Suggestions::Tracks).required();
-    pub const START: Optional<i64> = Optional::integer("start", "Where it begins. 0 by default", 0, limits::FIGURE);
+    pub const NEW_NAME: Required<String> =
+        Optional::text("name", "What it counts. The table sees it", limits::NAME).required();
+    pub const GMS_NEW_NAME: Required<String> = Optional::text(
+        "name",
+        "What it counts. The table sees it, unless seen_by says otherwise",
+        limits::NAME,
+    )
+    .required();
+    pub const NAME: Required<String> =
+        Optional::suggested("name", "Which track", Suggestions::Tracks).required();
+    pub const START: Optional<i64> =
+        Optional::integer("start", "Where it begins. 0 by default", 0, limits::FIGURE);
     pub const MOST: Optional<i64> = Optional::integer("most", "How high it can go", 1, limits::FIGURE);
-    pub const AMOUNT: Required<String> =
-        Optional::text("amount", "Such as 2, -1d6, or =5 to set it. The table sees it, if it is told", limits::NAME).required();
-    pub const ANY_HOLDER: Optional<String> =
-        Optional::suggested("character", "A character, party, or campaign for a shared clock", Suggestions::Holders);
+    pub const AMOUNT: Required<String> = Optional::text(
+        "amount",
+        "Such as 2, -1d6, or =5 to set it. The table sees it, if it is told",
+        limits::NAME,
+    )
+    .required();
+    pub const ANY_HOLDER: Optional<String> = Optional::suggested(
+        "character",
+        "A character, party, or campaign for a shared clock",
+        Suggestions::Holders,
+    );
     pub const HOLDER: Required<String> = ANY_HOLDER.required();
 }
 

@@ -72,7 +72,8 @@ impl Rulebook {
     /// The character in play.
     pub fn actor<'a>(&'a self, campaign: &'a Campaign, character: &'a Character) -> Result<Actor<'a>> {
         let Character { gear, stance, tracks, .. } = character;
-        let actor = Actor::new(&*self.game, self.sheet(campaign, character)?, gear, stance.clone(), tracks.clone());
+        let actor =
+            Actor::new(&*self.game, self.sheet(campaign, character)?, gear, stance.clone(), tracks.clone());
         Ok(actor.as_npc(character.is_npc()))
     }
 }

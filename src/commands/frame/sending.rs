@@ -51,7 +51,11 @@ impl Context<'_> {
     /// The same, also where no campaign is played.
     pub fn post_in(&mut self, viewer: Option<&Viewer>, channel: ChannelId, news: Public) -> Result<()> {
         let nobody = Sender { campaign: None, author: self.me, on_failure: OnFailure::Nobody, panel: None };
-        self.send(Address::Channel(channel), news.into_message(), viewer.map_or(nobody, |viewer| self.sender(viewer)))
+        self.send(
+            Address::Channel(channel),
+            news.into_message(),
+            viewer.map_or(nobody, |viewer| self.sender(viewer)),
+        )
     }
 
     /// Rewrites a panel's message, or posts it if it has none.

@@ -1,6 +1,5 @@
 //! What a GM does to a sheet: `/gm set`, `career`, `status` and `give`. Each leaves a record, and can be undone.
 
-use crate::views::sheet::SheetView;
 use crate::chat::Member;
 use crate::commands::frame::answer::PrivateAnswer;
 use crate::commands::frame::args::{OneOf, Optional, Required, Verbatim};
@@ -19,6 +18,7 @@ use crate::store::changes::{ChangeKind, Told};
 use crate::store::characters::{Character, Status};
 use crate::store::{access, drafts};
 use crate::views::Private;
+use crate::views::sheet::SheetView;
 use crate::{limits, views};
 
 const FIELD: Required<String> =

@@ -98,7 +98,9 @@ fn summarise(ctx: &Context, gm: Gm, request: &InboxKind) -> Result<(&'static str
             ("Payment", format!("{} would pay {} {money}{}", name(*from)?, name(*to)?, why(reason)))
         }
         InboxKind::Gear { character, item } => ("Gear", format!("{} would gain {item}", name(*character)?)),
-        InboxKind::Wound { character, .. } => ("Grave wound", format!("{} is at death's door", name(*character)?)),
+        InboxKind::Wound { character, .. } => {
+            ("Grave wound", format!("{} is at death's door", name(*character)?))
+        }
         InboxKind::Import(imported) => ("Import", format!("{}, from a file", imported.name)),
         InboxKind::Roll(id) => {
             let roll = rolls::get(ctx.db, Some(gm.campaign.id), *id)?;
@@ -126,7 +128,9 @@ fn open_item(ctx: &Context, gm: Gm, item: &InboxItem) -> Result<Private> {
         InboxKind::Payment { .. } | InboxKind::Gear { .. } => view.for_approval(None),
         InboxKind::Wound { character, .. } => {
             let question = ops::wounds::ask(ctx, gm, *character);
-            question.map_err(|failure| failure.offering([views::inbox::dismiss(gm, item), back(gm)]))?.buttons([back(gm)])
+            question
+                .map_err(|failure| failure.offering([views::inbox::dismiss(gm, item), back(gm)]))?
+                .buttons([back(gm)])
         }
         InboxKind::Import(imported) => {
             let preview = imports::preview(ctx, gm, item.member, imported);

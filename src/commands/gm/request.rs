@@ -9,7 +9,7 @@ use crate::commands::frame::labels::value_of;
 use crate::commands::frame::options::REASON;
 use crate::commands::frame::param::Suggestions;
 use crate::commands::frame::sending::Placement;
-use crate::commands::ops::checks::{PendingCheck, DIFFICULTY, MODIFIER, NewCheck, Ruled, STAT};
+use crate::commands::ops::checks::{DIFFICULTY, MODIFIER, NewCheck, PendingCheck, Ruled, STAT};
 use crate::commands::ops::{checks, lookup, rolls};
 use crate::dice::{Dice, Middling};
 use crate::ids::{CharacterId, RequestId};
@@ -28,8 +28,11 @@ use crate::views::roll::RollView;
 use crate::views::{Public, action};
 use crate::{limits, store, text, views};
 
-const WHO: Optional<String> =
-    Optional::suggested("who", "Characters, with commas between. The party, unless you say", Suggestions::Party);
+const WHO: Optional<String> = Optional::suggested(
+    "who",
+    "Characters, with commas between. The party, unless you say",
+    Suggestions::Party,
+);
 const SEEN_BY: Optional<OneOf<Visibility>> =
     Optional::one_of("visibility", "Who sees the results", &["everyone", "gm", "blind"]);
 const WHY: Optional<String> = REASON.about("What it is for. It is posted to the table");
@@ -73,7 +76,8 @@ fn request(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     })?;
     let panel = Panel { channel: place, ..ctx.panel(Some(gm.campaign.id), call) };
     panels::save(ctx.db, &panel)?;
-    let view = RequestView { campaign: gm.campaign.id, panel: &panel, party: &asked, terms: rulebook.terms() };
+    let view =
+        RequestView { campaign: gm.campaign.id, panel: &panel, party: &asked, terms: rulebook.terms() };
     ctx.redraw(Placement { on_failure: OnFailure::Sender, ..(&panel).into() }, view.first())?;
     Ok(views::request::posted(place).into())
 }
@@ -106,7 +110,8 @@ fn asked(ctx: &Context, gm: Gm) -> Result<Vec<CharacterSummary>> {
 fn ensure_usable(actor: &Actor, difficulty: Option<i64>) -> Result<(), Refusal> {
     let stats = actor.sheet().stats();
     let Some(stat) = stats.first().filter(|_| difficulty.is_some()) else { return Ok(()) };
-    let try_with = |difficulty| actor.sheet().check(&Check { stat, difficulty, ..Check::default() }, &mut Middling);
+    let try_with =
+        |difficulty| actor.sheet().check(&Check { stat, difficulty, ..Check::default() }, &mut Middling);
     if try_with(None).is_ok() {
         try_with(difficulty)?;
     }
@@ -158,7 +163,8 @@ impl<'a> Call<'a> {
     fn save(&self, ctx: &Context) -> Result<Public> {
         panels::save(ctx.db, &self.panel)?;
         let (campaign, rulebook) = (self.viewer.campaign.id, ctx.rulebook(&self.viewer.campaign)?);
-        Ok(RequestView { campaign, panel: &self.panel, party: &self.party, terms: rulebook.terms() }.redrawn())
+        Ok(RequestView { campaign, panel: &self.panel, party: &self.party, terms: rulebook.terms() }
+            .redrawn())
     }
 
     fn awaited(&self) -> impl Iterator<Item = &CharacterSummary> {
@@ -189,12 +195,19 @@ impl<'a> Call<'a> {
     ) -> Result<Ruled> {
         let RequestedCheck { ref stat, modifier, difficulty, visibility, .. } = self.panel.state;
         let stat = stat.clone();
-        let request = CheckRequest { stat, modifier, difficulty, using, requested: true, ..CheckRequest::default() };
+        let request =
+            CheckRequest { stat, modifier, difficulty, using, requested: true, ..CheckRequest::default() };
         PendingCheck { viewer: self.viewer, character, request, visibility }.make_in_group(ctx, dice)
     }
 
     /// Stores a result, and puts on the panel what the table may see of it.
-    fn enter(&mut self, ctx: &mut Context, character: &CharacterSummary, made: NewCheck, place: usize) -> Result<Roll> {
+    fn enter(
+        &mut self,
+        ctx: &mut Context,
+        character: &CharacterSummary,
+        made: NewCheck,
+        place: usize,
+    ) -> Result<Roll> {
         let (NewCheck { roll, checked }, call) = (made, &mut self.panel.state);
         let roll = rolls::keep(ctx, Some(self.viewer), Some(character), call.visibility, roll, place)?;
         rolls::pass_to_gms(ctx, self.viewer, &roll)?;
@@ -205,12 +218,22 @@ impl<'a> Call<'a> {
         let passed = checked.result.passed();
         call.show(character.id, views::check::on_one_line(&checked));
         call.passes.extend(passed);
-        call.unfated.extend(roll.takes_fate().then_some(UnfatedRoll { character: character.id, roll: roll.id, passed }));
+        call.unfated.extend(roll.takes_fate().then_some(UnfatedRoll {
+            character: character.id,
+            roll: roll.id,
+            passed,
+        }));
         Ok(roll)
     }
 
-    fn roll_one(&mut self, ctx: &mut Context, character: &CharacterSummary, using: Vec<String>) -> Result<Roll> {
-        let made = self.make(ctx, character, using, &mut rolls::faces_for(ctx, self.panel.state.visibility))??;
+    fn roll_one(
+        &mut self,
+        ctx: &mut Context,
+        character: &CharacterSummary,
+        using: Vec<String>,
+    ) -> Result<Roll> {
+        let made =
+            self.make(ctx, character, using, &mut rolls::faces_for(ctx, self.panel.state.visibility))??;
         self.enter(ctx, character, made, 0)
     }
 
@@ -218,13 +241,17 @@ impl<'a> Call<'a> {
         let character = self.next_of_own()?;
         let usable = self.usable(ctx, &character)?;
         if usable.is_empty() {
-            refuse!("{} has nothing to pick for this test. Press Roll: what always applies is counted.", character.name);
+            refuse!(
+                "{} has nothing to pick for this test. Press Roll: what always applies is counted.",
+                character.name
+            );
         }
         Ok(views::request::choices(self.viewer.campaign.id, self.panel.id, &character, &usable).into())
     }
 
     fn roll_using(mut self, ctx: &mut Context, id: CharacterId) -> Result<Answer> {
-        let character = self.own(self.awaited().filter(|character| character.id == id)).ok_or_else(none_left)?;
+        let character =
+            self.own(self.awaited().filter(|character| character.id == id)).ok_or_else(none_left)?;
         let picked: Vec<Token> = ctx.values.iter().filter_map(|value| action::decode(value)).collect();
         let labels = self.usable(ctx, &character)?.into_iter().map(|one| one.label);
         let using: Vec<_> = labels.filter(|label| picked.contains(&Token::of(label))).collect();
@@ -244,7 +271,9 @@ impl<'a> Call<'a> {
 
     fn roll_the_rest(mut self, ctx: &mut Context) -> Result<Answer> {
         let viewer = self.viewer;
-        let gm = viewer.gm().ok_or_else(|| refusal!("Only a GM can roll for the rest. Press Roll for your own."))?;
+        let gm = viewer
+            .gm()
+            .ok_or_else(|| refusal!("Only a GM can roll for the rest. Press Roll for your own."))?;
         let rest: Vec<_> = self.awaited().take(limits::GROUP).cloned().collect();
         if rest.is_empty() {
             refuse!("Everyone who was asked has rolled.");
@@ -257,7 +286,8 @@ impl<'a> Call<'a> {
             match made {
                 Ok(made) => {
                     let roll = self.enter(ctx, character, made, place)?;
-                    let player = character.owner.filter(|&owner| visibility == Visibility::Gm && owner != ctx.me);
+                    let player =
+                        character.owner.filter(|&owner| visibility == Visibility::Gm && owner != ctx.me);
                     let copy = || RollView { roll: &roll }.for_its_player(&viewer.campaign.name);
                     player.map(|player| ctx.tell(viewer, player, copy())).transpose()?;
                 }
@@ -269,15 +299,20 @@ impl<'a> Call<'a> {
             return Ok(Answer::Redraw(redrawn));
         }
         ctx.redraw((&self.panel).into(), redrawn)?;
-        let heading = views::check::Heading { title: &self.panel.state.stat, label: &self.panel.state.reason };
+        let heading =
+            views::check::Heading { title: &self.panel.state.stat, label: &self.panel.state.reason };
         Ok(views::request::party_table(gm, heading, &rows, rows.len()).into())
     }
 
     fn spend_fate(mut self, ctx: &mut Context) -> Result<Answer> {
         let (unfated, rulebook) = (&self.panel.state.unfated, ctx.rulebook(&self.viewer.campaign)?);
-        let could = self.party.iter().filter(|character| unfated.iter().any(|one| one.character == character.id));
+        let could =
+            self.party.iter().filter(|character| unfated.iter().any(|one| one.character == character.id));
         let Some(character) = self.own(could) else {
-            refuse!("You have no roll here on which to spend one of your {}.", rulebook.terms().fate_plural());
+            refuse!(
+                "You have no roll here on which to spend one of your {}.",
+                rulebook.terms().fate_plural()
+            );
         };
         let first = self.panel.state.take_back(character.id).ok_or_else(stale)?;
         let first = store::rolls::get(ctx.db, Some(self.viewer.campaign.id), first)?.ok_or_else(stale)?;

@@ -14,8 +14,8 @@ use crate::rules::{Reset, TrackId};
 use crate::store::access::Gm;
 use crate::store::changes::Told;
 use crate::store::characters::CharacterSummary;
-use crate::store::{characters, panels};
 use crate::store::panels::{Panel, SessionAwards};
+use crate::store::{characters, panels};
 use crate::views::action::SessionMove;
 use crate::views::{Private, action};
 use crate::{limits, text, views};
@@ -106,13 +106,19 @@ fn confirm(
         refusal!("The party has changed since this preview, so nothing was awarded. Run /gm session again.")
     })?;
     // Before the award, so that a plain /gm undo takes back the award.
-    let holders = characters::with_resets(ctx.db, gm)?.into_iter().map(|id| characters::get_even_erased(ctx.db, gm, id));
+    let holders = characters::with_resets(ctx.db, gm)?
+        .into_iter()
+        .map(|id| characters::get_even_erased(ctx.db, gm, id));
     let holders = holders.filter_map(Result::transpose).collect::<Result<Vec<_>, _>>()?;
     let refreshed = tracks::reset(ctx, &gm, &holders, Reset::Session)?;
     if !refreshed.is_empty() {
         ctx.announce(&gm, views::changes::for_the_table(refreshed))?;
     }
-    award(ctx, gm, &Award { track: TrackId::Xp, shares: &shares, reason: &session.reason, told: Told::Player })
+    award(
+        ctx,
+        gm,
+        &Award { track: TrackId::Xp, shares: &shares, reason: &session.reason, told: Told::Player },
+    )
 }
 
 /// Reads `Name: 100` or `Name 100`, a line each. An amount of 0 leaves the character out.

@@ -20,18 +20,30 @@ use crate::text::Markdown;
 use crate::views::Private;
 use crate::{limits, text, views};
 
-const SEEN_BY: Optional<OneOf<Audience>> =
-    Optional::one_of("seen_by", "The table, by default. With gm, its own player never learns of it", &["table", "owner", "gm"]);
-const RESET: Optional<OneOf<Reset>> = Optional::one_of("reset", "When it goes back to its start", &["never", "session", "rest"]);
+const SEEN_BY: Optional<OneOf<Audience>> = Optional::one_of(
+    "seen_by",
+    "The table, by default. With gm, its own player never learns of it",
+    &["table", "owner", "gm"],
+);
+const RESET: Optional<OneOf<Reset>> =
+    Optional::one_of("reset", "When it goes back to its start", &["never", "session", "rest"]);
 const WHY: Optional<String> = REASON.about("Why. Whoever is told sees it");
-const TELL: Optional<OneOf<Told>> = Optional::one_of("tell", "Who hears. Whoever sees the track, by default", &["player", "table", "nobody"]);
+const TELL: Optional<OneOf<Told>> =
+    Optional::one_of("tell", "Who hears. Whoever sees the track, by default", &["player", "table", "nobody"]);
 
 pub const COMMANDS: &[Command] = &[
     Command {
         path: "gm track add",
         about: "Start counting something, openly or in secret",
         example: "/gm track add name:Corruption character:party most:10 seen_by:gm",
-        options: &[track::GMS_NEW_NAME.param, track::HOLDER.param, track::START.param, track::MOST.param, SEEN_BY.param, RESET.param],
+        options: &[
+            track::GMS_NEW_NAME.param,
+            track::HOLDER.param,
+            track::START.param,
+            track::MOST.param,
+            SEEN_BY.param,
+            RESET.param,
+        ],
         handler: Handler::Gm(add),
     },
     Command {
@@ -92,7 +104,8 @@ fn edit_each(
 ) -> Result<PrivateAnswer> {
     let told = told_of(held);
     let writer = ChangeWriter::begin(ctx, &gm, &header(ctx, ChangeKind::Edit, told, summary))?;
-    let lines = held.iter().map(|(holder, counter)| Ok((&holder.listed, edit(ctx, &writer, holder, counter)?)));
+    let lines =
+        held.iter().map(|(holder, counter)| Ok((&holder.listed, edit(ctx, &writer, holder, counter)?)));
     let lines = lines.collect::<Result<Vec<_>>>()?;
     let receipt = writer.receipt(gm).of(lines.iter().map(|(_, line)| line.clone()));
     notify::tell(ctx, &gm, told, lines)?;
@@ -106,32 +119,51 @@ fn add(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
         most: args.get(&track::MOST),
         reset: args.get(&RESET).unwrap_or_default(),
         by_gm: true,
-        ..tracks::new_counter(ctx, &args.require(&track::GMS_NEW_NAME)?, args.get(&SEEN_BY).unwrap_or_default())?
+        ..tracks::new_counter(
+            ctx,
+            &args.require(&track::GMS_NEW_NAME)?,
+            args.get(&SEEN_BY).unwrap_or_default(),
+        )?
     };
-    let held: Vec<_> = tracks::holders(ctx, gm)?.into_iter().map(|holder| (holder, counter.clone())).collect();
-    if counter.audience() == Audience::Owner && held.iter().any(|(holder, _)| holder.status == Status::Campaign) {
+    let held: Vec<_> =
+        tracks::holders(ctx, gm)?.into_iter().map(|holder| (holder, counter.clone())).collect();
+    if counter.audience() == Audience::Owner
+        && held.iter().any(|(holder, _)| holder.status == Status::Campaign)
+    {
         refuse!("The campaign has no owner. Its tracks are seen by the table, or by the GMs alone.");
     }
-    edit_each(ctx, gm, (&held, &format!("starts the track {}", counter.name)), |ctx, writer, holder, counter| {
-        tracks::add(ctx, &gm, writer, holder, counter, Secret::new(counter.start))?;
-        Ok(views::track::added(rulebook.terms(), holder, counter))
-    })
+    edit_each(
+        ctx,
+        gm,
+        (&held, &format!("starts the track {}", counter.name)),
+        |ctx, writer, holder, counter| {
+            tracks::add(ctx, &gm, writer, holder, counter, Secret::new(counter.start))?;
+            Ok(views::track::added(rulebook.terms(), holder, counter))
+        },
+    )
 }
 
 fn change(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let (held, amount) = (named(ctx, gm)?, Amount::read(&ctx.args.require(&track::AMOUNT)?)?);
     let can_tell = held.iter().any(|(holder, _)| !holder.is_npc());
     let told = ctx.args.get(&TELL).filter(|_| can_tell).unwrap_or_else(|| told_of(&held));
-    let Shifted { writer, lines, news } = tracks::shift(ctx, &gm, &held, &Shift { amount: &amount, reason: &ctx.args.reason(), told })?;
+    let Shifted { writer, lines, news } =
+        tracks::shift(ctx, &gm, &held, &Shift { amount: &amount, reason: &ctx.args.reason(), told })?;
     notify::tell(ctx, &gm, told, news)?;
     Ok(Private::from(lines.map(|lines| writer.receipt(gm).of(lines))).into())
 }
 
 fn list(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
-    let holders = if ctx.args.get(&track::ANY_HOLDER).is_some_and(|typed| !text::same(&typed, tracks::CAMPAIGN)) {
+    let holders = if ctx
+        .args
+        .get(&track::ANY_HOLDER)
+        .is_some_and(|typed| !text::same(&typed, tracks::CAMPAIGN))
+    {
         tracks::holders(ctx, gm)?
     } else {
-        let party = characters::party(ctx.db, gm.campaign.id)?.into_iter().filter(|_| ctx.args.get(&track::ANY_HOLDER).is_none());
+        let party = characters::party(ctx.db, gm.campaign.id)?
+            .into_iter()
+            .filter(|_| ctx.args.get(&track::ANY_HOLDER).is_none());
         let party = party.take(limits::GROUP).map(|one| lookup::load(ctx.db, &gm, one.id));
         characters::clocks(ctx.db, gm.campaign.id)?.map(Ok).into_iter().chain(party).collect::<Result<_>>()?
     };
@@ -144,17 +176,30 @@ fn reveal(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let mut shown = Vec::new();
     for (holder, counter) in &hidden {
         if counter.audience() == Audience::Table || matches!(counter.id, TrackId::Declared(..)) {
-            refuse!("{} is seen by the table already, or else is in the rules, whose seen_by says who sees it.", counter.name);
+            refuse!(
+                "{} is seen by the table already, or else is in the rules, whose seen_by says who sees it.",
+                counter.name
+            );
         }
         let others = tracks::counters(ctx, &gm, holder)?;
-        let is_taken = others.iter().any(|other| other.id != counter.id && other.audience() != Audience::Gm && text::same(&other.name, &counter.name));
-        let name = if is_taken { format!("{} (the GM's)", text::shorten(&counter.name, limits::NAME - 12)) } else { counter.name.clone() };
+        let is_taken = others.iter().any(|other| {
+            other.id != counter.id
+                && other.audience() != Audience::Gm
+                && text::same(&other.name, &counter.name)
+        });
+        let name = if is_taken {
+            format!("{} (the GM's)", text::shorten(&counter.name, limits::NAME - 12))
+        } else {
+            counter.name.clone()
+        };
         let Counter { id, name, .. } = tracks::new_counter(ctx, &name, Audience::Table)?;
         shown.push((holder.clone(), Counter { id, name, ..counter.clone() }));
     }
     let summary = format!("reveals {}", hidden.first().map_or("", |(_, counter)| &counter.name));
     edit_each(ctx, gm, (&shown, &summary), |ctx, writer, holder, counter| {
-        let Some((_, old)) = hidden.iter().find(|(other, _)| other.id == holder.id) else { return Ok(Markdown::default()) };
+        let Some((_, old)) = hidden.iter().find(|(other, _)| other.id == holder.id) else {
+            return Ok(Markdown::default());
+        };
         let value = ledger::balance(ctx.db, gm, holder, old.id)?;
         tracks::add(ctx, &gm, writer, &tracks::remove(writer, holder, old)?, counter, value)?;
         let now = ledger::owner_balance(ctx.db, gm.owned(holder), counter.id)?.unwrap_or(0);

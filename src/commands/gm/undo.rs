@@ -1,13 +1,13 @@
 //! `/gm undo` and `/gm log`.
 
-use crate::commands::ops::fights::taking_back::undo_change;
-use crate::commands::ops::undo::ensure_reversible;
 use crate::commands::frame::answer::PrivateAnswer;
 use crate::commands::frame::args::Optional;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::param::Suggestions;
+use crate::commands::ops::fights::taking_back::undo_change;
+use crate::commands::ops::undo::ensure_reversible;
 
 use crate::ids::{ChangeNumber, RequestId};
 use crate::refusal::refusal;
@@ -16,7 +16,6 @@ use crate::store::changes;
 
 use crate::views;
 use crate::views::Private;
-
 
 const ENTRY: Optional<String> =
     Optional::suggested("entry", "Its number in a ledger or the log", Suggestions::Changes);

@@ -43,7 +43,8 @@ pub fn with_actor<T>(
     character: &CharacterSummary,
     work: impl FnOnce(&Actor) -> Result<T, Refusal>,
 ) -> Result<T> {
-    let (rulebook, character) = (ctx.rulebook(&viewer.campaign)?, lookup::load(ctx.db, viewer, character.id)?);
+    let (rulebook, character) =
+        (ctx.rulebook(&viewer.campaign)?, lookup::load(ctx.db, viewer, character.id)?);
     let actor = rulebook.actor(&viewer.campaign, &character)?;
     Ok(work(&actor)?)
 }
@@ -158,7 +159,8 @@ impl PendingCheck<'_> {
 
         let mut fresh = Tally::new(dice);
         let mut dice = Replay::new(faces, &mut fresh);
-        let against = opposite.zip(score.as_ref())
+        let against = opposite
+            .zip(score.as_ref())
             .map(|((rival, other), (stat, score))| rival.opposing(&other.name, stat, *score, &mut dice));
         let CheckRequest { modifier, difficulty, off_hand, spend_fate, .. } = request;
         let check = Check { modifier, difficulty, off_hand, spend_fate, against, ..Check::default() };
@@ -189,7 +191,8 @@ fn used(actor: &Actor, subject: &Subject, given: &[String]) -> Result<Vec<String
         return Ok(Vec::new());
     }
     let usable = actor.usable(Some(subject));
-    if given.len() <= limits::USING && given.iter().all(|label| usable.iter().any(|one| one.label == *label)) {
+    if given.len() <= limits::USING && given.iter().all(|label| usable.iter().any(|one| one.label == *label))
+    {
         return Ok(given.to_vec());
     }
     actor.read_using(&given.join(", "), &usable, &format!("a test of {}", subject.title))
@@ -225,7 +228,9 @@ pub fn spend_fate(
     };
     let again = attempt(false).roll(ctx, faces.clone(), &mut Middling)?;
     if !again.is_ok_and(|again| again.roll.text == roll.text) {
-        refuse!("A sheet has changed since that roll, so it would no longer come out the same. No {fate} was spent.");
+        refuse!(
+            "A sheet has changed since that roll, so it would no longer come out the same. No {fate} was spent."
+        );
     }
     let mut dice = faces_for(ctx, roll.visibility);
     let mut made = attempt(true).make_after(ctx, faces, &mut dice)?;

@@ -21,7 +21,10 @@ pub fn stored(ctx: &Context, campaign: &Campaign) -> Result<String> {
 
 /// It can be slow, so it is not for the database's thread.
 pub fn amend(campaign: &Campaign, stored: &str, file: &str) -> Result<Amended> {
-    let amended = campaign.system.amend(stored, file).map_err(|problems| Failure::refused(views::house_rules::rejected(&problems)))?;
+    let amended = campaign
+        .system
+        .amend(stored, file)
+        .map_err(|problems| Failure::refused(views::house_rules::rejected(&problems)))?;
     if amended.changes.is_empty() {
         refuse!("That file is good, but it changes nothing in the rules in force.");
     }

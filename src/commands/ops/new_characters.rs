@@ -59,7 +59,12 @@ pub fn begin_creation<'a>(
 }
 
 /// Stores one with no entries at all, such as a foe from a stat block.
-pub fn store_bare(ctx: &Context, viewer: &Viewer, writer: &ChangeWriter, character: &Character) -> Result<()> {
+pub fn store_bare(
+    ctx: &Context,
+    viewer: &Viewer,
+    writer: &ChangeWriter,
+    character: &Character,
+) -> Result<()> {
     characters::insert(ctx.db, viewer.campaign.id, character)?;
     Ok(writer.recording.introduce(character.id)?)
 }
@@ -76,9 +81,12 @@ pub fn store_new(
     let campaign = &viewer.campaign;
     store_bare(ctx, viewer, writer, character)?;
     // Only a GM's own import has hidden tracks.
-    let (hidden, seen): (Vec<_>, Vec<_>) = created.postings.iter().cloned().partition(|one| one.track.audience() == Audience::Gm);
+    let (hidden, seen): (Vec<_>, Vec<_>) =
+        created.postings.iter().cloned().partition(|one| one.track.audience() == Audience::Gm);
     writer.post_all(rulebook.terms(), lookup::owned(viewer, character)?, &seen)?;
-    hidden.iter().try_for_each(|one| writer.recording.post(&NewEntry::new(character, one.track, one.amount, &one.reason)))?;
+    hidden.iter().try_for_each(|one| {
+        writer.recording.post(&NewEntry::new(character, one.track, one.amount, &one.reason))
+    })?;
     if campaign.fate == FateMode::Secret {
         secret_points(rulebook, viewer, character, secret_dice)?.try_map(|points| {
             writer.recording.post(&NewEntry::new(character, TrackId::SecretFate, points, "Starting fate"))

@@ -31,9 +31,11 @@ pub fn tell(
             ctx.announce(viewer, views::changes::for_the_table(by_owner.into_values().flatten()))
         }
         // The campaign's own tracks have no player.
-        Told::Player => by_owner.into_iter().filter_map(|(owner, lines)| Some((owner?, lines))).try_for_each(|(owner, lines)| {
-            ctx.tell(viewer, owner, views::changes::for_a_player(&viewer.campaign, ctx.me, lines))
-        }),
+        Told::Player => by_owner.into_iter().filter_map(|(owner, lines)| Some((owner?, lines))).try_for_each(
+            |(owner, lines)| {
+                ctx.tell(viewer, owner, views::changes::for_a_player(&viewer.campaign, ctx.me, lines))
+            },
+        ),
         Told::Table | Told::Nobody => Ok(()),
     }
 }

@@ -117,7 +117,8 @@ impl Reversal<'_> {
             (&self.effect.character, self.rulebook.terms(), entry);
         let held = ledger::balance(self.ctx.db, self.gm, character, track)?;
         // A magazine that has been reloaded since can't be fuller than full.
-        let fired = matches!(track, TrackId::Fired(_)).then(|| ledger::owner_balance(self.ctx.db, self.gm.owned(character), track));
+        let fired = matches!(track, TrackId::Fired(_))
+            .then(|| ledger::owner_balance(self.ctx.db, self.gm.owned(character), track));
         let amount = fired.transpose()?.flatten().map_or(amount, |fired| amount.min(fired));
         if held.is(|&held| held < amount) {
             let drew = |other: &Effect| {

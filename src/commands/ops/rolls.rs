@@ -1,8 +1,6 @@
 //! What every roll shares: reading its dice, who sees it, and storing it.
 
 use super::lookup;
-use crate::limits;
-use crate::ids::RequestId;
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::authority::no_campaign;
 use crate::commands::frame::context::Context;
@@ -11,6 +9,8 @@ use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::options::{CHARACTER, VISIBILITY};
 use crate::dice::{Glossary, Luck, NoNames, Secrecy, Style, Tally, Throw};
+use crate::ids::RequestId;
+use crate::limits;
 use crate::store::access::Viewer;
 use crate::store::characters::{CharacterSummary, Status};
 use crate::store::inbox_items::InboxKind;
@@ -192,7 +192,8 @@ pub fn pass_to_gms(ctx: &mut Context, viewer: &Viewer, roll: &Roll) -> Result<()
 
 /// What the roller is shown.
 pub fn reply(ctx: &Context, viewer: Option<&Viewer>, roll: &Roll) -> Result<Answer> {
-    let rulebook = viewer.filter(|_| roll.takes_fate()).map(|viewer| ctx.rulebook(&viewer.campaign)).transpose()?;
+    let rulebook =
+        viewer.filter(|_| roll.takes_fate()).map(|viewer| ctx.rulebook(&viewer.campaign)).transpose()?;
     let (view, terms) = (RollView { roll }, rulebook.as_ref().map(|rulebook| rulebook.terms()));
     let hidden = || view.for_roller(viewer.is_some_and(Viewer::is_gm), terms).into();
     Ok(view.public(terms).map_or_else(hidden, Answer::Public))

@@ -42,5 +42,7 @@ pub fn private_view(
 ) -> Result<Private> {
     let rulebook = ctx.rulebook(&viewer.campaign)?;
     let sheet = table_view(ctx, viewer, &rulebook, character)?;
-    Ok(ledger::balances(ctx.db, viewer, character)?.map(|balances| sheet.private(&balances, view, page)).into())
+    Ok(ledger::balances(ctx.db, viewer, character)?
+        .map(|balances| sheet.private(&balances, view, page))
+        .into())
 }

@@ -2,11 +2,11 @@
 
 use super::changes::{ChangeWriter, header};
 use super::lookup;
-use crate::store::handled;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::labels::value_of;
+use crate::commands::frame::options::track;
 use crate::dice::{Formula, Names, NoNames};
 use crate::ids::CharacterId;
 use crate::refusal::{Refusal, refusal, refuse};
@@ -15,12 +15,12 @@ use crate::secret::Secret;
 use crate::store::access::{Gm, Viewer};
 use crate::store::changes::{self, ChangeKind, NewEntry, Told};
 use crate::store::characters::{self, Character, CharacterSummary, Origin, Status};
+use crate::store::handled;
 use crate::store::ledger;
-use crate::text::Markdown;
-use crate::views::track::TrackMove;
-use crate::commands::frame::options::track;
 use crate::store::ledger::Window;
+use crate::text::Markdown;
 use crate::views::Private;
+use crate::views::track::TrackMove;
 use crate::{limits, text, views};
 
 /// What the `character` option calls the holder of the campaign's own tracks.
@@ -33,7 +33,12 @@ pub fn clocks(ctx: &Context, gm: Gm) -> Result<Character> {
     }
     let (id, name) = (CharacterId(ctx.request.id.derive(0)), "The campaign".into());
     let listed = CharacterSummary { id, owner: None, name, status: Status::Campaign, summary: String::new() };
-    let clocks = Character::new(listed, Origin::Entered, SavedSheet::of(&std::collections::BTreeMap::<u8, u8>::new())?, Gear::default());
+    let clocks = Character::new(
+        listed,
+        Origin::Entered,
+        SavedSheet::of(&std::collections::BTreeMap::<u8, u8>::new())?,
+        Gear::default(),
+    );
     characters::insert(ctx.db, gm.campaign.id, &clocks)?;
     Ok(clocks)
 }
@@ -51,14 +56,23 @@ pub fn holders(ctx: &Context, gm: Gm) -> Result<Vec<Character>> {
 }
 
 /// Does `work` with the character in play, unless it is the campaign itself.
-fn with_actor<T>(ctx: &Context, viewer: &Viewer, holder: &Character, work: impl FnOnce(Option<&Actor>) -> T) -> Result<T> {
+fn with_actor<T>(
+    ctx: &Context,
+    viewer: &Viewer,
+    holder: &Character,
+    work: impl FnOnce(Option<&Actor>) -> T,
+) -> Result<T> {
     let rulebook = ctx.rulebook(&viewer.campaign)?;
-    let actor = (holder.status != Status::Campaign).then(|| rulebook.actor(&viewer.campaign, holder)).transpose()?;
+    let actor =
+        (holder.status != Status::Campaign).then(|| rulebook.actor(&viewer.campaign, holder)).transpose()?;
     Ok(work(actor.as_ref()))
 }
 
 fn read(actor: Option<&Actor>, holder: &Character, balances: &Balances) -> Vec<Reading> {
-    actor.map_or_else(|| holder.counters.readings(balances).collect(), |actor| actor.readings(&holder.counters, balances))
+    actor.map_or_else(
+        || holder.counters.readings(balances).collect(),
+        |actor| actor.readings(&holder.counters, balances),
+    )
 }
 
 /// Each track as it stands, as far as the viewer may see.
@@ -73,10 +87,16 @@ pub fn list(ctx: &Context, viewer: &Viewer, holders: &[Character]) -> Result<Pri
     let mut all = Vec::new();
     for holder in holders {
         let with_history = |reading: Reading| -> Result<_> {
-            let latest = ledger::entries(ctx.db, viewer, holder, Window { only: Some(reading.counter.id), ..Window::first(take) })?;
+            let latest = ledger::entries(
+                ctx.db,
+                viewer,
+                holder,
+                Window { only: Some(reading.counter.id), ..Window::first(take) },
+            )?;
             Ok(latest.map(|latest| (reading.clone(), latest)))
         };
-        let tracks = readings(ctx, viewer, holder)?.try_map(|own| own.into_iter().map(with_history).collect::<Result<Secret<Vec<_>>>>())?;
+        let tracks = readings(ctx, viewer, holder)?
+            .try_map(|own| own.into_iter().map(with_history).collect::<Result<Secret<Vec<_>>>>())?;
         all.push(tracks.flatten().map(|tracks| (&holder.listed, tracks)));
     }
     let rulebook = ctx.rulebook(&viewer.campaign)?;
@@ -86,15 +106,24 @@ pub fn list(ctx: &Context, viewer: &Viewer, holders: &[Character]) -> Result<Pri
 /// What each of the tracks that the viewer may see is, the most hidden first.
 pub fn counters(ctx: &Context, viewer: &Viewer, holder: &Character) -> Result<Vec<Counter>> {
     let unread = Balances::empty(viewer.audience_of(holder));
-    let mut all: Vec<_> = with_actor(ctx, viewer, holder, |actor| read(actor, holder, &unread))?.into_iter().map(|one| one.counter).collect();
+    let mut all: Vec<_> = with_actor(ctx, viewer, holder, |actor| read(actor, holder, &unread))?
+        .into_iter()
+        .map(|one| one.counter)
+        .collect();
     all.sort_by_key(|counter| std::cmp::Reverse(counter.audience()));
     Ok(all)
 }
 
 /// The text that finds a track. A hidden one can share its name with one that is seen.
 pub fn label(counter: &Counter, among: &[Counter]) -> String {
-    let has_hidden_twin = || among.iter().any(|other| other.audience() == Audience::Gm && text::same(&other.name, &counter.name));
-    if counter.audience() != Audience::Gm && has_hidden_twin() { format!("{} (seen)", counter.name) } else { counter.name.clone() }
+    let has_hidden_twin = || {
+        among.iter().any(|other| other.audience() == Audience::Gm && text::same(&other.name, &counter.name))
+    };
+    if counter.audience() != Audience::Gm && has_hidden_twin() {
+        format!("{} (seen)", counter.name)
+    } else {
+        counter.name.clone()
+    }
 }
 
 pub fn find(counters: &[Counter], holder: &CharacterSummary, typed: &str) -> Result<Counter, Refusal> {
@@ -102,7 +131,8 @@ pub fn find(counters: &[Counter], holder: &CharacterSummary, typed: &str) -> Res
         refuse!("{} has no tracks. /track add makes one.", holder.name);
     }
     let labelled = counters.iter().map(|counter| (label(counter, counters), counter));
-    text::named(&format!("track of {}'s", holder.name), value_of(typed), labelled, |(label, _)| label).map(|(_, counter)| counter.clone())
+    text::named(&format!("track of {}'s", holder.name), value_of(typed), labelled, |(label, _)| label)
+        .map(|(_, counter)| counter.clone())
 }
 
 /// Who hears of a change to a track, unless a GM says otherwise.
@@ -125,9 +155,17 @@ pub fn new_counter(ctx: &Context, name: &str, audience: Audience) -> Result<Coun
 }
 
 /// Gives a holder a counter with this much on it. Its name can clash only with one that its own audience would see.
-pub fn add(ctx: &Context, viewer: &Viewer, writer: &ChangeWriter, holder: &Character, counter: &Counter, value: Secret<i64>) -> Result<()> {
+pub fn add(
+    ctx: &Context,
+    viewer: &Viewer,
+    writer: &ChangeWriter,
+    holder: &Character,
+    counter: &Counter,
+    value: Secret<i64>,
+) -> Result<()> {
     let is_hidden = |counter: &Counter| counter.audience() == Audience::Gm;
-    let clashes = |other: &Counter| is_hidden(other) == is_hidden(counter) && text::same(&other.name, &counter.name);
+    let clashes =
+        |other: &Counter| is_hidden(other) == is_hidden(counter) && text::same(&other.name, &counter.name);
     if counters(ctx, viewer, holder)?.iter().any(clashes) {
         refuse!("{} has a track called {} already.", holder.name, counter.name);
     }
@@ -162,11 +200,14 @@ impl Amount {
     pub fn read(typed: &str) -> Result<Self, Refusal> {
         let typed = typed.trim();
         if let Some(number) = typed.strip_prefix('=') {
-            return crate::rules::read_number("What a track is set to", number, 0..=limits::FIGURE).map(Self::To);
+            return crate::rules::read_number("What a track is set to", number, 0..=limits::FIGURE)
+                .map(Self::To);
         }
         let formula: Formula = typed.trim_start_matches('+').parse()?;
         match formula.as_number() {
-            Some(0) => Err(refusal!("An amount of 0 changes nothing. Write +2, -1d6, or =0 to set the track.")),
+            Some(0) => {
+                Err(refusal!("An amount of 0 changes nothing. Write +2, -1d6, or =0 to set the track."))
+            }
             Some(number) => Ok(Self::By(number)),
             None => Ok(Self::Dice(formula)),
         }
@@ -189,42 +230,78 @@ pub struct Shifted<'a, 'h> {
 }
 
 /// Moves each holder's track, or none of them. Dice stop at a bound, but a plain number that would pass one is refused.
-pub fn shift<'a, 'h>(ctx: &Context<'a>, viewer: &Viewer, tracks: &'h [(Character, Counter)], shift: &Shift) -> Result<Shifted<'a, 'h>> {
+pub fn shift<'a, 'h>(
+    ctx: &Context<'a>,
+    viewer: &Viewer,
+    tracks: &'h [(Character, Counter)],
+    shift: &Shift,
+) -> Result<Shifted<'a, 'h>> {
     tracks.iter().try_for_each(|(holder, counter)| open(ctx, viewer, holder, counter))?;
     let name = tracks.first().map_or("", |(_, counter)| &counter.name);
     let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Account, shift.told, name))?;
-    let (rulebook, mut open_dice, mut hidden_dice) = (ctx.rulebook(&viewer.campaign)?, ctx.dice(Stream::Public), ctx.dice(Stream::Secret));
+    let (rulebook, mut open_dice, mut hidden_dice) =
+        (ctx.rulebook(&viewer.campaign)?, ctx.dice(Stream::Public), ctx.dice(Stream::Secret));
     let (mut lines, mut news) = (Vec::new(), Vec::new());
     for (holder, counter) in tracks {
         let dice = if counter.audience() == Audience::Gm { &mut hidden_dice } else { &mut open_dice };
         let roll = |actor: Option<&Actor>| match shift.amount {
-            Amount::Dice(formula) => Some(formula.roll(dice, actor.map_or(&NoNames as &dyn Names, |actor| actor))),
+            Amount::Dice(formula) => {
+                Some(formula.roll(dice, actor.map_or(&NoNames as &dyn Names, |actor| actor)))
+            }
             Amount::By(_) | Amount::To(_) => None,
         };
         let rolled = with_actor(ctx, viewer, holder, roll)?.transpose()?;
-        let declared = rulebook.game.common().tracks.get(&counter.name).filter(|_| matches!(counter.id, TrackId::Declared(..)));
+        let declared = rulebook
+            .game
+            .common()
+            .tracks
+            .get(&counter.name)
+            .filter(|_| matches!(counter.id, TrackId::Declared(..)));
         let moved = |value| -> Result<_> {
             let before = Reading { counter: counter.clone(), value, mark: None, is_unopened: false };
             let by = match (shift.amount, &rolled) {
                 (&Amount::By(by), _) => before.allow(by)?,
                 (Amount::To(to), _) => before.allow(to - value)?,
-                (Amount::Dice(_), rolled) => before.clamp(rolled.as_ref().map_or(0, crate::dice::Rolled::total)),
+                (Amount::Dice(_), rolled) => {
+                    before.clamp(rolled.as_ref().map_or(0, crate::dice::Rolled::total))
+                }
             };
             let mark = declared.and_then(|rule| rule.entry.mark(value + by)).map(String::from);
-            Ok(TrackMove { terms: rulebook.terms(), holder, by, rolled: rolled.as_ref(), reason: shift.reason, now: Reading { value: value + by, mark, ..before } })
+            Ok(TrackMove {
+                terms: rulebook.terms(),
+                holder,
+                by,
+                rolled: rolled.as_ref(),
+                reason: shift.reason,
+                now: Reading { value: value + by, mark, ..before },
+            })
         };
-        let seen = viewer.owned(holder).map(|owned| ledger::owner_balance(ctx.db, owned, counter.id)).transpose()?.flatten();
+        let seen = viewer
+            .owned(holder)
+            .map(|owned| ledger::owner_balance(ctx.db, owned, counter.id))
+            .transpose()?
+            .flatten();
         // Whoever is told of a track that they don't see hears the change, and not what it comes to.
-        let is_shown = counter.audience() == Audience::Table || (counter.audience() == Audience::Owner && shift.told != Told::Table);
-        news.push((&holder.listed, match seen.filter(|_| is_shown) {
-            Some(value) => moved(value)?.line(),
-            None => crate::views::track::hint(holder, counter, shift.amount.nominal(rolled.as_ref()), shift.reason),
-        }));
-        let line = ledger::visible_balance(ctx.db, viewer, holder, counter.id)?.try_map(|value| -> Result<_> {
-            let moved = moved(value)?;
-            writer.recording.post(&NewEntry::new(holder, counter.id, moved.by, shift.reason))?;
-            Ok(moved.line())
-        });
+        let is_shown = counter.audience() == Audience::Table
+            || (counter.audience() == Audience::Owner && shift.told != Told::Table);
+        news.push((
+            &holder.listed,
+            match seen.filter(|_| is_shown) {
+                Some(value) => moved(value)?.line(),
+                None => crate::views::track::hint(
+                    holder,
+                    counter,
+                    shift.amount.nominal(rolled.as_ref()),
+                    shift.reason,
+                ),
+            },
+        ));
+        let line =
+            ledger::visible_balance(ctx.db, viewer, holder, counter.id)?.try_map(|value| -> Result<_> {
+                let moved = moved(value)?;
+                writer.recording.post(&NewEntry::new(holder, counter.id, moved.by, shift.reason))?;
+                Ok(moved.line())
+            });
         lines.push(line?);
     }
     Ok(Shifted { writer, lines: lines.into_iter().collect(), news })
@@ -247,11 +324,19 @@ fn open(ctx: &Context, viewer: &Viewer, holder: &CharacterSummary, counter: &Cou
 }
 
 /// A character as they were before an action, with the start of each of the rules' tracks that it is the first to move.
-pub fn opened(ctx: &Context, viewer: &Viewer, actor: &Actor, before: &Character, after: &Character) -> Result<Character> {
+pub fn opened(
+    ctx: &Context,
+    viewer: &Viewer,
+    actor: &Actor,
+    before: &Character,
+    after: &Character,
+) -> Result<Character> {
     let mut opened = before.clone();
     for reading in actor.common().tracks.iter().map(|rule| actor.declared(rule, &before.tracks)) {
         let id = reading.counter.id;
-        if reading.is_unopened && (after.tracks.get(id).is_some() || actor.unseen.iter().any(|&(track, _)| track == id)) {
+        if reading.is_unopened
+            && (after.tracks.get(id).is_some() || actor.unseen.iter().any(|&(track, _)| track == id))
+        {
             open(ctx, viewer, before, &reading.counter)?;
             after.tracks.get(id).into_iter().for_each(|_| opened.tracks.set(id, reading.value));
         }
@@ -263,7 +348,9 @@ pub fn opened(ctx: &Context, viewer: &Viewer, actor: &Actor, before: &Character,
 pub fn add_unseen(writer: &ChangeWriter, actor: &Actor, character: &Character) -> Result<()> {
     for counter in actor.common().tracks.iter().map(|rule| actor.declared(rule, Balances::NONE).counter) {
         let amounts = actor.unseen.iter().filter(|(track, _)| *track == counter.id);
-        amounts.into_iter().try_for_each(|&(_, amount)| writer.recording.add_within(character, &counter, amount))?;
+        amounts
+            .into_iter()
+            .try_for_each(|&(_, amount)| writer.recording.add_within(character, &counter, amount))?;
     }
     Ok(())
 }
@@ -271,23 +358,35 @@ pub fn add_unseen(writer: &ChangeWriter, actor: &Actor, character: &Character) -
 /// Brings back to its start each track that resets now. Each audience's are a change of their own.
 ///
 /// The table is told which of its own there are. Nothing else comes out, whoever asks.
-pub fn reset(ctx: &mut Context, viewer: &Viewer, holders: &[Character], when: Reset) -> Result<Vec<Markdown>> {
+pub fn reset(
+    ctx: &mut Context,
+    viewer: &Viewer,
+    holders: &[Character],
+    when: Reset,
+) -> Result<Vec<Markdown>> {
     let mut due = Vec::new();
     for holder in holders {
-        let all = with_actor(ctx, viewer, holder, |actor| read(actor, holder, &Balances::empty(Audience::Gm)))?;
+        let all =
+            with_actor(ctx, viewer, holder, |actor| read(actor, holder, &Balances::empty(Audience::Gm)))?;
         due.extend(all.into_iter().filter(|one| one.counter.reset == when).map(|one| (holder, one.counter)));
     }
     let is_news = |(holder, counter): &&(&Character, Counter)| {
         !holder.is_npc() && holder.tracks.get(counter.id).is_some_and(|value| value != counter.start)
     };
-    let news = due.iter().filter(is_news).map(|(holder, counter)| crate::views::track::refreshed(holder, counter)).collect();
+    let news = due
+        .iter()
+        .filter(is_news)
+        .map(|(holder, counter)| crate::views::track::refreshed(holder, counter))
+        .collect();
     // A repeated or lost request is answered by whether it wrote anything, which must not turn on a hidden track.
     handled::insert(ctx.db, ctx.request.id)?;
     for audience in [Audience::Table, Audience::Owner, Audience::Gm] {
-        let own = due.iter().filter(|(_, counter)| counter.audience() == audience).map(|(holder, counter)| (&holder.listed, counter));
+        let own = due
+            .iter()
+            .filter(|(_, counter)| counter.audience() == audience)
+            .map(|(holder, counter)| (&holder.listed, counter));
         let header = header(ctx, ChangeKind::Edit, Told::Nobody, "tracks reset");
         changes::reset_tracks(ctx.db, viewer.campaign.id, &header, own)?;
     }
     Ok(news)
 }
-

@@ -11,7 +11,6 @@ use crate::store::changes::{self, Change, ChangeHeader, ChangeKind, Told};
 use crate::views::changes::Receipt;
 use crate::views::{self, Private};
 
-
 pub fn reverse(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private> {
     ensure_reversible(change)?;
     let rulebook = ctx.rulebook(&gm.campaign)?;
@@ -43,7 +42,9 @@ pub fn reverse(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private> {
         news.push((&effect.character, views::undo::news(terms, &original.header, effect, is_redo)));
     }
     match original.header.kind {
-        ChangeKind::Action if is_redo && told == Told::Table => ctx.announce(&gm, views::undo::put_back(summary))?,
+        ChangeKind::Action if is_redo && told == Told::Table => {
+            ctx.announce(&gm, views::undo::put_back(summary))?
+        }
         ChangeKind::Action => {}
         _ => notify::tell(ctx, &gm, told, news)?,
     }

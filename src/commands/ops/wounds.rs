@@ -34,11 +34,17 @@ fn held(ctx: &Context, viewer: &Viewer, character: &CharacterSummary) -> Result<
 
 pub fn ask(ctx: &Context, gm: Gm, id: CharacterId) -> Result<Private> {
     let character = lookup::summary(ctx.db, &gm, id)?;
-    let (held, secret) = (held(ctx, &gm, &character)?, ledger::balance(ctx.db, gm, &character, TrackId::SecretFate)?);
+    let (held, secret) =
+        (held(ctx, &gm, &character)?, ledger::balance(ctx.db, gm, &character, TrackId::SecretFate)?);
     Ok(secret.map(|points| views::fight::held_question(gm, &character, &held.grave, points)).into())
 }
 
-pub fn settle<'v>(ctx: &mut Context, viewer: &'v Viewer, character: &CharacterSummary, decision: Decision) -> Result<(Arena<'v>, Played)> {
+pub fn settle<'v>(
+    ctx: &mut Context,
+    viewer: &'v Viewer,
+    character: &CharacterSummary,
+    decision: Decision,
+) -> Result<(Arena<'v>, Played)> {
     let held = held(ctx, viewer, character)?;
     let (mut arena, seats) = Arena::around(ctx, viewer, &[character])?;
     let (settlement, spender) = match decision {

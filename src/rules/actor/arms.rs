@@ -22,19 +22,27 @@ impl<'a> Actor<'a> {
                 pieces.iter().filter(|piece| covers(piece)).map(|piece| piece.stops).max().unwrap_or(0)
             };
             let by_location = self.common().locations.names();
-            let by_location = by_location.map(|name| stops(&|piece| piece.covers.is_empty() || piece.covers.has(name)));
+            let by_location =
+                by_location.map(|name| stops(&|piece| piece.covers.is_empty() || piece.covers.has(name)));
             let mut armour: SmallVec<_> = by_location.collect();
             armour.extend(armour.is_empty().then(|| stops(&|_| true)));
 
             let vitality = sheet.damage_track().map(|track| track.losing(-track.lost));
-            Fighting { prowess: sheet.prowess(), vitality, best: best.map(|(place, _)| place), weapons, armour }
+            Fighting {
+                prowess: sheet.prowess(),
+                vitality,
+                best: best.map(|(place, _)| place),
+                weapons,
+                armour,
+            }
         })
     }
 
     /// How good a weapon is in this character's hands, for comparing it with their others.
     fn worth(&self, armed: &Armed) -> i64 {
         let damage = armed.weapon.damage.roll(&mut Middling, self).map_or(0, |rolled| rolled.total());
-        let damage = damage + armed.wielding.might + 3 * i64::from(armed.wielding.might_dice) + armed.weapon.piercing;
+        let damage =
+            damage + armed.wielding.might + 3 * i64::from(armed.wielding.might_dice) + armed.weapon.piercing;
         // What is thrown at a crowd is kept for one.
         if armed.weapon.area > 0 { 0 } else { self.combat().worth(armed, damage.max(1)) }
     }
@@ -55,7 +63,8 @@ impl<'a> Actor<'a> {
     /// The one that they picked, or else their best.
     pub fn in_hand(&self) -> Option<&Armed<'a>> {
         let Fighting { weapons, best, .. } = self.fighting();
-        let picked = self.stance.weapon.as_ref().and_then(|name| self.weapons().find(|armed| armed.name() == name));
+        let picked =
+            self.stance.weapon.as_ref().and_then(|name| self.weapons().find(|armed| armed.name() == name));
         picked
             .or_else(|| weapons.get((*best)?).filter(|armed| self.still_has(armed)))
             .or_else(|| self.best_weapon(|_| true))

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::{Actor, Scene};
-use crate::rules::{Armed, Manoeuvre};
 use crate::dice::{Dice, Middling};
 use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::{Armed, Manoeuvre};
 use crate::rules::{
     Check, DiceRoll, Feature, Figure, Initiative, Modifier, Occasion, Opponent, Sum, TestResult, reading,
 };
@@ -75,7 +75,8 @@ impl<'a> Actor<'a> {
         if let Some(own) = self.own_features().iter().find(|own| text::same(&own.name, typed)) {
             refuse!("{} has no test of its own. {}", own.name, own.rule.text());
         }
-        let is_theirs = |name: &str| self.carried(name) > 0 || self.own_features().iter().any(|own| own.is(name));
+        let is_theirs =
+            |name: &str| self.carried(name) > 0 || self.own_features().iter().any(|own| own.is(name));
         let listed = self.game().feature(typed).filter(|listed| !is_theirs(&listed.name));
         let Some(listed) = listed else { return Ok(()) };
         let instead = listed.test().map(|stat| format!(" Test {stat} without it.")).unwrap_or_default();
@@ -85,8 +86,10 @@ impl<'a> Actor<'a> {
     /// Does `work` with the scene of a test of this subject.
     fn in_test<T>(&self, subject: &Subject, figures: EnumSet<Figure>, work: impl FnOnce(Scene) -> T) -> T {
         let names = self.sheet().names_of(&subject.stat);
-        let stats: SmallVec<[_; 6]> = names.iter().map(SmolStr::as_str).chain(subject.using.iter().map(String::as_str)).collect();
-        let figures = stats.iter().take(names.len()).filter_map(|name| name.parse::<Figure>().ok()).chain(figures);
+        let stats: SmallVec<[_; 6]> =
+            names.iter().map(SmolStr::as_str).chain(subject.using.iter().map(String::as_str)).collect();
+        let figures =
+            stats.iter().take(names.len()).filter_map(|name| name.parse::<Figure>().ok()).chain(figures);
         let figures = figures.chain([Figure::Tests]).collect();
         work(Occasion { figures, stats: &stats, facts: &stats, using: &subject.using, distance: None }.into())
     }
@@ -95,7 +98,9 @@ impl<'a> Actor<'a> {
     pub fn usable(&self, subject: Option<&Subject>) -> Vec<Situational> {
         match subject {
             Some(subject) => self.in_test(subject, EnumSet::new(), |scene| {
-                let mut all = self.usable_where(&[], |one| one.bears_on(&scene.occasion) && one.suits(&scene.occasion, |name| self.is(name)));
+                let mut all = self.usable_where(&[], |one| {
+                    one.bears_on(&scene.occasion) && one.suits(&scene.occasion, |name| self.is(name))
+                });
                 all.retain(|one| !subject.using.contains(&one.label));
                 all
             }),
@@ -106,23 +111,39 @@ impl<'a> Actor<'a> {
     /// What could be used in an attack with this weapon.
     pub fn usable_with(&self, armed: &Armed) -> Vec<Situational> {
         let (facts, stats): (Vec<_>, _) = (armed.facts().collect(), [armed.wielding.stat.as_str()]);
-        let figures = Figure::Tests | Figure::Attack | Figure::Damage | Figure::DamageTimes | Figure::Piercing;
+        let figures =
+            Figure::Tests | Figure::Attack | Figure::Damage | Figure::DamageTimes | Figure::Piercing;
         let occasion = Occasion { stats: &stats, facts: &facts, distance: Some(0), ..Occasion::of(figures) };
         let own: Vec<_> = armed.feature.effects.iter().map(|one| (armed.name(), one)).collect();
-        self.usable_where(&own, |one| one.add.is_some() && one.bears_on(&occasion) && one.suits(&occasion, |name| self.is(name)))
+        self.usable_where(&own, |one| {
+            one.add.is_some() && one.bears_on(&occasion) && one.suits(&occasion, |name| self.is(name))
+        })
     }
 
     /// What could be used in this manoeuvre.
     pub fn usable_for(&self, manoeuvre: &Manoeuvre) -> Vec<Situational> {
-        let waiver = manoeuvre.waived_by.iter().map(|label| Situational { label: label.clone(), amount: None, when: "no Difficulty".into() });
-        waiver.chain(manoeuvre.test.iter().flat_map(|stat| self.usable(Some(&Subject::plain(stat))))).collect()
+        let waiver = manoeuvre.waived_by.iter().map(|label| Situational {
+            label: label.clone(),
+            amount: None,
+            when: "no Difficulty".into(),
+        });
+        waiver
+            .chain(manoeuvre.test.iter().flat_map(|stat| self.usable(Some(&Subject::plain(stat)))))
+            .collect()
     }
 
     fn usable_where(&self, more: &[(&str, &Modifier)], fits: impl Fn(&Modifier) -> bool) -> Vec<Situational> {
         let own = self.build.modifiers.iter().map(|held| (held.label.as_str(), held.modifier));
-        let passing = self.conditions.iter().flat_map(|held| held.effects().iter().map(|one| (held.name.as_str(), one)));
+        let passing = self
+            .conditions
+            .iter()
+            .flat_map(|held| held.effects().iter().map(|one| (held.name.as_str(), one)));
         let mut all = IndexMap::new();
-        for (label, modifier) in own.chain(passing).chain(more.iter().copied()).filter(|(_, one)| one.is_situational() && fits(one)) {
+        for (label, modifier) in own
+            .chain(passing)
+            .chain(more.iter().copied())
+            .filter(|(_, one)| one.is_situational() && fits(one))
+        {
             let label = modifier.called.as_deref().unwrap_or(label);
             let amount = modifier.add.as_ref().and_then(|add| add.roll(&mut Middling, self).ok());
             all.entry(label).or_insert_with(|| Situational {
@@ -135,13 +156,20 @@ impl<'a> Actor<'a> {
     }
 
     /// Reads a list of what is being used, each of which must be among the `usable`.
-    pub fn read_using(&self, typed: &str, usable: &[Situational], what: &str) -> Result<Vec<String>, Refusal> {
+    pub fn read_using(
+        &self,
+        typed: &str,
+        usable: &[Situational],
+        what: &str,
+    ) -> Result<Vec<String>, Refusal> {
         let mut using = Vec::new();
         for item in reading::items(typed).take(limits::USING + 1) {
             if !usable.iter().any(|one| text::same(&one.label, item)) {
                 if let Some(own) = self.features().iter().find(|own| text::same(&own.name, item)) {
-                    let is_constant = !own.effects.is_empty() && !own.effects.iter().any(Modifier::is_situational);
-                    let why = if is_constant { "counts by itself wherever it can" } else { "adds nothing to" };
+                    let is_constant =
+                        !own.effects.is_empty() && !own.effects.iter().any(Modifier::is_situational);
+                    let why =
+                        if is_constant { "counts by itself wherever it can" } else { "adds nothing to" };
                     let what = if is_constant { "" } else { what };
                     refuse!("{}. {}", format!("{} {why} {what}", own.name).trim_end(), own.rule.text());
                 }
@@ -160,7 +188,13 @@ impl<'a> Actor<'a> {
     }
 
     /// The other side of an opposed test, with the modifiers that need no picking.
-    pub fn opposing<'o>(&self, name: &'o str, stat: &'o str, score: i64, dice: &mut dyn Dice) -> Opponent<'o> {
+    pub fn opposing<'o>(
+        &self,
+        name: &'o str,
+        stat: &'o str,
+        score: i64,
+        dice: &mut dyn Dice,
+    ) -> Opponent<'o> {
         let subject = Subject::plain(stat);
         let effects = self.in_test(&subject, EnumSet::new(), |scene| self.modifiers(&scene, dice));
         Opponent { name, stat, score, effects }
@@ -172,7 +206,13 @@ impl<'a> Actor<'a> {
     }
 
     /// The same, where more figures count, or someone is opposite, or some effects count this once.
-    pub fn check_in(&self, subject: &Subject, check: Check, more: Scene, dice: &mut dyn Dice) -> Result<Checked, Refusal> {
+    pub fn check_in(
+        &self,
+        subject: &Subject,
+        check: Check,
+        more: Scene,
+        dice: &mut dyn Dice,
+    ) -> Result<Checked, Refusal> {
         self.in_test(subject, more.occasion.figures, |scene| {
             let scene = Scene { occasion: scene.occasion, ..more };
             let effects = self.modifiers(&scene, dice).and(&check.effects);
@@ -180,17 +220,25 @@ impl<'a> Actor<'a> {
             let (mut labels, mut rolls) = (Vec::new(), Vec::new());
             self.each_applying(&scene, |label, modifier| match (&modifier.add, &modifier.rolls) {
                 (_, Some(formula)) if result.passed() != Some(false) => {
-                    rolls.extend(DiceRoll::of(formula, dice, self).ok().map(|roll| (roll, modifier.of.clone())));
+                    rolls.extend(
+                        DiceRoll::of(formula, dice, self).ok().map(|roll| (roll, modifier.of.clone())),
+                    );
                 }
                 (None, None) => labels.push(label),
                 _ => {}
             });
-            let is_figureless = |feature: &&Feature| feature.name == subject.title && feature.effects.is_empty();
+            let is_figureless =
+                |feature: &&Feature| feature.name == subject.title && feature.effects.is_empty();
             let by_label = |label: &str| self.build.modifiers.iter().find(|held| held.label == label);
             let wordy = labels.into_iter().filter_map(|label| self.features().get(by_label(label)?.feature));
             let notes = self.own_features().iter().filter(is_figureless).chain(wordy);
-            let notes: IndexMap<_, _> = notes.map(|one| (one.name.clone(), one.rule.text().into_owned())).collect();
-            Ok(Checked { result, notes: notes.into_iter().filter(|(_, text)| !text.is_empty()).collect(), rolls })
+            let notes: IndexMap<_, _> =
+                notes.map(|one| (one.name.clone(), one.rule.text().into_owned())).collect();
+            Ok(Checked {
+                result,
+                notes: notes.into_iter().filter(|(_, text)| !text.is_empty()).collect(),
+                rolls,
+            })
         })
     }
 
@@ -205,7 +253,10 @@ impl<'a> Actor<'a> {
         let check = if self.sheet().takes_difficulty() {
             Check { difficulty, ..Check::default() }
         } else {
-            Check { effects: Sum::default().plus_any(-difficulty.unwrap_or(0), "Difficulty"), ..Check::default() }
+            Check {
+                effects: Sum::default().plus_any(-difficulty.unwrap_or(0), "Difficulty"),
+                ..Check::default()
+            }
         };
         self.check_in(subject, Check { modifier, ..check }, scene, dice)
     }

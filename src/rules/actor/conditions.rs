@@ -4,7 +4,9 @@ use smol_str::SmolStr;
 
 use super::Actor;
 use crate::limits;
-use crate::rules::{Condition, ConditionRule, Defence, Duration, Ending, Health, Impairment, Modifier, Stance};
+use crate::rules::{
+    Condition, ConditionRule, Defence, Duration, Ending, Health, Impairment, Modifier, Stance,
+};
 
 /// The condition of whoever has taken a wound that would kill or maim, until a GM decides. Every game has it.
 pub const AWAITING_FATE: &str = "At death's door";
@@ -52,7 +54,8 @@ impl<'a> Actor<'a> {
             ActiveCondition { name: name.into(), count, lasts, rule, is_implied }
         };
         self.conditions.clear();
-        let given = self.stance.conditions.iter().map(|held| active(&held.name, held.count, held.lasts, false));
+        let given =
+            self.stance.conditions.iter().map(|held| active(&held.name, held.count, held.lasts, false));
         self.conditions.extend(given);
         let mut implied = Vec::new();
         self.combat().implied(self, &mut |name| implied.push(active(name, 1, None, true)));

@@ -14,13 +14,16 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 pub use self::checks::{Checked, Situational, Subject};
-pub use self::conditions::{ActiveCondition, AWAITING_FATE};
+pub use self::conditions::{AWAITING_FATE, ActiveCondition};
+use self::modifiers::Held;
 pub use self::modifiers::Scene;
 pub use self::tracks::FATE;
-use self::modifiers::Held;
 use super::fight::{Combat, Exertion};
 use super::model::common::MANOEUVRE;
-use super::{Armed, Balances, Catalog, Common, Feature, Figure, Game, Gear, Health, Prowess, Sheet, Stance, Track, TrackId};
+use super::{
+    Armed, Balances, Catalog, Common, Feature, Figure, Game, Gear, Health, Prowess, Sheet, Stance, Track,
+    TrackId,
+};
 use crate::dice::{Glossary, Names};
 
 /// Cloning one is cheap, and the clone goes its own way.
@@ -73,24 +76,35 @@ struct Fighting<'a> {
 }
 
 impl<'a> Actor<'a> {
-    pub fn new(game: &'a dyn Game, sheet: Box<dyn Sheet + 'a>, gear: &'a Gear, stance: Stance, tracks: Balances) -> Self {
+    pub fn new(
+        game: &'a dyn Game,
+        sheet: Box<dyn Sheet + 'a>,
+        gear: &'a Gear,
+        stance: Stance,
+        tracks: Balances,
+    ) -> Self {
         let (catalogs, common) = (game.catalogs(), game.common());
         let mut features = Vec::new();
         sheet.features(&mut |kind, name| {
-            let listed = catalogs.iter().find(|catalog| catalog.kind == kind).and_then(|catalog| catalog.get(name));
+            let listed =
+                catalogs.iter().find(|catalog| catalog.kind == kind).and_then(|catalog| catalog.get(name));
             features.push(listed.unwrap_or_else(|| Feature::unlisted(kind, name)));
         });
         let own = features.len();
         let of_gear = || catalogs.iter().filter(|catalog| catalog.is_gear);
-        features.extend(gear.items().iter().filter_map(|item| of_gear().find_map(|catalog| catalog.get(&item.name))));
+        features.extend(
+            gear.items().iter().filter_map(|item| of_gear().find_map(|catalog| catalog.get(&item.name))),
+        );
         features.extend(Catalog::new("manoeuvres", MANOEUVRE, common.manoeuvres).all());
 
         let modifiers = modifiers::held(&features);
         let figures = modifiers.iter().flat_map(|held| held.modifier.to.figures).collect();
         let (values, fighting) = (OnceCell::new(), OnceCell::new());
-        let build = Rc::new(Build { game, common, sheet, gear, features, own, modifiers, figures, values, fighting });
+        let build =
+            Rc::new(Build { game, common, sheet, gear, features, own, modifiers, figures, values, fighting });
         let (conditions, health, used_up, unseen, exertion) = Default::default();
-        let mut actor = Self { build, stance, tracks, conditions, health, used_up, unseen, exertion, is_npc: false };
+        let mut actor =
+            Self { build, stance, tracks, conditions, health, used_up, unseen, exertion, is_npc: false };
         actor.refresh();
         actor
     }

@@ -60,12 +60,18 @@ impl Scene<'_> {
 
 impl Actor<'_> {
     /// Calls `visit` with each modifier that applies, under its label.
-    pub(super) fn each_applying<'m>(&'m self, scene: &Scene<'m>, mut visit: impl FnMut(&'m str, &'m Modifier)) {
+    pub(super) fn each_applying<'m>(
+        &'m self,
+        scene: &Scene<'m>,
+        mut visit: impl FnMut(&'m str, &'m Modifier),
+    ) {
         let Scene { occasion, opponent, passing } = scene;
         let mut consider = |label: &'m str, modifier: &'m Modifier| {
-            let is_met = || opponent.iter().any(|feature| modifier.against.iter().any(|name| feature.is(name)));
+            let is_met =
+                || opponent.iter().any(|feature| modifier.against.iter().any(|name| feature.is(name)));
             if modifier.bears_on(occasion)
-                && (!modifier.is_situational() || occasion.using.iter().any(|used| used.eq_ignore_ascii_case(label)))
+                && (!modifier.is_situational()
+                    || occasion.using.iter().any(|used| used.eq_ignore_ascii_case(label)))
                 && modifier.suits(occasion, |condition| self.is(condition))
                 && (modifier.against.is_empty() || is_met())
                 && self.meets(&modifier.needs)
@@ -103,7 +109,8 @@ impl Actor<'_> {
             };
             let Some(kind) = &modifier.kind else { return sum.terms.push(term) };
             let is_bonus = term.total() >= 0;
-            let rival = kinds.iter().find(|&&(other, sign, _)| sign == is_bonus && other.eq_ignore_ascii_case(kind));
+            let rival =
+                kinds.iter().find(|&&(other, sign, _)| sign == is_bonus && other.eq_ignore_ascii_case(kind));
             match rival.and_then(|&(.., place)| sum.terms.get_mut(place)) {
                 Some(rival) if term.total().abs() > rival.total().abs() => *rival = term,
                 Some(_) => {}

@@ -1,10 +1,10 @@
 //! A character's tracks, as the rules may see and move them.
 
 use super::Actor;
-use crate::rules::Reset;
 use crate::dice::{Formula, Middling};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::Reset;
 use crate::rules::file::Named;
 use crate::rules::{Audience, Balances, Counter, Counters, DeclaredTrack, Reading, Track, TrackId};
 

@@ -4,18 +4,18 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::wounds::{Blow, BlowKind};
 use super::battle::{Battle, Flow, Seat, find};
 use super::clash::{Clash, Landing};
 use super::events::{Event, Strike, StrikeOutcome};
-use crate::rules::{CHOSEN_FOE, FIRST_ATTACK};
+use super::wounds::{Blow, BlowKind};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::file::Named;
 use crate::rules::{
-    Actor, Armed, Attempt, Common, Ending, Figure, Manoeuvre, Modifier, Occasion, RangeBand, Scene, SeatId, Special,
-    Sum, reading,
+    Actor, Armed, Attempt, Common, Ending, Figure, Manoeuvre, Modifier, Occasion, RangeBand, Scene, SeatId,
+    Special, Sum, reading,
 };
+use crate::rules::{CHOSEN_FOE, FIRST_ATTACK};
 use crate::{limits, text};
 
 /// How someone attacks. Left as it comes, it is a plain attack with the weapon in hand.
@@ -62,7 +62,12 @@ impl Range {
         if typed.trim_start().starts_with(|letter: char| letter.is_ascii_digit()) {
             let label = format!("A distance, in {unit},");
             let digits = typed.trim().to_lowercase();
-            return reading::number(&label, digits.trim_end_matches(&unit.to_lowercase()), 1..=limits::FIGURE).map(Self::Distance);
+            return reading::number(
+                &label,
+                digits.trim_end_matches(&unit.to_lowercase()),
+                1..=limits::FIGURE,
+            )
+            .map(Self::Distance);
         }
         text::named("range", typed, common.ranges.names(), |name| name).map(|name| Self::Band(name.into()))
     }
@@ -82,12 +87,18 @@ pub(super) struct Plan<'p, 'a> {
 }
 
 impl<'p, 'a> Plan<'p, 'a> {
-    pub fn new(actor: &'p Actor<'a>, armed: &'p Armed<'a>, order: &'p AttackOrder, way: Option<&str>) -> Result<Self, Refusal> {
+    pub fn new(
+        actor: &'p Actor<'a>,
+        armed: &'p Armed<'a>,
+        order: &'p AttackOrder,
+        way: Option<&str>,
+    ) -> Result<Self, Refusal> {
         let way = way.map(|name| actor.manoeuvre(name, Some(armed))).transpose()?;
         if let Some((name, _)) = way.filter(|(_, way)| !way.is_attack()) {
             refuse!("{name} is not a way of attacking. Do it with /act.");
         }
-        let range = armed.weapon.range.map(|range| (range * (100 + actor.figure(Figure::Range)) / 100).max(1));
+        let range =
+            armed.weapon.range.map(|range| (range * (100 + actor.figure(Figure::Range)) / 100).max(1));
         let (band, distance) = reach(actor, armed, range, order.range.as_ref())?;
         let names = way.map(|(name, _)| name).into_iter().chain(band.map(|band| band.name));
         let passing = [(armed.name(), armed.feature.effects)].into_iter();
@@ -95,11 +106,25 @@ impl<'p, 'a> Plan<'p, 'a> {
             .chain(way.map(|(name, way)| (name, &way.effects[..])))
             .chain(band.map(|band| (band.name, &band.entry.effects[..])));
         let passing = passing.filter(|(_, effects)| !effects.is_empty()).collect();
-        Ok(Self { armed, order, way, band, range, distance, facts: armed.facts().chain(names).collect(), passing })
+        Ok(Self {
+            armed,
+            order,
+            way,
+            band,
+            range,
+            distance,
+            facts: armed.facts().chain(names).collect(),
+            passing,
+        })
     }
 
     fn scene(&self) -> Scene<'_> {
-        let occasion = Occasion { facts: &self.facts, using: &self.order.using, distance: self.distance, ..Occasion::default() };
+        let occasion = Occasion {
+            facts: &self.facts,
+            using: &self.order.using,
+            distance: self.distance,
+            ..Occasion::default()
+        };
         Scene { occasion, opponent: &[], passing: &self.passing }
     }
 
@@ -130,10 +155,15 @@ fn reach<'a>(
     range: Option<i64>,
     wanted: Option<&Range>,
 ) -> Result<(Option<Named<'a, RangeBand>>, Option<i64>), Refusal> {
-    let (bands, Some((listed, range))) = (actor.common().ranges, armed.weapon.range.zip(range)) else { return Ok((None, None)) };
+    let (bands, Some((listed, range))) = (actor.common().ranges, armed.weapon.range.zip(range)) else {
+        return Ok((None, None));
+    };
     let band = match wanted {
         Some(&Range::Distance(distance)) => {
-            let band = bands.iter().filter(|band| distance * 100 <= range * band.reach).min_by_key(|band| band.reach);
+            let band = bands
+                .iter()
+                .filter(|band| distance * 100 <= range * band.reach)
+                .min_by_key(|band| band.reach);
             let furthest = bands.iter().map(|band| range * band.reach / 100).max().unwrap_or(range);
             if distance > furthest {
                 refuse!("The {} reaches {furthest} {} at most.", armed.name(), actor.game().terms().distance);
@@ -153,18 +183,32 @@ impl<'a> Battle<'a, '_> {
     pub fn attack(&mut self, from: SeatId, to: SeatId, order: &AttackOrder, effort: Effort) -> Flow {
         self.ensure_able(from)?;
         if from == to || !self.seat(to).is_some_and(Seat::is_standing) {
-            refuse!("{}", if from == to { "Nobody can attack themselves. /damage takes a wound." } else { "That target is down already." });
+            refuse!(
+                "{}",
+                if from == to {
+                    "Nobody can attack themselves. /damage takes a wound."
+                } else {
+                    "That target is down already."
+                }
+            );
         }
         self.actor(to)?;
         let actor = self.actor(from)?.clone();
-        let armed = actor.in_hand().ok_or_else(|| refusal!("There is no weapon with figures in the gear. /help weapons says how to give one some."))?;
+        let armed = actor.in_hand().ok_or_else(|| {
+            refusal!("There is no weapon with figures in the gear. /help weapons says how to give one some.")
+        })?;
         let first = Plan::new(&actor, armed, order, order.way.as_deref())?;
         if !first.is_loaded(&actor) {
             let (name, left) = (armed.name(), text::plural(actor.shots_left(armed).unwrap_or(0), "shot"));
-            let fix = if actor.can_reload(armed) { "Reload it first" } else { "There is no more ammunition, so change weapon" };
+            let fix = if actor.can_reload(armed) {
+                "Reload it first"
+            } else {
+                "There is no more ammunition, so change weapon"
+            };
             refuse!("The {name} has {left} left, and that takes {}. {fix}.", first.shots());
         }
-        let (way, is_charge) = (first.way.map(|(_, way)| way), first.way.is_some_and(|(_, way)| way.is(Special::Charge)));
+        let (way, is_charge) =
+            (first.way.map(|(_, way)| way), first.way.is_some_and(|(_, way)| way.is(Special::Charge)));
         if is_charge && actor.exertion.is_engaged_with(to) {
             refuse!("They are toe to toe already, with no room for a charge.");
         }
@@ -178,12 +222,16 @@ impl<'a> Battle<'a, '_> {
         }
         let then = (plain > 0 && way.is_some()).then(|| Plan::new(&actor, armed, order, None)).transpose()?;
         let figure = |figure| actor.figure(first.scene().about(figure));
-        let (mut extra, mut follow_ups) = (if effort == Effort::Turn { figure(Figure::Attacks) } else { 0 }, figure(Figure::FollowUps));
+        let (mut extra, mut follow_ups) =
+            (if effort == Effort::Turn { figure(Figure::Attacks) } else { 0 }, figure(Figure::FollowUps));
         let (mut target, mut done) = (to, 0);
         while done < (own + plain + extra).min(limits::STRIKES) {
             let plan = then.as_ref().filter(|_| done >= own).unwrap_or(&first);
             let now = self.actor(from)?;
-            if !plan.is_loaded(now) || !now.can_act() || now.in_hand().is_none_or(|held| held.name() != armed.name()) {
+            if !plan.is_loaded(now)
+                || !now.can_act()
+                || now.in_hand().is_none_or(|held| held.name() != armed.name())
+            {
                 break;
             }
             let mut plan = plan.clone();
@@ -193,7 +241,8 @@ impl<'a> Battle<'a, '_> {
             done += 1;
             if !self.seat(target).is_some_and(Seat::is_standing) {
                 // Whoever has blows left turns to the next foe, but never on their own side.
-                let was_enemy = self.seat(target).map(|seat| seat.side) != self.seat(from).map(|seat| seat.side);
+                let was_enemy =
+                    self.seat(target).map(|seat| seat.side) != self.seat(from).map(|seat| seat.side);
                 let Some(next) = self.enemies_of(from).next().filter(|_| was_enemy) else { break };
                 target = next.id;
                 extra += i64::from(follow_ups > 0);
@@ -218,7 +267,12 @@ impl<'a> Battle<'a, '_> {
     pub fn attack_together(&mut self, target: Option<SeatId>, order: &AttackOrder) -> Flow {
         let Self { clock, .. } = *self;
         for (nth, place) in (clock.turn..clock.turn + self.acting().len()).enumerate() {
-            let Some(from) = self.seats.get(place).filter(|seat| seat.can_act() && seat.actor.is_some()).map(|seat| seat.id) else {
+            let Some(from) = self
+                .seats
+                .get(place)
+                .filter(|seat| seat.can_act() && seat.actor.is_some())
+                .map(|seat| seat.id)
+            else {
                 continue;
             };
             self.make_ready(from)?;
@@ -226,12 +280,16 @@ impl<'a> Battle<'a, '_> {
                 let (enemies, round) = (self.enemies_of(from), usize::try_from(clock.round).ok()?);
                 enemies.clone().nth((nth + round).checked_rem(enemies.count())?).map(|seat| seat.id)
             };
-            let Some(to) = target.filter(|&id| self.seat(id).is_some_and(Seat::is_standing)).or_else(spread) else { break };
+            let Some(to) = target.filter(|&id| self.seat(id).is_some_and(Seat::is_standing)).or_else(spread)
+            else {
+                break;
+            };
             let actor = self.actor(from)?;
             let Some(armed) = actor.in_hand().filter(|_| actor.actions_left() > 0) else { continue };
             // What one of a group can't do, they replace with a plain attack.
             let suits = |plan: Plan| {
-                let is_barred = plan.way.is_some_and(|(_, way)| way.is(Special::Charge)) && actor.exertion.is_engaged_with(to);
+                let is_barred = plan.way.is_some_and(|(_, way)| way.is(Special::Charge))
+                    && actor.exertion.is_engaged_with(to);
                 plan.is_loaded(actor) && !is_barred && strikes(actor, &plan).is_ok()
             };
             if order.way.is_some() && !Plan::new(actor, armed, order, order.way.as_deref()).is_ok_and(suits) {
@@ -246,13 +304,17 @@ impl<'a> Battle<'a, '_> {
     /// Reloads an empty weapon or, failing that, takes up the best that can be used.
     fn make_ready(&mut self, who: SeatId) -> Flow {
         let actor = self.actor(who)?;
-        let Some(empty) = actor.in_hand().filter(|armed| actor.shots_left(armed) == Some(0) && actor.actions_left() > 0) else {
+        let Some(empty) =
+            actor.in_hand().filter(|armed| actor.shots_left(armed) == Some(0) && actor.actions_left() > 0)
+        else {
             return Ok(());
         };
         if actor.can_reload(empty) {
             return self.reload(who, Effort::Turn);
         }
-        let other = actor.best_weapon(|armed| actor.shots_left(armed) != Some(0)).map(|armed| armed.feature.name.clone());
+        let other = actor
+            .best_weapon(|armed| actor.shots_left(armed) != Some(0))
+            .map(|armed| armed.feature.name.clone());
         other.map_or(Ok(()), |other| self.draw(who, &other, Effort::Turn))
     }
 
@@ -260,7 +322,10 @@ impl<'a> Battle<'a, '_> {
         let (attacker, target) = (find(&self.seats, from)?, find(&self.seats, to)?);
         let clash = plan.clash(attacker, target, nth);
         let mut landing = attacker.combat().aim(&clash, &mut self.dice)?;
-        let obscured = clash.defence(Figure::MissChance, &[], self.dice.hidden).total().max(clash.figure(Figure::Blindness));
+        let obscured = clash
+            .defence(Figure::MissChance, &[], self.dice.hidden)
+            .total()
+            .max(clash.figure(Figure::Blindness));
         if obscured > 0 && i64::from(self.dice.hidden.roll(100)) <= obscured {
             (landing.hits, landing.is_critical, landing.short) = (0, false, None);
         }
@@ -279,7 +344,8 @@ impl<'a> Battle<'a, '_> {
 
         if let Some(defence) = &landing.defence {
             let exertion = &mut self.actor_mut(to)?.exertion;
-            (exertion.defences, exertion.guard) = (exertion.defences + i64::from(defence.is_effort), defence.stands.or(exertion.guard));
+            (exertion.defences, exertion.guard) =
+                (exertion.defences + i64::from(defence.is_effort), defence.stands.or(exertion.guard));
         }
         if let Some((weapon, is_attackers)) = landing.broken.clone() {
             let who = if is_attackers { from } else { to };
@@ -305,7 +371,9 @@ impl<'a> Battle<'a, '_> {
     /// The target, and so many more of those who stand on their side.
     pub(super) fn around(&self, target: SeatId, more: i64) -> SmallVec<[SeatId; 4]> {
         let side = self.seat(target).map(|seat| seat.side);
-        let others = self.seats.iter().filter(|seat| seat.id != target && Some(seat.side) == side && seat.actor.is_some() && seat.is_standing());
+        let others = self.seats.iter().filter(|seat| {
+            seat.id != target && Some(seat.side) == side && seat.actor.is_some() && seat.is_standing()
+        });
         std::iter::once(target).chain(others.map(|seat| seat.id).take(more.try_into().unwrap_or(0))).collect()
     }
 
@@ -338,7 +406,10 @@ impl<'a> Battle<'a, '_> {
     pub fn ration_fate(&mut self, who: SeatId) -> Result<(), Refusal> {
         let round = Some(self.clock.round).filter(|_| self.is_under_way());
         let actor = self.actor_mut(who)?;
-        if round.is_some() && actor.combat().rations_fate() && std::mem::replace(&mut actor.exertion.fated, round) == round {
+        if round.is_some()
+            && actor.combat().rations_fate()
+            && std::mem::replace(&mut actor.exertion.fated, round) == round
+        {
             refuse!("Only one {} can be spent in a round.", actor.game().terms().fate);
         }
         Ok(())
@@ -366,7 +437,8 @@ struct Strikes {
 }
 
 fn strikes(actor: &Actor, plan: &Plan) -> Result<Strikes, Refusal> {
-    let (left, cost, combat) = (actor.actions_left(), plan.way.map_or(0, |(_, way)| way.cost()), actor.combat());
+    let (left, cost, combat) =
+        (actor.actions_left(), plan.way.map_or(0, |(_, way)| way.cost()), actor.combat());
     if left == 0 {
         refuse!("There are no actions left in this turn.");
     }
@@ -375,7 +447,9 @@ fn strikes(actor: &Actor, plan: &Plan) -> Result<Strikes, Refusal> {
     }
     let usual = combat.strikes(actor, plan.armed, left - cost);
     Ok(match plan.way.and_then(|(_, way)| way.strikes) {
-        Some(own) => Strikes { own, plain: if combat.attacks_with_each_action() { usual } else { 0 }, owed: 0 },
+        Some(own) => {
+            Strikes { own, plain: if combat.attacks_with_each_action() { usual } else { 0 }, owed: 0 }
+        }
         None if usual > 0 => Strikes { own: usual, ..Strikes::default() },
         None => Strikes { own: 1, plain: 0, owed: (cost + plan.armed.weapon.actions - left).max(0) },
     })
@@ -388,7 +462,10 @@ fn told(attacker: SeatId, target: SeatId, plan: &Plan, landing: &Landing, victim
         _ if landing.is_glancing => StrikeOutcome::Glancing,
         hits => StrikeOutcome::Hits(hits),
     };
-    let location = landing.location.filter(|_| landing.hits > 0).and_then(|place| victim.common().locations.names().nth(place));
+    let location = landing
+        .location
+        .filter(|_| landing.hits > 0)
+        .and_then(|place| victim.common().locations.names().nth(place));
     Strike {
         attacker,
         target,

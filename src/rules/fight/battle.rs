@@ -185,7 +185,17 @@ fn no_sheet() -> Refusal {
 impl<'a, 'd> Battle<'a, 'd> {
     pub fn new(seats: Vec<Seat<'a>>, clock: Clock, dice: Streams<'d>) -> Self {
         let (events, held) = Default::default();
-        Self { seats, clock, dice, events, usual_ruling: Ruling::Hold, rulings: None, held, near_miss: None, is_simulated: false }
+        Self {
+            seats,
+            clock,
+            dice,
+            events,
+            usual_ruling: Ruling::Hold,
+            rulings: None,
+            held,
+            near_miss: None,
+            is_simulated: false,
+        }
     }
 
     pub fn finish(self) -> Outcome<'a> {
@@ -210,13 +220,19 @@ impl<'a, 'd> Battle<'a, 'd> {
     }
 
     pub fn actor_mut(&mut self, id: SeatId) -> Result<&mut Actor<'a>, Refusal> {
-        self.seats.iter_mut().find(|seat| seat.id == id).and_then(|seat| seat.actor.as_mut()).ok_or_else(no_sheet)
+        self.seats
+            .iter_mut()
+            .find(|seat| seat.id == id)
+            .and_then(|seat| seat.actor.as_mut())
+            .ok_or_else(no_sheet)
     }
 
     /// Those with a sheet who are still on their feet, on the other side from `id`.
     pub fn enemies_of(&self, id: SeatId) -> impl Iterator<Item = &Seat<'a>> + Clone {
         let side = self.seat(id).map(|seat| seat.side);
-        self.seats.iter().filter(move |seat| Some(seat.side) != side && seat.actor.is_some() && seat.is_standing())
+        self.seats
+            .iter()
+            .filter(move |seat| Some(seat.side) != side && seat.actor.is_some() && seat.is_standing())
     }
 
     pub fn winner(&self) -> Option<Side> {
@@ -224,8 +240,16 @@ impl<'a, 'd> Battle<'a, 'd> {
     }
 
     /// Has someone make a test that the rules call for, and says whether they passed.
-    pub fn test(&mut self, who: SeatId, cause: &str, stat: &str, difficulty: Option<i64>) -> Result<bool, Refusal> {
-        self.test_with(who, cause, |actor, dice| actor.forced_test(&Subject::plain(stat), (difficulty, 0), Scene::default(), dice))
+    pub fn test(
+        &mut self,
+        who: SeatId,
+        cause: &str,
+        stat: &str,
+        difficulty: Option<i64>,
+    ) -> Result<bool, Refusal> {
+        self.test_with(who, cause, |actor, dice| {
+            actor.forced_test(&Subject::plain(stat), (difficulty, 0), Scene::default(), dice)
+        })
     }
 
     /// The same for a test that `make` rolls.
@@ -250,12 +274,15 @@ impl<'a, 'd> Battle<'a, 'd> {
         })
     }
 
-
     /// How long something lasts that begins now: until this turn's start, so many rounds on.
     pub fn for_rounds(&self, rounds: u32) -> Duration {
         let acting = self.seats.get(self.clock.turn).filter(|_| self.is_under_way());
         acting.map_or(Duration::Rounds(rounds), |seat| {
-            Duration::Until(Moment { round: self.clock.round.saturating_add(rounds), seat: seat.id, edge: Edge::Start })
+            Duration::Until(Moment {
+                round: self.clock.round.saturating_add(rounds),
+                seat: seat.id,
+                edge: Edge::Start,
+            })
         })
     }
 
@@ -269,7 +296,8 @@ impl<'a, 'd> Battle<'a, 'd> {
         let listed = self.actor(who)?.common().conditions.get(condition);
         let usual = listed.and_then(|listed| listed.entry.rounds.as_ref()).filter(|_| rounds.is_none());
         let rounds = usual.map(|formula| self.roll_rounds(formula)).transpose()?.or(rounds);
-        let (name, lasts) = (listed.map_or(condition, |listed| listed.name), rounds.map(|rounds| self.for_rounds(rounds)));
+        let (name, lasts) =
+            (listed.map_or(condition, |listed| listed.name), rounds.map(|rounds| self.for_rounds(rounds)));
         if self.actor_mut(who)?.gain(name, lasts) {
             self.events.push(Event::Gained { who, condition: name.into(), rounds });
         }

@@ -7,7 +7,8 @@ use crate::dice::{Dice, Middling};
 use crate::limits::rules::EFFECT_DICE;
 use crate::refusal::Refusal;
 use crate::rules::{
-    Actor, Armed, Attempt, DiceRoll, Figure, Manoeuvre, Occasion, RangeBand, Scene, Special, Sum, Term, TermValue,
+    Actor, Armed, Attempt, DiceRoll, Figure, Manoeuvre, Occasion, RangeBand, Scene, Special, Sum, Term,
+    TermValue,
 };
 
 pub struct Clash<'c, 'a> {
@@ -128,7 +129,10 @@ impl Clash<'_, '_> {
     /// All that is added to the roll to hit: what the table may see, and then the total of what it may not.
     pub fn skill(&self, dice: &mut dyn Dice) -> (Sum, i64) {
         let wielding = &self.armed.wielding;
-        let occasion = Occasion { stats: &[&wielding.stat], ..self.scene.occasion.about(Figure::Tests | Figure::Attack) };
+        let occasion = Occasion {
+            stats: &[&wielding.stat],
+            ..self.scene.occasion.about(Figure::Tests | Figure::Attack)
+        };
         let own = self.attacker.modifiers(&Scene { occasion, ..self.scene }, dice);
         let (mut sum, mut unseen) = (wielding.skill.clone().and(&own), 0);
         for term in self.defence(Figure::Exposure, &[], &mut Middling).terms {
@@ -167,7 +171,9 @@ impl Clash<'_, '_> {
             TermValue::Number(amount) => Term::new(amount * times, &term.source),
             _ => term,
         };
-        sum.terms.extend(self.attacker.modifiers(&self.scene.about(Figure::Damage), dice).terms.into_iter().map(repeated));
+        sum.terms.extend(
+            self.attacker.modifiers(&self.scene.about(Figure::Damage), dice).terms.into_iter().map(repeated),
+        );
         Ok(sum)
     }
 

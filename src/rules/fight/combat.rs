@@ -148,10 +148,12 @@ pub trait Combat: Sync {
 /// The wound, with the death that it would be if it took the last of the victim's hit points.
 pub fn losing_life(victim: &Actor, mut wound: Wound) -> Result<Wound, Refusal> {
     let Some((track, left)) = victim.unhurt().zip(victim.life_left()) else {
-        refuse!("This sheet has no hit points. Count the harm with /track, or name a value as combat.health in the rules.");
+        refuse!(
+            "This sheet has no hit points. Count the harm with /track, or name a value as combat.health in the rules."
+        );
     };
-    let kills = wound.amount > 0 && track.reached_with(left - wound.amount).is_some_and(|at| at.health == Health::Dead);
+    let kills = wound.amount > 0
+        && track.reached_with(left - wound.amount).is_some_and(|at| at.health == Health::Dead);
     wound.grave = kills.then_some(Grave::Death);
     Ok(wound)
 }
-

@@ -11,7 +11,11 @@ use crate::rules::{Actor, Attempt, DiceRoll, Health, Reading, SeatId, Sum, TestR
 pub enum Event {
     Strike(Box<Strike>),
     /// Dice for a wound that is about to be told.
-    Damage { by: Option<SeatId>, to: SeatId, damage: Box<Damage> },
+    Damage {
+        by: Option<SeatId>,
+        to: SeatId,
+        damage: Box<Damage>,
+    },
     Wounded {
         who: SeatId,
         location: Option<SmolStr>,
@@ -22,26 +26,75 @@ pub enum Event {
         life: Option<[i64; 2]>,
         grave: Option<Grave>,
     },
-    Healed { who: SeatId, roll: Option<Sum>, amount: i64, life: Option<[i64; 2]> },
-    Became { who: SeatId, state: State },
+    Healed {
+        who: SeatId,
+        roll: Option<Sum>,
+        amount: i64,
+        life: Option<[i64; 2]>,
+    },
+    Became {
+        who: SeatId,
+        state: State,
+    },
     Test(Box<Trial>),
-    Did { who: SeatId, what: SmolStr, to: Option<SeatId> },
+    Did {
+        who: SeatId,
+        what: SmolStr,
+        to: Option<SeatId>,
+    },
     /// Something without a condition of its own goes on for so many rounds.
-    Lasts { rounds: u32 },
-    Rolled { roll: DiceRoll, of: String },
+    Lasts {
+        rounds: u32,
+    },
+    Rolled {
+        roll: DiceRoll,
+        of: String,
+    },
     /// What no number can express.
-    Note { who: SeatId, text: String },
-    Unaffected { who: SeatId },
-    Gained { who: SeatId, condition: SmolStr, rounds: Option<u32> },
-    Shed { who: SeatId, condition: SmolStr },
-    Paid { who: SeatId, amount: i64, track: Box<Reading> },
-    Drew { who: SeatId, weapon: SmolStr },
-    Reloaded { who: SeatId, weapon: SmolStr },
-    Broke { who: SeatId, weapon: SmolStr },
+    Note {
+        who: SeatId,
+        text: String,
+    },
+    Unaffected {
+        who: SeatId,
+    },
+    Gained {
+        who: SeatId,
+        condition: SmolStr,
+        rounds: Option<u32>,
+    },
+    Shed {
+        who: SeatId,
+        condition: SmolStr,
+    },
+    Paid {
+        who: SeatId,
+        amount: i64,
+        track: Box<Reading>,
+    },
+    Drew {
+        who: SeatId,
+        weapon: SmolStr,
+    },
+    Reloaded {
+        who: SeatId,
+        weapon: SmolStr,
+    },
+    Broke {
+        who: SeatId,
+        weapon: SmolStr,
+    },
     /// A fate point has been spent on a miss.
-    Fated { who: SeatId, gain: Sum, is_hit: bool },
+    Fated {
+        who: SeatId,
+        gain: Sum,
+        is_hit: bool,
+    },
     /// A wound that was held has been turned.
-    Spared { who: SeatId, by_open_fate: bool },
+    Spared {
+        who: SeatId,
+        by_open_fate: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -87,7 +140,9 @@ impl Trial {
 }
 
 /// All that the table learns of how a foe is doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum State {
     #[default]
@@ -125,12 +180,18 @@ impl Event {
                 if is_npc(strike.target) {
                     strike.needed = None;
                     // That a foe tried to defend and failed would say what it is able to do.
-                    strike.defence = strike.defence.filter(|one| one.worked).map(|one| Defended::new(one.verb, None, true));
+                    strike.defence = strike
+                        .defence
+                        .filter(|one| one.worked)
+                        .map(|one| Defended::new(one.verb, None, true));
                 }
                 Some(Self::Strike(strike))
             }
             Self::Damage { by, to, .. } if by.is_some_and(&is_npc) || (is_fate_secret && !is_npc(to)) => None,
-            Self::Wounded { who, .. } | Self::Healed { who, .. } | Self::Paid { who, .. } | Self::Note { who, .. }
+            Self::Wounded { who, .. }
+            | Self::Healed { who, .. }
+            | Self::Paid { who, .. }
+            | Self::Note { who, .. }
                 if is_npc(who) =>
             {
                 None

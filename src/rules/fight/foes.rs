@@ -24,7 +24,9 @@ pub struct StatBlock {
     pub stats: IndexMap<String, Stated>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Rank {
@@ -73,21 +75,40 @@ impl StatBlock {
     }
 
     /// The shortest block that builds this sheet again, as far as a GM can set it.
-    pub fn of(game: &dyn Game, options: &Options, sheet: &dyn Sheet, gear: &Gear, rank: Rank) -> Result<Self, Refusal> {
-        let (mut copy, mut stats) = (game.load(&game.blank()?, SheetContext::new(options, gear))?, IndexMap::new());
+    pub fn of(
+        game: &dyn Game,
+        options: &Options,
+        sheet: &dyn Sheet,
+        gear: &Gear,
+        rank: Rank,
+    ) -> Result<Self, Refusal> {
+        let (mut copy, mut stats) =
+            (game.load(&game.blank()?, SheetContext::new(options, gear))?, IndexMap::new());
         let mut now = copy.properties();
-        let wanted = sheet.properties().into_iter().filter(|one| one.editor == Editor::Gm || one.kind == PropertyKind::Names);
+        let wanted = sheet
+            .properties()
+            .into_iter()
+            .filter(|one| one.editor == Editor::Gm || one.kind == PropertyKind::Names);
         for wanted in wanted {
             if now.iter().any(|held| held.key == wanted.key && held.value != wanted.value) {
                 let typed = reading::or_none(wanted.value);
-                let number = typed.trim_start_matches('=').parse().ok().filter(|_| wanted.kind == PropertyKind::Number);
+                let number = typed
+                    .trim_start_matches('=')
+                    .parse()
+                    .ok()
+                    .filter(|_| wanted.kind == PropertyKind::Number);
                 if copy.edit(&wanted.key, &typed).is_ok() {
                     stats.insert(wanted.label, number.map_or(Stated::Text(typed), Stated::Number));
                     now = copy.properties();
                 }
             }
         }
-        Ok(Self { rank, gear: gear.items().iter().map(ToString::to_string).collect(), stats, ..Self::default() })
+        Ok(Self {
+            rank,
+            gear: gear.items().iter().map(ToString::to_string).collect(),
+            stats,
+            ..Self::default()
+        })
     }
 
     /// Reads `WS 45, T 40`, and `Abilities: Frenzy` for what is no number.
@@ -97,7 +118,10 @@ impl StatBlock {
             let (label, stated) = match (reading::numbered(item), item.split_once([':', '='])) {
                 (Some((label, number)), _) if !label.contains(':') => (label, Stated::Number(number)),
                 (_, Some((label, words))) => (label.trim(), Stated::Text(words.trim().into())),
-                _ => refuse!("\"{}\" needs a number after it, as in \"WS 45\".", text::shorten(item, limits::NAME)),
+                _ => refuse!(
+                    "\"{}\" needs a number after it, as in \"WS 45\".",
+                    text::shorten(item, limits::NAME)
+                ),
             };
             if stats.insert(label.to_owned(), stated).is_some() {
                 refuse!("{label} is given twice.");
@@ -112,9 +136,11 @@ pub fn edit(sheet: &mut dyn Sheet, stats: &IndexMap<String, Stated>) -> Vec<Refu
     let (properties, mut unfit) = (sheet.properties(), Vec::new());
     for (label, stated) in stats {
         let exact = properties.iter().find(|property| text::same(&property.label, label));
-        match exact.map_or_else(|| text::named("field of a sheet", label, &properties, |one| &one.label), Ok) {
+        match exact.map_or_else(|| text::named("field of a sheet", label, &properties, |one| &one.label), Ok)
+        {
             Ok(property) => {
-                let refused = stated.edits().into_iter().filter_map(|typed| sheet.edit(&property.key, &typed).err());
+                let refused =
+                    stated.edits().into_iter().filter_map(|typed| sheet.edit(&property.key, &typed).err());
                 unfit.extend(refused.map(|why| refusal!("{label}: {why}")));
             }
             Err(refusal) => unfit.push(refusal),

@@ -12,8 +12,8 @@ use super::wounds::Blow;
 use crate::dice::Middling;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::{
-    Actor, Aim, Armed, Audience, DiceRoll, Ending, FATE, Feature, Figure, Health, Manoeuvre, Occasion, Scene, SeatId,
-    Subject, Sum,
+    Actor, Aim, Armed, Audience, DiceRoll, Ending, FATE, Feature, Figure, Health, Manoeuvre, Occasion, Scene,
+    SeatId, Subject, Sum,
 };
 use crate::text;
 
@@ -39,7 +39,10 @@ impl<'a> Actor<'a> {
         let (feature, manoeuvre) = found.ok_or_else(|| refusal!("This character doesn't have {name}."))?;
         let facts: SmallVec<[_; 8]> = armed.into_iter().flat_map(Armed::facts).collect();
         if !manoeuvre.only.are_all_in(&facts) {
-            refuse!("{name} needs a weapon in hand that is {}.", itertools::join(manoeuvre.only.iter(), " and "));
+            refuse!(
+                "{name} needs a weapon in hand that is {}.",
+                itertools::join(manoeuvre.only.iter(), " and ")
+            );
         }
         if let Some((value, least)) = manoeuvre.needs.iter().find(|&need| !self.meets([need])) {
             refuse!("{name} needs {value} {least}.");
@@ -47,12 +50,14 @@ impl<'a> Actor<'a> {
         if let Some(item) = manoeuvre.uses.as_ref().filter(|item| self.carried(item) == 0) {
             refuse!("{name} uses up a {item}, and the gear has none.");
         }
-        let forbids = |held: &&crate::rules::ActiveCondition| held.rule.is_some_and(|rule| rule.forbids.has(name));
+        let forbids =
+            |held: &&crate::rules::ActiveCondition| held.rule.is_some_and(|rule| rule.forbids.has(name));
         if let Some(condition) = self.conditions().iter().find(forbids) {
             refuse!("{} rules out {name}.", condition.name);
         }
         for (track, &amount) in &manoeuvre.costs {
-            let seen = self.payable(track).filter(|held| held.counter.audience() == Audience::Table && amount < 0);
+            let seen =
+                self.payable(track).filter(|held| held.counter.audience() == Audience::Table && amount < 0);
             seen.map(|held| held.allow(amount)).transpose()?;
         }
         Ok((&feature.name, manoeuvre))
@@ -93,7 +98,10 @@ impl Battle<'_, '_> {
         }
         let facts: SmallVec<[_; 8]> = armed.facts().collect();
         let quicker = actor.figure(Occasion { facts: &facts, ..Occasion::of(Figure::Draw) });
-        let (actions, weapon) = (if armed.weapon.is_unarmed() { 0 } else { self.actor(who)?.combat().draw_time() + quicker }, armed.feature.name.clone());
+        let (actions, weapon) = (
+            if armed.weapon.is_unarmed() { 0 } else { self.actor(who)?.combat().draw_time() + quicker },
+            armed.feature.name.clone(),
+        );
         drop(facts);
         self.spend(who, actions.max(0), effort)?;
         self.actor_mut(who)?.take_in_hand(&weapon);
@@ -105,7 +113,8 @@ impl Battle<'_, '_> {
         let actor = self.actor(who)?;
         let armed = actor.in_hand().filter(|armed| armed.weapon.magazine.is_some());
         let armed = armed.ok_or_else(|| refusal!("The weapon in hand needs no loading."))?;
-        let (weapon, fired, ammunition) = (armed.feature.name.clone(), armed.fired(), armed.weapon.ammunition.as_ref());
+        let (weapon, fired, ammunition) =
+            (armed.feature.name.clone(), armed.fired(), armed.weapon.ammunition.as_ref());
         if actor.lost(fired) == 0 {
             refuse!("The {weapon} is full already.");
         }
@@ -137,12 +146,14 @@ impl Battle<'_, '_> {
         doer.used_up.extend(manoeuvre.uses.as_deref().map(SmolStr::new));
         doer.exertion.pool = manoeuvre.pool.or(doer.exertion.pool);
 
-        let trial = manoeuvre.test.as_ref().map(|stat| self.try_out(who, deed, manoeuvre, stat)).transpose()?;
+        let trial =
+            manoeuvre.test.as_ref().map(|stat| self.try_out(who, deed, manoeuvre, stat)).transpose()?;
         let result = trial.as_ref().and_then(|trial| trial.result.as_ref());
         let (margin, is_fumble) = result.map_or((0, false), |result| (result.margin(), result.is_fumble()));
         let passed = trial.as_ref().is_none_or(|trial| trial.passed);
         self.events.extend(trial.map(|trial| Event::Test(trial.into())));
-        let endings: &[_] = if manoeuvre.is_power() { &[Ending::Action, Ending::Power] } else { &[Ending::Action] };
+        let endings: &[_] =
+            if manoeuvre.is_power() { &[Ending::Action, Ending::Power] } else { &[Ending::Action] };
         self.actor_mut(who)?.shed_at(endings);
         for (track, &amount) in manoeuvre.costs.iter().chain(manoeuvre.fumble.iter().filter(|_| is_fumble)) {
             let now = self.actor_mut(who)?.pay(track, amount);
@@ -162,13 +173,23 @@ impl Battle<'_, '_> {
         self.tell_the_rest(&actor, who, name, manoeuvre, rounds)
     }
 
-    fn targets(&self, who: SeatId, name: &str, manoeuvre: &Manoeuvre, named: Option<SeatId>) -> Result<SmallVec<[SeatId; 4]>, Refusal> {
+    fn targets(
+        &self,
+        who: SeatId,
+        name: &str,
+        manoeuvre: &Manoeuvre,
+        named: Option<SeatId>,
+    ) -> Result<SmallVec<[SeatId; 4]>, Refusal> {
         match (manoeuvre.aim, named) {
             (Aim::Oneself, _) | (Aim::Ally, None) => Ok([who].into_iter().collect()),
             (Aim::Allies, _) => Ok(self.around(who, i64::MAX).into_iter().skip(1).collect()),
-            (Aim::Ally, Some(ally)) if self.actor(ally)?.health() == Health::Dead => refuse!("{name} can't help the dead."),
+            (Aim::Ally, Some(ally)) if self.actor(ally)?.health() == Health::Dead => {
+                refuse!("{name} can't help the dead.")
+            }
             (Aim::Ally, Some(ally)) => Ok([ally].into_iter().collect()),
-            (Aim::Foe, Some(foe)) if !self.seat(foe).is_some_and(Seat::is_standing) => refuse!("That target is down already."),
+            (Aim::Foe, Some(foe)) if !self.seat(foe).is_some_and(Seat::is_standing) => {
+                refuse!("That target is down already.")
+            }
             (Aim::Foe, Some(foe)) => self.actor(foe).map(|_| self.around(foe, manoeuvre.area)),
             (Aim::Foe, None) if manoeuvre.difficulty.as_ref().is_some_and(|one| !one.names().is_empty()) => {
                 refuse!("{name} needs a target, since its Difficulty is theirs.")
@@ -178,7 +199,13 @@ impl Battle<'_, '_> {
         }
     }
 
-    fn try_out(&mut self, who: SeatId, deed: &Deed, manoeuvre: &Manoeuvre, stat: &str) -> Result<Trial, Refusal> {
+    fn try_out(
+        &mut self,
+        who: SeatId,
+        deed: &Deed,
+        manoeuvre: &Manoeuvre,
+        stat: &str,
+    ) -> Result<Trial, Refusal> {
         let (actor, target) = (find(&self.seats, who)?, find(&self.seats, deed.target.unwrap_or(who))?);
         let passing = [(deed.name.as_str(), &manoeuvre.effects[..])];
         let figures = manoeuvre.is_power().then_some(Figure::Powers).into_iter().collect();
@@ -198,7 +225,12 @@ impl Battle<'_, '_> {
     }
 
     /// Whether the target passes the test that spares them, if the manoeuvre allows one.
-    pub(super) fn resists(&mut self, who: SeatId, name: &str, manoeuvre: &Manoeuvre) -> Result<bool, Refusal> {
+    pub(super) fn resists(
+        &mut self,
+        who: SeatId,
+        name: &str,
+        manoeuvre: &Manoeuvre,
+    ) -> Result<bool, Refusal> {
         let Some(stat) = &manoeuvre.resist else { return Ok(false) };
         let scene = if manoeuvre.is_power() { Figure::Resistance.into() } else { Scene::default() };
         let passed = self.test_with(who, &format!("Resisting {name}"), |actor, dice| {
@@ -210,7 +242,14 @@ impl Battle<'_, '_> {
         Ok(passed)
     }
 
-    fn affect(&mut self, [who, to]: [SeatId; 2], name: &str, manoeuvre: &Manoeuvre, rounds: Option<u32>, margin: i64) -> Flow {
+    fn affect(
+        &mut self,
+        [who, to]: [SeatId; 2],
+        name: &str,
+        manoeuvre: &Manoeuvre,
+        rounds: Option<u32>,
+        margin: i64,
+    ) -> Flow {
         if manoeuvre.is_power() && self.actor(to)?.figure(Figure::PowerImmunity) > 0 {
             self.events.push(Event::Unaffected { who: to });
             return Ok(());
@@ -221,20 +260,29 @@ impl Battle<'_, '_> {
         if let Some(formula) = &manoeuvre.damage {
             let facts: SmallVec<[_; 4]> = manoeuvre.deals.iter().collect();
             self.deal(Some(who), to, Blow { facts: &facts, ..Blow::default() }, &|seats, dice| {
-                Ok(Damage { sum: Sum::of_dice(DiceRoll::of(formula, dice, find(seats, who)?)?), times: 1, is_halved: false })
+                Ok(Damage {
+                    sum: Sum::of_dice(DiceRoll::of(formula, dice, find(seats, who)?)?),
+                    times: 1,
+                    is_halved: false,
+                })
             })?;
         }
         self.watching(to, |battle| {
             if let Some(formula) = &manoeuvre.heals {
                 let healer = find(&battle.seats, who)?;
                 let dice = battle.dice.of(healer);
-                let sum = Sum::of_dice(DiceRoll::of(formula, dice, healer)?).and(&healer.modifiers(&Figure::Healing.into(), dice));
+                let sum = Sum::of_dice(DiceRoll::of(formula, dice, healer)?)
+                    .and(&healer.modifiers(&Figure::Healing.into(), dice));
                 let shown = (!healer.is_npc && formula.as_number().is_none()).then(|| sum.clone());
                 battle.mend(to, sum.total().max(0), None, shown)?;
             }
             let over = battle.actor_mut(to)?.shed(|held| manoeuvre.ends.has(&held.name));
             battle.note_ended(to, over);
-            if let Some(condition) = manoeuvre.gives.as_ref().filter(|_| battle.actor(to).is_ok_and(|one| one.health() != Health::Dead)) {
+            if let Some(condition) = manoeuvre
+                .gives
+                .as_ref()
+                .filter(|_| battle.actor(to).is_ok_and(|one| one.health() != Health::Dead))
+            {
                 battle.give(to, condition, rounds)?;
             }
             Ok(())
@@ -244,18 +292,30 @@ impl Battle<'_, '_> {
     }
 
     /// Notes whatever the bot can't apply.
-    fn tell_the_rest(&mut self, actor: &Actor, who: SeatId, name: &str, manoeuvre: &Manoeuvre, rounds: Option<u32>) -> Flow {
-        let did_anything = self.events.iter().rev().take_while(|event| !matches!(event, Event::Did { .. })).any(|event| {
-            !matches!(event, Event::Test(trial) if trial.who == who) && !matches!(event, Event::Paid { .. })
-        });
+    fn tell_the_rest(
+        &mut self,
+        actor: &Actor,
+        who: SeatId,
+        name: &str,
+        manoeuvre: &Manoeuvre,
+        rounds: Option<u32>,
+    ) -> Flow {
+        let did_anything =
+            self.events.iter().rev().take_while(|event| !matches!(event, Event::Did { .. })).any(|event| {
+                !matches!(event, Event::Test(trial) if trial.who == who)
+                    && !matches!(event, Event::Paid { .. })
+            });
         if !did_anything {
             let feature = actor.features().iter().find(|feature| feature.name == name);
             self.events.extend(feature.map(|feature| Event::Note { who, text: feature.rule.text().into() }));
             self.events.extend(rounds.map(|rounds| Event::Lasts { rounds }));
         }
         let unaimed = manoeuvre.damage.iter().filter(|_| !did_anything).map(|formula| (formula, "damage"));
-        for (formula, of) in manoeuvre.effects.iter().filter_map(|one| Some((one.rolls.as_ref()?, &*one.of))).chain(unaimed) {
-            self.events.push(Event::Rolled { roll: DiceRoll::of(formula, self.dice.open, actor)?, of: of.into() });
+        for (formula, of) in
+            manoeuvre.effects.iter().filter_map(|one| Some((one.rolls.as_ref()?, &*one.of))).chain(unaimed)
+        {
+            self.events
+                .push(Event::Rolled { roll: DiceRoll::of(formula, self.dice.open, actor)?, of: of.into() });
         }
         Ok(())
     }

@@ -14,9 +14,18 @@ use crate::text;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Play {
     /// With another weapon than the one in hand, it starts with a change of weapon.
-    Attack { from: SeatId, to: SeatId, weapon: Option<String>, order: AttackOrder, effort: Effort },
+    Attack {
+        from: SeatId,
+        to: SeatId,
+        weapon: Option<String>,
+        order: AttackOrder,
+        effort: Effort,
+    },
     /// By a whole group. With no target they spread their attacks.
-    Together { target: Option<SeatId>, order: AttackOrder },
+    Together {
+        target: Option<SeatId>,
+        order: AttackOrder,
+    },
     Perform(Doer, Deed),
     Reload(Doer),
     Draw(Doer, String),
@@ -25,12 +34,36 @@ pub enum Play {
     /// Whoever had the turn has left the fight, and it has fallen to the next.
     TakeOverTurn,
     Fate(NearMiss),
-    Harm { who: SeatId, points: i64, kind: BlowKind, piercing: i64, location: Option<usize>, words: Vec<String> },
-    Heal { who: SeatId, points: i64, location: Option<usize> },
-    Rest { days: i64 },
-    Give { who: SeatId, condition: String, rounds: Option<u32> },
-    Remove { who: SeatId, condition: String },
-    Settle { who: SeatId, held: HeldWound, settlement: Settlement },
+    Harm {
+        who: SeatId,
+        points: i64,
+        kind: BlowKind,
+        piercing: i64,
+        location: Option<usize>,
+        words: Vec<String>,
+    },
+    Heal {
+        who: SeatId,
+        points: i64,
+        location: Option<usize>,
+    },
+    Rest {
+        days: i64,
+    },
+    Give {
+        who: SeatId,
+        condition: String,
+        rounds: Option<u32>,
+    },
+    Remove {
+        who: SeatId,
+        condition: String,
+    },
+    Settle {
+        who: SeatId,
+        held: HeldWound,
+        settlement: Settlement,
+    },
     EndFight,
 }
 
@@ -84,9 +117,13 @@ impl Battle<'_, '_> {
                 self.attack(*from, *to, order, *effort)?;
             }
             Play::Together { target, order } => self.attack_together(*target, order)?,
-            Play::Perform(doer, deed) => self.each(*doer, |battle, who, effort| battle.perform(who, deed, effort))?,
+            Play::Perform(doer, deed) => {
+                self.each(*doer, |battle, who, effort| battle.perform(who, deed, effort))?
+            }
             Play::Reload(doer) => self.each(*doer, Self::reload)?,
-            Play::Draw(doer, weapon) => self.each(*doer, |battle, who, effort| battle.draw(who, weapon, effort))?,
+            Play::Draw(doer, weapon) => {
+                self.each(*doer, |battle, who, effort| battle.draw(who, weapon, effort))?
+            }
             Play::Defend(doer, defence) => self.each(*doer, |battle, who, _| {
                 battle.actor_mut(who)?.set_defence(*defence);
                 Ok(())
@@ -96,7 +133,10 @@ impl Battle<'_, '_> {
             Play::Fate(miss) => self.tempt_fate(miss)?,
             &Play::Harm { who, points, kind, piercing, location, ref words } => {
                 let facts: Vec<_> = words.iter().map(String::as_str).collect();
-                self.suffer(who, Blow { points, kind, piercing, location, facts: &facts, ..Blow::default() })?;
+                self.suffer(
+                    who,
+                    Blow { points, kind, piercing, location, facts: &facts, ..Blow::default() },
+                )?;
             }
             &Play::Heal { who, points, location } => self.heal(who, points, location)?,
             Play::Rest { days } => {
@@ -106,18 +146,24 @@ impl Battle<'_, '_> {
             Play::Give { who, condition, rounds } => self.watching(*who, |battle| {
                 battle.give(*who, condition, *rounds)?;
                 if !battle.actor(*who)?.is(condition) {
-                    refuse!("A character can have at most {} conditions. Remove one first.", limits::CONDITIONS);
+                    refuse!(
+                        "A character can have at most {} conditions. Remove one first.",
+                        limits::CONDITIONS
+                    );
                 }
                 Ok(())
             })?,
-            Play::Remove { who, condition } => self.watching(*who, |battle| battle.remove(*who, condition))?,
+            Play::Remove { who, condition } => {
+                self.watching(*who, |battle| battle.remove(*who, condition))?
+            }
             Play::Settle { who, held, settlement } => self.settle(*who, held, *settlement)?,
             Play::EndFight => {
                 self.calm_down();
                 return Ok(false);
             }
         }
-        let passes = matches!(play, Play::EndTurn | Play::Together { .. }) || (self.is_under_way() && self.is_turn_spent());
+        let passes = matches!(play, Play::EndTurn | Play::Together { .. })
+            || (self.is_under_way() && self.is_turn_spent());
         if passes {
             self.pass_turn()?;
         }
@@ -126,7 +172,9 @@ impl Battle<'_, '_> {
 
     /// Of a group, those who can't are passed over, unless that is all of them.
     fn each(&mut self, doer: Doer, work: impl Fn(&mut Self, SeatId, Effort) -> Flow) -> Flow {
-        let able = |battle: &Self| battle.acting().iter().filter(|seat| seat.can_act()).map(|seat| seat.id).collect();
+        let able = |battle: &Self| {
+            battle.acting().iter().filter(|seat| seat.can_act()).map(|seat| seat.id).collect()
+        };
         let (everyone, effort): (Vec<_>, _) = match doer {
             Doer::One(who, effort) => (vec![who], effort),
             Doer::Acting => (able(self), Effort::Turn),
@@ -137,7 +185,9 @@ impl Battle<'_, '_> {
             let so_far = self.events.len();
             match work(self, who, effort) {
                 // One that is refused halfway has begun to change things, and so fails them all.
-                Err(super::Halt::Refused(why)) if self.events.len() == so_far => refusal = refusal.or(Some(why)),
+                Err(super::Halt::Refused(why)) if self.events.len() == so_far => {
+                    refusal = refusal.or(Some(why))
+                }
                 other => other?,
             }
         }

@@ -17,7 +17,13 @@ impl Battle<'_, '_> {
         self.watching(who, |battle| Ok(battle.mend(who, amount, location, None)?))
     }
 
-    pub(super) fn mend(&mut self, who: SeatId, amount: i64, location: Option<usize>, roll: Option<Sum>) -> Result<(), Refusal> {
+    pub(super) fn mend(
+        &mut self,
+        who: SeatId,
+        amount: i64,
+        location: Option<usize>,
+        roll: Option<Sum>,
+    ) -> Result<(), Refusal> {
         self.recover(who, roll, |actor| actor.combat().heal(actor, amount, location))
     }
 
@@ -30,20 +36,34 @@ impl Battle<'_, '_> {
         // What keeps the dying stable goes only once they are mended.
         let stable = actor.combat().stable().filter(|_| !actor.is_whole());
         self.watching(who, |battle| {
-            let passes = |held: &ActiveCondition| Some(&*held.name) != stable && held.rule.is_none_or(|rule| rule.until != Ending::Never);
+            let passes = |held: &ActiveCondition| {
+                Some(&*held.name) != stable && held.rule.is_none_or(|rule| rule.until != Ending::Never)
+            };
             let over = battle.actor_mut(who)?.shed(passes);
             battle.note_ended(who, over);
-            let mend = |actor: &mut Actor| actor.combat().rest(actor, days * (100 + actor.figure(Figure::Recovery)) / 100);
+            let mend = |actor: &mut Actor| {
+                actor.combat().rest(actor, days * (100 + actor.figure(Figure::Recovery)) / 100)
+            };
             Ok(battle.recover(who, None, mend)?)
         })
     }
 
-    fn recover(&mut self, who: SeatId, roll: Option<Sum>, mend: impl FnOnce(&mut Actor) -> i64) -> Result<(), Refusal> {
+    fn recover(
+        &mut self,
+        who: SeatId,
+        roll: Option<Sum>,
+        mend: impl FnOnce(&mut Actor) -> i64,
+    ) -> Result<(), Refusal> {
         let actor = self.actor_mut(who)?;
         let before = actor.life_left();
         let amount = mend(actor);
-        let life = before.zip(actor.life_left()).map(<[i64; 2]>::from).filter(|[before, after]| before != after);
-        let over = if amount > 0 && actor.is_whole() { actor.shed_at(&[Ending::Healed, Ending::Wounded]) } else { Vec::new() };
+        let life =
+            before.zip(actor.life_left()).map(<[i64; 2]>::from).filter(|[before, after]| before != after);
+        let over = if amount > 0 && actor.is_whole() {
+            actor.shed_at(&[Ending::Healed, Ending::Wounded])
+        } else {
+            Vec::new()
+        };
         self.events.push(Event::Healed { who, roll, amount, life });
         self.note_ended(who, over);
         if amount > 0 { self.stop_dying(who) } else { Ok(()) }

@@ -39,7 +39,11 @@ impl Forecast {
     #[expect(clippy::cast_precision_loss, reason = "no count of rounds comes near 2^53")]
     pub fn chances(self) -> Chances {
         let mean = |count: f64| (count / f64::from(self.fights.max(1)) * 1e4).round() / 1e4;
-        Chances { party_wins: mean(self.wins.into()), any_death: mean(self.deaths.into()), rounds: mean(self.rounds as f64) }
+        Chances {
+            party_wins: mean(self.wins.into()),
+            any_death: mean(self.deaths.into()),
+            rounds: mean(self.rounds as f64),
+        }
     }
 
     fn and(self, other: Self) -> Self {
@@ -57,13 +61,20 @@ pub fn simulate(seats: Vec<Seat>, order: &AttackOrder, times: u32, seed: u64) ->
     simulate_within(TURNS, seats, order, times, seed)
 }
 
-pub(super) fn simulate_within(turns: u64, mut seats: Vec<Seat>, order: &AttackOrder, times: u32, seed: u64) -> Result<Forecast, Refusal> {
+pub(super) fn simulate_within(
+    turns: u64,
+    mut seats: Vec<Seat>,
+    order: &AttackOrder,
+    times: u32,
+    seed: u64,
+) -> Result<Forecast, Refusal> {
     (0..).zip(&mut seats).for_each(|(id, seat)| seat.id = SeatId(id));
     // Finding a combatant takes time by their number, so a turn in a crowd counts for more.
     let size = seats.len() as u64;
     let round = size * size.div_ceil(8);
     let (mut open, mut hidden) = (Fair::seeded(seed, 0), Fair::seeded(seed, 1));
-    let mut battle = Battle::new(Vec::new(), Clock::default(), Streams { open: &mut open, hidden: &mut hidden });
+    let mut battle =
+        Battle::new(Vec::new(), Clock::default(), Streams { open: &mut open, hidden: &mut hidden });
     (battle.usual_ruling, battle.is_simulated) = (Ruling::Stand, true);
     let mut forecast = Forecast::default();
     while forecast.fights < times && forecast.rounds * round <= turns {
@@ -73,8 +84,11 @@ pub(super) fn simulate_within(turns: u64, mut seats: Vec<Seat>, order: &AttackOr
             Err(Halt::Refused(refusal)) => return Err(refusal),
             Ok(()) | Err(Halt::Ask(_)) => {}
         }
-        let is_dead = |seat: &Seat| seat.side == Side::Party && seat.actor.as_ref().is_some_and(|one| one.health() == Health::Dead);
-        let (wins, deaths) = ((battle.winner() == Some(Side::Party)).into(), battle.seats.iter().any(is_dead).into());
+        let is_dead = |seat: &Seat| {
+            seat.side == Side::Party && seat.actor.as_ref().is_some_and(|one| one.health() == Health::Dead)
+        };
+        let (wins, deaths) =
+            ((battle.winner() == Some(Side::Party)).into(), battle.seats.iter().any(is_dead).into());
         forecast = forecast.and(Forecast { fights: 1, wins, deaths, rounds: battle.clock.round.into() });
     }
     Ok(forecast)
@@ -94,11 +108,20 @@ fn fight(battle: &mut Battle, order: &AttackOrder) -> Flow {
 }
 
 /// A forecast for parties of so many quick characters, against `foes` such as `4 Cultist`.
-pub fn quick_forecast(game: &dyn Game, size: u32, foes: &str, times: u32, seed: u64) -> Result<Forecast, Refusal> {
+pub fn quick_forecast(
+    game: &dyn Game,
+    size: u32,
+    foes: &str,
+    times: u32,
+    seed: u64,
+) -> Result<Forecast, Refusal> {
     let (options, mut made) = (Options::default(), Vec::new());
     for (name, count) in read_foes(foes)? {
         let block = game.stat_block(name)?.ok_or_else(|| {
-            refusal!("There is no stat block called \"{name}\".{}", crate::text::did_you_mean(name, game.common().foes.names()))
+            refusal!(
+                "There is no stat block called \"{name}\".{}",
+                crate::text::did_you_mean(name, game.common().foes.names())
+            )
         })?;
         made.push((block.name, count, block.build(game, &options)?.0));
     }
@@ -106,7 +129,8 @@ pub fn quick_forecast(game: &dyn Game, size: u32, foes: &str, times: u32, seed: 
     let start = Start { method: Method::Rolled, options: &options, fate: FateMode::None };
     let parties = PARTIES.min(times);
     for nth in 0..parties {
-        let party = (0..size).map(|_| wished_for(game, &start, &[], &mut dice)).collect::<Result<Vec<_>, _>>()?;
+        let party =
+            (0..size).map(|_| wished_for(game, &start, &[], &mut dice)).collect::<Result<Vec<_>, _>>()?;
         let mut seats = Vec::new();
         for created in &party {
             seats.push(Seat::new(SeatId(0), created.actor(game, &options)?));
@@ -115,8 +139,13 @@ pub fn quick_forecast(game: &dyn Game, size: u32, foes: &str, times: u32, seed: 
             seats.extend(Seat::group(name, *count, created.actor(game, &options)?));
         }
         let share = times / parties + u32::from(nth < times % parties);
-        forecast = forecast.and(simulate_within(u64::MAX, seats, &AttackOrder::default(), share, seed.wrapping_add(u64::from(nth) << 32))?);
+        forecast = forecast.and(simulate_within(
+            u64::MAX,
+            seats,
+            &AttackOrder::default(),
+            share,
+            seed.wrapping_add(u64::from(nth) << 32),
+        )?);
     }
     Ok(forecast)
 }
-

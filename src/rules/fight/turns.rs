@@ -6,7 +6,9 @@ use super::battle::{Battle, Clock, Exertion, Flow, Seat, find};
 use super::wounds::{Blow, BlowKind};
 use crate::dice::NoNames;
 use crate::refusal::Refusal;
-use crate::rules::{AWAITING_FATE, Actor, Duration, Edge, Ending, Figure, Health, Moment, SeatId};
+use crate::rules::{
+    AWAITING_FATE, Actor, ConditionRule, Duration, Edge, Ending, Figure, Health, Impairment, Moment, SeatId,
+};
 
 /// How many rounds pass by themselves when nobody can act.
 const IDLE_ROUNDS: u32 = 10;
@@ -56,7 +58,8 @@ impl<'a> Battle<'a, '_> {
 
     /// Whether nobody who has the turn can do any more in it.
     pub fn is_turn_spent(&self) -> bool {
-        let can_do_more = |seat: &Seat| seat.can_act() && seat.actor.as_ref().is_none_or(|one| one.actions_left() > 0);
+        let can_do_more =
+            |seat: &Seat| seat.can_act() && seat.actor.as_ref().is_none_or(|one| one.actions_left() > 0);
         !self.acting().iter().any(can_do_more)
     }
 
@@ -94,17 +97,25 @@ impl<'a> Battle<'a, '_> {
     fn begin_round(&mut self) -> Result<(), Refusal> {
         (self.clock.round, self.clock.turn) = (self.clock.round.saturating_add(1), 0);
         let round = self.clock.round;
-        let reorders = self.seats.iter().find_map(|seat| seat.actor.as_ref()).is_some_and(|one| one.combat().reorders_each_round());
+        let reorders = self
+            .seats
+            .iter()
+            .find_map(|seat| seat.actor.as_ref())
+            .is_some_and(|one| one.combat().reorders_each_round());
         if reorders && round > 1 {
             self.roll_initiative()?;
         }
         for Seat { id, actor, .. } in &mut self.seats {
-            let is_pending = |actor: &&mut Actor| actor.conditions().iter().any(|held| matches!(held.lasts, Some(Duration::Rounds(_))));
+            let is_pending = |actor: &&mut Actor| {
+                actor.conditions().iter().any(|held| matches!(held.lasts, Some(Duration::Rounds(_))))
+            };
             if let Some(actor) = actor.as_mut().filter(is_pending) {
                 actor.retime(|lasts| match lasts {
-                    Duration::Rounds(rounds) => {
-                        Duration::Until(Moment { round: round.saturating_add(rounds).saturating_sub(1), seat: *id, edge: Edge::End })
-                    }
+                    Duration::Rounds(rounds) => Duration::Until(Moment {
+                        round: round.saturating_add(rounds).saturating_sub(1),
+                        seat: *id,
+                        edge: Edge::End,
+                    }),
                     Duration::Until(_) => lasts,
                 });
             }
@@ -117,10 +128,13 @@ impl<'a> Battle<'a, '_> {
         self.expire(Edge::Start);
         let Self { clock, .. } = *self;
         for place in clock.turn..clock.turn + self.acting().len() {
-            let Some(Seat { id, actor: Some(actor), is_out: false, .. }) = self.seats.get_mut(place) else { continue };
+            let Some(Seat { id, actor: Some(actor), is_out: false, .. }) = self.seats.get_mut(place) else {
+                continue;
+            };
             let (id, old) = (*id, actor.exertion.clone());
             let spent = (old.spent - actor.actions()).max(0);
-            actor.exertion = Exertion { spent, defences: 0, guard: None, pool: None, is_waiting: false, ..old };
+            actor.exertion =
+                Exertion { spent, defences: 0, guard: None, pool: None, is_waiting: false, ..old };
             if old.is_waiting {
                 actor.refresh();
             }
@@ -137,24 +151,41 @@ impl<'a> Battle<'a, '_> {
             if !self.seats.get(place).is_some_and(|seat| seat.actor.as_ref().is_some_and(is_timed)) {
                 continue;
             }
-            let acting: Vec<_> = self.seats.get(now.clone()).unwrap_or_default().iter().map(|seat| seat.id).collect();
-            let has_come = |at: Moment| at.round < round || (at.round == round && at.edge <= edge && acting.contains(&at.seat));
+            let acting: Vec<_> =
+                self.seats.get(now.clone()).unwrap_or_default().iter().map(|seat| seat.id).collect();
+            let has_come = |at: Moment| {
+                at.round < round || (at.round == round && at.edge <= edge && acting.contains(&at.seat))
+            };
             let Some(Seat { id, actor: Some(actor), .. }) = self.seats.get_mut(place) else { continue };
-            let (id, over) = (*id, actor.shed(|held| matches!(held.lasts, Some(Duration::Until(at)) if has_come(at))));
+            let (id, over) =
+                (*id, actor.shed(|held| matches!(held.lasts, Some(Duration::Until(at)) if has_come(at))));
             self.note_ended(id, over);
         }
     }
 
     /// Does what each of someone's conditions does in a turn. Nothing worsens while a GM has yet to rule.
     fn upkeep(&mut self, who: SeatId) -> Flow {
-        let due = self.actor(who)?.conditions().iter();
-        let due: Vec<_> = due.filter_map(|held| Some((held.name.clone(), held.count, held.rule?.each_turn.as_ref()?))).collect();
+        // Whoever is down has no use for shaking off anything but what keeps them there.
+        let (actor, is_down) = (self.actor(who)?, self.actor(who)?.health() == Health::Down);
+        let matters = |rule: &ConditionRule| {
+            !is_down
+                || rule.leaves == Some(Impairment::Down)
+                || rule.each_turn.as_ref().is_some_and(|upkeep| upkeep.drain.is_some())
+        };
+        let due = actor.conditions().iter().filter(|held| held.rule.is_some_and(matters));
+        let due: Vec<_> = due
+            .filter_map(|held| Some((held.name.clone(), held.count, held.rule?.each_turn.as_ref()?)))
+            .collect();
         for (name, count, upkeep) in due {
             let actor = self.actor(who)?;
             if actor.health() == Health::Dead || actor.is(AWAITING_FATE) {
                 break;
             }
-            let passed = upkeep.test.as_ref().map(|stat| self.test(who, &name, stat, upkeep.difficulty)).transpose()?;
+            let passed = upkeep
+                .test
+                .as_ref()
+                .map(|stat| self.test(who, &name, stat, upkeep.difficulty))
+                .transpose()?;
             if passed == Some(true) {
                 self.watching(who, |battle| {
                     let over = battle.actor_mut(who)?.shed(|held| upkeep.ends && held.name == name);
@@ -162,7 +193,8 @@ impl<'a> Battle<'a, '_> {
                     Ok(upkeep.becomes.iter().try_for_each(|next| battle.give(who, next, None))?)
                 })?;
             } else if let Some(drain) = &upkeep.drain {
-                let lost = drain.roll(self.dice.of(find(&self.seats, who)?), &NoNames)?.total() * i64::from(count);
+                let lost =
+                    drain.roll(self.dice.of(find(&self.seats, who)?), &NoNames)?.total() * i64::from(count);
                 self.suffer(who, Blow { kind: BlowKind::Drain, ..Blow::of(lost) })?;
             }
         }
@@ -173,7 +205,9 @@ impl<'a> Battle<'a, '_> {
     pub fn calm_down(&mut self) {
         for actor in self.seats.iter_mut().filter_map(|seat| seat.actor.as_mut()) {
             let passing = [Ending::Calm, Ending::Attack, Ending::Action];
-            actor.shed(|held| held.lasts.is_some() || held.rule.is_some_and(|rule| passing.contains(&rule.until)));
+            actor.shed(|held| {
+                held.lasts.is_some() || held.rule.is_some_and(|rule| passing.contains(&rule.until))
+            });
             actor.exertion = Exertion::default();
             actor.refresh();
         }

@@ -9,7 +9,9 @@ use super::clash::{Damage, Landing};
 use super::events::Event;
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{AWAITING_FATE, ActiveCondition, Actor, Ending, Figure, Health, Scene, SeatId, Special, TrackId};
+use crate::rules::{
+    AWAITING_FATE, ActiveCondition, Actor, Ending, Figure, Health, Scene, SeatId, Special, TrackId,
+};
 
 /// How often an injury is rolled again before the worst that can be survived is taken instead.
 const REROLLS: usize = 1_000;
@@ -141,7 +143,8 @@ impl<'a> Battle<'a, '_> {
         let (piercing, is_melee) = (weapon.piercing + clash.figure(Figure::Piercing), clash.is_melee());
         let (location, is_critical, leaves) = (landing.location, landing.is_critical, landing.leaves);
         let special = way.and_then(|way| way.special);
-        let blow = Blow { piercing, location, facts: plan.facts(), is_critical, special, leaves, ..Blow::default() };
+        let blow =
+            Blow { piercing, location, facts: plan.facts(), is_critical, special, leaves, ..Blow::default() };
 
         let mut has_wounded = false;
         for nth in 0..if special == Some(Special::Harmless) { 0 } else { landing.hits } {
@@ -164,7 +167,11 @@ impl<'a> Battle<'a, '_> {
     fn backlash(&mut self, from: SeatId, to: SeatId) -> Flow {
         if self.actor(from)?.figure(Figure::Backlash) > 0 {
             let roll: Roller = &|seats, dice| {
-                Ok(Damage { sum: find(seats, from)?.modifiers(&Scene::from(Figure::Backlash), dice), times: 1, is_halved: false })
+                Ok(Damage {
+                    sum: find(seats, from)?.modifiers(&Scene::from(Figure::Backlash), dice),
+                    times: 1,
+                    is_halved: false,
+                })
             };
             self.deal(Some(from), to, Blow::default(), roll)?;
         }
@@ -172,8 +179,15 @@ impl<'a> Battle<'a, '_> {
     }
 
     /// Rolls the damage of a blow, and applies it.
-    pub(super) fn deal(&mut self, by: Option<SeatId>, to: SeatId, mut blow: Blow, roll: Roller<'_, 'a>) -> Flow<Wound> {
-        let (victim, is_foes) = (find(&self.seats, to)?, by.is_some_and(|by| self.actor(by).is_ok_and(|one| one.is_npc)));
+    pub(super) fn deal(
+        &mut self,
+        by: Option<SeatId>,
+        to: SeatId,
+        mut blow: Blow,
+        roll: Roller<'_, 'a>,
+    ) -> Flow<Wound> {
+        let (victim, is_foes) =
+            (find(&self.seats, to)?, by.is_some_and(|by| self.actor(by).is_ok_and(|one| one.is_npc)));
         // Nothing that the table sees may depend on how often a player character's injury is rolled.
         let dice = if is_foes || !victim.is_npc { &mut *self.dice.hidden } else { &mut *self.dice.open };
         blow.location = blow.location.or_else(|| roll_location(victim, dice));
@@ -182,9 +196,14 @@ impl<'a> Battle<'a, '_> {
         let mut wound = victim.combat().wound(victim, &blow)?;
 
         let mut ruling = self.usual_ruling;
-        if let (Some(grave), Some(rulings), true) = (&wound.grave, &mut self.rulings, is_foes && !victim.is_npc) {
+        if let (Some(grave), Some(rulings), true) =
+            (&wound.grave, &mut self.rulings, is_foes && !victim.is_npc)
+        {
             let Some(given) = rulings.pop_front() else {
-                self.events.extend([Event::Damage { by, to, damage: damage.into() }, told(to, victim, &blow, &wound)]);
+                self.events.extend([
+                    Event::Damage { by, to, damage: damage.into() },
+                    told(to, victim, &blow, &wound),
+                ]);
                 let events = std::mem::take(&mut self.events);
                 return Err(Halt::Ask(Question { victim: to, grave: grave.clone(), events }.into()));
             };
@@ -224,7 +243,12 @@ impl<'a> Battle<'a, '_> {
             let (track, whole) = (wound.track, wound.amount);
             (blow, wound) = worst_survivable(victim, blow)?;
             let more = if wound.track == track { whole - wound.amount } else { whole };
-            held = (ruling == Ruling::Hold && !victim.is(AWAITING_FATE)).then_some(HeldWound { victim: who, track, more, grave });
+            held = (ruling == Ruling::Hold && !victim.is(AWAITING_FATE)).then_some(HeldWound {
+                victim: who,
+                track,
+                more,
+                grave,
+            });
         }
         let news = told(who, victim, &blow, &wound);
         let worn = blow.location.filter(|_| wound.wear > 0);
@@ -265,7 +289,8 @@ impl<'a> Battle<'a, '_> {
             if by_open_fate {
                 victim.spend_fate()?;
             }
-            let amount = if settlement == Settlement::Stands { victim.shift(held.track, held.more) } else { 0 };
+            let amount =
+                if settlement == Settlement::Stands { victim.shift(held.track, held.more) } else { 0 };
             match (settlement, &held.grave) {
                 (Settlement::Stands, Grave::Death) => {
                     victim.die();
@@ -302,8 +327,11 @@ impl<'a> Battle<'a, '_> {
 impl Actor<'_> {
     /// Takes whatever life has been mended since a fatal wound, and ends all that passes.
     fn die(&mut self) {
-        let dead_at = self.unhurt().and_then(|track| track.thresholds.iter().find(|one| one.health == Health::Dead));
-        if let Some((threshold, left)) = dead_at.zip(self.life_left()).filter(|_| self.health() != Health::Dead) {
+        let dead_at =
+            self.unhurt().and_then(|track| track.thresholds.iter().find(|one| one.health == Health::Dead));
+        if let Some((threshold, left)) =
+            dead_at.zip(self.life_left()).filter(|_| self.health() != Health::Dead)
+        {
             self.shift(TrackId::Damage, left - threshold.at);
         }
         self.shed(|held| held.rule.is_some_and(|rule| rule.until != Ending::Never));
@@ -323,7 +351,8 @@ fn worst_survivable<'b>(victim: &Actor, blow: Blow<'b>) -> Result<(Blow<'b>, Wou
 
 fn told(who: SeatId, victim: &Actor, blow: &Blow, wound: &Wound) -> Event {
     let location = blow.location.and_then(|place| victim.common().locations.names().nth(place));
-    let life = victim.life_left().filter(|_| wound.track == TrackId::Damage).map(|left| [left, left - wound.amount]);
+    let life =
+        victim.life_left().filter(|_| wound.track == TrackId::Damage).map(|left| [left, left - wound.amount]);
     Event::Wounded {
         who,
         location: location.map(SmolStr::new),

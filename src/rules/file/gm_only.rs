@@ -20,7 +20,11 @@ pub fn is_for_gms(line: &str) -> bool {
         section == FOES || section == TRACKS
     };
     let lower = line.to_lowercase();
-    let pays = |field: &&str| [format!("{field} = {{"), format!("› {field}: {{"), format!("› {field} ›")].iter().any(|form| lower.contains(form));
+    let pays = |field: &&str| {
+        [format!("{field} = {{"), format!("› {field}: {{"), format!("› {field} ›")]
+            .iter()
+            .any(|form| lower.contains(form))
+    };
     after_verb.into_iter().chain(line.split(" out of ").skip(1)).any(is_secret) || PAYMENTS.iter().any(pays)
 }
 
@@ -59,7 +63,9 @@ struct Unmention<'t>(&'t [String]);
 
 impl VisitMut for Unmention<'_> {
     fn visit_table_like_kv_mut(&mut self, key: KeyMut<'_>, node: &mut Item) {
-        if let Some(tracks) = node.as_table_like_mut().filter(|_| keys::among(key.get(), PAYMENTS.into_iter()).is_some()) {
+        if let Some(tracks) =
+            node.as_table_like_mut().filter(|_| keys::among(key.get(), PAYMENTS.into_iter()).is_some())
+        {
             remove(tracks, self.0);
         }
         visit_table_like_kv_mut(self, key, node);

@@ -8,13 +8,13 @@ use std::collections::HashSet;
 use toml::{Table, Value};
 
 use super::{NameList, Report, keys};
-use crate::rules::{CHOSEN_FOE, FATE, FIRST_ATTACK};
 use crate::dice::{Formula, Names, NoNames};
 use crate::limits::{self, rules as most};
 use crate::rules::{
-    AWAITING_FATE, Actor, Audience, Balances, Feature, Figure, Game, Gear, MELEE, Manoeuvre, Modifier, Options, RANGED,
-    SheetContext, Stance, UNARMED, Weapon, search,
+    AWAITING_FATE, Actor, Audience, Balances, Feature, Figure, Game, Gear, MELEE, Manoeuvre, Modifier,
+    Options, RANGED, SheetContext, Stance, UNARMED, Weapon, search,
 };
+use crate::rules::{CHOSEN_FOE, FATE, FIRST_ATTACK};
 use crate::text::Key;
 
 /// The work of building one stat block, and of each of its values, in steps of [`most::WORK`].
@@ -37,14 +37,21 @@ pub fn check(game: &dyn Game, file: &Value, built_in: &Table, report: &mut Repor
         file.as_table().and_then(entry) != entry(built_in)
     };
     let (options, gear) = (Options::default(), Gear::default());
-    let Ok(sheet) = game.blank().and_then(|blank| game.load(&blank, SheetContext::new(&options, &gear))) else { return };
+    let Ok(sheet) = game.blank().and_then(|blank| game.load(&blank, SheetContext::new(&options, &gear)))
+    else {
+        return;
+    };
     let blank = Actor::new(game, sheet, &gear, Stance::default(), Balances::empty(Audience::Table));
     let catalogs = || game.catalogs().into_iter().chain(common.catalogs());
-    let features: Vec<_> = catalogs().flat_map(|catalog| catalog.all().map(move |one| (catalog.section, one))).collect();
+    let features: Vec<_> =
+        catalogs().flat_map(|catalog| catalog.all().map(move |one| (catalog.section, one))).collect();
     let mut checker = Checker::new(&blank, features.iter().map(|(_, feature)| feature), report);
 
     let has_figures = |one: &Feature| {
-        !one.rule.effects().is_empty() || one.rule.test().is_some() || one.rule.action().is_some() || one.rule.weapon().is_some()
+        !one.rule.effects().is_empty()
+            || one.rule.test().is_some()
+            || one.rule.action().is_some()
+            || one.rule.weapon().is_some()
     };
     for (section, feature) in &features {
         if (has_figures(feature) || feature.rule.armour().is_some()) && is_changed(section, &feature.name) {
@@ -58,7 +65,10 @@ pub fn check(game: &dyn Game, file: &Value, built_in: &Table, report: &mut Repor
         report.spend(&path, BLOCK_WORK[0] + size * BLOCK_WORK[1]);
         if !report.exceeds(&path, size, most::BLOCK, "values and things") && !report.is_full() {
             let built = crate::rules::names::legal_name(block.name).and_then(|_| block.build(game, &options));
-            built.map_or_else(|refusal| vec![refusal], |(_, unfit)| unfit).iter().for_each(|why| report.add(&path, why));
+            built
+                .map_or_else(|refusal| vec![refusal], |(_, unfit)| unfit)
+                .iter()
+                .for_each(|why| report.add(&path, why));
         }
     }
 }
@@ -75,14 +85,23 @@ struct Checker<'c, 'a> {
 }
 
 impl<'c, 'a> Checker<'c, 'a> {
-    fn new<'f>(blank: &'c Actor<'a>, features: impl Iterator<Item = &'f Feature<'f>>, report: &'c mut Report) -> Self {
+    fn new<'f>(
+        blank: &'c Actor<'a>,
+        features: impl Iterator<Item = &'f Feature<'f>>,
+        report: &'c mut Report,
+    ) -> Self {
         let stats = blank.sheet().stats();
-        let mut subjects: HashSet<_> = stats.iter().flat_map(|stat| blank.sheet().names_of(stat)).map(|name| Key::of(&name)).collect();
+        let mut subjects: HashSet<_> =
+            stats.iter().flat_map(|stat| blank.sheet().names_of(stat)).map(|name| Key::of(&name)).collect();
         let mut facts: HashSet<_> = [MELEE, RANGED, UNARMED, FIRST_ATTACK, CHOSEN_FOE].map(Key::of).into();
         for feature in features {
             subjects.insert(Key::of(&feature.name));
             let traits = feature.rule.weapon().into_iter().flat_map(|weapon| weapon.traits.iter());
-            facts.extend(traits.chain(feature.rule.action().into_iter().flat_map(|action| action.deals.iter())).map(Key::of));
+            facts.extend(
+                traits
+                    .chain(feature.rule.action().into_iter().flat_map(|action| action.deals.iter()))
+                    .map(Key::of),
+            );
         }
         Self { blank, report, stats, subjects, facts }
     }
@@ -104,7 +123,10 @@ impl<'c, 'a> Checker<'c, 'a> {
             for formula in track.start.iter().chain(&track.most) {
                 self.formula(&["tracks", track.name], formula, true);
                 if formula.has_dice() {
-                    self.report.add(&["tracks", track.name], format_args!("{formula} can name values, but can't have dice."));
+                    self.report.add(
+                        &["tracks", track.name],
+                        format_args!("{formula} can name values, but can't have dice."),
+                    );
                 }
             }
         }
@@ -114,7 +136,10 @@ impl<'c, 'a> Checker<'c, 'a> {
             for formula in condition.rounds.iter().chain(upkeep.and_then(|upkeep| upkeep.drain.as_ref())) {
                 self.formula(&path, formula, false);
             }
-            upkeep.and_then(|upkeep| upkeep.test.as_ref()).into_iter().for_each(|stat| self.stat(&path, stat));
+            upkeep
+                .and_then(|upkeep| upkeep.test.as_ref())
+                .into_iter()
+                .for_each(|stat| self.stat(&path, stat));
             self.conditions(&path, upkeep.and_then(|upkeep| upkeep.becomes.as_deref()));
             if crate::text::same(condition.name, AWAITING_FATE) {
                 self.report.add(&path, "The bot keeps that name for a wound that waits for a GM.");
@@ -124,7 +149,10 @@ impl<'c, 'a> Checker<'c, 'a> {
             self.report.within(&["ranges", band.name, "reach"], band.reach, 1..=10_000);
         }
         for location in common.locations.iter().filter(|one| is_changed("locations", one.name)) {
-            self.conditions(&["locations", location.name], location.injured.iter().chain(&location.maimed).map(String::as_str));
+            self.conditions(
+                &["locations", location.name],
+                location.injured.iter().chain(&location.maimed).map(String::as_str),
+            );
         }
     }
 
@@ -136,10 +164,21 @@ impl<'c, 'a> Checker<'c, 'a> {
             if effect.to.names.is_empty() && effect.rolls.is_none() {
                 self.report.add(path, "Say what it changes, as in to = \"attack\".");
             }
-            for name in effect.to.stats().filter(|name| !self.stats.is_empty() && !self.subjects.contains(&Key::of(name))) {
+            for name in effect
+                .to
+                .stats()
+                .filter(|name| !self.stats.is_empty() && !self.subjects.contains(&Key::of(name)))
+            {
                 let figures = enumset::EnumSet::<Figure>::all().iter().map(Figure::name);
-                let hint = search::hint(name, figures.map(|name| -> &str { name }).chain(self.stats.iter().map(String::as_str)));
-                self.report.add_about(path, name, format_args!("There is no stat or figure called \"{name}\".{hint}"));
+                let hint = search::hint(
+                    name,
+                    figures.map(|name| -> &str { name }).chain(self.stats.iter().map(String::as_str)),
+                );
+                self.report.add_about(
+                    path,
+                    name,
+                    format_args!("There is no stat or figure called \"{name}\".{hint}"),
+                );
             }
             for names in [&effect.to.names, &effect.only, &effect.unless, &effect.against] {
                 self.report.exceeds(path, names.len(), most::EFFECTS, "names in a list");
@@ -152,8 +191,15 @@ impl<'c, 'a> Checker<'c, 'a> {
             self.facts(path, &effect.against);
             effect.add.iter().chain(&effect.rolls).for_each(|formula| self.formula(path, formula, true));
             self.values(path, effect.needs.keys());
-            if effect.called.as_ref().is_some_and(|called| called.contains([',', ';']) || called.chars().count() > limits::NAME) {
-                self.report.add(path, format_args!("What it is called has at most {} characters, and no comma.", limits::NAME));
+            if effect
+                .called
+                .as_ref()
+                .is_some_and(|called| called.contains([',', ';']) || called.chars().count() > limits::NAME)
+            {
+                self.report.add(
+                    path,
+                    format_args!("What it is called has at most {} characters, and no comma.", limits::NAME),
+                );
             }
         }
     }
@@ -182,26 +228,40 @@ impl<'c, 'a> Checker<'c, 'a> {
         self.facts(path, &action.only);
         self.values(path, action.needs.keys());
         action.test.iter().chain(&action.resist).for_each(|stat| self.stat(path, stat));
-        [&action.difficulty, &action.damage, &action.heals].into_iter().flatten().for_each(|one| self.formula(path, one, true));
+        [&action.difficulty, &action.damage, &action.heals]
+            .into_iter()
+            .flatten()
+            .for_each(|one| self.formula(path, one, true));
         action.rounds.iter().for_each(|rounds| self.formula(path, rounds, false));
-        self.conditions(path, action.gives.iter().chain(&action.takes).map(String::as_str).chain(action.ends.iter()));
+        self.conditions(
+            path,
+            action.gives.iter().chain(&action.takes).map(String::as_str).chain(action.ends.iter()),
+        );
         for track in action.costs.keys().chain(action.fumble.keys()).filter(|track| *track != FATE) {
             self.report.refers(path, "track", track, self.blank.common().tracks);
         }
         let counts = [action.actions, action.strikes, action.pool, Some(action.area)];
-        counts.into_iter().flatten().for_each(|count| _ = self.report.within(path, count, 0..=limits::STRIKES));
+        counts
+            .into_iter()
+            .flatten()
+            .for_each(|count| _ = self.report.within(path, count, 0..=limits::STRIKES));
         action.shots.iter().for_each(|&shots| _ = self.report.within(path, shots, 1..=20));
     }
 
     fn stat(&mut self, path: &[&str], stat: &str) {
         if !self.stats.is_empty() && !self.stats.iter().any(|known| known == stat) {
             let hint = search::hint(stat, self.stats.iter().map(String::as_str));
-            self.report.add_about(path, stat, format_args!("There is no stat called \"{stat}\" to test.{hint}"));
+            self.report.add_about(
+                path,
+                stat,
+                format_args!("There is no stat called \"{stat}\" to test.{hint}"),
+            );
         }
     }
 
     fn facts(&mut self, path: &[&str], names: &NameList) {
-        let is_known = |name: &&str| self.facts.contains(&Key::of(name)) || self.subjects.contains(&Key::of(name));
+        let is_known =
+            |name: &&str| self.facts.contains(&Key::of(name)) || self.subjects.contains(&Key::of(name));
         for name in names.iter().filter(|name| !is_known(name)) {
             let known = "melee, ranged, or the name of an entry, a range or a weapon's trait";
             self.report.add_about(path, name, format_args!("Nothing is ever \"{name}\". Use {known}."));
@@ -216,7 +276,9 @@ impl<'c, 'a> Checker<'c, 'a> {
     }
 
     fn conditions<'n>(&mut self, path: &[&str], names: impl IntoIterator<Item = &'n str>) {
-        names.into_iter().for_each(|name| self.report.refers(path, "condition", name, self.blank.common().conditions));
+        names
+            .into_iter()
+            .for_each(|name| self.report.refers(path, "condition", name, self.blank.common().conditions));
     }
 
     fn formula(&mut self, path: &[&str], formula: &Formula, can_name: bool) {
@@ -224,7 +286,8 @@ impl<'c, 'a> Checker<'c, 'a> {
         if !can_name || !self.stats.is_empty() {
             self.report.formula(path, formula, names);
         }
-        let drawn = self.report.try_out(path, formula, names).and_then(Result::ok).map_or(0, |rolled| rolled.drawn());
+        let drawn =
+            self.report.try_out(path, formula, names).and_then(Result::ok).map_or(0, |rolled| rolled.drawn());
         self.report.exceeds(path, drawn, most::EFFECT_DICE, "dice");
         self.report.exceeds(path, formula.to_string().len(), limits::REASON, "characters in a formula");
     }

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 
 use super::{Entries, Named, Report, Source};
-use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::rules::{Item, OwnerBalances, Posting, Role, Section, SheetChange, Terms, Topic, TrackId};
 
 #[derive(Debug, PartialEq, Deserialize)]

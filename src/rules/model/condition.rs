@@ -5,10 +5,10 @@ use smol_str::SmolStr;
 
 use super::feature::playable;
 use super::modifier::Modifier;
-use crate::rules::file::NameList;
 use crate::dice::Formula;
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::file::NameList;
 use crate::rules::file::Source;
 use crate::text;
 
@@ -124,7 +124,9 @@ pub enum Edge {
 pub struct SeatId(pub u32);
 
 /// How a character avoids a blow when they have the choice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Defence {

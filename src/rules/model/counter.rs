@@ -109,8 +109,14 @@ impl Reading {
         let Self { counter, value, .. } = self;
         match self.clamp(amount) {
             allowed if allowed == amount => Ok(amount),
-            _ if amount < 0 => refuse!("{} is at {value}, and can't go below 0. Nothing changed.", counter.name),
-            _ => refuse!("{} is at {value}, and can't go above {}. Nothing changed.", counter.name, counter.ceiling()),
+            _ if amount < 0 => {
+                refuse!("{} is at {value}, and can't go below 0. Nothing changed.", counter.name)
+            }
+            _ => refuse!(
+                "{} is at {value}, and can't go above {}. Nothing changed.",
+                counter.name,
+                counter.ceiling()
+            ),
         }
     }
 }

@@ -84,13 +84,15 @@ impl<'a> Feature<'a> {
 
     /// The stat that tests it: its own, or else the first that it helps in some situation.
     pub fn test(&self) -> Option<&'a str> {
-        let helped = || self.effects.iter().filter(|one| one.is_situational()).find_map(|one| one.to.stats().next());
+        let helped =
+            || self.effects.iter().filter(|one| one.is_situational()).find_map(|one| one.to.stats().next());
         self.rule.test().or_else(helped)
     }
 
     /// Whether it has this name, or is one kind of the thing that does.
     pub fn is(&self, name: &str) -> bool {
-        self.name.eq_ignore_ascii_case(name) || family(&self.name).is_some_and(|own| own.eq_ignore_ascii_case(name))
+        self.name.eq_ignore_ascii_case(name)
+            || family(&self.name).is_some_and(|own| own.eq_ignore_ascii_case(name))
     }
 }
 
@@ -113,7 +115,11 @@ pub struct Catalog<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new<T: Playable + Send>(section: &'static str, kind: &'static str, entries: &'a Entries<T>) -> Self {
+    pub fn new<T: Playable + Send>(
+        section: &'static str,
+        kind: &'static str,
+        entries: &'a Entries<T>,
+    ) -> Self {
         Self { section, kind, is_gear: false, entries, usual: &[] }
     }
 

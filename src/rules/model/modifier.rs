@@ -164,7 +164,8 @@ impl Modifier {
 
     /// Whether the facts of the occasion allow it. The holder's conditions, which `is` tells of, count among them.
     pub fn suits(&self, occasion: &Occasion, is: impl Fn(&str) -> bool) -> bool {
-        let holds = |name: &str| occasion.facts.iter().any(|fact| fact.eq_ignore_ascii_case(name)) || is(name);
+        let holds =
+            |name: &str| occasion.facts.iter().any(|fact| fact.eq_ignore_ascii_case(name)) || is(name);
         self.only.iter().all(holds)
             && !self.unless.iter().any(holds)
             && self.within.is_none_or(|most| occasion.distance.is_some_and(|distance| distance <= most))

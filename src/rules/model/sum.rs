@@ -68,7 +68,10 @@ impl DiceRoll {
 impl Term {
     /// An amount that is named even if it is nothing.
     pub fn new(amount: i64, source: &str) -> Self {
-        Self { value: if amount == 0 { TermValue::Nothing } else { TermValue::Number(amount) }, source: source.into() }
+        Self {
+            value: if amount == 0 { TermValue::Nothing } else { TermValue::Number(amount) },
+            source: source.into(),
+        }
     }
 
     pub fn total(&self) -> i64 {

@@ -42,7 +42,8 @@ impl TryFrom<String> for Colour {
     fn try_from(written: String) -> Result<Self, Self::Error> {
         let digits = Some(written.trim().trim_start_matches('#')).filter(|digits| digits.len() == 6);
         let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        let [_, red, green, blue] = number.ok_or("write a colour as six hex digits, such as \"#8B1A1A\"")?.to_be_bytes();
+        let [_, red, green, blue] =
+            number.ok_or("write a colour as six hex digits, such as \"#8B1A1A\"")?.to_be_bytes();
         Ok(Self([red, green, blue]))
     }
 }
@@ -130,7 +131,7 @@ impl Terms {
                     words.find_map(|word| typed.strip_suffix(&word.to_lowercase())).unwrap_or(&typed);
                 reading::number(&format!("The {}", self.xp), digits, 0..=limits::AMOUNT)
             }
-            
+
             (TrackId::Fate | TrackId::SecretFate, typed) => {
                 reading::number(&format!("The number of {}", self.fate_plural()), &typed, 0..=limits::FIGURE)
             }

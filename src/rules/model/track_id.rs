@@ -31,7 +31,18 @@ pub enum TrackId {
 
 /// Who may see a track. Each also sees all that those before it do.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, strum::Display, strum::EnumString,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -144,6 +155,10 @@ mod tests {
         for id in TrackId::FIXED.into_iter().chain(named).chain([TrackId::Counter(Audience::Gm, u32::MAX)]) {
             assert_eq!(id.to_string().parse::<TrackId>().unwrap(), id);
         }
-        assert!(["counter:1f", "wound:gm:1f", "rule:all:1f", "luck"].iter().all(|id| id.parse::<TrackId>().is_err()));
+        assert!(
+            ["counter:1f", "wound:gm:1f", "rule:all:1f", "luck"]
+                .iter()
+                .all(|id| id.parse::<TrackId>().is_err())
+        );
     }
 }

@@ -10,8 +10,8 @@ use super::{
 };
 use crate::dice::{Dice, Fair, Glossary, Scripted};
 use crate::refusal::Refusal;
-use crate::rules::file::{Report, RulesFile};
 use crate::rules::fight::{Blow, BlowKind};
+use crate::rules::file::{Report, RulesFile};
 use crate::rules::{
     Actor, Balances, Created, FateMode, Game, Gear, Health, Initiative, Method, Options, SavedSheet, Sheet,
     SheetContext, Stance, Start, System, TestResult,

@@ -24,9 +24,9 @@ use super::drafts::Plan;
 use super::inbox_items::InboxKind;
 use super::rolls::{Recipe, Visibility};
 use super::takeovers::Takeover;
-use crate::rules::{Counters, Stance};
 use crate::ids::{ChangeNumber, CharacterId, MemberId, RequestId, RulesId};
 use crate::rules::{Balances, FateMode, Gear, SavedSheet};
+use crate::rules::{Counters, Stance};
 use crate::time::Time;
 
 /// The version of the campaign files that this release writes.

@@ -99,9 +99,9 @@ impl Ids {
 
     pub fn inbox_item(&self, item: &mut InboxRecord, rolls: &Renaming) -> Result<(), Refusal> {
         match &mut item.kind {
-            InboxKind::Fate { character, .. } | InboxKind::Gear { character, .. } | InboxKind::Wound { character, .. } => {
-                self.character(character)
-            }
+            InboxKind::Fate { character, .. }
+            | InboxKind::Gear { character, .. }
+            | InboxKind::Wound { character, .. } => self.character(character),
             InboxKind::Payment { from, to, .. } => self.characters([from, to]),
             InboxKind::Roll(id) => rolls.get(id.0).map(|new| id.0 = new),
             InboxKind::Import(_) => Ok(()),

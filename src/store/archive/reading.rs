@@ -17,7 +17,7 @@ use crate::store::access::Gm;
 use crate::store::changes::entries_of;
 use crate::store::db::{Count, Json, json};
 use crate::store::inbox_items::InboxKind;
-use crate::store::rolls::{Recipe, Drawn, Room, Visibility};
+use crate::store::rolls::{Drawn, Recipe, Room, Visibility};
 use crate::store::takeovers::{self, TakeoverState};
 use crate::store::{Db, Error, Result, Rows, ledger};
 use crate::time::Time;
@@ -262,7 +262,10 @@ fn roll(row: &Row) -> rusqlite::Result<RollRecord> {
         row.try_into()?;
     let luck = json::<Drawn>(row, 10)?.into();
     let (name, brief) = (row.get(11)?, row.get(12)?);
-    let mut roll = RollRecord { id, number, member,
+    let mut roll = RollRecord {
+        id,
+        number,
+        member,
         character,
         name,
         visibility,

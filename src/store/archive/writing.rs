@@ -154,10 +154,21 @@ fn character(db: &Db, campaign: CampaignId, archived: CharacterRecord) -> Result
         origin,
         attempt,
         awards,
-        sheet, gear, profile, stance, counters, .. } = archived;
+        sheet,
+        gear,
+        profile,
+        stance,
+        counters,
+        ..
+    } = archived;
     let listed = CharacterSummary { id, owner, name, status, summary };
-    let character =
-        characters::Character { attempt, profile, stance, counters, ..characters::Character::new(listed, origin, sheet, gear) };
+    let character = characters::Character {
+        attempt,
+        profile,
+        stance,
+        counters,
+        ..characters::Character::new(listed, origin, sheet, gear)
+    };
     characters::insert(db, campaign, &character)?;
     // What a member's erasure left has no key, and so comes first in a list.
     let sql = "UPDATE characters SET awards = ?, key = iif(status = 'erased' AND sheet = '{}', '', key) WHERE id = ?";

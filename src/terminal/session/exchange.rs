@@ -70,9 +70,9 @@ impl Session {
     fn rewrite(&mut self, id: Option<MessageId>, place: Place, to: Audience, message: Message) -> MessageId {
         let rewritten = match id {
             Some(id) => self.board.rewrite(id, message),
-            None => Err(message),
+            None => Err(message.into()),
         };
-        rewritten.unwrap_or_else(|message| self.board.post(place, to, message))
+        rewritten.unwrap_or_else(|message| self.board.post(place, to, *message))
     }
 
     fn deliver(&mut self, outbox: Vec<OutboxMessage>, asked_in: Place) -> Vec<MessageId> {

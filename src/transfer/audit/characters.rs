@@ -7,15 +7,15 @@ use serde_json::value::RawValue;
 
 use super::members::Members;
 use super::within;
-use crate::store::changes::{CONDITION, DEFENCE, TRACK, WEAPON};
-use crate::rules::{Condition, Counter, Defence, Stance};
 use crate::ids::MemberId;
 use crate::limits;
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::names::legal_name;
+use crate::rules::{Condition, Counter, Defence, Stance};
 use crate::rules::{Game, Gear, Item, Options, SavedSheet, SheetContext};
 use crate::store::archive::{CharacterRecord, EditRecord};
+use crate::store::changes::{CONDITION, DEFENCE, TRACK, WEAPON};
 use crate::store::characters::Status;
 use crate::text::Key;
 use crate::transfer::guard;
@@ -76,7 +76,11 @@ fn character(game: &dyn Game, character: &mut CharacterRecord) -> Result<(), Ref
     character.stance.check()?;
     character.counters = std::mem::take(&mut character.counters).checked()?;
     character.portrait.iter().try_for_each(|jpeg| guard::portrait(&jpeg.0))?;
-    if matches!(character.status, Status::Erased | Status::Campaign) { Ok(()) } else { opens(game, &character.sheet) }
+    if matches!(character.status, Status::Erased | Status::Campaign) {
+        Ok(())
+    } else {
+        opens(game, &character.sheet)
+    }
 }
 
 /// Checks both sides as the part itself is checked, and spells them as the database does: undo compares text.
@@ -99,7 +103,9 @@ pub fn edit(edit: &mut EditRecord, members: &mut Members) -> Result<(), Refusal>
                 stance.check().and_then(|()| raw(&stance.weapon))
             }
             _ if part == DEFENCE => raw(&typed::<Defence>(side)?),
-            _ if part.starts_with(CONDITION) => typed(side).and_then(|one: Condition| one.check().and_then(|()| raw(&one))),
+            _ if part.starts_with(CONDITION) => {
+                typed(side).and_then(|one: Condition| one.check().and_then(|()| raw(&one)))
+            }
             ("track", _) => typed(side).and_then(|one: Counter| one.check().and_then(|()| raw(&one))),
             ("owner", "") => {
                 let owner: Option<MemberId> = typed(side)?;

@@ -58,7 +58,8 @@ impl Ledger {
 
     fn fingerprint(&self, change: &ChangeRecord, is_undo: bool, sign: i64) -> NonZeroU64 {
         // Format 1 undid a wounded NPC's import without touching its wounds, and a magazine may have been reloaded.
-        let entries = change.entries.iter().filter(|entry| !matches!(entry.track, TrackId::Damage | TrackId::Fired(_)));
+        let entries =
+            change.entries.iter().filter(|entry| !matches!(entry.track, TrackId::Damage | TrackId::Fired(_)));
         let mut amounts: Vec<_> =
             entries.map(|entry| (entry.character, entry.track, sign * entry.amount)).collect();
         amounts.sort_unstable();
@@ -68,7 +69,11 @@ impl Ledger {
     pub fn close(self) -> Result<(), Refusal> {
         for (id, name, claimed) in self.claims {
             let sums = self.totals.get(&id).unwrap_or(Balances::NONE);
-            if TrackId::FIXED.into_iter().chain(claimed.iter().map(|(track, _)| track)).any(|track| claimed.of(track) != sums.of(track)) {
+            if TrackId::FIXED
+                .into_iter()
+                .chain(claimed.iter().map(|(track, _)| track))
+                .any(|track| claimed.of(track) != sums.of(track))
+            {
                 let problem =
                     Refusal("In that file, their balances are not the sums of their entries.".into());
                 return Err(within(name)(problem));

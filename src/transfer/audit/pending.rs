@@ -1,12 +1,12 @@
 //! What was still under way or waiting for a GM when a campaign was exported.
 
 use super::characters;
-use crate::rules::fight::Grave;
-use crate::rules::TrackId;
 use crate::limits;
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Game;
+use crate::rules::TrackId;
+use crate::rules::fight::Grave;
 use crate::rules::names::legal_name;
 use crate::rules::procedure::Steps;
 use crate::store::archive::{DraftRecord, InboxRecord};
@@ -42,7 +42,9 @@ pub fn inbox_item(game: &dyn Game, record: &mut InboxRecord) -> Result<(), Refus
         }
         InboxKind::Roll(_) => {}
         InboxKind::Wound { held, .. } => {
-            if !matches!(held.track, TrackId::Damage | TrackId::Wound(_)) || !(0..=limits::FIGURE).contains(&held.more) {
+            if !matches!(held.track, TrackId::Damage | TrackId::Wound(_))
+                || !(0..=limits::FIGURE).contains(&held.more)
+            {
                 refuse!("In that file, a wound that waits for a GM is no wound.");
             }
             if let Grave::Maiming(condition) = &held.grave {

@@ -31,10 +31,17 @@ pub(super) fn standing(seat: &Seat) -> String {
     let Some(actor) = seat.actor.as_ref().filter(|_| state != State::Dead) else {
         return if state == State::Dead { state.to_string() } else { String::new() };
     };
-    let life = actor.vitality().filter(|track| !actor.is_npc && track.lost > 0).map(|track| format!("{}/{}", track.left(), track.most));
-    let word = (state == State::Down || (state != State::Unhurt && life.is_none())).then(|| state.to_string());
+    let life = actor
+        .vitality()
+        .filter(|track| !actor.is_npc && track.lost > 0)
+        .map(|track| format!("{}/{}", track.left(), track.most));
+    let word =
+        (state == State::Down || (state != State::Unhurt && life.is_none())).then(|| state.to_string());
     // Those that a foe's wounds imply would say how bad those are.
-    let shown = actor.conditions().iter().filter(|held| !(held.is_implied && (actor.is_npc || actor.exertion.is_waiting)));
+    let shown = actor
+        .conditions()
+        .iter()
+        .filter(|held| !(held.is_implied && (actor.is_npc || actor.exertion.is_waiting)));
     let shown = shown.filter(|_| !(actor.is_npc && state == State::Down));
     join(life.into_iter().chain(word).chain(shown.map(figures::condition)), ", ")
 }
@@ -45,7 +52,9 @@ impl FightView<'_, '_> {
             let (name, (place, about)) = (text::shorten(&combatant.name, 40), describe(combatant, seat));
             let name = match seat.state() {
                 State::Dead | State::Down => md!("~~{}~~", name),
-                _ if !is_over && self.acting().iter().any(|acting| acting.id == seat.id) => md!("▶ **{}**", name),
+                _ if !is_over && self.acting().iter().any(|acting| acting.id == seat.id) => {
+                    md!("▶ **{}**", name)
+                }
                 _ => Markdown::of(name),
             };
             let about = (!about.is_empty()).then(|| md!(" · {}", text::shorten(&about, 200)));
@@ -65,7 +74,8 @@ impl FightView<'_, '_> {
     pub fn board(self, is_over: bool) -> Public {
         let Fight { round, order, .. } = &self.panel.state;
         let body = self.lines(is_over, |combatant, seat| {
-            let working = (*round == 0 && order.len() <= 20).then(|| text::shorten(&combatant.working, 50).into_owned());
+            let working = (*round == 0 && order.len() <= 20)
+                .then(|| text::shorten(&combatant.working, 50).into_owned());
             let about = [standing(seat)].into_iter().chain(working).filter(|words| !words.is_empty());
             // An NPC's place can be one of its scores.
             (if combatant.is_npc() { "?".into() } else { place(combatant) }, join(about, " · "))
@@ -75,9 +85,14 @@ impl FightView<'_, '_> {
         let action = |step| Action::from(Anywhere::Fight(self.panel.id, step));
         let for_gm = self.panel.campaign.into_iter().flat_map(|campaign| {
             let back = Action::Gm(campaign, ForGm::Back(self.panel.id, self.panel.revision)).plain("Back");
-            [back, Action::Gm(campaign, ForGm::Board(self.panel.id, BoardMove::Open)).plain("GM view")]
+            let view = Action::Gm(campaign, ForGm::Board(self.panel.id, BoardMove::Open)).plain("GM view");
+            (*round > 0).then_some(back).into_iter().chain([view])
         });
-        let next = action(FightMove::Next(self.panel.revision)).plain(if *round == 0 { "Begin" } else { "Next turn" });
+        let next = action(FightMove::Next(self.panel.revision)).plain(if *round == 0 {
+            "Begin"
+        } else {
+            "Next turn"
+        });
         let buttons = [action(FightMove::Join).main("Join"), next].into_iter().chain(for_gm);
         let buttons = buttons.chain([action(FightMove::End).button("End", ButtonStyle::Danger)]);
         Public::new(card).buttons(buttons.filter(|_| !is_over))
@@ -85,12 +100,25 @@ impl FightView<'_, '_> {
 
     /// With every number.
     pub fn for_gm(self, gm: Gm) -> Private {
-        let body = self.lines(false, |combatant, seat| (place(combatant), seat.actor.as_ref().map(figures::harm).unwrap_or_default()));
+        let body = self.lines(false, |combatant, seat| {
+            (place(combatant), seat.actor.as_ref().map(figures::harm).unwrap_or_default())
+        });
         let action = |step| Action::Gm(gm.campaign.id, ForGm::Board(self.panel.id, step));
-        let places = self.panel.state.order.iter().map(|one| option(&one.seat, &one.name, format!("Now at {}", place(one))));
-        let bands = self.seats.iter().find_map(|seat| seat.actor.as_ref()).into_iter().flat_map(|actor| actor.common().ranges.iter());
+        let places = self
+            .panel
+            .state
+            .order
+            .iter()
+            .map(|one| option(&one.seat, &one.name, format!("Now at {}", place(one))));
+        let bands = self
+            .seats
+            .iter()
+            .find_map(|seat| seat.actor.as_ref())
+            .into_iter()
+            .flat_map(|actor| actor.common().ranges.iter());
         let bands = bands.map(|band| option(&Token::of(band.name), band.name, &band.text));
-        let card = Card::new(self.title(false), body).footer("/sheet shows a foe. /damage, /heal and /condition change one.");
+        let card = Card::new(self.title(false), body)
+            .footer("/sheet shows a foe. /damage, /heal and /condition change one.");
         let message = Message::from(card.tone(Tone::Secret))
             .menu(action(BoardMove::Pick).menu("Change a place in the order…", places))
             .menu(action(BoardMove::Range).menu("Set the usual range…", bands));
@@ -98,14 +126,25 @@ impl FightView<'_, '_> {
     }
 
     pub fn place_form(self, gm: Gm, seat: SeatId) -> Option<Form> {
-        let (combatant, id) = (self.panel.state.combatant(seat)?, Action::Gm(gm.campaign.id, ForGm::Board(self.panel.id, BoardMove::Place(seat))).id());
-        Some(Form { id, title: combatant.name.clone(), inputs: vec![FormInput::line("Initiative", combatant.total.to_string())] })
+        let (combatant, id) = (
+            self.panel.state.combatant(seat)?,
+            Action::Gm(gm.campaign.id, ForGm::Board(self.panel.id, BoardMove::Place(seat))).id(),
+        );
+        Some(Form {
+            id,
+            title: combatant.name.clone(),
+            inputs: vec![FormInput::line("Initiative", combatant.total.to_string())],
+        })
     }
 }
 
 pub fn join_form(fight: RequestId, usual_dice: &str) -> Form {
     let id = Action::from(Anywhere::Fight(fight, FightMove::JoinAs)).id();
-    Form { id, title: "Join the fight".into(), inputs: vec![FormInput::line("Name", ""), FormInput::line("Roll", usual_dice)] }
+    Form {
+        id,
+        title: "Join the fight".into(),
+        inputs: vec![FormInput::line("Name", ""), FormInput::line("Roll", usual_dice)],
+    }
 }
 
 pub fn joined(combatant: &Combatant) -> Private {
@@ -140,6 +179,9 @@ pub fn forecast((party, foes): (usize, usize), forecast: Forecast) -> Private {
         percent(chances.any_death),
         chances.rounds,
     );
-    let method = format!("{} fights with plain attacks, and no powers or fate. Nothing has started.", forecast.fights);
-    Private::new(Card::new(md!("{}: {} against {}", verdict, party, foes), body).footer(method).tone(Tone::Secret))
+    let method =
+        format!("{} fights with plain attacks, and no powers or fate. Nothing has started.", forecast.fights);
+    Private::new(
+        Card::new(md!("{}: {} against {}", verdict, party, foes), body).footer(method).tone(Tone::Secret),
+    )
 }

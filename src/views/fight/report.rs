@@ -1,7 +1,5 @@
 //! What came of one action, as a message.
 
-
-
 use super::FightView;
 use crate::chat::{Button, Card, Message, Tone};
 use crate::dice::Rolled;
@@ -39,32 +37,47 @@ impl Report<'_, '_, '_> {
         if *self.play == Play::EndFight {
             return Some(self.summary());
         }
-        let rest = if let Play::Rest { days } = self.play { Some(md!("A rest of {}.", text::plural(*days, "night"))) } else { None };
+        let rest = if let Play::Rest { days } = self.play {
+            Some(md!("A rest of {}.", text::plural(*days, "night")))
+        } else {
+            None
+        };
         let lines: Vec<_> = rest.into_iter().chain(view.narrate(events)).collect();
         if lines.is_empty() {
             return None;
         }
         let mut message = Message::text(clipped(lines, TEXT));
         let fallen = events.iter().find_map(|event| match event {
-            Event::Became { who, state: State::Dead } if view.actor(*who).is_some_and(|actor| !actor.is_npc) => Some(*who),
+            Event::Became { who, state: State::Dead }
+                if view.actor(*who).is_some_and(|actor| !actor.is_npc) =>
+            {
+                Some(*who)
+            }
             _ => None,
         });
         message.card = fallen.map(|who| self.epitaph(who).into());
         let Some(campaign) = view.panel.campaign else { return Some(Public::new(message)) };
 
         let fate = view.terms().map_or("", |terms| &terms.fate);
-        let spend = format!("Spend {} {fate}", if fate.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" });
+        let spend =
+            format!("Spend {} {fate}", if fate.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" });
         let turn = self.can_turn.then(|| Action::Table(campaign, AtTable::TurnMiss(self.step)).main(&spend));
         let held = events.iter().filter_map(|event| match event {
-            Event::Gained { who, condition, .. } if condition == AWAITING_FATE => Some((*who, view.panel.state.combatant(*who)?.character?)),
+            Event::Gained { who, condition, .. } if condition == AWAITING_FATE => {
+                Some((*who, view.panel.state.combatant(*who)?.character?))
+            }
             _ => None,
         });
         let held: Vec<_> = held.collect();
         let decisions = held.iter().flat_map(|&(who, character)| {
             let whose = if held.len() > 1 { format!(": {}", view.name(who)) } else { String::new() };
-            let can_cheat = self.mode == FateMode::Open && view.actor(who).is_some_and(|actor| actor.lost(TrackId::Fate) > 0);
-            let cheat = can_cheat.then(|| Action::Table(campaign, AtTable::Cheat(character)).main(format!("{spend}{whose}")));
-            cheat.into_iter().chain([Action::Gm(campaign, ForGm::Wound(character, None)).plain(format!("GM decides{whose}"))])
+            let can_cheat = self.mode == FateMode::Open
+                && view.actor(who).is_some_and(|actor| actor.lost(TrackId::Fate) > 0);
+            let cheat = can_cheat
+                .then(|| Action::Table(campaign, AtTable::Cheat(character)).main(format!("{spend}{whose}")));
+            cheat.into_iter().chain([
+                Action::Gm(campaign, ForGm::Wound(character, None)).plain(format!("GM decides{whose}"))
+            ])
         });
         Some(Public::new(message.buttons(turn.into_iter().chain(decisions.take(8)).chain(self.undo()))))
     }
@@ -80,16 +93,30 @@ impl Report<'_, '_, '_> {
         let view = self.view;
         let of = |side| view.seats.iter().filter(move |seat: &&Seat| seat.side == side);
         let fallen = of(Side::Foes).filter(|seat| !seat.is_standing()).count();
-        let foes = of(Side::Foes).any(|seat| seat.actor.is_some()).then(|| md!("Foes down: {} of {}.", fallen, of(Side::Foes).count()));
+        let foes = of(Side::Foes)
+            .any(|seat| seat.actor.is_some())
+            .then(|| md!("Foes down: {} of {}.", fallen, of(Side::Foes).count()));
         let hurt = of(Side::Party).filter(|seat| seat.state() != State::Unhurt).map(|seat| {
-            let harm = seat.actor.as_ref().filter(|_| seat.state() != State::Dead).map(crate::views::figures::harm);
+            let harm =
+                seat.actor.as_ref().filter(|_| seat.state() != State::Dead).map(crate::views::figures::harm);
             md!("**{}** · {}", view.name(seat.id), harm.unwrap_or_else(|| "dead".into()))
         });
         let round = view.panel.state.round;
         let rounds = (round > 0).then(|| md!(", after {}", text::plural(round, "round")));
-        let text = clipped([md!("**The fight is over**{}.", rounds)].into_iter().chain(foes).chain(hurt), TEXT);
-        let has_loot = view.panel.state.order.iter().zip(view.seats).any(|(one, seat)| one.block.is_some() && !seat.is_standing());
-        let loot = view.panel.campaign.filter(|_| has_loot).map(|campaign| Action::Gm(campaign, ForGm::Loot(self.step)).main("Offer the loot"));
+        let text =
+            clipped([md!("**The fight is over**{}.", rounds)].into_iter().chain(foes).chain(hurt), TEXT);
+        let has_loot = view
+            .panel
+            .state
+            .order
+            .iter()
+            .zip(view.seats)
+            .any(|(one, seat)| one.block.is_some() && !seat.is_standing());
+        let loot = view
+            .panel
+            .campaign
+            .filter(|_| has_loot)
+            .map(|campaign| Action::Gm(campaign, ForGm::Loot(self.step)).main("Offer the loot"));
         Public::text(text).buttons(loot.into_iter().chain(self.undo()))
     }
 

@@ -61,7 +61,8 @@ impl PrintedRow {
 
     /// Draws in another accent, darkened until it can be read on white.
     pub fn accent_with(&mut self, mut accent: Colour) {
-        let lightness = |[red, green, blue]: Colour| 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue);
+        let lightness =
+            |[red, green, blue]: Colour| 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue);
         while lightness(accent) > 1_200 {
             accent = accent.map(|part| part - part / 8);
         }

@@ -3,7 +3,7 @@
 use itertools::{Itertools, join};
 
 use super::TableView;
-use crate::rules::{Armed, Balances, Body, Feature, Item, Section, Track, TrackId, describe};
+use crate::rules::{Armed, Balances, Body, Common, Feature, Item, Section, Track, TrackId, describe};
 use crate::views::{figures, ledger, track};
 
 /// The titles of a game's own sections that say who a character is.
@@ -16,7 +16,9 @@ impl TableView<'_> {
         let (actor, profile) = (&self.actor, &self.character.profile);
         let layout = actor.sheet().layout();
         let is_listed = |name: &str| {
-            layout.iter().any(|one| matches!(&one.body, Body::Facts(facts) if facts.iter().any(|fact| fact.0 == name)))
+            layout
+                .iter()
+                .any(|one| matches!(&one.body, Body::Facts(facts) if facts.iter().any(|fact| fact.0 == name)))
         };
         let life = actor.vitality().filter(|life| !is_listed(&life.name));
         let state = [
@@ -27,7 +29,9 @@ impl TableView<'_> {
         let readings = actor.readings(&self.character.counters, balances);
         let tracks = readings.iter().map(|one| (&one.counter.name, track::show(self.terms, one)));
         let effects = actor.own_features().iter().cloned().chain(self.carried_features());
-        let effects = effects.unique_by(|one| one.name.clone()).map(|one| (one.name.to_string(), in_play(&one)));
+        let effects = effects
+            .unique_by(|one| one.name.clone())
+            .map(|one| (one.name.to_string(), in_play(&one, self.actor.common())));
         let rest = [
             self.arms(),
             Section::list("Gear", self.character.gear.items()),
@@ -46,7 +50,7 @@ impl TableView<'_> {
         let described = |one: &Feature| {
             let times = features.iter().filter(|other| other.name == one.name).count();
             let name = if times > 1 { format!("{} ×{times}", one.name) } else { one.name.to_string() };
-            let figures = Some(in_play(one)).filter(|figures| !figures.is_empty());
+            let figures = Some(in_play(one, self.actor.common())).filter(|figures| !figures.is_empty());
             let text = Some(one.rule.text().into_owned()).filter(|text| !text.is_empty());
             let words = join(text.into_iter().chain(figures.map(|figures| format!("↳ {figures}"))), "\n");
             (name, if words.is_empty() { "as the GM rules".into() } else { words })
@@ -67,12 +71,18 @@ impl TableView<'_> {
         };
         let totals = [
             ("Weight", format!("{} {unit}", gear.weight())),
-            ("Money", balances.get(TrackId::Money).map(|money| self.terms.coins.show(money)).unwrap_or_default()),
+            (
+                "Money",
+                balances.get(TrackId::Money).map(|money| self.terms.coins.show(money)).unwrap_or_default(),
+            ),
         ];
         vec![
             self.arms(),
             Section::list("Gear", gear.items().iter().map(weighed)),
-            Section::facts("Effects", self.carried_features().map(|one| (one.name.to_string(), in_play(&one)))),
+            Section::facts(
+                "Effects",
+                self.carried_features().map(|one| (one.name.to_string(), in_play(&one, self.actor.common()))),
+            ),
             Section::facts("In all", totals),
         ]
     }
@@ -107,7 +117,8 @@ impl TableView<'_> {
 
     pub(in crate::views) fn accounts(&self, balances: &Balances) -> Vec<(String, String)> {
         let fact = |(track, balance): (TrackId, i64)| {
-            let value = if track == TrackId::Money { self.terms.coins.show(balance) } else { balance.to_string() };
+            let value =
+                if track == TrackId::Money { self.terms.coins.show(balance) } else { balance.to_string() };
             (self.terms.label(track), value)
         };
         ledger::worth_showing(self.mode, balances).map(fact).collect()
@@ -115,10 +126,12 @@ impl TableView<'_> {
 }
 
 /// What the bot does with a feature, less a weapon's figures, which have a section of their own.
-fn in_play(feature: &Feature) -> String {
+fn in_play(feature: &Feature, common: Common) -> String {
     let rule = feature.rule;
     let parts = rule.test().map(|stat| format!("test {stat}")).into_iter();
     let parts = parts.chain(feature.effects.iter().map(describe::effect));
-    let parts = parts.chain(rule.armour().map(describe::armour)).chain(rule.action().map(describe::manoeuvre));
+    let parts = parts
+        .chain(rule.armour().map(describe::armour))
+        .chain(rule.action().map(|action| describe::manoeuvre(action, common)));
     join(parts.filter(|part| !part.is_empty()), "; ")
 }

@@ -39,7 +39,9 @@ fn a_hidden_track_is_in_a_gms_file_alone_and_only_a_gm_imports_it() {
     let table = marked("imperium");
     let [gm, ann, cat] = table.seats(["gm", "ann", "cat"]);
     let own = ann.export("Anya").to_string();
-    assert!(own.contains("Grenades") && own.contains("Soaked") && !own.contains("Taint") && !own.contains(":gm:"));
+    assert!(
+        own.contains("Grenades") && own.contains("Soaked") && !own.contains("Taint") && !own.contains(":gm:")
+    );
 
     let whole = gm.export("Anya").to_string();
     import_as(gm, "character import", whole.as_bytes(), "Double").done();

@@ -43,7 +43,8 @@ fn import(gm: Seat, file: &Value) -> Seen {
 #[track_caller]
 fn assert_same(ours: &str, theirs: &str, case: &str) {
     let same = ours.chars().zip(theirs.chars()).take_while(|(one, other)| one == other).count();
-    let [ours, theirs] = [ours, theirs].map(|file| String::from_iter(file.chars().skip(same.saturating_sub(150)).take(300)));
+    let [ours, theirs] =
+        [ours, theirs].map(|file| file.chars().skip(same.saturating_sub(150)).take(300).collect::<String>());
     assert_eq!(ours, theirs, "{case}");
 }
 

@@ -35,7 +35,11 @@ fn the_dead_are_skipped_and_shown_as_down() {
     gm.run("/initiative next").says("**Round 1** · **Cultist**");
     gm.run("/gm status character:Anya status:dead");
     gm.run("/initiative next").says("**Round 2** · The party is down");
-    gm.run("/initiative start").says("▶ **Cultist**").says("~~Anya~~ · dead").says("~~Boris~~").says("9/6, down");
+    gm.run("/initiative start")
+        .says("▶ **Cultist**")
+        .says("~~Anya~~ · dead")
+        .says("~~Boris~~")
+        .says("9/6, down");
     gm.run("/gm status character:Boris status:dead");
 
     gm.run("/initiative add name:Hound dice:25");

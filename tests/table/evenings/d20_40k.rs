@@ -111,7 +111,7 @@ fn an_evening_of_d20_40k() {
     evening.scene("Wounds");
     evening.ann("/damage amount:5").says("Armour stops 5. No harm done");
     evening.ann("/damage amount:10").says("Armour stops 7. Hit points 22 → 19");
-    
+
     evening.ann("/damage amount:13 ignore_armour:true").says("→ 6").says("Massive damage");
     evening.ann("/damage amount:6 ignore_armour:true").says("→ 0 of 22, disabled.");
     evening.ann("/damage amount:9 ignore_armour:true").says("→ -9 of 22, dying.");

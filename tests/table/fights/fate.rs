@@ -117,7 +117,6 @@ fn where_fate_is_open_the_player_has_the_button() {
     assert_eq!((status(&table), ann.balance("Anya", "fate")), ("alive".into(), points - 1));
 }
 
-
 #[test]
 fn an_action_point_turns_a_miss_once() {
     let table = Table::playing("d20-40k", "open");

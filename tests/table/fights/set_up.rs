@@ -32,7 +32,11 @@ fn a_preview_starts_nothing() {
     let table = imperium("secret");
     let gm = table.seat("gm");
     let log = gm.run("/gm log").text();
-    gm.run("/gm fight foes:Genestealer preview:true").private().silent().says("2 against 1").says("The party wins");
+    gm.run("/gm fight foes:Genestealer preview:true")
+        .private()
+        .silent()
+        .says("2 against 1")
+        .says("The party wins");
     assert_eq!(gm.run("/gm log").text(), log);
     gm.run("/initiative next").refused("There is no fight");
 }
@@ -52,7 +56,6 @@ fn a_power_is_tested_and_applied() {
     scene.note(ann.run("/cast power:Fire Bolt target:Cultist").public().says("✅").says("Fire Bolt"));
     assert!(render(&scene.board).contains("hurt"), "{}", render(&scene.board));
 }
-
 
 #[test]
 fn a_named_npc_fights_and_is_kept() {

@@ -7,7 +7,8 @@ use crate::harness::{Seen, Table, render};
 use crate::twins::hand::{Hand, Knob};
 
 const ACTS: usize = 24;
-const TYPED: [&str; 4] = ["damage amount:1d6", "heal amount:2", "condition add name:Prone rounds:1", "damage amount:30"];
+const TYPED: [&str; 4] =
+    ["damage amount:1d6", "heal amount:2", "condition add name:Prone rounds:1", "damage amount:30"];
 
 /// The sheets without their histories, the board, and whose turn it is.
 fn state(table: &Table, scene: &Scene, cast: &[String]) -> (Vec<Value>, String, String) {
@@ -31,7 +32,9 @@ fn act(table: &Table, scene: &mut Scene, hand: &mut Hand, cast: &[String]) -> Se
     for _ in 0..8 {
         let is_question = has_button(seen.message(), "Let it stand");
         let is_card = seen.message().text.starts_with("**Round") && seen.response.outbox.is_empty();
-        let Some(knob) = hand.any(&Knob::on(seen.message())).filter(|_| is_question || is_card) else { break };
+        let Some(knob) = hand.any(&Knob::on(seen.message())).filter(|_| is_question || is_card) else {
+            break;
+        };
         seen = gm.send(&knob.label, knob.input());
     }
     scene.note(seen)
@@ -49,7 +52,12 @@ fn play_and_take_back(system: &str, fate: &str, foe: &str, seed: u64) -> usize {
         }
         let before = state(&table, &scene, &cast);
         if act(&table, &mut scene, &mut hand, &cast).response.outbox.is_empty() {
-            assert_eq!(state(&table, &scene, &cast), before, "{system}, seed {seed}:\n{}", table.transcript());
+            assert_eq!(
+                state(&table, &scene, &cast),
+                before,
+                "{system}, seed {seed}:\n{}",
+                table.transcript()
+            );
         } else {
             earlier.push(before);
         }
@@ -63,13 +71,14 @@ fn play_and_take_back(system: &str, fate: &str, foe: &str, seed: u64) -> usize {
 
 #[test]
 fn going_back_through_a_random_fight_passes_through_every_earlier_state() {
-    for (system, foe) in [("imperium", "Cultist"), ("d20-40k", "Ganger"), ("aif", "Pirate"), ("avatar", "Bandit")] {
+    for (system, foe) in
+        [("imperium", "Cultist"), ("d20-40k", "Ganger"), ("aif", "Pirate"), ("avatar", "Bandit")]
+    {
         let fights = ["secret", "open", "secret"].into_iter().zip(0..);
         let undone: usize = fights.map(|(fate, seed)| play_and_take_back(system, fate, foe, seed)).sum();
         assert!(undone >= 15, "only {undone} actions in {system}");
     }
 }
-
 
 #[test]
 fn undoing_the_end_brings_back_the_foes_and_the_turn() {

@@ -33,7 +33,10 @@ impl Backstage<'_> {
         let pool = if has(command, "pool") { " pool:open" } else { "" };
         let track = if has(command, "name") { " name:Grit" } else { "" };
         let line = |world: usize| {
-            format!("/{} character:{who} amount:1{pool}{track} reason:{} tell:nobody", command.path, STORIES[world])
+            format!(
+                "/{} character:{who} amount:1{pool}{track} reason:{} tell:nobody",
+                command.path, STORIES[world]
+            )
         };
         self.both(self.worlds.seat("gm"), line).response.changed.into()
     }

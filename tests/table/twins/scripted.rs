@@ -77,7 +77,9 @@ fn a_softened_killing_blow_is_the_lesser_wound_rolled_honestly() {
         honest.load(Stream::Secret, &[HEAD, 1, 2, MISS]);
         let rolled = honest.seat("gm").press(&scene.card, "Anya");
 
-        let sent = |seen: &Seen| seen.response.outbox.iter().map(|one| (one.to, one.message.clone())).collect::<Vec<_>>();
+        let sent = |seen: &Seen| {
+            seen.response.outbox.iter().map(|one| (one.to, one.message.clone())).collect::<Vec<_>>()
+        };
         assert_eq!(sent(&softened), sent(&rolled));
         assert_eq!(in_channel(&softened), in_channel(&rolled));
         scene.note(rolled);
@@ -154,7 +156,8 @@ fn hidden_tracks_leave_no_trace_even_for_a_player_who_picks_the_same_name() {
     let pry = || {
         look_everywhere(&worlds);
         for path in ["track change", "track remove"] {
-            let [first, second] = worlds.tables.each_ref().map(|one| one.seat("ann").complete(path, &[("name", "")]));
+            let [first, second] =
+                worlds.tables.each_ref().map(|one| one.seat("ann").complete(path, &[("name", "")]));
             assert_eq!(first, second);
         }
         for line in ["change name:Corruptoin amount:1", "remove name:Doom", "list character:campaign"] {

@@ -124,9 +124,13 @@ impl<'a> Background<'a> {
     fn with_hidden_track(&mut self, who: &str) {
         let (name, holder) = (self.hand.pick(&["Grit", "Grenades"]), self.hand.pick(&[who, "campaign"]));
         let reset = self.hand.pick(&["never", "rest", "session"]);
-        let added = self.run("gm", &format!("/gm track add name:{name} character:{holder} seen_by:gm reset:{reset}"));
+        let added =
+            self.run("gm", &format!("/gm track add name:{name} character:{holder} seen_by:gm reset:{reset}"));
         if added.response.changed {
-            self.run("gm", &format!("/gm track change name:{name} character:{holder} amount:1d6 reason:An omen"));
+            self.run(
+                "gm",
+                &format!("/gm track change name:{name} character:{holder} amount:1d6 reason:An omen"),
+            );
         }
     }
 
@@ -161,7 +165,8 @@ impl<'a> Background<'a> {
             self.hand.pick(&[self.seat("gm").in_channel(channel), self.seat("gm").in_private_thread(thread)]);
         // A player's character who is brought into a fight is in it, wherever its board is.
         let suits = |command: &&Command| {
-            (FAMILIES.contains(&command.family()) || command.path == "gm request") && command.path != "initiative join"
+            (FAMILIES.contains(&command.family()) || command.path == "gm request")
+                && command.path != "initiative join"
         };
         let any = self.hand.pick(&commands::all().filter(suits).collect::<Vec<_>>());
         for command in [any, commands::find("roll").unwrap()] {
@@ -175,15 +180,18 @@ impl<'a> Background<'a> {
                 channels: [HOME; 2],
                 files: &[],
             };
-            let fixed: &[_] = if command.path == "initiative add" { &[("name", "Lurker"), ("dice", "1d20")] } else { &[] };
+            let fixed: &[_] =
+                if command.path == "initiative add" { &[("name", "Lurker"), ("dice", "1d20")] } else { &[] };
             let mut input = typist.command(command, fixed, &["fate", "here", "campaign"]);
             if let (Input::Command { args, .. }, "gm request") = (&mut input, command.path) {
                 args.push(("here".into(), Arg::Flag(true)));
             }
             let seen = self.worlds.hide(gm, |seat| seat.send(&said(&input), input));
             self.changes += usize::from(seen.response.changed);
-            if let Some(knob) =
-                self.hand.any(&Knob::in_reply(&seen.response.reply)).filter(|knob| knob.form.is_none() && knob.label != "Join" && !spends_fate(knob))
+            if let Some(knob) = self
+                .hand
+                .any(&Knob::in_reply(&seen.response.reply))
+                .filter(|knob| knob.form.is_none() && knob.label != "Join" && !spends_fate(knob))
             {
                 self.worlds.hide(gm, |seat| seat.send(&knob.label, knob.input()));
             }

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fatekeeper::views::action::{Action, Anywhere, AtTable, ForGm, decode};
 use fatekeeper::chat::{Address, Input, Message, OutboxMessage, Place, Reply};
 use fatekeeper::commands::{DiceSource, Stream};
 use fatekeeper::ids::{ChannelId, RequestId};
 use fatekeeper::store::Location;
+use fatekeeper::views::action::{Action, Anywhere, AtTable, ForGm, decode};
 
 use super::Secret;
 use crate::harness::{Seat, Seen, Table, member};
@@ -92,7 +92,13 @@ impl Worlds {
     }
 
     /// The same, with the same secret dice in both worlds if they `are_alike`.
-    fn share_dice(&self, actor: Actor, in_public: bool, are_alike: bool, act: impl Fn(Seat, usize) -> Seen) -> [Seen; 2] {
+    fn share_dice(
+        &self,
+        actor: Actor,
+        in_public: bool,
+        are_alike: bool,
+        act: impl Fn(Seat, usize) -> Seen,
+    ) -> [Seen; 2] {
         self.last.set(self.last.get() + 1_000);
         let veiled = self.secret == Secret::GmsOwn && !NEIGHBOURS.contains(&actor.name) && !are_alike;
         self.veiled.store(veiled, Ordering::Relaxed);
@@ -111,7 +117,9 @@ impl Worlds {
 
     pub fn send(&self, actor: Actor, in_public: bool, input: &Input) -> [Seen; 2] {
         let doing = Doing(actor, input);
-        self.share_dice(actor, in_public, is_fighting(input), |seat, _| seat.send(&said(doing.1), input.clone()))
+        self.share_dice(actor, in_public, is_fighting(input), |seat, _| {
+            seat.send(&said(doing.1), input.clone())
+        })
     }
 
     pub fn run(&self, name: &'static str, line: &str) -> [Seen; 2] {

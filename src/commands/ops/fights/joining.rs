@@ -42,31 +42,46 @@ impl Arena<'_> {
     fn roll(&self, ctx: &Context, newcomer: &Newcomer, dice: &mut dyn Dice) -> Result<Combatant> {
         let (viewer, &Newcomer { character, dice: typed, .. }) = (self.viewer, newcomer);
         let group = newcomer.block.as_ref().map(|(_, group)| group);
-        if let Some(fellow) = self.panel.state.order.iter().find(|other| group.is_some() && other.group.as_ref() == group) {
+        if let Some(fellow) =
+            self.panel.state.order.iter().find(|other| group.is_some() && other.group.as_ref() == group)
+        {
             return Ok(fellow.clone());
         }
         if let (Some((viewer, character)), None) = (viewer.zip(character), typed) {
-            let (rulebook, character) = (ctx.rulebook(&viewer.campaign)?, lookup::load(ctx.db, viewer, character.id)?);
+            let (rulebook, character) =
+                (ctx.rulebook(&viewer.campaign)?, lookup::load(ctx.db, viewer, character.id)?);
             let rolled = rulebook.actor(&viewer.campaign, &character)?.initiative(dice)?;
-            let (total, tiebreak, working) = (rolled.total(), rolled.tiebreak(), views::check::initiative(&rolled));
+            let (total, tiebreak, working) =
+                (rolled.total(), rolled.tiebreak(), views::check::initiative(&rolled));
             return Ok(Combatant { total, tiebreak, working, ..Combatant::default() });
         }
         // A form can't be asked about, so its dice are read in our style if the member has none.
         let style = ctx.args.get(&DICE).is_none().then(|| macros::style(ctx.db, ctx.me)).transpose()?;
-        let reader = DiceReader { viewer, character, style: style.map(Option::unwrap_or_default), is_private: false };
+        let reader =
+            DiceReader { viewer, character, style: style.map(Option::unwrap_or_default), is_private: false };
         let throw = reader.of(ctx, typed.unwrap_or(USUAL_DICE))?.throw;
         let outcome = throw.roll(dice)?;
         let [result] = outcome.results() else { refuse!("Initiative takes one roll, such as 1d20+2.") };
         let (total, thousandths) = (result.total, outcome.thousandths());
-        Ok(Combatant { total, thousandths, tiebreak: dice.roll(6).into(), working: throw.notation(), ..Combatant::default() })
+        Ok(Combatant {
+            total,
+            thousandths,
+            tiebreak: dice.roll(6).into(),
+            working: throw.notation(),
+            ..Combatant::default()
+        })
     }
 
     /// Rolls for someone and puts them in their place.
     pub fn enter(&mut self, ctx: &Context, newcomer: &Newcomer, dice: &mut dyn Dice) -> Result<Combatant> {
         let (name, character) = (newcomer.name, newcomer.character.map(|character| character.id));
-        let is_them = |other: &Combatant| other.character == character && (character.is_some() || text::same(&other.name, name));
+        let is_them = |other: &Combatant| {
+            other.character == character && (character.is_some() || text::same(&other.name, name))
+        };
         if self.panel.state.order.iter().any(is_them) {
-            refuse!("{name} is in the fight already, and that roll stands. Another of the same kind needs its own name.");
+            refuse!(
+                "{name} is in the fight already, and that roll stands. Another of the same kind needs its own name."
+            );
         }
         if self.panel.state.order.len() >= limits::GROUP {
             refuse!("A fight holds at most {}. Make room with /initiative remove.", limits::GROUP);
@@ -102,15 +117,24 @@ impl Arena<'_> {
         if self.panel.state.order.iter().any(|combatant| combatant.member == Some(ctx.me)) {
             refuse!("You are in the fight already, and that roll stands.");
         }
-        let name = name.ok_or_else(|| refusal!("You have no character here, so give a name: /initiative join name:Kes dice:1d20+2."))?;
+        let name = name.ok_or_else(|| {
+            refusal!("You have no character here, so give a name: /initiative join name:Kes dice:1d20+2.")
+        })?;
         let name = names::legal_name(name)?;
-        self.enter(ctx, &Newcomer { name: &name, member: Some(ctx.me), dice: typed, ..Newcomer::default() }, dice)
+        self.enter(
+            ctx,
+            &Newcomer { name: &name, member: Some(ctx.me), dice: typed, ..Newcomer::default() },
+            dice,
+        )
     }
 }
 
 /// For each combatant, the text that finds it. Two can share a name, and are then told apart by their places.
 pub fn labels(order: &[Combatant]) -> Vec<String> {
-    let is_shared = |one: &Combatant| order.iter().filter(|other| text::same(&other.name, &one.name)).count() > 1;
-    let label = |(place, one): (usize, &Combatant)| if is_shared(one) { format!("{} #{place}", one.name) } else { one.name.clone() };
+    let is_shared =
+        |one: &Combatant| order.iter().filter(|other| text::same(&other.name, &one.name)).count() > 1;
+    let label = |(place, one): (usize, &Combatant)| {
+        if is_shared(one) { format!("{} #{place}", one.name) } else { one.name.clone() }
+    };
     (1..).zip(order).map(label).collect()
 }

@@ -23,9 +23,9 @@ use crate::store::access::Viewer;
 use crate::store::characters::{Character, CharacterSummary, Status};
 use crate::store::fights::{self, Combatant, Fight};
 use crate::store::panels::{self, Panel};
+use crate::text;
 use crate::views::Public;
 use crate::views::fight::FightView;
-use crate::text;
 
 pub struct Arena<'v> {
     /// `None` for an order of initiative outside any campaign.
@@ -59,7 +59,8 @@ impl<'v> Arena<'v> {
     }
 
     pub fn here(ctx: &Context, viewer: Option<&'v Viewer>) -> Result<Self> {
-        let none = || refusal!("There is no fight in this channel. /gm fight or /initiative start begins one.");
+        let none =
+            || refusal!("There is no fight in this channel. /gm fight or /initiative start begins one.");
         Ok(Self::find(ctx, viewer)?.ok_or_else(none)?)
     }
 
@@ -67,14 +68,23 @@ impl<'v> Arena<'v> {
     pub fn nearest(ctx: &Context, viewer: &'v Viewer) -> Result<Option<Self>> {
         let home = viewer.campaign.home.filter(|_| viewer.is_gm());
         match (Self::find(ctx, Some(viewer))?, home) {
-            (None, Some(home)) => Ok(fights::at(ctx.db, Some(viewer.campaign.id), home)?.map(|panel| Self::of(Some(viewer), panel))),
+            (None, Some(home)) => Ok(fights::at(ctx.db, Some(viewer.campaign.id), home)?
+                .map(|panel| Self::of(Some(viewer), panel))),
             (here, _) => Ok(here),
         }
     }
 
     /// The fight that all these characters are in, or else an arena of their own. Each one's seat comes with it.
-    pub fn around(ctx: &Context, viewer: &'v Viewer, cast: &[&CharacterSummary]) -> Result<(Self, Vec<SeatId>)> {
-        let fight = cast.first().map(|first| fights::with(ctx.db, viewer.campaign.id, first.id)).transpose()?.flatten();
+    pub fn around(
+        ctx: &Context,
+        viewer: &'v Viewer,
+        cast: &[&CharacterSummary],
+    ) -> Result<(Self, Vec<SeatId>)> {
+        let fight = cast
+            .first()
+            .map(|first| fights::with(ctx.db, viewer.campaign.id, first.id, ctx.place.channel))
+            .transpose()?
+            .flatten();
         if let Some(panel) = fight
             && let Some(seats) = cast.iter().map(|one| panel.state.seat_of(one.id)).collect()
         {
@@ -89,12 +99,21 @@ impl<'v> Arena<'v> {
             fight.seat_of(one.id).unwrap_or_else(|| {
                 let seat = fight.new_seat();
                 let (character, name) = (Some(one.id), one.name.clone());
-                fight.order.push(Combatant { seat, character, name, member: one.owner, ..Combatant::default() });
+                fight.order.push(Combatant {
+                    seat,
+                    character,
+                    name,
+                    member: one.owner,
+                    ..Combatant::default()
+                });
                 seat
             })
         };
         let seats = cast.iter().map(&mut seat).collect();
-        (Self { viewer: Some(viewer), panel: ctx.panel(Some(viewer.campaign.id), fight), is_fight: false }, seats)
+        (
+            Self { viewer: Some(viewer), panel: ctx.panel(Some(viewer.campaign.id), fight), is_fight: false },
+            seats,
+        )
     }
 
     /// Without a campaign, whoever started the fight runs it, and a server manager can step in.
@@ -116,7 +135,10 @@ impl<'v> Arena<'v> {
         match self.acting() {
             Some(acting) if acting.member == Some(ctx.me) => Ok(()),
             Some(acting) if self.ensure_leader(ctx).is_err() => {
-                refuse!("It is {}'s turn, which only they or the GM can play.", acting.group.as_deref().unwrap_or(&acting.name))
+                refuse!(
+                    "It is {}'s turn, which only they or the GM can play.",
+                    acting.group.as_deref().unwrap_or(&acting.name)
+                )
             }
             _ => self.ensure_leader(ctx),
         }
@@ -130,9 +152,41 @@ impl<'v> Arena<'v> {
             return Ok(Effort::Turn);
         }
         if self.ensure_leader(ctx).is_err() {
-            refuse!("It is {}'s turn. Wait for yours, or ask the GM.", acting.group.as_deref().unwrap_or(&acting.name));
+            refuse!(
+                "It is {}'s turn. Wait for yours, or ask the GM.",
+                acting.group.as_deref().unwrap_or(&acting.name)
+            );
         }
         Ok(Effort::Single)
+    }
+
+    /// Refuses an action that reaches into a fight from outside it, or out of one.
+    pub fn ensure_within(&self, ctx: &Context, cast: &[&CharacterSummary]) -> Result<()> {
+        for (one, campaign) in
+            cast.iter().filter(|_| !self.is_fight).filter_map(|one| Some((one, self.panel.campaign?)))
+        {
+            if fights::with(ctx.db, campaign, one.id, ctx.place.channel)?.is_some() {
+                refuse!(
+                    "{} is in a fight that the other is not in. /initiative join brings someone in.",
+                    one.name
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a combatant and their group another place, and leaves the turn with whoever has it.
+    pub fn move_to(&mut self, seat: SeatId, total: i64) {
+        let (acting, fight) = (self.acting().map(|acting| acting.seat), &mut self.panel.state);
+        let group = fight.combatant(seat).and_then(|one| one.group.clone());
+        for one in
+            fight.order.iter_mut().filter(|one| one.seat == seat || (group.is_some() && one.group == group))
+        {
+            (one.total, one.thousandths) = (total, 0);
+        }
+        fight.order.sort_by_key(|one| std::cmp::Reverse(one.rank()));
+        fight.turn = fight.order.iter().position(|one| Some(one.seat) == acting).unwrap_or(0);
+        fight.last = None;
     }
 
     /// Loads each combatant's character, and brings its name and its player up to date. An NPC keeps the name that
@@ -160,7 +214,8 @@ impl<'v> Arena<'v> {
             let character = cast.character(combatant.seat);
             let playable = character.filter(|character| character.status != Status::Erased);
             let actor = self.viewer.zip(cast.rulebook.as_ref()).zip(playable);
-            let actor = actor.map(|((viewer, rulebook), character)| rulebook.actor(&viewer.campaign, character));
+            let actor =
+                actor.map(|((viewer, rulebook), character)| rulebook.actor(&viewer.campaign, character));
             Ok(Seat {
                 id: combatant.seat,
                 actor: actor.transpose()?.map(|actor| actor.exerted(combatant.exertion.clone())),
@@ -195,10 +250,30 @@ impl<'v> Arena<'v> {
 
 /// Brings the board up to date, if the character is on one.
 pub fn redraw_for(ctx: &mut Context, viewer: &Viewer, character: CharacterId) -> Result<()> {
-    let Some(panel) = fights::with(ctx.db, viewer.campaign.id, character)? else { return Ok(()) };
+    let Some(panel) = fights::with(ctx.db, viewer.campaign.id, character, ctx.place.channel)? else {
+        return Ok(());
+    };
     let mut arena = Arena::of(Some(viewer), panel);
     let board = arena.view(ctx, |view| view.board(false))?;
     ctx.redraw((&arena.panel).into(), board)
+}
+
+/// Counts a fate point that is spent on a check in a fight, in a game that allows one a round.
+pub fn ration_fate(ctx: &Context, viewer: &Viewer, character: CharacterId) -> Result<()> {
+    let is_rationed = ctx.rulebook(&viewer.campaign)?.game.combat().rations_fate();
+    let Some(mut panel) = fights::with(ctx.db, viewer.campaign.id, character, ctx.place.channel)?
+        .filter(|panel| is_rationed && panel.state.round > 0)
+    else {
+        return Ok(());
+    };
+    let Fight { round, order, .. } = &mut panel.state;
+    if order
+        .iter_mut()
+        .any(|one| one.character == Some(character) && one.exertion.fated.replace(*round) == Some(*round))
+    {
+        refuse!("Only one {} can be spent in a round.", ctx.rulebook(&viewer.campaign)?.terms().fate);
+    }
+    Ok(panels::save(ctx.db, &panel)?)
 }
 
 /// Someone by the name that the board has for them, or else by their own. A player can name no NPC but those.
@@ -208,19 +283,25 @@ pub fn find(ctx: &Context, viewer: &Viewer, typed: &str) -> Result<CharacterSumm
     let on_board = || labels(order).into_iter().zip(order);
     let fitting = text::fitting(name, on_board(), |(label, _)| label).0;
     if !fitting.iter().any(|(label, _)| text::same(label, name))
-        && let Some(found) = lookup::search(ctx.db, viewer, typed)?.filter(|found| fitting.is_empty() || text::same(&found.name, name))
+        && let Some(found) = lookup::search(ctx.db, viewer, typed)?
+            .filter(|found| fitting.is_empty() || text::same(&found.name, name))
     {
         return Ok(found);
     }
     let (_, combatant) = text::named("character or foe here", name, on_board(), |(label, _)| label)?;
     let character = fights::character_of(ctx.db, viewer.campaign.id, combatant)?;
-    let character = character.ok_or_else(|| refusal!("{} is only a name, with no sheet to fight by. Roll with /roll.", combatant.name))?;
+    let character = character.ok_or_else(|| {
+        refusal!("{} is only a name, with no sheet to fight by. Roll with /roll.", combatant.name)
+    })?;
     Ok(CharacterSummary { name: combatant.name.clone(), ..character.listed })
 }
 
 /// The character in the `character` option, or the member's own, once it is sure that they may act for them.
 pub fn doer(ctx: &Context, viewer: &Viewer) -> Result<CharacterSummary> {
-    let character = ctx.args.get(&CHARACTER).map_or_else(|| lookup::chosen(ctx, viewer), |typed| find(ctx, viewer, &typed))?;
+    let character = ctx
+        .args
+        .get(&CHARACTER)
+        .map_or_else(|| lookup::chosen(ctx, viewer), |typed| find(ctx, viewer, &typed))?;
     lookup::playing(viewer, &character)?;
     Ok(character)
 }

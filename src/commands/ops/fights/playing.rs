@@ -1,7 +1,6 @@
 //! Playing one action: in private first, so that a GM can rule on a killing blow before anything shows.
 
 use super::{Arena, Cast};
-use crate::text::Markdown;
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::dice_source::Stream;
@@ -9,12 +8,13 @@ use crate::commands::frame::failure::{Result, stale};
 use crate::commands::ops::{notify, rolls};
 use crate::dice::{Luck, Replay, Tally};
 use crate::ids::{ChannelId, CharacterId, RequestId};
-use crate::rules::fight::{Battle, Clock, Doer, Event, Halt, Play, Question, Streams};
+use crate::rules::fight::{Battle, Clock, Doer, Event, Halt, Outcome, Play, Question, Streams};
 use crate::rules::{FateMode, SeatId, TrackId};
 use crate::secret::Secret;
 use crate::store::fights::{self, Pending, Step};
 use crate::store::panels::{self, Panel};
 use crate::store::{access, ledger};
+use crate::text::Markdown;
 use crate::views::action::TurnPage;
 use crate::views::fight::{FightView, Report};
 use crate::views::{Private, Public};
@@ -56,16 +56,35 @@ impl Arena<'_> {
     }
 
     /// The same, at the price of one of this character's secret fate points.
-    pub fn resolve_paid(&mut self, ctx: &mut Context, play: Play, spender: Option<CharacterId>) -> Result<Played> {
+    pub fn resolve_paid(
+        &mut self,
+        ctx: &mut Context,
+        play: Play,
+        spender: Option<CharacterId>,
+    ) -> Result<Played> {
         let fight = self.is_fight.then_some((self.panel.id, self.panel.revision));
-        let cast = self.panel.state.order.iter().filter(|_| !self.is_fight).filter_map(|one| one.character).collect();
+        let cast = self
+            .panel
+            .state
+            .order
+            .iter()
+            .filter(|_| !self.is_fight)
+            .filter_map(|one| one.character)
+            .collect();
         // Asking again for what waits on a ruling gets the same dice.
-        let waiting = self.viewer.filter(|viewer| viewer.is_gm()).map(|viewer| panels::in_channel(ctx.db, Some(viewer.campaign.id), self.panel.channel));
-        let is_same = |other: &Panel<Pending>| (&other.state.fight, &other.state.cast, &other.state.play) == (&fight, &cast, &play);
+        let waiting = self
+            .viewer
+            .filter(|viewer| viewer.is_gm())
+            .map(|viewer| panels::in_channel(ctx.db, Some(viewer.campaign.id), self.panel.channel));
+        let is_same = |other: &Panel<Pending>| {
+            (&other.state.fight, &other.state.cast, &other.state.play) == (&fight, &cast, &play)
+        };
         let waiting = waiting.transpose()?.into_iter().flatten().find(is_same);
         let pending = waiting.unwrap_or_else(|| {
-            let ((rulings, open_faces, hidden_faces), spenders) = (Default::default(), spender.into_iter().collect());
-            let state = Pending { fight, cast, play, rulings, spenders, victim: None, open_faces, hidden_faces };
+            let ((rulings, open_faces, hidden_faces), spenders) =
+                (Default::default(), spender.into_iter().collect());
+            let state =
+                Pending { fight, cast, play, rulings, spenders, victim: None, open_faces, hidden_faces };
             Panel { channel: self.panel.channel, ..ctx.panel(self.panel.campaign, state) }
         });
         self.resume(ctx, pending)
@@ -78,35 +97,51 @@ impl Arena<'_> {
         let mut open = Tally::new(Replay::new(open_faces.clone(), ctx.dice(Stream::Public)));
         let mut hidden = Replay::new(hidden_faces.clone(), ctx.dice(Stream::Secret));
         let clock = Clock { round: self.panel.state.round, turn: self.panel.state.turn };
-        let mut battle = Battle::new(self.seats(&cast)?, clock, Streams { open: &mut open, hidden: &mut hidden });
+        let mut battle =
+            Battle::new(self.seats(&cast)?, clock, Streams { open: &mut open, hidden: &mut hidden });
         // Where fate is open the player decides, and so the wound is held in public.
-        let is_asked = self.viewer.is_some_and(|viewer| viewer.is_gm() && viewer.campaign.fate != FateMode::Open);
+        let is_asked =
+            self.viewer.is_some_and(|viewer| viewer.is_gm() && viewer.campaign.fate != FateMode::Open);
         battle.rulings = is_asked.then(|| rulings.iter().copied().collect());
 
         match battle.play(play) {
             Ok(has_passed) => {
                 let outcome = battle.finish();
-                self.conclude(ctx, &cast, (pending, has_passed), outcome, open.luck())
+                self.conclude(ctx, &cast, (pending, has_passed), &outcome, open.luck())
             }
             Err(Halt::Refused(refusal)) => Err(refusal.into()),
             Err(Halt::Ask(question)) => {
                 let seats = battle.finish().seats;
-                (pending.state.open_faces, pending.state.hidden_faces) = (open.into_inner().into_faces(), hidden.into_faces());
+                (pending.state.open_faces, pending.state.hidden_faces) =
+                    (open.into_inner().into_faces(), hidden.into_faces());
                 pending.state.victim = cast.character(question.victim).map(|victim| victim.id);
                 panels::save(ctx.db, &pending)?;
-                let details = Some(self.ask(ctx, &cast, &FightView { panel: &self.panel, seats: &seats }, &pending, *question)?);
+                let details = Some(self.ask(
+                    ctx,
+                    &cast,
+                    &FightView { panel: &self.panel, seats: &seats },
+                    &pending,
+                    &question,
+                )?);
                 Ok(Played { news: None, details, is_backstage: true, board: None, turn: None })
             }
         }
     }
 
-    fn ask(&self, ctx: &Context, cast: &Cast, view: &FightView, pending: &Panel<Pending>, question: Question) -> Result<Private> {
+    fn ask(
+        &self,
+        ctx: &Context,
+        cast: &Cast,
+        view: &FightView,
+        pending: &Panel<Pending>,
+        question: &Question,
+    ) -> Result<Private> {
         let gm = self.viewer.and_then(access::Viewer::gm).ok_or_else(stale)?;
         let victim = cast.character(question.victim).ok_or_else(stale)?;
         let owed = pending.state.spenders.iter().filter(|&&id| id == victim.id).count();
         let held = ledger::balance(ctx.db, gm, victim, TrackId::SecretFate)?;
         let left = held.map(|held| held - i64::try_from(owed).unwrap_or(0));
-        Ok(left.map(|left| view.question(gm, pending, &question, left)).into())
+        Ok(left.map(|left| view.question(gm, pending, question, left)).into())
     }
 
     fn conclude(
@@ -114,7 +149,7 @@ impl Arena<'_> {
         ctx: &mut Context,
         cast: &Cast,
         (pending, has_passed): (Panel<Pending>, bool),
-        outcome: crate::rules::fight::Outcome,
+        outcome: &Outcome,
         luck: Luck,
     ) -> Result<Played> {
         let (step, play, is_end) = (pending.id, &pending.state.play, pending.state.play == Play::EndFight);
@@ -122,12 +157,16 @@ impl Arena<'_> {
             panels::remove(ctx.db, &pending)?;
         }
         let before = self.panel.state.clone();
-        let has_changed = self.save_characters(ctx, cast, &outcome, &pending)?;
-        let can_pay = |seat: SeatId| outcome.seats.iter().any(|one| one.id == seat && one.actor.as_ref().is_some_and(|actor| actor.lost(TrackId::Fate) > 0));
+        let has_changed = self.save_characters(ctx, cast, outcome, &pending)?;
+        let can_pay = |seat: SeatId| {
+            outcome.seats.iter().any(|one| {
+                one.id == seat && one.actor.as_ref().is_some_and(|actor| actor.lost(TrackId::Fate) > 0)
+            })
+        };
         let miss = outcome.near_miss.clone().filter(|miss| can_pay(miss.attacker));
         let is_new_card = self.is_fight && !is_end && (has_passed || play.is_of_a_turn());
         if self.is_fight {
-            self.follow(&outcome, has_passed, step);
+            self.follow(outcome, has_passed, step);
             self.panel.revision += u32::from(is_new_card);
             if is_end {
                 fights::forget_steps(ctx.db, &self.panel)?;
@@ -137,31 +176,50 @@ impl Arena<'_> {
             }
         }
         if self.viewer.is_some() && (self.is_fight || miss.is_some()) {
-            let state = Step { fight: self.is_fight.then_some(self.panel.id), before: before.clone(), ended_the_fight: is_end, miss: miss.clone() };
-            panels::save(ctx.db, &Panel { id: step, channel: self.panel.channel, ..ctx.panel(self.panel.campaign, state) })?;
+            let state = Step {
+                fight: self.is_fight.then_some(self.panel.id),
+                before: before.clone(),
+                revision: self.panel.revision,
+                ended_the_fight: is_end,
+                miss: miss.clone(),
+            };
+            panels::save(
+                ctx.db,
+                &Panel { id: step, channel: self.panel.channel, ..ctx.panel(self.panel.campaign, state) },
+            )?;
         }
 
         let view = FightView { panel: &self.panel, seats: &outcome.seats };
         let mode = self.viewer.map_or(FateMode::None, |viewer| viewer.campaign.fate);
         let doer = doer_of(play, &before);
         let is_npc = |seat| before.combatant(seat).is_some_and(|one| one.member.is_none());
-        let is_typed_harm = matches!(play, Play::Harm { .. }) && !(mode == FateMode::Secret && self.viewer.is_some_and(access::Viewer::is_gm));
+        let is_typed_harm = matches!(play, Play::Harm { .. })
+            && !(mode == FateMode::Secret && self.viewer.is_some_and(access::Viewer::is_gm));
         let seen = outcome.events.iter().cloned().filter_map(|event| match event {
             Event::Wounded { who, .. } if is_typed_harm && !is_npc(who) => Some(event),
             event => event.for_the_table(is_npc, mode == FateMode::Secret),
         });
         // Whether a foe's sheet changed follows from its figures, so the button can't depend on it.
-        let can_undo = self.viewer.is_some() && (self.is_fight || has_changed || before.order.iter().any(|one| one.member.is_none()));
+        let can_undo = self.viewer.is_some()
+            && (self.is_fight || has_changed || before.order.iter().any(|one| one.member.is_none()));
         let report = Report { view, step, play, can_undo, can_turn: miss.is_some(), mode };
         let is_tables = self.is_fight || before.order.iter().any(|one| one.member.is_some());
         let news = is_tables.then(|| report.for_the_table(&seen.collect::<Vec<_>>())).flatten();
         let gm = self.viewer.and_then(access::Viewer::gm);
-        let details = gm.map(|gm| Private::from(Secret::new(&outcome.events).map(|events| report.for_gm(gm, events))));
+        let details =
+            gm.map(|gm| Private::from(Secret::new(&outcome.events).map(|events| report.for_gm(gm, events))));
 
-        if let (Some(viewer), Some(doer), Some(news), true) = (self.viewer, doer.filter(|&seat| !is_npc(seat)), &news, luck.dice > 0)
+        if let (Some(viewer), Some(doer), Some(_), true) =
+            (self.viewer, doer.filter(|&seat| !is_npc(seat)), &news, luck.dice > 0)
             && matches!(play, Play::Attack { .. } | Play::Perform(..) | Play::Fate(_))
         {
-            rolls::record_action(ctx, viewer, cast.character(doer).map(|one| &one.listed), &play.summary(), news, luck)?;
+            rolls::record_action(
+                ctx,
+                viewer,
+                cast.character(doer).map(|one| &one.listed),
+                &play.summary(),
+                luck,
+            )?;
         }
         Ok(Played {
             news,
@@ -173,7 +231,7 @@ impl Arena<'_> {
     }
 
     /// Copies the order, the clock and what each has done from the battle into the fight.
-    fn follow(&mut self, outcome: &crate::rules::fight::Outcome, has_passed: bool, step: RequestId) {
+    fn follow(&mut self, outcome: &Outcome, has_passed: bool, step: RequestId) {
         let fight = &mut self.panel.state;
         (fight.round, fight.turn, fight.last) = (outcome.clock.round, outcome.clock.turn, Some(step));
         fight.order.sort_by_key(|combatant| outcome.seats.iter().position(|seat| seat.id == combatant.seat));
@@ -224,7 +282,9 @@ impl Arena<'_> {
             ctx.redraw((&self.panel).into(), board)?;
         }
         let mut messages = [played.news.take(), played.turn.take()].into_iter().flatten();
-        messages.try_for_each(|message| channel.map_or(Ok(()), |channel| ctx.post_in(self.viewer, channel, message)))
+        messages.try_for_each(|message| {
+            channel.map_or(Ok(()), |channel| ctx.post_in(self.viewer, channel, message))
+        })
     }
 }
 
@@ -243,7 +303,12 @@ fn doer_of(play: &Play, fight: &fights::Fight) -> Option<SeatId> {
         | Play::Remove { who, .. }
         | Play::Settle { who, .. } => Some(*who),
         Play::Fate(miss) => Some(miss.attacker),
-        Play::Together { .. } | Play::Perform(..) | Play::Reload(_) | Play::Draw(..) | Play::Defend(..) | Play::EndTurn => acting(),
+        Play::Together { .. }
+        | Play::Perform(..)
+        | Play::Reload(_)
+        | Play::Draw(..)
+        | Play::Defend(..)
+        | Play::EndTurn => acting(),
         Play::TakeOverTurn | Play::Rest { .. } | Play::EndFight => None,
     }
 }

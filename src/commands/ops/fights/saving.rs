@@ -6,7 +6,7 @@ use crate::commands::frame::failure::Result;
 use crate::commands::ops::changes::{ChangeWriter, header};
 use crate::commands::ops::{notify, tracks};
 use crate::refusal::refuse;
-use crate::rules::fight::{Outcome, Play};
+use crate::rules::fight::{Outcome, Play, Settlement};
 use crate::rules::{AWAITING_FATE, Actor, Health, TrackId};
 use crate::secret::Secret;
 use crate::store::access::Viewer;
@@ -19,24 +19,44 @@ use crate::views;
 
 impl Arena<'_> {
     /// Says whether anything that the table sees has changed.
-    pub(super) fn save_characters(&self, ctx: &mut Context, cast: &Cast, outcome: &Outcome, pending: &Panel<Pending>) -> Result<bool> {
+    pub(super) fn save_characters(
+        &self,
+        ctx: &mut Context,
+        cast: &Cast,
+        outcome: &Outcome,
+        pending: &Panel<Pending>,
+    ) -> Result<bool> {
         let Some((viewer, rulebook)) = self.viewer.zip(cast.rulebook.as_ref()) else { return Ok(false) };
         let Pending { play, spenders, .. } = &pending.state;
         let mut changed = Vec::new();
         for (seat, actor) in outcome.seats.iter().filter_map(|seat| Some((seat.id, seat.actor.as_ref()?))) {
             let Some(before) = cast.character(seat) else { continue };
-            let is_gone = *play == Play::EndFight && before.is_npc() && self.panel.state.combatant(seat).is_some_and(|one| one.block.is_some());
+            let is_gone = *play == Play::EndFight
+                && before.is_npc()
+                && self.panel.state.combatant(seat).is_some_and(|one| one.block.is_some());
             let is_same = (actor.stance(), actor.tracks()) == (&before.stance, &before.tracks);
-            let dies = matches!(play, Play::Settle { held, stands: true, .. } if held.grave == crate::rules::fight::Grave::Death);
+            let dies = matches!(play, Play::Settle { held, settlement: Settlement::Stands, .. } if held.grave == crate::rules::fight::Grave::Death);
             if !is_same || is_gone || !actor.used_up.is_empty() || !actor.unseen.is_empty() {
-                let was_dead = || rulebook.actor(&viewer.campaign, before).map(|actor| actor.health() == Health::Dead);
+                let was_dead =
+                    || rulebook.actor(&viewer.campaign, before).map(|actor| actor.health() == Health::Dead);
                 let mut after = after(before, actor)?;
                 if is_gone {
                     after.status = Status::Erased;
-                } else if !before.is_npc() && before.status == Status::Alive && (dies && matches!(play, Play::Settle { who, .. } if *who == seat) || actor.health() == Health::Dead) {
+                } else if !before.is_npc()
+                    && before.status == Status::Alive
+                    && (dies && matches!(play, Play::Settle { who, .. } if *who == seat)
+                        || actor.health() == Health::Dead)
+                {
                     after.status = Status::Dead;
-                } else if !viewer.is_gm() && actor.health() != Health::Dead && matches!(play, Play::Heal { .. }) && was_dead()? {
-                    refuse!("{} is dead by their sheet, and only a GM can bring them back. Nothing changed.", before.name);
+                } else if !viewer.is_gm()
+                    && actor.health() != Health::Dead
+                    && matches!(play, Play::Heal { .. })
+                    && was_dead()?
+                {
+                    refuse!(
+                        "{} is dead by their sheet, and only a GM can bring them back. Nothing changed.",
+                        before.name
+                    );
                 }
                 changed.push((tracks::opened(ctx, viewer, actor, before, &after)?, after, actor));
             }
@@ -45,7 +65,8 @@ impl Arena<'_> {
         if !changed.is_empty() || !spenders.is_empty() {
             let is_tables = cast.characters.iter().any(|(_, one)| !one.is_npc()) || self.is_fight;
             let told = if is_tables { Told::Table } else { Told::Nobody };
-            let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Action, told, &play.summary()))?;
+            let writer =
+                ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Action, told, &play.summary()))?;
             writer.recording.finishes(pending.id)?;
             for (before, after, actor) in &changed {
                 writer.recording.edit(before, after)?;
@@ -54,19 +75,23 @@ impl Arena<'_> {
                     inbox_items::remove_wounds(ctx.db, viewer.campaign.id, after.id)?;
                 }
             }
-            let spenders = spenders.iter().filter_map(|&id| cast.characters.iter().find(|(_, one)| one.id == id));
+            let spenders =
+                spenders.iter().filter_map(|&id| cast.characters.iter().find(|(_, one)| one.id == id));
             for (gm, (_, spender)) in viewer.gm().into_iter().cycle().zip(spenders) {
-                let entry = Secret::new(NewEntry::new(spender, TrackId::SecretFate, -1, "Turned a grave wound"));
+                let entry =
+                    Secret::new(NewEntry::new(spender, TrackId::SecretFate, -1, "Turned a grave wound"));
                 writer.post_as_gm(rulebook.terms(), gm, spender, entry)?;
             }
         }
-        self.refer_wounds(ctx, viewer, cast, outcome)?;
+        Self::refer_wounds(ctx, viewer, cast, outcome)?;
         Ok(!changed.is_empty())
     }
 
     /// Puts each wound that was held before the GMs.
-    fn refer_wounds(&self, ctx: &mut Context, viewer: &Viewer, cast: &Cast, outcome: &Outcome) -> Result<()> {
-        for (held, victim) in outcome.held.iter().filter_map(|held| Some((held, cast.character(held.victim)?))) {
+    fn refer_wounds(ctx: &mut Context, viewer: &Viewer, cast: &Cast, outcome: &Outcome) -> Result<()> {
+        for (held, victim) in
+            outcome.held.iter().filter_map(|held| Some((held, cast.character(held.victim)?)))
+        {
             let request = InboxKind::Wound { character: victim.id, held: held.clone() };
             notify::ask_gms(ctx, viewer, &request, &views::fight::awaits_ruling(victim, &held.grave))?;
         }
@@ -75,7 +100,8 @@ impl Arena<'_> {
 }
 
 fn after(before: &Character, actor: &Actor) -> Result<Character> {
-    let mut after = Character { stance: actor.stance().clone(), tracks: actor.tracks().clone(), ..before.clone() };
+    let mut after =
+        Character { stance: actor.stance().clone(), tracks: actor.tracks().clone(), ..before.clone() };
     for item in actor.used_up.iter().filter(|item| before.gear.find(item).is_some()) {
         if after.gear.find(item).is_some() {
             after.gear.remove(item, 1)?;

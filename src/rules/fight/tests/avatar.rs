@@ -10,7 +10,11 @@ const HEAD: Option<usize> = Some(5);
 
 fn one(attributes: &str, gear: &str) -> Actor<'static> {
     let attributes = if attributes.is_empty() { "END = 14" } else { attributes };
-    fighter(game("avatar"), &format!("{attributes}, Bladesman = 5, Evade = 2, Archer = 5, Crossbowman = 5"), gear)
+    fighter(
+        game("avatar"),
+        &format!("{attributes}, Bladesman = 5, Evade = 2, Archer = 5, Crossbowman = 5"),
+        gear,
+    )
 }
 
 fn armed(gear: &str) -> Fight {
@@ -49,7 +53,10 @@ fn what_a_turn_lacks_comes_off_the_next() {
 fn a_tie_goes_to_the_defender() {
     let fight = armed("Sword");
     assert_eq!(fight.trying(&strike(A, B), &[7], &[10]), "12 dodges 12 miss");
-    assert_eq!(fight.trying(&strike(A, B), &[8, 7, 1, 2], &[10]), "13 dodges 12 hit Torso; damage 3; B: a light wound 8 to 7; B hurt");
+    assert_eq!(
+        fight.trying(&strike(A, B), &[8, 7, 1, 2], &[10]),
+        "13 dodges 12 hit Torso; damage 3; B: a light wound 8 to 7; B hurt"
+    );
 }
 
 #[test]
@@ -100,8 +107,14 @@ fn a_major_wound_to_the_head_or_two_to_the_torso_kill_outright() {
         fight.play(&harm(B, damage, location), &[], &[]);
         fight.actor(B).health() == Health::Dead
     };
-    assert_eq!([health(20, 8, HEAD), health(20, 9, HEAD), health(20, 13, TORSO), health(20, 14, TORSO)], [false, true, false, true]);
-    assert_eq!([health(32, 13, HEAD), health(32, 14, HEAD), health(32, 17, TORSO), health(32, 18, TORSO)], [false, true, false, true]);
+    assert_eq!(
+        [health(20, 8, HEAD), health(20, 9, HEAD), health(20, 13, TORSO), health(20, 14, TORSO)],
+        [false, true, false, true]
+    );
+    assert_eq!(
+        [health(32, 13, HEAD), health(32, 14, HEAD), health(32, 17, TORSO), health(32, 18, TORSO)],
+        [false, true, false, true]
+    );
 }
 
 #[test]
@@ -124,6 +137,9 @@ fn fate_rolls_a_miss_again_and_keeps_the_better_die() {
     let fate = Play::Fate(fight.near_miss.clone().unwrap());
     assert_eq!(fight.trying(&fate, &[2], &[]), "fate +0 miss");
     assert_eq!(fight.trying(&fate, &[7], &[]), "fate +3 miss");
-    assert_eq!(fight.play(&fate, &[8, 7, 3, 3], &[]), "fate +4 hit; damage 6; B: a serious wound 8 to 6; B hurt");
+    assert_eq!(
+        fight.play(&fate, &[8, 7, 3, 3], &[]),
+        "fate +4 hit; damage 6; B: a serious wound 8 to 6; B hurt"
+    );
     assert_eq!(fight.play(&fate, &[], &[]), "refused: There is no fate point left to spend.");
 }

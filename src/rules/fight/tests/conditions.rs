@@ -97,5 +97,7 @@ fn a_full_list_of_conditions_takes_no_more() {
     for nth in 0..limits::CONDITIONS {
         fight.play(&give(A, &format!("Mark {nth}"), None), &[], &[]);
     }
-    assert!(fight.play(&give(A, "Prone", None), &[], &[]).starts_with("refused: A character can have at most"));
+    assert!(
+        fight.play(&give(A, "Prone", None), &[], &[]).starts_with("refused: A character can have at most")
+    );
 }

@@ -17,7 +17,10 @@ fn fight(test: &str, combat: &str) -> Fight {
 fn a_game_that_rolls_over_attacks_against_its_defence() {
     let mut fight = fight("critical = '20'\nfate = 5", "defence = '10 + Skill'").having(A, TrackId::Fate, 1);
     assert_eq!(fight.trying(&strike(A, B), &[9, 3], &[]), "13 v 13 hit; damage 3; B: stops 1 9 to 7; B hurt");
-    assert_eq!(fight.trying(&strike(A, B), &[20, 5], &[]), "24 v 13 critical; damage 10; B: stops 1 9 to 0; B down");
+    assert_eq!(
+        fight.trying(&strike(A, B), &[20, 5], &[]),
+        "24 v 13 critical; damage 10; B: stops 1 9 to 0; B down"
+    );
     assert_eq!(fight.play(&strike(A, B), &[4], &[]), "8 v 13 miss");
     let fate = Play::Fate(fight.near_miss.clone().unwrap());
     assert_eq!(fight.play(&fate, &[3], &[]), "fate +5 hit; damage 3; B: stops 1 9 to 7; B hurt");
@@ -28,5 +31,8 @@ fn a_game_that_rolls_under_can_let_the_target_dodge() {
     let fight = fight("dice = 'd10'\nroll = 'under'", "dodge = 'Skill'");
     assert_eq!(fight.trying(&strike(A, B), &[5], &[]), "5/4 miss");
     assert_eq!(fight.trying(&strike(A, B), &[4], &[3]), "4/4 dodges 3/3 miss");
-    assert_eq!(fight.trying(&strike(A, B), &[4, 3], &[4]), "4/4 dodges 4/3 hit; damage 3; B: stops 1 9 to 7; B hurt");
+    assert_eq!(
+        fight.trying(&strike(A, B), &[4, 3], &[4]),
+        "4/4 dodges 4/3 hit; damage 3; B: stops 1 9 to 7; B hurt"
+    );
 }

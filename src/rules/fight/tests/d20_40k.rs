@@ -1,8 +1,8 @@
 //! d20 Warhammer 40,000. Unless a test says otherwise everyone has 20 hit points, Defense 10 and no bonuses.
 
 use super::*;
-use crate::rules::fight::Blow;
 use crate::rules::Health;
+use crate::rules::fight::Blow;
 
 fn one(stats: &str, gear: &str) -> Actor<'static> {
     let comma = if stats.is_empty() { "" } else { "," };
@@ -24,21 +24,36 @@ fn a_total_must_reach_the_defense_but_a_1_misses_and_a_20_hits() {
     assert_eq!(fight.trying(&strike(A, B), &[10, 3], &[]), "10 v 10 hit; damage 3; B: 20 to 17; B hurt");
     assert_eq!(armed("'Base attack' = 15", "Club").play(&strike(A, B), &[1], &[]), "16 v 10 miss");
     let hard = duel(one("", "Club"), one("Defense = 25", ""));
-    assert_eq!(hard.trying(&strike(A, B), &[20, 19, 3], &[]), "20 v 25 then 19 hit; damage 3; B: 20 to 17; B hurt");
+    assert_eq!(
+        hard.trying(&strike(A, B), &[20, 19, 3], &[]),
+        "20 v 25 then 19 hit; damage 3; B: 20 to 17; B hurt"
+    );
 }
 
 #[test]
 fn a_threat_that_is_confirmed_rolls_the_damage_and_its_bonus_twice() {
     let fight = armed("STR = 12", "Knife");
-    assert_eq!(fight.trying(&strike(A, B), &[19, 9, 2, 3], &[]), "20 v 10 then 10 critical; damage 7; B: 20 to 13; B hurt");
-    assert_eq!(fight.trying(&strike(A, B), &[19, 8, 2], &[]), "20 v 10 then 9 hit; damage 3; B: 20 to 17; B hurt");
+    assert_eq!(
+        fight.trying(&strike(A, B), &[19, 9, 2, 3], &[]),
+        "20 v 10 then 10 critical; damage 7; B: 20 to 13; B hurt"
+    );
+    assert_eq!(
+        fight.trying(&strike(A, B), &[19, 8, 2], &[]),
+        "20 v 10 then 9 hit; damage 3; B: 20 to 17; B hurt"
+    );
     assert_eq!(fight.trying(&strike(A, B), &[18, 2], &[]), "19 v 10 hit; damage 3; B: 20 to 17; B hurt");
-    assert_eq!(duel(one("", "Knife"), one("Defense = 25", "")).play(&strike(A, B), &[19], &[]), "19 v 25 miss");
+    assert_eq!(
+        duel(one("", "Knife"), one("Defense = 25", "")).play(&strike(A, B), &[19], &[]),
+        "19 v 25 miss"
+    );
 }
 
 #[test]
 fn a_hit_does_at_least_1() {
-    assert_eq!(armed("STR = 6", "Club").play(&strike(A, B), &[15, 1], &[]), "13 v 10 hit; damage 1; B: 20 to 19; B hurt");
+    assert_eq!(
+        armed("STR = 6", "Club").play(&strike(A, B), &[15, 1], &[]),
+        "13 v 10 hit; damage 1; B: 20 to 19; B hurt"
+    );
 }
 
 #[test]
@@ -57,13 +72,18 @@ fn each_full_increment_is_2_off_and_ten_are_the_most() {
     assert!(fight.trying(&strike(A, B).over(601), &[], &[]).starts_with("refused: The Autogun reaches 600 "));
     let band = |name| fight.trying(&strike(A, B).at(name), &[9], &[]);
     assert_eq!(["Medium", "Long"].map(band), ["9 v 10 miss", "5 v 10 miss"]);
-    assert_eq!(duel(gunner("'Far Shot'"), one("", "")).play(&strike(A, B).over(89), &[9], &[]), "9 v 10 miss");
+    assert_eq!(
+        duel(gunner("'Far Shot'"), one("", "")).play(&strike(A, B).over(89), &[9], &[]),
+        "9 v 10 miss"
+    );
 }
 
 #[test]
 fn only_the_best_cover_counts() {
     let fight = duel(gunner(""), one("", ""));
-    for (cover, defense) in [("Quarter cover", 12), ("Half cover", 14), ("Three-quarters cover", 17), ("Nine-tenths cover", 20)] {
+    for (cover, defense) in
+        [("Quarter cover", 12), ("Half cover", 14), ("Three-quarters cover", 17), ("Nine-tenths cover", 20)]
+    {
         let covered = fight.clone().with(B, "Quarter cover").with(B, cover);
         assert_eq!(covered.trying(&strike(A, B), &[2], &[]), format!("2 v {defense} miss"));
     }
@@ -113,7 +133,10 @@ fn piercing_goes_by_the_books_chart() {
         assert_eq!([0, 1, 2, 3, 4, 5].map(stopped), chart, "{armour}");
     }
     let fight = duel(one("Feats = ['Personal Firearms Proficiency']", "Lasgun"), one(trained, "Full Flak"));
-    assert_eq!(fight.trying(&strike(A, B), &[10, 3, 3], &[]), "10 v 10 hit; damage 6; B: stops 4 20 to 18; B hurt");
+    assert_eq!(
+        fight.trying(&strike(A, B), &[10, 3, 3], &[]),
+        "10 v 10 hit; damage 6; B: stops 4 20 to 18; B hurt"
+    );
     assert_eq!(fight.trying(&strike(A, B), &[10, 1, 1], &[]), "10 v 10 hit; damage 2; B: stops 2 20 to 20");
 }
 
@@ -121,7 +144,10 @@ fn piercing_goes_by_the_books_chart() {
 fn damage_over_constitution_calls_for_a_save_or_a_drop_to_minus_1() {
     let mut fight = armed("", "");
     assert_eq!(fight.trying(&harm(B, 10, None), &[], &[]), "B: 20 to 10; B badly hurt");
-    assert_eq!(fight.trying(&harm(B, 11, None), &[], &[15]), "B: 20 to 9; Massive damage 15 passed; B badly hurt");
+    assert_eq!(
+        fight.trying(&harm(B, 11, None), &[], &[15]),
+        "B: 20 to 9; Massive damage 15 passed; B badly hurt"
+    );
     assert_eq!(fight.trying(&harm(B, 20, None), &[], &[]), "B: 20 to 0; B badly hurt");
     assert_eq!(fight.play(&harm(B, 11, None), &[], &[14]), "B: 20 to 9; Massive damage 14 failed; B down");
     assert_eq!((fight.actor(B).life_left(), fight.conditions(B)), (Some(-1), "Dying".into()));
@@ -132,7 +158,11 @@ fn nonlethal_damage_at_the_threshold_dazes_or_knocks_out() {
     let fight = duel(one("", ""), one("CON = 3, Fortitude = 0", ""));
     assert_eq!(fight.trying(&strike(A, B), &[10, 2], &[]), "10 v 10 hit; damage 2; B: nonlethal 20 to 20");
     assert!(fight.trying(&strike(A, B), &[10, 3], &[15]).ends_with("Knockout 15 passed; B +Dazed for 1"));
-    assert!(fight.trying(&strike(A, B), &[10, 3, 2], &[14]).ends_with("Knockout 14 failed; B +Unconscious for 3; B down"));
+    assert!(
+        fight
+            .trying(&strike(A, B), &[10, 3, 2], &[14])
+            .ends_with("Knockout 14 failed; B +Unconscious for 3; B down")
+    );
 }
 
 #[test]
@@ -167,8 +197,14 @@ fn first_aid_and_healing_stabilise_and_a_new_wound_undoes_it() {
 #[test]
 fn conditions_move_attack_and_defense() {
     let mut fight = duel(one("", "Club"), one("DEX = 16", ""));
-    for (who, condition, told) in [(B, "Stunned", "2 v 8"), (B, "Prone", "2 v 9"), (B, "Defending", "2 v 17"), (A, "Shaken", "0 v 13")] {
-        assert_eq!(fight.clone().with(who, condition).play(&strike(A, B), &[2], &[]), format!("{told} miss"), "{condition}");
+    for (who, condition, told) in
+        [(B, "Stunned", "2 v 8"), (B, "Prone", "2 v 9"), (B, "Defending", "2 v 17"), (A, "Shaken", "0 v 13")]
+    {
+        assert_eq!(
+            fight.clone().with(who, condition).play(&strike(A, B), &[2], &[]),
+            format!("{told} miss"),
+            "{condition}"
+        );
     }
     fight.actor(B).enter_fight();
     assert_eq!(fight.play(&attack(A, B), &[2], &[]), "2 v 10 miss", "flat-footed until their first turn");
@@ -185,10 +221,16 @@ fn a_charge_is_2_to_hit_and_2_off_defense_until_the_next_turn() {
 #[test]
 fn feats_change_an_attack() {
     let close = duel(gunner("'Point Blank Shot'"), one("", ""));
-    assert_eq!(close.trying(&strike(A, B).over(30), &[9, 1, 1], &[]), "10 v 10 hit; damage 3; B: 20 to 17; B hurt");
+    assert_eq!(
+        close.trying(&strike(A, B).over(30), &[9, 1, 1], &[]),
+        "10 v 10 hit; damage 3; B: 20 to 17; B hurt"
+    );
     assert_eq!(close.trying(&strike(A, B).over(31), &[9], &[]), "9 v 10 miss");
     let power = armed("Feats = ['Power Attack'], 'Base attack' = 3", "Club");
-    assert_eq!(power.trying(&strike(A, B).by("Power Attack"), &[10, 1], &[]), "10 v 10 hit; damage 4; B: 20 to 16; B hurt");
+    assert_eq!(
+        power.trying(&strike(A, B).by("Power Attack"), &[10, 1], &[]),
+        "10 v 10 hit; damage 4; B: 20 to 16; B hurt"
+    );
     assert_eq!(armed("", "Autogun").play(&strike(A, B), &[9], &[]), "5 v 10 miss", "without the feat");
 }
 

@@ -47,7 +47,10 @@ fn a_charge_is_a_free_attack_at_ten_more_and_needs_room() {
     let mut fight = armed("", "Knife");
     assert_eq!(fight.play(&attack(A, B).by("Charge"), &[90, 90], &[]), "90/60 miss; 90/50 miss");
     fight.play(&Play::EndTurn, &[], &[]);
-    assert_eq!(fight.play(&attack(A, B).by("Charge"), &[], &[]), "refused: They are toe to toe already, with no room for a charge.");
+    assert_eq!(
+        fight.play(&attack(A, B).by("Charge"), &[], &[]),
+        "refused: They are toe to toe already, with no room for a charge."
+    );
 }
 
 #[test]
@@ -74,7 +77,10 @@ fn a_dodge_is_an_initiative_test_once_a_round() {
     let fight = duel(one("", "Knife"), one("I = 40, Abilities = ['Dodge Blow']", ""));
     let twice = "30/50 dodges 40/40 miss; 30/50 hit Right leg; damage 1; B: a graze; B hurt";
     assert_eq!(fight.trying(&attack(A, B), &[30, 30, 1], &[40]), twice);
-    assert_eq!(fight.trying(&strike(A, B), &[30, 1], &[41]), "30/50 dodges 41/40 hit Right leg; damage 1; B: a graze; B hurt");
+    assert_eq!(
+        fight.trying(&strike(A, B), &[30, 1], &[41]),
+        "30/50 dodges 41/40 hit Right leg; damage 1; B: a graze; B hurt"
+    );
 }
 
 #[test]
@@ -98,12 +104,18 @@ fn cover_counts_against_shots_alone() {
 fn a_burst_and_full_auto_land_more_shots_by_the_margin() {
     let mut fight = duel(one("", "Autogun"), one("", "Carapace armour"));
     let stopped = "damage 4; B: stops 4";
-    assert_eq!(fight.play(&strike(A, B).by("Burst"), &[20, 1, 1, 1, 1], &[]), format!("20/40 2 hits Right leg; {stopped}; {stopped}"));
+    assert_eq!(
+        fight.play(&strike(A, B).by("Burst"), &[20, 1, 1, 1, 1], &[]),
+        format!("20/40 2 hits Right leg; {stopped}; {stopped}")
+    );
     assert_eq!(shots(&mut fight), Some(17));
     let told = fight.play(&attack(A, B).by("Full auto"), &[30, 1, 1, 1, 1, 1, 1], &[]);
     assert_eq!(told, format!("30/60 3 hits Right leg; {stopped}; {stopped}; {stopped}"));
     assert_eq!(shots(&mut fight), Some(7));
-    assert_eq!(armed("", "Stubber").play(&strike(A, B).by("Burst"), &[], &[]), "refused: Burst needs a weapon in hand that is semi-auto.");
+    assert_eq!(
+        armed("", "Stubber").play(&strike(A, B).by("Burst"), &[], &[]),
+        "refused: Burst needs a weapon in hand that is semi-auto."
+    );
 }
 
 #[test]
@@ -111,7 +123,10 @@ fn an_empty_gun_is_reloaded_from_the_gear() {
     let mut fight = armed("", "Autogun, Clip of 20 Longus bullets").having(A, TrackId::fired("Autogun"), 19);
     assert_eq!(fight.play(&attack(A, B), &[98], &[]), "98/50 miss");
     fight.play(&Play::EndTurn, &[], &[]);
-    assert_eq!(fight.play(&attack(A, B), &[], &[]), "refused: The Autogun has 0 shots left, and that takes 1. Reload it first.");
+    assert_eq!(
+        fight.play(&attack(A, B), &[], &[]),
+        "refused: The Autogun has 0 shots left, and that takes 1. Reload it first."
+    );
     assert_eq!(fight.play(&Play::Reload(Doer::Acting), &[], &[]), "reloads Autogun");
     assert_eq!((shots(&mut fight), fight.clock.turn), (Some(20), 1));
     let mut fight = fight.having(A, TrackId::fired("Autogun"), 20);
@@ -122,11 +137,27 @@ fn an_empty_gun_is_reloaded_from_the_gear() {
 #[test]
 fn the_location_is_the_roll_with_its_digits_swapped() {
     let fight = armed("WS = 100", "Knife");
-    let places = [(1, "Right leg"), (21, "Left leg"), (2, "Left leg"), (12, "Body"), (6, "Body"), (36, "Right arm"), (67, "Left arm"), (9, "Left arm"), (19, "Head")];
+    let places = [
+        (1, "Right leg"),
+        (21, "Left leg"),
+        (2, "Left leg"),
+        (12, "Body"),
+        (6, "Body"),
+        (36, "Right arm"),
+        (67, "Left arm"),
+        (9, "Left arm"),
+        (19, "Head"),
+    ];
     for (face, place) in places {
-        assert_eq!(fight.trying(&strike(A, B), &[face, 1], &[]), format!("{face}/100 hit {place}; damage 1; B: a graze; B hurt"));
+        assert_eq!(
+            fight.trying(&strike(A, B), &[face, 1], &[]),
+            format!("{face}/100 hit {place}; damage 1; B: a graze; B hurt")
+        );
     }
-    assert_eq!(fight.trying(&strike(A, B), &[100, 1], &[]), "100/100 critical Head; damage 2; B: a graze; B hurt");
+    assert_eq!(
+        fight.trying(&strike(A, B), &[100, 1], &[]),
+        "100/100 critical Head; damage 2; B: a graze; B hurt"
+    );
 }
 
 #[test]
@@ -142,7 +173,10 @@ fn armour_counts_where_it_is_worn_less_any_piercing() {
     let fight = duel(one("", "Boltgun"), one("", "Flak vest"));
     assert_eq!(fight.trying(&harm(B, 3, BODY), &[], &[]), "B: stops 3");
     assert_eq!(fight.trying(&harm(B, 3, HEAD), &[], &[]), "B: a graze; B hurt");
-    assert_eq!(fight.trying(&strike(A, B), &[3, 1, 1], &[]), "3/50 hit Body; damage 6; B: stops 1 a graze; B hurt");
+    assert_eq!(
+        fight.trying(&strike(A, B), &[3, 1, 1], &[]),
+        "3/50 hit Body; damage 6; B: stops 1 a graze; B hurt"
+    );
 }
 
 #[test]
@@ -150,7 +184,10 @@ fn each_tens_of_toughness_is_a_level_of_wound() {
     let fight = armed("", "");
     let told = [5, 6, 11, 16].map(|points| fight.trying(&harm(B, points, BODY), &[], &[]));
     let crippled = "B: a crippling wound; B +Bleeding; B down";
-    assert_eq!(told, ["B: a graze; B hurt", "B: an injury; B badly hurt", crippled, "B: a mortal wound Death; B dead"]);
+    assert_eq!(
+        told,
+        ["B: a graze; B hurt", "B: an injury; B badly hurt", crippled, "B: a mortal wound Death; B dead"]
+    );
     assert_eq!(fight.trying(&harm(B, 1, None), &[], &[91]), "B: a graze; B hurt");
 }
 
@@ -176,8 +213,14 @@ fn a_maiming_outlasts_the_wound() {
 #[test]
 fn bare_hands_injure_only_on_a_critical() {
     let fight = armed("", "");
-    assert_eq!(fight.trying(&strike(A, B), &[3, 3], &[]), "3/50 hit Body; damage 3; B: a battering 10 to 8; B hurt");
-    assert_eq!(fight.trying(&strike(A, B), &[33, 2], &[]), "33/50 critical Body; damage 4; B: a graze; B hurt");
+    assert_eq!(
+        fight.trying(&strike(A, B), &[3, 3], &[]),
+        "3/50 hit Body; damage 3; B: a battering 10 to 8; B hurt"
+    );
+    assert_eq!(
+        fight.trying(&strike(A, B), &[33, 2], &[]),
+        "33/50 critical Body; damage 4; B: a graze; B hurt"
+    );
 }
 
 #[test]
@@ -185,7 +228,10 @@ fn bleeding_takes_blood_in_each_turn_until_first_aid_stops_it() {
     let fight = armed("", "").with(B, "Bleeding");
     assert_eq!(fight.trying(&Play::EndTurn, &[], &[50]), "Bleeding 50/50 passed");
     assert_eq!(fight.trying(&Play::EndTurn, &[], &[51]), "Bleeding 51/50 failed; B: 10 to 9; B hurt");
-    assert_eq!(fight.trying(&act(A, "First aid", Some(B)), &[50], &[]), "First aid; 50/50 passed; B -Bleeding");
+    assert_eq!(
+        fight.trying(&act(A, "First aid", Some(B)), &[50], &[]),
+        "First aid; 50/50 passed; B -Bleeding"
+    );
     let faint = fight.having(B, TrackId::Damage, 4);
     assert_eq!(faint.trying(&Play::EndTurn, &[], &[51]), "Bleeding 51/50 failed; B: 6 to 5; B down");
 }
@@ -210,7 +256,10 @@ fn psyker(power: &str, foe: &str) -> Fight {
 #[test]
 fn a_power_is_a_willpower_test_less_its_difficulty() {
     let (fight, bolt) = (psyker("Fire Bolt", ""), act(A, "Fire Bolt", Some(B)));
-    assert_eq!(fight.trying(&bolt, &[40, 30, 7], &[]), "Fire Bolt; 40/40 passed; damage 7; B: an injury; B badly hurt");
+    assert_eq!(
+        fight.trying(&bolt, &[40, 30, 7], &[]),
+        "Fire Bolt; 40/40 passed; damage 7; B: an injury; B badly hurt"
+    );
     assert_eq!(fight.trying(&bolt, &[41], &[]), "Fire Bolt; 41/40 failed");
     assert_eq!(fight.trying(&bolt, &[55], &[]), "Fire Bolt; 55/40 failed; Insanity +1");
 }
@@ -218,15 +267,25 @@ fn a_power_is_a_willpower_test_less_its_difficulty() {
 #[test]
 fn a_power_can_be_resisted() {
     let (fight, terrify) = (psyker("Terrify", "Nv = 30"), act(A, "Terrify", Some(B)));
-    assert_eq!(fight.trying(&terrify, &[10, 2], &[30]), "Terrify; 10/40 passed; Resisting Terrify 30/30 passed");
-    assert_eq!(fight.trying(&terrify, &[10, 2], &[31]), "Terrify; 10/40 passed; Resisting Terrify 31/30 failed; B +Fleeing for 2");
+    assert_eq!(
+        fight.trying(&terrify, &[10, 2], &[30]),
+        "Terrify; 10/40 passed; Resisting Terrify 30/30 passed"
+    );
+    assert_eq!(
+        fight.trying(&terrify, &[10, 2], &[31]),
+        "Terrify; 10/40 passed; Resisting Terrify 31/30 failed; B +Fleeing for 2"
+    );
 }
 
 #[test]
 fn banishment_wounds_a_daemon_by_the_margin_and_hides_its_willpower() {
-    let (mut fight, banish) = (psyker("Banishment", "Wp = 40, Abilities = ['Daemon']"), act(A, "Banishment", Some(B)));
+    let (mut fight, banish) =
+        (psyker("Banishment", "Wp = 40, Abilities = ['Daemon']"), act(A, "Banishment", Some(B)));
     assert_eq!(fight.trying(&banish, &[22], &[]), "Banishment; 22/30 passed; B +Banished; B down");
-    assert_eq!(fight.play(&banish, &[19], &[3, 3, 30]), "Banishment; 19/30 passed; B: an injury; B badly hurt");
+    assert_eq!(
+        fight.play(&banish, &[19], &[3, 3, 30]),
+        "Banishment; 19/30 passed; B: an injury; B badly hurt"
+    );
     assert_eq!(notation::of(&fight.seen(false)), "Banishment; passed; B badly hurt");
     let host = psyker("Banishment", "Wp = 20, Abilities = ['Daemonhost']");
     assert_eq!(host.trying(&banish, &[12], &[]), "Banishment; 12/10 failed");
@@ -234,12 +293,19 @@ fn banishment_wounds_a_daemon_by_the_margin_and_hides_its_willpower() {
 
 #[test]
 fn abilities_change_an_attack() {
-    let mighty = duel(one("Abilities = ['Strike Mighty Blow', 'Strike to Injure']", "Knife"), one("", "Flak vest"));
-    assert_eq!(mighty.trying(&strike(A, B), &[3, 2], &[]), "3/50 hit Body; damage 3; B: stops 1 a graze; B hurt");
+    let mighty =
+        duel(one("Abilities = ['Strike Mighty Blow', 'Strike to Injure']", "Knife"), one("", "Flak vest"));
+    assert_eq!(
+        mighty.trying(&strike(A, B), &[3, 2], &[]),
+        "3/50 hit Body; damage 3; B: stops 1 a graze; B hurt"
+    );
     let marksman = armed("Abilities = ['Marksman']", "Autogun");
     assert_eq!(marksman.with(A, "Aiming").trying(&attack(A, B), &[98, 98], &[]), "98/70 miss; 98/50 miss");
     let gunfighter = armed("Abilities = ['Gunfighter']", "Stubber");
-    assert_eq!(gunfighter.trying(&attack(A, B).by("Gunfighter"), &[98; 3], &[]), "98/40 miss; 98/40 miss; 98/40 miss");
+    assert_eq!(
+        gunfighter.trying(&attack(A, B).by("Gunfighter"), &[98; 3], &[]),
+        "98/40 miss; 98/40 miss; 98/40 miss"
+    );
     let stunner = armed("Abilities = ['Strike to Stun']", "Knife");
     let told = "3/50 hit Body; Resisting Strike to Stun 51/50 failed; B +Stunned for 1";
     assert_eq!(stunner.trying(&strike(A, B).by("Strike to Stun"), &[3], &[51]), told);
@@ -248,7 +314,10 @@ fn abilities_change_an_attack() {
 #[test]
 fn a_specialist_weapon_needs_its_ability() {
     assert_eq!(armed("", "Chainsword").play(&strike(A, B), &[98], &[]), "98/40 miss");
-    assert_eq!(armed("Abilities = ['Specialist Weapon – Chain']", "Chainsword").play(&strike(A, B), &[98], &[]), "98/60 miss");
+    assert_eq!(
+        armed("Abilities = ['Specialist Weapon – Chain']", "Chainsword").play(&strike(A, B), &[98], &[]),
+        "98/60 miss"
+    );
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Fate at the killing blow.
 
 use super::*;
-use crate::rules::fight::{Grave, Settlement};
 use crate::rules::Health;
+use crate::rules::fight::{Grave, Settlement};
 
 /// A foe's 3 hits the body, with 2D10+4. Sixteen points are fatal.
 fn under_fire(rulings: &[Ruling]) -> Fight {
@@ -23,10 +23,16 @@ fn settle(fight: &Fight, settlement: Settlement) -> Play {
 #[test]
 fn the_gm_is_asked_about_a_death_or_a_maiming_and_nothing_less() {
     let fight = under_fire(&[]);
-    assert_eq!(fight.trying(&strike(B, A), &[], &[3, 6, 6]), "asked: 3/50 hit Body; damage 16; A: a mortal wound Death");
+    assert_eq!(
+        fight.trying(&strike(B, A), &[], &[3, 6, 6]),
+        "asked: 3/50 hit Body; damage 16; A: a mortal wound Death"
+    );
     let maiming = "asked: 1/50 hit Right leg; damage 16; A: a maiming Maiming(\"Maimed right leg\")";
     assert_eq!(fight.trying(&strike(B, A), &[], &[1, 6, 6]), maiming);
-    assert_eq!(fight.trying(&strike(B, A), &[], &[3, 3, 3]), "3/50 hit Body; damage 10; A: an injury; A badly hurt");
+    assert_eq!(
+        fight.trying(&strike(B, A), &[], &[3, 3, 3]),
+        "3/50 hit Body; damage 10; A: an injury; A badly hurt"
+    );
 }
 
 #[test]
@@ -46,7 +52,11 @@ fn a_softened_blow_is_rolled_again_unseen_and_looks_like_an_honest_one() {
         ("avatar", "END = 14", 0, "Bow", [&[1], &[20, 20], &[6, 6], &[3, 3]]),
     ];
     for (id, victim, lost, weapon, [open, hit, fatal, lesser]) in cases {
-        let mut fight = duel(fighter(game(id), victim, ""), fighter(game(id), "", weapon)).having(A, TrackId::Damage, lost);
+        let mut fight = duel(fighter(game(id), victim, ""), fighter(game(id), "", weapon)).having(
+            A,
+            TrackId::Damage,
+            lost,
+        );
         fight.actor(B).take_in_hand(weapon);
         let mut softened = Fight { rulings: Some(vec![Ruling::Soften]), ..fight.clone() };
         let mut honest = Fight { rulings: Some(Vec::new()), ..fight };
@@ -89,14 +99,20 @@ fn where_fate_is_secret_the_table_sees_no_damage_dice_against_a_player_character
 
 fn at_deaths_door(location: usize) -> Fight {
     let mut fight = Fight { clock: Clock::default(), ..under_fire(&[]) }.with(A, "Bleeding");
-    assert_eq!(fight.play(&harm(A, 30, Some(location)), &[], &[]), "A: a crippling wound; A +At death's door; A down");
+    assert_eq!(
+        fight.play(&harm(A, 30, Some(location)), &[], &[]),
+        "A: a crippling wound; A +At death's door; A down"
+    );
     fight
 }
 
 #[test]
 fn a_fatal_wound_from_elsewhere_waits_and_nothing_worsens_meanwhile() {
     let mut fight = at_deaths_door(2);
-    assert_eq!(fight.held, [HeldWound { victim: A, track: TrackId::wound("Body"), more: 1, grave: Grave::Death }]);
+    assert_eq!(
+        fight.held,
+        [HeldWound { victim: A, track: TrackId::wound("Body"), more: 1, grave: Grave::Death }]
+    );
     assert_eq!(fight.play(&Play::EndTurn, &[], &[]), "");
     assert!(fight.play(&Play::Rest { days: 7 }, &[], &[]).starts_with("refused: No rest helps"));
     fight.play(&heal(A, 9), &[], &[]);
@@ -143,7 +159,8 @@ fn cheating_death_takes_an_open_fate_point() {
 #[test]
 fn the_dying_wait_at_their_last_hit_point_and_are_stable_once_spared() {
     let one = || fighter(game("d20-40k"), "'Hit points' = 5", "");
-    let mut fight = Fight { clock: Clock { round: 1, turn: 1 }, ..duel(one(), one()) }.having(A, TrackId::Damage, 14);
+    let mut fight =
+        Fight { clock: Clock { round: 1, turn: 1 }, ..duel(one(), one()) }.having(A, TrackId::Damage, 14);
     assert_eq!(fight.play(&Play::EndTurn, &[2], &[]), "Dying 2 failed; A: -9 to -9; A +At death's door");
     assert_eq!(fight.trying(&settle(&fight, Settlement::Stands), &[], &[]), "A dead");
     assert_eq!(fight.trying(&settle(&fight, Settlement::Spared), &[], &[]), "A spared; A +Stable");
@@ -154,5 +171,8 @@ fn the_spared_still_have_to_stay_awake() {
     let one = || fighter(game("aif"), "'Most stamina' = 20, 'Will power' = 5", "");
     let mut fight = Fight { clock: Clock::default(), ..duel(one(), one()) };
     assert_eq!(fight.play(&harm(A, 50, None), &[], &[]), "A: 20 to -10; A +At death's door; A down");
-    assert_eq!(fight.play(&settle(&fight, Settlement::Spared), &[3, 3], &[]), "A spared; Staying awake 6/-5 failed; A +Unconscious");
+    assert_eq!(
+        fight.play(&settle(&fight, Settlement::Spared), &[3, 3], &[]),
+        "A spared; Staying awake 6/-5 failed; A +Unconscious"
+    );
 }

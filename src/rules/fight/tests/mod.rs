@@ -14,8 +14,8 @@ mod simulating;
 use itertools::join;
 
 use super::{
-    AttackOrder, Battle, BlowKind, Clock, Deed, Doer, Effort, Event, Halt, HeldWound, NearMiss, Play, Range, Ruling,
-    Seat, StatBlock, Streams,
+    AttackOrder, Battle, BlowKind, Clock, Deed, Doer, Effort, Event, Halt, HeldWound, NearMiss, Play, Range,
+    Ruling, Seat, StatBlock, Streams,
 };
 use crate::dice::Scripted;
 use crate::rules::{Actor, Game, Options, SeatId, System, TrackId};
@@ -30,7 +30,9 @@ fn leak<T>(value: T) -> &'static T {
 }
 
 fn game(id: &str) -> &'static dyn Game {
-    &**leak(System::find(id).unwrap().built_in().unwrap_or_else(|problems| panic!("{}", join(problems, "\n"))))
+    &**leak(
+        System::find(id).unwrap().built_in().unwrap_or_else(|problems| panic!("{}", join(problems, "\n"))),
+    )
 }
 
 fn house_ruled(id: &str, rules: &str) -> &'static dyn Game {
@@ -65,7 +67,10 @@ fn duel(hero: Actor<'static>, foe: Actor<'static>) -> Fight {
 
 impl Fight {
     /// The first turn of the first round, with everyone in the order given.
-    fn of(party: impl IntoIterator<Item = Actor<'static>>, foes: impl IntoIterator<Item = Actor<'static>>) -> Self {
+    fn of(
+        party: impl IntoIterator<Item = Actor<'static>>,
+        foes: impl IntoIterator<Item = Actor<'static>>,
+    ) -> Self {
         let everyone = party.into_iter().chain(foes.into_iter().map(|foe| foe.as_npc(true)));
         let seats = (0..).zip(everyone).map(|(id, actor)| Seat::new(SeatId(id), actor)).collect();
         let clock = Clock { round: 1, turn: 0 };
@@ -95,7 +100,8 @@ impl Fight {
     #[track_caller]
     fn play(&mut self, play: &Play, open: &[u32], hidden: &[u32]) -> String {
         let [mut open, mut hidden] = [open, hidden].map(|faces| Scripted::new(faces.iter().copied()));
-        let mut battle = Battle::new(self.seats.clone(), self.clock, Streams { open: &mut open, hidden: &mut hidden });
+        let mut battle =
+            Battle::new(self.seats.clone(), self.clock, Streams { open: &mut open, hidden: &mut hidden });
         battle.rulings = self.rulings.clone().map(Into::into);
         let told = match battle.play(play) {
             Ok(_) => {
@@ -117,7 +123,9 @@ impl Fight {
 
     /// What the table is told of the last action.
     fn seen(&self, is_fate_secret: bool) -> Vec<Event> {
-        let is_npc = |id| self.seats.iter().any(|seat| seat.id == id && seat.actor.as_ref().is_some_and(|one| one.is_npc));
+        let is_npc = |id| {
+            self.seats.iter().any(|seat| seat.id == id && seat.actor.as_ref().is_some_and(|one| one.is_npc))
+        };
         self.events.iter().filter_map(|event| event.clone().for_the_table(is_npc, is_fate_secret)).collect()
     }
 }

@@ -30,14 +30,20 @@ fn terms(skill: i64, conditions: &[&str], occasion: Occasion) -> String {
 
 #[test]
 fn of_one_kind_only_the_best_bonus_and_the_worst_penalty_count() {
-    for conditions in [["Blessed", "Jinxed", "Charmed", "Cursed", "Bold"], ["Charmed", "Cursed", "Blessed", "Jinxed", "Bold"]] {
+    for conditions in [
+        ["Blessed", "Jinxed", "Charmed", "Cursed", "Bold"],
+        ["Charmed", "Cursed", "Blessed", "Jinxed", "Bold"],
+    ] {
         assert_eq!(terms(1, &conditions, Occasion::default()), "+3 Charmed -4 Cursed +1 Bold");
     }
 }
 
 #[test]
 fn a_condition_counts_twice_only_if_it_stacks() {
-    assert_eq!(terms(1, &["Bold", "Bold", "Tired", "Tired"], Occasion::default()), "+1 Bold -1 Tired -1 Tired");
+    assert_eq!(
+        terms(1, &["Bold", "Bold", "Tired", "Tired"], Occasion::default()),
+        "+1 Bold -1 Tired -1 Tired"
+    );
 }
 
 #[test]
@@ -62,7 +68,8 @@ fn every_limit_on_a_modifier_must_be_met() {
 
 #[test]
 fn a_modifier_against_a_feature_counts_only_against_its_holder() {
-    let warded = |foe| duel(fighter(game("imperium"), "", ""), fighter(game("imperium"), foe, "")).with(A, "Warded");
+    let warded =
+        |foe| duel(fighter(game("imperium"), "", ""), fighter(game("imperium"), foe, "")).with(A, "Warded");
     assert_eq!(warded("").play(&strike(B, A), &[], &[98]), "98/50 miss");
     assert_eq!(warded("Abilities = ['Daemon']").play(&strike(B, A), &[], &[98]), "98/20 miss");
 }

@@ -21,7 +21,9 @@ fn event(event: &Event) -> String {
             life(left),
             grave.as_ref().map(|grave| format!("{grave:?}")),
         ]),
-        Event::Healed { who, amount, life: left, .. } => words([Some(format!("{} heals {amount}", seat(*who))), life(left)]),
+        Event::Healed { who, amount, life: left, .. } => {
+            words([Some(format!("{} heals {amount}", seat(*who))), life(left)])
+        }
         Event::Became { who, state } => format!("{} {state}", seat(*who)),
         Event::Test(trial) => words([
             Some(trial.cause.to_string()).filter(|cause| !cause.is_empty()),
@@ -33,16 +35,21 @@ fn event(event: &Event) -> String {
         Event::Rolled { roll, of } => format!("{} {of}", roll.total()),
         Event::Note { text, .. } => text.clone(),
         Event::Unaffected { who } => format!("{} unaffected", seat(*who)),
-        Event::Gained { who, condition, rounds } => {
-            words([Some(format!("{} +{condition}", seat(*who))), rounds.map(|rounds| format!("for {rounds}"))])
-        }
+        Event::Gained { who, condition, rounds } => words([
+            Some(format!("{} +{condition}", seat(*who))),
+            rounds.map(|rounds| format!("for {rounds}")),
+        ]),
         Event::Shed { who, condition } => format!("{} -{condition}", seat(*who)),
         Event::Paid { amount, track, .. } => format!("{} {amount:+}", track.counter.name),
         Event::Drew { weapon, .. } => format!("draws {weapon}"),
         Event::Reloaded { weapon, .. } => format!("reloads {weapon}"),
         Event::Broke { who, weapon } => format!("{} loses {weapon}", seat(*who)),
-        Event::Fated { gain, is_hit, .. } => format!("fate {:+} {}", gain.total(), if *is_hit { "hit" } else { "miss" }),
-        Event::Spared { who, by_open_fate } => format!("{} spared{}", seat(*who), if *by_open_fate { " by fate" } else { "" }),
+        Event::Fated { gain, is_hit, .. } => {
+            format!("fate {:+} {}", gain.total(), if *is_hit { "hit" } else { "miss" })
+        }
+        Event::Spared { who, by_open_fate } => {
+            format!("{} spared{}", seat(*who), if *by_open_fate { " by fate" } else { "" })
+        }
     }
 }
 
@@ -58,7 +65,10 @@ fn strike(strike: &Strike) -> String {
         strike.attempt.as_ref().map(attempt),
         strike.needed.map(|needed| format!("v {needed}")),
         strike.confirmation.as_ref().map(|second| format!("then {}", attempt(second))),
-        strike.defence.as_ref().map(|defence| words([Some(defence.verb.into()), defence.attempt.as_ref().map(attempt)])),
+        strike
+            .defence
+            .as_ref()
+            .map(|defence| words([Some(defence.verb.into()), defence.attempt.as_ref().map(attempt)])),
         Some(outcome),
         strike.location.as_ref().map(ToString::to_string),
     ])

@@ -22,7 +22,8 @@ const BEYOND_DATA: [&str; 2] = ["Eldar", "Acquire"];
 #[test]
 fn the_built_in_files_pass_the_checks_of_an_upload() {
     let unsound = |system: &System| {
-        let mut loading = Loading { bytes: system.text.len(), sound: &Table::new(), origin: FileOrigin::Member, work: 0 };
+        let mut loading =
+            Loading { bytes: system.text.len(), sound: &Table::new(), origin: FileOrigin::Member, work: 0 };
         let loaded = File::parse(system.text).and_then(|file| system.load(file.sections, &mut loading));
         loaded.err().map(|problems| format!("{system:?}:\n{}", join(problems, "\n")))
     };
@@ -36,14 +37,21 @@ fn figures(words: &str) -> Vec<String> {
     let tokens = words.split(|letter: char| !letter.is_ascii_alphanumeric() && !"+-".contains(letter));
     let is_figure = |token: &&str| token.contains(|letter: char| letter.is_ascii_digit());
     // AIF writes `3D` for three of its dice.
-    let plain = |token: &str| token.strip_prefix("1d").filter(|sides| !sides.is_empty()).map_or_else(|| token.trim_end_matches('d').into(), |sides| format!("d{sides}"));
+    let plain = |token: &str| {
+        token
+            .strip_prefix("1d")
+            .filter(|sides| !sides.is_empty())
+            .map_or_else(|| token.trim_end_matches('d').into(), |sides| format!("d{sides}"))
+    };
     tokens.filter(is_figure).map(plain).collect()
 }
 
 /// Every figure that the bot plays an entry by, with those of the conditions that it gives.
 fn data(key: &str, value: &Value, file: &Table) -> Vec<String> {
     match (key, value) {
-        ("text" | "when" | "traits" | "price" | "weight" | "dc", _) | ("needs", Value::Array(_)) => Vec::new(),
+        ("text" | "when" | "traits" | "price" | "weight" | "dc", _) | ("needs", Value::Array(_)) => {
+            Vec::new()
+        }
         ("gives" | "takes" | "inflicts", Value::String(name)) => data("", &file["conditions"][name], file),
         // A game that rolls under takes a difficulty off the score.
         ("difficulty", Value::Integer(number)) => vec![number.to_string(), (-number).to_string()],
@@ -63,7 +71,10 @@ fn only_in_words(entry: &Value, file: &Table) -> Vec<String> {
     let stated = entry.get("text").into_iter().chain(traits).filter_map(Value::as_str).flat_map(figures);
     let held = data("", entry, file);
     let is_held = |figure: &String| {
-        held.iter().any(|own| own.trim_start_matches('+') == figure.trim_start_matches('+') || own.strip_prefix('-') == Some(figure))
+        held.iter().any(|own| {
+            own.trim_start_matches('+') == figure.trim_start_matches('+')
+                || own.strip_prefix('-') == Some(figure)
+        })
     };
     stated.filter(|figure| !is_held(figure)).collect()
 }
@@ -85,7 +96,11 @@ fn no_text_has_a_figure_that_its_data_lacks() {
                     continue;
                 }
                 entries += 1;
-                faults.extend(only_in_words(entry, &file).iter().map(|figure| format!("{system:?} {section}.{name}: {figure}")));
+                faults.extend(
+                    only_in_words(entry, &file)
+                        .iter()
+                        .map(|figure| format!("{system:?} {section}.{name}: {figure}")),
+                );
             }
         }
     }
@@ -103,18 +118,29 @@ fn every_stat_block_builds_a_foe_who_can_fight() {
             let (created, unfit) = block.build(&*game, &options).unwrap();
             let is_listed = created.gear.items().iter().all(|item| game.item(&item.name).is_some());
             let actor = created.actor(&*game, &options).unwrap();
-            assert!(unfit.is_empty() && is_listed && actor.can_act() && actor.in_hand().is_some(), "{system:?} {}: {unfit:?}", block.name);
+            assert!(
+                unfit.is_empty() && is_listed && actor.can_act() && actor.in_hand().is_some(),
+                "{system:?} {}: {unfit:?}",
+                block.name
+            );
         }
     }
-    assert_eq!(imperium::SYSTEM.built_in().unwrap().common().foes.get("Cult Magus").unwrap().rank, Rank::Boss);
+    assert_eq!(
+        imperium::SYSTEM.built_in().unwrap().common().foes.get("Cult Magus").unwrap().rank,
+        Rank::Boss
+    );
 }
 
 #[test]
 fn every_psychic_power_can_be_cast() {
     let game = imperium::SYSTEM.built_in().unwrap();
     let powers = game.catalogs().into_iter().find(|catalog| catalog.section == "powers").unwrap();
-    let is_ready = |action: &Manoeuvre| action.is_power() && action.test.is_some() && action.difficulty.is_some();
-    assert_eq!(powers.all().map(|power| power.rule.action().is_some_and(is_ready)).collect::<Vec<_>>(), [true; 25]);
+    let is_ready =
+        |action: &Manoeuvre| action.is_power() && action.test.is_some() && action.difficulty.is_some();
+    assert_eq!(
+        powers.all().map(|power| power.rule.action().is_some_and(is_ready)).collect::<Vec<_>>(),
+        [true; 25]
+    );
 }
 
 #[test]

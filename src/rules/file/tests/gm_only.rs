@@ -5,7 +5,8 @@ use crate::rules::file::is_for_gms;
 use crate::rules::games::imperium::SYSTEM;
 
 const OPEN: &str = "[tracks.Luck]\nmost = 3\n";
-const SECRET: &str = "# The traitor's clock.\n[Tracks.Doom]\nSeen_By = 'gm'\n[FOES.Traitor]\ngear = ['Knife']\n";
+const SECRET: &str =
+    "# The traitor's clock.\n[Tracks.Doom]\nSeen_By = 'gm'\n[FOES.Traitor]\ngear = ['Knife']\n";
 
 #[test]
 fn the_players_copy_is_the_same_whatever_is_hidden() {
@@ -22,7 +23,8 @@ fn the_players_copy_is_the_same_whatever_is_hidden() {
 
 #[test]
 fn a_cost_never_names_a_hidden_track_to_the_players() {
-    let pays = "[manoeuvres.Pray]\naction = { costs = { doom = 1, Luck = 1 } }\n[play]\nperils = { Doom = 2 }\n";
+    let pays =
+        "[manoeuvres.Pray]\naction = { costs = { doom = 1, Luck = 1 } }\n[play]\nperils = { Doom = 2 }\n";
     let upload = amended(&SYSTEM, &amended(&SYSTEM, "", OPEN).house_rules, &[SECRET, pays].concat());
     let copy = SYSTEM.download_for_players(&upload.house_rules).unwrap().to_lowercase();
     assert!(copy.contains("luck = 1") && !copy.contains("doom ="));
@@ -33,7 +35,15 @@ fn a_cost_never_names_a_hidden_track_to_the_players() {
 
 #[test]
 fn a_change_is_for_gms_by_its_section_and_not_by_its_words() {
-    let secret = ["Removed Foes › Cultist", "Changed tracks › Doom › most: 3 → 4", "Took Run out of Luck out of foes › Ork › gear"];
-    let open = ["Added goods › foes", "Changed costs › easy_power: 1 → 2", "Took tracks out of careers › Scout › abilities"];
+    let secret = [
+        "Removed Foes › Cultist",
+        "Changed tracks › Doom › most: 3 → 4",
+        "Took Run out of Luck out of foes › Ork › gear",
+    ];
+    let open = [
+        "Added goods › foes",
+        "Changed costs › easy_power: 1 → 2",
+        "Took tracks out of careers › Scout › abilities",
+    ];
     assert_eq!((secret.map(is_for_gms), open.map(is_for_gms)), ([true; 3], [false; 3]));
 }

@@ -42,7 +42,9 @@ impl Rules {
         let Some((first, rest)) = test.adds.split_first().filter(|(_, rest)| !rest.is_empty()) else {
             return Sum::of(stat, self.score(character, test));
         };
-        rest.iter().fold(Sum::of(first, self.figure(character, first)), |sum, name| sum.plus_any(self.figure(character, name), name))
+        rest.iter().fold(Sum::of(first, self.figure(character, first)), |sum, name| {
+            sum.plus_any(self.figure(character, name), name)
+        })
     }
 
     /// The test that meets this one, where it is another.

@@ -5,10 +5,12 @@ use super::rules::Rules;
 use crate::dice::{Dice, Names};
 use crate::refusal::Refusal;
 use crate::rules::fight::{
-    Battle, Blow, BlowKind, Clash, Combat, Damage, Defended, Event, Flow, Landing, Streams, Wound, losing_life,
+    Battle, Blow, BlowKind, Clash, Combat, Damage, Defended, Event, Flow, Landing, Streams, Wound,
+    losing_life,
 };
 use crate::rules::{
-    Actor, Armed, Attempt, BodyPart, Check, DiceRoll, Figure, Location, SeatId, Special, Subject, Sum, TrackId,
+    Actor, Armed, Attempt, BodyPart, Check, DiceRoll, Figure, Location, SeatId, Special, Subject, Sum,
+    TrackId,
 };
 
 /// Winning by this much lets the attacker pick the place.
@@ -37,9 +39,13 @@ impl Combat for Rules {
         let Clash { attacker, target, .. } = clash;
         let (skill, unseen) = clash.skill(dice.of(attacker));
         let is_assassination = attacker.exertion.acquired >= ACQUIRED;
-        let surplus = || (attacker.exertion.acquired - ACQUIRED).min(attacker.value("Assassinate bonus").unwrap_or(0));
+        let surplus =
+            || (attacker.exertion.acquired - ACQUIRED).min(attacker.value("Assassinate bonus").unwrap_or(0));
         let skill = skill.plus_any(if is_assassination { surplus() } else { 0 }, "acquired");
-        let own = skill.plus_dice(self.pooled(clash.way.and_then(|way| way.pool).unwrap_or(self.usual_pool()), dice.of(attacker)), "");
+        let own = skill.plus_dice(
+            self.pooled(clash.way.and_then(|way| way.pool).unwrap_or(self.usual_pool()), dice.of(attacker)),
+            "",
+        );
 
         let (stands, defence) = (target.exertion.guard.filter(|_| !clash.is_melee()), dice.of(target));
         let (verb, stat, score, figure) = if clash.is_melee() {
@@ -51,21 +57,28 @@ impl Combat for Rules {
         let left = 2 * self.usual_pool() - target.exertion.pool.unwrap_or(self.usual_pool());
         let rolled = stands.is_none().then(|| self.pooled(left, defence));
         let faces = stands.or(rolled.as_ref().map(DiceRoll::total)).unwrap_or(0);
-        let theirs = Sum::of(stat, score).and(&clash.defence(figure | Figure::Defence | Figure::Tests, &[stat], defence));
+        let theirs = Sum::of(stat, score).and(&clash.defence(
+            figure | Figure::Defence | Figure::Tests,
+            &[stat],
+            defence,
+        ));
         let theirs = match rolled {
             Some(roll) => theirs.plus_dice(roll, ""),
             None => theirs.plus(faces, "as rolled"),
         };
 
         let margin = own.total() + unseen - theirs.total();
-        let mut landing = Landing { is_glancing: margin == 0, ..Landing::new(Attempt::Over(own), margin >= 0, margin) };
+        let mut landing =
+            Landing { is_glancing: margin == 0, ..Landing::new(Attempt::Over(own), margin >= 0, margin) };
         let stands = (!clash.is_melee()).then_some(faces);
-        landing.defence = Some(Defended { stands, ..Defended::new(verb, Some(Attempt::Over(theirs)), margin < 0) });
+        landing.defence =
+            Some(Defended { stands, ..Defended::new(verb, Some(Attempt::Over(theirs)), margin < 0) });
         if margin >= 0 {
             // The die is rolled whatever the margin, or the dice after it would tell of the foe's defence.
             let rolled = clash.location(dice.of(attacker).roll(SIDES).into()).filter(|_| margin < DECISIVE);
             // The number that no place has lets the attacker pick, and they pick the vitals.
-            landing.location = rolled.or_else(|| self.locations.iter().position(|location| location.part == BodyPart::Vital));
+            landing.location = rolled
+                .or_else(|| self.locations.iter().position(|location| location.part == BodyPart::Vital));
             let kills = is_assassination && margin > 0 && rolled.is_none();
             landing.leaves = kills.then(|| 1 - attacker.value("Assassin stage").unwrap_or(1).max(1));
         }
@@ -88,7 +101,11 @@ impl Combat for Rules {
             return Ok(Wound { amount: 0, grade: Some("a shock"), ..plain });
         }
         let wear = (plain.stopped - victim.prowess().hide).min(self.armour_left(victim, blow)).max(0);
-        let least = blow.leaves.filter(|_| plain.taken > 0).zip(victim.life_left()).map_or(0, |(leaves, left)| left - leaves);
+        let least = blow
+            .leaves
+            .filter(|_| plain.taken > 0)
+            .zip(victim.life_left())
+            .map_or(0, |(leaves, left)| left - leaves);
         losing_life(victim, Wound { amount: plain.amount.max(least), wear, ..plain })
     }
 
@@ -133,7 +150,9 @@ impl Combat for Rules {
             exertion.acquired += total.max(0);
             let text = match exertion.acquired {
                 so_far @ ..ACQUIRED => format!("{so_far} of the {ACQUIRED} that it takes."),
-                _ => format!("The next hit is an assassination, if it wins by {DECISIVE} or is placed on a {SIDES}."),
+                _ => format!(
+                    "The next hit is an assassination, if it wins by {DECISIVE} or is placed on a {SIDES}."
+                ),
             };
             battle.events.push(Event::Note { who, text });
         }
@@ -151,7 +170,9 @@ impl Rules {
     }
 
     fn is_vital(&self, location: Option<usize>) -> bool {
-        location.and_then(|place| self.locations.iter().nth(place)).is_some_and(|one| one.part == BodyPart::Vital)
+        location
+            .and_then(|place| self.locations.iter().nth(place))
+            .is_some_and(|one| one.part == BodyPart::Vital)
     }
 
     /// Harm that lands on no one place meets none of it.
@@ -165,5 +186,7 @@ impl Rules {
 fn stays_awake(battle: &mut Battle, who: SeatId, left: i64) -> Result<bool, Refusal> {
     let loaded = battle.actor(who)?.sheet().damage_track().map_or(0, |track| track.left().min(0));
     let check = Check { effects: Sum::default().plus_any(left - loaded, "stamina"), ..Check::default() };
-    battle.test_with(who, "Staying awake", |actor, dice| actor.check(&Subject::plain("Consciousness"), check, dice))
+    battle.test_with(who, "Staying awake", |actor, dice| {
+        actor.check(&Subject::plain("Consciousness"), check, dice)
+    })
 }

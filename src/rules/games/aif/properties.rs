@@ -53,7 +53,9 @@ impl PropertySource for AifSheet<'_> {
         t.derived("Stage", Usage::Rolled, || sheet.stages.len().try_into().unwrap_or(i64::MAX));
         for occupation in rules.occupations.names() {
             let stages = || sheet.stages.iter().filter(|stage| stage.occupation == occupation).count();
-            t.derived(format_args!("{occupation} stage"), Usage::Rolled, || stages().try_into().unwrap_or(i64::MAX));
+            t.derived(format_args!("{occupation} stage"), Usage::Rolled, || {
+                stages().try_into().unwrap_or(i64::MAX)
+            });
         }
         t.derived("Force", Usage::Rolled, || Might::of(rules, laden).newtons());
         t.derived("Capacity", Usage::Rolled, || Might::of(rules, sheet).capacity().whole_kilograms());

@@ -5,19 +5,19 @@ use std::collections::BTreeMap;
 use itertools::join;
 use serde::Deserialize;
 
-use super::character::Character;
 use super::attribute::Attribute;
+use super::character::Character;
 use super::gain::{Amounts, Gain};
 use super::sheet::AifSheet;
 use super::{creation, entered, settings, topics};
-use crate::rules::fight::Combat;
-use crate::rules::{Catalog, Common, common_sections};
 use crate::dice::Formula;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::fight::Combat;
 use crate::rules::fight::StatBlock;
-use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::file::{Describe, Entries, House, Named, RollTable, Source, Span, Ware, share_fields};
 use crate::rules::procedure::{Step, Transcript};
+use crate::rules::{Catalog, Common, common_sections};
+use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::{
     Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic,
 };
@@ -61,7 +61,17 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
-        species, bonuses, occupations, tests, abilities, goods, tracks, conditions, manoeuvres, ranges, locations,
+        species,
+        bonuses,
+        occupations,
+        tests,
+        abilities,
+        goods,
+        tracks,
+        conditions,
+        manoeuvres,
+        ranges,
+        locations,
         foes,
     ],
     own: [terms, attributes, hand_to_hand, stages, force, play],
@@ -319,7 +329,8 @@ impl Game for Rules {
     }
 
     fn blank(&self) -> Result<SavedSheet, Refusal> {
-        let attributes = Attribute::all().map(|one| (one, if one == Attribute::HandToHand { 1 } else { 3 })).collect();
+        let attributes =
+            Attribute::all().map(|one| (one, if one == Attribute::HandToHand { 1 } else { 3 })).collect();
         let mut character = Character { attributes, stamina: 10, ..Character::default() };
         if let Some(species) = self.species.iter().next() {
             character.mass = species.average_mass();
@@ -333,7 +344,10 @@ impl Game for Rules {
     }
 
     fn catalogs(&self) -> Vec<Catalog<'_>> {
-        vec![Catalog::new("abilities", ABILITY, &self.abilities), Catalog::new("goods", "Item", &self.goods).of_gear()]
+        vec![
+            Catalog::new("abilities", ABILITY, &self.abilities),
+            Catalog::new("goods", "Item", &self.goods).of_gear(),
+        ]
     }
 
     fn combat(&self) -> &dyn Combat {

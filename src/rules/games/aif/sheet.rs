@@ -1,23 +1,23 @@
 //! A character in play.
 
-use smol_str::SmolStr;
-use std::borrow::Cow;
-use super::rules::ABILITY;
 use super::attribute::Attribute;
 use super::character::{Character, STAMINA};
 use super::force::{Mass, Might, burden};
+use super::rules::ABILITY;
 use super::rules::Rules;
 use super::settings::OVERLOAD;
 use super::{advancement, check};
-use crate::rules::{Prowess, Weapon, Wielding};
 use crate::dice::Names;
 use crate::dice::{Dice, Formula};
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Check, DiceRoll, Initiative, LoadedSheet, Offer, OwnerBalances, SavedSheet, Section, Sheet,
-    SheetChange, Sum, TestResult, Threshold, Tiebreak, Track,
+    Check, DiceRoll, Initiative, LoadedSheet, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange,
+    Sum, TestResult, Threshold, Tiebreak, Track,
 };
+use crate::rules::{Prowess, Weapon, Wielding};
+use smol_str::SmolStr;
+use std::borrow::Cow;
 
 const MELEE_ATTACK: &str = "Melee attack";
 const RANGED_ATTACK: &str = "Ranged attack";
@@ -29,13 +29,20 @@ impl AifSheet<'_> {
     pub(super) fn laden(&self) -> Cow<'_, Character> {
         let mut character = Cow::Borrowed(&self.sheet);
         if self.options.on(&OVERLOAD) {
-            burden(character.to_mut(), Might::of(self.rules, &self.sheet).overload(self.rules, Mass::of(self.gear)));
+            burden(
+                character.to_mut(),
+                Might::of(self.rules, &self.sheet).overload(self.rules, Mass::of(self.gear)),
+            );
         }
         character
     }
 
     fn test_score(&self, test: &str) -> Sum {
-        self.rules.tests.get(test).map(|found| self.rules.itemised(&self.laden(), found.name, &found)).unwrap_or_default()
+        self.rules
+            .tests
+            .get(test)
+            .map(|found| self.rules.itemised(&self.laden(), found.name, &found))
+            .unwrap_or_default()
     }
 
     /// Hand-to-hand damage, as dice and points.
@@ -92,7 +99,8 @@ impl Sheet for AifSheet<'_> {
     fn glance(&self) -> Vec<(String, String)> {
         let laden = self.laden();
         let labels = ["Str", "Spd", "Agi", "Int", "Will", "Awar", "HtH"];
-        let scores = labels.into_iter().zip(Attribute::all().map(|attribute| laden.attribute(attribute).to_string()));
+        let scores =
+            labels.into_iter().zip(Attribute::all().map(|attribute| laden.attribute(attribute).to_string()));
         let defences = ["Duck", "Parry"].map(|test| (test, format!("{:+}", self.test_score(test).total())));
         scores.chain(defences).map(|(label, score)| (label.into(), score)).collect()
     }
@@ -102,7 +110,11 @@ impl Sheet for AifSheet<'_> {
     }
 
     fn names_of(&self, stat: &str) -> Vec<SmolStr> {
-        let test = self.rules.tests.get_exactly(stat).map_or_else(|| stat.rsplit_once(' ').map_or(stat, |(test, _)| test), |_| stat);
+        let test = self
+            .rules
+            .tests
+            .get_exactly(stat)
+            .map_or_else(|| stat.rsplit_once(' ').map_or(stat, |(test, _)| test), |_| stat);
         let more: &[&str] = match test {
             MELEE_ATTACK | RANGED_ATTACK => &["Attack"],
             "Duck" => &["Dodge", "Defence"],

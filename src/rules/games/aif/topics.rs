@@ -18,7 +18,12 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
         .chain(rules.occupations.iter().map(|one| occupation(rules, one)))
         .chain(rules.tests.iter().map(|one| test(rules, one)))
         .chain(bonuses)
-        .chain(rules.abilities.iter().map(|one| Topic::new(super::rules::ABILITY, one.name, one.source, &one.text)))
+        .chain(
+            rules
+                .abilities
+                .iter()
+                .map(|one| Topic::new(super::rules::ABILITY, one.name, one.source, &one.text)),
+        )
         .chain(rules.goods.iter().map(|ware| ware.topic(&rules.terms)))
         .collect()
 }
@@ -101,7 +106,8 @@ fn fighting(rules: &Rules) -> [Topic; 3] {
          goes to, that defence. In a fight, pick the way of attacking that has the dice you want.",
         rules.play.combat_dice
     );
-    let ways = rules.manoeuvres.iter().filter(|way| way.action.as_ref().is_some_and(|action| action.pool.is_some()));
+    let ways =
+        rules.manoeuvres.iter().filter(|way| way.action.as_ref().is_some_and(|action| action.pool.is_some()));
     let placement = "The attacker's roll meets a parry, or a duck against a shot. A tie is a nick, for half damage. \
                      Each hit lands by 1D. On a 6, or on winning by 10, the attacker picks, and the bot picks the \
                      vitals, where damage is doubled and can stun.";
@@ -109,7 +115,8 @@ fn fighting(rules: &Rules) -> [Topic; 3] {
     let armour = "Worn armour takes the damage at its place until it is worn away, and is patched up overnight. \
                   A species' own armour comes off every hit.";
     [
-        rule("Dice pooling", &pooling).with(Section::facts("Ways", ways.map(|way| (way.name, way.text.clone())))),
+        rule("Dice pooling", &pooling)
+            .with(Section::facts("Ways", ways.map(|way| (way.name, way.text.clone())))),
         rule("Placement", placement).with(Section::facts("Where it lands", places)),
         Topic::new("Rule", "Worn armour", Source::House, armour),
     ]

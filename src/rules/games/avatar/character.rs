@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::rules::Sum;
 use super::attribute::Scores;
 use super::rules::{Rules, Skill};
+use crate::rules::Sum;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Character {
@@ -66,29 +66,44 @@ impl Rules {
     }
 
     fn govern(&self, character: &Character, skill: &Skill) -> i64 {
-        let attributes = skill.attributes.iter().map(|&one| *self.governing_attribute.at(character.attributes.of(one)));
+        let attributes =
+            skill.attributes.iter().map(|&one| *self.governing_attribute.at(character.attributes.of(one)));
         let traits = self.governing_traits(character, skill).map(|(_, worth)| worth);
         attributes.chain(traits).sum::<i64>().max(self.governing.least).min(self.governing.most)
     }
 
     /// Each of the character's traits that governs a skill, with what it is worth.
-    fn governing_traits<'a>(&'a self, character: &'a Character, skill: &'a Skill) -> impl Iterator<Item = (&'a str, i64)> {
+    fn governing_traits<'a>(
+        &'a self,
+        character: &'a Character,
+        skill: &'a Skill,
+    ) -> impl Iterator<Item = (&'a str, i64)> {
         let worth = &self.governing;
-        let held = |list: &'a [String], name: &String, worth| list.iter().find(|held| *held == name).map(|held| (held.as_str(), worth));
+        let held = |list: &'a [String], name: &String, worth| {
+            list.iter().find(|held| *held == name).map(|held| (held.as_str(), worth))
+        };
         let demeanours = skill.demeanours.iter().flat_map(move |name| {
             let opposites = self.demeanours.get_exactly(name).map_or(&[][..], |listed| &listed.entry.opposes);
-            let opposed = opposites.iter().find_map(|opposite| held(&character.demeanours, opposite, worth.opposite));
+            let opposed =
+                opposites.iter().find_map(|opposite| held(&character.demeanours, opposite, worth.opposite));
             [held(&character.demeanours, name, worth.demeanour), opposed]
         });
         let concepts = skill.concepts.iter().flat_map(move |name| {
-            [held(&character.affinities, name, worth.affinity), held(&character.aversions, name, worth.aversion)]
+            [
+                held(&character.affinities, name, worth.affinity),
+                held(&character.aversions, name, worth.aversion),
+            ]
         });
         demeanours.chain(concepts).flatten()
     }
 
     /// A skill's value, with each trait that governs it under its own name.
     pub fn itemised(&self, character: &Character, skill: &str) -> Sum {
-        let traits = self.skills.get_exactly(skill).into_iter().flat_map(|skill| self.governing_traits(character, skill.entry));
+        let traits = self
+            .skills
+            .get_exactly(skill)
+            .into_iter()
+            .flat_map(|skill| self.governing_traits(character, skill.entry));
         let named = traits.fold(Sum::default(), |sum, (name, worth)| sum.plus_any(worth, name));
         Sum::of(skill, self.skill_value(character, skill) - named.total()).and(&named)
     }

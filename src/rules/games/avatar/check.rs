@@ -16,7 +16,10 @@ impl AvatarSheet<'_> {
     /// An attribute, or a skill with the traits that govern it.
     pub(super) fn score(&self, stat: &str) -> Sum {
         let Self { rules, sheet, .. } = self;
-        Attribute::named(stat).map_or_else(|| rules.itemised(sheet, stat), |attribute| Sum::of(stat, sheet.attributes.of(attribute)))
+        Attribute::named(stat).map_or_else(
+            || rules.itemised(sheet, stat),
+            |attribute| Sum::of(stat, sheet.attributes.of(attribute)),
+        )
     }
 
     pub(super) fn test(&self, check: &Check, dice: &mut dyn Dice) -> Result<TestResult, Refusal> {
@@ -24,8 +27,15 @@ impl AvatarSheet<'_> {
         let own = self.score(check.stat);
         // A trait that governs the skill has counted already.
         let mut check = check.clone();
-        check.effects.terms.retain(|effect| own.terms.iter().skip(1).all(|term| term.source != effect.source));
-        let hand = if sheet.ambidextrous { Term::new(0, "ambidextrous") } else { Term::new(rules.tests.off_hand, "off hand") };
+        check
+            .effects
+            .terms
+            .retain(|effect| own.terms.iter().skip(1).all(|term| term.source != effect.source));
+        let hand = if sheet.ambidextrous {
+            Term::new(0, "ambidextrous")
+        } else {
+            Term::new(rules.tests.off_hand, "off hand")
+        };
         let score = own.off_hand(&check, hand).modified(&check);
         match (check.difficulty, &check.against) {
             (Some(_), Some(_)) => refuse!("A test has a difficulty or an opponent. Leave one of them out."),

@@ -4,7 +4,9 @@ use super::check::DIE;
 use super::rules::Rules;
 use crate::dice::Dice;
 use crate::refusal::Refusal;
-use crate::rules::fight::{Blow, BlowKind, Clash, Combat, Defended, Grave, Landing, Streams, Wound, losing_life};
+use crate::rules::fight::{
+    Blow, BlowKind, Clash, Combat, Defended, Grave, Landing, Streams, Wound, losing_life,
+};
 use crate::rules::{Actor, Attempt, BodyPart, Defence, DiceRoll, Figure, Health, Sum, TrackId};
 
 /// What a major wound counts for. A serious one is half that, and a light one half again.
@@ -40,7 +42,8 @@ impl Combat for Rules {
     }
 
     fn worth(&self, armed: &crate::rules::Armed, damage: i64) -> i64 {
-        (armed.wielding.skill.total() + 10).max(1) * (damage - 2).max(1) * 12 / (armed.weapon.actions + armed.weapon.magazine.map_or(0, |_| armed.weapon.reload)).max(1)
+        (armed.wielding.skill.total() + 10).max(1) * (damage - 2).max(1) * 12
+            / (armed.weapon.actions + armed.weapon.magazine.map_or(0, |_| armed.weapon.reload)).max(1)
     }
 
     fn aim(&self, clash: &Clash, dice: &mut Streams) -> Result<Landing, Refusal> {
@@ -53,7 +56,8 @@ impl Combat for Rules {
         let margin = own.total() + unseen - needed;
         Ok(Landing {
             needed: defence.is_none().then_some(needed),
-            defence: defence.map(|(verb, theirs)| Defended::new(verb, Some(Attempt::Over(theirs)), margin < 0)),
+            defence: defence
+                .map(|(verb, theirs)| Defended::new(verb, Some(Attempt::Over(theirs)), margin < 0)),
             short: (margin < 0 && face < DIE.into()).then_some((face, -margin)),
             ..Landing::new(Attempt::Over(own), margin >= 0, margin)
         })
@@ -71,7 +75,10 @@ impl Combat for Rules {
         if blow.kind == BlowKind::Drain {
             return losing_life(victim, plain);
         }
-        let (amount, location) = (self.wound_points(plain.taken), blow.location.and_then(|place| self.locations.iter().nth(place)));
+        let (amount, location) = (
+            self.wound_points(plain.taken),
+            blow.location.and_then(|place| self.locations.iter().nth(place)),
+        );
         let grade = Some(match amount {
             0 => "a flesh wound",
             1 => "a light wound",
@@ -79,15 +86,19 @@ impl Combat for Rules {
             _ => "a major wound",
         });
         // The head takes one major wound fewer than the torso to kill outright.
-        let (to_the_head, part) = (victim.prowess().hardiness, location.map_or(BodyPart::Trunk, |location| location.part));
+        let (to_the_head, part) =
+            (victim.prowess().hardiness, location.map_or(BodyPart::Trunk, |location| location.part));
         let wound = Wound { amount, grade: grade.filter(|_| plain.taken > 0), ..plain };
         match part {
             BodyPart::Limb if amount >= 2 * MAJOR => {
                 let lost = losing_life(victim, Wound { amount: MAJOR, ..wound })?;
-                let maimed = location.and_then(|location| location.entry.maimed.as_deref()).unwrap_or("Maimed");
+                let maimed =
+                    location.and_then(|location| location.entry.maimed.as_deref()).unwrap_or("Maimed");
                 Ok(Wound { grave: lost.grave.clone().or(Some(Grave::Maiming(maimed.into()))), ..lost })
             }
-            BodyPart::Vital | BodyPart::Trunk if amount >= to_the_head + if part == BodyPart::Trunk { MAJOR } else { 0 } => {
+            BodyPart::Vital | BodyPart::Trunk
+                if amount >= to_the_head + if part == BodyPart::Trunk { MAJOR } else { 0 } =>
+            {
                 losing_life(victim, Wound { amount: amount.max(victim.life_left().unwrap_or(0)), ..wound })
             }
             _ => losing_life(victim, wound),
@@ -96,7 +107,9 @@ impl Combat for Rules {
 
     fn implied(&self, actor: &Actor, found: &mut dyn FnMut(&str)) {
         let reached = || actor.unhurt()?.reached_with(actor.life_left()?);
-        if actor.lost(TrackId::Damage) > 0 && reached().is_some_and(|threshold| threshold.health != Health::Dead) {
+        if actor.lost(TrackId::Damage) > 0
+            && reached().is_some_and(|threshold| threshold.health != Health::Dead)
+        {
             found("Wounded");
         }
     }
@@ -125,7 +138,9 @@ impl Rules {
             sum.and(&clash.defence(figure | Figure::Defence | Figure::Tests, &[&stat], dice))
         };
         let held = target.in_hand().filter(|_| clash.is_melee() && choice != Defence::Dodge);
-        let parry = held.and_then(|held| Some(with(Figure::Parry, held.wielding.skill.clone().plus_any(held.weapon.parry?, held.name()))));
+        let parry = held.and_then(|held| {
+            Some(with(Figure::Parry, held.wielding.skill.clone().plus_any(held.weapon.parry?, held.name())))
+        });
         let dodge = with(Figure::Dodge, Sum::of(&self.combat.dodge, target.prowess().evasion));
         let (verb, sum) = match parry {
             Some(parry) if choice == Defence::Parry || parry.total() >= dodge.total() => ("parries", parry),

@@ -9,14 +9,14 @@ use super::ladder::Ladder;
 use super::sheet::AvatarSheet;
 use super::validate::TRAITS;
 use super::{creation, entered, personality};
-use crate::rules::fight::Combat;
-use crate::rules::{Catalog, Common, Modifier, common_sections, playable};
 use crate::dice::Formula;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::fight::Combat;
 use crate::rules::fight::StatBlock;
-use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::file::{Describe, Entries, House, Named, SharedValue, Source, Ware, share_fields};
 use crate::rules::procedure::{Step, Transcript};
+use crate::rules::{Catalog, Common, Modifier, common_sections, playable};
+use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::{
     Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic,
 };
@@ -75,9 +75,29 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
-        attributes, species, races, purchases, demeanours, concepts, governing_attribute, training, skills,
-        difficulties, initiative, actions, wounds, wound_states, instant_death, mental_code, goods, tracks,
-        conditions, manoeuvres, ranges, locations, foes,
+        attributes,
+        species,
+        races,
+        purchases,
+        demeanours,
+        concepts,
+        governing_attribute,
+        training,
+        skills,
+        difficulties,
+        initiative,
+        actions,
+        wounds,
+        wound_states,
+        instant_death,
+        mental_code,
+        goods,
+        tracks,
+        conditions,
+        manoeuvres,
+        ranges,
+        locations,
+        foes,
     ],
     own: [terms, fate, age, traits, governing, start, tests, combat, advancement],
 });
@@ -327,7 +347,12 @@ impl Game for Rules {
 
     fn blank(&self) -> Result<SavedSheet, Refusal> {
         let species = self.species.names().next().unwrap_or_default().into();
-        SavedSheet::of(&Character { species, age: 25, attributes: Scores::in_order([10; 6]), ..Character::default() })
+        SavedSheet::of(&Character {
+            species,
+            age: 25,
+            attributes: Scores::in_order([10; 6]),
+            ..Character::default()
+        })
     }
 
     fn common(&self) -> Common<'_> {

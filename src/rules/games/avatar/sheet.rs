@@ -1,13 +1,11 @@
 //! A character in play.
 
-use smol_str::SmolStr;
-use super::rules::{AFFINITY, AVERSION, DEMEANOUR};
-use super::combat;
 use super::attribute::Attribute;
 use super::character::Character;
+use super::combat;
 use super::rules::Rules;
+use super::rules::{AFFINITY, AVERSION, DEMEANOUR};
 use super::{advancement, layout};
-use crate::rules::{Prowess, Sum, Threshold, Track, Weapon, Wielding};
 use crate::dice::Names;
 use crate::dice::{Dice, Formula};
 use crate::refusal::Refusal;
@@ -15,6 +13,8 @@ use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
     Check, Initiative, LoadedSheet, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange, TestResult,
 };
+use crate::rules::{Prowess, Sum, Threshold, Track, Weapon, Wielding};
+use smol_str::SmolStr;
 
 pub type AvatarSheet<'a> = LoadedSheet<'a, Rules, Character>;
 
@@ -37,9 +37,11 @@ impl Sheet for AvatarSheet<'_> {
     }
 
     fn glance(&self) -> Vec<(String, String)> {
-        let scores = Attribute::ALL.map(|attribute| (attribute.short().to_owned(), self.sheet.attributes.of(attribute)));
+        let scores = Attribute::ALL
+            .map(|attribute| (attribute.short().to_owned(), self.sheet.attributes.of(attribute)));
         let dodge = &self.rules.combat.dodge;
-        let rest = [("Actions".into(), self.actions()), (dodge.clone(), self.rules.skill_value(&self.sheet, dodge))];
+        let rest =
+            [("Actions".into(), self.actions()), (dodge.clone(), self.rules.skill_value(&self.sheet, dodge))];
         scores.into_iter().chain(rest).map(|(label, score)| (label, score.to_string())).collect()
     }
 
@@ -53,7 +55,8 @@ impl Sheet for AvatarSheet<'_> {
     }
 
     fn names_of(&self, stat: &str) -> Vec<SmolStr> {
-        Attribute::named(stat).map_or_else(|| vec![stat.into()], |one| vec![one.short().into(), one.full().into()])
+        Attribute::named(stat)
+            .map_or_else(|| vec![stat.into()], |one| vec![one.short().into(), one.full().into()])
     }
 
     fn takes_fate(&self) -> bool {
@@ -63,25 +66,48 @@ impl Sheet for AvatarSheet<'_> {
     /// With the best of its fighting styles, or with DEX if it names none.
     fn wield(&self, name: &str, weapon: &Weapon) -> Wielding {
         let Self { rules, sheet, .. } = self;
-        let style = weapon.skills.iter().map(|skill| (skill, rules.skill_value(sheet, skill))).min_by_key(|(_, value)| -value);
+        let style = weapon
+            .skills
+            .iter()
+            .map(|skill| (skill, rules.skill_value(sheet, skill)))
+            .min_by_key(|(_, value)| -value);
         let (stat, value) = style.unwrap_or((Attribute::Dex.short(), sheet.attributes.of(Attribute::Dex)));
         let strength = *rules.governing_attribute.at(sheet.attributes.of(Attribute::Str));
         let might = if weapon.is_ranged() { 0 } else { strength };
-        Wielding { stat: stat.into(), skill: Sum::of(stat, value).plus_any(weapon.hit, name), might, might_dice: 0 }
+        Wielding {
+            stat: stat.into(),
+            skill: Sum::of(stat, value).plus_any(weapon.hit, name),
+            might,
+            might_dice: 0,
+        }
     }
 
     fn prowess(&self) -> Prowess {
         let Self { rules, sheet, .. } = self;
-        let to_the_head = rules.instant_death.at(sheet.attributes.of(Attribute::End)).split(',').next().map_or(0, combat::points);
+        let to_the_head = rules
+            .instant_death
+            .at(sheet.attributes.of(Attribute::End))
+            .split(',')
+            .next()
+            .map_or(0, combat::points);
         let evasion = rules.skill_value(sheet, &rules.combat.dodge);
         Prowess { actions: self.actions(), evasion, hardiness: to_the_head.max(1), ..Prowess::default() }
     }
 
     /// The three parts of the wound states, used up in turn.
     fn damage_track(&self) -> Option<Track> {
-        let mut parts = self.rules.wound_states.at(self.sheet.attributes.of(Attribute::End)).split_whitespace().map(combat::points);
+        let mut parts = self
+            .rules
+            .wound_states
+            .at(self.sheet.attributes.of(Attribute::End))
+            .split_whitespace()
+            .map(combat::points);
         let [wounded, unconscious, killed] = [(); 3].map(|()| parts.next().unwrap_or(1).max(1));
-        let thresholds = [Threshold::dead(0), Threshold::down(killed, "unconscious"), Threshold::warning(killed + unconscious, "wounded")];
+        let thresholds = [
+            Threshold::dead(0),
+            Threshold::down(killed, "unconscious"),
+            Threshold::warning(killed + unconscious, "wounded"),
+        ];
         Some(Track::damage("Life", wounded + unconscious + killed, self.damage, thresholds))
     }
 

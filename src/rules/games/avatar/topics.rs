@@ -163,7 +163,8 @@ fn fighting(rules: &Rules) -> [Topic; 3] {
     [
         rule("Combat", Source::House, combat),
         rule("Wounds", rules.wounds.source, wounds).with(rules.wounds.section("By damage")),
-        rule("Hit location", Source::House, "Roll 1d20 for each hit.").with(Section::facts("Where it lands", parts)),
+        rule("Hit location", Source::House, "Roll 1d20 for each hit.")
+            .with(Section::facts("Where it lands", parts)),
     ]
 }
 

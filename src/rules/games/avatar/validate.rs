@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::rules::Tests;
 use super::attribute::Attribute;
 use super::personality::TraitList;
 use super::properties::reserved;
+use super::rules::Tests;
 use super::rules::{Rules, Trait};
 use crate::dice::{Formula, is_name};
 use crate::rules::Modifier;

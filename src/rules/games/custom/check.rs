@@ -8,7 +8,8 @@ use crate::dice::{Dice, Formula, NameKey, NoNames};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::file::Span;
 use crate::rules::{
-    Against, Attempt, Check, Decider, DiceRoll, Options, RollUnder, Setting, SettingKind, Sum, Terms, TestOutcome, TestResult, TieRule,
+    Against, Attempt, Check, Decider, DiceRoll, Options, RollUnder, Setting, SettingKind, Sum, Terms,
+    TestOutcome, TestResult, TieRule,
 };
 
 const TESTS: [&str; 6] = ["rules file", "d20 plus", "2d6 plus", "d100 under", "d20 under", "3d6 under"];
@@ -59,8 +60,11 @@ impl Test {
             return Ok(result.unless(outright.map(|passed| TestOutcome::decided(passed, Decider::Critical))));
         };
         // A critical beats any ordinary roll, and a fumble loses to any.
-        let (theirs, their_outright) =
-            self.attempt(&Check { stat: other.stat, effects: other.effects.clone(), ..Check::default() }, other.score, dice)?;
+        let (theirs, their_outright) = self.attempt(
+            &Check { stat: other.stat, effects: other.effects.clone(), ..Check::default() },
+            other.score,
+            dice,
+        )?;
         let [ours, others] = [outright, their_outright]
             .map(|outright| outright.map_or(0, |passed| if passed { 1 } else { -1 }));
         let decided = (ours != others).then(|| TestOutcome::decided(ours > others, Decider::Critical));

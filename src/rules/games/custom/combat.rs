@@ -19,21 +19,35 @@ impl Combat for Rules {
         let result = attacker.sheet().check(&check, dice.of(attacker))?;
 
         let margin = result.margin() + if is_over { 0 } else { unseen - modifiers };
-        let is_decided = matches!(result.outcome, TestOutcome::Passed(Decider::Critical) | TestOutcome::Failed(Decider::Critical));
+        let is_decided = matches!(
+            result.outcome,
+            TestOutcome::Passed(Decider::Critical) | TestOutcome::Failed(Decider::Critical)
+        );
         let is_hit = if is_decided { result.passed() == Some(true) } else { margin >= 0 };
         let needed = if let Against::Number { number, .. } = result.against { Some(number) } else { None };
-        let mut landing = Landing { needed, is_critical: is_hit && is_decided, ..Landing::new(result.attempt, is_hit, margin) };
+        let mut landing = Landing {
+            needed,
+            is_critical: is_hit && is_decided,
+            ..Landing::new(result.attempt, is_hit, margin)
+        };
         landing.short = (!is_hit && !is_decided && self.test.fate.is_some()).then_some((0, -margin));
 
         let can_dodge = is_hit && !is_decided && target.is_ready();
-        if let Some(stat) = self.combat.dodge.as_ref().filter(|stat| can_dodge && crate::dice::Names::value(*target, stat).is_some()) {
+        if let Some(stat) = self
+            .combat
+            .dodge
+            .as_ref()
+            .filter(|stat| can_dodge && crate::dice::Names::value(*target, stat).is_some())
+        {
             let scene = Figure::Dodge.into();
-            let dodge = target.check_in(&Subject::plain(stat), Check::default(), scene, dice.of(target))?.result;
+            let dodge =
+                target.check_in(&Subject::plain(stat), Check::default(), scene, dice.of(target))?.result;
             let worked = match &dodge.attempt {
                 Attempt::Over(sum) => sum.total() > landing.attempt.result(),
                 Attempt::Under(_) => dodge.passed() == Some(true),
             };
-            (landing.hits, landing.defence) = ((!worked).into(), Some(Defended::new("dodges", Some(dodge.attempt), worked)));
+            (landing.hits, landing.defence) =
+                ((!worked).into(), Some(Defended::new("dodges", Some(dodge.attempt), worked)));
         }
         landing.hits *= clash.hits(margin);
         Ok(landing)

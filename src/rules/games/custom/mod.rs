@@ -14,11 +14,11 @@ mod validate;
 mod values;
 
 use self::rules::Rules;
-use crate::rules::file::Named;
-use crate::rules::fight::Combat;
-use crate::rules::{Catalog, Common, Item, common_sections};
 use crate::refusal::Refusal;
+use crate::rules::fight::Combat;
+use crate::rules::file::Named;
 use crate::rules::procedure::{Step, Transcript};
+use crate::rules::{Catalog, Common, Item, common_sections};
 use crate::rules::{Created, Game, SavedSheet, Setting, Sheet, SheetContext, Start, System, Terms, Topic};
 
 pub static SYSTEM: System =
@@ -50,7 +50,11 @@ impl Game for Rules {
     }
 
     fn blank(&self) -> Result<SavedSheet, Refusal> {
-        let values = self.attributes.iter().map(|attribute| (attribute.name, attribute.within(attribute.middling))).collect();
+        let values = self
+            .attributes
+            .iter()
+            .map(|attribute| (attribute.name, attribute.within(attribute.middling)))
+            .collect();
         SavedSheet::of(&sheet::Character { values, ..sheet::Character::default() })
     }
 

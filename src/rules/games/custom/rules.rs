@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use crate::rules::file::Ware;
-use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::dice::{Formula, NameKey};
 use crate::limits::FIGURE;
 use crate::rules::fight::StatBlock;
-use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
+use crate::rules::file::Ware;
 use crate::rules::file::{Entries, RollTable, Row, Span, share_fields};
+use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
+use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::{Role, Terms};
 
 /// What a test or a price calls the value that it is about.
@@ -43,8 +43,8 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
-        attributes, derived, choices, traits, abilities, goods, tracks, conditions, manoeuvres, ranges, locations,
-        foes,
+        attributes, derived, choices, traits, abilities, goods, tracks, conditions, manoeuvres, ranges,
+        locations, foes,
     ],
     own: [terms, start, test, combat, advancement, keys],
 });
@@ -236,7 +236,14 @@ pub struct Combat {
 
 impl Default for Combat {
     fn default() -> Self {
-        Self { initiative: Formula::dice(1, 20, 0), health: None, dead_at: None, defence: None, dodge: None, actions: 1 }
+        Self {
+            initiative: Formula::dice(1, 20, 0),
+            health: None,
+            dead_at: None,
+            defence: None,
+            dodge: None,
+            actions: 1,
+        }
     }
 }
 

@@ -5,20 +5,20 @@ use itertools::join;
 use serde::{Deserialize, Serialize};
 
 use super::rules::Direction;
-use super::{ABILITY, TRAIT};
 use super::rules::{Rules, SCORE};
 use super::values::Values;
+use super::{ABILITY, TRAIT};
 use super::{advancement, check};
-use crate::rules::{Prowess, Weapon, Wielding};
-use crate::refusal::refuse;
 use crate::dice::{self, Dice, Formula, NameKey, Names, Scripted};
 use crate::limits::FIGURE;
+use crate::refusal::refuse;
 use crate::refusal::{Refusal, refusal};
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
     Check, DiceRoll, Initiative, LoadedSheet, Offer, Options, OwnerBalances, Properties, SavedSheet, Section,
     Sheet, SheetChange, SheetContext, Sum, TestResult, Threshold, Tiebreak, Track, TrackId,
 };
+use crate::rules::{Prowess, Weapon, Wielding};
 use crate::text;
 
 /// What an attack must reach where the rules say nothing.
@@ -183,17 +183,34 @@ impl Sheet for CustomSheet<'_> {
     /// With the best of the values that it names, or with the sheet's first if it names none.
     fn wield(&self, name: &str, weapon: &Weapon) -> Wielding {
         let named = weapon.skills.iter().filter_map(|skill| self.values.named(&NameKey::of(skill)));
-        let (stat, score) = named.min_by_key(|(_, score)| -score).or_else(|| self.values.iter().next()).unwrap_or(("score", 0));
-        Wielding { stat: stat.into(), skill: Sum::of(stat, score).plus_any(weapon.hit, name), ..Wielding::default() }
+        let (stat, score) = named
+            .min_by_key(|(_, score)| -score)
+            .or_else(|| self.values.iter().next())
+            .unwrap_or(("score", 0));
+        Wielding {
+            stat: stat.into(),
+            skill: Sum::of(stat, score).plus_any(weapon.hit, name),
+            ..Wielding::default()
+        }
     }
 
     fn prowess(&self) -> Prowess {
         let combat = &self.rules.combat;
         let own = combat.defence.as_ref().and_then(|formula| work_out(formula, &self.values).ok());
-        Prowess { actions: combat.actions, guard: own.or(self.rules.test.difficulty).unwrap_or(USUAL_DEFENCE), ..Prowess::default() }
+        Prowess {
+            actions: combat.actions,
+            guard: own.or(self.rules.test.difficulty).unwrap_or(USUAL_DEFENCE),
+            ..Prowess::default()
+        }
     }
 
-    fn buy(&self, _: &mut Transcript, item: &str, quantity: u32, balances: &OwnerBalances) -> Step<SheetChange> {
+    fn buy(
+        &self,
+        _: &mut Transcript,
+        item: &str,
+        quantity: u32,
+        balances: &OwnerBalances,
+    ) -> Step<SheetChange> {
         if self.rules.goods.is_empty() {
             refuse!("This game has no price list. Use /gear add and /pay.");
         }
@@ -206,7 +223,10 @@ impl Sheet for CustomSheet<'_> {
         let values = Scope { rules: self.rules, values: &self.values, missing: Some(0) };
         let rolled = formula.roll(dice, &values)?;
         let tiebreak = formula.names().first().and_then(|name| values.value(name)).unwrap_or(0);
-        Ok(Initiative { sum: Sum::of_dice(DiceRoll::Formula(rolled.into())), tiebreak: Tiebreak::Score(tiebreak) })
+        Ok(Initiative {
+            sum: Sum::of_dice(DiceRoll::Formula(rolled.into())),
+            tiebreak: Tiebreak::Score(tiebreak),
+        })
     }
 
     fn secret_fate(&self) -> Formula {

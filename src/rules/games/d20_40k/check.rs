@@ -3,13 +3,13 @@
 use smol_str::SmolStr;
 use strum::VariantArray;
 
-use super::rules::Rules;
 use super::D20Sheet;
+use super::rules::Rules;
 use super::stats::{Ability, Stat};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::{
-    Against, Attack, Attempt, Check, Decider, DiceRoll, Initiative, Opponent, Term, Sum, TestOutcome,
+    Against, Attack, Attempt, Check, Decider, DiceRoll, Initiative, Opponent, Sum, Term, TestOutcome,
     TestResult, TieRule, Tiebreak,
 };
 
@@ -45,15 +45,25 @@ impl D20Sheet<'_> {
         }
         let roll = DiceRoll::all(1, DIE, dice);
         let (face, own) = (roll.total(), self.sheet.itemised(check.stat, bonus, &self.parts_of(check.stat)));
-        let sum = Sum::of_dice(roll).and(&own).off_hand(check, Term::new(self.rules.combat.off_hand, "off hand")).modified(check);
+        let sum = Sum::of_dice(roll)
+            .and(&own)
+            .off_hand(check, Term::new(self.rules.combat.off_hand, "off hand"))
+            .modified(check);
         let modifier = sum.total().saturating_sub(face);
         // Defense is a number to reach, not one to roll.
         let (to_reach, rival) = match &check.against {
             Some(foe) if foe.stat == Stat::Defense.name() => (Some(foe.sum().total()), None),
-            foe => (check.difficulty, foe.as_ref().map(|foe| (foe, Sum::of_dice(DiceRoll::all(1, DIE, dice)).and(&foe.sum())))),
+            foe => (
+                check.difficulty,
+                foe.as_ref().map(|foe| (foe, Sum::of_dice(DiceRoll::all(1, DIE, dice)).and(&foe.sum()))),
+            ),
         };
         let (level, bonus) = (self.sheet.level(), self.total(Stat::ActionDie));
-        let own = Attempt::Over(if check.spend_fate { self.rules.add_action_die(sum, level, bonus, dice) } else { sum });
+        let own = Attempt::Over(if check.spend_fate {
+            self.rules.add_action_die(sum, level, bonus, dice)
+        } else {
+            sum
+        });
         Ok(match rival {
             Some((foe, theirs)) => oppose(own, modifier, foe, theirs),
             None => judge(purpose, face, own, to_reach),
@@ -62,7 +72,11 @@ impl D20Sheet<'_> {
 
     /// The names of the bonuses that go into a stat.
     fn parts_of<'s>(&self, stat: &'s str) -> [&'s str; 2] {
-        let attack = self.rules.weapons.get_exactly(stat).map(|weapon| if weapon.range.is_some() { Stat::Ranged } else { Stat::Melee });
+        let attack = self
+            .rules
+            .weapons
+            .get_exactly(stat)
+            .map(|weapon| if weapon.range.is_some() { Stat::Ranged } else { Stat::Melee });
         [stat, attack.map_or("", Stat::name)]
     }
 
@@ -70,7 +84,10 @@ impl D20Sheet<'_> {
     pub(super) fn aliases(&self, stat: &str) -> Vec<SmolStr> {
         let skill = self.rules.skills.get_exactly(stat);
         let ability = Ability::VARIANTS.iter().copied().find(|one| [one.name(), one.full()].contains(&stat));
-        let abilities = ability.or(skill.and_then(|skill| skill.ability)).into_iter().flat_map(|one| [one.name(), one.full()]);
+        let abilities = ability
+            .or(skill.and_then(|skill| skill.ability))
+            .into_iter()
+            .flat_map(|one| [one.name(), one.full()]);
         let more: &[&str] = match self.parts_of(stat) {
             ["Melee", _] | [_, "Melee"] => &["Attack", "Melee"],
             ["Ranged", _] | [_, "Ranged"] => &["Attack", "Ranged"],
@@ -127,7 +144,6 @@ impl D20Sheet<'_> {
         Ok((Purpose::Check, self.skill(skill)))
     }
 
-
     /// `d6`, or `best of 2d6+1`.
     pub(super) fn action_die(&self) -> String {
         let action = &self.rules.action_points;
@@ -165,7 +181,10 @@ fn judge(purpose: Purpose, face: i64, own: Attempt, target: Option<i64>) -> Test
 
 /// A tie goes to the higher modifier, and is rolled again if those are equal too.
 fn oppose(own: Attempt, modifier: i64, foe: &Opponent, theirs: Sum) -> TestResult {
-    let (result, other) = (TestResult::by_margin(own, foe.making(Attempt::Over(theirs)), TieRule::RollAgain), foe.sum().total());
+    let (result, other) = (
+        TestResult::by_margin(own, foe.making(Attempt::Over(theirs)), TieRule::RollAgain),
+        foe.sum().total(),
+    );
     let is_broken = result.is_tied() && modifier != other;
     result.unless(is_broken.then(|| TestOutcome::decided(modifier > other, Decider::Modifiers)))
 }

@@ -5,7 +5,9 @@ use super::rules::Rules;
 use super::stats::Stat;
 use crate::dice::{Dice, Formula, Names};
 use crate::refusal::Refusal;
-use crate::rules::fight::{Battle, Blow, BlowKind, Clash, Combat, Damage, Flow, Landing, Streams, Wound, losing_life};
+use crate::rules::fight::{
+    Battle, Blow, BlowKind, Clash, Combat, Damage, Flow, Landing, Streams, Wound, losing_life,
+};
 use crate::rules::{Actor, Armed, Attempt, DiceRoll, Figure, Health, SeatId, Special, Sum, TrackId};
 
 /// What each further attack of a full attack, and each full increment of range, takes off the roll.
@@ -26,7 +28,11 @@ impl Combat for Rules {
     }
 
     fn worth(&self, armed: &Armed, damage: i64) -> i64 {
-        if armed.weapon.traits.has(NONLETHAL) { 1 } else { (armed.wielding.skill.total() + 9).max(1) * damage }
+        if armed.weapon.traits.has(NONLETHAL) {
+            1
+        } else {
+            (armed.wielding.skill.total() + 9).max(1) * damage
+        }
     }
 
     /// Further attacks take the whole turn.
@@ -40,8 +46,11 @@ impl Combat for Rules {
 
     fn aim(&self, clash: &Clash, dice: &mut Streams) -> Result<Landing, Refusal> {
         let (skill, unseen) = clash.skill(dice.of(clash.attacker));
-        let increments = clash.scene.occasion.distance.zip(clash.range).map_or(0, |(distance, range)| distance / range);
-        let skill = skill.plus_any(INCREMENT * increments, "range").plus_any(FURTHER_ATTACK * clash.nth, "further attack");
+        let increments =
+            clash.scene.occasion.distance.zip(clash.range).map_or(0, |(distance, range)| distance / range);
+        let skill = skill
+            .plus_any(INCREMENT * increments, "range")
+            .plus_any(FURTHER_ATTACK * clash.nth, "further attack");
         let needed = if clash.is(Special::Autofire) { AREA } else { defense(clash, dice.hidden) - unseen };
         let mut roll = || {
             let rolled = DiceRoll::all(1, DIE, dice.of(clash.attacker));
@@ -61,11 +70,20 @@ impl Combat for Rules {
     }
 
     fn fate(&self, actor: &Actor, _: i64, dice: &mut dyn Dice) -> Option<Sum> {
-        Some(self.add_action_die(Sum::default(), actor.value("Level")?, actor.value(Stat::ActionDie.name())?, dice))
+        Some(self.add_action_die(
+            Sum::default(),
+            actor.value("Level")?,
+            actor.value(Stat::ActionDie.name())?,
+            dice,
+        ))
     }
 
     fn damage(&self, clash: &Clash, landing: &Landing, dice: &mut dyn Dice) -> Result<Damage, Refusal> {
-        let times = if landing.is_critical { (clash.armed.weapon.critical + clash.figure(Figure::Critical)).clamp(1, 10) } else { 1 };
+        let times = if landing.is_critical {
+            (clash.armed.weapon.critical + clash.figure(Figure::Critical)).clamp(1, 10)
+        } else {
+            1
+        };
         let sum = clash.roll_damage(times, dice)?;
         let short = (1 - sum.total()).max(0);
         Ok(Damage { sum: sum.plus_any(short, "least damage"), times: 1, is_halved: false })
@@ -78,18 +96,27 @@ impl Combat for Rules {
 
     fn wound(&self, victim: &Actor, blow: &Blow) -> Result<Wound, Refusal> {
         let wound = Wound::of(blow, self.stopped(victim, blow));
-        if blow.is(NONLETHAL) { Ok(Wound { amount: 0, grade: Some(NONLETHAL), ..wound }) } else { losing_life(victim, wound) }
+        if blow.is(NONLETHAL) {
+            Ok(Wound { amount: 0, grade: Some(NONLETHAL), ..wound })
+        } else {
+            losing_life(victim, wound)
+        }
     }
 
     fn aftermath(&self, battle: &mut Battle, who: SeatId, blow: &Blow, wound: &Wound) -> Flow {
         let victim = battle.actor(who)?;
         let (threshold, left) = (victim.prowess().hardiness, victim.life_left().unwrap_or(0));
-        let mut saves = |cause| battle.test(who, cause, Stat::Fortitude.name(), Some(self.combat.massive_damage_dc));
+        let mut saves =
+            |cause| battle.test(who, cause, Stat::Fortitude.name(), Some(self.combat.massive_damage_dc));
         if blow.is(NONLETHAL) && wound.taken >= threshold {
             let is_dazed = saves("Knockout")?;
             let rounds = if is_dazed { 1 } else { battle.roll_rounds(&Formula::dice(1, 4, 1))? };
             battle.give(who, if is_dazed { "Dazed" } else { "Unconscious" }, Some(rounds))?;
-        } else if blow.kind != BlowKind::Drain && wound.amount > threshold && left > 0 && !saves("Massive damage")? {
+        } else if blow.kind != BlowKind::Drain
+            && wound.amount > threshold
+            && left > 0
+            && !saves("Massive damage")?
+        {
             battle.actor_mut(who)?.shift(TrackId::Damage, left + 1);
         }
         Ok(())
@@ -126,6 +153,10 @@ fn defense(clash: &Clash, dice: &mut dyn Dice) -> i64 {
     let (target, prowess) = (clash.target, clash.target.prowess());
     let is_uncanny = || target.is("Flat-footed") && target.can_act() && target.has("Uncanny Dodge 1");
     let is_ready = target.is_ready() || is_uncanny();
-    let dodging = if is_ready { prowess.evasion + clash.defence(Figure::Dodge, &[], dice).total() } else { prowess.evasion.min(0) };
+    let dodging = if is_ready {
+        prowess.evasion + clash.defence(Figure::Dodge, &[], dice).total()
+    } else {
+        prowess.evasion.min(0)
+    };
     prowess.guard + dodging + clash.defence(Figure::Defence, &[Stat::Defense.name()], dice).total()
 }

@@ -6,10 +6,10 @@ use super::D20Sheet;
 use super::hero::{Hero, Wearing};
 use super::rules::{Armour, Rules, Skill, USUAL_SPEED, Weapon};
 use super::stats::{Ability, Stat};
-use crate::rules::{Prowess, Wielding};
 use crate::refusal::Refusal;
 use crate::rules::file::Named;
 use crate::rules::{LoadedSheet, SavedSheet, SheetContext, Threshold, Track, TrackId};
+use crate::rules::{Prowess, Wielding};
 
 /// However heavy the armour, a character can take a step.
 const SLOWEST: i64 = 5;
@@ -101,8 +101,7 @@ impl<'a> D20Sheet<'a> {
         let hero = &self.sheet;
         let dead_at = if hero.score(Ability::Con) <= 0 { i64::MAX } else { self.rules.combat.dead_at };
         let dying = if hero.totals.stays_conscious { Threshold::warning } else { Threshold::down };
-        let thresholds =
-            [Threshold::dead(dead_at), dying(-1, "dying"), Threshold::warning(0, "disabled")];
+        let thresholds = [Threshold::dead(dead_at), dying(-1, "dying"), Threshold::warning(0, "disabled")];
         Track::damage(Stat::HitPoints.name(), hero.hit_points(), hero.damage, thresholds)
     }
 
@@ -134,9 +133,14 @@ impl<'a> D20Sheet<'a> {
 
     pub(super) fn wielding(&self, name: &str, weapon: &crate::rules::Weapon) -> Wielding {
         let stat = if weapon.is_ranged() { Stat::Ranged } else { Stat::Melee };
-        let total = self.rules.weapons.get_exactly(name).map_or_else(|| self.total(stat), |listed| self.attack_with(listed));
+        let total = self
+            .rules
+            .weapons
+            .get_exactly(name)
+            .map_or_else(|| self.total(stat), |listed| self.attack_with(listed));
         // Two hands add half as much Strength again.
-        let strength = if weapon.traits.has("two-handed") { self.sheet.modifier(Ability::Str).max(0) / 2 } else { 0 };
+        let strength =
+            if weapon.traits.has("two-handed") { self.sheet.modifier(Ability::Str).max(0) / 2 } else { 0 };
         Wielding {
             stat: stat.name().into(),
             skill: self.sheet.itemised(stat.name(), total, &[stat.name(), name]).plus_any(weapon.hit, name),
@@ -147,7 +151,8 @@ impl<'a> D20Sheet<'a> {
 
     pub(super) fn fighting_figures(&self) -> Prowess {
         let hero = &self.sheet;
-        let evasion = hero.modifier(Ability::Dex).min(self.worn.and_then(|armour| armour.max_dex).unwrap_or(i64::MAX));
+        let evasion =
+            hero.modifier(Ability::Dex).min(self.worn.and_then(|armour| armour.max_dex).unwrap_or(i64::MAX));
         let plate = self.worn.into_iter().flat_map(|armour| {
             let whole = hero.protection(armour);
             std::iter::once(whole).chain(armour.pierced.map(|left| left.min(whole)))

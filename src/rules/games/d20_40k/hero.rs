@@ -171,7 +171,9 @@ impl Hero {
     pub fn itemised(&self, label: &str, total: i64, parts: &[&str]) -> Sum {
         let race = (self.race.name.as_str(), &self.race.bonus);
         let sources = [race].into_iter().chain(self.perks().map(|held| (held.name.as_str(), &held.bonus)));
-        let named = sources.fold(Sum::default(), |sum, (name, bonus)| sum.plus_any(parts.iter().map(|part| bonus.to(part)).sum(), name));
+        let named = sources.fold(Sum::default(), |sum, (name, bonus)| {
+            sum.plus_any(parts.iter().map(|part| bonus.to(part)).sum(), name)
+        });
         Sum::of(label, total - named.total()).and(&named)
     }
 

@@ -24,18 +24,18 @@ mod topics;
 mod typed;
 mod validate;
 
-use strum::VariantArray;
 use self::hero::Hero;
 use self::rules::{Armour, Rules};
-use crate::rules::fight::Combat;
-use crate::rules::{Catalog, Common, common_sections};
 use crate::refusal::Refusal;
+use crate::rules::fight::Combat;
 use crate::rules::file::Named;
 use crate::rules::procedure::{Step, Transcript};
+use crate::rules::{Catalog, Common, common_sections};
 use crate::rules::{
     Created, Game, Item, Method, Options, SavedSheet, Setting, Sheet, SheetContext, Start, System, Terms,
     Topic,
 };
+use strum::VariantArray;
 
 pub static SYSTEM: System =
     System::new::<Rules>("d20-40k", "d20 Warhammer 40,000", include_str!("../../../../data/d20-40k.toml"));
@@ -84,7 +84,12 @@ impl Game for Rules {
     }
 
     fn blank(&self) -> Result<SavedSheet, Refusal> {
-        let race = self.races.iter().next().map(|race| hero::Lineage::of(race, self, Vec::new())).unwrap_or_default();
+        let race = self
+            .races
+            .iter()
+            .next()
+            .map(|race| hero::Lineage::of(race, self, Vec::new()))
+            .unwrap_or_default();
         let scores = stats::Ability::VARIANTS.iter().map(|&ability| (ability, 10)).collect();
         let feats = self.levels.free_feats.iter().map(|name| hero::Held::new(name)).collect();
         let adjustments = [(stats::Stat::HitPoints.name(), 1)].into_iter().collect();

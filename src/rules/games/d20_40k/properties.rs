@@ -137,11 +137,14 @@ impl D20Sheet<'_> {
             );
         }
         t.derived("Level", Usage::Rolled, || hero.level());
-        let classes: indexmap::IndexSet<_> = hero.classes.iter().map(|class| class.name.as_str()).chain(rules.classes.names()).collect();
+        let classes: indexmap::IndexSet<_> =
+            hero.classes.iter().map(|class| class.name.as_str()).chain(rules.classes.names()).collect();
         for class in classes {
             t.derived(format_args!("{class} level"), Usage::Rolled, || hero.level_in(class));
         }
-        t.derived("Base Will", Usage::Rolled, || hero.classes.iter().map(|class| class.bonus.to(Stat::Will.name())).sum());
+        t.derived("Base Will", Usage::Rolled, || {
+            hero.classes.iter().map(|class| class.bonus.to(Stat::Will.name())).sum()
+        });
         t.derived("HP", Usage::Rolled, || most - hero.damage);
         t.derived("BAB", Usage::Rolled, || self.total(Stat::BaseAttack));
         t.derived("DR", Usage::Rolled, || self.total(Stat::Reduction));

@@ -4,12 +4,12 @@ use serde::Deserialize;
 
 use super::needs::Needs;
 use super::stats::{Ability, Bonus, Scores, Stat};
-use crate::rules::{self, Manoeuvre, Modifier, playable};
 use crate::dice::Formula;
 use crate::rules::Terms;
 use crate::rules::fight::StatBlock;
-use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::file::{Entries, House, SharedMap, SharedValue, Source, share_fields};
+use crate::rules::{self, Manoeuvre, Modifier, playable};
+use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::text::Key;
 
 /// The speed that armour's figures assume, and a race's unless it says otherwise.
@@ -65,8 +65,28 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
-        scores, levels, credit, sizes, races, classes, backgrounds, skills, talents, feats, armour, weapons,
-        goods, ware_names, subjects, families, tracks, conditions, manoeuvres, ranges, locations, foes,
+        scores,
+        levels,
+        credit,
+        sizes,
+        races,
+        classes,
+        backgrounds,
+        skills,
+        talents,
+        feats,
+        armour,
+        weapons,
+        goods,
+        ware_names,
+        subjects,
+        families,
+        tracks,
+        conditions,
+        manoeuvres,
+        ranges,
+        locations,
+        foes,
     ],
     own: [terms, action_points, combat],
 });

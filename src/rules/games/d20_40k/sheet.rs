@@ -1,19 +1,19 @@
 //! A character in play.
 
-use strum::VariantArray;
-use smol_str::SmolStr;
-use super::stats::Ability;
-use super::{FEAT, RACE, TALENT};
 use super::D20Sheet;
+use super::stats::Ability;
 use super::stats::Stat;
+use super::{FEAT, RACE, TALENT};
 use crate::dice::Names;
 use crate::dice::{Dice, Formula};
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Check, Prowess, Weapon, Wielding, Initiative, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange, TestResult,
-    Track,
+    Check, Initiative, Offer, OwnerBalances, Prowess, SavedSheet, Section, Sheet, SheetChange, TestResult,
+    Track, Weapon, Wielding,
 };
+use smol_str::SmolStr;
+use strum::VariantArray;
 
 impl Sheet for D20Sheet<'_> {
     fn save(&self) -> Result<SavedSheet, Refusal> {
@@ -37,8 +37,12 @@ impl Sheet for D20Sheet<'_> {
     }
 
     fn glance(&self) -> Vec<(String, String)> {
-        let scores = Ability::VARIANTS.iter().map(|&ability| (ability.name(), format!("{:+}", self.sheet.modifier(ability))));
-        let saves = ["Fort", "Ref", "Will"].into_iter().zip(Stat::SAVES.map(|save| format!("{:+}", self.total(save))));
+        let scores = Ability::VARIANTS
+            .iter()
+            .map(|&ability| (ability.name(), format!("{:+}", self.sheet.modifier(ability))));
+        let saves = ["Fort", "Ref", "Will"]
+            .into_iter()
+            .zip(Stat::SAVES.map(|save| format!("{:+}", self.total(save))));
         let rest = [
             ("Def", self.total(Stat::Defense).to_string()),
             ("DR", self.total(Stat::Reduction).to_string()),

@@ -6,7 +6,8 @@ use super::stats::Stat;
 use crate::dice::Dice;
 use crate::refusal::Refusal;
 use crate::rules::fight::{
-    Battle, Blow, BlowKind, Clash, Combat, Defended, Event, Flow, Grave, Landing, State, Streams, Wound, losing_life,
+    Battle, Blow, BlowKind, Clash, Combat, Defended, Event, Flow, Grave, Landing, State, Streams, Wound,
+    losing_life,
 };
 use crate::rules::{
     Actor, Armed, Attempt, BodyPart, Defence, DiceRoll, Figure, Health, Location, SeatId, Special, Sum,
@@ -53,7 +54,8 @@ impl Combat for Rules {
         let (mut chance, mut unseen) = clash.skill(dice.of(clash.attacker));
         if clash.band.is_some_and(|band| band.halved) {
             let seen = chance.total().max(0);
-            (chance, unseen) = (chance.plus(seen / 2 - seen, "halved for range"), (seen + unseen).max(0) / 2 - seen / 2);
+            (chance, unseen) =
+                (chance.plus(seen / 2 - seen, "halved for range"), (seen + unseen).max(0) / 2 - seen / 2);
         }
         let own = attempt(chance, dice.of(clash.attacker));
         let (face, margin, is_matched) = (own.roll.total(), own.margin() + unseen, own.is_matched);
@@ -71,7 +73,9 @@ impl Combat for Rules {
     fn wound(&self, victim: &Actor, blow: &Blow) -> Result<Wound, Refusal> {
         let (plain, tens) = (Wound::of(blow, self.stopped(victim, blow)), victim.prowess().hardiness);
         let location = blow.location.and_then(|place| self.locations.iter().nth(place));
-        let Some(location) = location.filter(|_| blow.kind != BlowKind::Drain) else { return losing_life(victim, plain) };
+        let Some(location) = location.filter(|_| blow.kind != BlowKind::Drain) else {
+            return losing_life(victim, plain);
+        };
         // Bare hands injure a location only on a critical. Otherwise they wear a foe down, and never to death.
         if blow.is(UNARMED) && !blow.is_critical {
             let amount = ((plain.taken + 1) / 2).min(victim.life_left().unwrap_or(0) - 1).max(0);
@@ -79,18 +83,30 @@ impl Combat for Rules {
         }
         let track = TrackId::wound(location.name);
         let before = victim.lost(track);
-        let level = if plain.taken == 0 { before } else { ((plain.taken + tens - 1) / tens).max(before + 1).min(GRAVE).max(before) };
+        let level = if plain.taken == 0 {
+            before
+        } else {
+            ((plain.taken + tens - 1) / tens).max(before + 1).min(GRAVE).max(before)
+        };
         let grave = match (location.part, &location.maimed) {
             _ if level < GRAVE || level == before => None,
             (BodyPart::Limb, maimed) => Some(Grave::Maiming(maimed.as_deref().unwrap_or("Maimed").into())),
             _ => Some(Grave::Death),
         };
-        Ok(Wound { track, amount: level - before, grade: (level > before).then(|| grade(&location, level)), grave, ..plain })
+        Ok(Wound {
+            track,
+            amount: level - before,
+            grade: (level > before).then(|| grade(&location, level)),
+            grave,
+            ..plain
+        })
     }
 
     fn aftermath(&self, battle: &mut Battle, victim: SeatId, blow: &Blow, wound: &Wound) -> Flow {
         let level = battle.actor(victim)?.lost(wound.track);
-        let is_open = wound.track != TrackId::Damage && wound.amount > 0 && level >= if blow.is_critical { INJURY } else { CRIPPLING };
+        let is_open = wound.track != TrackId::Damage
+            && wound.amount > 0
+            && level >= if blow.is_critical { INJURY } else { CRIPPLING };
         if is_open && !battle.actor(victim)?.is(BLEEDING) {
             battle.give(victim, BLEEDING, None)?;
         }
@@ -108,7 +124,9 @@ impl Combat for Rules {
 
     fn health(&self, actor: &Actor) -> Health {
         let by_blood = || actor.unhurt()?.reached_with(actor.life_left()?).map(|threshold| threshold.health);
-        if worst(actor) >= GRAVE && self.wounds(actor).any(|(location, level)| level >= GRAVE && location.part != BodyPart::Limb) {
+        if worst(actor) >= GRAVE
+            && self.wounds(actor).any(|(location, level)| level >= GRAVE && location.part != BodyPart::Limb)
+        {
             return Health::Dead;
         }
         (actor.lost(TrackId::Damage) > 0).then(by_blood).flatten().unwrap_or(Health::Able)
@@ -128,10 +146,18 @@ impl Combat for Rules {
 
     /// Each point is a level of the worst wound. Any that are over go to the blood.
     fn heal(&self, actor: &mut Actor, amount: i64, location: Option<usize>) -> i64 {
-        let tracks = self.locations.names().enumerate().filter(|&(place, _)| location.is_none_or(|only| only == place));
+        let tracks = self
+            .locations
+            .names()
+            .enumerate()
+            .filter(|&(place, _)| location.is_none_or(|only| only == place));
         let tracks: Vec<_> = tracks.map(|(_, name)| TrackId::wound(name)).collect();
         let mut healed = 0;
-        while let Some(&worst) = tracks.iter().filter(|&&track| healed < amount && actor.lost(track) > 0).max_by_key(|&&track| actor.lost(track)) {
+        while let Some(&worst) = tracks
+            .iter()
+            .filter(|&&track| healed < amount && actor.lost(track) > 0)
+            .max_by_key(|&&track| actor.lost(track))
+        {
             healed -= actor.shift(worst, -1);
         }
         if location.is_none() { healed - actor.shift(TrackId::Damage, healed - amount) } else { healed }
@@ -147,13 +173,22 @@ impl Combat for Rules {
         healed
     }
 
-    fn special(&self, battle: &mut Battle, special: Special, [who, target]: [SeatId; 2], margin: i64) -> Flow {
+    fn special(
+        &self,
+        battle: &mut Battle,
+        special: Special,
+        [who, target]: [SeatId; 2],
+        margin: i64,
+    ) -> Flow {
         if special != Special::Banishment {
             return Ok(());
         }
         let (steps, victim) = (((margin + 9) / 10).clamp(1, 20), battle.actor(target)?);
         if victim.has("Daemon") || victim.has("Daemonhost") {
-            if battle.last_test_of(who).is_some_and(|attempt| matches!(attempt, Attempt::Under(under) if under.is_matched)) {
+            if battle
+                .last_test_of(who)
+                .is_some_and(|attempt| matches!(attempt, Attempt::Under(under) if under.is_matched))
+            {
                 return battle.watching(target, |battle| Ok(battle.give(target, "Banished", None)?));
             }
             let points = DiceRoll::all(steps.try_into().unwrap_or(1), 6, battle.dice.hidden).total();
@@ -173,7 +208,11 @@ impl Combat for Rules {
 impl Rules {
     fn wounds<'r>(&'r self, actor: &'r Actor) -> impl Iterator<Item = (&'r Location, i64)> {
         let is_hurt = worst(actor) > 0;
-        let wounds = self.locations.iter().take_while(move |_| is_hurt).map(|one| (one.entry, actor.lost(TrackId::wound(one.name))));
+        let wounds = self
+            .locations
+            .iter()
+            .take_while(move |_| is_hurt)
+            .map(|one| (one.entry, actor.lost(TrackId::wound(one.name))));
         wounds.filter(|&(_, level)| level > 0)
     }
 
@@ -184,10 +223,16 @@ impl Rules {
         let parry = held.and_then(|held| held.weapon.parry).map(|penalty| {
             clash.defence(Figure::Parry | Figure::Defence, &[], dice.hidden).total() - penalty
         });
-        let can_dodge = matches!(choice, Defence::Best | Defence::Dodge) && target.exertion.defences == 0 && target.has(DODGE.1);
+        let can_dodge = matches!(choice, Defence::Best | Defence::Dodge)
+            && target.exertion.defences == 0
+            && target.has(DODGE.1);
         if can_dodge && parry.is_none_or(|parry| 2 * parry < target.prowess().evasion) {
             let (stat, dice) = (DODGE.0, dice.of(target));
-            let modifiers = clash.defence(Figure::Dodge | Figure::Defence | Figure::Tests, &[stat.short(), stat.name()], dice);
+            let modifiers = clash.defence(
+                Figure::Dodge | Figure::Defence | Figure::Tests,
+                &[stat.short(), stat.name()],
+                dice,
+            );
             let own = attempt(Sum::of(stat.short(), target.prowess().evasion).and(&modifiers), dice);
             let worked = own.margin() >= 0;
             landing.defence = Some(Defended::new("dodges", Some(Attempt::Under(own)), worked));
@@ -199,16 +244,30 @@ impl Rules {
     }
 
     /// When a power weapon meets another in a parry, it may destroy it.
-    fn shattered(&self, [attackers, defenders]: [&Armed; 2], dice: &mut dyn Dice) -> Option<(smol_str::SmolStr, bool)> {
-        let breaks = |by: &Armed, other: &Armed| by.weapon.traits.has(POWER) && !other.weapon.traits.has_any(&UNBREAKABLE);
-        let lost = [(defenders, attackers, true), (attackers, defenders, false)].into_iter().find(|(by, other, _)| breaks(by, other));
+    fn shattered(
+        &self,
+        [attackers, defenders]: [&Armed; 2],
+        dice: &mut dyn Dice,
+    ) -> Option<(smol_str::SmolStr, bool)> {
+        let breaks = |by: &Armed, other: &Armed| {
+            by.weapon.traits.has(POWER) && !other.weapon.traits.has_any(&UNBREAKABLE)
+        };
+        let lost = [(defenders, attackers, true), (attackers, defenders, false)]
+            .into_iter()
+            .find(|(by, other, _)| breaks(by, other));
         let (_, other, is_attackers) = lost.filter(|_| i64::from(dice.roll(100)) <= self.play.power_parry)?;
         Some((other.feature.name.clone(), is_attackers))
     }
 }
 
 fn worst(actor: &Actor) -> i64 {
-    actor.tracks().iter().filter(|(track, _)| matches!(track, TrackId::Wound(_))).map(|(_, level)| level).max().unwrap_or(0)
+    actor
+        .tracks()
+        .iter()
+        .filter(|(track, _)| matches!(track, TrackId::Wound(_)))
+        .map(|(_, level)| level)
+        .max()
+        .unwrap_or(0)
 }
 
 /// The roll with its digits swapped, where 100 is read as 00.

@@ -12,10 +12,10 @@ mod tests;
 mod topics;
 
 use self::rules::Rules;
-use crate::rules::fight::Combat;
-use crate::rules::{Catalog, Common, common_sections};
 use crate::refusal::Refusal;
+use crate::rules::fight::Combat;
 use crate::rules::procedure::{Step, Transcript};
+use crate::rules::{Catalog, Common, common_sections};
 use crate::rules::{
     Created, Game, Item, LoadedSheet, SavedSheet, Setting, Sheet, SheetContext, Start, System, Terms, Topic,
 };

@@ -237,7 +237,8 @@ fn fighting(rules: &Rules) -> [Topic; 6] {
         Topic::new(RULE, "Close combat", Source::Book, melee),
         Topic::new(RULE, "Defence", Source::House, defence),
         Topic::new(RULE, "Shooting", Source::Book, shooting),
-        Topic::new(RULE, "Hit location", Source::Book, location).with(Section::facts("Where it lands", parts)),
+        Topic::new(RULE, "Hit location", Source::Book, location)
+            .with(Section::facts("Where it lands", parts)),
         Topic::new(RULE, "Wounds", Source::House, wounds)
             .with(Section::facts("Levels", levels.map(|(damage, level)| (damage, level.into())))),
         Topic::new(RULE, "Blood and healing", Source::House, blood),
@@ -245,10 +246,13 @@ fn fighting(rules: &Rules) -> [Topic; 6] {
 }
 
 fn powers(rules: &Rules) -> Topic {
-    let perils = join(rules.play.perils.iter().filter_map(|(track, amount)| {
-        let track = rules.tracks.get(track).filter(|track| track.seen_by != Audience::Gm)?;
-        Some(format!("{amount:+} {}", track.name))
-    }), ", ");
+    let perils = join(
+        rules.play.perils.iter().filter_map(|(track, amount)| {
+            let track = rules.tracks.get(track).filter(|track| track.seen_by != Audience::Gm)?;
+            Some(format!("{amount:+} {}", track.name))
+        }),
+        ", ",
+    );
     let text = "To play a psyker, make any character, then pick Become a psyker in /advance. It is free, and a GM \
                 must agree. You choose a discipline, and start with as many of its powers as a new Psyker does. \
                 /advance then sells the rest. /cast uses one: a Willpower test, less its Difficulty.";

@@ -179,7 +179,9 @@ impl<'a> Evening<'a> {
         let fixed: &[_] = match (name, command.path) {
             ("gm", "gm fate spend") => &[("pool", "open")],
             // A GM's words find a hidden track first, and the worlds have different ones.
-            ("gm", "gm track change") if worlds.secret == Secret::GmsOwn => &[("name", "Corruption"), ("amount", "1")],
+            ("gm", "gm track change") if worlds.secret == Secret::GmsOwn => {
+                &[("name", "Corruption"), ("amount", "1")]
+            }
             ("gm", "gm track reveal" | "gm track remove") if worlds.secret == Secret::GmsOwn => {
                 &[("name", "Corruption")]
             }

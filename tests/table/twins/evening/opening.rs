@@ -1,9 +1,9 @@
 //! How every evening begins: a campaign in play, another next door, and controls of every kind to hand.
 
-use fatekeeper::terminal::parse;
 use fatekeeper::dice::Style;
 use fatekeeper::ids::{CampaignId, CharacterId, RequestId};
 use fatekeeper::rules::procedure::Token;
+use fatekeeper::terminal::parse;
 use fatekeeper::views::action::{Action, Anywhere, AtTable};
 
 use super::{Evening, Met};

@@ -136,10 +136,8 @@ fn every_offer_can_be_taken_by_random_presses() {
 fn tests_follow_their_styles() {
     let plain = |stat| Check { stat, ..Check::default() };
     let hard = |stat, total| Check { difficulty: Some(total), ..plain(stat) };
-    let versus = |stat, theirs, score| Check {
-        against: Some(Opponent::new("Xoid", theirs, score)),
-        ..plain(stat)
-    };
+    let versus =
+        |stat, theirs, score| Check { against: Some(Opponent::new("Xoid", theirs, score)), ..plain(stat) };
     for (check, faces, words, passed) in [
         (plain("Agility"), &[5][..], "Success, exactly", Some(true)),
         (Check { modifier: -1, ..plain("Agility") }, &[5], "Failure by 1", Some(false)),

@@ -102,7 +102,16 @@ fn an_imported_sheet_with_odd_numbers_still_works() {
             let check = Check { stat: "Hide", modifier: i64::MAX, spend_fate: true, ..Check::default() };
             assert!(sheet.check(&check, &mut Fair::seeded(1, 0)).is_ok());
             let extremes = [(-crate::limits::FIGURE, false), (crate::limits::FIGURE, false)];
-            assert_eq!(crate::rules::procedure::rehearsal::blows(&*table.game, &created.sheet, &created.gear, &extremes).len(), 2);
+            assert_eq!(
+                crate::rules::procedure::rehearsal::blows(
+                    &*table.game,
+                    &created.sheet,
+                    &created.gear,
+                    &extremes
+                )
+                .len(),
+                2
+            );
             assert!(shown(&*sheet).len() > 10 && sheet.properties().len() > 10 && sheet.xp_in_use() >= 0);
             assert_eq!(sheet.offers(&OwnerBalances::default()).len(), 1);
             quick(1, |t| sheet.advance(t, "level", &OwnerBalances::default()));

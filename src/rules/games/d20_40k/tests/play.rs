@@ -79,7 +79,10 @@ fn weapons_count_feats_and_further_attacks() {
         let wielding = &actor.weapons().find(|armed| armed.name() == name).unwrap().wielding;
         (wielding.skill.total(), wielding.might)
     };
-    assert_eq!((["Knife", "Club", "Lasgun"].map(figures), actor.prowess().attacks), ([(9, 1), (7, 1), (5, 0)], 2));
+    assert_eq!(
+        (["Knife", "Club", "Lasgun"].map(figures), actor.prowess().attacks),
+        ([(9, 1), (7, 1), (5, 0)], 2)
+    );
 }
 
 #[test]

@@ -19,7 +19,8 @@ impl Recruit<'_> {
         if disciplines.is_empty() {
             return Ok(());
         }
-        let due = disciplines.len() + rules.creation.further_powers(self.sheet.characteristics[Stat::Willpower]);
+        let due =
+            disciplines.len() + rules.creation.further_powers(self.sheet.characteristics[Stat::Willpower]);
         let mut pool: Powers =
             rules.powers.iter().filter(|power| disciplines.contains(&&*power.discipline)).collect();
         let mut kept = Powers::new();

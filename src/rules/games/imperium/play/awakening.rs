@@ -16,7 +16,11 @@ const PSYKER: &str = "Psyker";
 /// Each discipline, with the ability that opens it.
 fn callings<'a>(loaded: &ImperiumSheet<'a>) -> impl Iterator<Item = (&'a str, &'a Learnable)> {
     let catalogue = &loaded.rules.catalogue;
-    loaded.rules.disciplines.names().filter_map(|name| Some((name, catalogue.get(&format!("{PSYKER} – {name}"))?)))
+    loaded
+        .rules
+        .disciplines
+        .names()
+        .filter_map(|name| Some((name, catalogue.get(&format!("{PSYKER} – {name}"))?)))
 }
 
 /// A second discipline has to be paid for.
@@ -26,8 +30,10 @@ pub fn is_open(loaded: &ImperiumSheet) -> bool {
 
 pub fn awaken(loaded: &mut ImperiumSheet, t: &mut Transcript) -> Step<SheetChange> {
     let (rules, sheet) = (loaded.rules, &loaded.sheet);
-    let ask = Ask::new("discipline", "Discipline").help("Pick the one that wakes in you. A GM must then agree.");
-    let offered = callings(loaded).map(|calling| Offered::new(calling, calling.0).explained(&*calling.1.text));
+    let ask =
+        Ask::new("discipline", "Discipline").help("Pick the one that wakes in you. A GM must then agree.");
+    let offered =
+        callings(loaded).map(|calling| Offered::new(calling, calling.0).explained(&*calling.1.text));
     let (discipline, ability) = t.choose(&ask, offered)?.value;
 
     let open = rules.powers.iter().filter(|power| power.discipline == discipline && !power.forbidden);

@@ -2,8 +2,6 @@
 
 use super::ImperiumSheet;
 use super::encumbrance::Load;
-use crate::text;
-use crate::rules::{Term, Weapon, Wielding};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::games::imperium::character::AMBIDEXTROUS;
@@ -11,6 +9,8 @@ use crate::rules::games::imperium::stats::Stat;
 use crate::rules::{
     Against, Attempt, Check, DiceRoll, Initiative, RollUnder, Sum, TestResult, TieRule, Tiebreak,
 };
+use crate::rules::{Term, Weapon, Wielding};
+use crate::text;
 
 impl ImperiumSheet<'_> {
     fn target(&self, stat: Stat, check: &Check) -> Sum {
@@ -20,13 +20,19 @@ impl ImperiumSheet<'_> {
         } else {
             Term::new(self.rules.play.off_hand, "off hand")
         };
-        Sum::of(stat.short(), self.sheet.characteristics[stat]).plus_any(load, "encumbered").off_hand(check, hand).modified(check)
+        Sum::of(stat.short(), self.sheet.characteristics[stat])
+            .plus_any(load, "encumbered")
+            .off_hand(check, hand)
+            .modified(check)
     }
 
     pub(super) fn wielding(&self, name: &str, weapon: &Weapon) -> Wielding {
         let (play, scores) = (&self.rules.play, &self.sheet.characteristics);
         let stat = if weapon.is_ranged() { Stat::BallisticSkill } else { Stat::WeaponSkill };
-        let is_trained = weapon.needs.iter().all(|needed| self.sheet.abilities.iter().any(|held| text::same(held, needed)));
+        let is_trained = weapon
+            .needs
+            .iter()
+            .all(|needed| self.sheet.abilities.iter().any(|held| text::same(held, needed)));
         let skill = Sum::of(stat.short(), scores[stat]).plus_any(weapon.hit, name);
         let is_by_hand = !weapon.is_ranged() || weapon.traits.has("thrown");
         Wielding {

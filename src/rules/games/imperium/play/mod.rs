@@ -10,16 +10,14 @@ mod layout;
 mod offers;
 mod properties;
 
-pub use check::attempt;
 pub use advances::take_advance;
 pub use birthday::{AGEING, GROWING, decades_past};
+pub use check::attempt;
 
-use smol_str::SmolStr;
-use super::stats::Stat;
-use super::{ABILITY, MUTATION, POWER};
 use super::character::Character;
 use super::rules::{Rules, Species, item};
-use crate::rules::{Prowess, Threshold, Track, Weapon, Wielding};
+use super::stats::Stat;
+use super::{ABILITY, MUTATION, POWER};
 use crate::dice::Names;
 use crate::dice::{Dice, Formula};
 use crate::refusal::{Refusal, refuse};
@@ -28,6 +26,8 @@ use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
     Check, Initiative, LoadedSheet, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange, TestResult,
 };
+use crate::rules::{Prowess, Threshold, Track, Weapon, Wielding};
+use smol_str::SmolStr;
 
 type ImperiumSheet<'a> = LoadedSheet<'a, Rules, Character>;
 
@@ -68,7 +68,11 @@ impl Sheet for ImperiumSheet<'_> {
     }
 
     fn names_of(&self, stat: &str) -> Vec<SmolStr> {
-        Stat::named(stat).into_iter().flat_map(|stat| [stat.short(), stat.name()]).map(SmolStr::new_static).collect()
+        Stat::named(stat)
+            .into_iter()
+            .flat_map(|stat| [stat.short(), stat.name()])
+            .map(SmolStr::new_static)
+            .collect()
     }
 
     fn takes_difficulty(&self) -> bool {
@@ -80,13 +84,23 @@ impl Sheet for ImperiumSheet<'_> {
     }
 
     fn prowess(&self) -> Prowess {
-        Prowess { actions: 2, evasion: self.score(Stat::Initiative), hardiness: self.toughness_tens(), ..Prowess::default() }
+        Prowess {
+            actions: 2,
+            evasion: self.score(Stat::Initiative),
+            hardiness: self.toughness_tens(),
+            ..Prowess::default()
+        }
     }
 
     /// What bleeding and bare hands take.
     fn damage_track(&self) -> Option<Track> {
         let tens = self.toughness_tens();
-        Some(Track::damage("Blood", 2 * tens, self.damage, [Threshold::dead(0), Threshold::down(tens, "fainted")]))
+        Some(Track::damage(
+            "Blood",
+            2 * tens,
+            self.damage,
+            [Threshold::dead(0), Threshold::down(tens, "fainted")],
+        ))
     }
 
     fn initiative(&self, dice: &mut dyn Dice, _: &dyn Names) -> Result<Initiative, Refusal> {

@@ -7,11 +7,11 @@ use itertools::join;
 use serde::Deserialize;
 
 use super::Note;
-use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::file::{Entries, Named, Report, SharedMap, SharedValue, Source, share_fields};
 use crate::rules::games::imperium::character::holds;
 use crate::rules::procedure::Choice;
+use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::{limits, text};
 
 #[derive(Debug, PartialEq, Deserialize)]

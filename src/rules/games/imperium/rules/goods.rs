@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::rules::Item;
 use crate::rules::file::{House, Named, Source};
+use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]

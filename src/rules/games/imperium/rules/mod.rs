@@ -16,12 +16,12 @@ pub use self::chart::Chart;
 pub use self::goods::{Goods, Kit, item};
 pub use self::species::{Mutation, SECOND_ROLL, Species, SpeciesTables};
 use super::character::Character;
-use crate::rules::{Manoeuvre, playable};
 use crate::dice::Formula;
 use crate::rules::Terms;
 use crate::rules::fight::StatBlock;
-use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::file::{Describe, Entries, Named, RollTable, SharedValue, Source, share_fields};
+use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
+use crate::rules::{Manoeuvre, playable};
 
 /// How often a result that can't stand is rolled again, before it is chosen instead or dropped.
 pub const REROLLS: usize = 10;
@@ -76,9 +76,28 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
-        creation, play, species, classes, careers, abilities, ability_tables, tables, mutations,
-        disciplines, powers, goods, kits, questions, catalogue, species_tables, tracks, conditions,
-        manoeuvres, ranges, locations, foes,
+        creation,
+        play,
+        species,
+        classes,
+        careers,
+        abilities,
+        ability_tables,
+        tables,
+        mutations,
+        disciplines,
+        powers,
+        goods,
+        kits,
+        questions,
+        catalogue,
+        species_tables,
+        tracks,
+        conditions,
+        manoeuvres,
+        ranges,
+        locations,
+        foes,
     ],
     own: [terms, age, costs],
 });

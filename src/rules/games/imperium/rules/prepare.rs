@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 
 use super::careers::table_by_shares;
 use super::{Career, Catalogue, Class, FORCED_CHANGE, Grant, MUTATIONS, Rules, SpeciesTables};
-use crate::rules::games::imperium::stats::Stat;
-use crate::rules::ManoeuvreKind;
 use crate::dice::Formula;
 use crate::limits;
+use crate::rules::ManoeuvreKind;
 use crate::rules::file::{Entries, Named, Report, RollTable, RulesFile};
 use crate::rules::games::imperium::character::{ADVANCES, SCORES};
 use crate::rules::games::imperium::stats::Profile;
+use crate::rules::games::imperium::stats::Stat;
 use crate::text::{self, Key};
 
 // These keep the longest creation well inside `limits::STEPS`, `limits::ITEMS` and the dice budget.
@@ -70,7 +70,13 @@ impl RulesFile for Rules {
             action.actions.get_or_insert(self.play.power_actions);
             action.test.get_or_insert_with(|| Stat::Willpower.short().into());
             action.difficulty.get_or_insert_with(|| Formula::number(power.difficulty));
-            action.fumble.extend(self.play.perils.iter().filter(|(track, _)| self.tracks.get(track).is_some()).map(|(track, amount)| (track.clone(), *amount)));
+            action.fumble.extend(
+                self.play
+                    .perils
+                    .iter()
+                    .filter(|(track, _)| self.tracks.get(track).is_some())
+                    .map(|(track, amount)| (track.clone(), *amount)),
+            );
         }
     }
 }

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::Grant;
-use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::dice::Formula;
 use crate::rules::file::{Describe, Entries, Report, RollTable, Row, Source, Span};
 use crate::rules::games::imperium::stats::{Profile, Stat};
+use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::text::Key;
 
 /// The first D10's result wherever no species has the number.

@@ -233,11 +233,12 @@ fn a_species_forced_into_a_class_that_bars_it_can_move_within_it() {
     assert_eq!(mutant.blocked("break"), None);
 }
 
-
 #[test]
 fn anyone_can_become_a_psyker_once_if_a_gm_agrees() {
     let mut hero = novice("Farmer").set("Wp", "40");
-    let asked = |answers: &[&str]| script(answers, &mut Scripted::new([]), |t| hero.take(t, "awaken")).outcome.unwrap_err();
+    let asked = |answers: &[&str]| {
+        script(answers, &mut Scripted::new([]), |t| hero.take(t, "awaken")).outcome.unwrap_err()
+    };
     let Stop::Waiting(powers) = asked(&["Daemonology"]) else { panic!("no powers are offered") };
     assert!(offered(&powers).contains(&"Banishment") && !offered(&powers).contains(&"Summoning"));
     assert_eq!(asked(&["Pyromancy", "Fire Bolt", "Decline"]), Stop::Declined(Seat::Gm));

@@ -137,7 +137,11 @@ fn every_topic_has_its_own_name_and_some_words() {
     let mut names = HashSet::new();
     for topic in &topics {
         let is_weapon = RULES.goods.get(&topic.name).is_some_and(|goods| goods.weapon.is_some());
-        assert!((is_weapon || !topic.text.is_empty()) && names.insert(text::fold(&topic.name)), "{}", topic.name);
+        assert!(
+            (is_weapon || !topic.text.is_empty()) && names.insert(text::fold(&topic.name)),
+            "{}",
+            topic.name
+        );
     }
     let entries = RULES
         .careers

@@ -183,7 +183,9 @@ fn an_imported_sheet_of_nonsense_is_harmless() {
         let hero =
             Hero { saved: serde_json::from_str(&json).unwrap(), ..campaign.novice("Farmer").awarded(900) };
         let (sheet, dice) = (hero.open(), &mut Fair::seeded(1, 0));
-        assert!(sheet.layout().len() > 3 && sheet.roll_for_order(dice).is_ok() && !sheet.properties().is_empty());
+        assert!(
+            sheet.layout().len() > 3 && sheet.roll_for_order(dice).is_ok() && !sheet.properties().is_empty()
+        );
         assert!(sheet.check(&Check { modifier: i64::MIN, ..of("I") }, dice).is_ok());
         assert!(super::bulk::wander_through_offers(&hero, 1) > 3);
     }
