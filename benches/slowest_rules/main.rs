@@ -191,7 +191,7 @@ fn slowest_use(game: &dyn Game, saved: &SavedSheet, plan: &Plan) -> Option<(Dura
         ("damage", &|actor| fight(actor, |battle| drop(battle.suffer(SeatId(0), Blow::of(1))))),
         ("attack", &|actor| {
             fight(actor, |battle| {
-                drop(battle.attack(SeatId(0), SeatId(1), &AttackOrder::default(), Effort::Turn))
+                drop(battle.attack(SeatId(0), SeatId(1), &AttackOrder::default(), Effort::Turn));
             });
         }),
     ];

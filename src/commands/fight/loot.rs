@@ -84,7 +84,7 @@ pub fn pressed(ctx: &mut Context, viewer: &Viewer, id: RequestId, step: LootMove
     let party = characters::party(ctx.db, campaign)?;
     match step {
         LootMove::Take(token) => {
-            take(ctx, viewer, &mut panel.state, token.map_or_else(|| ctx.picked(), Ok)?)?
+            take(ctx, viewer, &mut panel.state, token.map_or_else(|| ctx.picked(), Ok)?)?;
         }
         LootMove::Split => {
             if !viewer.is_gm() && party.iter().all(|one| one.owner != Some(ctx.me)) {

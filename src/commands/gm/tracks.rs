@@ -5,6 +5,7 @@ use crate::commands::frame::args::{OneOf, Optional};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::Result;
+use crate::commands::frame::labels::value_of;
 use crate::commands::frame::options::{REASON, track};
 use crate::commands::ops::changes::{ChangeWriter, header};
 use crate::commands::ops::tracks::{Amount, Shift, Shifted};
@@ -157,7 +158,7 @@ fn list(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let holders = if ctx
         .args
         .get(&track::ANY_HOLDER)
-        .is_some_and(|typed| !text::same(&typed, tracks::CAMPAIGN))
+        .is_some_and(|typed| !text::same(value_of(&typed), tracks::CAMPAIGN))
     {
         tracks::holders(ctx, gm)?
     } else {

@@ -43,7 +43,7 @@ pub fn reverse(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private> {
     }
     match original.header.kind {
         ChangeKind::Action if is_redo && told == Told::Table => {
-            ctx.announce(&gm, views::undo::put_back(summary))?
+            ctx.announce(&gm, views::undo::put_back(summary))?;
         }
         ChangeKind::Action => {}
         _ => notify::tell(ctx, &gm, told, news)?,

@@ -118,11 +118,11 @@ impl Battle<'_, '_> {
             }
             Play::Together { target, order } => self.attack_together(*target, order)?,
             Play::Perform(doer, deed) => {
-                self.each(*doer, |battle, who, effort| battle.perform(who, deed, effort))?
+                self.each(*doer, |battle, who, effort| battle.perform(who, deed, effort))?;
             }
             Play::Reload(doer) => self.each(*doer, Self::reload)?,
             Play::Draw(doer, weapon) => {
-                self.each(*doer, |battle, who, effort| battle.draw(who, weapon, effort))?
+                self.each(*doer, |battle, who, effort| battle.draw(who, weapon, effort))?;
             }
             Play::Defend(doer, defence) => self.each(*doer, |battle, who, _| {
                 battle.actor_mut(who)?.set_defence(*defence);
@@ -154,7 +154,7 @@ impl Battle<'_, '_> {
                 Ok(())
             })?,
             Play::Remove { who, condition } => {
-                self.watching(*who, |battle| battle.remove(*who, condition))?
+                self.watching(*who, |battle| battle.remove(*who, condition))?;
             }
             Play::Settle { who, held, settlement } => self.settle(*who, held, *settlement)?,
             Play::EndFight => {
@@ -186,7 +186,7 @@ impl Battle<'_, '_> {
             match work(self, who, effort) {
                 // One that is refused halfway has begun to change things, and so fails them all.
                 Err(super::Halt::Refused(why)) if self.events.len() == so_far => {
-                    refusal = refusal.or(Some(why))
+                    refusal = refusal.or(Some(why));
                 }
                 other => other?,
             }
