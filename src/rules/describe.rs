@@ -19,6 +19,10 @@ fn signed(amount: &Formula) -> String {
     }
 }
 
+fn at(difficulty: Option<i64>) -> String {
+    difficulty.map(|difficulty| format!(" at Difficulty {difficulty}")).unwrap_or_default()
+}
+
 fn listed(parts: impl IntoIterator<Item = Option<String>>) -> String {
     join(parts.into_iter().flatten().filter(|part| !part.is_empty()), ", ")
 }
@@ -95,9 +99,7 @@ pub fn manoeuvre(manoeuvre: &Manoeuvre, common: Common) -> String {
         (manoeuvre.area > 0).then(|| format!("catches {} more", manoeuvre.area)),
         test.as_ref().map(|stat| format!("test {stat}")),
         difficulty.as_ref().map(|difficulty| format!("Difficulty {difficulty}")),
-        resist
-            .as_ref()
-            .map(|stat| format!("resisted with {stat} {}", join(resist_difficulty, "")).trim_end().into()),
+        resist.as_ref().map(|stat| format!("resisted with {stat}{}", at(*resist_difficulty))),
         Some(join(manoeuvre.effects.iter().map(effect), "; ")),
         manoeuvre.damage.as_ref().map(|damage| format!("{damage} damage")),
         manoeuvre.heals.as_ref().map(|amount| format!("heals {amount}")),
@@ -213,10 +215,7 @@ fn condition_facts(rule: &super::ConditionRule) -> Vec<(&'static str, String)> {
     };
     let each_turn = rule.each_turn.as_ref().map(|upkeep| {
         listed([
-            upkeep
-                .test
-                .as_ref()
-                .map(|stat| format!("test {stat} {}", join(upkeep.difficulty, "")).trim_end().into()),
+            upkeep.test.as_ref().map(|stat| format!("test {stat}{}", at(upkeep.difficulty))),
             upkeep.ends.then(|| "a pass ends it".into()),
             upkeep
                 .drain

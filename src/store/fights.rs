@@ -125,6 +125,8 @@ pub struct Pending {
     pub spenders: Vec<CharacterId>,
     /// Whom the open question is about.
     pub victim: Option<CharacterId>,
+    /// A hash of how everyone stood when it was asked. The rulings hold only while they still do.
+    pub asked_amid: Option<u32>,
     pub open_faces: Vec<u32>,
     pub hidden_faces: Vec<u32>,
 }

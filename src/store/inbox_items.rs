@@ -9,7 +9,7 @@ use super::db::{Count, Json, json};
 use super::{Db, Result};
 use crate::ids::{CampaignId, CharacterId, InboxItemId, MemberId, RequestId};
 use crate::limits;
-use crate::rules::fight::HeldWound;
+
 use crate::rules::{Audience, Counters, Stance};
 use crate::rules::{Balances, Gear, Item, SavedSheet, TrackId};
 use crate::time::Time;
@@ -46,7 +46,6 @@ pub enum InboxKind {
     /// A wound that would kill or maim, and that waits for a GM's decision.
     Wound {
         character: CharacterId,
-        held: HeldWound,
     },
 }
 
@@ -119,13 +118,6 @@ pub fn get(db: &Db, gm: Gm, id: InboxItemId) -> Result<Option<InboxItem>> {
 
 pub fn remove(db: &Db, gm: Gm, id: InboxItemId) -> Result<()> {
     db.run("DELETE FROM inbox_items WHERE campaign = ? AND id = ?", (gm.campaign.id, id)).map(drop)
-}
-
-/// The wound of a character's that waits for a decision.
-pub fn wound_of(db: &Db, campaign: CampaignId, character: CharacterId) -> Result<Option<InboxItem>> {
-    let sql = "SELECT id, member, at, request FROM inbox_items
-               WHERE campaign = ? AND kind = 'wound' AND request ->> '$.wound.character' = ? ORDER BY id DESC";
-    db.one(sql, (campaign, character), read)
 }
 
 pub fn remove_wounds(db: &Db, campaign: CampaignId, character: CharacterId) -> Result<()> {

@@ -3,6 +3,9 @@
 use crate::chat::{Message, Place};
 use crate::ids::{MemberId, MessageId};
 
+/// A turn's card can be followed by the board, drawn again.
+const RECENT: usize = 2;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
     /// Everyone sees it, and it is meant for anyone.
@@ -71,7 +74,15 @@ impl Board {
     pub fn latest(&self, member: MemberId) -> Option<MessageId> {
         let seen =
             || self.posts.iter().rev().filter(|post| post.had_controls && post.audience.includes(member));
-        seen().find(|post| post.audience.is_meant_for(member)).or_else(|| seen().next()).map(|post| post.id)
+        let meant = || seen().find(|post| post.audience.is_meant_for(member)).or_else(|| seen().next());
+        seen().take(RECENT).find(|post| self.addresses(post.id, member)).or_else(meant).map(|post| post.id)
+    }
+
+    /// Whether it asks this member by name to use its controls, as a turn's card does.
+    pub fn addresses(&self, id: MessageId, member: MemberId) -> bool {
+        self.get(id).is_some_and(|post| {
+            !post.message.controls.is_empty() && post.message.text.contains(&format!("<@{member}>"))
+        })
     }
 
     /// The message with controls that `member` can see before `than`, going round to the newest.

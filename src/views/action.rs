@@ -217,9 +217,9 @@ pub enum ForGm {
     Back(RequestId, u32),
     Board(RequestId, BoardMove),
     /// Answers the question of this number about an attack that waits.
-    Rule(RequestId, usize, Verdict),
-    /// Decides on a wound that was held or, without a verdict, asks.
-    Wound(CharacterId, Option<Verdict>),
+    Rule(RequestId, u32, Verdict),
+    /// Decides on the held wounds that have this mark or, without a verdict, asks.
+    Wound(CharacterId, Option<(Verdict, u32)>),
     /// Offers the gear of the foes who fell in the fight that this step ended.
     Loot(RequestId),
 }

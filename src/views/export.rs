@@ -73,7 +73,7 @@ impl<L: Serialize> CharacterFile<L> {
             sheet,
             gear,
             profile,
-            stance,
+            stance: stance.without_held_wounds(),
             tracks: balances.as_ref().map(|balances| counters.seen_by(balances.audience())).flatten(),
             balances,
             ledger,

@@ -92,6 +92,13 @@ pub fn conditions(actor: &Actor, written: &str) -> String {
     join(actor.conditions().iter().map(condition).chain(written), ", ")
 }
 
+/// Whether the word beside their hit points says as much, as `dying` does.
+fn is_said(actor: &Actor, held: &ActiveCondition) -> bool {
+    actor
+        .vitality()
+        .is_some_and(|track| track.reached().is_some_and(|at| at.name.eq_ignore_ascii_case(&held.name)))
+}
+
 /// All that is wrong with someone, with its numbers.
 pub fn harm(actor: &Actor) -> String {
     let life = actor
@@ -102,7 +109,7 @@ pub fn harm(actor: &Actor) -> String {
     let conditions = actor
         .conditions()
         .iter()
-        .filter(|held| is_alive && !(held.is_implied && actor.exertion.is_waiting))
+        .filter(|held| is_alive && !(held.is_implied && actor.exertion.is_waiting) && !is_said(actor, held))
         .map(condition);
     join(life.into_iter().chain(wounds(actor)).chain(conditions), ", ")
 }

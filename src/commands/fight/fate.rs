@@ -15,10 +15,10 @@ use crate::views::Private;
 use crate::views::action::Verdict;
 
 /// The GM answers the `nth` question about an attack of theirs.
-pub fn rule(ctx: &mut Context, gm: Gm, id: RequestId, nth: usize, verdict: Verdict) -> Result<Private> {
+pub fn rule(ctx: &mut Context, gm: Gm, id: RequestId, nth: u32, verdict: Verdict) -> Result<Private> {
     let answered = || refusal!("That has been answered already, or the fight has moved on. Nothing changed.");
-    let pending = panels::get::<Pending>(ctx.db, gm.campaign.id, id)?
-        .filter(|pending| pending.state.rulings.len() == nth);
+    let pending =
+        panels::get::<Pending>(ctx.db, gm.campaign.id, id)?.filter(|pending| pending.revision == nth);
     let mut pending = pending.ok_or_else(answered)?;
     let mut arena = if let Some((fight, revision)) = pending.state.fight {
         let panel = fights::get(ctx.db, gm.campaign.id, fight)?.filter(|panel| panel.revision == revision);
@@ -32,6 +32,7 @@ pub fn rule(ctx: &mut Context, gm: Gm, id: RequestId, nth: usize, verdict: Verdi
             .collect::<Result<Vec<_>>>()?;
         Arena::apart(ctx, &gm, &cast.iter().collect::<Vec<_>>()).0
     };
+    pending.revision += 1;
     let state = &mut pending.state;
     state.rulings.push(if verdict == Verdict::Stand { Ruling::Stand } else { Ruling::Soften });
     if verdict == Verdict::Spend {

@@ -74,8 +74,13 @@ fn read(ctx: &Context, gm: Gm, typed: &str) -> Result<Vec<Foes>> {
             (None, Some(npc)) => Ok(Foes::Npc(lookup::load(ctx.db, &gm, npc.id)?.into())),
             (None, None) => {
                 let hint = text::did_you_mean(name, rulebook.game.common().foes.names());
+                let fix = if rulebook.game.common().foes.is_empty() {
+                    "These rules have none, so make one with /gm npc"
+                } else {
+                    "/help stat blocks lists them"
+                };
                 refuse!(
-                    "There is no stat block or NPC called \"{}\".{hint} /help stat blocks lists them.",
+                    "There is no stat block or NPC called \"{}\".{hint} {fix}.",
                     text::shorten(name, limits::NAME)
                 )
             }

@@ -5,14 +5,14 @@ use crate::commands::frame::failure::{Failure, Result, stale};
 use crate::commands::frame::rules_cache::Rulebook;
 use crate::commands::ops::awards::ensure_xp_unused;
 use crate::commands::ops::changes::ChangeWriter;
-use crate::commands::ops::roster;
+use crate::commands::ops::{roster, wounds};
 use crate::refusal::refuse;
-use crate::rules::{AWAITING_FATE, SheetContext, TrackId};
+use crate::rules::{SheetContext, TrackId};
 use crate::secret::Secret;
 use crate::store::access::Gm;
 use crate::store::changes::{Change, ChangeKind, Effect, NewEntry};
 use crate::store::characters::{Character, Status};
-use crate::store::{changes, characters, drafts, inbox_items, ledger};
+use crate::store::{changes, characters, drafts, ledger};
 use crate::text::Markdown;
 use crate::views::Private;
 use crate::views::undo::Obstacle;
@@ -62,9 +62,7 @@ impl Reversal<'_> {
         if current.status == Status::Campaign {
             return Ok(self.writer.recording.edit(&current, &restored)?);
         }
-        if current.stance.has(AWAITING_FATE) && !restored.stance.has(AWAITING_FATE) {
-            inbox_items::remove_wounds(db, self.gm.campaign.id, character.id)?;
-        }
+        wounds::follow(self.ctx, &self.gm, &current, &restored)?;
         let restored = self.checked(restored)?;
         roster::ensure_place(db, &self.gm, &current, &restored)?;
         if restored.owner != current.owner || restored.status == Status::Erased {

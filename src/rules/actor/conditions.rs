@@ -4,6 +4,7 @@ use smol_str::SmolStr;
 
 use super::Actor;
 use crate::limits;
+use crate::rules::fight::HeldWound;
 use crate::rules::{
     Condition, ConditionRule, Defence, Duration, Ending, Health, Impairment, Modifier, Stance,
 };
@@ -79,12 +80,21 @@ impl<'a> Actor<'a> {
             }
             None if held.len() < limits::CONDITIONS || name == AWAITING_FATE => {
                 held.truncate(limits::CONDITIONS - 1);
-                held.push(Condition { name: name.into(), count: 1, lasts });
+                held.push(Condition { name: name.into(), count: 1, lasts, held: Vec::new() });
             }
             None => return false,
         }
         self.refresh();
         true
+    }
+
+    /// Notes a wound that waits, for someone at death's door. It takes the place of one that is like it.
+    pub fn hold(&mut self, wound: HeldWound) {
+        if let Some(door) = self.stance.conditions.iter_mut().find(|held| held.name == AWAITING_FATE) {
+            door.held.retain(|other| (other.track, &other.grave) != (wound.track, &wound.grave));
+            door.held.truncate(limits::CONDITIONS - 1);
+            door.held.push(wound);
+        }
     }
 
     /// Ends the given conditions that `is_over`, and returns their names.

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use super::attack::NearMiss;
 use super::events::{Event, State, Trial};
-use super::wounds::{HeldWound, Question, Ruling};
+use super::wounds::{Question, Ruling};
 use crate::dice::{Dice, Formula, NoNames};
 use crate::limits;
 use crate::refusal::{Refusal, refusal};
@@ -23,7 +23,6 @@ pub struct Battle<'a, 'd> {
     pub usual_ruling: Ruling,
     /// The GM's answers so far, if they are to be asked about each grave wound that a foe deals.
     pub rulings: Option<VecDeque<Ruling>>,
-    pub held: Vec<HeldWound>,
     /// A player character's last miss, if fate could have turned it.
     pub near_miss: Option<NearMiss>,
     /// Nobody will read of it, so the costliest events are left out.
@@ -35,7 +34,6 @@ pub struct Outcome<'a> {
     pub seats: Vec<Seat<'a>>,
     pub clock: Clock,
     pub events: Vec<Event>,
-    pub held: Vec<HeldWound>,
     pub near_miss: Option<NearMiss>,
 }
 
@@ -184,7 +182,7 @@ fn no_sheet() -> Refusal {
 
 impl<'a, 'd> Battle<'a, 'd> {
     pub fn new(seats: Vec<Seat<'a>>, clock: Clock, dice: Streams<'d>) -> Self {
-        let (events, held) = Default::default();
+        let events = Vec::new();
         Self {
             seats,
             clock,
@@ -192,15 +190,14 @@ impl<'a, 'd> Battle<'a, 'd> {
             events,
             usual_ruling: Ruling::Hold,
             rulings: None,
-            held,
             near_miss: None,
             is_simulated: false,
         }
     }
 
     pub fn finish(self) -> Outcome<'a> {
-        let Self { seats, clock, events, held, near_miss, .. } = self;
-        Outcome { seats, clock, events, held, near_miss }
+        let Self { seats, clock, events, near_miss, .. } = self;
+        Outcome { seats, clock, events, near_miss }
     }
 
     pub fn is_under_way(&self) -> bool {

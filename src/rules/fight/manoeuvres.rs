@@ -52,6 +52,17 @@ impl<'a> Actor<'a> {
         }
         let forbids =
             |held: &&crate::rules::ActiveCondition| held.rule.is_some_and(|rule| rule.forbids.has(name));
+        let is_in_force = |taken: &&String| {
+            self.is(taken)
+                && self
+                    .common()
+                    .conditions
+                    .get(taken)
+                    .is_some_and(|rule| rule.until == Ending::Attack && !rule.stacks)
+        };
+        if let Some(taken) = manoeuvre.takes.as_ref().filter(is_in_force).filter(|_| !manoeuvre.is_attack()) {
+            refuse!("This character is {taken} already, and more of it adds nothing.");
+        }
         if let Some(condition) = self.conditions().iter().find(forbids) {
             refuse!("{} rules out {name}.", condition.name);
         }
@@ -300,11 +311,16 @@ impl Battle<'_, '_> {
         manoeuvre: &Manoeuvre,
         rounds: Option<u32>,
     ) -> Flow {
-        let did_anything =
-            self.events.iter().rev().take_while(|event| !matches!(event, Event::Did { .. })).any(|event| {
-                !matches!(event, Event::Test(trial) if trial.who == who)
-                    && !matches!(event, Event::Paid { .. })
-            });
+        let since = || self.events.iter().rev().take_while(|event| !matches!(event, Event::Did { .. }));
+        let did_anything = since().any(|event| !matches!(event, Event::Test(_) | Event::Paid { .. }));
+        let resistances = || {
+            since()
+                .filter_map(|event| if let Event::Test(trial) = event { Some(trial) } else { None })
+                .filter(|trial| trial.who != who)
+        };
+        if resistances().next().is_some() && resistances().all(|trial| trial.passed) && !did_anything {
+            return Ok(());
+        }
         if !did_anything {
             let feature = actor.features().iter().find(|feature| feature.name == name);
             self.events.extend(feature.map(|feature| Event::Note { who, text: feature.rule.text().into() }));

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::attack::{AttackOrder, Effort, NearMiss};
 use super::battle::{Battle, Flow};
 use super::manoeuvres::Deed;
-use super::wounds::{Blow, BlowKind, HeldWound, Settlement};
+use super::wounds::{Blow, BlowKind, Settlement};
 use crate::limits;
 use crate::refusal::refuse;
 use crate::rules::{Defence, SeatId};
@@ -61,7 +61,7 @@ pub enum Play {
     },
     Settle {
         who: SeatId,
-        held: HeldWound,
+
         settlement: Settlement,
     },
     EndFight,
@@ -139,10 +139,7 @@ impl Battle<'_, '_> {
                 )?;
             }
             &Play::Heal { who, points, location } => self.heal(who, points, location)?,
-            Play::Rest { days } => {
-                let everyone: Vec<_> = self.seats.iter().map(|seat| seat.id).collect();
-                everyone.into_iter().try_for_each(|who| self.rest(who, *days))?;
-            }
+            &Play::Rest { days } => self.rest_all(days)?,
             Play::Give { who, condition, rounds } => self.watching(*who, |battle| {
                 battle.give(*who, condition, *rounds)?;
                 if !battle.actor(*who)?.is(condition) {
@@ -156,7 +153,7 @@ impl Battle<'_, '_> {
             Play::Remove { who, condition } => {
                 self.watching(*who, |battle| battle.remove(*who, condition))?;
             }
-            Play::Settle { who, held, settlement } => self.settle(*who, held, *settlement)?,
+            &Play::Settle { who, settlement } => self.settle(who, settlement)?,
             Play::EndFight => {
                 self.calm_down();
                 return Ok(false);

@@ -27,12 +27,23 @@ impl Battle<'_, '_> {
         self.recover(who, roll, |actor| actor.combat().heal(actor, amount, location))
     }
 
-    /// Days of rest end every passing condition, and mend wounds at the game's own pace.
-    pub fn rest(&mut self, who: SeatId, days: i64) -> Flow {
-        let actor = self.actor(who)?;
-        if actor.health() == Health::Dead || actor.is(AWAITING_FATE) {
+    /// Everyone rests whom that can help.
+    pub fn rest_all(&mut self, days: i64) -> Flow {
+        let can_rest = |actor: &Actor| actor.health() != Health::Dead && !actor.is(AWAITING_FATE);
+        let everyone: Vec<_> =
+            self.seats.iter().map(|seat| (seat.id, seat.actor.as_ref().is_some_and(can_rest))).collect();
+        if !everyone.iter().any(|&(_, can_rest)| can_rest) {
             refuse!("No rest helps the dead, or whoever is at death's door until a GM decides.");
         }
+        for (who, can_rest) in everyone {
+            if can_rest { self.rest(who, days)? } else { self.events.push(Event::Unaffected { who }) }
+        }
+        Ok(())
+    }
+
+    /// Days of rest end every passing condition, and mend wounds at the game's own pace.
+    fn rest(&mut self, who: SeatId, days: i64) -> Flow {
+        let actor = self.actor(who)?;
         // What keeps the dying stable goes only once they are mended.
         let stable = actor.combat().stable().filter(|_| !actor.is_whole());
         self.watching(who, |battle| {

@@ -12,6 +12,7 @@ use crate::refusal::{Refusal, refuse};
 use crate::rules::{
     AWAITING_FATE, ActiveCondition, Actor, Ending, Figure, Health, Scene, SeatId, Special, TrackId,
 };
+use crate::{limits, text};
 
 /// How often an injury is rolled again before the worst that can be survived is taken instead.
 const REROLLS: usize = 1_000;
@@ -98,11 +99,25 @@ pub struct Question {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct HeldWound {
-    #[serde(skip)]
-    pub victim: SeatId,
     pub track: TrackId,
     pub more: i64,
     pub grave: Grave,
+}
+
+impl HeldWound {
+    /// Checks one that has come from a file.
+    pub fn check(&self) -> Result<(), Refusal> {
+        if !matches!(self.track, TrackId::Damage | TrackId::Wound(_))
+            || !(0..=limits::FIGURE).contains(&self.more)
+        {
+            refuse!("A wound that waits for a GM is no wound.");
+        }
+        if let Grave::Maiming(condition) = &self.grave {
+            text::check_name("A condition", condition)
+        } else {
+            Ok(())
+        }
+    }
 }
 
 impl Blow<'_> {
@@ -243,10 +258,9 @@ impl<'a> Battle<'a, '_> {
             let (track, whole) = (wound.track, wound.amount);
             (blow, wound) = worst_survivable(victim, blow)?;
             let more = if wound.track == track { whole - wound.amount } else { whole };
-            held = (ruling == Ruling::Hold && !victim.is(AWAITING_FATE)).then_some(HeldWound {
-                victim: who,
+            held = (ruling == Ruling::Hold).then_some(HeldWound {
                 track,
-                more,
+                more: more.min(limits::FIGURE),
                 grave,
             });
         }
@@ -270,8 +284,8 @@ impl<'a> Battle<'a, '_> {
             if victim.health() == Health::Dead {
                 battle.actor_mut(who)?.die();
             } else if let Some(held) = held {
-                battle.held.push(held);
                 battle.give(who, AWAITING_FATE, None)?;
+                battle.actor_mut(who)?.hold(held);
             } else {
                 victim.combat().aftermath(battle, who, &blow, &wound)?;
             }
@@ -279,33 +293,41 @@ impl<'a> Battle<'a, '_> {
         })
     }
 
-    /// Carries out the decision on a wound that was held.
-    pub fn settle(&mut self, who: SeatId, held: &HeldWound, settlement: Settlement) -> Flow {
+    /// Carries out the decision on all of someone's wounds that were held.
+    pub fn settle(&mut self, who: SeatId, settlement: Settlement) -> Flow {
         self.watching(who, |battle| {
             let (victim, by_open_fate) = (battle.actor_mut(who)?, settlement == Settlement::Cheated);
+            let (held, worst): (Vec<_>, _) =
+                (victim.stance().held_wounds().cloned().collect(), victim.stance().worst_held().clone());
             if victim.shed(|condition| condition.name == AWAITING_FATE).is_empty() {
                 refuse!("That has been decided already, so nothing changed.");
             }
             if by_open_fate {
                 victim.spend_fate()?;
             }
-            let amount =
-                if settlement == Settlement::Stands { victim.shift(held.track, held.more) } else { 0 };
-            match (settlement, &held.grave) {
-                (Settlement::Stands, Grave::Death) => {
-                    victim.die();
-                    return Ok(());
-                }
-                (Settlement::Stands, Grave::Maiming(condition)) => battle.give(who, condition, None)?,
-                _ => {
-                    battle.events.push(Event::Spared { who, by_open_fate });
-                    battle.stabilise(who)?;
-                }
+            let stands = settlement == Settlement::Stands;
+            let amounts: Vec<_> = held
+                .iter()
+                .map(|held| if stands { victim.shift(held.track, held.more) } else { 0 })
+                .collect();
+            if stands && worst == Grave::Death {
+                victim.die();
+                return Ok(());
             }
-            // Bleeding and the test to stay awake have waited for the decision. The shock of the blow has passed.
-            let blow = Blow { kind: BlowKind::Drain, ..Blow::of(held.more.max(1)) };
-            let wound = Wound { track: held.track, amount, ..Wound::of(&blow, 0) };
-            battle.actor(who)?.combat().aftermath(battle, who, &blow, &wound)
+            if !stands {
+                battle.events.push(Event::Spared { who, by_open_fate });
+                battle.stabilise(who)?;
+            }
+            for (held, amount) in held.iter().zip(amounts) {
+                if let (Grave::Maiming(condition), true) = (&held.grave, stands) {
+                    battle.give(who, condition, None)?;
+                }
+                // Bleeding and the test to stay awake have waited for the decision. The shock of the blow has passed.
+                let blow = Blow { kind: BlowKind::Drain, ..Blow::of(held.more.max(1)) };
+                let wound = Wound { track: held.track, amount, ..Wound::of(&blow, 0) };
+                battle.actor(who)?.combat().aftermath(battle, who, &blow, &wound)?;
+            }
+            Ok(())
         })
     }
 

@@ -8,6 +8,7 @@ use super::modifier::Modifier;
 use crate::dice::Formula;
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::fight::{Grave, HeldWound};
 use crate::rules::file::NameList;
 use crate::rules::file::Source;
 use crate::text;
@@ -93,6 +94,9 @@ pub struct Condition {
     pub count: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lasts: Option<Duration>,
+    /// At death's door, the wounds that wait for a decision. They come and go with it, in an undo too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub held: Vec<HeldWound>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -166,6 +170,22 @@ impl Stance {
         self.conditions.iter().any(|held| held.name.eq_ignore_ascii_case(condition))
     }
 
+    pub fn held_wounds(&self) -> impl Iterator<Item = &HeldWound> {
+        self.conditions.iter().flat_map(|condition| &condition.held)
+    }
+
+    /// The worst that a decision at death's door could come to. With no wound on record, that is death.
+    pub fn worst_held(&self) -> &Grave {
+        let graves = self.held_wounds().map(|held| &held.grave);
+        graves.min_by_key(|grave| **grave != Grave::Death).unwrap_or(&Grave::Death)
+    }
+
+    /// For a character's own file, since how far a wound went tells of its dice.
+    pub fn without_held_wounds(mut self) -> Self {
+        self.conditions.iter_mut().for_each(|condition| condition.held.clear());
+        self
+    }
+
     /// Checks one that has come from a file.
     pub fn check(&self) -> Result<(), Refusal> {
         if self.conditions.len() > limits::CONDITIONS {
@@ -181,6 +201,10 @@ impl Condition {
         if !(1..=limits::STACKS).contains(&self.count) {
             refuse!("A condition is held from 1 to {} times.", limits::STACKS);
         }
+        if self.held.len() > limits::CONDITIONS {
+            refuse!("At most {} wounds can wait for a decision.", limits::CONDITIONS);
+        }
+        self.held.iter().try_for_each(HeldWound::check)?;
         text::check_name("A condition", &self.name)
     }
 }

@@ -103,7 +103,11 @@ impl Session {
 
     /// Shows new and rewritten messages. The first that has controls for this member takes the numbers.
     fn show(&mut self, posted: &[MessageId]) -> String {
-        self.focus = posted.iter().copied().find(|&id| self.board.calls(id, self.member)).or(self.focus);
+        let calling = || posted.iter().copied().filter(|&id| self.board.calls(id, self.member));
+        self.focus = calling()
+            .find(|&id| self.board.addresses(id, self.member))
+            .or_else(|| calling().next())
+            .or(self.focus);
         let show = |post: &Post| {
             let showing = Showing::News { numbered: self.focus == Some(post.id) };
             self.screen.post(post, showing, self.save(post).as_deref(), &self.roster)

@@ -5,8 +5,6 @@ use crate::limits;
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Game;
-use crate::rules::TrackId;
-use crate::rules::fight::Grave;
 use crate::rules::names::legal_name;
 use crate::rules::procedure::Steps;
 use crate::store::archive::{DraftRecord, InboxRecord};
@@ -40,17 +38,7 @@ pub fn inbox_item(game: &dyn Game, record: &mut InboxRecord) -> Result<(), Refus
         InboxKind::Fate { reason, .. } | InboxKind::Payment { reason, .. } => {
             guard::record(reason, limits::REASON);
         }
-        InboxKind::Roll(_) => {}
-        InboxKind::Wound { held, .. } => {
-            if !matches!(held.track, TrackId::Damage | TrackId::Wound(_))
-                || !(0..=limits::FIGURE).contains(&held.more)
-            {
-                refuse!("In that file, a wound that waits for a GM is no wound.");
-            }
-            if let Grave::Maiming(condition) = &held.grave {
-                crate::text::check_name("A condition", condition)?;
-            }
-        }
+        InboxKind::Roll(_) | InboxKind::Wound { .. } => {}
         InboxKind::Gear { item, .. } => *item = guard::item(item.clone())?,
         InboxKind::Import(imported) => {
             guard::imported(imported)?;

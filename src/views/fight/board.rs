@@ -36,7 +36,7 @@ pub(super) fn standing(seat: &Seat) -> String {
         .filter(|track| !actor.is_npc && track.lost > 0)
         .map(|track| format!("{}/{}", track.left(), track.most));
     let word =
-        (state == State::Down || (state != State::Unhurt && life.is_none())).then(|| state.to_string());
+        (state >= State::BadlyHurt || (state != State::Unhurt && life.is_none())).then(|| state.to_string());
     // Those that a foe's wounds imply would say how bad those are.
     let shown = actor
         .conditions()

@@ -69,6 +69,7 @@ impl FightView<'_, '_> {
                     Some(join(severity.into_iter().chain(life), " ")).filter(|words| !words.is_empty());
                 let warning = grave
                     .as_ref()
+                    .filter(|_| !grade.as_ref().is_some_and(|grade| grade.contains("maim")))
                     .map(|grave| if *grave == Grave::Death { " It is fatal." } else { " It maims." });
                 md!(
                     "↳ {}: {}{}{}",
@@ -123,7 +124,7 @@ impl FightView<'_, '_> {
                 )
             }
             Event::Shed { who, condition } => {
-                md!("-# {} is no longer {}.", text::shorten(self.name(*who), 40), condition.as_str())
+                md!("-# {}: {} ends.", text::shorten(self.name(*who), 40), condition.as_str())
             }
             Event::Paid { who, amount, track } => {
                 md!(
@@ -188,7 +189,8 @@ impl FightView<'_, '_> {
                 needed.map(|needed| format!(" against {needed}")).unwrap_or_default()
             )
         });
-        let second = confirmation.as_ref().map(|second| format!("to confirm, {}", second.result()));
+        let verdict = if *outcome == StrikeOutcome::Critical { "confirms" } else { "doesn't confirm" };
+        let second = confirmation.as_ref().map(|second| format!("{} {verdict} the threat", second.result()));
         let theirs = defence
             .as_ref()
             .and_then(|defence| defence.attempt.as_ref())

@@ -35,20 +35,27 @@ impl FightView<'_, '_> {
         let body = clipped(lines.iter().skip(lines.len().saturating_sub(6)).cloned(), 3_000);
         let note =
             "The table has seen nothing yet. Spared, they take a lesser wound as if it had been rolled.";
-        let action = |verdict| {
-            Action::Gm(gm.campaign.id, ForGm::Rule(pending.id, pending.state.rulings.len(), verdict))
-        };
+        let action = |verdict| Action::Gm(gm.campaign.id, ForGm::Rule(pending.id, pending.revision, verdict));
         Private::new(card(self.name(question.victim), &question.grave, body, points, note))
             .buttons(verdicts(points, action))
     }
 }
 
-pub fn held_question(gm: Gm, victim: &CharacterSummary, grave: &Grave, points: i64) -> Private {
+pub fn held_question(
+    gm: Gm,
+    victim: &CharacterSummary,
+    (grave, mark): (&Grave, u32),
+    points: i64,
+) -> Private {
     let body =
         "They are down until you decide. Spared, they keep the worst wound that can be survived.".into();
-    let action = |verdict| Action::Gm(gm.campaign.id, ForGm::Wound(victim.id, Some(verdict)));
+    let action = |verdict| Action::Gm(gm.campaign.id, ForGm::Wound(victim.id, Some((verdict, mark))));
     Private::new(card(&victim.name, grave, body, points, "The table won't learn whether one was spent."))
         .buttons(verdicts(points, action))
+}
+
+pub fn spent(spender: &CharacterSummary, left: i64) -> Markdown {
+    md!("-# {} has spent a secret fate point, and has {} left.", spender.name, left)
 }
 
 pub fn awaits_ruling(victim: &CharacterSummary, grave: &Grave) -> Markdown {

@@ -10,7 +10,7 @@ mod report;
 mod turn;
 
 pub use board::{forecast, join_form, joined, left, matched, posted};
-pub use fate::{awaits_ruling, held_question};
+pub use fate::{awaits_ruling, held_question, spent};
 pub use report::{Report, dice_line, done, taken_back};
 pub use turn::{DRAW, RELOAD};
 

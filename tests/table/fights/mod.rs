@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod fate;
+mod rulings;
 pub mod scene;
 mod set_up;
 mod undo;

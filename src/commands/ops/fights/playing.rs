@@ -14,9 +14,9 @@ use crate::secret::Secret;
 use crate::store::fights::{self, Pending, Step};
 use crate::store::panels::{self, Panel};
 use crate::store::{access, ledger};
-use crate::text::Markdown;
-use crate::views::action::TurnPage;
-use crate::views::fight::{FightView, Report};
+use crate::text::{self, Markdown};
+use crate::views::action::{self, TurnPage};
+use crate::views::fight::{FightView, Report, spent};
 use crate::views::{Private, Public};
 
 /// What came of an action that has been stored, or that waits for a ruling.
@@ -83,8 +83,17 @@ impl Arena<'_> {
         let pending = waiting.unwrap_or_else(|| {
             let ((rulings, open_faces, hidden_faces), spenders) =
                 (Default::default(), spender.into_iter().collect());
-            let state =
-                Pending { fight, cast, play, rulings, spenders, victim: None, open_faces, hidden_faces };
+            let state = Pending {
+                fight,
+                cast,
+                play,
+                rulings,
+                spenders,
+                victim: None,
+                asked_amid: None,
+                open_faces,
+                hidden_faces,
+            };
             Panel { channel: self.panel.channel, ..ctx.panel(self.panel.campaign, state) }
         });
         self.resume(ctx, pending)
@@ -93,6 +102,11 @@ impl Arena<'_> {
     /// Plays an action with the dice and the rulings that it has had so far.
     pub fn resume(&mut self, ctx: &mut Context, mut pending: Panel<Pending>) -> Result<Played> {
         let cast = self.cast(ctx)?;
+        // The same dice may now come to another wound, or to someone else's, so the GM is asked afresh.
+        if pending.state.asked_amid.is_some_and(|then| then != self.fingerprint(&cast)) {
+            (pending.state.rulings, pending.state.spenders) = Default::default();
+            pending.revision += 1;
+        }
         let Pending { play, rulings, open_faces, hidden_faces, .. } = &pending.state;
         let mut open = Tally::new(Replay::new(open_faces.clone(), ctx.dice(Stream::Public)));
         let mut hidden = Replay::new(hidden_faces.clone(), ctx.dice(Stream::Secret));
@@ -115,6 +129,7 @@ impl Arena<'_> {
                 (pending.state.open_faces, pending.state.hidden_faces) =
                     (open.into_inner().into_faces(), hidden.into_faces());
                 pending.state.victim = cast.character(question.victim).map(|victim| victim.id);
+                pending.state.asked_amid = Some(self.fingerprint(&cast));
                 panels::save(ctx.db, &pending)?;
                 let details = Some(self.ask(
                     ctx,
@@ -126,6 +141,17 @@ impl Arena<'_> {
                 Ok(Played { news: None, details, is_backstage: true, board: None, turn: None })
             }
         }
+    }
+
+    /// A hash of all that an action's outcome depends on, besides its dice.
+    fn fingerprint(&self, cast: &Cast) -> u32 {
+        let characters = cast
+            .characters
+            .iter()
+            .map(|(_, one)| (&one.sheet, &one.gear, &one.tracks, &one.stance, one.status));
+        let rules =
+            self.viewer.map(|viewer| (viewer.campaign.rules, &viewer.campaign.options, viewer.campaign.fate));
+        text::hash(&action::encode(&(characters.collect::<Vec<_>>(), &self.panel.state.order, rules)))
     }
 
     fn ask(
@@ -206,8 +232,19 @@ impl Arena<'_> {
         let is_tables = self.is_fight || before.order.iter().any(|one| one.member.is_some());
         let news = is_tables.then(|| report.for_the_table(&seen.collect::<Vec<_>>())).flatten();
         let gm = self.viewer.and_then(access::Viewer::gm);
-        let details =
-            gm.map(|gm| Private::from(Secret::new(&outcome.events).map(|events| report.for_gm(gm, events))));
+        let details = gm.map(|gm| -> Result<_> {
+            let spenders = cast
+                .characters
+                .iter()
+                .map(|(_, one)| one)
+                .filter(|one| pending.state.spenders.contains(&one.id));
+            let spent = spenders.map(|one| {
+                Ok(ledger::balance(ctx.db, gm, one, TrackId::SecretFate)?.map(|left| spent(one, left)))
+            });
+            let spent = spent.collect::<Result<Secret<Vec<_>>>>()?;
+            Ok(Private::from(spent.map(|spent| report.for_gm(gm, &outcome.events).noting(spent))))
+        });
+        let details = details.transpose()?;
 
         if let (Some(viewer), Some(doer), Some(_), true) =
             (self.viewer, doer.filter(|&seat| !is_npc(seat)), &news, luck.dice > 0)

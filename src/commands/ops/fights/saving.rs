@@ -4,16 +4,15 @@ use super::{Arena, Cast};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
 use crate::commands::ops::changes::{ChangeWriter, header};
-use crate::commands::ops::{notify, tracks};
+use crate::commands::ops::{tracks, wounds};
 use crate::refusal::refuse;
-use crate::rules::fight::{Outcome, Play, Settlement};
-use crate::rules::{AWAITING_FATE, Actor, Health, TrackId};
+use crate::rules::fight::{Outcome, Play};
+use crate::rules::{Actor, Health, TrackId};
 use crate::secret::Secret;
-use crate::store::access::Viewer;
 use crate::store::changes::{ChangeKind, NewEntry, Told};
 use crate::store::characters::{Character, Status};
 use crate::store::fights::Pending;
-use crate::store::inbox_items::{self, InboxKind};
+
 use crate::store::panels::Panel;
 use crate::views;
 
@@ -35,17 +34,14 @@ impl Arena<'_> {
                 && before.is_npc()
                 && self.panel.state.combatant(seat).is_some_and(|one| one.block.is_some());
             let is_same = (actor.stance(), actor.tracks()) == (&before.stance, &before.tracks);
-            let dies = matches!(play, Play::Settle { held, settlement: Settlement::Stands, .. } if held.grave == crate::rules::fight::Grave::Death);
+
             if !is_same || is_gone || !actor.used_up.is_empty() || !actor.unseen.is_empty() {
                 let was_dead =
                     || rulebook.actor(&viewer.campaign, before).map(|actor| actor.health() == Health::Dead);
                 let mut after = after(before, actor)?;
                 if is_gone {
                     after.status = Status::Erased;
-                } else if !before.is_npc()
-                    && before.status == Status::Alive
-                    && (dies && matches!(play, Play::Settle { who, .. } if *who == seat)
-                        || actor.health() == Health::Dead)
+                } else if !before.is_npc() && before.status == Status::Alive && actor.health() == Health::Dead
                 {
                     after.status = Status::Dead;
                 } else if !viewer.is_gm()
@@ -71,8 +67,12 @@ impl Arena<'_> {
             for (before, after, actor) in &changed {
                 writer.recording.edit(before, after)?;
                 tracks::add_unseen(&writer, actor, after)?;
-                if before.stance.has(AWAITING_FATE) && !after.stance.has(AWAITING_FATE) {
-                    inbox_items::remove_wounds(ctx.db, viewer.campaign.id, after.id)?;
+                if wounds::follow(ctx, viewer, before, after)? {
+                    ctx.alert_gms(
+                        &viewer.campaign,
+                        ctx.me,
+                        &views::fight::awaits_ruling(after, after.stance.worst_held()),
+                    )?;
                 }
             }
             let spenders =
@@ -83,19 +83,8 @@ impl Arena<'_> {
                 writer.post_as_gm(rulebook.terms(), gm, spender, entry)?;
             }
         }
-        Self::refer_wounds(ctx, viewer, cast, outcome)?;
-        Ok(!changed.is_empty())
-    }
 
-    /// Puts each wound that was held before the GMs.
-    fn refer_wounds(ctx: &mut Context, viewer: &Viewer, cast: &Cast, outcome: &Outcome) -> Result<()> {
-        for (held, victim) in
-            outcome.held.iter().filter_map(|held| Some((held, cast.character(held.victim)?)))
-        {
-            let request = InboxKind::Wound { character: victim.id, held: held.clone() };
-            notify::ask_gms(ctx, viewer, &request, &views::fight::awaits_ruling(victim, &held.grave))?;
-        }
-        Ok(())
+        Ok(!changed.is_empty())
     }
 }
 

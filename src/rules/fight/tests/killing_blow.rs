@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::rules::Health;
-use crate::rules::fight::{Grave, Settlement};
+use crate::rules::fight::{Grave, HeldWound, Settlement};
 
 /// A foe's 3 hits the body, with 2D10+4. Sixteen points are fatal.
 fn under_fire(rulings: &[Ruling]) -> Fight {
@@ -13,11 +13,11 @@ fn under_fire(rulings: &[Ruling]) -> Fight {
 /// All that a player could learn.
 fn public(fight: &mut Fight) -> String {
     let (seen, clock, victim) = (fight.seen(true), fight.clock, fight.actor(A).clone());
-    format!("{seen:?} {clock:?} {:?} {:?} {:?}", victim.stance(), victim.tracks(), fight.held)
+    format!("{seen:?} {clock:?} {:?} {:?}", victim.stance(), victim.tracks())
 }
 
-fn settle(fight: &Fight, settlement: Settlement) -> Play {
-    Play::Settle { who: A, held: fight.held[0].clone(), settlement }
+fn settle(settlement: Settlement) -> Play {
+    Play::Settle { who: A, settlement }
 }
 
 #[test]
@@ -78,7 +78,10 @@ fn where_no_roll_could_be_survived_the_wound_is_the_worst_that_can() {
     battle.play(&strike(B, A)).unwrap();
     let outcome = battle.finish();
     assert!(notation::of(&outcome.events).ends_with("A: a crippling wound; A +Bleeding; A down"));
-    assert!(outcome.held.is_empty() && open.is_spent());
+    assert!(
+        outcome.seats.iter().flat_map(|seat| &seat.actor).all(|one| one.stance().held_wounds().count() == 0)
+            && open.is_spent()
+    );
 }
 
 #[test]
@@ -110,11 +113,12 @@ fn at_deaths_door(location: usize) -> Fight {
 fn a_fatal_wound_from_elsewhere_waits_and_nothing_worsens_meanwhile() {
     let mut fight = at_deaths_door(2);
     assert_eq!(
-        fight.held,
-        [HeldWound { victim: A, track: TrackId::wound("Body"), more: 1, grave: Grave::Death }]
+        fight.actor(A).stance().held_wounds().cloned().collect::<Vec<_>>(),
+        [HeldWound { track: TrackId::wound("Body"), more: 1, grave: Grave::Death }]
     );
     assert_eq!(fight.play(&Play::EndTurn, &[], &[]), "");
-    assert!(fight.play(&Play::Rest { days: 7 }, &[], &[]).starts_with("refused: No rest helps"));
+    fight.play(&Play::Rest { days: 7 }, &[], &[]);
+    assert!(matches!(fight.events[..], [Event::Unaffected { who: A }, Event::Healed { who: B, .. }]));
     fight.play(&heal(A, 9), &[], &[]);
     fight.play(&Play::EndFight, &[], &[]);
     assert_eq!(fight.actor(A).health(), Health::Down);
@@ -123,7 +127,7 @@ fn a_fatal_wound_from_elsewhere_waits_and_nothing_worsens_meanwhile() {
 #[test]
 fn a_held_death_that_stands_kills_whatever_was_healed_since() {
     let mut fight = at_deaths_door(2);
-    let stands = settle(&fight, Settlement::Stands);
+    let stands = settle(Settlement::Stands);
     assert_eq!(fight.trying(&stands, &[], &[]), "A dead");
     fight.play(&heal(A, 3), &[], &[]);
     assert_eq!(fight.play(&stands, &[], &[]), "A dead");
@@ -133,14 +137,14 @@ fn a_held_death_that_stands_kills_whatever_was_healed_since() {
 #[test]
 fn a_held_maiming_that_stands_maims() {
     let mut fight = at_deaths_door(0);
-    assert_eq!(fight.play(&settle(&fight, Settlement::Stands), &[], &[]), "A +Maimed right leg");
+    assert_eq!(fight.play(&settle(Settlement::Stands), &[], &[]), "A +Maimed right leg");
     assert_eq!(fight.actor(A).lost(TrackId::wound("Right leg")), 4);
 }
 
 #[test]
 fn the_spared_stop_bleeding_and_are_settled_only_once() {
     let mut fight = at_deaths_door(2);
-    let spared = settle(&fight, Settlement::Spared);
+    let spared = settle(Settlement::Spared);
     assert_eq!(fight.play(&spared, &[], &[]), "A spared; A -Bleeding");
     assert_eq!(fight.conditions(A), "Winded, Crippled");
     assert_eq!(fight.play(&spared, &[], &[]), "refused: That has been decided already, so nothing changed.");
@@ -149,7 +153,7 @@ fn the_spared_stop_bleeding_and_are_settled_only_once() {
 #[test]
 fn cheating_death_takes_an_open_fate_point() {
     let fight = at_deaths_door(2);
-    let cheated = settle(&fight, Settlement::Cheated);
+    let cheated = settle(Settlement::Cheated);
     assert_eq!(fight.trying(&cheated, &[], &[]), "refused: There is no fate point left to spend.");
     let mut fight = fight.having(A, TrackId::Fate, 2);
     assert_eq!(fight.play(&cheated, &[], &[]), "A spared by fate; A -Bleeding");
@@ -162,8 +166,8 @@ fn the_dying_wait_at_their_last_hit_point_and_are_stable_once_spared() {
     let mut fight =
         Fight { clock: Clock { round: 1, turn: 1 }, ..duel(one(), one()) }.having(A, TrackId::Damage, 14);
     assert_eq!(fight.play(&Play::EndTurn, &[2], &[]), "Dying 2 failed; A: -9 to -9; A +At death's door");
-    assert_eq!(fight.trying(&settle(&fight, Settlement::Stands), &[], &[]), "A dead");
-    assert_eq!(fight.trying(&settle(&fight, Settlement::Spared), &[], &[]), "A spared; A +Stable");
+    assert_eq!(fight.trying(&settle(Settlement::Stands), &[], &[]), "A dead");
+    assert_eq!(fight.trying(&settle(Settlement::Spared), &[], &[]), "A spared; A +Stable");
 }
 
 #[test]
@@ -172,7 +176,7 @@ fn the_spared_still_have_to_stay_awake() {
     let mut fight = Fight { clock: Clock::default(), ..duel(one(), one()) };
     assert_eq!(fight.play(&harm(A, 50, None), &[], &[]), "A: 20 to -10; A +At death's door; A down");
     assert_eq!(
-        fight.play(&settle(&fight, Settlement::Spared), &[3, 3], &[]),
+        fight.play(&settle(Settlement::Spared), &[3, 3], &[]),
         "A spared; Staying awake 6/-5 failed; A +Unconscious"
     );
 }

@@ -14,8 +14,8 @@ mod simulating;
 use itertools::join;
 
 use super::{
-    AttackOrder, Battle, BlowKind, Clock, Deed, Doer, Effort, Event, Halt, HeldWound, NearMiss, Play, Range,
-    Ruling, Seat, StatBlock, Streams,
+    AttackOrder, Battle, BlowKind, Clock, Deed, Doer, Effort, Event, Halt, NearMiss, Play, Range, Ruling,
+    Seat, StatBlock, Streams,
 };
 use crate::dice::Scripted;
 use crate::rules::{Actor, Game, Options, SeatId, System, TrackId};
@@ -57,7 +57,6 @@ struct Fight {
     clock: Clock,
     rulings: Option<Vec<Ruling>>,
     events: Vec<Event>,
-    held: Vec<HeldWound>,
     near_miss: Option<NearMiss>,
 }
 
@@ -74,7 +73,7 @@ impl Fight {
         let everyone = party.into_iter().chain(foes.into_iter().map(|foe| foe.as_npc(true)));
         let seats = (0..).zip(everyone).map(|(id, actor)| Seat::new(SeatId(id), actor)).collect();
         let clock = Clock { round: 1, turn: 0 };
-        Self { seats, clock, rulings: None, events: Vec::new(), held: Vec::new(), near_miss: None }
+        Self { seats, clock, rulings: None, events: Vec::new(), near_miss: None }
     }
 
     fn actor(&mut self, who: SeatId) -> &mut Actor<'static> {
@@ -105,8 +104,8 @@ impl Fight {
         battle.rulings = self.rulings.clone().map(Into::into);
         let told = match battle.play(play) {
             Ok(_) => {
-                let super::Outcome { seats, clock, events, held, near_miss } = battle.finish();
-                *self = Self { seats, clock, rulings: None, events, held, near_miss };
+                let super::Outcome { seats, clock, events, near_miss } = battle.finish();
+                *self = Self { seats, clock, rulings: None, events, near_miss };
                 notation::of(&self.events)
             }
             Err(Halt::Refused(refusal)) => format!("refused: {refusal}"),

@@ -288,7 +288,7 @@ impl<'a> Evening<'a> {
                     | ForGm::Appoint(_)
                     | ForGm::Item(_, Ruling::Spend)
                     | ForGm::Rule(_, _, Verdict::Spend)
-                    | ForGm::Wound(_, Some(Verdict::Spend))
+                    | ForGm::Wound(_, Some((Verdict::Spend, _)))
                     | ForGm::Undo(_)
                     | ForGm::Delete
             ),
