@@ -60,3 +60,17 @@ fn a_fight_that_is_set_up_in_a_back_room_makes_no_difference_at_the_table() {
     ann.run("/damage amount:7").public().silent();
     ann.run("/rest").public().silent();
 }
+
+#[test]
+fn a_custom_game_fights_by_its_file() {
+    let table = Table::playing("custom", "open");
+    let [gm, cat] = table.seats(["gm", "cat"]);
+    gm.run("/gm fight foes:Footpad").refused("These rules have none");
+    let rules = gm.upload("campaign rules", "file", include_str!("../../data/examples/lantern-road.toml"));
+    gm.press(rules.message(), "Use these rules").done();
+    cat.run("/character create name:Kes method:quick").done();
+    gm.run("/gm npc like:Footpad").done();
+    table.load(fatekeeper::commands::Stream::Secret, &[30, 3]);
+    gm.run("/attack target:Kes character:Footpad").says("hits **Kes** (Pole)");
+    assert_eq!(gm.balance("Kes", "damage"), 3);
+}
