@@ -40,7 +40,9 @@ fn in_a_database() {
         UPDATE characters SET name = 'An' || char(8203) || 'ya', key = 'an' || char(8203) || 'ya'
             WHERE id IN (SELECT id FROM ours WHERE name = 'Boris');";
     rusqlite::Connection::open(&path).unwrap().execute_batch(played).unwrap();
-    is_safe(&Table::open(Location::File(path.clone()), DiceSource::seeded(7)));
+    let table = Table::open(Location::File(path.clone()), DiceSource::seeded(7));
+    is_safe(&table);
+    table.close();
     assert_eq!(verify(&path).unwrap().problems, [""; 0]);
 }
 
