@@ -48,12 +48,24 @@ pub const RULES_UPLOADS: usize = 500;
 pub const EXPORT_FILE: usize = 10 << 20;
 /// The same, once it is unpacked.
 pub const EXPORT_UNPACKED: usize = 200 << 20;
-/// Bytes in an uploaded portrait.
-pub const PORTRAIT_FILE: usize = 10 << 20;
-/// Bytes that an uploaded portrait takes while it is decoded.
-pub const PORTRAIT_DECODED: u64 = 40 << 20;
+/// Bytes in an uploaded picture.
+pub const PICTURE_FILE: usize = 10 << 20;
+/// Bytes that an uploaded picture takes while it is decoded.
+pub const PICTURE_DECODED: u64 = 40 << 20;
 /// A stored portrait's longer side, which is about what a card shows.
 pub const PORTRAIT_PIXELS: u32 = 256;
+/// The same of a handout's picture, which may be a map or a letter.
+pub const PICTURE_PIXELS: u32 = 1_600;
+/// Words of one search that count.
+pub const SEARCH_WORDS: usize = 8;
+/// Sessions in one campaign.
+pub const SESSIONS: usize = 5_000;
+/// Minutes from a notification to the first nudge.
+pub const FIRST_NUDGE_MINUTES: i64 = 10;
+/// Hours from then on between one notification and the next nudge.
+pub const NEXT_NUDGE_HOURS: i64 = 12;
+/// Nudges of one turn or one request.
+pub const NUDGES: usize = 3;
 /// Creations, or advances, that one member has under way in a campaign.
 pub const DRAFTS: usize = 5;
 /// One member's requests of one kind in a GM's inbox.
@@ -123,8 +135,10 @@ pub mod import {
     pub const EFFECTS: usize = 5_000;
     /// What a change did, or what a character is.
     pub const SUMMARY: usize = 400;
-    /// Bytes in a stored portrait.
-    pub const PORTRAIT: usize = 256 << 10;
+    /// Bytes in a stored picture, for each pixel of the largest that it could be.
+    pub const BYTES_A_PIXEL: usize = 4;
+    /// Rows of the journal.
+    pub const JOURNAL: usize = 500_000;
 }
 
 /// Limits on one dice expression.

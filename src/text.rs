@@ -50,6 +50,14 @@ pub fn unaccented(name: &str) -> String {
     if key.is_ascii() { key } else { key.nfd().filter(|&letter| !is_combining_mark(letter)).nfc().collect() }
 }
 
+/// The words of a text as they are searched. Chinese and Japanese have no spaces, so there each sign counts as one.
+pub fn words(text: &str) -> Vec<String> {
+    let is_word_by_itself = |letter: char| matches!(letter, '\u{3040}'..='\u{9FFF}');
+    let text = unaccented(text);
+    let runs = text.split(|letter: char| !letter.is_alphanumeric());
+    runs.flat_map(|run| run.split_inclusive(is_word_by_itself)).map(String::from).collect()
+}
+
 /// A letter that takes no ink, and so can't tell one name from another.
 fn is_invisible(letter: char) -> bool {
     !letter.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(letter)
@@ -240,6 +248,41 @@ pub fn items(typed: &str) -> impl Iterator<Item = &str> {
 pub fn plural<N: Copy + Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
     let ending = if count == N::from(1) { "" } else { "s" };
     format!("{count} {noun}{ending}")
+}
+
+/// `Bennies`, `Guardsmen`, `Clips of bullets`: a name in the regular English plural.
+pub fn pluralised(name: &str) -> String {
+    const ENDINGS: [(&str, &str); 9] = [
+        ("human", "humans"),
+        ("haman", "hamans"),
+        ("man", "men"),
+        ("ife", "ives"),
+        ("lf", "lves"),
+        ("hief", "hieves"),
+        ("ch", "ches"),
+        ("sh", "shes"),
+        ("x", "xes"),
+    ];
+    let end = [" of ", " ("].into_iter().filter_map(|qualifier| name.find(qualifier)).min();
+    let (one, rest) = name.split_at(end.unwrap_or(name.len()));
+    let changed = ENDINGS.iter().find_map(|(end, new)| Some(format!("{}{new}", one.strip_suffix(end)?)));
+    let many = match one.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if one.ends_with(['s', 'z']) => format!("{one}es"),
+        None => changed.filter(|_| one != "Human").unwrap_or_else(|| format!("{one}s")),
+    };
+    many + rest
+}
+
+/// `a Cultist`, `an Ork`.
+pub fn with_article(name: &str) -> String {
+    let is_vowel = |letter: char| "aeiou".contains(letter.to_ascii_lowercase());
+    format!("{} {name}", if name.starts_with(is_vowel) { "an" } else { "a" })
+}
+
+/// Text of several lines as it is stored: each line tidied, and no blank ones around them.
+pub fn paragraphs(text: &str) -> String {
+    join(text.trim().lines().map(one_line), "\n")
 }
 
 /// `words` with a capital first letter.

@@ -218,6 +218,6 @@ fn largest_png() -> Bytes {
     let mut png = Cursor::new(Vec::new());
     image::RgbaImage::new(4_000, 2_500).write_to(&mut png, image::ImageFormat::Png).unwrap();
     let mut png = png.into_inner();
-    png.resize(fatekeeper::limits::PORTRAIT_FILE, 0);
+    png.resize(fatekeeper::limits::PICTURE_FILE, 0);
     png.into()
 }

@@ -18,7 +18,7 @@ pub struct Message {
     /// The only members whom a mention in it pings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notify: Vec<MemberId>,
-    /// Only replies carry files, so the outbox stores none.
+    /// The outbox keeps only a handout's picture, and that by its name.
     #[serde(skip)]
     pub file: Option<Attachment>,
 }
@@ -66,6 +66,9 @@ pub enum Attachment {
 }
 
 impl Attachment {
+    pub fn portrait(jpeg: Vec<u8>) -> Self {
+        Self::Portrait { name: "portrait.jpg".into(), bytes: jpeg }
+    }
     pub fn parts(&self) -> (&str, &[u8]) {
         let (Self::Download { name, bytes } | Self::Picture { name, bytes } | Self::Portrait { name, bytes }) =
             self;

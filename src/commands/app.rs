@@ -14,6 +14,11 @@ use super::frame::rules_cache::RulesCache;
 use super::frame::shared::Shared;
 use super::transaction::{Interruption, Transaction};
 use super::{Clock, dispatch};
+use crate::store::waits;
+use crate::ids::MemberId;
+use crate::commands::ops::waiting;
+use crate::commands::frame::context::Context;
+use crate::chat::{Member, Place};
 use crate::chat::{Delivery, Input, Message, OutboxMessage, Reply, Request, Response};
 use crate::ids::{MessageId, OutboxId, RequestId};
 use crate::refusal::refuse;
@@ -25,6 +30,9 @@ use crate::{store, views};
 
 /// Deliveries that one transaction records.
 const SETTLED_AT_ONCE: usize = 200;
+
+/// Reminders that are made at one look at the clock.
+const REMINDED_AT_ONCE: usize = 100;
 
 pub struct Setup {
     pub database: Location,
@@ -66,7 +74,7 @@ impl App {
         let request = Arc::new(request);
         let first = match without_database.unwrap_or_else(|_| Some(Err(store::Error::Crashed.into()))) {
             Some(outcome) => outcome,
-            None => self.begin(&request, &mut state).await,
+            None => self.begin(&request, &mut state, dispatch::request).await,
         };
         let mut finished = self.finish(&request, first, &mut state).await;
         if let Err(Failure::Ambiguous(error)) = finished {
@@ -93,11 +101,16 @@ impl App {
     ///
     /// Nearly all are done within a quick budget on the database's thread. One that isn't starts again on a
     /// snapshot and, if it then proves to write, once more on that thread with the largest budget.
-    async fn begin(&self, request: &Arc<Request>, state: &mut RequestState) -> Result<Answer> {
+    async fn begin(
+        &self,
+        request: &Arc<Request>,
+        state: &mut RequestState,
+        work: impl FnOnce(&mut Context) -> Result<Answer> + Copy + Send + 'static,
+    ) -> Result<Answer> {
         let mut budget = Budget::Quick;
         loop {
             let transaction = self.transaction(request, state);
-            let attempt = move |db: &Db| transaction.first(db, budget);
+            let attempt = move |db: &Db| transaction.first(db, budget, work);
             let tried = match budget {
                 Budget::Brief => self.read(Queue::Read, attempt).await,
                 Budget::Snapshot => self.read(Queue::LongRead, attempt).await,
@@ -189,6 +202,32 @@ impl App {
             };
             return Ok((reply, None));
         }
+    }
+
+    /// Commits the reminders that have come due, and returns them to be sent.
+    pub async fn remind(&self) -> Vec<OutboxMessage> {
+        let (now, mut outbox) = (self.shared.clock.now(), Vec::new());
+        for wait in self.chore(move |db| waits::due(db, now, REMINDED_AT_ONCE)).await {
+            let request = Arc::new(Request {
+                id: RequestId(wait.panel.derive(1) ^ now.0.cast_unsigned()),
+                member: Member { id: MemberId(0), manages_server: false, is_bot: true },
+                place: Place { server: Some(wait.server), channel: wait.channel, parent: None, is_private_thread: false },
+                input: Input::Control { id: String::new(), values: Vec::new() },
+                bot_lacks: Vec::new(),
+            });
+            // It is no interaction, and so must not be marked as one that was handled.
+            let mut state = RequestState::after(None);
+            state.changed = true;
+            let remind = move |ctx: &mut Context| waiting::remind(ctx, wait).map(|()| Answer::Repeated);
+            match self.begin(&request, &mut state, remind).await {
+                Ok(_) => outbox.append(&mut state.outbox),
+                Err(failure) => {
+                    failure.reply(request.id, false);
+                    self.chore(move |db| waits::mark_reminded(db, wait, now)).await;
+                }
+            }
+        }
+        outbox
     }
 
     /// Records how messages fared. Returns what the member who sent them must be told, in private.

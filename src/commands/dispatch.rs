@@ -7,6 +7,7 @@ use super::frame::definition::{Command, Handler};
 use super::frame::failure::{Failure, Result, stale};
 use super::ops::fights::taking_back;
 use super::{autocomplete, campaign, character, dice, fight, gm, help, member, ops, registry};
+use crate::commands::journal;
 use crate::chat::Input;
 use crate::dice::Style;
 use crate::refusal::{Refusal, refusal};
@@ -85,6 +86,10 @@ fn anywhere(ctx: &mut Context, action: Anywhere) -> Result<Answer> {
             campaign::create::found_by_steps(ctx, system.as_deref(), fate).map(Answer::Refresh)
         }
         Anywhere::Help(topic, page) => help::turn(ctx, topic, page).map(Answer::Refresh),
+        Anywhere::Read(subject) => help::turn(ctx, subject, 0).map(Answer::from),
+        Anywhere::Subjects => help::turn(ctx, ctx.picked()?, 0).map(Answer::Refresh),
+        Anywhere::Run(shortcut) => ctx.rerun(Input::Command { path: <&str>::from(shortcut).into(), args: Vec::new() }, request),
+        Anywhere::Share(campaign, id) => journal::handout::share(ctx, campaign, id),
         Anywhere::Macros(page) => dice::macros::page(ctx, page).map(Answer::Refresh),
         Anywhere::Erase => member::mydata::erase(ctx),
         Anywhere::Clear => campaign::clearing::clear(ctx).map(Answer::from),
@@ -95,6 +100,12 @@ fn anywhere(ctx: &mut Context, action: Anywhere) -> Result<Answer> {
 fn at_table(ctx: &mut Context, viewer: &Viewer, action: AtTable) -> Result<Answer> {
     match action {
         AtTable::Draft(id, revision, step) => character::drafts::pressed(ctx, viewer, id, revision, step),
+        AtTable::Create => character::create::pressed(ctx, viewer),
+        AtTable::Journal(step) => journal::notes::pressed(ctx, viewer, step),
+        AtTable::Recap(session, page, in_place) => journal::recap::turn(ctx, viewer, session, page, in_place),
+        AtTable::Shop(step) => character::shop::pressed(ctx, viewer, step),
+        AtTable::Item(id, step) => character::gear::pressed(ctx, viewer, id, step),
+        AtTable::Nudge(panel) => member::notifications::pressed(ctx, viewer, panel),
         AtTable::Discard(id) => character::drafts::discard(ctx, viewer, id),
         AtTable::Resume(id) => ops::drafts::resume(ctx, viewer, id),
         AtTable::Sheet(id, page, in_place) => character::sheet::turn(ctx, viewer, id, page, in_place),
@@ -151,6 +162,7 @@ fn for_gm(ctx: &mut Context, gm: Gm, action: ForGm) -> Result<PrivateAnswer> {
         ForGm::Wound(id, Some(verdict)) => ops::wounds::decide(ctx, gm, id, verdict),
         ForGm::Rule(id, nth, verdict) => fight::fate::rule(ctx, gm, id, nth, verdict),
         ForGm::Inbox(page, true) => gm::inbox::page(ctx, gm, page),
+        ForGm::Reopen(end) => gm::session::reopen(ctx, gm, end),
         ForGm::Open => gm::inbox::open(ctx, gm),
         ForGm::Item(id, ruling) => gm::inbox::rule(ctx, gm, id, ruling),
         ForGm::Undelivered(id, again) => gm::inbox::settle(ctx, gm, id, again),

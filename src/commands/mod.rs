@@ -16,6 +16,7 @@ mod character;
 mod dice;
 mod fight;
 mod gm;
+mod journal;
 mod member;
 
 mod frame;

@@ -1,5 +1,6 @@
 //! Every command. A new file of commands adds one line here.
 
+use crate::commands::journal;
 use super::frame::definition::Command;
 
 use super::{campaign, character, dice, fight, gm, help, member};
@@ -22,6 +23,7 @@ const FILES: &[&[Command]] = &[
     character::list::COMMANDS,
     character::pay::COMMANDS,
     character::sheet::COMMANDS,
+    character::shop::COMMANDS,
     character::tracks::COMMANDS,
     dice::check::COMMANDS,
     dice::history::COMMANDS,
@@ -43,7 +45,11 @@ const FILES: &[&[Command]] = &[
     gm::tracks::COMMANDS,
     gm::undo::COMMANDS,
     help::COMMANDS,
+    journal::handout::COMMANDS,
+    journal::notes::COMMANDS,
+    journal::recap::COMMANDS,
     member::mydata::COMMANDS,
+    member::notifications::COMMANDS,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Command> {
@@ -68,6 +74,7 @@ pub fn about_family(words: &str) -> &'static str {
         "initiative" => "The order of a fight",
         "macro" => "Your saved rolls",
         "mydata" => "What the bot holds about you",
+        "note" => "The campaign's journal",
         "track" => "Count anything on a sheet",
         _ => find(words).map_or("", |command| command.about),
     }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::dispatch;
 use super::frame::answer::Answer;
 use super::frame::context::{Context, RequestState};
 use super::frame::failure::{Failure, Result};
 use super::frame::rules_cache::Unloaded;
 use super::frame::shared::Shared;
 use super::frame::storage;
+use crate::store::waits;
 use crate::chat::Request;
 use crate::store;
 use crate::store::{Budget, Db, Halt, handled};
@@ -40,11 +40,16 @@ pub struct Transaction {
 }
 
 impl Transaction {
-    /// The transaction that finds a request's handler. It can be run again, so it is stopped if it would be slow.
-    pub fn first(mut self, db: &Db, budget: Budget) -> Result<(Answer, RequestState), Interruption> {
+    /// A request's first transaction. It can be run again, so it is stopped if it would be slow.
+    pub fn first(
+        mut self,
+        db: &Db,
+        budget: Budget,
+        work: impl FnOnce(&mut Context) -> Result<Answer>,
+    ) -> Result<(Answer, RequestState), Interruption> {
         self.state.held_rules.defer_loading(true);
         let outcome =
-            db.within(budget, || self.transact(db, dispatch::request)).map_err(Interruption::Halted)?;
+            db.within(budget, || self.transact(db, work)).map_err(Interruption::Halted)?;
         self.state.held_rules.defer_loading(false);
         match self.state.held_rules.take_wanted() {
             Some(rules) => Err(Interruption::Unloaded(rules)),
@@ -67,7 +72,10 @@ impl Transaction {
             return Ok(Answer::Repeated);
         }
         let clean = db.writes();
-        let answer = work(&mut Context::new(db, request, shared, state))?;
+        let mut answer = work(&mut Context::new(db, request, shared, state))?;
+        if let Answer::Public(reply) | Answer::Panel(_, reply) = &mut answer {
+            *reply.notified() = waits::listening(db, reply.notified())?;
+        }
         if db.writes() != clean {
             storage::charge::<Failure>(db, shared.quota, request.member.id)?;
             if !std::mem::replace(&mut state.changed, true) {

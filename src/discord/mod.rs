@@ -108,6 +108,7 @@ async fn serve(settings: &Settings, app: Arc<App>, alive: Alive) -> Result<(), E
     tokio::select! {
         outcome = working => outcome.map(drop),
         never = post.clear_backlog() => match never {},
+        never = post.send_reminders() => match never {},
     }
 }
 

@@ -7,8 +7,12 @@ use super::{
     Aim, Armour, Audience, Common, Ending, Feature, Game, Impairment, Manoeuvre, Modifier, Reset, Role,
     Section, Terms, Topic, Weapon,
 };
+use crate::limits;
 use crate::dice::Formula;
 use crate::text;
+
+/// The title of the section of a topic that says what the bot does with it.
+pub const IN_PLAY: &str = "In play";
 
 /// `+20`, or `+ 1d4`.
 fn signed(amount: &Formula) -> String {
@@ -138,7 +142,7 @@ impl dyn Game + '_ {
     /// Everything that can be looked up: the game's own topics with their effects, then those that every game has.
     pub fn all_topics(&self) -> Vec<Topic> {
         let (common, catalogs) = (self.common(), self.catalogs());
-        let in_play = |feature: &Feature| Section::facts("In play", figures(feature, self));
+        let in_play = |feature: &Feature| Section::facts(IN_PLAY, figures(feature, self));
         let with_effects = |topic: Topic| match catalogs
             .iter()
             .filter(|one| one.kind == topic.kind)
@@ -187,8 +191,13 @@ impl dyn Game + '_ {
             .with(Section::facts("Figures", stats))
             .with(Section::list("Gear", &block.gear))
         }));
-        topics.push(Topic::new("Rule", "Weapons", Source::House, WEAPONS));
-        topics
+        topics.push(Topic::new("Rule", "Fighting with weapons", Source::House, WEAPONS));
+        let other_names = &self.terms().other_names;
+        let named = |topic: Topic| {
+            let names = other_names.get(&topic.name).into_iter().flatten().take(limits::rules::EFFECTS * 3);
+            topic.also_called(names)
+        };
+        topics.into_iter().map(named).collect()
     }
 }
 

@@ -189,6 +189,11 @@ pub trait Sheet: Properties {
         balances: &OwnerBalances,
     ) -> Step<SheetChange>;
 
+    /// What goods with a [`super::Price::Difficulty`] fetch for a seller who has so much `money`.
+    fn sell(&self, _difficulty: i64, _quantity: u32, _money: i64, _: &mut dyn Dice) -> Result<i64, Refusal> {
+        Ok(0)
+    }
+
     /// A change of career that a GM imposes.
     fn enforce_career(&mut self, _career: &str) -> Result<SheetChange, Refusal> {
         refuse!("This game has no careers to enforce. /gm set corrects a sheet.")

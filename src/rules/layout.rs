@@ -1,5 +1,6 @@
 //! Sheets and look-ups as plain text in a few shapes, which Discord, Markdown and PDF each draw their own way.
 
+use crate::rules::Listing;
 use std::fmt::Display;
 
 use super::file::Source;
@@ -75,6 +76,10 @@ pub enum Role {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Topic {
     pub name: String,
+    /// Abbreviations, other spellings and terms that should find it.
+    pub other_names: Vec<String>,
+    /// What it costs, if it is goods.
+    pub listing: Option<Listing>,
     /// The game's own word, such as `Race` or `Psychic power`.
     pub kind: &'static str,
     pub role: Role,
@@ -85,7 +90,18 @@ pub struct Topic {
 
 impl Topic {
     pub fn new(kind: &'static str, name: impl Into<String>, source: Source, text: impl Into<String>) -> Self {
-        Self { name: name.into(), kind, role: Role::Other, source, text: text.into(), sections: Vec::new() }
+        let (name, text, (other_names, listing, sections)) = (name.into(), text.into(), Default::default());
+        Self { name, other_names, listing, kind, role: Role::Other, source, text, sections }
+    }
+
+    pub fn also_called(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.other_names.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// Makes it an item of the price list.
+    pub fn listed(self, listing: Listing) -> Self {
+        Self { listing: Some(listing), ..self.role(Role::Item) }
     }
 
     pub fn role(self, role: Role) -> Self {

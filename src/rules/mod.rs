@@ -37,6 +37,7 @@ pub use model::modifier::{Figure, Modifier, Occasion};
 pub use model::property::{
     Editor, Properties, Property, PropertyKind, PropertySource, PropertyTable, Row, Usage,
 };
+pub use model::price::{Listing, Price, Shelf};
 pub use model::sum::{DiceRoll, Sum, Term, TermValue};
 pub use model::terms::{Colour, Terms};
 pub use model::test::{

@@ -30,6 +30,8 @@ pub enum ChangeKind {
     Edit,
     /// All that one attack, wound, manoeuvre or turn did, to however many characters.
     Action,
+    /// Something taken from a pile of loot, or its money split.
+    Loot,
     /// A purchase whose check failed. While it stands, and until the next award of XP, there is no second try.
     Miss,
     /// A member erased their data. It is all that is left of what they began.

@@ -20,6 +20,7 @@ fn migrations() -> Vec<M<'static>> {
         M::up(include_str!("migrations/003_storage.sql")),
         M::up_with_hook(include_str!("migrations/004_house_rules.sql"), format_1::rules::upgrade_database),
         M::up_with_hook(include_str!("migrations/005_tracks.sql"), format_1::damage::upgrade_database),
+        M::up(include_str!("migrations/006_journal.sql")),
     ]
 }
 

@@ -43,6 +43,12 @@ pub enum InboxKind {
         character: CharacterId,
         item: Item,
     },
+    Sale {
+        character: CharacterId,
+        item: Item,
+        /// `None` where the game's own dice decide what it fetches.
+        money: Option<i64>,
+    },
     /// A wound that would kill or maim, and that waits for a GM's decision.
     Wound {
         character: CharacterId,

@@ -22,6 +22,7 @@ pub mod house_rules;
 pub mod inbox;
 pub mod inbox_items;
 pub mod inspect;
+pub mod journal;
 pub mod ledger;
 pub mod macros;
 pub mod outbox;
@@ -35,6 +36,7 @@ mod rows;
 mod sweep;
 pub mod takeovers;
 mod upkeep;
+pub mod waits;
 mod wal;
 mod writer;
 

@@ -5,6 +5,7 @@ use rusqlite::Row;
 use super::access::Gm;
 use super::db::{Json, json, stored_by_name};
 use super::{Db, Result, panels};
+use crate::chat::{Attachment, Message};
 use crate::chat::{Address, Delivery, OutboxMessage};
 use crate::ids::{CampaignId, MemberId, OutboxId, RequestId};
 
@@ -34,7 +35,13 @@ pub struct Sender {
 
 macro_rules! select {
     ($rest:literal) => {
-        concat!("SELECT id, member, channel, message, body FROM outbox WHERE ", $rest, " ORDER BY position")
+        // A picture's name starts with its handout's id.
+        concat!(
+            "SELECT id, member, channel, message, body, picture, jpeg
+            FROM outbox LEFT JOIN pictures ON handout = CAST(picture AS INTEGER) WHERE ",
+            $rest,
+            " ORDER BY position"
+        )
     };
 }
 
@@ -44,7 +51,9 @@ fn read(row: &Row) -> rusqlite::Result<OutboxMessage> {
         (None, None) => Address::Channel(row.get(2)?),
         (None, Some(message)) => Address::Message(row.get(2)?, message),
     };
-    Ok(OutboxMessage { id: row.get(0)?, to, message: json(row, 4)? })
+    let picture = row.get::<_, Option<_>>(5)?.zip(row.get(6)?);
+    let file = picture.map(|(name, bytes)| Attachment::Picture { name, bytes });
+    Ok(OutboxMessage { id: row.get(0)?, to, message: Message { file, ..json(row, 4)? } })
 }
 
 pub fn insert(db: &Db, sent: &OutboxMessage, from: Sender) -> Result<()> {
@@ -54,25 +63,26 @@ pub fn insert(db: &Db, sent: &OutboxMessage, from: Sender) -> Result<()> {
         Address::Message(channel, message) => (None, Some(channel), Some(message)),
     };
     let Sender { campaign, author, on_failure, panel } = from;
-    let sql = "INSERT INTO outbox (id, campaign, author, member, channel, message, panel, watch, body)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    db.run(sql, (sent.id, campaign, author, member, channel, message, panel, on_failure, Json(&sent.message)))
-        .map(drop)
+    let picture = if let Some(Attachment::Picture { name, .. }) = &sent.message.file { Some(name) } else { None };
+    let sql = "INSERT INTO outbox (id, campaign, author, member, channel, message, panel, watch, body, picture)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let body = Json(&sent.message);
+    db.run(sql, (sent.id, campaign, author, member, channel, message, panel, on_failure, body, picture)).map(drop)
 }
 
-/// The oldest that wait for each address, so that a long outage is never in memory whole.
+/// The oldest that wait for each address, with one picture at most, so that a long outage is never in memory whole.
 pub fn unsent(db: &Db) -> Result<Vec<OutboxMessage>> {
     let sql = select!(
         "position IN (SELECT position FROM (
-             SELECT position, row_number() OVER (PARTITION BY member, channel, message ORDER BY position) AS place
-             FROM outbox WHERE NOT failed
-         ) WHERE place <= 64)"
+            SELECT position, row_number() OVER address AS place, count(picture) OVER address AS pictures
+            FROM outbox WHERE NOT failed WINDOW address AS (PARTITION BY member, channel, message ORDER BY position)
+        ) WHERE place <= 64 AND pictures <= 1)"
     );
     db.all(sql, [], read)
 }
 
 pub fn failed(db: &Db, gm: Gm, id: OutboxId) -> Result<Option<OutboxMessage>> {
-    db.one(select!("id = ? AND campaign = ? AND failed"), (id, gm.campaign.id), read)
+    db.one(select!("id = ? AND outbox.campaign = ? AND failed"), (id, gm.campaign.id), read)
 }
 
 /// Records a delivery. Returns the address of a failure that the sender must hear of.

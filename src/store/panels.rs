@@ -91,6 +91,9 @@ pub struct SessionAwards {
     /// What a character gets on being marked present.
     pub usual: i64,
     pub reason: String,
+    /// What the table is to call the session.
+    #[serde(default)]
+    pub title: String,
     pub awards: Vec<(CharacterId, i64)>,
     /// What the GM typed, kept for correcting if it could not be read.
     pub unread: Option<String>,
@@ -183,7 +186,8 @@ pub fn forget_ambiguities(db: &Db, member: MemberId) -> Result<()> {
 
 pub fn save<S: PanelState>(db: &Db, panel: &Panel<S>) -> Result<()> {
     let Panel { id, campaign, author, channel, message, revision, state } = panel;
-    let sql = "INSERT OR REPLACE INTO panels VALUES (?, ?, ?, ?, ?, ?, ?, ?, unixepoch())";
+    let sql = "INSERT INTO panels VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, unixepoch()) ON CONFLICT DO UPDATE
+        SET (kind, author, channel, message, revision, state, saved_at) = (?3, ?4, ?5, ?6, ?7, ?8, unixepoch())";
     db.run(sql, (id, campaign, S::KIND, author, channel, message, revision, Json(state))).map(drop)
 }
 

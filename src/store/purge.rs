@@ -10,7 +10,7 @@ macro_rules! newest_changes {
     };
 }
 
-/// Each removes a few rows, and the fewer the larger they can be. Nothing is left for a deletion to cascade to.
+/// Each removes a few rows, and the fewer the larger they can be. A deletion cascades to one row at most.
 const FEW_ROWS: &[&str] = &[
     concat!(
         "DELETE FROM edits WHERE rowid IN (SELECT rowid FROM edits WHERE change IN ",
@@ -23,6 +23,7 @@ const FEW_ROWS: &[&str] = &[
         " LIMIT 64)"
     ),
     concat!("DELETE FROM changes WHERE id IN ", newest_changes!()),
+    "DELETE FROM journal WHERE place IN (SELECT place FROM journal WHERE campaign = ? LIMIT 1)",
     "DELETE FROM rolls WHERE id IN (SELECT id FROM rolls WHERE campaign = ? LIMIT 32)",
     "DELETE FROM characters WHERE id IN (SELECT id FROM characters WHERE campaign = ? LIMIT 4)",
     "DELETE FROM drafts WHERE id IN (SELECT id FROM drafts WHERE campaign = ? LIMIT 8)",

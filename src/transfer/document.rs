@@ -26,7 +26,7 @@ use crate::{limits, text};
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 /// The fields of any export that can be long.
-const LISTS: [&str; 10] = [
+const LISTS: [&str; 12] = [
     "members",
     "characters",
     "changes",
@@ -37,6 +37,8 @@ const LISTS: [&str; 10] = [
     "rules",
     "ledger",
     "campaigns",
+    "journal",
+    "notes",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
@@ -120,6 +122,10 @@ impl<'a> Document<'a> {
 
     fn list(&self, name: &str) -> Result<List, Refusal> {
         self.lists.get(name).copied().ok_or_else(|| refusal!("That file has no list of {name}."))
+    }
+
+    pub fn has(&self, list: &str) -> bool {
+        self.lists.contains_key(list)
     }
 
     pub fn count(&self, list: &str) -> Result<usize, Refusal> {

@@ -139,15 +139,14 @@ pub fn profile(
     Ok(())
 }
 
-/// A portrait is kept byte for byte, so that moving it never blurs it. It must be one that we could have stored.
-pub fn portrait(jpeg: &[u8]) -> Result<(), Refusal> {
+/// A picture is kept byte for byte, so that moving it never blurs it. It must be one that we could have stored.
+pub fn picture(what: &str, jpeg: &[u8], side: u32) -> Result<(), Refusal> {
     let mut reader = image::ImageReader::with_format(Cursor::new(jpeg), image::ImageFormat::Jpeg);
     let mut small = image::Limits::default();
-    (small.max_image_width, small.max_image_height) =
-        (Some(limits::PORTRAIT_PIXELS), Some(limits::PORTRAIT_PIXELS));
+    (small.max_image_width, small.max_image_height) = (Some(side), Some(side));
     reader.limits(small);
-    if jpeg.len() > most::PORTRAIT || reader.decode().is_err() {
-        refuse!("In that file, a portrait is not a JPEG of up to {} pixels a side.", limits::PORTRAIT_PIXELS);
+    if jpeg.len() > most::BYTES_A_PIXEL * (side as usize).pow(2) || reader.decode().is_err() {
+        refuse!("In that file, {what} is not a JPEG of up to {side} pixels a side.");
     }
     Ok(())
 }

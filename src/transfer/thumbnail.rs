@@ -6,29 +6,30 @@ use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, RgbImage};
 use jpeg_decoder::{CodingProcess, PixelFormat};
 
-use crate::limits::{PORTRAIT_DECODED, PORTRAIT_PIXELS};
+use crate::limits::PICTURE_DECODED;
 use crate::refusal::{Refusal, refusal};
 
 /// What a decoder may take besides the pixels, as for a colour profile.
 const METADATA: u64 = 8 << 20;
 
-/// A JPEG is decoded at an eighth of its size, so this bounds time more than memory.
+/// A large JPEG is decoded at a fraction of its size, so this bounds time more than memory.
 const JPEG_PIXELS: u64 = 64_000_000;
 
 /// Each is a pass over the whole picture. Encoders write about ten.
 const JPEG_SCANS: usize = 64;
 
-/// The picture made small and upright. Whatever else its file held, such as where a photo was taken, is dropped.
-pub fn thumbnail(bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
+/// The picture made upright, and at most `side` pixels either way. Whatever else its file held, such as where a photo was taken, is dropped.
+pub fn thumbnail(bytes: &[u8], side: u32) -> Result<Vec<u8>, Refusal> {
     let shrink = || {
         let (picture, orientation) = match image::guess_format(bytes).ok()? {
-            ImageFormat::Jpeg => decode_jpeg(bytes)?,
+            ImageFormat::Jpeg => decode_jpeg(bytes, side)?,
             format => decode_whole(bytes, format)?,
         };
-        let mut small = picture.thumbnail(PORTRAIT_PIXELS, PORTRAIT_PIXELS);
+        let is_small = picture.width().max(picture.height()) <= side;
+        let mut small = if is_small { picture } else { picture.thumbnail(side, side) };
         small.apply_orientation(orientation);
         let mut jpeg = Cursor::new(Vec::new());
-        small.into_rgb8().write_to(&mut jpeg, ImageFormat::Jpeg).ok()?;
+        on_white(small).write_to(&mut jpeg, ImageFormat::Jpeg).ok()?;
         Some(jpeg.into_inner())
     };
     shrink().ok_or_else(|| {
@@ -37,6 +38,16 @@ pub fn thumbnail(bytes: &[u8]) -> Result<Vec<u8>, Refusal> {
              is progressive), a PNG of up to 10, or a lossy WebP of up to 3."
         )
     })
+}
+
+/// A JPEG has no transparency, and what is drawn on nothing is usually drawn in black.
+fn on_white(picture: DynamicImage) -> RgbImage {
+    if !picture.has_alpha() {
+        return picture.into_rgb8();
+    }
+    let mut paper = image::RgbaImage::from_pixel(picture.width(), picture.height(), image::Rgba([u8::MAX; 4]));
+    image::imageops::overlay(&mut paper, &picture.into_rgba8(), 0, 0);
+    DynamicImage::from(paper).into_rgb8()
 }
 
 fn decode_whole(bytes: &[u8], format: ImageFormat) -> Option<(DynamicImage, Orientation)> {
@@ -50,7 +61,7 @@ fn decode_whole(bytes: &[u8], format: ImageFormat) -> Option<(DynamicImage, Orie
         ImageFormat::WebP => webp_needs(bytes, u64::from(width) * u64::from(height)),
         _ => decoder.total_bytes(),
     };
-    if needed > PORTRAIT_DECODED {
+    if needed > PICTURE_DECODED {
         return None;
     }
     let orientation = decoder.orientation().ok()?;
@@ -78,7 +89,7 @@ fn webp_needs(webp: &[u8], canvas: u64) -> u64 {
     12 * pixels + 256 * lossless
 }
 
-fn decode_jpeg(bytes: &[u8]) -> Option<(DynamicImage, Orientation)> {
+fn decode_jpeg(bytes: &[u8], side: u32) -> Option<(DynamicImage, Orientation)> {
     let mut scans = bytes.windows(2).enumerate().filter(|(_, marker)| *marker == [0xFF, 0xDA]);
     let end = scans.nth(JPEG_SCANS).map_or(bytes.len(), |(place, _)| place);
     let mut decoder = jpeg_decoder::Decoder::new(&bytes[..end]);
@@ -89,14 +100,14 @@ fn decode_jpeg(bytes: &[u8]) -> Option<(DynamicImage, Orientation)> {
         CodingProcess::DctSequential => pixels <= JPEG_PIXELS,
         // Every coefficient is kept until the last scan, in two bytes.
         CodingProcess::DctProgressive => {
-            2 * pixels * info.pixel_format.pixel_bytes() as u64 <= PORTRAIT_DECODED
+            2 * pixels * info.pixel_format.pixel_bytes() as u64 <= PICTURE_DECODED
         }
         CodingProcess::Lossless => false,
     };
     if !fits {
         return None;
     }
-    let side = u16::try_from(PORTRAIT_PIXELS).ok()?;
+    let side = u16::try_from(side).ok()?;
     let (width, height) = decoder.scale(side, side).ok()?;
     let (width, height, samples) = (width.into(), height.into(), decoder.decode().ok()?);
     let picture = match info.pixel_format {

@@ -9,6 +9,8 @@ use strum::VariantNames;
 
 use super::request::RequestMove;
 use super::sheet::SheetView;
+use crate::store::journal::notes::{NoteKind, SeenBy};
+use crate::rules::Shelf;
 use crate::chat::{Button, ButtonStyle, Menu, MenuOption};
 use crate::dice;
 use crate::ids::{
@@ -43,12 +45,103 @@ pub enum Anywhere {
     Fight(RequestId, FightMove),
     /// The steps of starting a campaign from `/character create`: the game is picked, then the fate mode.
     Found(Option<String>, Option<FateMode>),
+    /// A page of one of the subjects of `/help`, in place.
     Help(Token, usize),
+    /// The same as a new private message.
+    Read(Token),
+    /// A menu of subjects.
+    Subjects,
+    /// Does what a command does when it is given no options.
+    Run(Shortcut),
+    /// Shows the table a handout. It is here because its holder may press it in a direct message.
+    Share(CampaignId, RequestId),
     Macros(usize),
     Erase,
     /// A server manager destroys the deleted campaigns whose notice has run.
     Clear,
     Dismiss,
+}
+
+/// A command that a button can stand for. Its string is the command's path.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Shortcut {
+    Help,
+    Sheet,
+    Advance,
+    Shop,
+    Recap,
+    #[strum(serialize = "note list")]
+    Journal,
+    #[strum(serialize = "character resume")]
+    Resume,
+    #[strum(serialize = "gm inbox")]
+    Inbox,
+    #[strum(serialize = "gm party")]
+    Party,
+    #[strum(serialize = "gm session")]
+    Session,
+    #[strum(serialize = "campaign settings")]
+    Settings,
+}
+
+impl Shortcut {
+    pub fn button(self) -> Button {
+        let label = match self {
+            Self::Help => "What now?",
+            Self::Sheet => "My sheet",
+            Self::Advance => "Advances",
+            Self::Shop => "Shop",
+            Self::Recap => "Recap",
+            Self::Journal => "Journal",
+            Self::Resume => "Finish your character",
+            Self::Inbox => "Inbox",
+            Self::Party => "The party",
+            Self::Session => "End the session",
+            Self::Settings => "Settings",
+        };
+        Action::from(Anywhere::Run(self)).plain(label)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum JournalMove {
+    /// A page of the journal, or of one kind of thing in it.
+    List(Option<NoteKind>, usize),
+    /// A page of what these words find.
+    Find(String, usize),
+    /// The menu of notes.
+    Pick,
+    /// Opens the form for a search, and sends it.
+    AskWords,
+    Words,
+    /// Opens the form for a new note, and sends it.
+    AskNew(SeenBy),
+    New(SeenBy),
+    /// Opens the form to edit a note, and sends it.
+    AskEdit(RequestId),
+    Edit(RequestId),
+    AskDelete(RequestId),
+    Delete(RequestId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ShopMove {
+    Shelf(Shelf, usize),
+    /// The menu of goods.
+    Pick,
+    /// With how many the buyer had, so that a second press buys nothing.
+    Buy(CharacterId, Token, u32),
+}
+
+/// Something done to one thing that a character carries. Each move has how many they had, for the same reason.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ItemMove {
+    /// The menu of their gear.
+    Pick,
+    /// The menu of who could have it.
+    Give(Token, u32),
+    Sell(Token, u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,6 +166,8 @@ pub enum TurnMove {
     End,
     /// Opens a foe's options for the GM.
     Open,
+    /// Opens a private copy of the card.
+    Recall,
     Show(TurnPage),
     /// Picks a way of attacking, or the plain one again.
     Way(Option<Token>),
@@ -123,8 +218,10 @@ pub enum Verdict {
     Spare,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantNames, strum::IntoStaticStr)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, VariantNames, strum::IntoStaticStr)]
 pub enum AtTable {
+    /// Begins a character, unless the member has one half made.
+    Create,
     Draft(RequestId, u32, Move),
     Discard(RequestId),
     Resume(RequestId),
@@ -157,6 +254,13 @@ pub enum AtTable {
     /// Spends one on the wound that would kill or maim.
     Cheat(CharacterId),
     Loot(RequestId, LootMove),
+    Journal(JournalMove),
+    /// A page of a session's recap, as a new private message or in place.
+    Recap(usize, usize, bool),
+    Shop(ShopMove),
+    Item(CharacterId, ItemMove),
+    /// Notifies whoever this fight or request waits for.
+    Nudge(RequestId),
 }
 
 /// Something done to a draft's open question.
@@ -220,6 +324,8 @@ pub enum ForGm {
     Rule(RequestId, u32, Verdict),
     /// Decides on the held wounds that have this mark or, without a verdict, asks.
     Wound(CharacterId, Option<(Verdict, u32)>),
+    /// Takes back the end of a session.
+    Reopen(RequestId),
     /// Offers the gear of the foes who fell in the fight that this step ended.
     Loot(RequestId),
 }
@@ -230,6 +336,8 @@ pub enum SessionMove {
     OpenForm,
     Submit,
     Confirm,
+    /// Awards, and leaves the session open.
+    AwardOnly,
     Cancel,
 }
 

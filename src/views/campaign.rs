@@ -1,5 +1,6 @@
 //! A campaign's page, its channels, and starting one.
 
+use super::action::AtTable;
 use super::action::{Action, Anywhere};
 use super::handover::claim;
 use super::markdown::{channel, clipped, day, mention};
@@ -26,13 +27,18 @@ pub(super) fn fate_rule(mode: FateMode) -> &'static str {
 
 pub fn founded(campaign: &Campaign, gm: MemberId) -> Public {
     let body = md!(
-        "{} runs {} here. {}\n\n**Players:** roll a character with `/character create`.\n\
-         **GM:** `/campaign settings` has the optional rules, and `/help gm` the rest.",
+        "{} runs {} here. {}\n\n**Players:** press **Make a character**. After that, `/sheet` has a button for \
+         nearly everything.\n**GM:** `/help` always says what you can do next.",
         mention(gm),
         campaign.system.title,
         fate_rule(campaign.fate),
     );
-    Public::new(Card::new(Markdown::of(&campaign.name), body).tone(Tone::Done))
+    let card = Card::new(md!("Welcome to {}", campaign.name), body).tone(Tone::Done);
+    Public::new(card).buttons([create_button(campaign), super::guides::how_to_play_button()])
+}
+
+pub(super) fn create_button(campaign: &Campaign) -> crate::chat::Button {
+    Action::Table(campaign.id, AtTable::Create).main("Make a character")
 }
 
 pub struct CampaignPage<'a> {

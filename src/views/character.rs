@@ -78,6 +78,10 @@ pub fn ordered(character: &CharacterSummary, summary: &str) -> Markdown {
     md!("By the GM's order, **{}**: {}", character.name, summary)
 }
 
+pub fn by_order() -> Markdown {
+    "By the GM's order:".into()
+}
+
 pub fn portrait_changed(character: &CharacterSummary, has_one: bool) -> Private {
     Private::text(md!("**{}** has {} portrait.", character.name, if has_one { "a new" } else { "no" }))
 }

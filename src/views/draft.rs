@@ -60,6 +60,7 @@ pub fn created(campaign: CampaignId, draft: &Draft, character: &CharacterSummary
     Public::new(card.tone(Tone::Game(actor.game().terms().colour.0))).buttons([
         action(AtTable::View(character.id, SheetView::Card, 0, false)).plain("Sheet"),
         action(AtTable::Log(draft.id, OPEN_LOG)).plain("How it was rolled"),
+        super::action::Shortcut::Help.button(),
     ])
 }
 

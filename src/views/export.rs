@@ -147,14 +147,14 @@ fn too_large() -> Refusal {
     )
 }
 
-/// A campaign's file. One too large to send goes without its portraits, and then without its rolls too.
+/// A campaign's file. One too large to send goes without its pictures, and then without its rolls too.
 pub fn campaign(campaign: &Campaign, reading: &Exporter) -> Result<Private, Error> {
     const NOTE: &str = "⚠️ This is the whole campaign, **with every secret**. Don't pass it to a player. \
                         `/campaign import` opens it in any channel that has no campaign.";
     let tries = [
         (Contents::Everything, ""),
-        (Contents::NoPortraits, "To fit Discord's limit, it goes **without portraits**."),
-        (Contents::NoPortraitsOrRolls, "To fit Discord's limit, it goes **without portraits and rolls**."),
+        (Contents::NoPictures, "To fit Discord's limit, it goes **without pictures**."),
+        (Contents::NoPicturesOrRolls, "To fit Discord's limit, it goes **without pictures and rolls**."),
     ];
     for (contents, warning) in tries {
         let Some(archive) = reading.archive(contents)? else { continue };

@@ -1,8 +1,13 @@
 //! What a character carries, gains and buys.
 
+use super::action::{AtTable, ItemMove, Shortcut, option};
 use super::action::{Action, ForGm};
 use super::markdown::clipped;
 use super::{DirectMessage, Private, Public, advance, inbox};
+use crate::rules::{Audience, Topic};
+use crate::rules::procedure::Token;
+use crate::ids::CampaignId;
+use crate::chat::{Menu, Message};
 use crate::chat::Card;
 use crate::ids::{MemberId, RequestId};
 use crate::limits;
@@ -12,7 +17,7 @@ use crate::store::campaigns::Campaign;
 use crate::store::characters::{Character, CharacterSummary};
 use crate::text::{Markdown, md};
 
-pub fn list(terms: &Terms, character: &Character, balances: &Balances) -> Private {
+pub fn list(campaign: CampaignId, terms: &Terms, character: &Character, balances: &Balances) -> Private {
     let gear = &character.gear;
     let line = |item: &Item| {
         let each = (item.quantity > 1).then_some(" each");
@@ -30,7 +35,73 @@ pub fn list(terms: &Terms, character: &Character, balances: &Balances) -> Privat
     let card = Card::new(md!("Gear of {}", character.name), body)
         .field("Money", Markdown::of(balances.get(TrackId::Money).map(|money| terms.coins.show(money))))
         .footer(format!("{} {} in all. /sheet shows what the load does.", gear.weight(), terms.weight));
-    Private::new(card)
+    if balances.audience() < Audience::Owner {
+        return Private::new(card);
+    }
+    Private::new(Message::from(card).menu(menu(campaign, character))).buttons([Shortcut::Shop.button()])
+}
+
+pub(super) fn menu(campaign: CampaignId, character: &Character) -> Menu {
+    let items = character.gear.items().iter().map(|item| option(&Token::of(&item.name), item.to_string(), ""));
+    Action::Table(campaign, AtTable::Item(character.id, ItemMove::Pick)).menu("Give or sell…", items)
+}
+
+/// One thing that a character carries, and what they can do with it.
+pub struct Carried<'a> {
+    pub campaign: CampaignId,
+    pub character: &'a CharacterSummary,
+    pub item: &'a Item,
+    /// If the rules list it.
+    pub topic: Option<&'a Topic>,
+    pub party: &'a [CharacterSummary],
+    /// What one would fetch, in words, if it can be sold.
+    pub fetches: Option<String>,
+}
+
+impl Carried<'_> {
+    pub fn private(&self) -> Private {
+        let Self { item, character, .. } = self;
+        let action = |step| Action::Table(self.campaign, AtTable::Item(character.id, step));
+        let card = self.topic.map_or_else(Card::default, |topic| super::help::topic_card(topic, 0).0);
+        let card = Card { title: Markdown::of(item.to_string()), ..card }.footer(format!("Carried by {}", character.name));
+        let others = self.party.iter().filter(|other| other.id != character.id);
+        let others = others.map(|other| option(&other.id, &other.name, &other.summary));
+        let token = Token::of(&item.name);
+        let give = action(ItemMove::Give(token, item.quantity)).menu("Give one to…", others);
+        let sell = self.fetches.as_ref().map(|fetches| action(ItemMove::Sell(token, item.quantity)).plain(format!("Sell one for {fetches}")));
+        Private::new(Message::from(card).menu(give)).buttons(sell)
+    }
+}
+
+/// An NPC is never named.
+pub fn given(from: &CharacterSummary, to: &CharacterSummary, item: &Item) -> Markdown {
+    match (from.is_npc(), to.is_npc()) {
+        (true, false) => md!("**{}** is given {}.", to.name, item.to_string()),
+        (false, true) => md!("**{}** gives away {}.", from.name, item.to_string()),
+        _ => md!("**{}** gives {} to **{}**.", from.name, item.to_string(), to.name),
+    }
+}
+
+/// `Anya would sell Knife for 2 sestertii`.
+pub fn sale(name: &str, item: &Item, money: Option<i64>, coins: &Currency) -> String {
+    format!("{name} would sell {item} for {}", fetches(money, coins))
+}
+
+pub fn fetches(money: Option<i64>, coins: &Currency) -> String {
+    money.map_or_else(|| "its sale value".into(), |money| coins.show(money))
+}
+
+pub fn sale_request(sale: &str) -> Markdown {
+    md!("{}.", sale)
+}
+
+pub fn sale_requested(sale: &str) -> Private {
+    Private::text(md!("{}. It waits for a GM's approval.", sale))
+}
+
+/// For the seller's player.
+pub fn sold(character: &CharacterSummary, item: &Item, coins: &Currency, money: i64) -> Markdown {
+    md!("**{}** sells {} for {}.", character.name, item.to_string(), coins.show(money))
 }
 
 /// `summary` follows the name: `gains Knife`.
@@ -77,4 +148,8 @@ impl Miss<'_> {
         );
         Private::text(advance::account(self.character, self.summary, self.log)).noting([stands])
     }
+}
+
+pub fn receipt(line: Markdown) -> Private {
+    Private::text(line)
 }

@@ -1,66 +1,78 @@
-//! `/help`: the overview, the commands, the dice, and look-ups in a game's rules.
+//! The pages of `/help` on commands and on a game's rules, and what a search finds.
 
 use super::Private;
-use super::action::{Action, Anywhere, pager};
-use super::markdown::{clipped, page_of};
-use crate::chat::Card;
-use crate::limits;
-use crate::rules::Topic;
+use super::action::{Action, Anywhere, Shortcut, option, paged, pager};
+use super::guides;
+use super::markdown::page_of;
+use crate::chat::{Card, Menu, Message};
 use crate::rules::file::Source;
 use crate::rules::procedure::Token;
-use crate::text::{Markdown, md};
+use crate::rules::{Terms, Topic};
+use crate::text::{self, Markdown, md};
 
-const OVERVIEW: &str = "\
-**Start:** a GM runs `/campaign create`. Each player then runs `/character create`.
-**Play:** `/roll dice:2d6+3`, `/check`, `/sheet`, `/attack`, `/cast`, `/track`, `/fate spend`, `/gear`, `/rest`.
-**Grow:** `/ledger` shows your XP, and `/advance` spends it.
-**GM:** `/gm fight`, `/gm track`, `/gm xp`, `/gm fate spend`, `/gm party`, `/gm inbox`, `/gm undo`. Only you see the replies.
+/// The lines of a list that fit a phone.
+const LIST_PAGE: usize = 15;
 
-Your XP and money are seen only by you and the GMs. Secret fate is seen only by the GMs.
-`/help topic:` takes a command, `dice`, or a career, species, table or anything else in the rules.";
-
-const NOTATION: &str = "\
-`d20` `3d6` `d%` `4dF` dice, with `+ - * / //` and brackets
-`4d6kh3` `2d20kl1` `4d6d1` keep or drop · `1d20+5 adv` or `dis`
-`3d6!` explode · `3d6!!` compound · `3d6!p` penetrate
-`2d6r1` reroll once · `2d6rr<3` until it passes · `2d6mi2` clamp
-`6d10t7` count successes · `6d10t7f1` less failures
-`d100<=45` `2d6+1>=8` test the total, and see the margin
-`6#4d6kh3` repeat · `1d20; 2d6` several rolls · `{1d6,1d8}kh1` groups
-`2d6[fire]` a tag · `1d20+5 # stealth` a label
-`d100<=WS` `1d20+DEX` sheet values · `sword+2` a macro
-`p 1d20` a private roll
-`/macro style` reads dice as Avrae, Roll20, Foundry, Rollem or Dice Maiden does";
-
-/// `Trooper (Career)`, which tells apart topics that share a name.
-pub fn label(topic: &Topic) -> String {
-    format!("{} ({})", topic.name, topic.kind)
+/// The way to a subject's page.
+#[derive(Clone)]
+pub struct Link {
+    pub token: Token,
+    pub label: String,
 }
 
-pub fn topic(game: &str, topic: &Topic, page: usize) -> Private {
+pub(super) fn menu(placeholder: &str, links: impl IntoIterator<Item = Link>) -> Menu {
+    let options = itertools::Itertools::unique_by(links.into_iter(), |link| link.token.0);
+    Action::from(Anywhere::Subjects).menu(placeholder, options.map(|link| option(&link.token, link.label, "")))
+}
+
+/// One page of a topic, and whether another follows.
+pub(super) fn topic_card(topic: &Topic, page: usize) -> (Card, bool) {
+    page_of(Card::new(Markdown::of(&topic.name), Markdown::of(&topic.text).shortened(1_200)), &topic.sections, page)
+}
+
+pub fn topic(game: &str, topic: &Topic, (token, page): (Token, usize), is_at_table: bool) -> Private {
     let source = match topic.source {
         Source::Book => "figures from the book, unless marked house",
         Source::Srd => "figures from the SRD, unless marked house",
         Source::House => "a house rule",
     };
-    let card = Card::new(Markdown::of(&topic.name), Markdown::of(&topic.text).shortened(1_200));
-    let (card, more) =
-        page_of(card.footer(format!("{game} · {} · {source}", topic.kind)), &topic.sections, page);
-    Private::new(card)
-        .buttons(pager(page, more, |page| Action::from(Anywhere::Help(Token::of(&label(topic)), page))))
+    let (card, more) = topic_card(topic, page);
+    let shop = (is_at_table && topic.listing.is_some()).then(|| Shortcut::Shop.button());
+    Private::new(card.footer(format!("{game} · {} · {source}", topic.kind)))
+        .buttons(pager(page, more, |page| Anywhere::Help(token, page).into()).into_iter().chain(shop))
 }
 
-pub fn which_topic<'a>(topics: impl Iterator<Item = &'a Topic>) -> Private {
-    let names = clipped(topics.map(|topic| Markdown::of(label(topic))), limits::discord::DESCRIPTION);
-    Private::new(Card::new("Which one?", names).footer("Give one of these as the topic."))
+/// All the topics of one kind.
+pub fn list(name: &str, terms: &Terms, members: &[(&Topic, Link)], (token, page): (Token, usize), is_at_table: bool) -> Private {
+    let (shown, page, more) = paged(members, page, LIST_PAGE);
+    let line = |(topic, _): &(&Topic, _)| md!("{}{}", topic.name, topic.listing.map(|listing| md!(" · {}", listing.price.show(terms))));
+    let first = page * LIST_PAGE;
+    let card = Card::new(Markdown::of(name), Markdown::lines_of(shown.iter().map(line)))
+        .footer(format!("{} to {} of {}", first + 1, first + shown.len(), members.len()));
+    let links = shown.iter().map(|(topic, link)| Link { label: topic.name.clone(), token: link.token });
+    let shop = (is_at_table && shown.iter().any(|(topic, _)| topic.listing.is_some())).then(|| Shortcut::Shop.button());
+    Private::new(Message::from(card).menu(menu("Read about…", links)))
+        .buttons(pager(page, more, |page| Anywhere::Help(token, page).into()).into_iter().chain(shop))
 }
 
-pub fn overview() -> Private {
-    Private::new(Card::new("Fatekeeper", OVERVIEW))
+/// Offers a search's other results under its best, unless that has a menu of its own.
+pub fn see_also(Private(page): Private, others: Vec<Link>) -> Private {
+    let has_menu = page.controls.iter().any(|row| matches!(row, crate::chat::Control::Menu(_)));
+    Private(if has_menu { page } else { page.menu(menu("See also…", others)) })
 }
 
-pub fn dice() -> Private {
-    Private::new(Card::new("Dice", NOTATION).footer("/odds shows the chances of any roll."))
+/// The first of `count` pages that have the words, though none is called that.
+pub fn mentions(typed: &str, links: Vec<Link>, count: usize) -> Private {
+    let names = Markdown::lines_of(links.iter().take(LIST_PAGE).map(|link| Markdown::of(&link.label)));
+    let footer = if count > LIST_PAGE { format!("{count} in all. Another word narrows it down.") } else { String::new() };
+    let card = Card::new(md!("Pages with \"{}\"", text::shorten(typed, 60)), names).footer(footer);
+    Private::new(Message::from(card).menu(menu("Read about…", links)))
+}
+
+pub fn nothing(typed: &str, is_at_table: bool) -> Private {
+    let hint = if is_at_table { "Try another word, or ask your GM." } else { "Try another word." };
+    let text = md!("⚠️ I have nothing on \"{}\". {}", text::shorten(typed, 100), hint);
+    Private::new(Message::text(text).menu(guides::menu(false)))
 }
 
 /// Each option comes as it is typed, with what it is for.

@@ -46,24 +46,31 @@ pub mod fate;
 pub mod fight;
 mod figures;
 pub mod gear;
+pub mod guides;
 pub mod handover;
 pub mod help;
 pub mod house_rules;
 pub mod inbox;
+pub mod journal;
 pub mod ledger;
 mod letter_widths;
 pub mod loot;
 pub mod macros;
 mod markdown;
+pub mod milestone;
 pub mod mydata;
+pub mod next_steps;
+pub mod nudge;
 pub mod payment;
 mod play_card;
 pub mod print;
+pub mod recap;
 pub mod request;
 pub mod roll;
 pub mod session;
 pub mod settings;
 pub mod sheet;
+pub mod shop;
 pub mod track;
 pub mod undo;
 
@@ -140,6 +147,10 @@ pub fn suggestions(rows: Secret<Vec<Suggestion>>) -> Reply {
 }
 
 impl Public {
+    /// Whom it pings.
+    pub fn notified(&mut self) -> &mut Vec<crate::ids::MemberId> {
+        &mut self.0.notify
+    }
     pub fn into_message(self) -> Message {
         self.0.fitted()
     }

@@ -6,6 +6,7 @@ use super::action::{Action, Anywhere};
 use super::export::{self, CharacterFile};
 use super::markdown::clipped;
 use super::{DirectMessage, Private};
+use crate::store::journal::notes::KeptNote;
 use crate::dice::Style;
 use crate::ids::{CampaignId, MemberId, ServerId};
 use crate::store::Rows;
@@ -24,6 +25,8 @@ pub struct MemberFile<'a> {
     pub macros: Vec<SavedRoll>,
     pub campaigns: Vec<Membership<'a>>,
     pub rolls: Rows<'a, OwnRoll>,
+    pub notes: Rows<'a, KeptNote>,
+    pub notifications: bool,
 }
 
 #[derive(Serialize)]
@@ -41,6 +44,8 @@ pub struct Membership<'a> {
     pub gm: bool,
     pub characters: Rows<'a, CharacterFile<Rows<'a, Entry>>>,
     pub drafts: Rows<'a, Draft>,
+    /// Those that were given to one of their characters.
+    pub handouts: Rows<'a, KeptNote>,
 }
 
 #[derive(Serialize)]
@@ -61,7 +66,7 @@ impl MemberFile<'_> {
 }
 
 pub fn ask_to_erase() -> Private {
-    let question = "Erase your data in **every** server? The characters that you made, your drafts, rolls and macros go, \
+    let question = "Erase your data in **every** server? The characters that you made, your drafts, notes, rolls and macros go, \
                     and so do your id and the reasons that you gave as a player. A character that someone else made \
                     returns to the GMs, who are told how many characters and drafts were erased. **This can't be \
                     undone.** `/mydata export` keeps a copy.";

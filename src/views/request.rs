@@ -55,7 +55,7 @@ impl<'a> RequestView<'a> {
     }
 
     /// The players who have yet to roll.
-    fn awaited(self) -> Vec<MemberId> {
+    pub fn awaited(self) -> Vec<MemberId> {
         let waiting = self.asked().filter(|(_, result)| result.is_none());
         waiting.filter_map(|(character, _)| character.owner).unique().take(limits::GROUP).collect()
     }
@@ -80,6 +80,7 @@ impl<'a> RequestView<'a> {
             (is_waiting && state.has_choices).then(|| to(RequestMove::Choose).plain("Roll, using…")),
             (!state.unfated.is_empty()).then(|| to(RequestMove::Fate).plain(fate_label(self.terms))),
             is_waiting.then(|| to(RequestMove::Rest).plain("Roll for the rest")),
+            is_waiting.then(|| super::nudge::button(self.campaign, *id)),
         ];
         buttons.into_iter().flatten()
     }

@@ -5,6 +5,8 @@ use itertools::join;
 use super::Private;
 use super::action::{Action, ForGm, SessionMove, option};
 use super::markdown::{because, clipped};
+use crate::views::Public;
+use crate::ids::RequestId;
 use crate::chat::{Card, Form, FormInput, Menu, Message, Tone};
 use crate::limits::discord as most;
 use crate::refusal::Refusal;
@@ -18,7 +20,8 @@ fn action(gm: Gm, panel: &Panel<SessionAwards>, step: SessionMove) -> Action {
     Action::Gm(gm.campaign.id, ForGm::Session(panel.id, panel.revision, step))
 }
 
-pub fn preview(gm: Gm, terms: &Terms, panel: &Panel<SessionAwards>, party: &[CharacterSummary]) -> Private {
+/// It would end the session of this `number`.
+pub fn preview(gm: Gm, terms: &Terms, panel: &Panel<SessionAwards>, party: &[CharacterSummary], number: usize) -> Private {
     let SessionAwards { reason, awards, .. } = &panel.state;
     let award = |character: &CharacterSummary| {
         awards.iter().find(|(id, _)| *id == character.id).map(|&(_, amount)| amount)
@@ -33,7 +36,9 @@ pub fn preview(gm: Gm, terms: &Terms, panel: &Panel<SessionAwards>, party: &[Cha
                 "Left out",
                 clipped(absent.map(|character| Markdown::of(&character.name)), most::FIELD_VALUE),
             )
-            .footer("Nothing is awarded until you confirm. Each player learns only their own amount.")
+            .footer(format!(
+                "Confirm awards these, ends session {number} and posts its recap. Each player learns only their own amount."
+            ))
             .tone(Tone::Secret);
 
     let action = |step| action(gm, panel, step);
@@ -46,10 +51,11 @@ pub fn preview(gm: Gm, terms: &Terms, panel: &Panel<SessionAwards>, party: &[Cha
     });
     let menu =
         Menu { most: most::CHOICES, ..action(SessionMove::Toggle).menu("Leave out or include", options) };
-    let confirm = (!awards.is_empty()).then(|| action(SessionMove::Confirm).main("Confirm"));
+    let award_only = (!awards.is_empty()).then(|| action(SessionMove::AwardOnly).plain("Award, and play on"));
+    let confirm = [action(SessionMove::Confirm).main("Confirm")].into_iter().chain(award_only);
     let others =
         [action(SessionMove::OpenForm).plain("Change amounts"), action(SessionMove::Cancel).plain("Cancel")];
-    Private::new(Message::from(card).menu(menu).buttons(confirm.into_iter().chain(others)))
+    Private::new(Message::from(card).menu(menu).buttons(confirm.chain(others)))
 }
 
 /// The awards as lines to edit, or what the GM last typed if that could not be read.
@@ -76,4 +82,20 @@ pub fn unreadable(Refusal(problem): Refusal) -> Markdown {
 
 pub fn cancelled() -> Private {
     Private::text("Cancelled. Nothing was awarded.")
+}
+
+/// `receipt` is that of the awards, if there were any.
+pub fn ended(gm: Gm, receipt: Option<Private>, number: usize, end: RequestId) -> Private {
+    receipt
+        .unwrap_or_else(|| Private::text(""))
+        .noting([md!("Session {} has ended, and the table has its recap.", number)])
+        .buttons([Action::Gm(gm.campaign.id, ForGm::Reopen(end)).plain("Reopen the session")])
+}
+
+pub fn reopened(number: usize) -> Public {
+    Public::text(md!("Session {} isn't over after all.", number))
+}
+
+pub fn awards_stand() -> Markdown {
+    "-# Its awards stand, and so do the tracks that it reset. `/gm undo` takes those back.".into()
 }

@@ -2,6 +2,7 @@
 
 mod sections;
 
+use super::action::Shortcut;
 use itertools::join;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -95,9 +96,13 @@ impl TableView<'_> {
         if plays {
             message = message.menu(play_card::checks(self));
         }
+        if view == SheetView::Gear && balances.audience() >= Audience::Owner {
+            message = message.menu(super::gear::menu(self.campaign, self.character));
+        }
         let advances = Action::Table(self.campaign, AtTable::Offers(self.character.id, 0)).plain("Advances");
         let buttons = self.buttons((view, page, more), true, plays.then_some(advances));
-        Private::new(buttons.into_iter().fold(message, Message::buttons))
+        let beyond = [Shortcut::Shop, Shortcut::Journal, Shortcut::Recap, Shortcut::Help].map(Shortcut::button);
+        Private::new(buttons.into_iter().fold(message, Message::buttons)).buttons(beyond.into_iter().filter(|_| plays))
     }
 
     /// For a GM who is asked to let the character in. The balances come first, where no length of sheet can push
@@ -161,7 +166,7 @@ impl TableView<'_> {
             _ => Tone::Game(self.terms.colour.0),
         };
         let file =
-            self.portrait.clone().map(|bytes| Attachment::Portrait { name: "portrait.jpg".into(), bytes });
+            self.portrait.clone().map(Attachment::portrait);
         (Message { file, ..Message::from(card.tone(tone)) }, more)
     }
 

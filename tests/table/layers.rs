@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// Each uses only those after it.
 const LAYERS: [&str; 9] =
     ["cli", "discord", "terminal", "commands", "transfer", "views", "store", "rules", "dice"];
-const HANDLERS: [&str; 6] = ["campaign", "character", "dice", "fight", "gm", "member"];
+const HANDLERS: [&str; 7] = ["campaign", "character", "dice", "fight", "gm", "journal", "member"];
 
 /// The files under a folder of `src`, each without its tests and comments.
 fn sources(folder: impl AsRef<Path>) -> Vec<(PathBuf, String)> {

@@ -47,6 +47,9 @@ pub fn complete(ctx: &Context, command: &Command, focused: &str) -> Result<Answe
     let matching = |rows| text::matching(&typed, rows, |row: &Suggestion| &row.label);
     let rows = match (source, &viewer) {
         (Suggestions::Dice, _) => Secret::new(dice(ctx, viewer.as_ref(), &typed)?),
+        (Suggestions::Help, _) => {
+            Secret::new(help::suggestions(ctx, viewer.as_ref(), &typed)?.into_iter().map(row).collect())
+        }
         (Suggestions::Using | Suggestions::Foes, Some(viewer)) => {
             Secret::new(last_item(&typed, source, in_play::rows(ctx, command, viewer, source)?))
         }
@@ -99,7 +102,7 @@ fn rows(ctx: &Context, viewer: Option<&Viewer>, source: Suggestions) -> Result<V
     Ok(match (source, viewer) {
         (Suggestions::RunCampaigns, _) => campaign_rows(campaigns::run_by(db, ctx.me, ctx.place.server)?),
         (Suggestions::ServerCampaigns, _) => campaign_rows(handover::claimable(ctx)?),
-        (Suggestions::Help, _) => help::subjects(ctx, viewer)?.into_iter().map(row).collect(),
+        
         (Suggestions::Macros, _) => {
             macros::all(db, ctx.me)?.into_iter().map(|saved| explained(saved.name, &saved.dice)).collect()
         }

@@ -1,5 +1,6 @@
 //! `/campaign settings`: the fate mode, the name and the optional rules.
 
+use crate::store::waits;
 use crate::commands::frame::answer::PrivateAnswer;
 use crate::commands::frame::authority::require_gm;
 use crate::commands::frame::context::Context;
@@ -75,6 +76,9 @@ fn change(ctx: &mut Context, gm: Gm, key: &str, value: &str) -> Result<Private> 
     };
     if let Some(news) = news {
         campaigns::save(ctx.db, &campaign)?;
+        if key == ops::settings::REMINDER.key {
+            waits::reschedule(ctx.db, campaign.id, ctx.now, campaign.options.number(&ops::settings::REMINDER))?;
+        }
         ctx.announce(&gm, news)?;
     }
     let is_newly_secret = campaign.fate == FateMode::Secret && before.fate != FateMode::Secret;

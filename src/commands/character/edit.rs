@@ -36,7 +36,7 @@ const VALUE: Optional<Verbatim> = Optional::verbatim(
     ParamKind::Text { most: limits::LONG_TEXT },
 );
 const PORTRAIT: Optional<Upload> =
-    Optional::file("portrait", "A PNG, JPEG or WebP picture", limits::PORTRAIT_FILE);
+    Optional::file("portrait", "A PNG, JPEG or WebP picture", limits::PICTURE_FILE);
 const REMOVE_PORTRAIT: Optional<bool> = Optional::flag("remove_portrait", "Take the portrait off the sheet");
 
 pub const COMMANDS: &[Command] = &[Command {
@@ -131,7 +131,7 @@ fn keep(
 /// Sets the uploaded portrait or, with no upload, removes it. Uploads' addresses expire, so a small copy is kept.
 fn change_portrait(campaign: CampaignId, id: CharacterId) -> Answer {
     Answer::queued(Queue::Large, move |job| {
-        let jpeg = job.args().get(&PORTRAIT).map(|upload| thumbnail(&upload.bytes)).transpose()?;
+        let jpeg = job.args().get(&PORTRAIT).map(|upload| thumbnail(&upload.bytes, limits::PORTRAIT_PIXELS)).transpose()?;
         Ok(Answer::next_transaction(move |ctx| {
             ctx.in_campaign(campaign, |ctx, viewer| {
                 let character = lookup::summary(ctx.db, viewer, id)?;

@@ -1,28 +1,30 @@
 //! `/gear`. What a character buys is public, and what it has left is not.
 
-use itertools::join;
 
+use crate::views::gear::Carried;
+use crate::views::action::ItemMove;
+use crate::store::characters;
+use crate::rules::procedure::Token;
+use crate::ids::CharacterId;
+use crate::commands::frame::failure::stale;
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::args::{Optional, Required};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
-use crate::commands::frame::dice_source::Stream;
-use crate::commands::frame::failure::{Failure, Result};
+use crate::commands::frame::failure::Result;
 use crate::commands::frame::options::{CHARACTER, OWN_CHARACTER};
 use crate::commands::frame::param::Suggestions;
 use crate::commands::ops;
-use crate::commands::ops::changes::{ChangeWriter, header, record_edit};
+use crate::commands::ops::changes::record_edit;
 use crate::commands::ops::{lookup, notify};
 use crate::refusal::{refusal, refuse};
-use crate::rules::procedure::{Steps, Stop, Turn};
-use crate::rules::{Gear, Item, Role, Terms, TrackId, procedure};
+use crate::rules::{Gear, Item, Role};
 use crate::store::access::Viewer;
-use crate::store::changes::{ChangeKind, NewEntry, Told};
+use crate::store::changes::Told;
 use crate::store::characters::Character;
 use crate::store::inbox_items::InboxKind;
-use crate::store::{changes, ledger};
-use crate::views::gear::Miss;
-use crate::{limits, text, views};
+use crate::store::ledger;
+use crate::{limits, views};
 
 const GOODS: Required<String> =
     Optional::suggested("item", "What it is. The table sees it", Suggestions::Topics(Role::Item)).required();
@@ -30,6 +32,10 @@ const CARRIED: Required<String> = Optional::suggested("item", "What it is", Sugg
 const QUANTITY: Optional<u32> = Optional::count("quantity", "One, by default", limits::FIGURE);
 const WEIGHT: Optional<String> =
     Optional::text("weight", "Of one. Only a GM can change a weight that the rules list", 20);
+
+const TO: Required<String> = Optional::suggested("to", "Who gets it", Suggestions::Characters).required();
+const PRICE: Optional<String> =
+    Optional::text("price", "For them all, if not half the listed price. A GM approves it", limits::NAME);
 
 pub const COMMANDS: &[Command] = &[
     Command {
@@ -48,7 +54,7 @@ pub const COMMANDS: &[Command] = &[
     },
     Command {
         path: "gear remove",
-        about: "Take off something that was used up, lost or given away",
+        about: "Take off something that was used up or lost",
         example: "/gear remove item:Knife",
         options: &[CARRIED.param, QUANTITY.param, OWN_CHARACTER.param],
         handler: Handler::Table(remove),
@@ -60,6 +66,20 @@ pub const COMMANDS: &[Command] = &[
         options: &[GOODS.param, QUANTITY.param, OWN_CHARACTER.param],
         handler: Handler::Table(buy),
     },
+    Command {
+        path: "gear give",
+        about: "Hand something to another character",
+        example: "/gear give item:Knife to:Boris",
+        options: &[CARRIED.param, TO.param, QUANTITY.param, OWN_CHARACTER.param],
+        handler: Handler::Table(give),
+    },
+    Command {
+        path: "gear sell",
+        about: "Sell something, once a GM approves",
+        example: "/gear sell item:Knife",
+        options: &[CARRIED.param, QUANTITY.param, PRICE.param, OWN_CHARACTER.param],
+        handler: Handler::Table(sell),
+    },
 ];
 
 fn quantity(ctx: &Context) -> u32 {
@@ -70,7 +90,7 @@ fn list(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let (rulebook, character) = (ctx.rulebook(&viewer.campaign)?, lookup::load_chosen(ctx, viewer)?);
     let balances = ledger::balances(ctx.db, viewer, &character)?;
     Ok(Answer::Private(
-        balances.map(|balances| views::gear::list(rulebook.terms(), &character, &balances)).into(),
+        balances.map(|balances| views::gear::list(viewer.campaign.id, rulebook.terms(), &character, &balances)).into(),
     ))
 }
 
@@ -139,81 +159,67 @@ fn remove(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let character = lookup::load_chosen(ctx, viewer)?;
     lookup::playing(viewer, &character)?;
     change_gear(ctx, viewer, &character, |gear| {
-        let name = text::named("item in the gear", &typed, gear.items(), |item| &item.name)?.name.clone();
-        Ok(format!("parts with {}", gear.remove(&name, quantity)?))
+        Ok(format!("parts with {}", gear.remove(&ops::gear::carried(&character, &typed, quantity)?.name, quantity)?))
     })
 }
 
 fn buy(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let (rulebook, character) = (ctx.rulebook(&viewer.campaign)?, lookup::load_chosen(ctx, viewer)?);
-    let (owned, terms) = (lookup::playing(viewer, &character)?, rulebook.terms());
-    let (balances, sheet) =
-        (ledger::owner_balances(ctx.db, owned)?, rulebook.sheet(&viewer.campaign, &character)?);
     let typed = ctx.args.require(&GOODS)?;
     let item = lookup::topic(rulebook.topics(), Role::Item, "item", &typed).unwrap_or(typed);
-    if !viewer.is_gm() && changes::has_missed(ctx.db, owned, &missed(&item))? {
-        refuse!(
-            "{} has tried for {item} already. That stands until the session's XP is awarded, or a GM allows another try.",
-            character.name
-        );
-    }
-    let dice = &mut *ctx.dice(Stream::Public);
-    let progress = procedure::run(Steps::default(), Turn::default(), dice, |t| {
-        sheet.buy(t, &item, quantity(ctx), &balances)
-    });
-    let change = progress.outcome.map_err(|stop| match stop {
-        Stop::Refused(refusal) => Failure::from(refusal),
-        Stop::Waiting(_) | Stop::Declined(_) => Failure::Fault("a purchase asked a question".into()),
-    })?;
-    if let Some(item) = &change.missed {
-        return miss(
-            ctx,
-            viewer,
-            terms,
-            &Miss { character: &character, summary: &missed(item), log: &progress.log },
-        );
-    }
-    let [news, account] =
-        [&[][..], &progress.log].map(|log| views::advance::news(&character, &change.summary, log));
-    if !change.gear.is_empty() || !change.postings.is_empty() {
-        let writer = ChangeWriter::begin(
-            ctx,
-            viewer,
-            &header(ctx, ChangeKind::Edit, Told::about(&character), &change.summary),
-        )?;
-        writer.apply(terms, owned, &character, character.clone(), change)?;
-    }
-    if !character.is_npc() {
-        ctx.announce(viewer, news)?;
-    }
-    Ok(views::gear::bought(
-        account,
-        &terms.coins,
-        balances.money,
-        ledger::owner_balances(ctx.db, owned)?.money,
-    )
-    .into())
+    ops::gear::buy(ctx, viewer, &character, &item, quantity(ctx)).map(Answer::from)
 }
 
-/// The summary of a failed purchase, by which a second try is known.
-fn missed(item: &str) -> String {
-    format!("Could not get {item}")
+/// The character in the `character` option, and so many of what they carry.
+fn chosen_item(ctx: &Context, viewer: &Viewer) -> Result<(Character, Item)> {
+    let character = lookup::load_chosen(ctx, viewer)?;
+    lookup::playing(viewer, &character)?;
+    let item = ops::gear::carried(&character, &ctx.args.require(&CARRIED)?, quantity(ctx))?;
+    Ok((character, item))
 }
 
-/// Logs a failed purchase. Undoing that is how a GM allows another try.
-fn miss(ctx: &mut Context, viewer: &Viewer, terms: &Terms, miss: &Miss) -> Result<Answer> {
-    let told = if miss.character.is_npc() { Told::Nobody } else { Told::Player };
-    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Miss, told, miss.summary))?;
-    let reason = format!("{}. {}", miss.summary, join(miss.log, ". "));
-    writer.recording.post(&NewEntry::new(
-        miss.character,
-        TrackId::Money,
-        0,
-        &text::shorten(&reason, limits::REASON),
-    ))?;
-    writer.recording.finishes(ctx.request.id)?;
-    if !viewer.is_gm() {
-        ctx.tell_gms(viewer.campaign.id, &miss.for_gms(&viewer.campaign, ctx.me, ctx.request.id))?;
+fn give(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
+    let ((from, item), to) = (chosen_item(ctx, viewer)?, lookup::find(ctx.db, viewer, &ctx.args.require(&TO)?)?);
+    hand_over(ctx, viewer, &from, to.id, &item)
+}
+
+fn hand_over(ctx: &mut Context, viewer: &Viewer, from: &Character, to: CharacterId, item: &Item) -> Result<Answer> {
+    let to = lookup::load(ctx.db, viewer, to)?;
+    let news = ops::gear::give(ctx, viewer, from, &to, item)?;
+    match (from.is_npc(), to.is_npc()) {
+        (false, false) => notify::answer_at_table(ctx, viewer, news),
+        (true, true) => Ok(Answer::Private(news.into())),
+        // Discord would show the table the options of a public reply, and with them the NPC's name.
+        _ => ctx.announced(viewer, news).map(Answer::from),
     }
-    Ok(miss.for_buyer(terms).into())
+}
+
+fn sell(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
+    let ((character, item), rulebook) = (chosen_item(ctx, viewer)?, ctx.rulebook(&viewer.campaign)?);
+    let asking = ctx.args.get(&PRICE).map(|typed| rulebook.terms().coins.read(&typed)).transpose()?;
+    if asking.is_some_and(|asking| asking < 0) {
+        refuse!("A price can't be below zero. /pay spends money.");
+    }
+    ops::gear::offer_for_sale(ctx, viewer, &character, item, asking).map(Answer::from)
+}
+
+/// The controls on a list of gear, and on one thing from it.
+pub fn pressed(ctx: &mut Context, viewer: &Viewer, id: CharacterId, step: ItemMove) -> Result<Answer> {
+    let character = lookup::load(ctx.db, viewer, id)?;
+    lookup::playing(viewer, &character)?;
+    let find = |token| character.gear.items().iter().find(|item| Token::of(&item.name) == token).ok_or_else(stale);
+    let one_of = |token, held| find(token).and_then(|item| (item.quantity == held).then(|| item.clone().times(1)).ok_or_else(stale));
+    match step {
+        ItemMove::Pick => {
+            let (item, rulebook) = (find(ctx.picked()?)?, ctx.rulebook(&viewer.campaign)?);
+            let (topic, listing) = ops::gear::listed(&rulebook, &item.name).unzip();
+            let fetches = listing.map(|listing| views::gear::fetches(ops::gear::usual_price(listing, 1), &rulebook.terms().coins));
+            let (campaign, party) = (viewer.campaign.id, &characters::party(ctx.db, viewer.campaign.id)?);
+            Ok(Carried { campaign, character: &character, item, topic, party, fetches }.private().into())
+        }
+        ItemMove::Give(token, held) => hand_over(ctx, viewer, &character, ctx.picked()?, &one_of(token, held)?),
+        ItemMove::Sell(token, held) => {
+            ops::gear::offer_for_sale(ctx, viewer, &character, one_of(token, held)?, None).map(Answer::Refresh)
+        }
+    }
 }

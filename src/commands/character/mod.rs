@@ -11,4 +11,5 @@ pub mod gear;
 pub mod list;
 pub mod pay;
 pub mod sheet;
+pub mod shop;
 pub mod tracks;

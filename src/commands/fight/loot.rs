@@ -6,7 +6,7 @@ use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::sending::Placement;
-use crate::commands::ops::changes::{ChangeWriter, header, record_edit};
+use crate::commands::ops::changes::{ChangeWriter, header};
 use crate::commands::ops::{gear, lookup};
 use crate::ids::RequestId;
 use crate::refusal::{refusal, refuse};
@@ -96,7 +96,7 @@ pub fn pressed(ctx: &mut Context, viewer: &Viewer, id: RequestId, step: LootMove
                 refuse!("The money has been split already, or there is nobody to split it among.");
             }
             let writer =
-                ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Account, Told::Table, ""))?;
+                ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Loot, Told::Table, "a share of the loot"))?;
             // The odd coins go to the first, so that none is lost.
             for (nth, one) in (0..).zip(&party) {
                 let share = money / heads + i64::from(nth < money % heads);
@@ -118,5 +118,6 @@ fn take(ctx: &Context, viewer: &Viewer, loot: &mut Loot, token: Token) -> Result
     loot.taken.drain(..loot.taken.len().saturating_sub(limits::ITEMS));
     let mut after = before.clone();
     let summary = gear::gain(&mut after.gear, item)?;
-    record_edit(ctx, viewer, Told::about(&before), &summary, &before, &after).map(drop)
+    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Loot, Told::about(&before), &summary))?;
+    Ok(writer.recording.edit(&before, &after)?)
 }

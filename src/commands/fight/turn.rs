@@ -37,6 +37,9 @@ pub fn pressed(
     };
     let mut arena = Arena::of(Some(viewer), panel.ok_or_else(over)?);
     arena.ensure_turn(ctx)?;
+    if step == TurnMove::Recall {
+        return arena.view(ctx, |view| Answer::Private(view.turn(TurnPage::Main, false).into()));
+    }
     let step = if matches!(step, TurnMove::Attack | TurnMove::More) { ctx.picked()? } else { step };
     let (acting, fight) = (arena.acting().ok_or_else(stale)?.clone(), arena.panel.state.clone());
 
@@ -113,7 +116,7 @@ fn wish(actor: &Actor, step: TurnMove, picked: AttackOrder) -> Option<Wish> {
             actor.weapons().map(Armed::name).find(is(token))?.into(),
         ))),
         TurnMove::Defend(defence) => Some(Wish::Play(Play::Defend(Doer::Acting, defence))),
-        TurnMove::Attack | TurnMove::More | TurnMove::Hit(_) | TurnMove::End => None,
+        TurnMove::Attack | TurnMove::More | TurnMove::Hit(_) | TurnMove::End | TurnMove::Recall => None,
     }
 }
 

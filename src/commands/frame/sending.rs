@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::failure::Result;
+use crate::store::waits;
 use crate::chat::{Address, Message, OutboxMessage};
 use crate::ids::{CampaignId, ChannelId, MemberId, MessageId, OutboxId, RequestId};
 use crate::store::access::{Gm, Viewer};
@@ -113,7 +114,8 @@ impl Context<'_> {
         Sender { campaign: Some(viewer.campaign.id), author: self.me, on_failure, panel: None }
     }
 
-    fn send(&mut self, to: Address, message: Message, from: Sender) -> Result<()> {
+    fn send(&mut self, to: Address, mut message: Message, from: Sender) -> Result<()> {
+        message.notify = waits::listening(self.db, &message.notify)?;
         let sent =
             OutboxMessage { id: OutboxId(self.request.id.derive(self.state.outbox.len())), to, message };
         outbox::insert(self.db, &sent, from)?;

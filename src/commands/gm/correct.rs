@@ -1,5 +1,6 @@
 //! What a GM does to a sheet: `/gm set`, `career`, `status` and `give`. Each leaves a record, and can be undone.
 
+use crate::commands::ops::milestones;
 use crate::chat::Member;
 use crate::commands::frame::answer::PrivateAnswer;
 use crate::commands::frame::args::{OneOf, Optional, Required, Verbatim};
@@ -90,7 +91,9 @@ fn career(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let mut sheet = rulebook.sheet(&gm.campaign, &character)?;
     let change = sheet
         .enforce_career(&lookup::topic(rulebook.topics(), Role::Career, "career", &typed).unwrap_or(typed))?;
-    let news = views::character::ordered(&character, &change.summary);
+    let (after, line) = (with_sheet(&character, &*sheet)?, views::character::ordered(&character, &change.summary));
+    let card = milestones::card(ctx, (&gm.campaign, &rulebook), [&character, &after], (&change.summary, &[]))?;
+    let card = card.map(|card| card.noting([views::character::by_order()]));
     let writer = ChangeWriter::begin(
         ctx,
         &gm,
@@ -99,11 +102,8 @@ fn career(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     writer.apply(
         rulebook.terms(),
         gm.owned(&character),
-        &character,
-        with_sheet(&character, &*sheet)?,
-        change,
-    )?;
-    notify::publish(ctx, &gm, &writer, &character, news).map(PrivateAnswer::from)
+        &character, after, change)?;
+    notify::publish_as(ctx, &gm, &writer, &character, line, card).map(PrivateAnswer::from)
 }
 
 fn status(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {

@@ -98,6 +98,10 @@ fn summarise(ctx: &Context, gm: Gm, request: &InboxKind) -> Result<(&'static str
             ("Payment", format!("{} would pay {} {money}{}", name(*from)?, name(*to)?, why(reason)))
         }
         InboxKind::Gear { character, item } => ("Gear", format!("{} would gain {item}", name(*character)?)),
+        InboxKind::Sale { character, item, money } => {
+            let rulebook = ctx.rulebook(&gm.campaign)?;
+            ("Sale", views::gear::sale(&name(*character)?, item, *money, &rulebook.terms().coins))
+        }
         InboxKind::Wound { character, .. } => {
             ("Grave wound", format!("{} is at death's door", name(*character)?))
         }
@@ -125,7 +129,7 @@ pub fn open(ctx: &mut Context, gm: Gm) -> Result<Private> {
 fn open_item(ctx: &Context, gm: Gm, item: &InboxItem) -> Result<Private> {
     let view = OpenItem { gm, item, about: summarise(ctx, gm, &item.kind)?.1 };
     Ok(match &item.kind {
-        InboxKind::Payment { .. } | InboxKind::Gear { .. } => view.for_approval(None),
+        InboxKind::Payment { .. } | InboxKind::Gear { .. } | InboxKind::Sale { .. } => view.for_approval(None),
         InboxKind::Wound { character, .. } => {
             let question = ops::wounds::ask(ctx, gm, *character);
             question
@@ -178,7 +182,10 @@ pub fn rule(ctx: &mut Context, gm: Gm, id: InboxItemId, ruling: Ruling) -> Resul
         (InboxKind::Gear { character, item }, Ruling::Approve) => {
             ops::gear::grant(ctx, gm, *character, item.clone())?
         }
-        (InboxKind::Payment { .. } | InboxKind::Import(_) | InboxKind::Gear { .. }, Ruling::Dismiss) => {
+        (InboxKind::Sale { character, item, money }, Ruling::Approve) => {
+            ops::gear::sell(ctx, &gm, member, &lookup::load(ctx.db, &gm, *character)?, item, *money)?
+        }
+        (InboxKind::Payment { .. } | InboxKind::Import(_) | InboxKind::Gear { .. } | InboxKind::Sale { .. }, Ruling::Dismiss) => {
             let news = views::inbox::declined(&summarise(ctx, gm, &kind)?.1);
             ctx.tell(&gm, member, news.clone())?;
             news.into()

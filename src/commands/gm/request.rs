@@ -1,5 +1,7 @@
 //! `/gm request`: a check that is asked of the party, or of some of it.
 
+use crate::store::waits;
+use crate::commands::ops::waiting;
 use crate::commands::frame::answer::{Answer, PrivateAnswer};
 use crate::commands::frame::args::{OneOf, Optional};
 use crate::commands::frame::context::Context;
@@ -76,6 +78,7 @@ fn request(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     })?;
     let panel = Panel { channel: place, ..ctx.panel(Some(gm.campaign.id), call) };
     panels::save(ctx.db, &panel)?;
+    waiting::begin(ctx, &gm.campaign, panel.id)?;
     let view =
         RequestView { campaign: gm.campaign.id, panel: &panel, party: &asked, terms: rulebook.terms() };
     ctx.redraw(Placement { on_failure: OnFailure::Sender, ..(&panel).into() }, view.first())?;
@@ -162,6 +165,9 @@ impl<'a> Call<'a> {
     /// Returns the panel as it now stands.
     fn save(&self, ctx: &Context) -> Result<Public> {
         panels::save(ctx.db, &self.panel)?;
+        if self.awaited().next().is_none() {
+            waits::end(ctx.db, self.panel.id)?;
+        }
         let (campaign, rulebook) = (self.viewer.campaign.id, ctx.rulebook(&self.viewer.campaign)?);
         Ok(RequestView { campaign, panel: &self.panel, party: &self.party, terms: rulebook.terms() }
             .redrawn())

@@ -1,5 +1,9 @@
-//! `/gm session`: an evening's XP, previewed and then awarded in one change.
+//! `/gm session`: the end of an evening. Its XP is previewed and then awarded in one change.
 
+
+use crate::store::journal::{Matter, sessions};
+use crate::store;
+use crate::commands::ops::journal;
 use crate::commands::frame::answer::PrivateAnswer;
 use crate::commands::frame::args::Optional;
 use crate::commands::frame::context::Context;
@@ -24,11 +28,13 @@ const AMOUNT: Optional<i64> =
     Optional::integer("amount", "What each starts from. 100 by default", 1, limits::AMOUNT);
 const WHY: Optional<String> = REASON.about("Why. Each player who gains sees it");
 
+const TITLE: Optional<String> = Optional::text("title", "What the table calls this session in its recap", limits::NAME);
+
 pub const COMMANDS: &[Command] = &[Command {
     path: "gm session",
-    about: "Award an evening's XP: set each amount, preview, confirm",
-    example: "/gm session amount:100 reason:Session 4",
-    options: &[AMOUNT.param, WHY.param],
+    about: "End a session: set each character's XP, preview, confirm",
+    example: "/gm session amount:100 title:The pump room",
+    options: &[AMOUNT.param, WHY.param, TITLE.param],
     handler: Handler::Gm(begin),
 }];
 
@@ -41,10 +47,15 @@ fn begin(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let awards = present.map(|character| (character.id, usual)).collect();
     let panel = ctx.panel(
         Some(gm.campaign.id),
-        SessionAwards { usual, reason: ctx.args.reason(), awards, unread: None },
+        SessionAwards { usual, reason: ctx.args.reason(), title: ctx.args.get(&TITLE).unwrap_or_default(), awards, unread: None },
     );
     panels::save(ctx.db, &panel)?;
-    Ok(views::session::preview(gm, ctx.rulebook(&gm.campaign)?.terms(), &panel, &party).into())
+    preview(ctx, gm, &panel, &party).map(PrivateAnswer::from)
+}
+
+fn preview(ctx: &Context, gm: Gm, panel: &Panel<SessionAwards>, party: &[CharacterSummary]) -> Result<Private> {
+    let number = sessions::count_ended(ctx.db, gm.campaign.id)? + 1;
+    Ok(views::session::preview(gm, ctx.rulebook(&gm.campaign)?.terms(), panel, party, number))
 }
 
 pub fn pressed(
@@ -66,7 +77,11 @@ pub fn pressed(
         }
         SessionMove::Confirm => {
             panels::remove(ctx.db, &panel)?;
-            return confirm(ctx, gm, &panel.state, &party).map(PrivateAnswer::refresh);
+            return end(ctx, gm, &panel.state, &party).map(PrivateAnswer::refresh);
+        }
+        SessionMove::AwardOnly => {
+            panels::remove(ctx.db, &panel)?;
+            return Ok(PrivateAnswer::refresh(give(ctx, gm, &panel.state, &party)?.ok_or_else(stale)?));
         }
         SessionMove::Toggle => {
             let SessionAwards { awards, usual, .. } = &mut panel.state;
@@ -87,24 +102,26 @@ pub fn pressed(
     }
     panel.revision += 1;
     panels::save(ctx.db, &panel)?;
-    let preview = views::session::preview(gm, ctx.rulebook(&gm.campaign)?.terms(), &panel, &party);
-    Ok(PrivateAnswer::refresh(preview.noting(problem.map(views::session::unreadable))))
+    Ok(PrivateAnswer::refresh(preview(ctx, gm, &panel, &party)?.noting(problem.map(views::session::unreadable))))
 }
 
-fn confirm(
-    ctx: &mut Context,
-    gm: Gm,
-    session: &SessionAwards,
-    party: &[CharacterSummary],
-) -> Result<Private> {
+/// Returns the receipt, unless everyone was left out.
+fn give(ctx: &mut Context, gm: Gm, session: &SessionAwards, party: &[CharacterSummary]) -> Result<Option<Private>> {
     let share = |&(id, amount): &(CharacterId, i64)| {
         Some((party.iter().find(|living| living.id == id)?.clone(), amount))
     };
     let shares: Option<Vec<_>> = session.awards.iter().map(share).collect();
-    let shares = shares.filter(|shares| !shares.is_empty());
     let shares = shares.ok_or_else(|| {
         refusal!("The party has changed since this preview, so nothing was awarded. Run /gm session again.")
     })?;
+    let xp = Award { track: TrackId::Xp, shares: &shares, reason: &session.reason, told: Told::Player };
+    (!shares.is_empty()).then(|| award(ctx, gm, &xp)).transpose()
+}
+
+fn end(ctx: &mut Context, gm: Gm, session: &SessionAwards, party: &[CharacterSummary]) -> Result<Private> {
+    if sessions::count_ended(ctx.db, gm.campaign.id)? >= limits::SESSIONS {
+        refuse!("A campaign has at most {} sessions. You can still award, and play on.", limits::SESSIONS);
+    }
     // Before the award, so that a plain /gm undo takes back the award.
     let holders = characters::with_resets(ctx.db, gm)?
         .into_iter()
@@ -114,11 +131,21 @@ fn confirm(
     if !refreshed.is_empty() {
         ctx.announce(&gm, views::changes::for_the_table(refreshed))?;
     }
-    award(
-        ctx,
-        gm,
-        &Award { track: TrackId::Xp, shares: &shares, reason: &session.reason, told: Told::Player },
-    )
+    let receipt = give(ctx, gm, session, party)?;
+    store::journal::add(ctx.db, gm.campaign.id, ctx.request.id, ctx.now, &Matter::Session(session.title.clone()))?;
+    let ended = journal::session(ctx, &gm, None)?;
+    ctx.announce(&gm, journal::tables_recap(ctx, &gm, &ended)?)?;
+    Ok(views::session::ended(gm, receipt, ended.number, ctx.request.id))
+}
+
+/// Only the latest, so that no session's number ever changes.
+pub fn reopen(ctx: &mut Context, gm: Gm, end: RequestId) -> Result<Private> {
+    let last = journal::session(ctx, &gm, None)?;
+    if last.end.is_none_or(|last| last.id != end) {
+        refuse!("That session is open already, or another has ended since. Nothing changed.");
+    }
+    store::journal::remove(ctx.db, gm.campaign.id, end)?;
+    Ok(ctx.announced(&gm, views::session::reopened(last.number))?.noting([views::session::awards_stand()]))
 }
 
 /// Reads `Name: 100` or `Name 100`, a line each. An amount of 0 leaves the character out.

@@ -1,3 +1,4 @@
 //! What belongs to a member, outside any campaign.
 
 pub mod mydata;
+pub mod notifications;

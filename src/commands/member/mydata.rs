@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use itertools::join;
 
+use crate::store::waits;
+use crate::store::journal::notes;
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
@@ -55,6 +57,7 @@ fn membership<'a>(db: &'a Db, viewer: &'a Viewer) -> Membership<'a> {
         gm: viewer.is_gm(),
         characters,
         drafts: drafts::creations_of(db, id, member),
+        handouts: notes::held(db, viewer),
     }
 }
 
@@ -87,6 +90,8 @@ fn export(ctx: &mut Context) -> Result<Answer> {
         style: macros::style(db, member)?,
         macros: saved.collect(),
         campaigns: viewers.iter().map(|viewer| membership(db, viewer)).collect(),
+        notes: notes::by_member(db, member),
+        notifications: !waits::is_quiet(db, member)?,
         rolls,
     };
     Ok(file.download()?.into())

@@ -9,7 +9,9 @@ pub mod fights;
 pub mod gear;
 pub mod house_rules;
 pub mod imports;
+pub mod journal;
 pub mod lookup;
+pub mod milestones;
 pub mod new_characters;
 pub mod notify;
 pub mod payments;
@@ -22,4 +24,5 @@ pub mod sheets;
 
 pub mod tracks;
 pub mod undo;
+pub mod waiting;
 pub mod wounds;

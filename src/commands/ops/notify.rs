@@ -66,7 +66,19 @@ pub fn publish(
     character: &CharacterSummary,
     line: Markdown,
 ) -> Result<Private> {
-    let news = views::character::news(line.clone());
+    publish_as(ctx, viewer, writer, character, line, None)
+}
+
+/// The same for news that may deserve a card, which the table then gets instead of the line.
+pub fn publish_as(
+    ctx: &mut Context,
+    viewer: &Viewer,
+    writer: &ChangeWriter,
+    character: &CharacterSummary,
+    line: Markdown,
+    card: Option<Public>,
+) -> Result<Private> {
+    let news = card.unwrap_or_else(|| views::character::news(line.clone()));
     if !character.is_npc() {
         ctx.announce(viewer, news.clone())?;
     }

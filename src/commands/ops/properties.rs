@@ -1,6 +1,5 @@
 //! Editing a character's properties by hand: those of its game, and those that every character has.
 
-use itertools::join;
 
 use super::changes::with_sheet;
 use super::roster;
@@ -100,7 +99,7 @@ pub fn set_common(character: &mut Character, key: &str, typed: &str) -> Result<b
     if typed.chars().count() > limits::LONG_TEXT {
         refuse!("{label} can have at most {} characters.", limits::LONG_TEXT);
     }
-    let tidied = join(typed.trim().lines().map(text::one_line), "\n");
+    let tidied = text::paragraphs(typed);
     *words = if text::same(&tidied, "none") { String::new() } else { tidied };
     Ok(true)
 }

@@ -95,5 +95,7 @@ pub fn set_status(
     let summary = if reason.is_empty() { status.to_string() } else { format!("{status} ({reason})") };
     let writer = record_edit(ctx, viewer, Told::about(character), &summary, character, &after)?;
     fights::redraw_for(ctx, viewer, character.id)?;
-    notify::publish(ctx, viewer, &writer, character, views::character::status_changed(&after, reason))
+    let portrait = (status == Status::Dead).then(|| characters::portrait(ctx.db, character)).transpose()?;
+    let card = portrait.map(|portrait| views::milestone::death(&after, reason, portrait));
+    notify::publish_as(ctx, viewer, &writer, character, views::character::status_changed(&after, reason), card)
 }

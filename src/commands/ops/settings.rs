@@ -24,6 +24,19 @@ pub const FREE_PAYMENTS: Setting = Setting::new(
     SettingKind::Toggle,
 );
 
+pub const FREE_SALES: Setting = Setting::new(
+    "free_sales",
+    "Free sales",
+    "Characters sell listed gear at the usual price without a GM's approval.",
+    SettingKind::Toggle,
+);
+pub const REMINDER: Setting = Setting::new(
+    "reminder",
+    "Reminder hours",
+    "After so many hours, whoever a turn or a request waits for is pinged once more. 0 is never.",
+    SettingKind::Number { least: 0, most: 720, default: 0 },
+);
+
 pub fn all(rulebook: &Rulebook) -> Vec<Setting> {
-    [&[APPROVAL, LOCK, FREE_PAYMENTS], rulebook.game.settings()].concat()
+    [&[APPROVAL, LOCK, FREE_PAYMENTS, FREE_SALES, REMINDER], rulebook.game.settings()].concat()
 }

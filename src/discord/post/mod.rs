@@ -28,6 +28,7 @@ use crate::ids::{MemberId, OutboxId};
 
 /// Messages for one address that are held in memory. Any more wait in the outbox.
 const IN_HAND: usize = 32;
+const CHECK_REMINDERS_EVERY: Duration = Duration::from_mins(1);
 const CHECK_BACKLOG_EVERY: Duration = Duration::from_secs(1);
 /// However large the outbox, reading it takes no more than one part in this many of the database's time.
 const READING_SHARE: u32 = 20;
@@ -116,6 +117,15 @@ impl Post {
                 }
             }
             sleep(CHECK_BACKLOG_EVERY.max(start.elapsed() * READING_SHARE).min(backlog::LONGEST_PAUSE)).await;
+        }
+    }
+
+    /// Sends each reminder when it is due, for as long as the bot runs.
+    pub async fn send_reminders(self: &Arc<Self>) -> Infallible {
+        loop {
+            let (reminders, post) = (self.queue(self.app.remind().await), Arc::clone(self));
+            tokio::spawn(async move { post.deliver(reminders).await });
+            sleep(CHECK_REMINDERS_EVERY).await;
         }
     }
 

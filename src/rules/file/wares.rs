@@ -3,10 +3,11 @@
 use serde::Deserialize;
 
 use super::{Entries, Named, Report, Source};
+use crate::rules::{Listing, Price};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
-use crate::rules::{Item, OwnerBalances, Posting, Role, Section, SheetChange, Terms, Topic, TrackId};
+use crate::rules::{Item, OwnerBalances, Posting, Section, SheetChange, Terms, Topic, TrackId};
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,7 +49,7 @@ impl Named<'_, Ware> {
             ("Weight", format!("{} {}", self.weight, terms.weight)),
         ];
         Topic::new("Item", self.name, self.source, &self.text)
-            .role(Role::Item)
+            .listed(Listing::of(self.entry, Price::Coins(self.price)))
             .with(Section::facts("Each", facts))
     }
 }

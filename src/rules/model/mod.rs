@@ -12,6 +12,7 @@ pub(super) mod field;
 pub(super) mod item;
 pub(super) mod manoeuvre;
 pub(super) mod modifier;
+pub(super) mod price;
 pub(super) mod property;
 pub(super) mod sum;
 pub(super) mod terms;

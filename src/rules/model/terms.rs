@@ -29,6 +29,10 @@ pub struct Terms {
     pub emblem: Option<char>,
     /// A full pip and an empty one, for drawing short tracks.
     pub pips: [char; 2],
+    /// A few lines that get a new player through their first evening.
+    pub how_to_play: String,
+    /// For a topic of `/help`, the abbreviations and other words that should find it.
+    pub other_names: indexmap::IndexMap<String, Vec<String>>,
 }
 
 /// Red, green and blue. A file writes it as `"#8B1A1A"`.
@@ -62,6 +66,8 @@ impl Default for Terms {
             colour: Colour([0x2A, 0x7F, 0x86]),
             emblem: None,
             pips: ['●', '○'],
+            how_to_play: String::new(),
+            other_names: indexmap::IndexMap::new(),
         }
     }
 }
@@ -69,16 +75,7 @@ impl Default for Terms {
 impl Terms {
     /// `fate points`, `Bennies`: the file's own word, or else the regular English plural.
     pub fn fate_plural(&self) -> String {
-        self.fate_plural.clone().unwrap_or_else(|| {
-            let one = &self.fate;
-            match one.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-                Some(stem) => format!("{stem}ies"),
-                None if ["s", "x", "z", "ch", "sh"].iter().any(|end| one.ends_with(end)) => {
-                    format!("{one}es")
-                }
-                None => format!("{one}s"),
-            }
-        })
+        self.fate_plural.clone().unwrap_or_else(|| text::pluralised(&self.fate))
     }
 
     /// The plural as a label or a heading: `Fate points`.

@@ -24,6 +24,7 @@ use super::drafts::Plan;
 use super::inbox_items::InboxKind;
 use super::rolls::{Recipe, Visibility};
 use super::takeovers::Takeover;
+use crate::store::journal::Matter;
 use crate::ids::{ChangeNumber, CharacterId, MemberId, RequestId, RulesId};
 use crate::rules::{Balances, FateMode, Gear, SavedSheet};
 use crate::rules::{Counters, Stance};
@@ -46,6 +47,7 @@ pub struct Archive<'a> {
     pub takeovers: Vec<Takeover>,
     pub rolls: Rows<'a, RollRecord>,
     pub rules: Rows<'a, RulesRecord>,
+    pub journal: Rows<'a, JournalRecord>,
 }
 
 /// All of a file but its lists.
@@ -189,6 +191,17 @@ pub struct RulesRecord {
     pub previous: Option<RulesId>,
     pub summary: String,
     pub text: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct JournalRecord {
+    pub at: Time,
+    /// The latest change at the time, or 0.
+    pub after: ChangeNumber,
+    pub matter: Matter,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Jpeg>,
 }
 
 /// In base64.

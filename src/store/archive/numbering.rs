@@ -1,6 +1,7 @@
 //! An archive's ids. In a file they count from 1, and in a database they derive from the import's request.
 
 use super::{ChangeRecord, DraftRecord, InboxRecord, MemberRecord, RollRecord};
+use crate::store::journal::Matter;
 use crate::ids::{CharacterId, RequestId, RulesId};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::store::drafts::Plan;
@@ -16,13 +17,18 @@ pub enum IdRange {
     Rolls,
     Drafts,
     NpcDrafts,
+    Journal,
+    HiddenNotes,
 }
 
 impl IdRange {
+    pub fn id(self, request: RequestId, nth: usize) -> u64 {
+        request.derive(nth * <Self as strum::EnumCount>::COUNT + self as usize)
+    }
+
     /// In rising order, because ids break ties between rolls and between drafts.
     pub fn ids(self, request: RequestId, count: usize) -> std::vec::IntoIter<u64> {
-        let nth = |index| index * <Self as strum::EnumCount>::COUNT + self as usize;
-        let mut ids: Vec<_> = (0..count).map(|index| request.derive(nth(index))).collect();
+        let mut ids: Vec<_> = (0..count).map(|nth| self.id(request, nth)).collect();
         ids.sort_unstable();
         ids.into_iter()
     }
@@ -101,10 +107,19 @@ impl Ids {
         match &mut item.kind {
             InboxKind::Fate { character, .. }
             | InboxKind::Gear { character, .. }
+            | InboxKind::Sale { character, .. }
             | InboxKind::Wound { character, .. } => self.character(character),
             InboxKind::Payment { from, to, .. } => self.characters([from, to]),
             InboxKind::Roll(id) => rolls.get(id.0).map(|new| id.0 = new),
             InboxKind::Import(_) => Ok(()),
+        }
+    }
+
+    pub fn matter(&self, matter: &mut Matter) -> Result<(), Refusal> {
+        match matter {
+            Matter::Note(note) => self.characters(&mut note.holder),
+            Matter::Fight(fight) => self.characters(&mut fight.fallen),
+            Matter::Session(_) => Ok(()),
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Only ids are held. Everything else is read as the file is written.
 
+use super::JournalRecord;
 use indexmap::IndexSet;
 use rusqlite::Row;
 
@@ -9,6 +10,7 @@ use super::{
     Archive, ChangeRecord, CharacterRecord, DraftRecord, EditRecord, FORMAT, Header, Ids, InboxRecord, Jpeg,
     MemberRecord, Renaming, RollRecord, RulesRecord,
 };
+use crate::store::journal;
 use crate::ids::{CampaignId, CharacterId, MemberId, RequestId, RulesId};
 use crate::limits;
 use crate::refusal::Refusal;
@@ -26,8 +28,9 @@ use crate::time::Time;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contents {
     Everything,
-    NoPortraits,
-    NoPortraitsOrRolls,
+    /// Without portraits, and without the handouts' pictures.
+    NoPictures,
+    NoPicturesOrRolls,
 }
 
 pub struct Exporter<'a> {
@@ -76,7 +79,7 @@ impl<'a> Exporter<'a> {
 
     /// `None` if the campaign has too many rolls for these contents.
     pub fn archive(&self, contents: Contents) -> Result<Option<Archive<'_>>> {
-        let with_rolls = contents != Contents::NoPortraitsOrRolls;
+        let with_rolls = contents != Contents::NoPicturesOrRolls;
         let Some(rolls) = (if with_rolls { self.rolls.as_deref() } else { Some(&[][..]) }) else {
             return Ok(None);
         };
@@ -96,6 +99,7 @@ impl<'a> Exporter<'a> {
             takeovers,
             rolls: Rows::of(rolls, |&id| self.roll(id)),
             rules: Rows::of(&self.rules, |&id| self.rules(id)),
+            journal: self.journal(contents == Contents::Everything),
         }))
     }
 
@@ -174,6 +178,20 @@ impl<'a> Exporter<'a> {
         renamed(self.db.only(sql, [id], roll)?, |roll| {
             roll.id.0 = self.roll_ids.get(id.0)?;
             self.ids.roll(roll)
+        })
+    }
+
+    /// Notes that members keep to themselves stay behind.
+    fn journal(&self, with_pictures: bool) -> Rows<'_, JournalRecord> {
+        let sql = "SELECT kind, seen_by, author, holder, title, text, at, after, jpeg
+            FROM journal LEFT JOIN pictures ON handout = id AND ?
+            WHERE journal.campaign = ? AND seen_by <> 'me' ORDER BY place";
+        Rows::new(move |sink| {
+            self.db.each(sql, (with_pictures, self.gm.campaign.id), |row| {
+                let matter = renamed(journal::read_matter(row)?, |matter| self.ids.matter(matter))?;
+                let picture = row.get::<_, Option<_>>(8)?.map(Jpeg);
+                sink(JournalRecord { at: row.get(6)?, after: row.get(7)?, matter, picture })
+            })
         })
     }
 

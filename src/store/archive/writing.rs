@@ -1,11 +1,13 @@
 //! Writes a checked archive into a new campaign, a little at a time.
 
+use super::JournalRecord;
 use serde_json::value::RawValue;
 
 use super::{
     ChangeRecord, CharacterRecord, DraftRecord, EditRecord, InboxRecord, MemberRecord, RollRecord,
     RulesRecord,
 };
+use crate::store::journal::{self, Matter, notes};
 use crate::ids::{CampaignId, ChannelId, RequestId};
 
 use crate::store::changes::{self, ChangeHeader, NewEntry, Recording};
@@ -37,6 +39,7 @@ pub enum Piece {
     Draft(RequestId, DraftRecord),
     Inbox(InboxRecord),
     Takeover(Takeover),
+    Journal(RequestId, JournalRecord),
 }
 
 #[derive(Default)]
@@ -89,7 +92,11 @@ impl Piece {
             Self::Inbox(InboxRecord { kind: InboxKind::Import(imported), .. }) => {
                 8 + weight(imported.sheet.json().len())
             }
-            Self::Member(_) | Self::Inbox(_) | Self::Takeover(_) => 2,
+            // Each word goes into the index.
+            Self::Journal(_, JournalRecord { matter: Matter::Note(note), picture, .. }) => {
+                4 + note.text.len() / 40 + weight(picture.as_ref().map_or(0, |jpeg| jpeg.0.len()))
+            }
+            Self::Member(_) | Self::Inbox(_) | Self::Takeover(_) | Self::Journal(..) => 2,
         }
     }
 
@@ -140,6 +147,10 @@ impl Piece {
                 inbox_items::insert(db, campaign, member, at, &kind)
             }
             Self::Takeover(claim) => takeovers::insert(db, campaign, claim),
+            Self::Journal(id, JournalRecord { at, after, matter, picture }) => {
+                journal::add_after(db, campaign, (id, at, after), &matter)?;
+                picture.map_or(Ok(()), |jpeg| notes::set_picture(db, campaign, id, &jpeg.0))
+            }
         }
     }
 }

@@ -69,6 +69,10 @@ const ERASURE: &[Sweep] = &[
         apply: "DELETE FROM outbox WHERE id = ? AND author = ?",
     },
     Sweep {
+        find: "SELECT id, author FROM journal WHERE author = ?1",
+        apply: "DELETE FROM journal WHERE id = ? AND author = ?",
+    },
+    Sweep {
         find: "SELECT id, member FROM rolls WHERE member = ?1",
         apply: "DELETE FROM rolls WHERE id = ? AND member = ?",
     },
@@ -145,7 +149,7 @@ pub fn erase(store: &Store, member: MemberId, departures: &mut Vec<ErasureNotice
     store.run_blocking(move |db| {
         db.scrub_after_commit();
         quota::disown(db, member)?;
-        let mut tables = ["macros", "styles", "erasures"].into_iter();
+        let mut tables = ["macros", "styles", "quiet_members", "erasures"].into_iter();
         tables.try_for_each(|table| {
             db.run(&format!("DELETE FROM {table} WHERE member = ?"), [member]).map(drop)
         })

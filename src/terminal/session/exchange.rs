@@ -12,9 +12,10 @@ use crate::terminal::screen::Showing;
 use crate::terminal::{Roster, files};
 
 impl Session {
-    /// Delivers the messages that an earlier run left in a kept database.
+    /// Delivers the messages that an earlier run left in a kept database, and the reminders that have come due since.
     pub fn catch_up(&mut self) -> String {
-        let outbox = self.runtime.block_on(self.app.unsent()).unwrap_or_default();
+        let mut outbox = self.runtime.block_on(self.app.unsent()).unwrap_or_default();
+        outbox.extend(self.runtime.block_on(self.app.remind()));
         let posted = self.deliver(outbox, self.place());
         self.show(&posted)
     }

@@ -12,6 +12,9 @@ use self::ledger::Ledger;
 use self::members::Members;
 use super::document::Document;
 use super::{Error, Result, guard};
+use crate::store::journal::notes::SeenBy;
+use crate::store::journal::Matter;
+use crate::store::archive::JournalRecord;
 use crate::ids::{MemberId, RequestId};
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refusal, refuse};
@@ -31,6 +34,7 @@ use crate::{limits, text};
 
 mod characters;
 
+mod journal;
 mod ledger;
 
 mod members;
@@ -111,6 +115,7 @@ impl<'a> Audit<'a> {
         self.drafts(accept)?;
         self.inbox(&*game, &rolls, accept)?;
         self.takeovers(accept)?;
+        self.journal(accept)?;
         self.document.each("members", |_, mut member: MemberRecord| {
             self.ids.member(&mut member)?;
             self.members.list(&member)?;
@@ -241,6 +246,26 @@ impl<'a> Audit<'a> {
             pending::inbox_item(game, &mut item)
                 .map_err(within(format_args!("Request {place} in the inbox")))?;
             accept(Piece::Inbox(item))
+        })
+    }
+
+    /// Format 1 has none.
+    fn journal(&self, accept: Accept) -> Result<()> {
+        if !self.document.has("journal") {
+            return Ok(());
+        }
+        let (count, changes) = (self.document.count("journal")?, self.document.count("changes")?);
+        guard::count("rows in its journal", count, most::JOURNAL)?;
+        let (mut journal, mut seen, mut hidden) = (journal::Journal::default(), 0, 0);
+        self.document.each("journal", |place, mut row: JournalRecord| {
+            self.ids.matter(&mut row.matter)?;
+            journal.add(&mut row, changes).map_err(within(format_args!("Row {place} of the journal")))?;
+            let (range, nth) = match &row.matter {
+                Matter::Note(note) if note.seen_by != SeenBy::Table => (IdRange::HiddenNotes, &mut hidden),
+                _ => (IdRange::Journal, &mut seen),
+            };
+            *nth += 1;
+            accept(Piece::Journal(RequestId(range.id(self.request, *nth)), row))
         })
     }
 

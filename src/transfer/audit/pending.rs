@@ -39,7 +39,10 @@ pub fn inbox_item(game: &dyn Game, record: &mut InboxRecord) -> Result<(), Refus
             guard::record(reason, limits::REASON);
         }
         InboxKind::Roll(_) | InboxKind::Wound { .. } => {}
-        InboxKind::Gear { item, .. } => *item = guard::item(item.clone())?,
+        InboxKind::Sale { money: Some(money), .. } if !(0..=limits::AMOUNT).contains(money) => {
+            refuse!("A sale fetches from 0 to {}.", limits::AMOUNT)
+        }
+        InboxKind::Gear { item, .. } | InboxKind::Sale { item, .. } => *item = guard::item(item.clone())?,
         InboxKind::Import(imported) => {
             guard::imported(imported)?;
             characters::opens(game, &imported.sheet)?;

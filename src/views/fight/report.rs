@@ -1,7 +1,7 @@
 //! What came of one action, as a message.
 
 use super::FightView;
-use crate::chat::{Button, Card, Message, Tone};
+use crate::chat::{Button, Card, Message};
 use crate::dice::Rolled;
 use crate::ids::RequestId;
 use crate::rules::fight::{Event, Play, Seat, Side, State};
@@ -60,7 +60,7 @@ impl Report<'_, '_, '_> {
 
         let fate = view.terms().map_or("", |terms| &terms.fate);
         let spend =
-            format!("Spend {} {fate}", if fate.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" });
+            format!("Spend {}", text::with_article(fate));
         let turn = self.can_turn.then(|| Action::Table(campaign, AtTable::TurnMiss(self.step)).main(&spend));
         let held = events.iter().filter_map(|event| match event {
             Event::Gained { who, condition, .. } if condition == AWAITING_FATE => {
@@ -85,8 +85,8 @@ impl Report<'_, '_, '_> {
     fn epitaph(&self, who: SeatId) -> Card {
         let (view, round) = (self.view, self.view.panel.state.round);
         let summary = view.actor(who).map(|actor| actor.sheet().summary()).unwrap_or_default();
-        let fell = (round > 0).then(|| md!("\nFell in round {}.", round));
-        Card::new(md!("🕯️ {} is dead", view.name(who)), md!("{}{}", summary, fell)).tone(Tone::Failed)
+        let fell = (round > 0).then(|| md!("Fell in round {}.", round));
+        crate::views::milestone::epitaph(view.name(who), &summary, fell)
     }
 
     fn summary(&self) -> Public {

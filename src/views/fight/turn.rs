@@ -38,15 +38,25 @@ impl<'v, 'a> FightView<'v, 'a> {
         md!("**Round {}** · **{}**", self.panel.state.round, name)
     }
 
+    /// The member who has to play the turn.
+    pub fn awaited(self) -> Option<crate::ids::MemberId> {
+        let acting = self.panel.state.combatant(self.acting().first()?.id)?;
+        acting.member.or(self.panel.author).filter(|_| crate::rules::fight::winner(self.seats).is_none())
+    }
+
+    /// Passes the turn, or calls on whoever has it.
+    fn closing_buttons(self) -> impl Iterator<Item = Button> {
+        let nudge = self.panel.campaign.map(|campaign| crate::views::nudge::button(campaign, self.panel.id));
+        [self.action(TurnMove::End).plain("End turn")].into_iter().chain(nudge)
+    }
+
     /// The card that the table sees. With `notifies`, whoever is awaited is pinged.
     pub fn turn(self, page: TurnPage, notifies: bool) -> Public {
         if let Some(winner) = crate::rules::fight::winner(self.seats) {
             return self.decided(winner);
         }
-        let acting = self.acting().first().and_then(|seat| self.panel.state.combatant(seat.id));
-        let awaited = acting.and_then(|one| one.member).or(self.panel.author);
+        let awaited = self.awaited();
         let heading = md!("{}{}", self.heading(), awaited.map(|member| md!(" {}", mention(member))));
-        let end = self.action(TurnMove::End).plain("End turn");
         let message = match self.leader() {
             Some(actor) if !actor.is_npc => self.controls(
                 actor,
@@ -55,8 +65,8 @@ impl<'v, 'a> FightView<'v, 'a> {
             ),
             Some(_) => self
                 .attack_menu(Message::text(heading), "Attack…")
-                .buttons([self.action(TurnMove::Open).plain("Other actions"), end]),
-            None => Message::text(heading).buttons(self.panel.campaign.map(|_| end)),
+                .buttons([self.action(TurnMove::Open).plain("Other actions")].into_iter().chain(self.closing_buttons())),
+            None => Message::text(heading).buttons(self.closing_buttons().filter(|_| self.panel.campaign.is_some())),
         };
         Public::new(Message { notify: awaited.filter(|_| notifies).into_iter().collect(), ..message })
     }
@@ -246,7 +256,7 @@ impl<'v, 'a> FightView<'v, 'a> {
         .flatten()
         .chain(buttons.iter().map(button))
         .chain(Self::possible(actor).any(|(_, one)| one.is_power()).then(|| show(TurnPage::Powers, "Power")))
-        .chain([self.action(TurnMove::End).plain("End turn")]);
+        .chain(self.closing_buttons());
 
         let usable = armed.into_iter().flat_map(|armed| actor.usable_with(armed)).map(|one| {
             let is_used = picked.using.contains(&one.label);

@@ -180,7 +180,7 @@ fn a_campaign_too_large_to_send_goes_without_its_portraits_and_says_so() {
     let whole = export(gm);
     let noise = "UPDATE portraits SET jpeg = randomblob(11 << 20)";
     rusqlite::Connection::open(database).unwrap().execute(noise, []).unwrap();
-    let sent = gm.run("/campaign export").says("**without portraits**");
+    let sent = gm.run("/campaign export").says("**without pictures**");
     let sent: Value = serde_json::from_slice(sent.file()).unwrap();
     assert_eq!(sent["characters"][0].get("portrait"), None);
     assert_eq!([&sent["changes"], &sent["rolls"]], [&whole["changes"], &whole["rolls"]]);

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::run;
 use super::run::DraftProgress;
+use crate::commands::ops::milestones;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
 use crate::commands::ops::changes::{ChangeWriter, header, with_sheet};
@@ -66,10 +67,11 @@ pub fn proceed(
         Ok(finished) => finished,
         Err(progress) => return Ok(progress),
     };
-    let news = views::advance::news(&character, &change.summary, &log);
     let header =
         header(ctx, ChangeKind::Advance, Told::about(&character), &change.summary).asked_by(draft.owner);
     let after = with_sheet(&character, &*sheet)?;
+    let news = milestones::card(ctx, (campaign, &rulebook), [&character, &after], (&change.summary, &log))?
+        .unwrap_or_else(|| views::advance::news(&character, &change.summary, &log));
 
     let writer = ChangeWriter::begin(ctx, viewer, &header)?;
     writer.recording.finishes(draft.id)?;

@@ -1,6 +1,7 @@
 //! Playing one action: in private first, so that a GM can rule on a killing blow before anything shows.
 
 use super::{Arena, Cast};
+use crate::commands::ops::waiting;
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::dice_source::Stream;
@@ -195,10 +196,14 @@ impl Arena<'_> {
             self.follow(outcome, has_passed, step);
             self.panel.revision += u32::from(is_new_card);
             if is_end {
+                self.record(ctx, outcome, step)?;
                 fights::forget_steps(ctx.db, &self.panel)?;
                 panels::remove(ctx.db, &self.panel)?;
             } else {
                 panels::save(ctx.db, &self.panel)?;
+                if let Some(viewer) = self.viewer.filter(|_| has_passed) {
+                    waiting::begin(ctx, &viewer.campaign, self.panel.id)?;
+                }
             }
         }
         if self.viewer.is_some() && (self.is_fight || miss.is_some()) {

@@ -1,6 +1,8 @@
 //! Taking an action back: its change to the sheets and, if nothing has happened since, the turn as well.
 
 use super::{Arena, redraw_for};
+use crate::store::journal;
+use crate::commands::ops::waiting;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::{Failure, Result};
 use crate::commands::ops::undo;
@@ -73,6 +75,7 @@ fn rewind(ctx: &mut Context, gm: Gm, step: RequestId) -> Result<bool> {
         }
 
         None if ended_the_fight => {
+            journal::remove(ctx.db, campaign, step)?;
             Panel { id, channel: stored.channel, revision: revision + 1, ..ctx.panel(Some(campaign), before) }
         }
         _ => return Ok(false),
@@ -82,6 +85,7 @@ fn rewind(ctx: &mut Context, gm: Gm, step: RequestId) -> Result<bool> {
     // Whether the step changed any sheet can follow from a foe's figures, so the words are the same either way.
     ctx.post(&gm, stored.channel, views::fight::taken_back("the last step"))?;
     if arena.acting().is_some() {
+        waiting::begin(ctx, &gm.campaign, id)?;
         let card = arena.view(ctx, |view| view.turn(TurnPage::Main, true))?;
         ctx.post(&gm, stored.channel, card)?;
     }

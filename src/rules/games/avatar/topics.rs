@@ -19,6 +19,7 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
             Source::Book,
             format!("{attribute}: {}.", attribute.meaning()),
         )
+        .also_called([attribute.short()])
     });
     let purchases = rules.purchases.iter().map(|purchase| {
         let text = format!("{}. {}", price_in_words(&rules.terms, purchase.price), purchase.text);

@@ -4,6 +4,7 @@ use super::D20Sheet;
 use super::hero::Hero;
 use super::rules::{Armour, Credit, Goods, Rules, Weapon};
 use super::stats::Stat;
+use crate::dice::{Dice, NoNames};
 use crate::dice::Formula;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::file::{Describe, Named, Source};
@@ -13,6 +14,9 @@ use crate::{limits, text};
 
 /// The choice that buys the suggested kit.
 pub const KIT: &str = "Suggested kit";
+
+/// SRD: how far a thing's sale value lies below its purchase DC.
+pub const SALE_DISCOUNT: i64 = 3;
 
 /// Anything that can be bought.
 #[derive(Clone, Copy)]
@@ -94,6 +98,17 @@ impl Rules {
 }
 
 impl Credit {
+    fn dc_of_many(&self, dc: i64, quantity: u32) -> i64 {
+        dc + self.doubling * i64::from(u64::from(quantity).next_power_of_two().ilog2())
+    }
+
+    /// A sale gains what a purchase at its value would lose.
+    pub fn gain(&self, dc: i64, quantity: u32, credit: i64, dice: &mut dyn Dice) -> Result<i64, Refusal> {
+        let (gamble, dear) = self.loss(self.dc_of_many(dc, quantity) - SALE_DISCOUNT, credit);
+        let rolled = gamble.map(|formula| formula.roll(dice, &NoNames)).transpose()?;
+        Ok(rolled.map_or(0, |rolled| rolled.total().max(0)) + dear)
+    }
+
     /// Whether a roll of 20 would buy it.
     fn in_reach(&self, dc: i64, credit: i64) -> bool {
         dc <= credit + 20 && (credit > 0 || dc < self.broke)
@@ -133,8 +148,7 @@ impl D20Sheet<'_> {
         let (rules, credit) = (&self.rules.credit, balances.money);
         let ware = self.rules.on_sale(name)?;
         let item = ware.item().times(quantity.max(1));
-        let doublings = u64::from(item.quantity).next_power_of_two().ilog2();
-        let dc = ware.dc + rules.doubling * i64::from(doublings);
+        let dc = rules.dc_of_many(ware.dc, item.quantity);
         if !rules.in_reach(dc, credit) {
             let least = (dc - 20).max(1);
             refuse!(

@@ -102,6 +102,10 @@ impl Sheet for D20Sheet<'_> {
         self.credit_check(t, item, quantity, balances)
     }
 
+    fn sell(&self, difficulty: i64, quantity: u32, money: i64, dice: &mut dyn Dice) -> Result<i64, Refusal> {
+        self.rules.credit.gain(difficulty, quantity, money, dice)
+    }
+
     fn damage_track(&self) -> Option<Track> {
         Some(self.hit_points())
     }

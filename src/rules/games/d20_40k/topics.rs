@@ -8,6 +8,7 @@ use super::layout::LEVELS_A_TITLE;
 use super::rules::{Armour, Background, Class, Perk, Race, Rules, Skill, Times, USUAL_SPEED, Weapon};
 use super::skills::in_brief;
 use super::stats::signed;
+use crate::rules::{Listing, Price, Shelf};
 use crate::rules::file::{Describe, Entries, House, Named, Source, inverted};
 use crate::rules::{Role, Section, Topic};
 use crate::text;
@@ -125,13 +126,17 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
     topics.extend(rules.weapons.iter().map(|weapon| {
         let needs = when(!weapon.feats.is_empty(), format_args!("Needs {}", weapon.feats.join(" or ")));
         let topic = Topic::new("Weapon", weapon.name, weapon.source, sentences([weapon.detail(), needs]));
-        topic.role(Role::Item).with(price(&House::default(), weapon.dc, weapon.weight))
+        topic.listed(listing(Shelf::Weapons, weapon.dc)).with(price(&House::default(), weapon.dc, weapon.weight))
     }));
     topics.extend(rules.goods.iter().map(|goods| {
         let topic = Topic::new("Gear", goods.name, goods.source, "Bought with a Credit check.");
-        topic.role(Role::Item).with(price(&House::default(), goods.dc, goods.weight))
+        topic.listed(listing(Shelf::Gear, goods.dc)).with(price(&House::default(), goods.dc, goods.weight))
     }));
     topics
+}
+
+fn listing(shelf: Shelf, dc: i64) -> Listing {
+    Listing { shelf, price: Price::Difficulty(dc) }
 }
 
 fn race(race: Named<Race>) -> Topic {
@@ -237,7 +242,7 @@ fn armour(armour: Named<Armour>) -> Topic {
         ("speed", "Speed", format!("{} ft, from {USUAL_SPEED}", armour.speed.unwrap_or(USUAL_SPEED))),
     ];
     Topic::new("Armour", armour.name, armour.source, armour.detail())
-        .role(Role::Item)
+        .listed(listing(Shelf::Armour, armour.dc))
         .with(armour.house.facts("Figures", facts))
 }
 
@@ -282,8 +287,9 @@ fn main_rules(rules: &Rules) -> Vec<Topic> {
         rule("Credit", credit.source, format!(
             "Starts at {} + background + feats, and 1 more with a profession. To buy, roll d20 + Credit against the \
              purchase DC. A DC above your Credit lowers it, and a DC of {} or more lowers it by another 1. With no \
-             Credit, nothing of DC {} or more can be bought. Each doubling of the quantity adds {} to the DC (house).",
-            credit.dice, credit.dear, credit.broke, credit.doubling,
+             Credit, nothing of DC {} or more can be bought. Each doubling of the quantity adds {} to the DC (house). \
+             Selling gains what buying at {} below the DC would lose.",
+            credit.dice, credit.dear, credit.broke, credit.doubling, super::credit::SALE_DISCOUNT,
         ))
         .with(Section::grid("Credit lost", ["DC above Credit", "Loss"], losses)),
         rule("Levels", Source::House, format!(

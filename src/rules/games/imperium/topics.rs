@@ -20,7 +20,7 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
         let ours = [Stat::Willpower, Stat::Sagacity, Stat::Nerve, Stat::Leadership].contains(&stat);
         let reading = if ours { " (a house reading)" } else { "" };
         let text = format!("{} on the sheet. It governs {}{reading}.", stat.short(), stat.governs());
-        Topic::new("Characteristic", stat.name(), Source::Book, text)
+        Topic::new("Characteristic", stat.name(), Source::Book, text).also_called([stat.short()])
     }));
     topics.extend(rules.species.iter().map(|one| species(rules, one)));
     topics.extend(rules.classes.iter().map(|one| class(rules, one)));
@@ -32,7 +32,7 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
         let repeatable = if ability.repeatable { "yes" } else { "" };
         let facts =
             [("Kinds", kinds), ("Also spelt", ability.also.join(", ")), ("Repeatable", repeatable.into())];
-        detailed(Topic::new("Ability", ability.name, ability.source, &ability.text), facts)
+        detailed(Topic::new("Ability", ability.name, ability.source, &ability.text), facts).also_called(&ability.entry.also)
     }));
     topics.extend(rules.mutations.iter().map(|mutation| {
         let facts = [
@@ -151,7 +151,7 @@ fn goods(rules: &Rules) -> impl Iterator<Item = Topic> {
             ("ammunition", "Ammunition", goods.ammunition.clone().unwrap_or_default()),
         ];
         let topic = Topic::new("Equipment", goods.name, goods.source, goods.house.mark("text", &goods.text));
-        topic.role(Role::Item).with(goods.house.facts("Figures", facts))
+        topic.listed(goods.listing()).with(goods.house.facts("Figures", facts))
     });
     goods.chain(rules.kits.iter().map(|kit| {
         let text = format!("{} from: {}.", text::plural(kit.picks, "pick"), kit.from.join(", "));

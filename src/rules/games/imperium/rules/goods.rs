@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::rules::{Listing, Price, Shelf};
 use crate::rules::Item;
 use crate::rules::file::{House, Named, Source};
 use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
@@ -43,6 +44,17 @@ impl Goods {
     pub fn is_sold_at_creation(&self) -> bool {
         let warlike = matches!(self.kind, Kind::Weapon | Kind::Ammunition | Kind::Armour);
         self.availability == Availability::Common && !warlike
+    }
+
+    pub fn listing(&self) -> Listing {
+        let shelf = match self.kind {
+            Kind::Gear => Shelf::Gear,
+            Kind::Weapon => Shelf::Weapons,
+            Kind::Ammunition => Shelf::Ammunition,
+            Kind::Armour => Shelf::Armour,
+            Kind::Bionic | Kind::AdvancedBionic => Shelf::Bionics,
+        };
+        Listing { shelf, price: Price::Coins(self.price) }
     }
 
     /// No shop has it.

@@ -1,0 +1,283 @@
+//! A session told as a short story.
+
+use itertools::{Itertools, join};
+
+use super::action::{Action, AtTable, Shortcut, paged};
+use super::markdown::{bold, day, mention, pack};
+use super::{Private, Public};
+use crate::chat::{Button, Card, Tone};
+use crate::ids::{CampaignId, MemberId};
+use crate::rules::{Terms, TrackId};
+use crate::store::characters::Status;
+use crate::store::journal::notes::{KeptNote, NoteKind, SeenBy};
+use crate::store::journal::recap::{Happening, Hero, Recap};
+use crate::store::journal::sessions::Session;
+use crate::store::journal::{FightRecord, Foes};
+use crate::text::{self, Markdown, md};
+
+/// The letters on one page, which is about what a phone shows.
+const PAGE: usize = 850;
+/// The letters of a note that are quoted.
+const QUOTE: usize = 110;
+/// Notes in a row that are quoted. The rest are counted.
+const QUOTED: usize = 3;
+/// Names or things in one sentence. The rest are counted.
+const LISTED: usize = 8;
+/// What each fight after the first opens with, in turn.
+const LATER: [&str; 3] = ["Later ", "Then ", "After that "];
+
+pub struct RecapView<'a> {
+    pub campaign: CampaignId,
+    pub terms: &'a Terms,
+    pub session: &'a Session,
+}
+
+impl RecapView<'_> {
+    /// The table's own, which it is also given when the session ends.
+    pub fn public(&self, recap: &Recap) -> Public {
+        let (card, _, more) = self.card(recap, None, 0);
+        let own = self.to(self.session.number, 0, false).plain(if more { "Read on" } else { "My recap" });
+        Public::new(card).buttons([own, Shortcut::Advance.button(), Shortcut::Journal.button()])
+    }
+
+    pub fn private(&self, recap: &Recap, reader: MemberId, page: usize) -> Private {
+        let ((card, page, more), Session { number, ended, .. }) = (self.card(recap, Some(reader), page), self.session);
+        let turn = |number, page, label: String| -> Button { self.to(number, page, true).plain(label) };
+        let before = match page {
+            0 => (*number > 1).then(|| turn(number - 1, 0, format!("◀ Session {}", number - 1))),
+            _ => Some(turn(*number, page - 1, "◀ Previous".into())),
+        };
+        let after = match number.cmp(ended) {
+            _ if more => Some(turn(*number, page + 1, "Read on ▶".into())),
+            std::cmp::Ordering::Less => Some(turn(number + 1, 0, format!("Session {} ▶", number + 1))),
+            std::cmp::Ordering::Equal => Some(turn(number + 1, 0, "Since then ▶".into())),
+            std::cmp::Ordering::Greater => None,
+        };
+        Private::new(card).buttons(before.into_iter().chain(after).chain([Shortcut::Journal.button()]))
+    }
+
+    fn to(&self, session: usize, page: usize, in_place: bool) -> Action {
+        Action::Table(self.campaign, AtTable::Recap(session, page, in_place))
+    }
+
+    /// One page, the page that it turned out to be, and whether another follows.
+    fn card(&self, recap: &Recap, reader: Option<MemberId>, page: usize) -> (Card, usize, bool) {
+        let Session { number, end, .. } = self.session;
+        let pages = pack(Story { terms: self.terms, reader }.paragraphs(recap), "\n\n", PAGE);
+        let (shown, page, more) = paged(&pages, page, 1);
+        let (title, ended) = match end {
+            Some(end) => {
+                let title = (!end.title.is_empty()).then(|| md!(": {}", end.title));
+                (md!("Session {}{}", number, title), Some(md!("\n-# Ended {}", day(end.at))))
+            }
+            None => (md!("Session {}, so far", number), None),
+        };
+        let nothing = "The record has nothing to tell. Notes, handouts, fights, loot and advances would be here.";
+        let body = md!("{}{}", shown.first().cloned().unwrap_or_else(|| nothing.into()), ended);
+        let card = Card::new(md!("📖 {}", title), body).tone(Tone::Game(self.terms.colour.0));
+        (card.footer(if recap.is_cut && !more { "More happened than a recap has room for." } else { "" }), page, more)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Story<'a> {
+    terms: &'a Terms,
+    reader: Option<MemberId>,
+}
+
+impl Story<'_> {
+    /// Each fight opens a paragraph, and so does whatever follows its aftermath.
+    fn paragraphs(self, recap: &Recap) -> Vec<Markdown> {
+        let happenings = in_telling_order(&recap.happenings);
+        let (mut paragraphs, mut fights, mut is_aftermath) = (vec![Vec::new()], 0, false);
+        let mut fallen: &[Hero] = &[];
+        for run in happenings.chunk_by(|one, next| are_told_together(one, next)) {
+            let Some(&first) = run.first() else { continue };
+            let belongs = matches!(first, Happening::Became(..) | Happening::Took(..) | Happening::Split(_));
+            let is_fight = matches!(first, Happening::Fight(..));
+            if is_fight || (is_aftermath && !belongs) {
+                paragraphs.push(Vec::new());
+            }
+            is_aftermath = is_fight || (is_aftermath && belongs);
+            let sentences = match first {
+                Happening::Fight(fight, down) => {
+                    (fallen, fights) = (down, fights + 1);
+                    vec![fought(fight, down, fights)]
+                }
+                Happening::Became(hero, status, reason) => {
+                    vec![became(hero, *status, reason, is_aftermath && fallen.contains(hero))]
+                }
+                Happening::Note(_) => self.notes(run),
+                Happening::Joined(_) => vec![joined(run)],
+                Happening::Advanced(..) => advanced(run),
+                Happening::Took(..) | Happening::Split(_) => self.looted(run),
+            };
+            paragraphs.last_mut().into_iter().for_each(|last| last.extend(sentences.iter().cloned()));
+        }
+        paragraphs.push(self.earned(&recap.earned).into_iter().collect());
+        paragraphs.into_iter().flat_map(|sentences| pack(sentences, " ", PAGE)).collect()
+    }
+
+    fn notes(self, run: &[&Happening]) -> Vec<Markdown> {
+        let notes = run.iter().filter_map(|one| if let Happening::Note(kept) = one { Some(kept) } else { None });
+        let rest = run.len().checked_sub(QUOTED).filter(|&rest| rest > 0);
+        let rest = rest.map(|rest| md!("The journal has {} from then.", in_words(rest, "more note")));
+        notes.take(QUOTED).map(|kept| self.note(kept)).chain(rest).collect()
+    }
+
+    fn note(self, KeptNote { note, holder_name, has_picture, .. }: &KeptNote) -> Markdown {
+        let title = (!note.title.is_empty()).then(|| bold(&note.title));
+        let lead = match (note.kind, note.author) {
+            (NoteKind::Note, Some(author)) => {
+                let is_reader = Some(author) == self.reader;
+                let verb = match note.seen_by {
+                    SeenBy::Table => "wrote",
+                    SeenBy::Me => "wrote to yourself",
+                    SeenBy::Gm => "wrote in confidence",
+                };
+                let who = if is_reader { "You".into() } else { mention(author) };
+                md!("{} {}{}", who, verb, title.map(|title| md!(" of {}", title)))
+            }
+            _ => {
+                let what = title.unwrap_or_else(|| if *has_picture { "a picture" } else { "a clue" }.into());
+                match (note.seen_by, holder_name) {
+                    (SeenBy::Table, None) => md!("The party came upon {}", what),
+                    (SeenBy::Table, Some(holder)) => md!("**{}** showed the others {}", holder, what),
+                    (_, Some(holder)) => md!("**{}** alone came upon {}", holder, what),
+                    (_, None) => md!("Someone alone came upon {}", what),
+                }
+            }
+        };
+        md!("{}{}", lead, quoted(&note.text).unwrap_or_else(|| ".".into()))
+    }
+
+    fn looted(self, run: &[&Happening]) -> Vec<Markdown> {
+        let taken = run.iter().filter_map(|one| if let Happening::Took(hero, item) = one { Some((hero, item)) } else { None });
+        let shares = grouped(taken).into_iter().enumerate().map(|(nth, (hero, items))| {
+            let things = grouped(items.into_iter().map(|item| (item, ()))).into_iter().map(|(item, times)| {
+                Markdown::of(if times.len() == 1 { format!("the {item}") } else { in_words(times.len(), item) })
+            });
+            md!("**{}** {}with {}", hero.name, (nth == 0).then_some("came away "), listed(things))
+        });
+        let shares = Some(Markdown::join(shares.take(LISTED), ", and ")).filter(|shares| !shares.is_empty());
+        let money = run.iter().fold(0_i64, |sum, one| if let Happening::Split(money) = one { sum.saturating_add(*money) } else { sum });
+        let split = (money > 0).then(|| md!("The party split {}.", self.terms.coins.show(money)));
+        shares.map(|shares| md!("{}.", shares)).into_iter().chain(split).collect()
+    }
+
+    fn earned(self, earned: &[(String, i64)]) -> Option<Markdown> {
+        let each = earned.iter().map(|(name, xp)| md!("**{}** {}", name, self.terms.amount(TrackId::Xp, *xp)));
+        (!earned.is_empty()).then(|| md!("All this earned {}.", listed(each)))
+    }
+}
+
+/// A fight is recorded when it ends, but a death in it is told after it.
+fn in_telling_order(happenings: &[Happening]) -> Vec<&Happening> {
+    let (mut told, mut last_fight) = (Vec::<&Happening>::new(), 0);
+    for happening in happenings {
+        let Happening::Fight(_, fallen) = happening else {
+            told.push(happening);
+            continue;
+        };
+        let died = |one: &mut &Happening| matches!(one, Happening::Became(hero, Status::Dead, _) if fallen.contains(hero));
+        let deaths: Vec<_> = told.extract_if(last_fight.., died).collect();
+        told.extend([happening].into_iter().chain(deaths));
+        last_fight = told.len();
+    }
+    told
+}
+
+fn are_told_together(one: &Happening, next: &Happening) -> bool {
+    match (one, next) {
+        (Happening::Note(one), Happening::Note(next)) => [one, next].iter().all(|kept| kept.note.kind == NoteKind::Note),
+        (Happening::Joined(_), Happening::Joined(_))
+        | (Happening::Advanced(..), Happening::Advanced(..))
+        | (Happening::Took(..) | Happening::Split(_), Happening::Took(..) | Happening::Split(_)) => true,
+        _ => false,
+    }
+}
+
+/// The `nth` fight of the session.
+fn fought(FightRecord { foes, rounds, is_won, .. }: &FightRecord, fallen: &[Hero], nth: usize) -> Markdown {
+    let named = |Foes { name, count }: &Foes| Markdown::of(match count {
+        None => name.clone(),
+        Some(1) => text::with_article(name),
+        Some(count) => in_words(*count, name),
+    });
+    let foes = if foes.is_empty() { "its foes".into() } else { listed(foes.iter().map(named)) };
+    let party = md!("{}party", nth.checked_sub(2).map_or_else(|| "The ".into(), |nth| format!("{}the ", LATER[nth % LATER.len()])));
+    let rounds = in_words(*rounds as usize, "round");
+    let down = (!fallen.is_empty()).then(|| listed(fallen.iter().map(|hero| bold(&hero.name))));
+    match (is_won, down) {
+        (Some(true), None) => md!("{} fought {}, and won in {} with everyone still standing.", party, foes, rounds),
+        (Some(true), Some(down)) => md!("{} fought {}, and won in {}, though {} went down.", party, foes, rounds, down),
+        (Some(false), _) => md!("{} fought {}, and was beaten in {}.", party, foes, rounds),
+        (None, None) => md!("{} fought {} for {}, and there it ended.", party, foes, rounds),
+        (None, Some(down)) => md!("{} fought {} for {}, and {} went down.", party, foes, rounds, down),
+    }
+}
+
+fn became(hero: &Hero, status: Status, reason: &str, has_just_fallen: bool) -> Markdown {
+    let what = match status {
+        Status::Dead if has_just_fallen => "never got up again",
+        Status::Dead => "died",
+        Status::Alive => "came back",
+        Status::Retired | Status::Erased | Status::Campaign => "left the party",
+    };
+    md!("**{}** {}{}", hero.name, what, quoted(reason).unwrap_or_else(|| ".".into()))
+}
+
+fn joined(run: &[&Happening]) -> Markdown {
+    let heroes = run.iter().filter_map(|one| if let Happening::Joined(hero) = one { Some(bold(&hero.name)) } else { None });
+    md!("{} joined the party.", listed(heroes))
+}
+
+fn advanced(run: &[&Happening]) -> Vec<Markdown> {
+    let advances = run.iter().filter_map(|one| match one {
+        Happening::Advanced(hero, what, now) => Some((hero, (what, now))),
+        _ => None,
+    });
+    let sentence = |(hero, advances): (&Hero, Vec<(&String, &Option<String>)>)| {
+        let now = advances.iter().rev().find_map(|(_, now)| now.as_ref());
+        let now = now.map(|now| md!("became {}", text::with_article(now)));
+        let lesser = advances.iter().filter(|(_, now)| now.is_none()).map(|(what, _)| what);
+        let lesser = Some(join(lesser, "; ")).filter(|lesser| !lesser.is_empty());
+        let lesser = lesser.map(|lesser| md!("grew more able ({})", text::shorten(&lesser, 2 * QUOTE)));
+        md!("**{}** {}.", hero.name, listed(now.into_iter().chain(lesser)))
+    };
+    grouped(advances).into_iter().map(sentence).collect()
+}
+
+/// `: “The hatch was warm.”`, unless there is nothing to quote.
+fn quoted(words: &str) -> Option<Markdown> {
+    let words = text::one_line(words);
+    let words = text::shorten(&words, QUOTE);
+    (!words.is_empty()).then(|| md!(": “{}{}”", words, words.ends_with(char::is_alphanumeric).then_some(".")))
+}
+
+/// `one round`, `four Cultists`, `15 rounds`.
+fn in_words(count: usize, name: &str) -> String {
+    const NUMBERS: [&str; 11] = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    let number = NUMBERS.get(count).map_or_else(|| count.to_string(), |&word| word.into());
+    format!("{number} {}", if count == 1 { name.into() } else { text::pluralised(name) })
+}
+
+/// `Anya, Boris and Cass`.
+fn listed(items: impl Iterator<Item = Markdown>) -> Markdown {
+    let mut items = items.collect_vec();
+    if items.len() > LISTED {
+        let rest = items.drain(LISTED - 1..).count();
+        items.push(md!("{} more", rest));
+    }
+    match &items[..] {
+        [others @ .., last] if !others.is_empty() => md!("{} and {}", Markdown::join(others, ", "), last),
+        _ => items.pop().unwrap_or_default(),
+    }
+}
+
+/// Each key's values, in the order in which the keys first came.
+fn grouped<K: std::hash::Hash + Eq, V>(pairs: impl Iterator<Item = (K, V)>) -> indexmap::IndexMap<K, Vec<V>> {
+    let mut groups = indexmap::IndexMap::<K, Vec<V>>::new();
+    pairs.for_each(|(key, value)| groups.entry(key).or_default().push(value));
+    groups
+}
