@@ -52,6 +52,7 @@ const TYPING: &[&str] = &[
     "*gm types /gm fight foes:4 cu",
     "*gm types /gm npc like:cu",
     "*gm types /gm request who:a",
+    "*ann types /gear give item:kn",
 ];
 
 const LOOKING: &[&str] = &[
@@ -69,6 +70,12 @@ const LOOKING: &[&str] = &[
     "*ann /macro list",
     "*ann /help",
     "*ann /help topic:Mercenary",
+    "*ann /help topic:how do I heal a broken arm",
+    "*ann /shop",
+    "*ann /note list",
+    "*ann /note find words:hatch",
+    "*ann /recap",
+    "*ann /notifications",
     "*gm /gm party",
     "*gm /gm log",
     "*gm /gm inbox",
@@ -113,6 +120,11 @@ const PLAYING: &[&str] = &[
     "*ann /gear add item:Knife",
     "*ann /gear buy item:Knife",
     "ann /gear add item:Rope; *ann /gear remove item:Rope",
+    "ann /gear add item:Rope; *ann /gear give item:Rope to:Bram",
+    "*ann /gear sell item:Knife",
+    "*ann /note add text:The hatch by pump {n} was warm to the touch",
+    "*gm /gm handout text:Meet me below pump {n}",
+    "gm /gm session; *gm presses Confirm",
     "*ann /character use character:Anya",
     "*ann /character edit field:Injuries value:Cut {n}",
     "*gm /initiative start; gm /initiative end",
@@ -212,7 +224,8 @@ pub fn ensure_complete() {
     let typed = timed.iter().filter_map(|what| seat::parse(what.strip_prefix("types ")?).1.pop());
     let typed: Vec<_> = typed.filter_map(|(param, _)| source(param.kind)).collect();
     for command in commands::all() {
-        assert!(run.contains(&command.path), "/{} is not timed", command.path);
+        // A nudge has to wait ten minutes. It draws the turn's card, as a turn does.
+        assert!(run.contains(&command.path) || command.path == "nudge", "/{} is not timed", command.path);
         for source in command.params().filter_map(|param| source(param.kind)) {
             assert!(typed.contains(&source), "suggestions of {source:?} are not timed");
         }

@@ -85,6 +85,14 @@ pub async fn play(database: &Path) {
     play_for(database, EVENINGS).await;
 }
 
+/// The same in a folder of its own, for a part that has no use for the large one.
+pub async fn one_campaign() -> (TempDir, PathBuf) {
+    let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let database = folder.path().join("small.db");
+    play(&database).await;
+    (folder, database)
+}
+
 /// Makes a database of [`CAMPAIGNS`] campaigns that have only just begun.
 pub async fn many_new(database: &Path) {
     let one = database.with_extension("one.db");

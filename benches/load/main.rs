@@ -12,6 +12,7 @@ mod databases;
 mod figures;
 mod giants;
 mod isolation;
+mod journal;
 mod latency;
 mod play;
 mod seat;
@@ -39,6 +40,7 @@ enum Part {
     Ready,
     Rolls,
     Play,
+    Journal,
     Commands,
     Awards,
     Neighbours,
@@ -65,7 +67,8 @@ async fn measure(parts: &[Part]) {
             Part::Databases => _ = databases().await,
             Part::Ready => latency::ready(databases().await).await,
             Part::Rolls => latency::rolls(databases().await).await,
-            Part::Play => play::ratios(databases().await).await,
+            Part::Play => play::ratios().await,
+            Part::Journal => journal::times().await,
             Part::Commands => latency::commands(databases().await).await,
             Part::Awards => strain::awards(databases().await).await,
             Part::Neighbours => strain::neighbours(databases().await).await,

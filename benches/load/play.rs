@@ -3,7 +3,7 @@
 //! The two of a pair take turns on one bot, so that whatever else the machine does falls on them alike.
 
 use crate::bot::Bot;
-use crate::databases::Databases;
+use crate::databases;
 use crate::figures::{Figures, table};
 use crate::seat::Seat;
 use crate::standin::Reply;
@@ -14,13 +14,15 @@ const CHECK: &str = "/check stat:WS";
 const ROLL: &str = "/roll dice:1d100";
 const ATTACK: &str = "/attack target:Brute weapon:Autogun";
 
-pub async fn ratios(databases: &Databases) {
+pub async fn ratios() {
     let each = "median ms | p99 ms | CPU µs";
     let columns =
         format!("Timed | Beside | Its {each} | The other's {each} | Ratio of medians | Ratio of CPU");
     table(&columns.split(" | ").collect::<Vec<_>>());
-    modifiers(Bot::on(&databases.small()).await).await;
-    attack(Bot::on(&databases.small()).await).await;
+    let (_folder, database) = databases::one_campaign().await;
+    modifiers(Bot::on(&database).await).await;
+    let (_folder, database) = databases::one_campaign().await;
+    attack(Bot::on(&database).await).await;
 }
 
 /// Anya has ten conditions that each add to every test, and Bram has none.

@@ -13,9 +13,9 @@ use crate::rules::{Body, Game, Listing, Shelf, Topic};
 use crate::store::characters::Character;
 use crate::text::{self, Markdown, md};
 
-const PAGE: usize = 8;
+const PAGE: usize = 7;
 /// The letters of one item's figures.
-const FIGURES: usize = 80;
+const FIGURES: usize = 70;
 
 pub struct Shop<'a> {
     pub campaign: CampaignId,
@@ -80,10 +80,10 @@ impl Shop<'_> {
     }
 }
 
-/// What it does in play or, if that is nothing that the bot counts, its description.
+/// What it does in play, with a weapon's or armour's own figures first. If the bot counts nothing, its description.
 fn figures(topic: &Topic) -> String {
     let in_play = topic.sections.iter().find_map(|section| match &section.body {
-        Body::Facts(facts) if section.title == crate::rules::describe::IN_PLAY => Some(join(facts.iter().map(|(_, words)| words), "; ")),
+        Body::Facts(facts) if section.title == crate::rules::describe::IN_PLAY => Some(join(facts.iter().rev().map(|(_, words)| words), "; ")),
         _ => None,
     });
     text::shorten(&text::one_line(in_play.as_ref().unwrap_or(&topic.text)), FIGURES).into()

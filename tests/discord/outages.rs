@@ -3,7 +3,7 @@
 use serenity::futures::future::join_all;
 
 use crate::campaign::{self, CREATE, balance};
-use crate::standin::{Fault, Member, Route};
+use crate::standin::{Fault, Member, Route, World};
 
 const PUT_OFF: &str = "will be tried again";
 const STILL: &str = "still can't be sent";
@@ -113,4 +113,35 @@ async fn a_ban_on_the_machine_pauses_everything_and_loses_nothing() {
     table.start_bot().await;
     ann.direct_messages_through("before the ban").await;
     assert_eq!(balance(&gm, "Vel", "xp").await, before + 1);
+}
+
+#[tokio::test]
+async fn a_handout_keeps_its_picture_through_an_outage_and_a_restart() {
+    let (mut table, gm, ann) = campaign::ready().await;
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::RgbImage::new(40, 30).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    table.change(|world| world.fail(Route::Post, vec![Fault::Refuse(503, 0); 10_000]));
+    for place in ["first", "second"] {
+        let line = format!("/gm handout text:The {place} map to:Vel picture:map.png");
+        gm.attach(&line, png.get_ref()).dispatch().answer_saying("map").await;
+    }
+    table.logs(PUT_OFF).await;
+    table.stop_bot().await;
+    table.change(|world| world.recover(Route::Post));
+    table.start_bot().await;
+    assert_eq!(ann.direct_messages_through("second map").await.len(), 2);
+    for letter in ann.seen().iter().filter(|message| message.is_direct()) {
+        assert_eq!(image::load_from_memory(&letter.files[0].1).unwrap().width(), 40);
+    }
+}
+
+#[tokio::test]
+async fn a_reminder_that_came_due_while_the_bot_was_down_goes_out_at_its_start() {
+    let (mut table, gm, ann) = campaign::ready().await;
+    gm.run("/gm request stat:WS").await.private();
+    table.stop_bot().await;
+    rusqlite::Connection::open(table.database()).unwrap().execute("UPDATE waits SET remind_at = since", []).unwrap();
+    table.start_bot().await;
+    let reminder = |world: &World| world.messages.iter().find(|message| message.text().contains("A reminder")).cloned();
+    assert_eq!(table.discord.expect("a reminder", reminder).await.notified, [ann.id]);
 }

@@ -170,6 +170,7 @@ impl Probe {
             "track change" => track("Grenades"),
             "gm track change" => track("Corruption"),
             "cast" => "/gm set character:Anya field:Psychic powers value:Fire Bolt".into(),
+            "gear give" | "gear sell" => "/gear add item:Knife character:Anya".into(),
             "heal" => "/damage amount:1 ignore_armour:true character:Anya".into(),
             _ => return,
         };
@@ -240,6 +241,8 @@ fn can_find(reader: Seat) -> bool {
         "/campaign export",
         "/gm inbox",
         "/gm track list",
+        "/note list",
+        "/recap",
     ];
     let of_each = ["Anya", "Boris"].into_iter().flat_map(|name| {
         ["sheet", "ledger", "character export", "track list"].map(|path| format!("/{path} character:{name}"))

@@ -60,10 +60,10 @@ fn help_explains_every_command_and_all_that_it_suggests() {
         ann.run(&format!("/help topic:/{}", command.path)).private().says(command.example);
     }
     ann.run("/help topic:explicator").says("Psychic Resistance").says("Imperium");
-    ann.run("/help topic:careers").says("Imperial Guard");
-    ann.run("/help topic:Explicater").refused("I have nothing on");
+    ann.run("/help topic:careers").says("1 to 15 of");
+    ann.run("/help topic:Pineapple").refused("I have nothing on");
     for topic in ann.complete("help", &[("topic", "psy")]) {
-        ann.run(&format!("/help topic:{topic}")).omits("⚠️").omits("Which one?");
+        ann.run(&format!("/help topic:{topic}")).omits("⚠️").omits("Pages with");
     }
     ann.in_dm().run("/help topic:Reglactin").says("AIF");
 }

@@ -99,7 +99,18 @@ impl Table {
     }
 
     pub fn wait_days(&self, days: i64) {
-        self.now.fetch_add(days * 24 * 60 * 60, Ordering::Relaxed);
+        self.wait_minutes(days * 24 * 60);
+    }
+
+    pub fn wait_minutes(&self, minutes: i64) {
+        self.now.fetch_add(minutes * 60, Ordering::Relaxed);
+    }
+
+    /// Sends the reminders that are due.
+    pub fn reminders(&self) -> Vec<Message> {
+        let due = self.runtime.block_on(self.app.remind());
+        self.runtime.block_on(self.app.settle(due.iter().map(|one| (one.id, Delivery::Sent(MessageId(one.id.0)))).collect()));
+        due.into_iter().map(|one| one.message).collect()
     }
 
     /// All that was done and seen since the last call.

@@ -10,7 +10,7 @@ use crate::harness::{Seen, Table, menus, render};
 const VIEWS: [&str; 5] = ["card", "abilities", "gear", "story", "full"];
 
 /// How many lines of 40 letters a message's text wraps to.
-fn phone_lines(message: &Message) -> usize {
+pub fn phone_lines(message: &Message) -> usize {
     let text = render(&Message { controls: Vec::new(), file: None, ..message.clone() });
     let text = text.replacen("== ", "", 1).replace(['*', '\\'], "").replace("<@1", "@mem");
     let wrapped = |line: &str| {

@@ -126,7 +126,8 @@ impl<'s, 'a> Reading<'s, 'a> {
         let exactness = match names.iter().position(|name| name.concat() == question.joined) {
             Some(0) if matches!(subject, Subject::Commands(_)) => 3 * EXACT,
             Some(0) => 2 * EXACT,
-            Some(_) => EXACT,
+            // The game's own abbreviation comes before a guide that happens to answer to it.
+            Some(_) => EXACT + u32::from(matches!(subject, Subject::Topic(..))),
             None if question.typed.ends_with(')') && text::same(&subject.label(), question.typed) => 3 * EXACT,
             None => 0,
         };

@@ -141,6 +141,8 @@ impl Stage {
             "/gm track list",
             "/history",
             "/history hidden:true",
+            "/note list",
+            "/recap",
         ];
         lines.map(|line| self.seat("gm").run(line).text()).into()
     }

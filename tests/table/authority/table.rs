@@ -106,6 +106,17 @@ pub const COMMANDS: &[Row] = &[
     (" Y . Y . . . .", &["/gear add item:Rope character:Anya"]),
     (" Y . Y . . . .", &["ann /gear add item:Lamp", "/gear remove item:Lamp character:Anya"]),
     (" Y . Y . . . .", &["/gear buy item:Knife character:Anya"]),
+    (" Y . Y . . . .", &[LAMP, "/gear give item:Lamp to:Boris character:Anya"]),
+    (" . . Y . . . .", &[LAMP, "/gear give item:Lamp to:Lurker character:Anya"]),
+    (" Y . Y . . . .", &[LAMP, "/gear sell item:Lamp price:2 character:Anya"]),
+    (" Y Y Y Y Y Y .", &["/shop"]),
+    (" Y Y Y Y Y Y .", &["/note add text:The hatch"]),
+    (" Y Y Y Y Y Y .", &["/note list"]),
+    (" Y Y Y Y Y Y .", &["/note find words:hatch"]),
+    (" Y Y Y Y Y Y .", &["/recap"]),
+    (" . . Y . . . .", &["/gm handout text:A clue"]),
+    (" Y Y Y Y Y Y Y", &["/notifications pings:off"]),
+    (" . Y Y . . . .", &["dan /gm request stat:WS who:Anya", "gm waits 1", "/nudge"]),
     (" Y . Y . . . .", &["/pay amount:1 character:Anya"]),
     (" Y . Y . . . .", &["/pay amount:1 to:Boris character:Anya"]),
     (" . . Y . . . .", &["/pay amount:1 to:Lurker character:Anya"]),
@@ -239,6 +250,21 @@ pub const CONTROLS: &[Row] = &[
     (" . . Y . . . .", &[FIGHT, "dan /damage amount:500 location:Head character:Cultist", "dan /initiative end", "[Offer the loot]"]),
     (" Y Y . . . . .", &["dan /gm loot items:Rope", "[Take]"]),
     (" Y Y Y . . . .", &["dan /gm loot money:4", "[Split]"]),
+    (" Y Y Y Y Y Y .", &["manager /help", "[Make a character]"]),
+    (" Y Y Y Y Y Y .", &["ann /help", "[How to play]"]),
+    (" Y Y Y Y Y Y Y", &["ann /help", "[Play by post]"]),
+    (" . . Y . . . .", &["dan /help", "[End the session]"]),
+    (" Y . Y . . . .", &["dan /gm handout text:A clue to:Anya", "[Show the table]"]),
+    (" Y . . . . . .", &["ann /note add text:Mine seen_by:me", "[Show the table]"]),
+    (" Y . . . . . .", &["ann /note add text:Mine seen_by:gm", "[Edit]"]),
+    (" Y . Y . . . .", &["ann /note add text:Mine seen_by:gm", "ann [Delete]", "[Delete it]"]),
+    (" Y . . . . . .", &["ann /note add text:Mine title:Diary seen_by:me", "ann /note list", "[Diary]"]),
+    (" Y Y Y Y Y Y .", &["ann /recap show:true", "[My recap]"]),
+    (" . . Y . . . .", &["dan /gm session", "dan [Confirm]", "[Reopen the session]"]),
+    (" Y . Y . . . .", &["ann /shop", "ann [Axe]", "[Buy]"]),
+    (" Y . Y . . . .", &[LAMP, "ann /gear list", "ann [Lamp]", "[Boris]"]),
+    (" . . Y . . . .", &[LAMP, "ann /gear sell item:Lamp price:2", INBOX, "dan [Sale]", "[Approve]"]),
+    (" . Y Y . . . .", &["dan /gm request stat:WS who:Anya", "gm waits 1", "[Nudge]"]),
     (" Y . Y . . . .", &["game d20-40k open", OPEN_POINT, "gm rolls 2", "ann /attack target:Boris modifier:-50", "[Spend an action point]"]),
     (" Y . Y . . . .", &["game imperium open", OPEN_POINT, MORTAL_WOUND, "[Spend a]"]),
     (" . . Y . . . .", &[MORTAL_WOUND, "[GM decides]"]),
@@ -246,6 +272,7 @@ pub const CONTROLS: &[Row] = &[
     (" . . Y . . . .", &[FRAIL, "dan /gm npc name:Brute like:Chaos Marine", "dan /attack target:Anya modifier:100 character:Brute", "[Let it stand]"]),
 ];
 
+const LAMP: &str = "ann /gear add item:Lamp";
 const SETTINGS: &str = "dan /campaign settings";
 const APPROVAL: &str = "dan [Approve new characters]";
 const NEWCOMER: &str = "ann /character create name:Kes method:quick";

@@ -24,11 +24,11 @@ const TURNS: usize = 240;
 /// What the two worlds differ in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Secret {
-    /// Secret fate, NPCs, the GM's hidden rolls, the handling of fate requests, and every secret die.
+    /// Secret fate, NPCs, the GM's hidden rolls and notes, the handling of fate requests, and every secret die.
     GmsOwn,
-    /// The XP and money that Ann's characters hold.
+    /// The XP and money that Ann's characters hold, their handouts, and her notes to the GM.
     OwnerBalances,
-    /// The rolls that Ann makes to `me`.
+    /// Ann's rolls and notes to `me`.
     PrivateRolls,
     /// What the GM types in a channel or a thread that the players can't see.
     BackRoom,

@@ -1,5 +1,6 @@
 //! What is done in one world and not in the other.
 
+use fatekeeper::views::action::ItemMove;
 use fatekeeper::chat::{Arg, Input, Reply};
 use fatekeeper::commands::{self, Command};
 use fatekeeper::views::action::{Action, Anywhere, AtTable, ForGm, Move};
@@ -12,7 +13,7 @@ use crate::harness::{HOME, Seat, Seen};
 
 /// With these a GM shows an NPC to the table on purpose. A fate request would take a place in the inbox, whose
 /// ids the worlds must share for the GM's open decisions.
-const TELLING_COMMANDS: [&str; 4] = ["attack", "gm give", "initiative join", "fate spend"];
+const TELLING_COMMANDS: [&str; 5] = ["attack", "gear give", "gm give", "initiative join", "fate spend"];
 const TELLING_OPTIONS: [&str; 5] = ["target", "show", "visibility", "to", "campaign"];
 
 /// One world's turn to do things in secret.
@@ -32,6 +33,11 @@ impl<'a> Background<'a> {
     /// `character` is the one of Ann's whose purse may differ.
     pub fn act(&mut self, character: &str) {
         match self.worlds.secret {
+            Secret::BackRoom if self.hand.one_in(6) => {
+                let den = self.seat("gm").in_channel(BACK_ROOMS[0].0);
+                self.note(self.worlds.hide(den, |gm| gm.run("/note add text:The hatch is a trap")));
+            }
+            Secret::GmsOwn | Secret::OwnerBalances | Secret::PrivateRolls if self.hand.one_in(5) => self.write(character),
             Secret::GmsOwn => self.as_gm(),
             Secret::OwnerBalances => self.with_purse(character),
             Secret::PrivateRolls => self.roll_alone(),
@@ -61,7 +67,8 @@ impl<'a> Background<'a> {
             knobs.retain(|knob| {
                 let tells = matches!(
                     knob.action(),
-                    Action::Anywhere(Anywhere::Reveal(..))
+                    Action::Anywhere(Anywhere::Reveal(..) | Anywhere::Run(_))
+                        | Action::Table(_, AtTable::Item(_, ItemMove::Give(..)))
                         | Action::Gm(_, ForGm::Epitaph(..))
                         | Action::Table(_, AtTable::Draft(_, _, Move::Discard | Move::Back))
                 );
@@ -72,6 +79,20 @@ impl<'a> Background<'a> {
                 knob.values = fill(self.hand, form);
             }
             seen = self.note(self.worlds.hide(self.seat(name), |seat| seat.send(&knob.label, knob.input())));
+        }
+    }
+
+    /// It has the words that the others search for, and enough of them would fill a page.
+    fn write(&mut self, character: &str) {
+        let text = "text:The hatch held the door title:The pump room";
+        for _ in 0..=self.hand.below(4) {
+            match (self.worlds.secret, self.hand.one_in(2)) {
+                (Secret::GmsOwn, true) => self.run("gm", &format!("/note add {text} seen_by:me")),
+                (Secret::GmsOwn, false) => self.run("gm", &format!("/note add {text} seen_by:gm")),
+                (Secret::OwnerBalances, true) => self.run("gm", &format!("/gm handout {text} to:{character}")),
+                (Secret::OwnerBalances, false) => self.run("ann", &format!("/note add {text} seen_by:gm")),
+                _ => self.run("ann", &format!("/note add {text} seen_by:me")),
+            };
         }
     }
 

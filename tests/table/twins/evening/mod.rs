@@ -17,7 +17,11 @@ use super::{Secret, Tally, name_of};
 use crate::harness::{HOME, Seen, member};
 
 /// Where the record is read.
-const LOOK_UPS: [&str; 7] = [
+const LOOK_UPS: [&str; 11] = [
+    "/note list",
+    "/note find words:hatch",
+    "/recap",
+    "/help",
     "/history",
     "/history hidden:true",
     "/luck member:@gm",
@@ -280,6 +284,8 @@ impl<'a> Evening<'a> {
             Action::Anywhere(Anywhere::Reveal(_, roll)) => {
                 self.counted.contains(roll) || (secret == Secret::GmsOwn && actor.name == "gm")
             }
+            // A note that only one world has was made between two shared requests.
+            Action::Anywhere(Anywhere::Share(_, note)) => note.0 % 1_000 != 0 && secret.insiders().contains(&actor.name),
             Action::Anywhere(Anywhere::Erase) => PLAYERS[..2].contains(&actor.name) && !self.hand.one_in(4),
             // These tell a secret, differ by number between the worlds, or would end the evening.
             Action::Gm(_, action) if actor.name == "gm" => matches!(

@@ -14,13 +14,18 @@ use crate::twins::hand::Knob;
 use crate::twins::typist::SIDE_ROOM;
 use crate::twins::worlds::BACK_ROOMS;
 
-const OPENING: [(&str, &str); 14] = [
+const OPENING: [(&str, &str); 19] = [
     ("bob", "/character create name:Boris method:quick"),
     ("gm", "/gm xp character:party amount:3000"),
     ("gm", "/gm money character:party amount:500"),
     ("gm", "/gm track add name:Grit character:party"),
     ("gm", "/gm track add name:Corruption character:party most:10 seen_by:gm"),
     ("gm", "/gm loot items:2 Rope, Lantern money:40"),
+    ("gm", "/gm handout text:The hatch is warm to:Boris"),
+    ("bob", "/note add text:The hatch is shut"),
+    ("bob", "/recap show:true"),
+    ("bob", "/gear list"),
+    ("bob", "/shop"),
     ("gm", "/initiative start"),
     ("ann", "/roll dice:1d100 visibility:blind"),
     ("bob", "/roll dice:1d20 secret"),
@@ -75,6 +80,7 @@ impl Evening<'_> {
             ("cat", at_table(AtTable::Resume(draft))),
             ("bob", at_table(AtTable::Sheet(anya, 1, true))),
             ("bob", at_table(AtTable::Cheat(anya))),
+            ("bob", at_table(AtTable::Nudge(draft))),
             ("bob", at_table(AtTable::TurnMiss(draft))),
         ] {
             let (knob, by) = (Knob::button("Next", action.id()), self.actor(name));

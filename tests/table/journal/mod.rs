@@ -1,0 +1,5 @@
+//! The journal: notes, handouts, sessions and recaps, and how they travel.
+
+mod files;
+mod notes;
+mod recap;
