@@ -40,14 +40,15 @@ pub struct Promotion<'a> {
 impl Promotion<'_> {
     pub fn public(self) -> Public {
         let gains = [md!("**{}**", self.summary)].into_iter().chain(log_lines(self.log));
-        let groups = self.opened.iter().chunk_by(|offer| offer.group);
+        // A gist that is no name, such as `roll on the Citizen table`, means little out of its place.
+        let groups = self.opened.iter().filter(|offer| !gist(&offer.title).starts_with(char::is_lowercase)).chunk_by(|offer| offer.group);
         let opens = groups.into_iter().map(|(group, offers)| {
             md!("**{}:** {}", group, text::shorten(&join(offers.map(|offer| gist(&offer.title)), ", "), OPENED))
         });
         let title = md!("{} {} rises", self.terms.emblem.unwrap_or('★').to_string(), self.character.name);
         let card = Card::new(title, clipped(gains, 1_500))
             .field("This opens", clipped(opens, 1_000))
-            .footer(format!("Now {}", text::with_article(&self.character.summary)));
+            .footer(&self.character.summary);
         pictured(card.tone(Tone::Game(self.terms.colour.0)), self.portrait)
     }
 }

@@ -238,14 +238,19 @@ fn advanced(run: &[&Happening]) -> Vec<Markdown> {
         _ => None,
     });
     let sentence = |(hero, advances): (&Hero, Vec<(&String, &Option<String>)>)| {
-        let now = advances.iter().rev().find_map(|(_, now)| now.as_ref());
-        let now = now.map(|now| md!("became {}", text::with_article(now)));
-        let lesser = advances.iter().filter(|(_, now)| now.is_none()).map(|(what, _)| what);
+        let now = advances.iter().rev().find_map(|(what, now)| rise(what, now.as_deref()));
+        let lesser = advances.iter().filter(|(what, now)| rise(what, now.as_deref()).is_none()).map(|(what, _)| what);
         let lesser = Some(join(lesser, "; ")).filter(|lesser| !lesser.is_empty());
         let lesser = lesser.map(|lesser| md!("grew more able ({})", text::shorten(&lesser, 2 * QUOTE)));
         md!("**{}** {}.", hero.name, listed(now.into_iter().chain(lesser)))
     };
     grouped(advances).into_iter().map(sentence).collect()
+}
+
+/// `reached Level 2` for `Level 2: Fast 2`, or else what the advance has made of them, if that is something new.
+fn rise(what: &str, now: Option<&str>) -> Option<Markdown> {
+    let level = what.split_once(": ").filter(|(level, _)| level.ends_with(|last: char| last.is_ascii_digit()));
+    level.map(|(level, _)| md!("reached {}", level)).or_else(|| Some(md!("became {}", text::with_article(now?))))
 }
 
 /// `: “The hatch was warm.”`, unless there is nothing to quote.

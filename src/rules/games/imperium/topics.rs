@@ -280,7 +280,7 @@ fn starting_out(rules: &Rules) -> [Topic; 5] {
          says how to become a psyker.",
         creation.willpower_per_power, creation.psychic_willpower
     );
-    let shopping = "A new character buys only these Common goods. In play /gear buy also sells weapons, \
+    let shopping = "A new character buys only these Common goods. In play /shop also sells weapons, \
                     armour and Scarce goods, and a GM hands out Rare ones. /pay lends money, if a GM agrees.";
     let common = rules.goods.iter().filter(|goods| goods.is_sold_at_creation());
     let common = common.map(|goods| (goods.name, rules.terms.coins.show(goods.price)));
