@@ -229,6 +229,17 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
     text.chars().take_while(fits).chain((most > 0).then_some('…')).collect::<String>().into()
 }
 
+/// The same, but cut after a whole word if there is one.
+pub fn shorten_between_words(text: &str, most: usize) -> Cow<'_, str> {
+    match shorten(text, most) {
+        Cow::Owned(cut) => match cut.rsplit_once(' ') {
+            Some((words, _)) => format!("{}…", words.trim_end_matches([',', ';', ':', '.'])).into(),
+            None => cut.into(),
+        },
+        whole @ Cow::Borrowed(_) => whole,
+    }
+}
+
 /// A control character, or one that turns the text around it backwards.
 pub fn is_hidden(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')

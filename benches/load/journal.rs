@@ -33,14 +33,16 @@ pub async fn times() {
     let (_folder, database) = databases::one_campaign().await;
     let bot = Bot::on(&database).await;
     let seat = |player| Seat::player(&bot.discord, 0, player);
-    let words: Vec<_> = PROSE.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> =
+        PROSE.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).collect();
     let mut dice = Fair::seeded(1, 0);
     for _ in 0..SESSIONS {
         for (nth, seen_by) in (0..NOTES_IN_A_SESSION as u64).zip(["table", "me", "gm"].into_iter().cycle()) {
             let word = |_| words[dice.roll(words.len().try_into().unwrap()) as usize - 1];
             // Only those whom the first player doesn't see have this word, so a search for it visits them all.
             let (writer, hidden) = (1 + nth % 10, seen_by != "table" && nth % 10 != 0);
-            let text = itertools::join((0..WORDS_IN_A_NOTE).map(word).chain(hidden.then_some("confession")), " ");
+            let text =
+                itertools::join((0..WORDS_IN_A_NOTE).map(word).chain(hidden.then_some("confession")), " ");
             seat(writer).run(&format!("/note add seen_by:{seen_by} text:{text}")).await;
         }
         seat(0).run("/gm fight foes:4 Cultist").await;

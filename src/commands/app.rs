@@ -14,14 +14,14 @@ use super::frame::rules_cache::RulesCache;
 use super::frame::shared::Shared;
 use super::transaction::{Interruption, Transaction};
 use super::{Clock, dispatch};
-use crate::store::waits;
-use crate::ids::MemberId;
-use crate::commands::ops::waiting;
-use crate::commands::frame::context::Context;
-use crate::chat::{Member, Place};
 use crate::chat::{Delivery, Input, Message, OutboxMessage, Reply, Request, Response};
+use crate::chat::{Member, Place};
+use crate::commands::frame::context::Context;
+use crate::commands::ops::waiting;
+use crate::ids::MemberId;
 use crate::ids::{MessageId, OutboxId, RequestId};
 use crate::refusal::refuse;
+use crate::store::waits;
 use crate::store::{
     Budget, Cleaner, Db, Halt, Location, Quota, Removal, Store, campaigns, handled, outbox, panels,
 };
@@ -211,7 +211,12 @@ impl App {
             let request = Arc::new(Request {
                 id: RequestId(wait.panel.derive(1) ^ now.0.cast_unsigned()),
                 member: Member { id: MemberId(0), manages_server: false, is_bot: true },
-                place: Place { server: Some(wait.server), channel: wait.channel, parent: None, is_private_thread: false },
+                place: Place {
+                    server: Some(wait.server),
+                    channel: wait.channel,
+                    parent: None,
+                    is_private_thread: false,
+                },
                 input: Input::Control { id: String::new(), values: Vec::new() },
                 bot_lacks: Vec::new(),
             });

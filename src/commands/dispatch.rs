@@ -7,8 +7,8 @@ use super::frame::definition::{Command, Handler};
 use super::frame::failure::{Failure, Result, stale};
 use super::ops::fights::taking_back;
 use super::{autocomplete, campaign, character, dice, fight, gm, help, member, ops, registry};
-use crate::commands::journal;
 use crate::chat::Input;
+use crate::commands::journal;
 use crate::dice::Style;
 use crate::refusal::{Refusal, refusal};
 use crate::store::access::{Gm, Viewer};
@@ -88,7 +88,9 @@ fn anywhere(ctx: &mut Context, action: Anywhere) -> Result<Answer> {
         Anywhere::Help(topic, page) => help::turn(ctx, topic, page).map(Answer::Refresh),
         Anywhere::Read(subject) => help::turn(ctx, subject, 0).map(Answer::from),
         Anywhere::Subjects => help::turn(ctx, ctx.picked()?, 0).map(Answer::Refresh),
-        Anywhere::Run(shortcut) => ctx.rerun(Input::Command { path: <&str>::from(shortcut).into(), args: Vec::new() }, request),
+        Anywhere::Run(shortcut) => {
+            ctx.rerun(Input::Command { path: <&str>::from(shortcut).into(), args: Vec::new() }, request)
+        }
         Anywhere::Share(campaign, id) => journal::handout::share(ctx, campaign, id),
         Anywhere::Macros(page) => dice::macros::page(ctx, page).map(Answer::Refresh),
         Anywhere::Erase => member::mydata::erase(ctx),

@@ -1,7 +1,7 @@
 //! Every command. A new file of commands adds one line here.
 
-use crate::commands::journal;
 use super::frame::definition::Command;
+use crate::commands::journal;
 
 use super::{campaign, character, dice, fight, gm, help, member};
 

@@ -8,9 +8,9 @@ use super::frame::failure::{Failure, Result};
 use super::frame::rules_cache::Unloaded;
 use super::frame::shared::Shared;
 use super::frame::storage;
-use crate::store::waits;
 use crate::chat::Request;
 use crate::store;
+use crate::store::waits;
 use crate::store::{Budget, Db, Halt, handled};
 
 /// Why a request's first transaction was rolled back. All but a failure can go better on another attempt.
@@ -48,8 +48,7 @@ impl Transaction {
         work: impl FnOnce(&mut Context) -> Result<Answer>,
     ) -> Result<(Answer, RequestState), Interruption> {
         self.state.held_rules.defer_loading(true);
-        let outcome =
-            db.within(budget, || self.transact(db, work)).map_err(Interruption::Halted)?;
+        let outcome = db.within(budget, || self.transact(db, work)).map_err(Interruption::Halted)?;
         self.state.held_rules.defer_loading(false);
         match self.state.held_rules.take_wanted() {
             Some(rules) => Err(Interruption::Unloaded(rules)),

@@ -1,5 +1,6 @@
 //! Effects, weapons and manoeuvres in a few plain words, and the topics that every game has.
 
+use super::Figure;
 use itertools::join;
 
 use super::file::Source;
@@ -7,8 +8,8 @@ use super::{
     Aim, Armour, Audience, Common, Ending, Feature, Game, Impairment, Manoeuvre, Modifier, Reset, Role,
     Section, Terms, Topic, Weapon,
 };
-use crate::limits;
 use crate::dice::Formula;
+use crate::limits;
 use crate::text;
 
 /// The title of the section of a topic that says what the bot does with it.
@@ -38,7 +39,9 @@ fn unless_empty<'a>(before: &str, names: impl Iterator<Item = &'a str>, between:
 /// `+10 to WS, blade only`.
 pub fn effect(modifier: &Modifier) -> String {
     let Modifier { to, add, when, called, kind, only, unless, against, within, needs, rolls, of } = modifier;
-    let targets = join(to.names.iter(), " and ");
+    let in_words =
+        |name| if text::same(name, Figure::Exposure.name()) { "attacks against them" } else { name };
+    let targets = join(to.names.iter().map(in_words), " and ");
     let what = match (add, rolls) {
         (Some(add), _) => format!("{} to {targets}", signed(add)),
         (None, Some(rolls)) => format!("{rolls} {of}"),

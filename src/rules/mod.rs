@@ -34,10 +34,10 @@ pub use model::field::{BodyPart, Location, RangeBand};
 pub use model::item::{Gear, Item};
 pub use model::manoeuvre::{Aim, CommonManoeuvre, Manoeuvre, ManoeuvreKind, Special};
 pub use model::modifier::{Figure, Modifier, Occasion};
+pub use model::price::{Listing, Price, Shelf};
 pub use model::property::{
     Editor, Properties, Property, PropertyKind, PropertySource, PropertyTable, Row, Usage,
 };
-pub use model::price::{Listing, Price, Shelf};
 pub use model::sum::{DiceRoll, Sum, Term, TermValue};
 pub use model::terms::{Colour, Terms};
 pub use model::test::{
@@ -53,5 +53,7 @@ pub use model::weapon::{
 };
 pub use names::invent_name;
 pub use options::{Options, Setting, SettingKind};
+pub use paper::{Unlisted, read_gear};
 pub use reading::{items as read_items, number as read_number};
+pub use search::hint as spelling_hint;
 pub use systems::{SYSTEMS, System};

@@ -342,10 +342,10 @@ pub fn standing_for(db: &Db, gm: Gm, request: RequestId) -> Result<Option<Change
     Ok(last.filter(|change| change.header.kind != ChangeKind::Undo))
 }
 
-/// The request that began the action which this change records.
-pub fn action_of(db: &Db, gm: Gm, number: ChangeNumber) -> Result<Option<RequestId>> {
-    let sql = "SELECT draft FROM changes WHERE campaign = ? AND number = ? AND kind = 'action'";
-    Ok(db.one(sql, (gm.campaign.id, number), |row| row.get(0))?.flatten())
+/// The request that this change came of, if it is of this kind and noted one.
+pub fn request_of(db: &Db, gm: Gm, kind: ChangeKind, number: ChangeNumber) -> Result<Option<RequestId>> {
+    let sql = "SELECT draft FROM changes WHERE campaign = ? AND number = ? AND kind = ?";
+    Ok(db.one(sql, (gm.campaign.id, number, kind), |row| row.get(0))?.flatten())
 }
 
 /// Newest first.

@@ -114,6 +114,13 @@ pub fn insert(db: &Db, campaign: CampaignId, member: MemberId, at: Time, kind: &
     db.run(sql, (campaign, member, name, Count(limits::INBOX_ITEMS))).map(drop)
 }
 
+/// Withdraws what a character has offered of one thing, and says whether there was any such offer.
+pub fn remove_sales(db: &Db, campaign: CampaignId, character: CharacterId, item: &str) -> Result<bool> {
+    let sql = "DELETE FROM inbox_items WHERE campaign = ? AND kind = 'sale'
+               AND request ->> '$.sale.character' = ? AND request ->> '$.sale.item.name' = ?";
+    Ok(db.run(sql, (campaign, character, item))? > 0)
+}
+
 pub fn get(db: &Db, gm: Gm, id: InboxItemId) -> Result<Option<InboxItem>> {
     db.one(
         "SELECT id, member, at, request FROM inbox_items WHERE campaign = ? AND id = ?",

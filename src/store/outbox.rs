@@ -5,8 +5,8 @@ use rusqlite::Row;
 use super::access::Gm;
 use super::db::{Json, json, stored_by_name};
 use super::{Db, Result, panels};
-use crate::chat::{Attachment, Message};
 use crate::chat::{Address, Delivery, OutboxMessage};
+use crate::chat::{Attachment, Message};
 use crate::ids::{CampaignId, MemberId, OutboxId, RequestId};
 
 /// What becomes of a message that can't be delivered.
@@ -63,11 +63,14 @@ pub fn insert(db: &Db, sent: &OutboxMessage, from: Sender) -> Result<()> {
         Address::Message(channel, message) => (None, Some(channel), Some(message)),
     };
     let Sender { campaign, author, on_failure, panel } = from;
-    let picture = if let Some(Attachment::Picture { name, .. }) = &sent.message.file { Some(name) } else { None };
-    let sql = "INSERT INTO outbox (id, campaign, author, member, channel, message, panel, watch, body, picture)
+    let picture =
+        if let Some(Attachment::Picture { name, .. }) = &sent.message.file { Some(name) } else { None };
+    let sql =
+        "INSERT INTO outbox (id, campaign, author, member, channel, message, panel, watch, body, picture)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     let body = Json(&sent.message);
-    db.run(sql, (sent.id, campaign, author, member, channel, message, panel, on_failure, body, picture)).map(drop)
+    db.run(sql, (sent.id, campaign, author, member, channel, message, panel, on_failure, body, picture))
+        .map(drop)
 }
 
 /// The oldest that wait for each address, with one picture at most, so that a long outage is never in memory whole.

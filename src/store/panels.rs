@@ -10,7 +10,7 @@ use super::{Db, Result};
 use crate::dice::Style;
 use crate::ids::{CampaignId, ChannelId, CharacterId, MemberId, MessageId, RequestId};
 use crate::limits;
-use crate::rules::Gear;
+use crate::rules::{Gear, Item};
 
 #[derive(Clone, Debug)]
 pub struct Panel<S> {
@@ -33,8 +33,23 @@ pub trait PanelState: Serialize + DeserializeOwned {
 pub struct Loot {
     pub gear: Gear,
     pub money: i64,
-    /// Who took what. The money that was split has no taker.
-    pub taken: Vec<(Option<CharacterId>, String)>,
+    pub taken: Vec<Taking>,
+}
+
+/// What one press took from a pile.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Taking {
+    pub request: RequestId,
+    pub share: Share,
+    /// A GM has undone it, and the pile has it again.
+    pub is_back: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Share {
+    Item(CharacterId, Item),
+    /// Split among the party.
+    Money(i64),
 }
 
 /// A check that a GM has asked of the party.
@@ -166,6 +181,14 @@ pub fn in_channel<S: PanelState>(
     channel: ChannelId,
 ) -> Result<Vec<Panel<S>>> {
     db.all(select!("+campaign IS ? AND channel = ?"), (S::KIND, campaign, channel), read)
+}
+
+/// The pile that a request took something from.
+pub fn loot_taken_by(db: &Db, campaign: CampaignId, request: RequestId) -> Result<Option<Panel<Loot>>> {
+    let sql = select!(
+        "campaign = ? AND EXISTS (SELECT 1 FROM json_each(state, '$.taken') WHERE value ->> 'request' = ?)"
+    );
+    db.one(sql, (Loot::KIND, campaign, request), read)
 }
 
 /// For an erasure, which crosses campaigns.

@@ -83,7 +83,10 @@ const MEASURED: [Measured; 12] = [
         "octet_length(ROW.sheet) + octet_length(ROW.gear) + octet_length(ROW.profile) + octet_length(ROW.stance)",
     ),
     Measured::new("drafts", "octet_length(ROW.plan) + octet_length(ROW.steps)"),
-    Measured::new("journal", "octet_length(ROW.title) + octet_length(ROW.text) + 2 * octet_length(ROW.words)"),
+    Measured::new(
+        "journal",
+        "octet_length(ROW.title) + octet_length(ROW.text) + 2 * octet_length(ROW.words)",
+    ),
     Measured::new("pictures", "length(ROW.jpeg)"),
     Measured::new("rules", "octet_length(ROW.summary) + octet_length(ROW.text)"),
     Measured {

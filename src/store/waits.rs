@@ -95,6 +95,7 @@ pub fn set_quiet(db: &Db, member: MemberId, is_quiet: bool) -> Result<()> {
 
 /// Those of these members who want to be notified.
 pub fn listening(db: &Db, members: &[MemberId]) -> Result<Vec<MemberId>> {
-    let unless_quiet = |&member| is_quiet(db, member).map(|is_quiet| (!is_quiet).then_some(member)).transpose();
+    let unless_quiet =
+        |&member| is_quiet(db, member).map(|is_quiet| (!is_quiet).then_some(member)).transpose();
     members.iter().filter_map(unless_quiet).collect()
 }

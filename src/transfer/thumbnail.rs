@@ -45,7 +45,8 @@ fn on_white(picture: DynamicImage) -> RgbImage {
     if !picture.has_alpha() {
         return picture.into_rgb8();
     }
-    let mut paper = image::RgbaImage::from_pixel(picture.width(), picture.height(), image::Rgba([u8::MAX; 4]));
+    let mut paper =
+        image::RgbaImage::from_pixel(picture.width(), picture.height(), image::Rgba([u8::MAX; 4]));
     image::imageops::overlay(&mut paper, &picture.into_rgba8(), 0, 0);
     DynamicImage::from(paper).into_rgb8()
 }

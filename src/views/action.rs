@@ -9,15 +9,15 @@ use strum::VariantNames;
 
 use super::request::RequestMove;
 use super::sheet::SheetView;
-use crate::store::journal::notes::{NoteKind, SeenBy};
-use crate::rules::Shelf;
 use crate::chat::{Button, ButtonStyle, Menu, MenuOption};
 use crate::dice;
 use crate::ids::{
     CampaignId, ChangeNumber, CharacterId, InboxItemId, MemberId, OutboxId, RequestId, RulesId,
 };
+use crate::rules::Shelf;
 use crate::rules::procedure::Token;
 use crate::rules::{Defence, FateMode, SeatId, TrackId};
+use crate::store::journal::notes::{NoteKind, SeenBy};
 use crate::store::rolls::Visibility;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -207,6 +207,8 @@ pub enum LootMove {
     /// This item, or else the one that was picked from the menu.
     Take(Option<Token>),
     Split,
+    /// A GM takes away whatever is left.
+    Withdraw,
 }
 
 /// A GM's word on a wound that would kill or maim.

@@ -13,7 +13,9 @@ use crate::store::characters::CharacterSummary;
 use crate::store::drafts::Draft;
 use crate::text::{Markdown, md};
 
-const PAGE: usize = 40;
+const PAGE: usize = 10;
+/// Menus of what is within reach. If they can't hold it all, they start from this page.
+const MENUS: usize = 3;
 
 pub struct Offers<'a> {
     pub campaign: CampaignId,
@@ -29,10 +31,14 @@ pub struct Offers<'a> {
 impl Offers<'_> {
     pub fn private(&self) -> Private {
         let action = |action| Action::Table(self.campaign, action);
-        let (offers, page, more) = paged(self.offers, self.page, PAGE);
-        let open: Vec<_> = offers.iter().filter(|offer| offer.blocked.is_none()).collect();
+        let (mut open, blocked): (Vec<_>, Vec<_>) = self.offers.iter().partition(|offer| offer.blocked.is_none());
+        let all = [&open[..], &blocked].concat();
+        let (offers, page, more) = paged(&all, self.page, PAGE);
+        if open.len() > MENUS * most::CHOICES {
+            open.drain(..(page * PAGE).min(open.len() - MENUS * most::CHOICES));
+        }
         let held = bold(self.terms.amount(TrackId::Xp, self.balances.xp));
-        let hint = if open.is_empty() { "Nothing here is within reach yet." } else { "Pick one below." };
+        let hint = if open.is_empty() { "Nothing is within reach yet." } else { "Pick one below." };
         let mut card = Card::new(md!("Advances for {}", self.character.name), md!("{}. {}", held, hint));
         for group in offers.chunk_by(|one, next| one.group == next.group) {
             for part in pack(group.iter().map(|offer| self.line(offer)), "\n", most::FIELD_VALUE) {
@@ -40,7 +46,7 @@ impl Offers<'_> {
             }
         }
         let mut message = Message::from(card);
-        for (index, offers) in open.chunks(most::CHOICES).enumerate() {
+        for (index, offers) in open.chunks(most::CHOICES).take(MENUS).enumerate() {
             let options = offers.iter().map(|offer| {
                 option(
                     &Token::of(&offer.id),

@@ -27,6 +27,9 @@ fn in_words(terms: &Terms, Change { number, header, effects, .. }: &Change, entr
     if header.kind == ChangeKind::Erasure {
         return format!("#{number} {}", header.summary);
     }
+    if effects.is_empty() {
+        return format!("#{number} Erased with a member's data");
+    }
     let bare = if header.kind == ChangeKind::Undo { "the sheet is as it was before that" } else { "an edit" };
     let summary = Some(&header.summary).filter(|summary| !summary.is_empty());
     // A summary already says what became of hit points.

@@ -1,17 +1,17 @@
 //! What a character carries, gains and buys.
 
-use super::action::{AtTable, ItemMove, Shortcut, option};
 use super::action::{Action, ForGm};
+use super::action::{AtTable, ItemMove, Shortcut, option};
 use super::markdown::clipped;
 use super::{DirectMessage, Private, Public, advance, inbox};
-use crate::rules::{Audience, Topic};
-use crate::rules::procedure::Token;
-use crate::ids::CampaignId;
-use crate::chat::{Menu, Message};
 use crate::chat::Card;
+use crate::chat::{Menu, Message};
+use crate::ids::CampaignId;
 use crate::ids::{MemberId, RequestId};
 use crate::limits;
 use crate::rules::procedure::LogLine;
+use crate::rules::procedure::Token;
+use crate::rules::{Audience, Topic};
 use crate::rules::{Balances, Currency, Item, Terms, TrackId};
 use crate::store::campaigns::Campaign;
 use crate::store::characters::{Character, CharacterSummary};
@@ -42,7 +42,8 @@ pub fn list(campaign: CampaignId, terms: &Terms, character: &Character, balances
 }
 
 pub(super) fn menu(campaign: CampaignId, character: &Character) -> Menu {
-    let items = character.gear.items().iter().map(|item| option(&Token::of(&item.name), item.to_string(), ""));
+    let items =
+        character.gear.items().iter().map(|item| option(&Token::of(&item.name), item.to_string(), ""));
     Action::Table(campaign, AtTable::Item(character.id, ItemMove::Pick)).menu("Give or sell…", items)
 }
 
@@ -63,12 +64,15 @@ impl Carried<'_> {
         let Self { item, character, .. } = self;
         let action = |step| Action::Table(self.campaign, AtTable::Item(character.id, step));
         let card = self.topic.map_or_else(Card::default, |topic| super::help::topic_card(topic, 0).0);
-        let card = Card { title: Markdown::of(item.to_string()), ..card }.footer(format!("Carried by {}", character.name));
+        let card = Card { title: Markdown::of(item.to_string()), ..card }
+            .footer(format!("Carried by {}", character.name));
         let others = self.party.iter().filter(|other| other.id != character.id);
         let others = others.map(|other| option(&other.id, &other.name, &other.summary));
         let token = Token::of(&item.name);
         let give = action(ItemMove::Give(token, item.quantity)).menu("Give one to…", others);
-        let sell = self.fetches.as_ref().map(|fetches| action(ItemMove::Sell(token, item.quantity)).plain(format!("Sell one for {fetches}")));
+        let sell = self.fetches.as_ref().map(|fetches| {
+            action(ItemMove::Sell(token, item.quantity)).plain(format!("Sell one for {fetches}"))
+        });
         Private::new(Message::from(card).menu(give)).buttons(sell)
     }
 }
@@ -88,15 +92,17 @@ pub fn sale(name: &str, item: &Item, money: Option<i64>, coins: &Currency) -> St
 }
 
 pub fn fetches(money: Option<i64>, coins: &Currency) -> String {
-    money.map_or_else(|| "its sale value".into(), |money| coins.show(money))
+    money.map_or_else(|| "what the dice bring".into(), |money| coins.show(money))
 }
 
 pub fn sale_request(sale: &str) -> Markdown {
     md!("{}.", sale)
 }
 
-pub fn sale_requested(sale: &str) -> Private {
-    Private::text(md!("{}. It waits for a GM's approval.", sale))
+/// `replaces` says that an earlier offer of the same thing was still waiting.
+pub fn sale_requested(sale: &str, replaces: bool) -> Private {
+    let earlier = replaces.then_some(", in place of your earlier offer");
+    Private::text(md!("{}. It waits for a GM's approval{}.", sale, earlier))
 }
 
 /// For the seller's player.

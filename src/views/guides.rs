@@ -41,7 +41,10 @@ impl Guide {
 
 pub(super) fn menu(with_gms: bool) -> Menu {
     let guides = GUIDES.iter().filter(|guide| with_gms || !guide.is_for_gms);
-    help::menu("Learn about…", guides.map(|guide| Link { token: Token::of(guide.title), label: guide.title.into() }))
+    help::menu(
+        "Learn about…",
+        guides.map(|guide| Link { token: Token::of(guide.title), label: guide.title.into() }),
+    )
 }
 
 pub(super) fn how_to_play_button() -> Button {
@@ -94,26 +97,34 @@ pub static GUIDES: &[Guide] = &[
     ),
     Guide::new(
         "Fighting",
-        &["fight", "attack", "shoot", "hit", "combat", "my turn", "end turn", "reload", "change weapon", "switch weapon"],
+        &["fight", "attack", "shoot", "hit", "combat", "my turn", "end turn", "reload", "change weapon", "switch weapon", "run away", "retreat", "escape"],
         "On your turn a card pings you. Pick a target from **Attack**, and the bot rolls the hit, the defence and the \
          wound. That ends your turn.\n\n\
          The card's buttons change weapon, reload, aim and so on, so press those first. **More…** has the rest. \
          You needn't do anything to defend.\n\n\
-         Outside a fight, `/attack` is a single blow.",
+         To run away, say so and press **End turn**. The GM decides if you escape. Outside a fight, `/attack` is a \
+         single blow.",
     ),
     Guide::new(
         "Getting hurt",
-        &["heal", "recover", "health", "hp", "hit points", "take damage", "die", "death", "dead", "sleep"],
+        &["heal", "recover", "health", "hp", "hit points", "take damage", "sleep"],
         "A fight applies its own wounds. `/damage` enters any other, and `/heal` mends some. `/rest` is a night's \
          sleep.\n\nYour sheet shows how you stand. A wound that would kill you waits for a decision first, and fate \
          may turn it.",
     )
     .with(&[Shortcut::Sheet]),
     Guide::new(
+        "Dying and leaving",
+        &["die", "died", "death", "dead", "killed", "retire", "delete character", "remove character", "leave", "quit"],
+        "A wound that would kill you waits for a decision, and fate may turn it. If it stands, the sheet is kept, and \
+         `/character create` makes your next character.\n\n\
+         `/character retire` takes a living one out of play. `/mydata erase` deletes all of yours for good.",
+    ),
+    Guide::new(
         "Spending XP",
         &["xp", "exp", "level up", "level", "improve", "advance", "promotion", "learn", "raise stat", "upgrade"],
-        "The GM awards XP in private, usually when a session ends. **Advances** shows what you have, what you can buy, \
-         and why the rest is out of reach.\n\nThe table sees what you gain, but never your XP. `/ledger` lists every \
+        "The GM awards XP in private, usually when a session ends. **Advances** shows what you have, what is within reach, \
+         and why the rest is not. Most games spend XP, and in those with levels it only adds up.\n\nThe table sees what you gain, but never your XP. `/ledger` lists every \
          award.",
     )
     .with(&[Shortcut::Advance]),
@@ -159,7 +170,7 @@ pub static GUIDES: &[Guide] = &[
     ),
     Guide::new(
         "Play by post",
-        &["pbp", "ping", "mute", "stop pinging", "notify", "remind", "reminder", "waiting", "away"],
+        &["pbp", "ping", "mute", "stop pinging", "notify", "remind", "reminder", "waiting", "absent"],
         "You are pinged once when it is your turn, or when the GM asks you to roll. `/notifications` turns that off.\n\n\
          **Nudge** pings whoever the table is waiting for, after ten minutes and then twice a day at most. A GM can set \
          a reminder in `/campaign settings`, and can act for anyone who is away.",
@@ -180,11 +191,12 @@ pub static GUIDES: &[Guide] = &[
     .for_gms(),
     Guide::new(
         "Running an evening",
-        &["game master", "dm", "run game", "start fight", "encounter", "award xp", "give xp", "end session", "npc"],
+        &["game master", "dm", "run game", "start fight", "end fight", "encounter", "award xp", "give xp", "end session", "npc", "kick player", "remove player"],
         "`/gm request` asks for a check, and `/gm handout` gives a clue.\n\n\
          `/gm fight` sets up a whole fight from stat blocks, and with `preview:true` says how deadly it would be. \
-         `/gm npc` makes someone who lasts.\n\n\
-         `/gm session` ends the evening. It awards XP in private and posts the recap.",
+         **End** stops one. `/gm npc` makes someone who lasts.\n\n\
+         `/gm xp` awards XP in private. `/gm session` does that for the evening, and posts the recap.\n\n\
+         When a player leaves, `/gm status` retires their character.",
     )
     .for_gms(),
     Guide::new(

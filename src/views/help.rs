@@ -22,12 +22,17 @@ pub struct Link {
 
 pub(super) fn menu(placeholder: &str, links: impl IntoIterator<Item = Link>) -> Menu {
     let options = itertools::Itertools::unique_by(links.into_iter(), |link| link.token.0);
-    Action::from(Anywhere::Subjects).menu(placeholder, options.map(|link| option(&link.token, link.label, "")))
+    Action::from(Anywhere::Subjects)
+        .menu(placeholder, options.map(|link| option(&link.token, link.label, "")))
 }
 
 /// One page of a topic, and whether another follows.
 pub(super) fn topic_card(topic: &Topic, page: usize) -> (Card, bool) {
-    page_of(Card::new(Markdown::of(&topic.name), Markdown::of(&topic.text).shortened(1_200)), &topic.sections, page)
+    page_of(
+        Card::new(Markdown::of(&topic.name), Markdown::of(&topic.text).shortened(1_200)),
+        &topic.sections,
+        page,
+    )
 }
 
 pub fn topic(game: &str, topic: &Topic, (token, page): (Token, usize), is_at_table: bool) -> Private {
@@ -43,14 +48,27 @@ pub fn topic(game: &str, topic: &Topic, (token, page): (Token, usize), is_at_tab
 }
 
 /// All the topics of one kind.
-pub fn list(name: &str, terms: &Terms, members: &[(&Topic, Link)], (token, page): (Token, usize), is_at_table: bool) -> Private {
+pub fn list(
+    name: &str,
+    terms: &Terms,
+    members: &[(&Topic, Link)],
+    (token, page): (Token, usize),
+    is_at_table: bool,
+) -> Private {
     let (shown, page, more) = paged(members, page, LIST_PAGE);
-    let line = |(topic, _): &(&Topic, _)| md!("{}{}", topic.name, topic.listing.map(|listing| md!(" · {}", listing.price.show(terms))));
+    let line = |(topic, _): &(&Topic, _)| {
+        md!("{}{}", topic.name, topic.listing.map(|listing| md!(" · {}", listing.price.show(terms))))
+    };
     let first = page * LIST_PAGE;
-    let card = Card::new(Markdown::of(name), Markdown::lines_of(shown.iter().map(line)))
-        .footer(format!("{} to {} of {}", first + 1, first + shown.len(), members.len()));
+    let card = Card::new(Markdown::of(name), Markdown::lines_of(shown.iter().map(line))).footer(format!(
+        "{} to {} of {}",
+        first + 1,
+        first + shown.len(),
+        members.len()
+    ));
     let links = shown.iter().map(|(topic, link)| Link { label: topic.name.clone(), token: link.token });
-    let shop = (is_at_table && shown.iter().any(|(topic, _)| topic.listing.is_some())).then(|| Shortcut::Shop.button());
+    let shop = (is_at_table && shown.iter().any(|(topic, _)| topic.listing.is_some()))
+        .then(|| Shortcut::Shop.button());
     Private::new(Message::from(card).menu(menu("Read about…", links)))
         .buttons(pager(page, more, |page| Anywhere::Help(token, page).into()).into_iter().chain(shop))
 }
@@ -64,7 +82,11 @@ pub fn see_also(Private(page): Private, others: Vec<Link>) -> Private {
 /// The first of `count` pages that have the words, though none is called that.
 pub fn mentions(typed: &str, links: Vec<Link>, count: usize) -> Private {
     let names = Markdown::lines_of(links.iter().take(LIST_PAGE).map(|link| Markdown::of(&link.label)));
-    let footer = if count > LIST_PAGE { format!("{count} in all. Another word narrows it down.") } else { String::new() };
+    let footer = if count > LIST_PAGE {
+        format!("{count} in all. Another word narrows it down.")
+    } else {
+        String::new()
+    };
     let card = Card::new(md!("Pages with \"{}\"", text::shorten(typed, 60)), names).footer(footer);
     Private::new(Message::from(card).menu(menu("Read about…", links)))
 }

@@ -51,7 +51,11 @@ impl Rights {
     pub fn of(viewer: &Viewer, note: &Note) -> Self {
         let is_handout = note.kind == NoteKind::Handout;
         let edit = if is_handout { viewer.is_gm() } else { note.author == Some(viewer.member()) };
-        Self { edit, delete: edit || viewer.is_gm(), share: note.seen_by != SeenBy::Table && (edit || is_handout) }
+        Self {
+            edit,
+            delete: edit || viewer.is_gm(),
+            share: note.seen_by != SeenBy::Table && (edit || is_handout),
+        }
     }
 }
 
@@ -77,8 +81,10 @@ impl OpenNote {
         let whole = (text::width(&text) > room && self.picture.is_none())
             .then(|| Attachment::Download { name: "note.txt".into(), bytes: note.text.clone().into() });
         let card = Card::new(md!("{} {}", sign(note), title(note)), md!("{}{}", text.shortened(room), by));
-        let card = card.footer(readers).tone(if note.kind == NoteKind::Handout { PARCHMENT } else { Tone::Plain });
-        let picture = self.picture.clone().map(|bytes| Attachment::Picture { name: notes::picture_name(*id), bytes });
+        let card =
+            card.footer(readers).tone(if note.kind == NoteKind::Handout { PARCHMENT } else { Tone::Plain });
+        let picture =
+            self.picture.clone().map(|bytes| Attachment::Picture { name: notes::picture_name(*id), bytes });
         Message { file: picture.or(whole), ..card.into() }
     }
 
@@ -94,7 +100,9 @@ impl OpenNote {
     }
 
     pub fn for_holder(&self, campaign: &Campaign) -> DirectMessage {
-        DirectMessage::new(self.message()).noting([md!("-# {}", campaign.name)]).buttons([self.share_button()])
+        DirectMessage::new(self.message())
+            .noting([md!("-# {}", campaign.name)])
+            .buttons([self.share_button()])
     }
 
     /// `None` unless it is for them.
@@ -108,7 +116,9 @@ impl OpenNote {
         let buttons = [
             rights.share.then(|| self.share_button()),
             rights.edit.then(|| action(campaign, JournalMove::AskEdit(id)).plain("Edit")),
-            rights.delete.then(|| action(campaign, JournalMove::AskDelete(id)).button("Delete", ButtonStyle::Danger)),
+            rights
+                .delete
+                .then(|| action(campaign, JournalMove::AskDelete(id)).button("Delete", ButtonStyle::Danger)),
             Some(action(campaign, JournalMove::List(None, 0)).plain("◀ Journal")),
         ];
         Private::new(self.message()).buttons(buttons.into_iter().flatten())
@@ -116,7 +126,9 @@ impl OpenNote {
 
     pub fn ask_to_delete(&self) -> Private {
         let delete = action(self.kept.campaign, JournalMove::Delete(self.kept.id));
-        Private::new(self.message()).noting(["Delete this for good?".into()]).buttons(delete.confirm("Delete it"))
+        Private::new(self.message())
+            .noting(["Delete this for good?".into()])
+            .buttons(delete.confirm("Delete it"))
     }
 
     pub fn edit_form(&self) -> Form {
@@ -136,7 +148,11 @@ pub fn new_form(campaign: CampaignId, seen_by: SeenBy) -> Form {
 
 fn form(action: &Action, heading: &str, [title, text]: [&str; 2]) -> Form {
     let text = FormInput { paragraph: true, ..FormInput::line("Text", text) };
-    Form { id: action.id(), title: heading.into(), inputs: vec![FormInput::line("Title, if you like", title), text] }
+    Form {
+        id: action.id(),
+        title: heading.into(),
+        inputs: vec![FormInput::line("Title, if you like", title), text],
+    }
 }
 
 pub fn search_form(campaign: CampaignId) -> Form {
@@ -168,8 +184,9 @@ pub fn list(campaign: CampaignId, notes: &[KeptNote], only: Option<NoteKind>, pa
         action(campaign, JournalMove::List(other, 0)).plain(label),
         Shortcut::Recap.button(),
     ];
-    let writing = [(SeenBy::Table, "Note for the table"), (SeenBy::Me, "To myself"), (SeenBy::Gm, "To the GMs")]
-        .map(|(seen_by, label)| action(campaign, JournalMove::AskNew(seen_by)).plain(label));
+    let writing =
+        [(SeenBy::Table, "Note for the table"), (SeenBy::Me, "To myself"), (SeenBy::Gm, "To the GMs")]
+            .map(|(seen_by, label)| action(campaign, JournalMove::AskNew(seen_by)).plain(label));
     listed(campaign, (heading.into(), "There is nothing here yet."), notes, &[])
         .buttons(pages.into_iter().chain(views))
         .buttons(writing)
@@ -178,7 +195,8 @@ pub fn list(campaign: CampaignId, notes: &[KeptNote], only: Option<NoteKind>, pa
 /// A page of what some words find.
 pub fn found(campaign: CampaignId, notes: &[KeptNote], words: &[String], page: usize) -> Private {
     let query = join(words, " ");
-    let mut pages = pager(page, notes.len() > PAGE, |page| action(campaign, JournalMove::Find(query.clone(), page)));
+    let mut pages =
+        pager(page, notes.len() > PAGE, |page| action(campaign, JournalMove::Find(query.clone(), page)));
     pages.retain(|button| text::width(&button.id) <= most::CUSTOM_ID);
     let others = [
         action(campaign, JournalMove::AskWords).plain("Search again"),
@@ -212,7 +230,8 @@ fn listed(
 fn excerpt(text: &str, words: &[String]) -> String {
     // Enough of a word to find it whatever its ending.
     let stems: Vec<String> = words.iter().map(|word| word.chars().take(4).collect()).collect();
-    let is_wanted = |word: &str| text::words(word).iter().any(|word| stems.iter().any(|stem| word.starts_with(stem)));
+    let is_wanted =
+        |word: &str| text::words(word).iter().any(|word| stems.iter().any(|stem| word.starts_with(stem)));
     let found = if words.is_empty() { None } else { text.split_whitespace().position(is_wanted) };
     let skipped = found.unwrap_or(0).saturating_sub(3);
     let rest = join(text.split_whitespace().skip(skipped).take(EXCERPT), " ");

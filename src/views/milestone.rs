@@ -17,7 +17,9 @@ const OPENED: usize = 150;
 /// `how` they died, if that is known.
 pub(super) fn epitaph(name: &str, summary: &str, how: Option<Markdown>) -> Card {
     let lines = Markdown::lines_of([Markdown::of(summary)].into_iter().chain(how));
-    Card::new(md!("🕯️ {} is dead", name), lines).tone(Tone::Failed).footer("Their sheet and their story are kept.")
+    Card::new(md!("🕯️ {} is dead", name), lines)
+        .tone(Tone::Failed)
+        .footer("Their sheet and their story are kept.")
 }
 
 pub fn death(character: &CharacterSummary, reason: &str, portrait: Option<Vec<u8>>) -> Public {
@@ -39,11 +41,22 @@ pub struct Promotion<'a> {
 
 impl Promotion<'_> {
     pub fn public(self) -> Public {
-        let gains = [md!("**{}**", self.summary)].into_iter().chain(log_lines(self.log));
+        // The log opens with the choice of a level's class, which the summary has too.
+        let level = self.summary.split_once(": ").map(|(level, _)| format!("{level}: "));
+        let is_news = |line: &Markdown| level.as_ref().is_none_or(|level| !line.starts_with(level));
+        let gains = [md!("**{}**", self.summary)].into_iter().chain(log_lines(self.log).filter(is_news));
         // A gist that is no name, such as `roll on the Citizen table`, means little out of its place.
-        let groups = self.opened.iter().filter(|offer| !gist(&offer.title).starts_with(char::is_lowercase)).chunk_by(|offer| offer.group);
+        let groups = self
+            .opened
+            .iter()
+            .filter(|offer| !gist(&offer.title).starts_with(char::is_lowercase))
+            .chunk_by(|offer| offer.group);
         let opens = groups.into_iter().map(|(group, offers)| {
-            md!("**{}:** {}", group, text::shorten(&join(offers.map(|offer| gist(&offer.title)), ", "), OPENED))
+            md!(
+                "**{}:** {}",
+                group,
+                text::shorten(&join(offers.map(|offer| gist(&offer.title)), ", "), OPENED)
+            )
         });
         let title = md!("{} {} rises", self.terms.emblem.unwrap_or('★').to_string(), self.character.name);
         let card = Card::new(title, clipped(gains, 1_500))

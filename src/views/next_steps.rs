@@ -14,10 +14,15 @@ use crate::text::{Markdown, md};
 const FOOTER: &str = "/help topic: takes a question, a command or anything in the rules.";
 
 pub enum NextStep {
-    Turn { fight: RequestId, revision: u32 },
+    Turn {
+        fight: RequestId,
+        revision: u32,
+    },
     /// For the request that this message shows.
     Roll(Wait, Option<MessageId>),
-    MakeCharacter { is_first: bool },
+    MakeCharacter {
+        is_first: bool,
+    },
     FinishCharacter,
     PickCharacter,
     Advance,
@@ -63,7 +68,10 @@ impl NextStep {
     fn buttons(&self, campaign: &Campaign) -> Vec<Button> {
         let shortcuts: &[_] = match *self {
             Self::Turn { fight, revision } => {
-                return vec![Action::Table(campaign.id, AtTable::Turn(fight, revision, TurnMove::Recall)).plain("Take my turn")];
+                return vec![
+                    Action::Table(campaign.id, AtTable::Turn(fight, revision, TurnMove::Recall))
+                        .plain("Take my turn"),
+                ];
             }
             Self::MakeCharacter { .. } => return vec![campaign::create_button(campaign)],
             Self::Roll(..) | Self::PickCharacter => &[],
@@ -97,6 +105,11 @@ pub fn without_campaign(is_in_server: bool) -> Private {
     } else {
         ("A campaign is played in a server's channel. A GM can also use `/gm` here, in private.", None)
     };
-    let body = md!("{}\n\nDice work anywhere: try `/roll dice:2d6+3`, or `/odds` for their chances.", Markdown::from(start));
-    Private::new(Message::from(Card::new("Fatekeeper", body).footer(FOOTER)).buttons(found).menu(guides::menu(true)))
+    let body = md!(
+        "{}\n\nDice work anywhere: try `/roll dice:2d6+3`, or `/odds` for their chances.",
+        Markdown::from(start)
+    );
+    Private::new(
+        Message::from(Card::new("Fatekeeper", body).footer(FOOTER)).buttons(found).menu(guides::menu(true)),
+    )
 }

@@ -24,9 +24,19 @@ pub fn for_turn(card: Public, wait: Wait, by: Option<MemberId>) -> Public {
     card.noting([small_print(wait, by)])
 }
 
-pub fn for_request(awaited: Vec<MemberId>, request: Option<MessageId>, wait: Wait, by: Option<MemberId>) -> Public {
+pub fn for_request(
+    awaited: Vec<MemberId>,
+    request: Option<MessageId>,
+    wait: Wait,
+    by: Option<MemberId>,
+) -> Public {
     let members = Markdown::join(awaited.iter().copied().map(mention), " ");
-    let text = md!("{} The GM is waiting for {}.\n{}", members, link("your roll", wait, request), small_print(wait, by));
+    let text = md!(
+        "{} The GM is waiting for {}.\n{}",
+        members,
+        link("your roll", wait, request),
+        small_print(wait, by)
+    );
     Public::new(Message { notify: awaited, ..Message::text(text) })
 }
 
@@ -34,7 +44,15 @@ pub fn for_request(awaited: Vec<MemberId>, request: Option<MessageId>, wait: Wai
 pub(super) fn link(words: &str, wait: Wait, message: Option<MessageId>) -> Markdown {
     message.map_or_else(
         || Markdown::of(words),
-        |message| md!("[{}](https://discord.com/channels/{}/{}/{})", words, wait.server.0, wait.channel.0, message.0),
+        |message| {
+            md!(
+                "[{}](https://discord.com/channels/{}/{}/{})",
+                words,
+                wait.server.0,
+                wait.channel.0,
+                message.0
+            )
+        },
     )
 }
 

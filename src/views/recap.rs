@@ -1,6 +1,7 @@
 //! A session told as a short story.
 
 use itertools::{Itertools, join};
+use std::mem::discriminant;
 
 use super::action::{Action, AtTable, Shortcut, paged};
 use super::markdown::{bold, day, mention, pack};
@@ -41,7 +42,8 @@ impl RecapView<'_> {
     }
 
     pub fn private(&self, recap: &Recap, reader: MemberId, page: usize) -> Private {
-        let ((card, page, more), Session { number, ended, .. }) = (self.card(recap, Some(reader), page), self.session);
+        let ((card, page, more), Session { number, ended, .. }) =
+            (self.card(recap, Some(reader), page), self.session);
         let turn = |number, page, label: String| -> Button { self.to(number, page, true).plain(label) };
         let before = match page {
             0 => (*number > 1).then(|| turn(number - 1, 0, format!("◀ Session {}", number - 1))),
@@ -72,10 +74,15 @@ impl RecapView<'_> {
             }
             None => (md!("Session {}, so far", number), None),
         };
-        let nothing = "The record has nothing to tell. Notes, handouts, fights, loot and advances would be here.";
+        let nothing =
+            "The record has nothing to tell. Notes, handouts, fights, loot and advances would be here.";
         let body = md!("{}{}", shown.first().cloned().unwrap_or_else(|| nothing.into()), ended);
         let card = Card::new(md!("📖 {}", title), body).tone(Tone::Game(self.terms.colour.0));
-        (card.footer(if recap.is_cut && !more { "More happened than a recap has room for." } else { "" }), page, more)
+        (
+            card.footer(if recap.is_cut && !more { "More happened than a recap has room for." } else { "" }),
+            page,
+            more,
+        )
     }
 }
 
@@ -86,18 +93,20 @@ struct Story<'a> {
 }
 
 impl Story<'_> {
-    /// Each fight opens a paragraph, and so does whatever follows its aftermath.
+    /// A fight with its aftermath is one paragraph, and so is a run of notes.
     fn paragraphs(self, recap: &Recap) -> Vec<Markdown> {
         let happenings = in_telling_order(&recap.happenings);
         let (mut paragraphs, mut fights, mut is_aftermath) = (vec![Vec::new()], 0, false);
-        let mut fallen: &[Hero] = &[];
+        let (mut fallen, mut was_writing): (&[Hero], _) = (&[], false);
         for run in happenings.chunk_by(|one, next| are_told_together(one, next)) {
             let Some(&first) = run.first() else { continue };
             let belongs = matches!(first, Happening::Became(..) | Happening::Took(..) | Happening::Split(_));
             let is_fight = matches!(first, Happening::Fight(..));
-            if is_fight || (is_aftermath && !belongs) {
+            let is_writing = matches!(first, Happening::Note(_));
+            if is_fight || is_writing || was_writing || (is_aftermath && !belongs) {
                 paragraphs.push(Vec::new());
             }
+            was_writing = is_writing;
             is_aftermath = is_fight || (is_aftermath && belongs);
             let sentences = match first {
                 Happening::Fight(fight, down) => {
@@ -107,7 +116,7 @@ impl Story<'_> {
                 Happening::Became(hero, status, reason) => {
                     vec![became(hero, *status, reason, is_aftermath && fallen.contains(hero))]
                 }
-                Happening::Note(_) => self.notes(run),
+                Happening::Note(_) => pack(self.notes(run), "\n", PAGE),
                 Happening::Joined(_) => vec![joined(run)],
                 Happening::Advanced(..) => advanced(run),
                 Happening::Took(..) | Happening::Split(_) => self.looted(run),
@@ -118,56 +127,80 @@ impl Story<'_> {
         paragraphs.into_iter().flat_map(|sentences| pack(sentences, " ", PAGE)).collect()
     }
 
+    /// A line for each clue and for the first few notes. The other notes are counted.
     fn notes(self, run: &[&Happening]) -> Vec<Markdown> {
-        let notes = run.iter().filter_map(|one| if let Happening::Note(kept) = one { Some(kept) } else { None });
-        let rest = run.len().checked_sub(QUOTED).filter(|&rest| rest > 0);
-        let rest = rest.map(|rest| md!("The journal has {} from then.", in_words(rest, "more note")));
-        notes.take(QUOTED).map(|kept| self.note(kept)).chain(rest).collect()
+        let (mut lines, mut notes, mut clues) = (Vec::new(), 0_usize, 0);
+        for kept in
+            run.iter().filter_map(|one| if let Happening::Note(kept) = one { Some(kept) } else { None })
+        {
+            let lead = if let (NoteKind::Note, Some(author)) = (kept.note.kind, kept.note.author) {
+                notes += 1;
+                (notes <= QUOTED).then(|| self.wrote(author, kept.note.seen_by))
+            } else {
+                clues += 1;
+                Some(found(kept, clues > 1))
+            };
+            let title = (!kept.note.title.is_empty()).then(|| md!(", **{}**", kept.note.title));
+            lines.extend(lead.map(|lead| {
+                md!("{}{}{}", lead, title, quoted(&kept.note.text).unwrap_or_else(|| ".".into()))
+            }));
+        }
+        let rest = notes.checked_sub(QUOTED).filter(|&rest| rest > 0);
+        lines.extend(rest.map(|rest| md!("The journal has {} from then.", in_words(rest, "more note"))));
+        lines
     }
 
-    fn note(self, KeptNote { note, holder_name, has_picture, .. }: &KeptNote) -> Markdown {
-        let title = (!note.title.is_empty()).then(|| bold(&note.title));
-        let lead = match (note.kind, note.author) {
-            (NoteKind::Note, Some(author)) => {
-                let is_reader = Some(author) == self.reader;
-                let verb = match note.seen_by {
-                    SeenBy::Table => "wrote",
-                    SeenBy::Me => "wrote to yourself",
-                    SeenBy::Gm => "wrote in confidence",
-                };
-                let who = if is_reader { "You".into() } else { mention(author) };
-                md!("{} {}{}", who, verb, title.map(|title| md!(" of {}", title)))
-            }
-            _ => {
-                let what = title.unwrap_or_else(|| if *has_picture { "a picture" } else { "a clue" }.into());
-                match (note.seen_by, holder_name) {
-                    (SeenBy::Table, None) => md!("The party came upon {}", what),
-                    (SeenBy::Table, Some(holder)) => md!("**{}** showed the others {}", holder, what),
-                    (_, Some(holder)) => md!("**{}** alone came upon {}", holder, what),
-                    (_, None) => md!("Someone alone came upon {}", what),
-                }
-            }
+    fn wrote(self, author: MemberId, seen_by: SeenBy) -> Markdown {
+        let what = match seen_by {
+            SeenBy::Table => "a note",
+            SeenBy::Me => "a note to yourself",
+            SeenBy::Gm => "a note for the GMs",
         };
-        md!("{}{}", lead, quoted(&note.text).unwrap_or_else(|| ".".into()))
+        md!("{} made {}", if Some(author) == self.reader { "You".into() } else { mention(author) }, what)
     }
 
     fn looted(self, run: &[&Happening]) -> Vec<Markdown> {
-        let taken = run.iter().filter_map(|one| if let Happening::Took(hero, item) = one { Some((hero, item)) } else { None });
+        let taken = run
+            .iter()
+            .filter_map(|one| if let Happening::Took(hero, item) = one { Some((hero, item)) } else { None });
         let shares = grouped(taken).into_iter().enumerate().map(|(nth, (hero, items))| {
-            let things = grouped(items.into_iter().map(|item| (item, ()))).into_iter().map(|(item, times)| {
-                Markdown::of(if times.len() == 1 { format!("the {item}") } else { in_words(times.len(), item) })
-            });
+            let things =
+                grouped(items.into_iter().map(|item| (item, ()))).into_iter().map(|(item, times)| {
+                    Markdown::of(if times.len() == 1 {
+                        format!("the {item}")
+                    } else {
+                        in_words(times.len(), item)
+                    })
+                });
             md!("**{}** {}with {}", hero.name, (nth == 0).then_some("came away "), listed(things))
         });
         let shares = Some(Markdown::join(shares.take(LISTED), ", and ")).filter(|shares| !shares.is_empty());
-        let money = run.iter().fold(0_i64, |sum, one| if let Happening::Split(money) = one { sum.saturating_add(*money) } else { sum });
+        let money = run.iter().fold(0_i64, |sum, one| {
+            if let Happening::Split(money) = one { sum.saturating_add(*money) } else { sum }
+        });
         let split = (money > 0).then(|| md!("The party split {}.", self.terms.coins.show(money)));
         shares.map(|shares| md!("{}.", shares)).into_iter().chain(split).collect()
     }
 
     fn earned(self, earned: &[(String, i64)]) -> Option<Markdown> {
-        let each = earned.iter().map(|(name, xp)| md!("**{}** {}", name, self.terms.amount(TrackId::Xp, *xp)));
+        let each =
+            earned.iter().map(|(name, xp)| md!("**{}** {}", name, self.terms.amount(TrackId::Xp, *xp)));
         (!earned.is_empty()).then(|| md!("All this earned {}.", listed(each)))
+    }
+}
+
+fn found(KeptNote { note, holder_name, has_picture, .. }: &KeptNote, is_another: bool) -> Markdown {
+    let what = match (has_picture, is_another) {
+        (true, _) => "a picture",
+        (false, true) => "another clue",
+        (false, false) => "a clue",
+    };
+    match (note.seen_by, holder_name) {
+        (SeenBy::Table, None) if is_another => md!("Then came {}", what),
+        (SeenBy::Table, None) => md!("The party found {}", what),
+        (SeenBy::Table, Some(holder)) => md!("**{}** showed the others {}", holder, what),
+        (_, Some(holder)) => md!("Only **{}** saw {}", holder, what),
+        (_, None) => md!("Someone who has since left saw {}", what),
     }
 }
 
@@ -188,29 +221,34 @@ fn in_telling_order(happenings: &[Happening]) -> Vec<&Happening> {
 }
 
 fn are_told_together(one: &Happening, next: &Happening) -> bool {
-    match (one, next) {
-        (Happening::Note(one), Happening::Note(next)) => [one, next].iter().all(|kept| kept.note.kind == NoteKind::Note),
-        (Happening::Joined(_), Happening::Joined(_))
-        | (Happening::Advanced(..), Happening::Advanced(..))
-        | (Happening::Took(..) | Happening::Split(_), Happening::Took(..) | Happening::Split(_)) => true,
-        _ => false,
-    }
+    let is_loot = |happening: &Happening| matches!(happening, Happening::Took(..) | Happening::Split(_));
+    let stands_alone = matches!(one, Happening::Fight(..) | Happening::Became(..));
+    (discriminant(one) == discriminant(next) && !stands_alone) || (is_loot(one) && is_loot(next))
 }
 
 /// The `nth` fight of the session.
 fn fought(FightRecord { foes, rounds, is_won, .. }: &FightRecord, fallen: &[Hero], nth: usize) -> Markdown {
-    let named = |Foes { name, count }: &Foes| Markdown::of(match count {
-        None => name.clone(),
-        Some(1) => text::with_article(name),
-        Some(count) => in_words(*count, name),
-    });
+    let named = |Foes { name, count }: &Foes| {
+        Markdown::of(match count {
+            None => name.clone(),
+            Some(1) => text::with_article(name),
+            Some(count) => in_words(*count, name),
+        })
+    };
     let foes = if foes.is_empty() { "its foes".into() } else { listed(foes.iter().map(named)) };
-    let party = md!("{}party", nth.checked_sub(2).map_or_else(|| "The ".into(), |nth| format!("{}the ", LATER[nth % LATER.len()])));
+    let party = md!(
+        "{}party",
+        nth.checked_sub(2).map_or_else(|| "The ".into(), |nth| format!("{}the ", LATER[nth % LATER.len()]))
+    );
     let rounds = in_words(*rounds as usize, "round");
     let down = (!fallen.is_empty()).then(|| listed(fallen.iter().map(|hero| bold(&hero.name))));
     match (is_won, down) {
-        (Some(true), None) => md!("{} fought {}, and won in {} with everyone still standing.", party, foes, rounds),
-        (Some(true), Some(down)) => md!("{} fought {}, and won in {}, though {} went down.", party, foes, rounds, down),
+        (Some(true), None) => {
+            md!("{} fought {}, and won in {} with everyone still standing.", party, foes, rounds)
+        }
+        (Some(true), Some(down)) => {
+            md!("{} fought {}, and won in {}, though {} went down.", party, foes, rounds, down)
+        }
         (Some(false), _) => md!("{} fought {}, and was beaten in {}.", party, foes, rounds),
         (None, None) => md!("{} fought {} for {}, and there it ended.", party, foes, rounds),
         (None, Some(down)) => md!("{} fought {} for {}, and {} went down.", party, foes, rounds, down),
@@ -228,7 +266,9 @@ fn became(hero: &Hero, status: Status, reason: &str, has_just_fallen: bool) -> M
 }
 
 fn joined(run: &[&Happening]) -> Markdown {
-    let heroes = run.iter().filter_map(|one| if let Happening::Joined(hero) = one { Some(bold(&hero.name)) } else { None });
+    let heroes = run
+        .iter()
+        .filter_map(|one| if let Happening::Joined(hero) = one { Some(bold(&hero.name)) } else { None });
     md!("{} joined the party.", listed(heroes))
 }
 
@@ -239,7 +279,8 @@ fn advanced(run: &[&Happening]) -> Vec<Markdown> {
     });
     let sentence = |(hero, advances): (&Hero, Vec<(&String, &Option<String>)>)| {
         let now = advances.iter().rev().find_map(|(what, now)| rise(what, now.as_deref()));
-        let lesser = advances.iter().filter(|(what, now)| rise(what, now.as_deref()).is_none()).map(|(what, _)| what);
+        let lesser =
+            advances.iter().filter(|(what, now)| rise(what, now.as_deref()).is_none()).map(|(what, _)| what);
         let lesser = Some(join(lesser, "; ")).filter(|lesser| !lesser.is_empty());
         let lesser = lesser.map(|lesser| md!("grew more able ({})", text::shorten(&lesser, 2 * QUOTE)));
         md!("**{}** {}.", hero.name, listed(now.into_iter().chain(lesser)))
@@ -249,20 +290,24 @@ fn advanced(run: &[&Happening]) -> Vec<Markdown> {
 
 /// `reached Level 2` for `Level 2: Fast 2`, or else what the advance has made of them, if that is something new.
 fn rise(what: &str, now: Option<&str>) -> Option<Markdown> {
-    let level = what.split_once(": ").filter(|(level, _)| level.ends_with(|last: char| last.is_ascii_digit()));
-    level.map(|(level, _)| md!("reached {}", level)).or_else(|| Some(md!("became {}", text::with_article(now?))))
+    let level =
+        what.split_once(": ").filter(|(level, _)| level.ends_with(|last: char| last.is_ascii_digit()));
+    level
+        .map(|(level, _)| md!("reached {}", level))
+        .or_else(|| Some(md!("became {}", text::with_article(now?))))
 }
 
 /// `: “The hatch was warm.”`, unless there is nothing to quote.
 fn quoted(words: &str) -> Option<Markdown> {
     let words = text::one_line(words);
-    let words = text::shorten(&words, QUOTE);
+    let words = text::shorten_between_words(&words, QUOTE);
     (!words.is_empty()).then(|| md!(": “{}{}”", words, words.ends_with(char::is_alphanumeric).then_some(".")))
 }
 
 /// `one round`, `four Cultists`, `15 rounds`.
 fn in_words(count: usize, name: &str) -> String {
-    const NUMBERS: [&str; 11] = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    const NUMBERS: [&str; 11] =
+        ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
     let number = NUMBERS.get(count).map_or_else(|| count.to_string(), |&word| word.into());
     format!("{number} {}", if count == 1 { name.into() } else { text::pluralised(name) })
 }

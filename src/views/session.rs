@@ -5,9 +5,8 @@ use itertools::join;
 use super::Private;
 use super::action::{Action, ForGm, SessionMove, option};
 use super::markdown::{because, clipped};
-use crate::views::Public;
-use crate::ids::RequestId;
 use crate::chat::{Card, Form, FormInput, Menu, Message, Tone};
+use crate::ids::RequestId;
 use crate::limits::discord as most;
 use crate::refusal::Refusal;
 use crate::rules::{Terms, TrackId};
@@ -15,13 +14,20 @@ use crate::store::access::Gm;
 use crate::store::characters::CharacterSummary;
 use crate::store::panels::{Panel, SessionAwards};
 use crate::text::{self, Markdown, md};
+use crate::views::Public;
 
 fn action(gm: Gm, panel: &Panel<SessionAwards>, step: SessionMove) -> Action {
     Action::Gm(gm.campaign.id, ForGm::Session(panel.id, panel.revision, step))
 }
 
 /// It would end the session of this `number`.
-pub fn preview(gm: Gm, terms: &Terms, panel: &Panel<SessionAwards>, party: &[CharacterSummary], number: usize) -> Private {
+pub fn preview(
+    gm: Gm,
+    terms: &Terms,
+    panel: &Panel<SessionAwards>,
+    party: &[CharacterSummary],
+    number: usize,
+) -> Private {
     let SessionAwards { reason, awards, .. } = &panel.state;
     let award = |character: &CharacterSummary| {
         awards.iter().find(|(id, _)| *id == character.id).map(|&(_, amount)| amount)

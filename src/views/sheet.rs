@@ -101,8 +101,10 @@ impl TableView<'_> {
         }
         let advances = Action::Table(self.campaign, AtTable::Offers(self.character.id, 0)).plain("Advances");
         let buttons = self.buttons((view, page, more), true, plays.then_some(advances));
-        let beyond = [Shortcut::Shop, Shortcut::Journal, Shortcut::Recap, Shortcut::Help].map(Shortcut::button);
-        Private::new(buttons.into_iter().fold(message, Message::buttons)).buttons(beyond.into_iter().filter(|_| plays))
+        let beyond =
+            [Shortcut::Shop, Shortcut::Journal, Shortcut::Recap, Shortcut::Help].map(Shortcut::button);
+        Private::new(buttons.into_iter().fold(message, Message::buttons))
+            .buttons(beyond.into_iter().filter(|_| plays))
     }
 
     /// For a GM who is asked to let the character in. The balances come first, where no length of sheet can push
@@ -165,8 +167,7 @@ impl TableView<'_> {
             Tone::Secret => Tone::Secret,
             _ => Tone::Game(self.terms.colour.0),
         };
-        let file =
-            self.portrait.clone().map(Attachment::portrait);
+        let file = self.portrait.clone().map(Attachment::portrait);
         (Message { file, ..Message::from(card.tone(tone)) }, more)
     }
 

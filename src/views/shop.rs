@@ -11,6 +11,7 @@ use crate::ids::CampaignId;
 use crate::rules::procedure::Token;
 use crate::rules::{Body, Game, Listing, Shelf, Topic};
 use crate::store::characters::Character;
+use crate::store::characters::Status;
 use crate::text::{self, Markdown, md};
 
 const PAGE: usize = 7;
@@ -36,31 +37,48 @@ impl Shop<'_> {
     }
 
     fn purse(&self) -> String {
-        let has = |(buyer, money): (&Character, _)| format!("{} has {}.", buyer.name, self.game.terms().coins.show(money));
+        let has = |(buyer, money): (&Character, _)| {
+            format!("{} has {}.", buyer.name, self.game.terms().coins.show(money))
+        };
         self.buyer.map(has).unwrap_or_default()
     }
 
     /// With no shelf, the first that has anything.
     pub fn page(&self, shelf: Option<Shelf>, page: usize) -> Private {
-        let stocked: Vec<_> = Shelf::VARIANTS.iter().copied().filter(|&shelf| !self.on(shelf).is_empty()).collect();
+        let stocked: Vec<_> =
+            Shelf::VARIANTS.iter().copied().filter(|&shelf| !self.on(shelf).is_empty()).collect();
         let Some(shelf) = shelf.or(stocked.first().copied()) else {
-            return Private::text("This game has no price list. `/pay` spends money, and `/gear add` adds what it bought.");
+            return Private::text(
+                "This game has no price list. `/pay` spends money, and `/gear add` adds what it bought.",
+            );
         };
         let (terms, goods) = (self.game.terms(), self.on(shelf));
         let (shown, page, more) = paged(&goods, page, PAGE);
         let line = |&(topic, listing): &(&Topic, Listing)| {
             let figures = Some(figures(topic)).filter(|figures| !figures.is_empty());
-            md!("**{}** · {}{}", topic.name, listing.price.show(terms), figures.map(|figures| md!("\n-# {}", figures)))
+            md!(
+                "**{}** · {}{}",
+                topic.name,
+                listing.price.show(terms),
+                figures.map(|figures| md!("\n-# {}", figures))
+            )
         };
-        let body = if shown.is_empty() { "Nothing of this kind is for sale.".into() } else { Markdown::lines_of(shown.iter().map(line)) };
+        let body = if shown.is_empty() {
+            "Nothing of this kind is for sale.".into()
+        } else {
+            Markdown::lines_of(shown.iter().map(line))
+        };
         let pages = (goods.len() > PAGE).then(|| md!(" ({}/{})", page + 1, goods.len().div_ceil(PAGE)));
         let card = Card::new(md!("Shop: {}{}", shelf.title(), pages), body).footer(self.purse());
-        let choices = shown.iter().map(|(topic, listing)| option(&Token::of(&topic.name), &topic.name, listing.price.show(terms)));
+        let choices = shown
+            .iter()
+            .map(|(topic, listing)| option(&Token::of(&topic.name), &topic.name, listing.price.show(terms)));
         let others = stocked.into_iter().filter(|&other| other != shelf);
         let message = Message::from(card.tone(Tone::Game(terms.colour.0)))
             .menu(self.action(ShopMove::Pick).menu("Look closer, or buy…", choices))
             .buttons(pager(page, more, |page| self.action(ShopMove::Shelf(shelf, page))));
-        Private::new(message).buttons(others.map(|other| self.action(ShopMove::Shelf(other, 0)).plain(other.title())))
+        Private::new(message)
+            .buttons(others.map(|other| self.action(ShopMove::Shelf(other, 0)).plain(other.title())))
     }
 
     pub fn item(&self, topic: &Topic, listing: Listing) -> Private {
@@ -70,12 +88,18 @@ impl Shop<'_> {
 
     /// Those under an item, and under the receipt for one.
     pub fn buttons(&self, topic: &Topic, listing: Listing) -> impl Iterator<Item = Button> {
-        let buy = self.buyer.map(|(buyer, _)| {
+        let buy = self.buyer.filter(|(buyer, _)| buyer.status == Status::Alive).map(|(buyer, _)| {
             let held = buyer.gear.find(&topic.name).map_or(0, |item| item.quantity);
-            let label = format!("Buy{} for {}", if held > 0 { " another" } else { "" }, listing.price.show(self.game.terms()));
-            self.action(ShopMove::Buy(buyer.id, Token::of(&topic.name), held)).button(label, ButtonStyle::Main)
+            let label = format!(
+                "Buy{} for {}",
+                if held > 0 { " another" } else { "" },
+                listing.price.show(self.game.terms())
+            );
+            self.action(ShopMove::Buy(buyer.id, Token::of(&topic.name), held))
+                .button(label, ButtonStyle::Main)
         });
-        let place = self.on(listing.shelf).iter().position(|(other, _)| other.name == topic.name).unwrap_or(0);
+        let place =
+            self.on(listing.shelf).iter().position(|(other, _)| other.name == topic.name).unwrap_or(0);
         buy.into_iter().chain([self.action(ShopMove::Shelf(listing.shelf, place / PAGE)).plain("◀ Shop")])
     }
 }
@@ -83,8 +107,15 @@ impl Shop<'_> {
 /// What it does in play, with a weapon's or armour's own figures first. If the bot counts nothing, its description.
 fn figures(topic: &Topic) -> String {
     let in_play = topic.sections.iter().find_map(|section| match &section.body {
-        Body::Facts(facts) if section.title == crate::rules::describe::IN_PLAY => Some(join(facts.iter().rev().map(|(_, words)| words), "; ")),
+        Body::Facts(facts) if section.title == crate::rules::describe::IN_PLAY => {
+            Some(join(facts.iter().rev().map(|(_, words)| words), "; "))
+        }
         _ => None,
     });
-    text::shorten(&text::one_line(in_play.as_ref().unwrap_or(&topic.text)), FIGURES).into()
+    let words = text::one_line(in_play.as_ref().unwrap_or(&topic.text));
+    // Figures are a list, which reads best cut between its items.
+    let cut = text::shorten_between_words(&words, FIGURES);
+    let whole_items =
+        cut.strip_suffix('…').filter(|_| in_play.is_some()).and_then(|cut| cut.rsplit_once([',', ';']));
+    whole_items.map_or_else(|| cut.to_string(), |(items, _)| format!("{items}…"))
 }

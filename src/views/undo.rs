@@ -43,12 +43,21 @@ pub fn news(terms: &Terms, original: &ChangeHeader, effect: &Effect, is_redo: bo
     } else {
         original.summary.clone()
     };
-    let verb = match original.kind {
+    md!("The GM {} for **{}**: {}", verb(original, is_redo), effect.character.name, what)
+}
+
+/// The same, for a change that several characters had a part in.
+pub fn shared_news(characters: &[&CharacterSummary], original: &ChangeHeader, is_redo: bool) -> Markdown {
+    let names = Markdown::join(characters.iter().map(|one| md!("**{}**", one.name)), ", ");
+    md!("The GM {} for {}: {}", verb(original, is_redo), names.shortened(1_000), original.summary)
+}
+
+fn verb(original: &ChangeHeader, is_redo: bool) -> &'static str {
+    match original.kind {
         _ if is_redo => "has put this back",
         ChangeKind::Miss => "allows another try",
         _ => "has undone this",
-    };
-    md!("The GM {} for **{}**: {}", verb, effect.character.name, what)
+    }
 }
 
 /// An action can have changed foes too, so the table hears only what it was.

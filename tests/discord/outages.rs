@@ -140,8 +140,12 @@ async fn a_reminder_that_came_due_while_the_bot_was_down_goes_out_at_its_start()
     let (mut table, gm, ann) = campaign::ready().await;
     gm.run("/gm request stat:WS").await.private();
     table.stop_bot().await;
-    rusqlite::Connection::open(table.database()).unwrap().execute("UPDATE waits SET remind_at = since", []).unwrap();
+    rusqlite::Connection::open(table.database())
+        .unwrap()
+        .execute("UPDATE waits SET remind_at = since", [])
+        .unwrap();
     table.start_bot().await;
-    let reminder = |world: &World| world.messages.iter().find(|message| message.text().contains("A reminder")).cloned();
+    let reminder =
+        |world: &World| world.messages.iter().find(|message| message.text().contains("A reminder")).cloned();
     assert_eq!(table.discord.expect("a reminder", reminder).await.notified, [ann.id]);
 }

@@ -41,6 +41,8 @@ gm fate spend reason pool:open tell:player | owner | owner
 gm fate spend reason pool:open tell:table | table | table
 gm fate spend reason pool:secret tell:player | owner | owner
 gm fate spend reason pool:secret tell:table | table | table
+gm handout text | table | table
+gm handout title | table | table
 gm loot items | table | table
 gm money reason tell:player | owner | owner
 gm money reason tell:table | table | table
@@ -48,6 +50,7 @@ gm request reason visibility:blind | table | table
 gm request reason visibility:everyone | table | table
 gm request reason visibility:gm | table | table
 gm session reason | owner, other player | owner, other player
+gm session title | table | table
 gm set reason | table | table
 gm set value | table | table
 gm status reason | table | table
@@ -67,6 +70,10 @@ gm xp reason tell:table | table | table
 heal amount | table | table
 initiative add name | table | -
 initiative join dice | table | -
+note add text seen_by:gm | GM | GM
+note add text seen_by:table | table | table
+note add title seen_by:gm | GM | GM
+note add title seen_by:table | table | table
 pay reason | GM, other player | GM, other player
 roll dice visibility:blind | GM | GM
 roll dice visibility:everyone | table | -

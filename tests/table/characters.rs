@@ -196,7 +196,7 @@ fn gear_is_public_and_money_is_not() {
     assert_eq!(ann.balance("Anya", "money"), before - 250);
 
     ann.run("/gear add item:Lucky skull quantity:3 weight:1.5").public().says("gains Lucky skull ×3");
-    ann.run("/gear remove item:skull quantity:4").refused("only 3");
+    ann.run("/gear remove item:skull quantity:4").refused("only Lucky skull ×3");
     ann.run("/gear remove item:skull").public();
     bob.run("/gear list character:Anya").says("Lucky skull ×2").omits("Money");
 
@@ -243,7 +243,7 @@ fn an_advance_is_paid_for_rolled_in_public_and_charged_once() {
     assert_eq!(ann.balance("Anya", "xp"), 150);
 
     gm.press(gm.run("/campaign settings").message(), "Lock advances: set to on");
-    ann.run("/advance").says("locked").says("Nothing here is within reach");
+    ann.run("/advance").says("locked").says("Nothing is within reach");
 }
 
 #[test]

@@ -45,7 +45,12 @@ fn a_newcomer_types_nothing() {
     let asked = pick(ann, offers.message(), "Take an advance", "100 XP");
     let pay = buttons(asked.message()).find(|button| button.style == ButtonStyle::Main).unwrap();
     ann.press(asked.message(), &pay.label).done().says("0 XP now");
-    let own = ann.press(recap, "My recap").private().says("The pump room").says("fought a Cultist").says("came away with");
+    let own = ann
+        .press(recap, "My recap")
+        .private()
+        .says("The pump room")
+        .says("fought a Cultist")
+        .says("came away with");
     ann.press(own.says("100 XP").message(), "Since then").says("grew more able");
 
     let transcript = table.transcript();

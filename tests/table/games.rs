@@ -43,13 +43,9 @@ fn a_gm_pressing_anything_in_any_method_always_reaches_an_end() {
             let labels = buttons(seen.message())
                 .map(|button| &button.label)
                 .chain(menus(seen.message()).map(|menu| &menu.options[0].label));
-            let labels: Vec<_> = labels
-                .filter(|label| {
-                    !["Discard", "Sheet", "How it was rolled", "Decline"].contains(&label.as_str())
-                })
-                .cloned()
-                .collect();
-            if labels.is_empty() {
+            let labels: Vec<_> =
+                labels.filter(|label| !["Discard", "Decline"].contains(&label.as_str())).cloned().collect();
+            if labels.is_empty() || labels.iter().any(|label| label == "Sheet") {
                 break;
             }
             assert!(presses < 1_500, "{} by {method} is stuck at\n{}", system.id, seen.text());

@@ -109,7 +109,9 @@ impl Table {
     /// Sends the reminders that are due.
     pub fn reminders(&self) -> Vec<Message> {
         let due = self.runtime.block_on(self.app.remind());
-        self.runtime.block_on(self.app.settle(due.iter().map(|one| (one.id, Delivery::Sent(MessageId(one.id.0)))).collect()));
+        self.runtime.block_on(
+            self.app.settle(due.iter().map(|one| (one.id, Delivery::Sent(MessageId(one.id.0)))).collect()),
+        );
         due.into_iter().map(|one| one.message).collect()
     }
 

@@ -8,7 +8,7 @@ use crate::harness::{Seen, Table};
 use crate::play_card::phone_lines;
 
 /// Each with the title of the page that it must open.
-const IMPERIUM: [(&str, &str); 62] = [
+const IMPERIUM: [(&str, &str); 67] = [
     ("Nv", "Nerve"),
     ("Sg", "Sagacity"),
     ("ws", "Weapon Skill"),
@@ -32,7 +32,12 @@ const IMPERIUM: [(&str, &str); 62] = [
     ("how do I change career", "Changing career"),
     ("what are fate points", "Fate points"),
     ("weapons", "Weapons"),
-    ("guns", "Weapons"),
+    ("guns", "Ranged weapons"),
+    ("bolter", "Boltgun"),
+    ("how do I run away", "Fighting"),
+    ("delete my character", "Dying and leaving"),
+    ("i died", "Dying and leaving"),
+    ("how do I end the fight", "Running an evening"),
     ("price list", "Price list"),
     ("armor", "Armour"),
     ("ammo", "Ammunition"),
@@ -60,7 +65,7 @@ const IMPERIUM: [(&str, &str); 62] = [
     ("how do I attack?", "Fighting"),
     ("how do I reload", "Fighting"),
     ("how do I heal", "Getting hurt"),
-    ("what happens when I die", "Getting hurt"),
+    ("what happens when I die", "Dying and leaving"),
     ("how do I level up?", "Spending XP"),
     ("how do I spend XP", "Spending XP"),
     ("how do I buy things", "Buying and selling"),
@@ -155,7 +160,8 @@ fn it_starts_from_what_the_member_can_do_next() {
     let offer = cat.run("/help").says("no character yet");
     cat.press(offer.message(), "Make a character").public().says("character no. 1");
     cat.press(offer.message(), "Make a character").public().says("character no. 1");
-    cat.press(cat.run("/help").says("half made").omits("no character").message(), "Finish your character").public();
+    cat.press(cat.run("/help").says("half made").omits("no character").message(), "Finish your character")
+        .public();
 
     ann.run("/help").says("You play **Anya**").omits("an advance").omits("/gm");
     gm.run("/gm xp character:Anya amount:100");

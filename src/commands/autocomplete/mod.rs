@@ -102,7 +102,7 @@ fn rows(ctx: &Context, viewer: Option<&Viewer>, source: Suggestions) -> Result<V
     Ok(match (source, viewer) {
         (Suggestions::RunCampaigns, _) => campaign_rows(campaigns::run_by(db, ctx.me, ctx.place.server)?),
         (Suggestions::ServerCampaigns, _) => campaign_rows(handover::claimable(ctx)?),
-        
+
         (Suggestions::Macros, _) => {
             macros::all(db, ctx.me)?.into_iter().map(|saved| explained(saved.name, &saved.dice)).collect()
         }

@@ -1,6 +1,5 @@
 //! `/campaign settings`: the fate mode, the name and the optional rules.
 
-use crate::store::waits;
 use crate::commands::frame::answer::PrivateAnswer;
 use crate::commands::frame::authority::require_gm;
 use crate::commands::frame::context::Context;
@@ -11,6 +10,7 @@ use crate::refusal::refuse;
 use crate::rules::{FateMode, Setting};
 use crate::store::access::Gm;
 use crate::store::campaigns;
+use crate::store::waits;
 use crate::views::Private;
 use crate::views::settings::{FATE_KEY, NAME_KEY, SettingPick};
 use crate::{limits, text, views};
@@ -77,7 +77,12 @@ fn change(ctx: &mut Context, gm: Gm, key: &str, value: &str) -> Result<Private> 
     if let Some(news) = news {
         campaigns::save(ctx.db, &campaign)?;
         if key == ops::settings::REMINDER.key {
-            waits::reschedule(ctx.db, campaign.id, ctx.now, campaign.options.number(&ops::settings::REMINDER))?;
+            waits::reschedule(
+                ctx.db,
+                campaign.id,
+                ctx.now,
+                campaign.options.number(&ops::settings::REMINDER),
+            )?;
         }
         ctx.announce(&gm, news)?;
     }

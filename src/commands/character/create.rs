@@ -87,7 +87,8 @@ fn begin(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
 
 /// The welcome card's button. A second press must not count as a second character.
 pub fn pressed(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
-    let half_made = owned_by(ctx.db, viewer.campaign.id, ctx.me)?.into_iter().rfind(|draft| draft.character().is_none());
+    let half_made =
+        owned_by(ctx.db, viewer.campaign.id, ctx.me)?.into_iter().rfind(|draft| draft.character().is_none());
     match half_made {
         Some(draft) => drafts::resume(ctx, viewer, draft.id),
         None => begin(ctx, viewer),

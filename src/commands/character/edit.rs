@@ -131,7 +131,11 @@ fn keep(
 /// Sets the uploaded portrait or, with no upload, removes it. Uploads' addresses expire, so a small copy is kept.
 fn change_portrait(campaign: CampaignId, id: CharacterId) -> Answer {
     Answer::queued(Queue::Large, move |job| {
-        let jpeg = job.args().get(&PORTRAIT).map(|upload| thumbnail(&upload.bytes, limits::PORTRAIT_PIXELS)).transpose()?;
+        let jpeg = job
+            .args()
+            .get(&PORTRAIT)
+            .map(|upload| thumbnail(&upload.bytes, limits::PORTRAIT_PIXELS))
+            .transpose()?;
         Ok(Answer::next_transaction(move |ctx| {
             ctx.in_campaign(campaign, |ctx, viewer| {
                 let character = lookup::summary(ctx.db, viewer, id)?;

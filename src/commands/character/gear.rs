@@ -1,29 +1,28 @@
 //! `/gear`. What a character buys is public, and what it has left is not.
 
-
-use crate::views::gear::Carried;
-use crate::views::action::ItemMove;
-use crate::store::characters;
-use crate::rules::procedure::Token;
-use crate::ids::CharacterId;
-use crate::commands::frame::failure::stale;
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::args::{Optional, Required};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::Result;
+use crate::commands::frame::failure::stale;
 use crate::commands::frame::options::{CHARACTER, OWN_CHARACTER};
 use crate::commands::frame::param::Suggestions;
 use crate::commands::ops;
 use crate::commands::ops::changes::record_edit;
 use crate::commands::ops::{lookup, notify};
+use crate::ids::CharacterId;
 use crate::refusal::{refusal, refuse};
+use crate::rules::procedure::Token;
 use crate::rules::{Gear, Item, Role};
 use crate::store::access::Viewer;
 use crate::store::changes::Told;
+use crate::store::characters;
 use crate::store::characters::Character;
 use crate::store::inbox_items::InboxKind;
 use crate::store::ledger;
+use crate::views::action::ItemMove;
+use crate::views::gear::Carried;
 use crate::{limits, views};
 
 const GOODS: Required<String> =
@@ -90,7 +89,9 @@ fn list(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let (rulebook, character) = (ctx.rulebook(&viewer.campaign)?, lookup::load_chosen(ctx, viewer)?);
     let balances = ledger::balances(ctx.db, viewer, &character)?;
     Ok(Answer::Private(
-        balances.map(|balances| views::gear::list(viewer.campaign.id, rulebook.terms(), &character, &balances)).into(),
+        balances
+            .map(|balances| views::gear::list(viewer.campaign.id, rulebook.terms(), &character, &balances))
+            .into(),
     ))
 }
 
@@ -159,7 +160,10 @@ fn remove(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let character = lookup::load_chosen(ctx, viewer)?;
     lookup::playing(viewer, &character)?;
     change_gear(ctx, viewer, &character, |gear| {
-        Ok(format!("parts with {}", gear.remove(&ops::gear::carried(&character, &typed, quantity)?.name, quantity)?))
+        Ok(format!(
+            "parts with {}",
+            gear.remove(&ops::gear::carried(&character, &typed, quantity)?.name, quantity)?
+        ))
     })
 }
 
@@ -179,11 +183,18 @@ fn chosen_item(ctx: &Context, viewer: &Viewer) -> Result<(Character, Item)> {
 }
 
 fn give(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
-    let ((from, item), to) = (chosen_item(ctx, viewer)?, lookup::find(ctx.db, viewer, &ctx.args.require(&TO)?)?);
+    let ((from, item), to) =
+        (chosen_item(ctx, viewer)?, lookup::find(ctx.db, viewer, &ctx.args.require(&TO)?)?);
     hand_over(ctx, viewer, &from, to.id, &item)
 }
 
-fn hand_over(ctx: &mut Context, viewer: &Viewer, from: &Character, to: CharacterId, item: &Item) -> Result<Answer> {
+fn hand_over(
+    ctx: &mut Context,
+    viewer: &Viewer,
+    from: &Character,
+    to: CharacterId,
+    item: &Item,
+) -> Result<Answer> {
     let to = lookup::load(ctx.db, viewer, to)?;
     let news = ops::gear::give(ctx, viewer, from, &to, item)?;
     match (from.is_npc(), to.is_npc()) {
@@ -207,19 +218,27 @@ fn sell(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
 pub fn pressed(ctx: &mut Context, viewer: &Viewer, id: CharacterId, step: ItemMove) -> Result<Answer> {
     let character = lookup::load(ctx.db, viewer, id)?;
     lookup::playing(viewer, &character)?;
-    let find = |token| character.gear.items().iter().find(|item| Token::of(&item.name) == token).ok_or_else(stale);
-    let one_of = |token, held| find(token).and_then(|item| (item.quantity == held).then(|| item.clone().times(1)).ok_or_else(stale));
+    let find =
+        |token| character.gear.items().iter().find(|item| Token::of(&item.name) == token).ok_or_else(stale);
+    let one_of = |token, held| {
+        find(token).and_then(|item| (item.quantity == held).then(|| item.clone().times(1)).ok_or_else(stale))
+    };
     match step {
         ItemMove::Pick => {
             let (item, rulebook) = (find(ctx.picked()?)?, ctx.rulebook(&viewer.campaign)?);
             let (topic, listing) = ops::gear::listed(&rulebook, &item.name).unzip();
-            let fetches = listing.map(|listing| views::gear::fetches(ops::gear::usual_price(listing, 1), &rulebook.terms().coins));
+            let fetches = listing.map(|listing| {
+                views::gear::fetches(ops::gear::usual_price(listing, 1), &rulebook.terms().coins)
+            });
             let (campaign, party) = (viewer.campaign.id, &characters::party(ctx.db, viewer.campaign.id)?);
             Ok(Carried { campaign, character: &character, item, topic, party, fetches }.private().into())
         }
-        ItemMove::Give(token, held) => hand_over(ctx, viewer, &character, ctx.picked()?, &one_of(token, held)?),
+        ItemMove::Give(token, held) => {
+            hand_over(ctx, viewer, &character, ctx.picked()?, &one_of(token, held)?)
+        }
         ItemMove::Sell(token, held) => {
-            ops::gear::offer_for_sale(ctx, viewer, &character, one_of(token, held)?, None).map(Answer::Refresh)
+            ops::gear::offer_for_sale(ctx, viewer, &character, one_of(token, held)?, None)
+                .map(Answer::Refresh)
         }
     }
 }

@@ -16,8 +16,11 @@ use crate::store::ledger;
 use crate::views::action::ShopMove;
 use crate::views::shop::Shop;
 
-const KIND: Optional<OneOf<Shelf>> =
-    Optional::one_of("kind", "Which part of the list to open", &["weapons", "ammunition", "armour", "bionics", "gear"]);
+const KIND: Optional<OneOf<Shelf>> = Optional::one_of(
+    "kind",
+    "Which part of the list to open",
+    &["weapons", "ammunition", "armour", "bionics", "gear"],
+);
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "shop",
@@ -31,12 +34,21 @@ pub const COMMANDS: &[Command] = &[Command {
 }];
 
 /// Makes something of the shop as this buyer finds it. With none, that is the member's own character, if they have one.
-fn visit<T>(ctx: &Context, viewer: &Viewer, buyer: Option<CharacterId>, make: impl FnOnce(&Shop) -> T) -> Result<T> {
+fn visit<T>(
+    ctx: &Context,
+    viewer: &Viewer,
+    buyer: Option<CharacterId>,
+    make: impl FnOnce(&Shop) -> T,
+) -> Result<T> {
     let rulebook = ctx.rulebook(&viewer.campaign)?;
-    let buyer = buyer.map_or_else(|| lookup::active(ctx.db, viewer).map(|own| own.map(|own| own.id)), |id| Ok(Some(id)))?;
+    let buyer = buyer
+        .map_or_else(|| lookup::active(ctx.db, viewer).map(|own| own.map(|own| own.id)), |id| Ok(Some(id)))?;
     let buyer = buyer.map(|id| lookup::load(ctx.db, viewer, id)).transpose()?;
-    let money = buyer.as_ref().map(|buyer| -> Result<_> { Ok(ledger::owner_balances(ctx.db, lookup::owned(viewer, buyer)?)?.money) });
-    let goods = gear::price_list(&rulebook).filter(|(topic, _)| !rulebook.game.is_restricted(&topic.name)).collect();
+    let money = buyer.as_ref().map(|buyer| -> Result<_> {
+        Ok(ledger::owner_balances(ctx.db, lookup::owned(viewer, buyer)?)?.money)
+    });
+    let goods =
+        gear::price_list(&rulebook).filter(|(topic, _)| !rulebook.game.is_restricted(&topic.name)).collect();
     let (campaign, money) = (viewer.campaign.id, money.transpose()?);
     Ok(make(&Shop { campaign, game: &*rulebook.game, goods, buyer: buyer.as_ref().zip(money) }))
 }
@@ -54,9 +66,13 @@ pub fn pressed(ctx: &mut Context, viewer: &Viewer, step: ShopMove) -> Result<Ans
             visit(ctx, viewer, None, |shop| shop.item(topic, listing))?
         }
         ShopMove::Buy(buyer, token, held) => {
-            let ((topic, listing), character) = (find(&rulebook, token)?, lookup::load(ctx.db, viewer, buyer)?);
+            let ((topic, listing), character) =
+                (find(&rulebook, token)?, lookup::load(ctx.db, viewer, buyer)?);
             if character.gear.find(&topic.name).map_or(0, |item| item.quantity) != held {
-                refuse!("{}'s gear has changed since that button was made, so nothing more was bought.", character.name);
+                refuse!(
+                    "{}'s gear has changed since that button was made, so nothing more was bought.",
+                    character.name
+                );
             }
             let receipt = gear::buy(ctx, viewer, &character, &topic.name, 1)?;
             visit(ctx, viewer, Some(buyer), |shop| receipt.buttons(shop.buttons(topic, listing)))?

@@ -5,7 +5,10 @@ use crate::commands::frame::args::Optional;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
-use crate::commands::frame::sending::Placement;
+use crate::commands::ops::loot;
+use crate::rules::{Game, Item, Unlisted, read_gear, read_items, spelling_hint};
+use crate::store::panels::{Share, Taking};
+
 use crate::commands::ops::changes::{ChangeWriter, header};
 use crate::commands::ops::{gear, lookup};
 use crate::ids::RequestId;
@@ -16,7 +19,7 @@ use crate::store::access::{Gm, Viewer};
 use crate::store::changes::{ChangeKind, NewEntry, Told};
 use crate::store::characters;
 use crate::store::fights::{self, Step};
-use crate::store::outbox::OnFailure;
+
 use crate::store::panels::{self, Loot, Panel};
 use crate::views::Private;
 use crate::views::action::LootMove;
@@ -25,24 +28,49 @@ use crate::{limits, views};
 const ITEMS: Optional<String> = Optional::text("items", "Such as 2 Lasgun, Rope. The table sees them", 1_000);
 const MONEY: Optional<String> = Optional::text("money", "To be split. The table sees it", limits::NAME);
 
+/// Unlisted things whose spelling is checked.
+const SLIPS: usize = 5;
+
 pub const COMMANDS: &[Command] = &[Command {
     path: "gm loot",
     about: "Post things for the party to take, and money for it to split",
     example: "/gm loot items:2 Lasgun, Rope money:40",
     options: &[ITEMS.param, MONEY.param],
-    handler: Handler::Gm(loot),
+    handler: Handler::Gm(post_typed),
 }];
 
-fn loot(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
-    let rulebook = ctx.rulebook(&gm.campaign)?;
-    let gear =
-        rulebook.game.read_gear(crate::rules::read_items(&ctx.args.get(&ITEMS).unwrap_or_default()))?;
-    let money =
-        ctx.args.get(&MONEY).map(|typed| rulebook.terms().read(TrackId::Money, &typed)).transpose()?;
-    if gear.items().is_empty() && money.unwrap_or(0) == 0 {
+fn post_typed(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
+    let (rulebook, typed) = (ctx.rulebook(&gm.campaign)?, ctx.args.get(&ITEMS).unwrap_or_default());
+    let (game, coins) = (&*rulebook.game, &rulebook.terms().coins);
+    let mut money = ctx.args.get(&MONEY).map(|typed| coins.read(&typed)).transpose()?.unwrap_or(0);
+    let mut things = Vec::new();
+    for typed in read_items(&typed).flat_map(|typed| parted(game, typed)) {
+        match coins.read(typed) {
+            Ok(amount) if amount > 0 && game.item(typed).is_none() => money = money.saturating_add(amount),
+            _ => things.push(typed),
+        }
+    }
+    if !(0..=limits::AMOUNT).contains(&money) {
+        refuse!("The money in a pile is from 0 to {}.", coins.show(limits::AMOUNT));
+    }
+    let gear = read_gear(game, &things.join(","), Unlisted::Weightless)?;
+    if gear.items().is_empty() && money == 0 {
         refuse!("Give some items, some money, or both.");
     }
-    post(ctx, gm, Loot { gear, money: money.unwrap_or(0), taken: Vec::new() }).map(PrivateAnswer::from)
+    post(ctx, gm, Loot { gear, money, taken: Vec::new() }).map(PrivateAnswer::from)
+}
+
+/// `Sword and Helmet` is two things, since the rules know of one, and `Flint and steel` is one.
+fn parted<'t>(game: &dyn Game, typed: &'t str) -> Vec<&'t str> {
+    let is_known = |part: &&str| {
+        game.terms().coins.read(part).is_ok() || read_gear(game, part, Unlisted::Refused(&[])).is_ok()
+    };
+    let parts: Vec<_> = typed.trim_start_matches("and ").split(" and ").map(str::trim).collect();
+    if game.item(typed).is_none() && (parts.len() == 1 || parts.iter().any(is_known)) {
+        parts
+    } else {
+        vec![typed]
+    }
 }
 
 /// The GM offers what the nameless foes who fell were carrying, once.
@@ -65,59 +93,73 @@ pub fn offer(ctx: &mut Context, gm: Gm, end: RequestId) -> Result<Private> {
     post(ctx, gm, Loot { gear, money: 0, taken: Vec::new() })
 }
 
-fn post(ctx: &mut Context, gm: Gm, loot: Loot) -> Result<Private> {
+fn post(ctx: &mut Context, gm: Gm, pile: Loot) -> Result<Private> {
+    let rulebook = ctx.rulebook(&gm.campaign)?;
+    let slip = |item: &Item| {
+        let hint =
+            spelling_hint(&item.name, gear::price_list(&rulebook).map(|(topic, _)| topic.name.as_str()));
+        (!hint.is_empty()).then(|| (item.name.clone(), hint))
+    };
+    let unlisted = pile.gear.items().iter().filter(|item| rulebook.game.item(&item.name).is_none());
+    let slips: Vec<_> = unlisted.take(SLIPS).filter_map(slip).collect();
+
     let homeless =
         || refusal!("The campaign has no home channel to post in. Run /campaign link home:true in one.");
-    let panel = Panel {
-        channel: ctx.table_channel(&gm)?.ok_or_else(homeless)?,
-        ..ctx.panel(Some(gm.campaign.id), loot)
-    };
-    panels::save(ctx.db, &panel)?;
-    let pile = views::loot::pile(gm.campaign.id, &*ctx.rulebook(&gm.campaign)?.game, &panel, &[]);
-    ctx.redraw(Placement { on_failure: OnFailure::Sender, ..(&panel).into() }, pile)?;
-    Ok(views::loot::posted(panel.channel))
+    let channel = ctx.table_channel(&gm)?.ok_or_else(homeless)?;
+    let panel = Panel { channel, ..ctx.panel(Some(gm.campaign.id), pile) };
+    loot::post(ctx, gm, &panel)?;
+    Ok(views::loot::posted(channel, &slips))
 }
 
 pub fn pressed(ctx: &mut Context, viewer: &Viewer, id: RequestId, step: LootMove) -> Result<Answer> {
-    let (campaign, rulebook) = (viewer.campaign.id, ctx.rulebook(&viewer.campaign)?);
-    let mut panel = panels::get::<Loot>(ctx.db, campaign, id)?.ok_or_else(stale)?;
-    let party = characters::party(ctx.db, campaign)?;
-    match step {
+    let mut panel = panels::get::<Loot>(ctx.db, viewer.campaign.id, id)?.ok_or_else(stale)?;
+    let pile = &mut panel.state;
+    let share = match step {
         LootMove::Take(token) => {
-            take(ctx, viewer, &mut panel.state, token.map_or_else(|| ctx.picked(), Ok)?)?;
+            Some(take(ctx, viewer, &mut pile.gear, token.map_or_else(|| ctx.picked(), Ok)?)?)
         }
-        LootMove::Split => {
-            if !viewer.is_gm() && party.iter().all(|one| one.owner != Some(ctx.me)) {
-                refuse!("Only a player of the party, or a GM, can split it.");
-            }
-            let (money, heads) =
-                (std::mem::take(&mut panel.state.money), i64::try_from(party.len()).unwrap_or(i64::MAX));
-            if money == 0 || heads == 0 {
-                refuse!("The money has been split already, or there is nobody to split it among.");
-            }
-            let writer =
-                ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Loot, Told::Table, "a share of the loot"))?;
-            // The odd coins go to the first, so that none is lost.
-            for (nth, one) in (0..).zip(&party) {
-                let share = money / heads + i64::from(nth < money % heads);
-                writer.recording.post(&NewEntry::new(one, TrackId::Money, share, "A share of the loot"))?;
-            }
-            panel.state.taken.push((None, rulebook.terms().coins.show(money)));
+        LootMove::Split => Some(split(ctx, viewer, std::mem::take(&mut pile.money))?),
+        LootMove::Withdraw if viewer.is_gm() => {
+            (pile.gear, pile.money) = Default::default();
+            None
         }
-    }
-    panels::save(ctx.db, &panel)?;
-    Ok(Answer::Redraw(views::loot::pile(campaign, &*rulebook.game, &panel, &party)))
+        LootMove::Withdraw => refuse!("Only a GM can withdraw loot."),
+    };
+    pile.taken.extend(share.map(|share| Taking { request: ctx.request.id, share, is_back: false }));
+    pile.taken.drain(..pile.taken.len().saturating_sub(limits::ITEMS));
+    loot::save(ctx, viewer, &panel).map(Answer::Redraw)
 }
 
-fn take(ctx: &Context, viewer: &Viewer, loot: &mut Loot, token: Token) -> Result<()> {
+fn split(ctx: &Context, viewer: &Viewer, money: i64) -> Result<Share> {
+    let party = characters::party(ctx.db, viewer.campaign.id)?;
+    if !viewer.is_gm() && party.iter().all(|one| one.owner != Some(ctx.me)) {
+        refuse!("Only a player of the party, or a GM, can split it.");
+    }
+    let heads = i64::try_from(party.len()).unwrap_or(i64::MAX);
+    if money == 0 || heads == 0 {
+        refuse!("The money has been split already, or there is nobody to split it among.");
+    }
+    let writer =
+        ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Loot, Told::Table, "a share of the loot"))?;
+    // The odd coins go to the first, so that none is lost.
+    for (nth, one) in (0..).zip(&party) {
+        let share = money / heads + i64::from(nth < money % heads);
+        writer.recording.post(&NewEntry::new(one, TrackId::Money, share, "A share of the loot"))?;
+    }
+    writer.recording.finishes(ctx.request.id)?;
+    Ok(Share::Money(money))
+}
+
+fn take(ctx: &Context, viewer: &Viewer, pile: &mut Gear, token: Token) -> Result<Share> {
     let before = lookup::load_chosen(ctx, viewer)?;
     lookup::playing(viewer, &before)?;
-    let name = loot.gear.items().iter().map(|item| item.name.clone()).find(|name| Token::of(name) == token);
-    let item = loot.gear.remove(&name.ok_or_else(|| refusal!("Someone has taken the last of those."))?, 1)?;
-    loot.taken.push((Some(before.id), item.name.clone()));
-    loot.taken.drain(..loot.taken.len().saturating_sub(limits::ITEMS));
+    let name = pile.items().iter().map(|item| item.name.clone()).find(|name| Token::of(name) == token);
+    let item = pile.remove(&name.ok_or_else(|| refusal!("Someone has taken the last of those."))?, 1)?;
     let mut after = before.clone();
-    let summary = gear::gain(&mut after.gear, item)?;
-    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Loot, Told::about(&before), &summary))?;
-    Ok(writer.recording.edit(&before, &after)?)
+    let summary = gear::gain(&mut after.gear, item.clone())?;
+    let writer =
+        ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Loot, Told::about(&before), &summary))?;
+    writer.recording.edit(&before, &after)?;
+    writer.recording.finishes(ctx.request.id)?;
+    Ok(Share::Item(before.id, item))
 }

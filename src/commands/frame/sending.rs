@@ -2,13 +2,13 @@
 
 use super::context::Context;
 use super::failure::Result;
-use crate::store::waits;
 use crate::chat::{Address, Message, OutboxMessage};
 use crate::ids::{CampaignId, ChannelId, MemberId, MessageId, OutboxId, RequestId};
 use crate::store::access::{Gm, Viewer};
 use crate::store::campaigns::Campaign;
 use crate::store::outbox::{OnFailure, Sender};
 use crate::store::panels::Panel;
+use crate::store::waits;
 use crate::store::{access, campaigns, outbox};
 use crate::text::Markdown;
 use crate::views;

@@ -1,6 +1,5 @@
 //! What a GM does to a sheet: `/gm set`, `career`, `status` and `give`. Each leaves a record, and can be undone.
 
-use crate::commands::ops::milestones;
 use crate::chat::Member;
 use crate::commands::frame::answer::PrivateAnswer;
 use crate::commands::frame::args::{OneOf, Optional, Required, Verbatim};
@@ -10,6 +9,7 @@ use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::options::{REASON, TARGET, person};
 use crate::commands::frame::param::{ParamKind, Suggestions};
 use crate::commands::ops::changes::{ChangeWriter, header, record_edit, with_sheet};
+use crate::commands::ops::milestones;
 use crate::commands::ops::{lookup, notify, properties, roster, sheets};
 use crate::ids::{CharacterId, MemberId};
 use crate::refusal::refuse;
@@ -91,18 +91,17 @@ fn career(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let mut sheet = rulebook.sheet(&gm.campaign, &character)?;
     let change = sheet
         .enforce_career(&lookup::topic(rulebook.topics(), Role::Career, "career", &typed).unwrap_or(typed))?;
-    let (after, line) = (with_sheet(&character, &*sheet)?, views::character::ordered(&character, &change.summary));
-    let card = milestones::card(ctx, (&gm.campaign, &rulebook), [&character, &after], (&change.summary, &[]))?;
+    let (after, line) =
+        (with_sheet(&character, &*sheet)?, views::character::ordered(&character, &change.summary));
+    let card =
+        milestones::card(ctx, (&gm.campaign, &rulebook), [&character, &after], (&change.summary, &[]))?;
     let card = card.map(|card| card.noting([views::character::by_order()]));
     let writer = ChangeWriter::begin(
         ctx,
         &gm,
         &header(ctx, ChangeKind::Advance, Told::about(&character), &change.summary),
     )?;
-    writer.apply(
-        rulebook.terms(),
-        gm.owned(&character),
-        &character, after, change)?;
+    writer.apply(rulebook.terms(), gm.owned(&character), &character, after, change)?;
     notify::publish_as(ctx, &gm, &writer, &character, line, card).map(PrivateAnswer::from)
 }
 

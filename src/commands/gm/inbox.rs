@@ -129,7 +129,9 @@ pub fn open(ctx: &mut Context, gm: Gm) -> Result<Private> {
 fn open_item(ctx: &Context, gm: Gm, item: &InboxItem) -> Result<Private> {
     let view = OpenItem { gm, item, about: summarise(ctx, gm, &item.kind)?.1 };
     Ok(match &item.kind {
-        InboxKind::Payment { .. } | InboxKind::Gear { .. } | InboxKind::Sale { .. } => view.for_approval(None),
+        InboxKind::Payment { .. } | InboxKind::Gear { .. } | InboxKind::Sale { .. } => {
+            view.for_approval(None)
+        }
         InboxKind::Wound { character, .. } => {
             let question = ops::wounds::ask(ctx, gm, *character);
             question
@@ -185,7 +187,13 @@ pub fn rule(ctx: &mut Context, gm: Gm, id: InboxItemId, ruling: Ruling) -> Resul
         (InboxKind::Sale { character, item, money }, Ruling::Approve) => {
             ops::gear::sell(ctx, &gm, member, &lookup::load(ctx.db, &gm, *character)?, item, *money)?
         }
-        (InboxKind::Payment { .. } | InboxKind::Import(_) | InboxKind::Gear { .. } | InboxKind::Sale { .. }, Ruling::Dismiss) => {
+        (
+            InboxKind::Payment { .. }
+            | InboxKind::Import(_)
+            | InboxKind::Gear { .. }
+            | InboxKind::Sale { .. },
+            Ruling::Dismiss,
+        ) => {
             let news = views::inbox::declined(&summarise(ctx, gm, &kind)?.1);
             ctx.tell(&gm, member, news.clone())?;
             news.into()

@@ -1,7 +1,5 @@
 //! `/gm request`: a check that is asked of the party, or of some of it.
 
-use crate::store::waits;
-use crate::commands::ops::waiting;
 use crate::commands::frame::answer::{Answer, PrivateAnswer};
 use crate::commands::frame::args::{OneOf, Optional};
 use crate::commands::frame::context::Context;
@@ -12,6 +10,7 @@ use crate::commands::frame::options::REASON;
 use crate::commands::frame::param::Suggestions;
 use crate::commands::frame::sending::Placement;
 use crate::commands::ops::checks::{DIFFICULTY, MODIFIER, NewCheck, PendingCheck, Ruled, STAT};
+use crate::commands::ops::waiting;
 use crate::commands::ops::{checks, lookup, rolls};
 use crate::dice::{Dice, Middling};
 use crate::ids::{CharacterId, RequestId};
@@ -24,6 +23,7 @@ use crate::store::characters::CharacterSummary;
 use crate::store::outbox::OnFailure;
 use crate::store::panels::{Panel, RequestedCheck, UnfatedRoll};
 use crate::store::rolls::{CheckRequest, Roll, Visibility};
+use crate::store::waits;
 use crate::store::{characters, panels};
 use crate::views::request::{RequestMove, RequestView};
 use crate::views::roll::RollView;

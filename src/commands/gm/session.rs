@@ -1,9 +1,5 @@
 //! `/gm session`: the end of an evening. Its XP is previewed and then awarded in one change.
 
-
-use crate::store::journal::{Matter, sessions};
-use crate::store;
-use crate::commands::ops::journal;
 use crate::commands::frame::answer::PrivateAnswer;
 use crate::commands::frame::args::Optional;
 use crate::commands::frame::context::Context;
@@ -11,13 +7,16 @@ use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::options::REASON;
 use crate::commands::ops::awards::{Award, award};
+use crate::commands::ops::journal;
 use crate::commands::ops::{lookup, tracks};
 use crate::ids::{CharacterId, RequestId};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::{Reset, TrackId};
+use crate::store;
 use crate::store::access::Gm;
 use crate::store::changes::Told;
 use crate::store::characters::CharacterSummary;
+use crate::store::journal::{Matter, sessions};
 use crate::store::panels::{Panel, SessionAwards};
 use crate::store::{characters, panels};
 use crate::views::action::SessionMove;
@@ -28,7 +27,8 @@ const AMOUNT: Optional<i64> =
     Optional::integer("amount", "What each starts from. 100 by default", 1, limits::AMOUNT);
 const WHY: Optional<String> = REASON.about("Why. Each player who gains sees it");
 
-const TITLE: Optional<String> = Optional::text("title", "What the table calls this session in its recap", limits::NAME);
+const TITLE: Optional<String> =
+    Optional::text("title", "What the table calls this session in its recap", limits::NAME);
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "gm session",
@@ -47,13 +47,24 @@ fn begin(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let awards = present.map(|character| (character.id, usual)).collect();
     let panel = ctx.panel(
         Some(gm.campaign.id),
-        SessionAwards { usual, reason: ctx.args.reason(), title: ctx.args.get(&TITLE).unwrap_or_default(), awards, unread: None },
+        SessionAwards {
+            usual,
+            reason: ctx.args.reason(),
+            title: ctx.args.get(&TITLE).unwrap_or_default(),
+            awards,
+            unread: None,
+        },
     );
     panels::save(ctx.db, &panel)?;
     preview(ctx, gm, &panel, &party).map(PrivateAnswer::from)
 }
 
-fn preview(ctx: &Context, gm: Gm, panel: &Panel<SessionAwards>, party: &[CharacterSummary]) -> Result<Private> {
+fn preview(
+    ctx: &Context,
+    gm: Gm,
+    panel: &Panel<SessionAwards>,
+    party: &[CharacterSummary],
+) -> Result<Private> {
     let number = sessions::count_ended(ctx.db, gm.campaign.id)? + 1;
     Ok(views::session::preview(gm, ctx.rulebook(&gm.campaign)?.terms(), panel, party, number))
 }
@@ -102,11 +113,18 @@ pub fn pressed(
     }
     panel.revision += 1;
     panels::save(ctx.db, &panel)?;
-    Ok(PrivateAnswer::refresh(preview(ctx, gm, &panel, &party)?.noting(problem.map(views::session::unreadable))))
+    Ok(PrivateAnswer::refresh(
+        preview(ctx, gm, &panel, &party)?.noting(problem.map(views::session::unreadable)),
+    ))
 }
 
 /// Returns the receipt, unless everyone was left out.
-fn give(ctx: &mut Context, gm: Gm, session: &SessionAwards, party: &[CharacterSummary]) -> Result<Option<Private>> {
+fn give(
+    ctx: &mut Context,
+    gm: Gm,
+    session: &SessionAwards,
+    party: &[CharacterSummary],
+) -> Result<Option<Private>> {
     let share = |&(id, amount): &(CharacterId, i64)| {
         Some((party.iter().find(|living| living.id == id)?.clone(), amount))
     };
@@ -132,7 +150,13 @@ fn end(ctx: &mut Context, gm: Gm, session: &SessionAwards, party: &[CharacterSum
         ctx.announce(&gm, views::changes::for_the_table(refreshed))?;
     }
     let receipt = give(ctx, gm, session, party)?;
-    store::journal::add(ctx.db, gm.campaign.id, ctx.request.id, ctx.now, &Matter::Session(session.title.clone()))?;
+    store::journal::add(
+        ctx.db,
+        gm.campaign.id,
+        ctx.request.id,
+        ctx.now,
+        &Matter::Session(session.title.clone()),
+    )?;
     let ended = journal::session(ctx, &gm, None)?;
     ctx.announce(&gm, journal::tables_recap(ctx, &gm, &ended)?)?;
     Ok(views::session::ended(gm, receipt, ended.number, ctx.request.id))

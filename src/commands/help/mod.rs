@@ -37,17 +37,26 @@ const SEE_ALSO: usize = 8;
 
 fn help(ctx: &mut Context) -> Result<Answer> {
     let viewer = ctx.viewer_here()?;
-    let Some(typed) = ctx.args.get(&TOPIC) else { return next_steps::page(ctx, viewer.as_ref()).map(Answer::from) };
+    let Some(typed) = ctx.args.get(&TOPIC) else {
+        return next_steps::page(ctx, viewer.as_ref()).map(Answer::from);
+    };
     let library = Library::open(ctx, viewer.as_ref())?;
     let subjects = library.subjects();
     let hits = search::search(&typed, &subjects);
-    let links = |hits: &[Hit], most| hits.iter().take(most).map(|hit| hit.subject.link()).collect::<Vec<Link>>();
+    let link = |hit: &Hit| -> Link { hit.subject.link() };
     Ok(match &hits[..] {
         [] => return Err(Failure::refused(views::help::nothing(&typed, library.is_at_table()))),
-        [best, others @ ..] if best.is_named || others.is_empty() => {
-            views::help::see_also(show(ctx, &library, best.subject, 0)?, links(others, SEE_ALSO))
+        [best, others @ ..]
+            if best.is_named || others.first().is_none_or(|next| best.is_far_ahead_of(next)) =>
+        {
+            // A guide is about using the bot, so a rule that merely mentions the same words is beside the point.
+            let is_guide = matches!(best.subject, Subject::Guide(_));
+            let related = others.iter().filter(|hit| hit.is_named || !is_guide).take(SEE_ALSO);
+            views::help::see_also(show(ctx, &library, best.subject, 0)?, related.map(link).collect())
         }
-        several => views::help::mentions(&typed, links(several, CHOICES), several.len()),
+        several => {
+            views::help::mentions(&typed, several.iter().take(CHOICES).map(link).collect(), several.len())
+        }
     }
     .into())
 }
@@ -55,7 +64,12 @@ fn help(ctx: &mut Context) -> Result<Answer> {
 pub fn turn(ctx: &Context, token: Token, page: usize) -> Result<Private> {
     let viewer = ctx.viewer_here()?;
     let library = Library::open(ctx, viewer.as_ref())?;
-    show(ctx, &library, library.subjects().iter().find(|subject| subject.answers_to(token)).ok_or_else(stale)?, page)
+    show(
+        ctx,
+        &library,
+        library.subjects().iter().find(|subject| subject.answers_to(token)).ok_or_else(stale)?,
+        page,
+    )
 }
 
 fn show(ctx: &Context, library: &Library, subject: &Subject, page: usize) -> Result<Private> {
@@ -63,10 +77,13 @@ fn show(ctx: &Context, library: &Library, subject: &Subject, page: usize) -> Res
     Ok(match subject {
         Subject::NextSteps => next_steps::page(ctx, library.viewer)?,
         Subject::Guide(guide) => guide.page(is_at_table),
-        Subject::HowToPlay(book) => views::guides::how_to_play(book.title, book.rules.terms(), book.rules.topics()),
+        Subject::HowToPlay(book) => {
+            views::guides::how_to_play(book.title, book.rules.terms(), book.rules.topics())
+        }
         Subject::Topic(book, topic) => views::help::topic(book.title, topic, (token, page), is_at_table),
         Subject::List(book, list) => {
-            let members: Vec<_> = list.members.iter().map(|&topic| (topic, Subject::Topic(book, topic).link())).collect();
+            let members: Vec<_> =
+                list.members.iter().map(|&topic| (topic, Subject::Topic(book, topic).link())).collect();
             views::help::list(&list.name, book.rules.terms(), &members, (token, page), is_at_table)
         }
         Subject::Commands(words) => reference::page(words).ok_or_else(stale)?,

@@ -1,11 +1,11 @@
 //! Working out what a member can do next, from where they are and how the campaign stands.
 
-use crate::rules::{Offer, OwnerBalances};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
 use crate::commands::ops::drafts::advance::offers;
 use crate::commands::ops::fights::Arena;
 use crate::commands::ops::{lookup, waiting};
+use crate::rules::{Offer, OwnerBalances};
 use crate::store::access::{Gm, Viewer};
 use crate::store::campaigns::CampaignState;
 use crate::store::characters::{CharacterSummary, Status};
@@ -40,7 +40,10 @@ fn awaited(ctx: &Context, viewer: &Viewer) -> Result<Vec<NextStep>> {
     for wait in waits::in_channel(ctx.db, campaign.id, ctx.place.channel)? {
         if let Some(fight) = fights::get(ctx.db, campaign.id, wait.panel)? {
             let step = NextStep::Turn { fight: fight.id, revision: fight.revision };
-            steps.extend(Arena::of(Some(viewer), fight).view(ctx, |view| (view.awaited() == Some(ctx.me)).then_some(step))?);
+            steps.extend(
+                Arena::of(Some(viewer), fight)
+                    .view(ctx, |view| (view.awaited() == Some(ctx.me)).then_some(step))?,
+            );
         } else if let Some(request) = panels::get::<RequestedCheck>(ctx.db, campaign.id, wait.panel)?
             && !steps.iter().any(|step| matches!(step, NextStep::Roll(..)))
             && waiting::yet_to_roll(ctx, campaign, &request)?.contains(&ctx.me)
@@ -66,6 +69,10 @@ fn playing(ctx: &Context, viewer: &Viewer, character: CharacterSummary) -> Resul
 fn running(ctx: &Context, gm: Gm) -> Result<Vec<NextStep>> {
     let is_claimed = takeovers::pending(ctx.db, gm.campaign.id, ctx.now)?.is_some();
     let has_mail = !inbox::page(ctx.db, gm, is_claimed, 0, 1)?.keys.is_empty();
-    let step = if characters::party(ctx.db, gm.campaign.id)?.is_empty() { NextStep::GatherParty } else { NextStep::Run };
+    let step = if characters::party(ctx.db, gm.campaign.id)?.is_empty() {
+        NextStep::GatherParty
+    } else {
+        NextStep::Run
+    };
     Ok(has_mail.then_some(NextStep::Inbox).into_iter().chain([step]).collect())
 }

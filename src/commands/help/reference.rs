@@ -23,8 +23,9 @@ pub fn families() -> BTreeSet<&'static str> {
 
 /// The page of the command, or of the commands, that start with these words.
 pub fn page(words: &str) -> Option<Private> {
-    let starts =
-        |command: &&Command| format!("{} ", text::fold(command.path)).starts_with(&format!("{} ", text::fold(words)));
+    let starts = |command: &&Command| {
+        format!("{} ", text::fold(command.path)).starts_with(&format!("{} ", text::fold(words)))
+    };
     match by_name(starts)[..] {
         [] => None,
         [command] => {

@@ -33,13 +33,20 @@ pub struct Hit<'s, 'a> {
     score: u32,
 }
 
+impl Hit<'_, '_> {
+    pub fn is_far_ahead_of(&self, other: &Self) -> bool {
+        self.score >= 3 * other.score
+    }
+}
+
 /// Best first.
 pub fn search<'s, 'a>(typed: &str, subjects: &'s [Subject<'a>]) -> Vec<Hit<'s, 'a>> {
     let question = Question::read(typed);
     let mut readings: Vec<_> = subjects.iter().map(|subject| Reading::of(subject, &question)).collect();
     let is_known = |nth: usize| readings.iter().any(|reading| reading.knows(&question.words[nth], nth));
     let unknown: Vec<_> = (0..question.words.len()).map(|nth| !is_known(nth)).collect();
-    let mut hits: Vec<_> = readings.drain(..).filter_map(|reading| reading.hit(&question, &unknown)).collect();
+    let mut hits: Vec<_> =
+        readings.drain(..).filter_map(|reading| reading.hit(&question, &unknown)).collect();
     hits.sort_by_key(|hit| std::cmp::Reverse(hit.score));
     hits
 }
@@ -55,7 +62,8 @@ struct Question<'a> {
 impl<'a> Question<'a> {
     fn read(typed: &'a str) -> Self {
         let all = text::words(typed);
-        let (joined, asks_how) = (all.concat(), all.iter().any(|word| ["how", "where", "can"].contains(&word.as_str())));
+        let (joined, asks_how) =
+            (all.concat(), all.iter().any(|word| ["how", "where", "can"].contains(&word.as_str())));
         let words = telling(all).into_iter().take(limits::SEARCH_WORDS).map(Word::new).collect();
         Self { typed, joined, asks_how, words }
     }
@@ -63,7 +71,8 @@ impl<'a> Question<'a> {
 
 /// The words that aren't filler or, if none is left, the last. `I` is a characteristic.
 fn telling(mut words: Vec<String>) -> Vec<String> {
-    let is_filler = |word: &String| word.len() <= "something".len() && FILLER.split(' ').any(|filler| filler == word);
+    let is_filler =
+        |word: &String| word.len() <= "something".len() && FILLER.split(' ').any(|filler| filler == word);
     if words.iter().all(is_filler) {
         return words.pop().into_iter().collect();
     }
@@ -88,8 +97,12 @@ impl Word {
     /// `other` may be in any case.
     fn shares_stem(&self, other: &str) -> bool {
         // Stemming is slow, and leaves the first letters alone.
-        let start = |word: &str| word.as_bytes().first_chunk().map(|letters: &[u8; 2]| letters.map(|one| one.to_ascii_lowercase()));
-        start(other).is_some() && start(other) == start(&self.text) && stem(&other.to_lowercase()) == self.stem
+        let start = |word: &str| {
+            word.as_bytes().first_chunk().map(|letters: &[u8; 2]| letters.map(|one| one.to_ascii_lowercase()))
+        };
+        start(other).is_some()
+            && start(other) == start(&self.text)
+            && stem(&other.to_lowercase()) == self.stem
     }
 
     /// How well it fits one word of a name.
@@ -122,13 +135,16 @@ struct Reading<'s, 'a> {
 
 impl<'s, 'a> Reading<'s, 'a> {
     fn of(subject: &'s Subject<'a>, question: &Question) -> Self {
-        let names: Vec<_> = std::iter::once(subject.name()).chain(subject.other_names()).map(text::words).collect();
+        let names: Vec<_> =
+            std::iter::once(subject.name()).chain(subject.other_names()).map(text::words).collect();
         let exactness = match names.iter().position(|name| name.concat() == question.joined) {
             Some(0) if matches!(subject, Subject::Commands(_)) => 3 * EXACT,
             Some(0) => 2 * EXACT,
             // The game's own abbreviation comes before a guide that happens to answer to it.
             Some(_) => EXACT + u32::from(matches!(subject, Subject::Topic(..))),
-            None if question.typed.ends_with(')') && text::same(&subject.label(), question.typed) => 3 * EXACT,
+            None if question.typed.ends_with(')') && text::same(&subject.label(), question.typed) => {
+                3 * EXACT
+            }
             None => 0,
         };
         let texts = subject.texts();
@@ -145,25 +161,36 @@ impl<'s, 'a> Reading<'s, 'a> {
     }
 
     fn knows(&self, word: &Word, nth: usize) -> bool {
-        self.elsewhere[nth] > 0 || self.names.iter().flatten().any(|other| word.worth(other, false) >= SAME_STEM)
+        self.elsewhere[nth] > 0
+            || self.names.iter().flatten().any(|other| word.worth(other, false) >= SAME_STEM)
     }
 
     /// `unknown` says which words of the question are on no page.
     fn hit(self, question: &Question, unknown: &[bool]) -> Option<Hit<'s, 'a>> {
         let words = || question.words.iter().zip(unknown);
         let by_name = |name: &Vec<String>| {
-            let in_name = |(word, &is_unknown): (&Word, _)| name.iter().map(|other| word.worth(other, is_unknown)).max();
-            let worths = words().map(in_name).zip(&self.elsewhere).map(|(own, &other)| own.unwrap_or(0).max(other));
-            let (score, found) = worths.fold((0, 0), |(sum, found), worth| (sum + worth, found + usize::from(worth > 0)));
-            let is_held = |other: &&String| words().any(|(word, &is_unknown)| word.worth(other, is_unknown) >= SLIP);
+            let in_name = |(word, &is_unknown): (&Word, _)| {
+                name.iter().map(|other| word.worth(other, is_unknown)).max()
+            };
+            let worths =
+                words().map(in_name).zip(&self.elsewhere).map(|(own, &other)| own.unwrap_or(0).max(other));
+            let (score, found) =
+                worths.fold((0, 0), |(sum, found), worth| (sum + worth, found + usize::from(worth > 0)));
+            let is_held =
+                |other: &&String| words().any(|(word, &is_unknown)| word.worth(other, is_unknown) >= SLIP);
             let held = name.iter().filter(is_held).count();
             let is_named = held == name.len() && held > 0 && 2 * found >= unknown.len();
             let share = u32::try_from(WHOLE_NAME as usize * held / name.len().max(1)).unwrap_or(0);
-            (is_named || (found > 0 && found == unknown.len())).then_some((score + if is_named { WHOLE_NAME } else { share / 2 }, is_named))
+            (is_named || (found > 0 && found == unknown.len()))
+                .then_some((score + if is_named { WHOLE_NAME } else { share / 2 }, is_named))
         };
         let exact = (self.exactness > 0).then_some((self.exactness, true));
         let (score, is_named) = exact.or_else(|| self.names.iter().filter_map(by_name).max())?;
         let is_wanted_guide = question.asks_how && is_named && matches!(self.subject, Subject::Guide(_));
-        Some(Hit { subject: self.subject, is_named, score: score + if is_wanted_guide { ASKED_HOW } else { 0 } })
+        Some(Hit {
+            subject: self.subject,
+            is_named,
+            score: score + if is_wanted_guide { ASKED_HOW } else { 0 },
+        })
     }
 }

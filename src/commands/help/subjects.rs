@@ -13,6 +13,7 @@ use crate::commands::frame::rules_cache::Rulebook;
 use crate::commands::registry::{about_family, all};
 use crate::rules::procedure::Token;
 use crate::rules::{Body, Role, SYSTEMS, Shelf, Topic};
+use crate::rules::{Game, Weapon};
 use crate::store::access::Viewer;
 use crate::text;
 use crate::views::guides::{self, GUIDES, Guide};
@@ -53,7 +54,10 @@ impl<'a> Library<'a> {
         let book = |title, rules| Book { title, rules, is_alone: viewer.is_some() };
         let books = match viewer.map(|viewer| &viewer.campaign) {
             Some(campaign) => vec![book(campaign.system.title, ctx.rulebook(campaign)?)],
-            None => SYSTEMS.iter().map(|system| Ok(book(system.title, ctx.built_in(system)?))).collect::<Result<_>>()?,
+            None => SYSTEMS
+                .iter()
+                .map(|system| Ok(book(system.title, ctx.built_in(system)?)))
+                .collect::<Result<_>>()?,
         };
         Ok(Self { viewer, books })
     }
@@ -72,7 +76,7 @@ impl<'a> Library<'a> {
         for book in &self.books {
             let topics = book.rules.topics().iter().filter(|topic| sees_foes || topic.role != Role::Foe);
             let list = |list| Subject::List(book, list);
-            subjects.extend(shelves(topics.clone()).map(list));
+            subjects.extend(shelves(&*book.rules.game, topics.clone()).map(list));
             subjects.extend(topics.clone().map(|topic| Subject::Topic(book, topic)));
             subjects.extend(kinds(topics).map(list));
         }
@@ -82,23 +86,29 @@ impl<'a> Library<'a> {
     }
 }
 
-fn shelves<'a>(topics: impl Iterator<Item = &'a Topic>) -> impl Iterator<Item = List<'a>> {
+fn shelves<'a>(game: &dyn Game, topics: impl Iterator<Item = &'a Topic>) -> impl Iterator<Item = List<'a>> {
     let goods: Vec<_> = topics.filter(|topic| topic.listing.is_some()).collect();
     let on = |&shelf: &Shelf| {
         let other_names: &[_] = match shelf {
-            Shelf::Weapons => &["guns", "arms", "firearms"],
+            Shelf::Weapons => &["arms"],
             Shelf::Ammunition => &["ammo", "bullets"],
             Shelf::Armour => &["armor"],
             Shelf::Bionics => &["cybernetics", "implants"],
             Shelf::Gear => &["tools", "supplies"],
         };
-        let members = goods.iter().copied().filter(|topic| topic.listing.is_some_and(|listing| listing.shelf == shelf));
+        let members =
+            goods.iter().copied().filter(|topic| topic.listing.is_some_and(|listing| listing.shelf == shelf));
         List { name: shelf.title().into(), other_names, members: members.collect() }
     };
     let shelves: Vec<_> = Shelf::VARIANTS.iter().map(on).collect();
+    let is_ranged = |topic: &&Topic| {
+        game.feature(&topic.name).and_then(|feature| feature.rule.weapon()).is_some_and(Weapon::is_ranged)
+    };
+    let members = goods.iter().copied().filter(is_ranged).collect();
+    let ranged = List { name: "Ranged weapons".into(), other_names: &["guns", "firearms"], members };
     let other_names = &["prices", "equipment", "goods", "items", "for sale"];
     let whole = List { name: "Price list".into(), other_names, members: goods };
-    shelves.into_iter().chain([whole]).filter(|list| !list.members.is_empty())
+    shelves.into_iter().chain([ranged, whole]).filter(|list| !list.members.is_empty())
 }
 
 /// A list for each of the game's own kinds, and for what they are all called in other games.
@@ -115,7 +125,9 @@ fn kinds<'a>(topics: impl Iterator<Item = &'a Topic>) -> impl Iterator<Item = Li
             Some(Role::Class) => &["classes"],
             Some(Role::Career) => &["careers", "jobs", "professions"],
             Some(Role::Foe) => &["foes", "enemies", "monsters", "bestiary"],
-            _ if ["Characteristic", "Attribute"].contains(&kind) => &["stats", "attributes", "characteristics", "scores"],
+            _ if ["Characteristic", "Attribute"].contains(&kind) => {
+                &["stats", "attributes", "characteristics", "scores"]
+            }
             _ => &[],
         };
         let name = if kind == "Species" { kind.into() } else { text::capitalised(&text::pluralised(kind)) };
@@ -140,7 +152,9 @@ impl Subject<'_> {
             Self::Topic(_, topic) => return Either::Left(topic.other_names.iter().map(String::as_str)),
             Self::Commands(_) => &[],
             Self::NextSteps => &["what can I do", "what do I do", "what next", "commands", "stuck"],
-            Self::HowToPlay(_) => &["how do I play", "basics", "beginner", "new player", "getting started", "start", "tutorial"],
+            Self::HowToPlay(_) => {
+                &["how do I play", "basics", "beginner", "new player", "getting started", "start", "tutorial"]
+            }
             Self::Guide(guide) => guide.other_names,
             Self::List(_, list) => list.other_names,
         };

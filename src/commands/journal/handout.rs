@@ -27,10 +27,12 @@ const TEXT: Required<Verbatim> = Optional::verbatim(
     ParamKind::Text { most: limits::LONG_TEXT },
 )
 .required();
-const TO: Optional<String> = Optional::suggested("to", "One character, who can then share it", Suggestions::Party);
+const TO: Optional<String> =
+    Optional::suggested("to", "One character, who can then share it", Suggestions::Party);
 const TITLE: Optional<String> =
     Optional::text("title", "What it is. The table sees it, unless it is for one character", limits::NAME);
-const PICTURE: Optional<Upload> = Optional::file("picture", "A PNG, JPEG or WebP picture", limits::PICTURE_FILE);
+const PICTURE: Optional<Upload> =
+    Optional::file("picture", "A PNG, JPEG or WebP picture", limits::PICTURE_FILE);
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "gm handout",
@@ -49,13 +51,17 @@ fn handout(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let campaign = gm.campaign.id;
     Ok(PrivateAnswer::queued(Queue::Large, move |job| {
         let jpeg = thumbnail(&job.args().require(&PICTURE.required())?.bytes, limits::PICTURE_PIXELS)?;
-        Ok(PrivateAnswer::next_transaction(move |ctx| ctx.as_gm_of(campaign, |ctx, gm| hand_out(ctx, gm, Some(&jpeg)))))
+        Ok(PrivateAnswer::next_transaction(move |ctx| {
+            ctx.as_gm_of(campaign, |ctx, gm| hand_out(ctx, gm, Some(&jpeg)))
+        }))
     }))
 }
 
 /// `None` for the table.
 fn holder(ctx: &Context, gm: Gm) -> Result<Option<CharacterSummary>> {
-    let Some(typed) = ctx.args.get(&TO).filter(|typed| !text::same(value_of(typed), PARTY)) else { return Ok(None) };
+    let Some(typed) = ctx.args.get(&TO).filter(|typed| !text::same(value_of(typed), PARTY)) else {
+        return Ok(None);
+    };
     let holder = lookup::find(ctx.db, &gm, &typed)?;
     if holder.is_npc() {
         refuse!("{} has no player to give it to. /note add seen_by:gm keeps a clue for later.", holder.name);
@@ -67,7 +73,14 @@ fn hand_out(ctx: &mut Context, gm: Gm, picture: Option<&[u8]>) -> Result<Private
     let (holder, title) = (holder(ctx, gm)?, ctx.args.get(&TITLE).unwrap_or_default());
     let (title, text) = journal::tidy([&title, ctx.args.require(&TEXT)?], picture.is_some())?;
     let seen_by = if holder.is_some() { SeenBy::Gm } else { SeenBy::Table };
-    let note = Note { kind: NoteKind::Handout, seen_by, author: None, holder: holder.as_ref().map(|one| one.id), title, text };
+    let note = Note {
+        kind: NoteKind::Handout,
+        seen_by,
+        author: None,
+        holder: holder.as_ref().map(|one| one.id),
+        title,
+        text,
+    };
     let open = journal::write(ctx, &gm, note, picture)?;
     match holder.and_then(|holder| holder.owner) {
         Some(player) => ctx.tell(&gm, player, open.for_holder(&gm.campaign))?,
@@ -82,7 +95,11 @@ pub fn share(ctx: &mut Context, campaign: CampaignId, id: RequestId) -> Result<A
         ctx.place.server.is_none_or(|server| server == campaign.server)
             && matches!(campaign.state, CampaignState::Active | CampaignState::Archived)
     };
-    let viewer = Viewer::from_afar(ctx.db, campaigns::get(ctx.db, campaign)?.filter(is_reached).ok_or_else(stale)?, ctx.me)?;
+    let viewer = Viewer::from_afar(
+        ctx.db,
+        campaigns::get(ctx.db, campaign)?.filter(is_reached).ok_or_else(stale)?,
+        ctx.me,
+    )?;
     ctx.unless_closed(&viewer.campaign, |ctx| {
         let mut open = journal::open(ctx, &viewer, id)?;
         if !Rights::of(&viewer, &open.kept.note).share {

@@ -22,11 +22,15 @@ const TEXT: Required<Verbatim> = Optional::verbatim(
     ParamKind::Text { most: limits::LONG_TEXT },
 )
 .required();
-const TITLE: Optional<String> =
-    Optional::text("title", "What it is about. The table sees it, unless seen_by says otherwise", limits::NAME);
+const TITLE: Optional<String> = Optional::text(
+    "title",
+    "What it is about. The table sees it, unless seen_by says otherwise",
+    limits::NAME,
+);
 const SEEN_BY: Optional<OneOf<SeenBy>> =
     Optional::one_of("seen_by", "The table, only me, or me and the GMs", &["table", "me", "gm"]);
-const WORDS: Required<String> = Optional::text("words", "A note must have them all", limits::REASON).required();
+const WORDS: Required<String> =
+    Optional::text("words", "A note must have them all", limits::REASON).required();
 
 pub const COMMANDS: &[Command] = &[
     Command {
@@ -128,7 +132,9 @@ pub fn pressed(ctx: &mut Context, viewer: &Viewer, step: JournalMove) -> Result<
         }
         JournalMove::AskEdit(id) => Answer::Form(open_to(ctx, viewer, id, |may| may.edit)?.edit_form()),
         JournalMove::Edit(id) => Answer::Refresh(edit(ctx, viewer, id).map_err(returning)?),
-        JournalMove::AskDelete(id) => Answer::Refresh(open_to(ctx, viewer, id, |may| may.delete)?.ask_to_delete()),
+        JournalMove::AskDelete(id) => {
+            Answer::Refresh(open_to(ctx, viewer, id, |may| may.delete)?.ask_to_delete())
+        }
         JournalMove::Delete(id) => {
             open_to(ctx, viewer, id, |may| may.delete)?;
             store::journal::remove(ctx.db, campaign, id)?;

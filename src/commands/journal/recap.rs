@@ -14,7 +14,8 @@ use crate::store::journal::sessions::Session;
 use crate::views::Private;
 use crate::views::recap::RecapView;
 
-const SESSION: Optional<u32> = Optional::count("session", "Its number. By default, the last one to end", limits::FIGURE);
+const SESSION: Optional<u32> =
+    Optional::count("session", "Its number. By default, the last one to end", limits::FIGURE);
 const SHOW_RECAP: Optional<bool> = SHOW.about("Post the table's own recap, without what only you know");
 
 pub const COMMANDS: &[Command] = &[Command {

@@ -4,8 +4,6 @@ use std::collections::HashSet;
 
 use itertools::join;
 
-use crate::store::waits;
-use crate::store::journal::notes;
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
@@ -15,8 +13,10 @@ use crate::commands::ops::imports;
 use crate::refusal::refuse;
 use crate::store::access::Viewer;
 use crate::store::campaigns::Campaign;
+use crate::store::journal::notes;
 use crate::store::personal::ErasureNotice;
 use crate::store::rolls::{CheckRequest, Recipe, Roll};
+use crate::store::waits;
 use crate::store::{Db, Removal, Rows, access, campaigns, characters, drafts, macros, personal, rolls};
 use crate::views::export::FORMAT;
 use crate::views::mydata::{MemberFile, Membership, OwnRoll, SavedRoll};

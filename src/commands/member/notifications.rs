@@ -9,8 +9,8 @@ use crate::commands::ops::waiting;
 use crate::ids::RequestId;
 use crate::refusal::{refusal, refuse};
 use crate::store::access::Viewer;
-use crate::store::waits::{self, Wait};
 use crate::store::characters;
+use crate::store::waits::{self, Wait};
 use crate::time::Time;
 use crate::{limits, views};
 
@@ -47,11 +47,14 @@ fn nudge_here(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
             return Ok(answer);
         }
     }
-    refuse!("Nothing in this channel is waiting for anyone. A nudge is for a fight's turn, or a GM's request.")
+    refuse!(
+        "Nothing in this channel is waiting for anyone. A nudge is for a fight's turn, or a GM's request."
+    )
 }
 
 pub fn pressed(ctx: &mut Context, viewer: &Viewer, panel: RequestId) -> Result<Answer> {
-    let wait = waits::get(ctx.db, viewer.campaign.id, panel)?.filter(|wait| wait.channel == ctx.place.channel);
+    let wait =
+        waits::get(ctx.db, viewer.campaign.id, panel)?.filter(|wait| wait.channel == ctx.place.channel);
     let nudged = wait.map(|wait| nudge(ctx, viewer, wait)).transpose()?.flatten();
     Ok(nudged.ok_or_else(|| refusal!("That is no longer waiting for anyone."))?)
 }

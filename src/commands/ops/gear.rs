@@ -15,6 +15,7 @@ use crate::rules::{Gear, Item, Listing, Posting, Price, Terms, Topic, TrackId};
 use crate::store::access::{Gm, Viewer};
 use crate::store::changes::{self, ChangeKind, NewEntry, Told};
 use crate::store::characters::{Character, Status};
+use crate::store::inbox_items;
 use crate::store::inbox_items::InboxKind;
 use crate::store::ledger;
 use crate::views::gear::Miss;
@@ -53,10 +54,17 @@ pub fn listed<'a>(rulebook: &'a Rulebook, name: &str) -> Option<(&'a Topic, List
 }
 
 /// `item` is as the rules spell it.
-pub fn buy(ctx: &mut Context, viewer: &Viewer, character: &Character, item: &str, quantity: u32) -> Result<Private> {
+pub fn buy(
+    ctx: &mut Context,
+    viewer: &Viewer,
+    character: &Character,
+    item: &str,
+    quantity: u32,
+) -> Result<Private> {
     let rulebook = ctx.rulebook(&viewer.campaign)?;
     let (owned, terms) = (lookup::playing(viewer, character)?, rulebook.terms());
-    let (balances, sheet) = (ledger::owner_balances(ctx.db, owned)?, rulebook.sheet(&viewer.campaign, character)?);
+    let (balances, sheet) =
+        (ledger::owner_balances(ctx.db, owned)?, rulebook.sheet(&viewer.campaign, character)?);
     if !viewer.is_gm() && changes::has_missed(ctx.db, owned, &missed(item))? {
         refuse!(
             "{} has tried for {item} already. That stands until the session's XP is awarded, or a GM allows another try.",
@@ -64,7 +72,8 @@ pub fn buy(ctx: &mut Context, viewer: &Viewer, character: &Character, item: &str
         );
     }
     let dice = &mut *ctx.dice(Stream::Public);
-    let progress = procedure::run(Steps::default(), Turn::default(), dice, |t| sheet.buy(t, item, quantity, &balances));
+    let progress =
+        procedure::run(Steps::default(), Turn::default(), dice, |t| sheet.buy(t, item, quantity, &balances));
     let change = progress.outcome.map_err(|stop| match stop {
         Stop::Refused(refusal) => Failure::from(refusal),
         Stop::Waiting(_) | Stop::Declined(_) => Failure::Fault("a purchase asked a question".into()),
@@ -72,15 +81,27 @@ pub fn buy(ctx: &mut Context, viewer: &Viewer, character: &Character, item: &str
     if let Some(item) = &change.missed {
         return miss(ctx, viewer, terms, &Miss { character, summary: &missed(item), log: &progress.log });
     }
-    let [news, account] = [&[][..], &progress.log].map(|log| views::advance::news(character, &change.summary, log));
+    let [news, account] =
+        [&[][..], &progress.log].map(|log| views::advance::news(character, &change.summary, log));
     if !change.gear.is_empty() || !change.postings.is_empty() {
         let header = header(ctx, ChangeKind::Edit, Told::about(character), &change.summary);
-        ChangeWriter::begin(ctx, viewer, &header)?.apply(terms, owned, character, character.clone(), change)?;
+        ChangeWriter::begin(ctx, viewer, &header)?.apply(
+            terms,
+            owned,
+            character,
+            character.clone(),
+            change,
+        )?;
     }
     if !character.is_npc() {
         ctx.announce(viewer, news)?;
     }
-    Ok(views::gear::bought(account, &terms.coins, balances.money, ledger::owner_balances(ctx.db, owned)?.money))
+    Ok(views::gear::bought(
+        account,
+        &terms.coins,
+        balances.money,
+        ledger::owner_balances(ctx.db, owned)?.money,
+    ))
 }
 
 /// The summary of a failed purchase, by which a second try is known.
@@ -93,7 +114,12 @@ fn miss(ctx: &mut Context, viewer: &Viewer, terms: &Terms, miss: &Miss) -> Resul
     let told = if miss.character.is_npc() { Told::Nobody } else { Told::Player };
     let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Miss, told, miss.summary))?;
     let reason = format!("{}. {}", miss.summary, join(miss.log, ". "));
-    writer.recording.post(&NewEntry::new(miss.character, TrackId::Money, 0, &text::shorten(&reason, limits::REASON)))?;
+    writer.recording.post(&NewEntry::new(
+        miss.character,
+        TrackId::Money,
+        0,
+        &text::shorten(&reason, limits::REASON),
+    ))?;
     writer.recording.finishes(ctx.request.id)?;
     if !viewer.is_gm() {
         ctx.tell_gms(viewer.campaign.id, &miss.for_gms(&viewer.campaign, ctx.me, ctx.request.id))?;
@@ -119,7 +145,11 @@ pub fn give(ctx: &Context, viewer: &Viewer, from: &Character, to: &Character, it
         giver.tracks.set(magazine, 0);
     }
     let told = if from.is_npc() { Told::about(to) } else { Told::Table };
-    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Edit, told, &format!("{item} changes hands")))?;
+    let writer = ChangeWriter::begin(
+        ctx,
+        viewer,
+        &header(ctx, ChangeKind::Edit, told, &format!("{item} changes hands")),
+    )?;
     writer.recording.edit(from, &giver)?;
     writer.recording.edit(to, &taker)?;
     Ok(views::character::news(views::gear::given(from, to, item)))
@@ -146,15 +176,18 @@ pub fn offer_for_sale(
     let money = match (asking, listed(&rulebook, &item.name)) {
         (Some(asking), _) => Some(asking),
         (None, Some((_, listing))) => usual_price(listing, item.quantity),
-        (None, None) => refuse!("{} is not on the price list. Name a price with /gear sell price:.", item.name),
+        (None, None) => {
+            refuse!("{} is not on the price list. Name a price with /gear sell price:.", item.name)
+        }
     };
+    let replaces = inbox_items::remove_sales(ctx.db, viewer.campaign.id, character.id, &item.name)?;
     if viewer.is_gm() || (asking.is_none() && viewer.campaign.options.on(&settings::FREE_SALES)) {
         return sell(ctx, viewer, ctx.me, character, &item, money);
     }
     let sale = views::gear::sale(&character.name, &item, money, &rulebook.terms().coins);
     let request = InboxKind::Sale { character: character.id, item, money };
     notify::ask_gms(ctx, viewer, &request, &views::gear::sale_request(&sale))?;
-    Ok(views::gear::sale_requested(&sale))
+    Ok(views::gear::sale_requested(&sale, replaces))
 }
 
 /// Sells at `seller`'s wish. The table hears what went, and only the character's player what it fetched.
@@ -166,7 +199,8 @@ pub fn sell(
     item: &Item,
     money: Option<i64>,
 ) -> Result<Private> {
-    let (rulebook, owned, mut after) = (ctx.rulebook(&viewer.campaign)?, lookup::playing(viewer, before)?, before.clone());
+    let (rulebook, owned, mut after) =
+        (ctx.rulebook(&viewer.campaign)?, lookup::playing(viewer, before)?, before.clone());
     let sold = after.gear.remove(&item.name, item.quantity)?;
     let money = match (money, listed(&rulebook, &item.name).map(|(_, listing)| listing.price)) {
         (Some(money), _) => money,
@@ -188,5 +222,7 @@ pub fn sell(
     if before.owner != Some(ctx.me) {
         notify::tell(ctx, viewer, Told::Player, vec![(before, line.clone())])?;
     }
-    Ok(viewer.gm().map_or_else(|| views::gear::receipt(line.clone()), |gm| writer.receipt(gm).of([line.clone()])))
+    Ok(viewer
+        .gm()
+        .map_or_else(|| views::gear::receipt(line.clone()), |gm| writer.receipt(gm).of([line.clone()])))
 }

@@ -11,6 +11,7 @@ pub mod house_rules;
 pub mod imports;
 pub mod journal;
 pub mod lookup;
+pub mod loot;
 pub mod milestones;
 pub mod new_characters;
 pub mod notify;

@@ -1,6 +1,5 @@
 //! Editing a character's properties by hand: those of its game, and those that every character has.
 
-
 use super::changes::with_sheet;
 use super::roster;
 use crate::commands::frame::context::Context;

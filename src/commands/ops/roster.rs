@@ -97,5 +97,12 @@ pub fn set_status(
     fights::redraw_for(ctx, viewer, character.id)?;
     let portrait = (status == Status::Dead).then(|| characters::portrait(ctx.db, character)).transpose()?;
     let card = portrait.map(|portrait| views::milestone::death(&after, reason, portrait));
-    notify::publish_as(ctx, viewer, &writer, character, views::character::status_changed(&after, reason), card)
+    notify::publish_as(
+        ctx,
+        viewer,
+        &writer,
+        character,
+        views::character::status_changed(&after, reason),
+        card,
+    )
 }

@@ -5,11 +5,13 @@ use super::notify;
 use super::reversal::Reversal;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
+use crate::commands::ops::loot;
 use crate::refusal::refuse;
 use crate::store::access::Gm;
 use crate::store::changes::{self, Change, ChangeHeader, ChangeKind, Told};
 use crate::views::changes::Receipt;
 use crate::views::{self, Private};
+use itertools::Itertools;
 
 pub fn reverse(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private> {
     ensure_reversible(change)?;
@@ -41,6 +43,14 @@ pub fn reverse(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private> {
         balances.extend(reversal.entries()?);
         news.push((&effect.character, views::undo::news(terms, &original.header, effect, is_redo)));
     }
+    // The table needs to hear only once of what was the same for several.
+    if told == Told::Table && original.header.kind != ChangeKind::Account {
+        let players = news.iter().map(|&(character, _)| character).filter(|one| !one.is_npc()).collect_vec();
+        if let [first, _, ..] = players[..] {
+            news = vec![(first, views::undo::shared_news(&players, &original.header, is_redo))];
+        }
+    }
+    loot::follow_undo(ctx, gm, &writer, original.number)?;
     match original.header.kind {
         ChangeKind::Action if is_redo && told == Told::Table => {
             ctx.announce(&gm, views::undo::put_back(summary))?;

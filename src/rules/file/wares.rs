@@ -3,11 +3,11 @@
 use serde::Deserialize;
 
 use super::{Entries, Named, Report, Source};
-use crate::rules::{Listing, Price};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::rules::{Item, OwnerBalances, Posting, Section, SheetChange, Terms, Topic, TrackId};
+use crate::rules::{Listing, Price};
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -110,8 +110,7 @@ impl Gear {
         };
         let taken = held.clone().times(quantity);
         let left = held.quantity.checked_sub(taken.quantity);
-        held.quantity =
-            left.ok_or_else(|| refusal!("The gear has only {} of {}.", held.quantity, held.name))?;
+        held.quantity = left.ok_or_else(|| refusal!("There is only {held} in the gear."))?;
         self.items.retain(|item| item.quantity > 0);
         self.places.take();
         Ok(taken)

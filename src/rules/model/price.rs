@@ -22,7 +22,15 @@ impl Price {
 
 /// A part of the price list.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, strum::EnumString, strum::VariantArray,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    strum::EnumString,
+    strum::VariantArray,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Shelf {

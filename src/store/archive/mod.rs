@@ -24,10 +24,10 @@ use super::drafts::Plan;
 use super::inbox_items::InboxKind;
 use super::rolls::{Recipe, Visibility};
 use super::takeovers::Takeover;
-use crate::store::journal::Matter;
 use crate::ids::{ChangeNumber, CharacterId, MemberId, RequestId, RulesId};
 use crate::rules::{Balances, FateMode, Gear, SavedSheet};
 use crate::rules::{Counters, Stance};
+use crate::store::journal::Matter;
 use crate::time::Time;
 
 /// The version of the campaign files that this release writes.

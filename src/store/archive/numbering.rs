@@ -1,11 +1,11 @@
 //! An archive's ids. In a file they count from 1, and in a database they derive from the import's request.
 
 use super::{ChangeRecord, DraftRecord, InboxRecord, MemberRecord, RollRecord};
-use crate::store::journal::Matter;
 use crate::ids::{CharacterId, RequestId, RulesId};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::store::drafts::Plan;
 use crate::store::inbox_items::InboxKind;
+use crate::store::journal::Matter;
 use crate::store::rolls::{CheckRequest, Recipe};
 
 /// Each kind of thing has its own run of ids, so that those which a player sees can't count the hidden ones.

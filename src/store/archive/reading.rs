@@ -10,7 +10,6 @@ use super::{
     Archive, ChangeRecord, CharacterRecord, DraftRecord, EditRecord, FORMAT, Header, Ids, InboxRecord, Jpeg,
     MemberRecord, Renaming, RollRecord, RulesRecord,
 };
-use crate::store::journal;
 use crate::ids::{CampaignId, CharacterId, MemberId, RequestId, RulesId};
 use crate::limits;
 use crate::refusal::Refusal;
@@ -19,6 +18,7 @@ use crate::store::access::Gm;
 use crate::store::changes::entries_of;
 use crate::store::db::{Count, Json, json};
 use crate::store::inbox_items::InboxKind;
+use crate::store::journal;
 use crate::store::rolls::{Drawn, Recipe, Room, Visibility};
 use crate::store::takeovers::{self, TakeoverState};
 use crate::store::{Db, Error, Result, Rows, ledger};

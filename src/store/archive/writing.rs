@@ -7,8 +7,8 @@ use super::{
     ChangeRecord, CharacterRecord, DraftRecord, EditRecord, InboxRecord, MemberRecord, RollRecord,
     RulesRecord,
 };
-use crate::store::journal::{self, Matter, notes};
 use crate::ids::{CampaignId, ChannelId, RequestId};
+use crate::store::journal::{self, Matter, notes};
 
 use crate::store::changes::{self, ChangeHeader, NewEntry, Recording};
 use crate::store::characters::{self, CharacterSummary};

@@ -53,7 +53,8 @@ pub(super) fn add_after(
     (id, at, after): (RequestId, Time, ChangeNumber),
     matter: &Matter,
 ) -> Result<()> {
-    let sql = "INSERT INTO journal (id, campaign, at, after, kind, seen_by, author, holder, title, words, text)
+    let sql =
+        "INSERT INTO journal (id, campaign, at, after, kind, seen_by, author, holder, title, words, text)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     let for_the_table = |kind: &str, title: &str, text: &str| {
         let nobody = rusqlite::types::Null;

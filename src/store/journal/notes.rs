@@ -97,10 +97,14 @@ fn term(campaign: CampaignId, word: &str) -> String {
 macro_rules! visible {
     ($text:literal, $from:literal, $rest:literal) => {
         concat!(
-            "SELECT kind, seen_by, author, holder, title, ", $text, ", journal.id, journal.campaign, at,
+            "SELECT kind, seen_by, author, holder, title, ",
+            $text,
+            ", journal.id, journal.campaign, at,
                 (SELECT name FROM characters WHERE id = holder AND owner IS NOT NULL),
                 EXISTS (SELECT 1 FROM pictures WHERE handout = journal.id), place, after
-            FROM ", $from, " WHERE journal.campaign = ?1 AND kind IN ('note', 'handout') AND (
+            FROM ",
+            $from,
+            " WHERE journal.campaign = ?1 AND kind IN ('note', 'handout') AND (
                 seen_by = 'table' OR author = ?2 OR ?3 AND seen_by = 'gm'
                 OR holder IN (SELECT id FROM characters WHERE owner = ?2 AND campaign = ?1)
             ) ",
@@ -152,7 +156,11 @@ pub fn find(
 ) -> Result<Secret<Vec<KeptNote>>> {
     let campaign = viewer.campaign.id;
     let wanted = |word: &String| {
-        format!("\"{}\"{}", term(campaign, word), if word.chars().count() < SHORTEST_PREFIX { "" } else { "*" })
+        format!(
+            "\"{}\"{}",
+            term(campaign, word),
+            if word.chars().count() < SHORTEST_PREFIX { "" } else { "*" }
+        )
     };
     let sql = visible!(
         "text",

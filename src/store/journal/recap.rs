@@ -162,7 +162,8 @@ fn status(row: &Row) -> rusqlite::Result<Timed> {
         return at_change(row, Happening::Joined(hero(row)?));
     }
     let summary: String = row.get(5)?;
-    let reason = summary.split_once(" (").and_then(|(_, reason)| reason.strip_suffix(')')).unwrap_or_default();
+    let reason =
+        summary.split_once(" (").and_then(|(_, reason)| reason.strip_suffix(')')).unwrap_or_default();
     at_change(row, Happening::Became(hero(row)?, row.get(4)?, reason.into()))
 }
 

@@ -31,7 +31,8 @@ pub struct SessionEnd {
 }
 
 pub fn count_ended(db: &Db, campaign: CampaignId) -> Result<usize> {
-    let sql = "SELECT count(*) FROM journal INDEXED BY journal_sessions WHERE campaign = ? AND kind = 'session'";
+    let sql =
+        "SELECT count(*) FROM journal INDEXED BY journal_sessions WHERE campaign = ? AND kind = 'session'";
     db.value(sql, [campaign]).map(|Count(count)| count)
 }
 
@@ -52,5 +53,11 @@ pub fn get(db: &Db, campaign: CampaignId, number: Option<usize>) -> Result<Optio
     };
     let from = end_of(number - 1)?.map_or(Mark { place: 0, change: 0 }, |(mark, _)| mark);
     let (to, end) = end_of(number)?.unzip();
-    Ok(Some(Session { number, ended, end, from, to: to.unwrap_or(Mark { place: i64::MAX, change: i64::MAX }) }))
+    Ok(Some(Session {
+        number,
+        ended,
+        end,
+        from,
+        to: to.unwrap_or(Mark { place: i64::MAX, change: i64::MAX }),
+    }))
 }

@@ -75,7 +75,10 @@ fn character(game: &dyn Game, character: &mut CharacterRecord) -> Result<(), Ref
     guard::profile(&mut character.profile)?;
     character.stance.check()?;
     character.counters = std::mem::take(&mut character.counters).checked()?;
-    character.portrait.iter().try_for_each(|jpeg| guard::picture("a portrait", &jpeg.0, limits::PORTRAIT_PIXELS))?;
+    character
+        .portrait
+        .iter()
+        .try_for_each(|jpeg| guard::picture("a portrait", &jpeg.0, limits::PORTRAIT_PIXELS))?;
     if matches!(character.status, Status::Erased | Status::Campaign) {
         Ok(())
     } else {

@@ -58,8 +58,11 @@ fn note(Note { kind, seen_by, author, holder, title, text }: &mut Note) -> Resul
 }
 
 fn fight(FightRecord { foes, rounds, fallen, .. }: &mut FightRecord) -> Result<(), Refusal> {
-    let heads = foes.iter().fold(fallen.len(), |heads, foes| heads.saturating_add(foes.count.unwrap_or(1).max(1)));
+    let heads =
+        foes.iter().fold(fallen.len(), |heads, foes| heads.saturating_add(foes.count.unwrap_or(1).max(1)));
     guard::count("combatants in one fight", heads, limits::GROUP)?;
-    foes.iter_mut().for_each(|foes| guard::record(&mut foes.name, limits::NAME));
+    for group in foes {
+        guard::record(&mut group.name, limits::NAME);
+    }
     guard::figure("a fight's length", *rounds)
 }

@@ -12,14 +12,12 @@ use self::ledger::Ledger;
 use self::members::Members;
 use super::document::Document;
 use super::{Error, Result, guard};
-use crate::store::journal::notes::SeenBy;
-use crate::store::journal::Matter;
-use crate::store::archive::JournalRecord;
 use crate::ids::{MemberId, RequestId};
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::file::upgrade_format_1;
 use crate::rules::{Game, System};
+use crate::store::archive::JournalRecord;
 use crate::store::archive::{
     ChangeRecord, CharacterRecord, DraftRecord, Header, IdRange, Ids, InboxRecord, MemberRecord, Piece,
     Renaming, RollRecord, RulesRecord, by_sight,
@@ -28,6 +26,8 @@ use crate::store::characters::Status;
 use crate::store::format_1;
 use crate::store::format_1::FileUpgrade;
 use crate::store::inbox_items::InboxKind;
+use crate::store::journal::Matter;
+use crate::store::journal::notes::SeenBy;
 use crate::store::takeovers::{Takeover, TakeoverState};
 use crate::views::export::ImportCounts;
 use crate::{limits, text};

@@ -42,25 +42,30 @@ impl Report<'_, '_, '_> {
         } else {
             None
         };
-        let lines: Vec<_> = rest.into_iter().chain(view.narrate(events)).collect();
-        if lines.is_empty() {
-            return None;
-        }
-        let mut message = Message::text(clipped(lines, TEXT));
-        let fallen = events.iter().find_map(|event| match event {
+        let death = events.iter().enumerate().find_map(|(nth, event)| match *event {
             Event::Became { who, state: State::Dead }
-                if view.actor(*who).is_some_and(|actor| !actor.is_npc) =>
+                if view.actor(who).is_some_and(|actor| !actor.is_npc) =>
             {
-                Some(*who)
+                Some((nth, who))
             }
             _ => None,
         });
+        // The card tells of the death.
+        let mut told = events.to_vec();
+        let fallen = death.map(|(nth, who)| {
+            told.remove(nth);
+            who
+        });
+        let lines: Vec<_> = rest.into_iter().chain(view.narrate(&told)).collect();
+        if lines.is_empty() && fallen.is_none() {
+            return None;
+        }
+        let mut message = Message::text(clipped(lines, TEXT));
         message.card = fallen.map(|who| self.epitaph(who).into());
         let Some(campaign) = view.panel.campaign else { return Some(Public::new(message)) };
 
         let fate = view.terms().map_or("", |terms| &terms.fate);
-        let spend =
-            format!("Spend {}", text::with_article(fate));
+        let spend = format!("Spend {}", text::with_article(fate));
         let turn = self.can_turn.then(|| Action::Table(campaign, AtTable::TurnMiss(self.step)).main(&spend));
         let held = events.iter().filter_map(|event| match event {
             Event::Gained { who, condition, .. } if condition == AWAITING_FATE => {

@@ -63,10 +63,13 @@ impl<'v, 'a> FightView<'v, 'a> {
                 page,
                 Markdown::lines_of([heading].into_iter().chain(self.readiness(actor))),
             ),
-            Some(_) => self
-                .attack_menu(Message::text(heading), "Attack…")
-                .buttons([self.action(TurnMove::Open).plain("Other actions")].into_iter().chain(self.closing_buttons())),
-            None => Message::text(heading).buttons(self.closing_buttons().filter(|_| self.panel.campaign.is_some())),
+            Some(_) => self.attack_menu(Message::text(heading), "Attack…").buttons(
+                [self.action(TurnMove::Open).plain("Other actions")]
+                    .into_iter()
+                    .chain(self.closing_buttons()),
+            ),
+            None => Message::text(heading)
+                .buttons(self.closing_buttons().filter(|_| self.panel.campaign.is_some())),
         };
         Public::new(Message { notify: awaited.filter(|_| notifies).into_iter().collect(), ..message })
     }

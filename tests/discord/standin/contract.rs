@@ -83,7 +83,9 @@ pub fn message(body: &Value, files: &[(String, Vec<u8>)]) -> Verdict {
     require(size(&body["attachments"]) == files.len(), "attachments don't match the files")?;
     require(files.iter().all(|(_, bytes)| bytes.len() <= 10 << 20), "a file over 10 MiB")?;
     // Discord would take these, and members would wish that it hadn't.
-    require(body["allowed_mentions"] == serde_json::json!({"parse": []}), "mentions may ping")?;
+    let mentions = &body["allowed_mentions"];
+    let pings_only_named_members = mentions["parse"] == serde_json::json!([]) && mentions["roles"].is_null();
+    require(pings_only_named_members, "mentions may ping")?;
     require(has_flag(body, SUPPRESS_EMBEDS) == cards.is_empty(), "links unfurl, or a card is hidden")?;
     rows(body)
 }

@@ -250,6 +250,7 @@ pub const CONTROLS: &[Row] = &[
     (" . . Y . . . .", &[FIGHT, "dan /damage amount:500 location:Head character:Cultist", "dan /initiative end", "[Offer the loot]"]),
     (" Y Y . . . . .", &["dan /gm loot items:Rope", "[Take]"]),
     (" Y Y Y . . . .", &["dan /gm loot money:4", "[Split]"]),
+    (" . . Y . . . .", &["dan /gm loot money:4", "[GM: withdraw]"]),
     (" Y Y Y Y Y Y .", &["manager /help", "[Make a character]"]),
     (" Y Y Y Y Y Y .", &["ann /help", "[How to play]"]),
     (" Y Y Y Y Y Y Y", &["ann /help", "[Play by post]"]),

@@ -10,11 +10,13 @@ const ACTS: usize = 24;
 const TYPED: [&str; 4] =
     ["damage amount:1d6", "heal amount:2", "condition add name:Prone rounds:1", "damage amount:30"];
 
-/// The sheets without their histories, the board, and whose turn it is.
+/// The sheets without their histories or the order of their gear, the board, and whose turn it is.
 fn state(table: &Table, scene: &Scene, cast: &[String]) -> (Vec<Value>, String, String) {
     let sheet = |name: &String| {
+        assert!(!table.seat("gm").run(&format!("/sheet character:{name}")).text().contains("no character"), "{}", table.transcript());
         let mut sheet = table.seat("gm").export(name);
         sheet.as_object_mut().unwrap().remove("ledger");
+        sheet["gear"].as_array_mut().unwrap().sort_by_key(Value::to_string);
         sheet["balances"].as_object_mut().unwrap().retain(|_, balance| *balance != 0);
         sheet
     };

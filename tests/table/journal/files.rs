@@ -24,7 +24,9 @@ fn a_campaigns_file_carries_all_but_notes_to_oneself() {
     assert!(!exported.to_string().contains("trust"));
     gm.in_channel(50).attach("campaign import", "", exported.to_string().as_bytes()).done();
 
-    let stories = |seat: Seat| ["/recap session:1", "/recap session:2", "/note find words:key"].map(|line| seat.run(line).text());
+    let stories = |seat: Seat| {
+        ["/recap session:1", "/recap session:2", "/note find words:key"].map(|line| seat.run(line).text())
+    };
     assert_eq!(stories(bob.in_channel(50)), stories(bob));
     let ann = ann.in_channel(50);
     assert_eq!(ann.press(ann.run("/note list").omits("trust").omits("key").message(), "A map").file(), map);
@@ -68,9 +70,15 @@ fn a_member_takes_their_notes_away_and_erases_them_from_the_file() {
     bob.run("/note add text:Bob was here");
     ann.run("/notifications pings:off");
     let own = file(ann, "/mydata export");
-    assert_eq!([&own["notes"][0]["text"], &own["notes"][1]["text"], &own["notes"][2]], [&json!("Zqxwombat"), &json!("Zqxbadger"), &Value::Null]);
+    assert_eq!(
+        [&own["notes"][0]["text"], &own["notes"][1]["text"], &own["notes"][2]],
+        [&json!("Zqxwombat"), &json!("Zqxbadger"), &Value::Null]
+    );
     assert_eq!(own["campaigns"][0]["handouts"].as_array().unwrap().len(), 1);
-    assert_eq!((&own["campaigns"][0]["handouts"][0]["text"], &own["notifications"]), (&json!("You are the heir"), &json!(false)));
+    assert_eq!(
+        (&own["campaigns"][0]["handouts"][0]["text"], &own["notifications"]),
+        (&json!("You are the heir"), &json!(false))
+    );
 
     ann.press(ann.run("/mydata erase").message(), "Erase everything");
     gm.run("/recap").omits("Anya").omits("Zqx").says("Bob was here").says("heir");

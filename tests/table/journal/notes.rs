@@ -49,15 +49,23 @@ fn a_note_typed_away_from_the_table_waits_to_be_shown() {
 fn search_finds_stems_and_starts_and_takes_any_text_as_words() {
     let table = Table::playing("imperium", "open");
     let ann = table.seat("ann");
-    ann.run("/note add title:Père Ubu text:Two cultists were running past the well. It was POISONED, 毒の井戸.");
+    ann.run(
+        "/note add title:Père Ubu text:Two cultists were running past the well. It was POISONED, 毒の井戸.",
+    );
     table.seat("other_gm").in_channel(40).run("/campaign create name:Next Door system:custom");
     ann.in_channel(40).run("/note add text:A cultist next door");
     for words in ["cultist", "runs", "poison", "pere", "CULT well", "井戸", "\"well\" (run*"] {
         ann.run(&format!("/note find words:{words}")).says("Père Ubu").omits("next door");
     }
     for words in ["cultist dragon", "cu", "well OR dragon", "words:well"] {
-        ann.send("…", Input::Command { path: "note find".into(), args: vec![("words".into(), Arg::Text(words.into()))] })
-            .says("Nothing that you can see");
+        ann.send(
+            "…",
+            Input::Command {
+                path: "note find".into(),
+                args: vec![("words".into(), Arg::Text(words.into()))],
+            },
+        )
+        .says("Nothing that you can see");
     }
     ann.run("/note find words:*").refused("letters or digits");
     (1..=8).for_each(|nth| _ = ann.run(&format!("/note add text:Well number {nth}")));
@@ -71,7 +79,9 @@ fn a_writer_edits_and_deletes_and_a_gm_only_deletes() {
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     let form = ann.press(ann.run("/note list").message(), "Note for the table");
     ann.submit(form.form(), &["Pumps", " "]).refused("no text");
-    ann.submit(form.form(), &["Pumps", "@everyone **run**\r\nnow"]).public().says("\\@everyone \\*\\*run\\*\\*\nnow");
+    ann.submit(form.form(), &["Pumps", "@everyone **run**\r\nnow"])
+        .public()
+        .says("\\@everyone \\*\\*run\\*\\*\nnow");
     let open = |seat: Seat| seat.press(seat.run("/note list").message(), "Pumps");
     open(bob).omits("[Edit]").omits("[Delete]");
     let form = ann.press(open(ann).message(), "Edit");
@@ -101,7 +111,7 @@ fn a_handout_for_one_is_theirs_until_they_share_it() {
 
     bob.run("/note list").omits("A map");
     bob.press(letter, "Show the table").refused("not for you");
-    ann.run("/recap").says("**Anya** alone came upon **A map**");
+    ann.run("/recap").says("Only **Anya** saw a picture, **A map**");
     let shared = ann.in_dm().press(letter, "Show the table").private().done();
     assert_eq!(shared.posted().unwrap().file, letter.file);
     assert_eq!(bob.press(bob.run("/note list").message(), "A map").file(), bytes);

@@ -28,7 +28,9 @@ pub fn play(table: &Table) {
     scene.note(gm.run("/initiative end").done());
     let pile = gm.run("/gm loot items:2 Knife, Lasgun money:40");
     let pile = pile.posted().unwrap();
-    ["Knife", "Knife", "Lasgun", "Split"].into_iter().for_each(|label| _ = ann.press(pile, label).done());
+    for label in ["Knife", "Knife", "Lasgun", "Split"] {
+        ann.press(pile, label).done();
+    }
     bob.run("/character create name:Cass method:quick").done();
     gm.run("/gm career character:Anya career:Imperial Navy – Rating").done();
     end_session(gm, "title:The pump room reason:For bravery");
@@ -70,11 +72,14 @@ fn sessions_are_numbered_and_only_the_last_can_be_reopened() {
     let first = end_session(gm, "");
     assert!(!render(first.posted().unwrap()).contains("XP"));
     ann.run("/note add text:A second evening");
-    let nobody = gm.press(gm.press(gm.run("/gm session").says("ends session 2").message(), "Anya").message(), "Boris");
+    let nobody =
+        gm.press(gm.press(gm.run("/gm session").says("ends session 2").message(), "Anya").message(), "Boris");
     let second = gm.press(nobody.message(), "Confirm").done();
     assert_eq!(ann.balance("Anya", "xp"), 105);
     gm.press(first.message(), "Reopen the session").refused("another has ended since");
-    ann.press(ann.run("/recap").says("second evening").message(), "◀ Session 1").says("joined").omits("second evening");
+    ann.press(ann.run("/recap").says("second evening").message(), "◀ Session 1")
+        .says("joined")
+        .omits("second evening");
     gm.press(second.message(), "Reopen the session").done();
     gm.press(second.message(), "Reopen the session").refused("open already");
     ann.press(ann.run("/recap").message(), "Since then").says("Session 2, so far").says("second evening");
@@ -137,6 +142,10 @@ fn a_death_a_promotion_and_a_level_each_get_a_card() {
         let (taken, _) = ann.accept_defaults(ann.press(ann.run("/advance").message(), offer));
         cards.push(taken.posted().unwrap().clone());
     }
-    assert!(cards.iter().all(|card| card.card.is_some() && phone_lines(card) <= 22 && !render(card).contains("XP")));
+    assert!(
+        cards
+            .iter()
+            .all(|card| card.card.is_some() && phone_lines(card) <= 22 && !render(card).contains("XP"))
+    );
     insta::assert_snapshot!(itertools::join(cards.iter().map(render), "\n\n"));
 }

@@ -1,8 +1,8 @@
 //! What is done in one world and not in the other.
 
-use fatekeeper::views::action::ItemMove;
 use fatekeeper::chat::{Arg, Input, Reply};
 use fatekeeper::commands::{self, Command};
+use fatekeeper::views::action::ItemMove;
 use fatekeeper::views::action::{Action, Anywhere, AtTable, ForGm, Move};
 
 use super::Secret;
@@ -37,7 +37,9 @@ impl<'a> Background<'a> {
                 let den = self.seat("gm").in_channel(BACK_ROOMS[0].0);
                 self.note(self.worlds.hide(den, |gm| gm.run("/note add text:The hatch is a trap")));
             }
-            Secret::GmsOwn | Secret::OwnerBalances | Secret::PrivateRolls if self.hand.one_in(5) => self.write(character),
+            Secret::GmsOwn | Secret::OwnerBalances | Secret::PrivateRolls if self.hand.one_in(5) => {
+                self.write(character);
+            }
             Secret::GmsOwn => self.as_gm(),
             Secret::OwnerBalances => self.with_purse(character),
             Secret::PrivateRolls => self.roll_alone(),
@@ -68,9 +70,12 @@ impl<'a> Background<'a> {
                 let tells = matches!(
                     knob.action(),
                     Action::Anywhere(Anywhere::Reveal(..) | Anywhere::Run(_))
-                        | Action::Table(_, AtTable::Item(_, ItemMove::Give(..)))
+                        | Action::Table(
+                            _,
+                            AtTable::Item(_, ItemMove::Give(..))
+                                | AtTable::Draft(_, _, Move::Discard | Move::Back)
+                        )
                         | Action::Gm(_, ForGm::Epitaph(..))
-                        | Action::Table(_, AtTable::Draft(_, _, Move::Discard | Move::Back))
                 );
                 !tells && fits(knob)
             });
@@ -89,7 +94,9 @@ impl<'a> Background<'a> {
             match (self.worlds.secret, self.hand.one_in(2)) {
                 (Secret::GmsOwn, true) => self.run("gm", &format!("/note add {text} seen_by:me")),
                 (Secret::GmsOwn, false) => self.run("gm", &format!("/note add {text} seen_by:gm")),
-                (Secret::OwnerBalances, true) => self.run("gm", &format!("/gm handout {text} to:{character}")),
+                (Secret::OwnerBalances, true) => {
+                    self.run("gm", &format!("/gm handout {text} to:{character}"))
+                }
                 (Secret::OwnerBalances, false) => self.run("ann", &format!("/note add {text} seen_by:gm")),
                 _ => self.run("ann", &format!("/note add {text} seen_by:me")),
             };

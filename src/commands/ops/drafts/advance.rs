@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 
 use super::run;
 use super::run::DraftProgress;
-use crate::commands::ops::milestones;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
 use crate::commands::ops::changes::{ChangeWriter, header, with_sheet};
+use crate::commands::ops::milestones;
 use crate::commands::ops::{lookup, settings};
 use crate::ids::CharacterId;
 use crate::refusal::{refusal, refuse};

@@ -1,11 +1,11 @@
 //! Playing one action: in private first, so that a GM can rule on a killing blow before anything shows.
 
 use super::{Arena, Cast};
-use crate::commands::ops::waiting;
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::{Result, stale};
+use crate::commands::ops::waiting;
 use crate::commands::ops::{notify, rolls};
 use crate::dice::{Luck, Replay, Tally};
 use crate::ids::{ChannelId, CharacterId, RequestId};

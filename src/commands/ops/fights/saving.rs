@@ -1,20 +1,20 @@
 //! Writing what an action did to its characters, as one change.
 
 use super::{Arena, Cast};
-use crate::store::journal::{self, FightRecord, Foes, Matter};
-use crate::rules::fight::{Side, winner};
-use crate::ids::RequestId;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
 use crate::commands::ops::changes::{ChangeWriter, header};
 use crate::commands::ops::{tracks, wounds};
+use crate::ids::RequestId;
 use crate::refusal::refuse;
 use crate::rules::fight::{Outcome, Play};
+use crate::rules::fight::{Side, winner};
 use crate::rules::{Actor, Health, TrackId};
 use crate::secret::Secret;
 use crate::store::changes::{ChangeKind, NewEntry, Told};
 use crate::store::characters::{Character, Status};
 use crate::store::fights::Pending;
+use crate::store::journal::{self, FightRecord, Foes, Matter};
 
 use crate::store::panels::Panel;
 use crate::views;
@@ -23,12 +23,16 @@ impl Arena<'_> {
     /// Puts what the table saw of a finished fight in the journal, under the id of the step that ended it.
     pub(super) fn record(&self, ctx: &Context, outcome: &Outcome, step: RequestId) -> Result<()> {
         let fight = &self.panel.state;
-        let Some(campaign) = self.panel.campaign.filter(|_| fight.is_at_table && fight.round > 0) else { return Ok(()) };
+        let Some(campaign) = self.panel.campaign.filter(|_| fight.is_at_table && fight.round > 0) else {
+            return Ok(());
+        };
         let (mut foes, mut fallen) = (Vec::<Foes>::new(), Vec::new());
         for (combatant, seat) in fight.order.iter().zip(&outcome.seats) {
             let name = combatant.block.as_deref().unwrap_or(&combatant.name);
             match foes.iter_mut().find(|foes| foes.name == name).and_then(|foes| foes.count.as_mut()) {
-                _ if seat.side == Side::Party => fallen.extend(combatant.character.filter(|_| !seat.is_standing())),
+                _ if seat.side == Side::Party => {
+                    fallen.extend(combatant.character.filter(|_| !seat.is_standing()));
+                }
                 Some(count) => *count += 1,
                 None => foes.push(Foes { name: name.into(), count: combatant.block.as_ref().map(|_| 1) }),
             }

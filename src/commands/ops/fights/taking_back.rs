@@ -1,16 +1,16 @@
 //! Taking an action back: its change to the sheets and, if nothing has happened since, the turn as well.
 
 use super::{Arena, redraw_for};
-use crate::store::journal;
-use crate::commands::ops::waiting;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::{Failure, Result};
 use crate::commands::ops::undo;
+use crate::commands::ops::waiting;
 use crate::ids::RequestId;
 use crate::refusal::{refusal, refuse};
 use crate::store::access::Gm;
 use crate::store::changes::{self, Change, ChangeKind, Told};
 use crate::store::fights::{self, Step};
+use crate::store::journal;
 use crate::store::panels::{self, Panel};
 use crate::views::action::TurnPage;
 use crate::views::{self, Private};
@@ -43,7 +43,7 @@ pub fn step_back(ctx: &mut Context, gm: Gm, fight: RequestId, revision: u32) -> 
 /// Undoes any change, and brings each fight that it touches up to date.
 pub fn undo_change(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private> {
     let receipt = undo::reverse(ctx, gm, change)?;
-    let step = changes::action_of(ctx.db, gm, change.number)?;
+    let step = changes::request_of(ctx.db, gm, changes::ChangeKind::Action, change.number)?;
     if step.map(|step| rewind(ctx, gm, step)).transpose()? == Some(true) {
         return Ok(receipt);
     }

@@ -8,8 +8,8 @@ use super::layout::LEVELS_A_TITLE;
 use super::rules::{Armour, Background, Class, Perk, Race, Rules, Skill, Times, USUAL_SPEED, Weapon};
 use super::skills::in_brief;
 use super::stats::signed;
-use crate::rules::{Listing, Price, Shelf};
 use crate::rules::file::{Describe, Entries, House, Named, Source, inverted};
+use crate::rules::{Listing, Price, Shelf};
 use crate::rules::{Role, Section, Topic};
 use crate::text;
 
@@ -126,7 +126,11 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
     topics.extend(rules.weapons.iter().map(|weapon| {
         let needs = when(!weapon.feats.is_empty(), format_args!("Needs {}", weapon.feats.join(" or ")));
         let topic = Topic::new("Weapon", weapon.name, weapon.source, sentences([weapon.detail(), needs]));
-        topic.listed(listing(Shelf::Weapons, weapon.dc)).with(price(&House::default(), weapon.dc, weapon.weight))
+        topic.listed(listing(Shelf::Weapons, weapon.dc)).with(price(
+            &House::default(),
+            weapon.dc,
+            weapon.weight,
+        ))
     }));
     topics.extend(rules.goods.iter().map(|goods| {
         let topic = Topic::new("Gear", goods.name, goods.source, "Bought with a Credit check.");

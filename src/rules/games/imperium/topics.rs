@@ -32,7 +32,8 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
         let repeatable = if ability.repeatable { "yes" } else { "" };
         let facts =
             [("Kinds", kinds), ("Also spelt", ability.also.join(", ")), ("Repeatable", repeatable.into())];
-        detailed(Topic::new("Ability", ability.name, ability.source, &ability.text), facts).also_called(&ability.entry.also)
+        detailed(Topic::new("Ability", ability.name, ability.source, &ability.text), facts)
+            .also_called(&ability.entry.also)
     }));
     topics.extend(rules.mutations.iter().map(|mutation| {
         let facts = [

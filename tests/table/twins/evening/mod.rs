@@ -285,7 +285,9 @@ impl<'a> Evening<'a> {
                 self.counted.contains(roll) || (secret == Secret::GmsOwn && actor.name == "gm")
             }
             // A note that only one world has was made between two shared requests.
-            Action::Anywhere(Anywhere::Share(_, note)) => note.0 % 1_000 != 0 && secret.insiders().contains(&actor.name),
+            Action::Anywhere(Anywhere::Share(_, note)) => {
+                note.0 % 1_000 != 0 && secret.insiders().contains(&actor.name)
+            }
             Action::Anywhere(Anywhere::Erase) => PLAYERS[..2].contains(&actor.name) && !self.hand.one_in(4),
             // These tell a secret, differ by number between the worlds, or would end the evening.
             Action::Gm(_, action) if actor.name == "gm" => matches!(

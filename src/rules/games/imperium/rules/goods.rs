@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::rules::{Listing, Price, Shelf};
 use crate::rules::Item;
 use crate::rules::file::{House, Named, Source};
 use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
+use crate::rules::{Listing, Price, Shelf};
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
