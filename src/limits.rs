@@ -147,6 +147,12 @@ pub mod dice {
     pub const SUGGESTING_WORK: usize = 20_000;
     /// Dice that one pair of braces ranks together, as in `{4d6+3d8}kh4`.
     pub const MIXED: usize = 100;
+    /// Look-ups, and names that stand for formulas, inside one another.
+    pub const LOOK_UPS: usize = 8;
+    /// Inputs, refusals, steps, outcomes or notes in one named test.
+    pub const TEST_PARTS: usize = 30;
+    /// Rolls from which a named test's odds are estimated, when they can't be worked out.
+    pub const SAMPLE: u32 = 200_000;
     /// The work of one roll's odds, in multiplications: well under a second.
     pub const ODDS_WORK: usize = 1_500_000_000;
     /// Bytes that one roll's odds hold at once: enough for `1000d1000`.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::join;
 
-use super::{Names, Reading, Secrecy, StyleReading};
+use super::{FormulaFault, InputFault, Names, Reading, Secrecy, StyleReading};
 use crate::limits::dice as limits;
 use crate::refusal::Refusal;
 use crate::text::{self, Markdown, md};
@@ -66,6 +66,10 @@ pub enum ErrorKind {
     KeepOrDie(String),
     #[error("{0}")]
     Misfit(Misfit),
+    #[error("{0}")]
+    Formula(FormulaFault),
+    #[error("{0}")]
+    Input(Box<InputFault>),
     #[error("A power must be a whole number.")]
     FractionalPower,
     #[error("A group can't be rerolled or exploded. Put the modifier on the dice inside it.")]
@@ -199,7 +203,7 @@ fn nearest<'a>(typed: &str, names: &'a dyn Names) -> Option<&'a str> {
     text::nearest(typed, affordable)
 }
 
-fn suggest(nearest: Option<&str>) -> String {
+pub(super) fn suggest(nearest: Option<&str>) -> String {
     nearest.map_or_else(String::new, |nearest| format!(" Did you mean {nearest}?"))
 }
 

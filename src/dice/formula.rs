@@ -1,4 +1,4 @@
-//! One expression with no label, repeat or test, as rules files write them.
+//! One expression with no label or repeat, as rules files write them.
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::logic::Asks;
 use super::roll::{Record, Roller};
+use super::settle::unenclosed;
 use super::tree::{Expr, Members, Operator, Pool, Sides};
 use super::{Dice, Error, Names, describe, odds, parse};
 
-/// An expression such as `2d10+39` or `(STR-10)//2`. Its names are looked up each time it is rolled.
+/// An expression such as `2d10+39`, `(STR-10)//2` or `if Agility >= 40 then 1d4 else 0`. Its names are looked up each time it is rolled.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Formula(Arc<Parsed>);
 
@@ -20,6 +22,9 @@ struct Parsed {
     source: String,
     expr: Expr,
     plain: Option<Plain>,
+    /// Whether it has a choice, a question or a modifier that waits for a value.
+    is_unsettled: bool,
+    has_dice: bool,
 }
 
 /// Like dice and a number, which can be rolled without the tree: `2d6+3`, or just `3`.
@@ -63,6 +68,7 @@ impl Plain {
 /// A formula once it is rolled.
 #[derive(Clone, Debug)]
 pub struct Rolled {
+    /// What was rolled, which is a settled copy of a formula that needed one.
     formula: Formula,
     record: Record,
     total: i64,
@@ -87,7 +93,21 @@ impl Formula {
     }
 
     fn new(source: String, expr: Expr) -> Self {
-        Self(Arc::new(Parsed { source, plain: Plain::of(&expr), expr }))
+        let mut is_unsettled = false;
+        expr.walk(&mut |part| {
+            is_unsettled |= matches!(part, Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_));
+        });
+        Self(Arc::new(Parsed {
+            source,
+            plain: Plain::of(&expr),
+            is_unsettled,
+            has_dice: expr.has_dice(),
+            expr,
+        }))
+    }
+
+    pub(super) fn expr(&self) -> &Expr {
+        &self.0.expr
     }
 
     pub fn as_plain(&self) -> Option<Plain> {
@@ -100,26 +120,78 @@ impl Formula {
     }
 
     pub fn roll(&self, dice: &mut dyn Dice, names: &dyn Names) -> Result<Rolled, Error> {
-        let mut roller = Roller::new(dice, names);
-        let total = roller.total(&self.0.expr)?;
-        Ok(Rolled { formula: self.clone(), record: roller.record, total, drawn: roller.drawn })
+        let mut needs_settling = self.0.is_unsettled;
+        self.0.expr.walk(&mut |expr| {
+            needs_settling |= matches!(expr, Expr::Name(name, _) if names.formula(name).is_some());
+        });
+        let formula = if needs_settling { self.settled(names)? } else { self.clone() };
+        Rolled::of(formula, &mut Roller::new(dice, names))
     }
 
-    /// The names that it uses, in the order written.
+    /// Its total, where no dice may be rolled.
+    pub fn work_out(&self, names: &dyn Names) -> Result<i64, Error> {
+        Roller::without_dice(names).total(&self.0.expr)
+    }
+
+    /// Whether it holds as a condition, in which no dice may be rolled.
+    pub fn holds(&self, names: &dyn Names) -> Result<bool, Error> {
+        Ok(Roller::without_dice(names).value(&self.0.expr)?.holds())
+    }
+
+    /// What is left to roll once its choices are made and its names looked up, such as `1d8+1d4`.
+    pub fn settled(&self, names: &dyn Names) -> Result<Self, Error> {
+        let expr = unenclosed(Roller::without_dice(names).settle(&self.0.expr)?);
+        Ok(Self::new(describe::expression(&expr, None), expr))
+    }
+
+    /// A tree that is only rolled, and so needs no text.
+    pub(super) fn unwritten(expr: Expr) -> Self {
+        Self::new(String::new(), expr)
+    }
+
+    /// The names that it uses as values, in the order written.
     pub fn names(&self) -> Vec<&str> {
+        self.gather(|expr| if let Expr::Name(name, _) = expr { Some(name) } else { None })
+    }
+
+    /// The names in its `has(…)`.
+    pub fn things(&self) -> Vec<&str> {
+        self.queried(|asks| matches!(asks, Asks::Has))
+    }
+
+    /// The look-ups that it needs from its names.
+    pub fn look_ups(&self) -> Vec<&str> {
+        self.queried(|asks| matches!(asks, Asks::LookUp(_)))
+    }
+
+    /// The steps whose dice it asks about.
+    pub fn asked(&self) -> Vec<&str> {
+        self.queried(|asks| matches!(asks, Asks::Dice(_)))
+    }
+
+    fn queried(&self, wanted: fn(&Asks) -> bool) -> Vec<&str> {
+        self.gather(|expr| match expr {
+            Expr::Query(query) if wanted(&query.asks) => Some(&query.name),
+            _ => None,
+        })
+    }
+
+    fn gather<'a>(&'a self, name: impl Fn(&'a Expr) -> Option<&'a str>) -> Vec<&'a str> {
         let mut names = Vec::new();
-        self.0.expr.walk(&mut |expr| {
-            if let Expr::Name(name, _) = expr {
-                names.push(&**name);
-            }
-        });
+        self.0.expr.walk(&mut |expr| names.extend(name(expr)));
         names
     }
 
+    /// The number of its terms.
+    pub fn size(&self) -> usize {
+        let mut size = 0;
+        self.0.expr.walk(&mut |_| size += 1);
+        size
+    }
+
+    /// Whether dice are written in it. A name or a look-up may stand for more.
     pub fn has_dice(&self) -> bool {
-        let mut found = false;
-        self.0.expr.walk(&mut |expr| found |= matches!(expr, Expr::Pool(pool) if !pool.is_group()));
-        found
+        self.0.has_dice
     }
 
     /// The least and greatest total. `None` if it has names or endless explosions, if rolling it can fail, or
@@ -131,6 +203,16 @@ impl Formula {
 }
 
 impl Rolled {
+    /// Rolls a formula that needs no settling.
+    pub(super) fn of(formula: Formula, roller: &mut Roller) -> Result<Self, Error> {
+        let before = roller.drawn;
+        let total = roller.total(formula.expr())?;
+        Ok(Self { formula, record: std::mem::take(&mut roller.record), total, drawn: roller.drawn - before })
+    }
+
+    pub(super) fn parts(&self) -> (&Expr, &Record) {
+        (self.formula.expr(), &self.record)
+    }
     pub fn total(&self) -> i64 {
         self.total
     }
@@ -172,10 +254,12 @@ impl<'de> Deserialize<'de> for Formula {
         #[serde(untagged, expecting = "a whole number, or dice in quotes such as \"2d10+3\"")]
         enum Written {
             Number(i64),
+            Flag(bool),
             Text(String),
         }
         match Written::deserialize(deserializer)? {
             Written::Number(number) => number.to_string().parse(),
+            Written::Flag(flag) => Ok(Self::number(flag.into())),
             Written::Text(text) => text.parse(),
         }
         .map_err(de::Error::custom)

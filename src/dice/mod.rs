@@ -1,6 +1,7 @@
 //! Dice notation: parse, roll, describe and work out the odds. One tree serves all four.
 //!
-//! A [`Throw`] is what a member types; a [`Formula`] is what a rules file holds.
+//! A [`Throw`] is what a member types; a [`Formula`] is what a rules file holds, and a [`NamedTest`] is formulas
+//! with outcomes in words.
 //!
 //! ```
 //! use fatekeeper::dice::{NoNames, Scripted, Throw};
@@ -16,14 +17,17 @@ mod condition;
 mod describe;
 mod error;
 mod formula;
+mod logic;
 mod luck;
 mod modifier;
+mod named;
 mod names;
 mod odds;
 mod parse;
 mod question;
 mod ratio;
 mod roll;
+mod settle;
 mod source;
 mod style;
 #[cfg(test)]
@@ -33,7 +37,12 @@ mod tree;
 
 pub use error::{Error, ErrorKind, Limit, Misfit};
 pub use formula::{Formula, Plain, Rolled};
+pub use logic::FormulaFault;
 pub use luck::{Luck, Tally};
+pub use named::{
+    Band, Chance, Given, Input, InputFault, Judgement, Mistake, NamedTest, Note, Objection, RolledStep,
+    ShownFaces, TestOdds, TestRoll, Wording,
+};
 pub use names::{Glossary, Macro, NameKey, Names, NoNames, is_name};
 pub use odds::{Odds, Row, percent};
 pub use parse::{is_macro_name, is_private};

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::Style;
+use super::{Formula, Style};
 use crate::text;
 
 /// The names that a roll may use. Implementations compare them as [`is_name`] does.
@@ -12,6 +12,31 @@ pub trait Names {
 
     /// The macro called `name`. A macro hides a value of the same name.
     fn saved(&self, _name: &str) -> Option<&Macro> {
+        None
+    }
+
+    /// The formula that `name` stands for, if it isn't a number: a damage bonus of `1d4`, say.
+    fn formula(&self, _name: &str) -> Option<Formula> {
+        None
+    }
+
+    /// What the look-up called `table` gives for `key`, if there is such a look-up.
+    fn look_up(&self, _table: &str, _key: i64) -> Option<Formula> {
+        None
+    }
+
+    /// How many times the thing called `name` is held, if there is such a thing.
+    fn has(&self, _name: &str) -> Option<i64> {
+        None
+    }
+
+    /// The dice that a named test's step kept, in rising order.
+    fn kept(&self, _step: &str) -> Option<&[i64]> {
+        None
+    }
+
+    /// The names that its formulas and look-ups were written for, if it lays others over them.
+    fn underneath(&self) -> Option<&dyn Names> {
         None
     }
 

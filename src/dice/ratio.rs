@@ -38,6 +38,11 @@ impl Ratio {
         self.bottom == 1
     }
 
+    /// As a condition, anything but zero holds.
+    pub fn holds(self) -> bool {
+        self.top != 0
+    }
+
     pub fn floor(self) -> i64 {
         if self.is_whole() { self.top } else { self.top.div_euclid(self.bottom) }
     }
@@ -113,6 +118,12 @@ fn wide(one: i64, other: i64) -> i128 {
 impl From<i64> for Ratio {
     fn from(top: i64) -> Self {
         Self { top, bottom: 1 }
+    }
+}
+
+impl From<bool> for Ratio {
+    fn from(holds: bool) -> Self {
+        i64::from(holds).into()
     }
 }
 

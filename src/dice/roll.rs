@@ -6,7 +6,7 @@ use super::condition::Condition;
 use super::modifier::{Explosion, Faces, PoolStep};
 use super::ratio::Ratio;
 use super::tree::{Expr, Members, Pool, Sides, dice_count};
-use super::{Dice, Error, ErrorKind, Limit, Names, error};
+use super::{Dice, Error, ErrorKind, FormulaFault, Limit, Names};
 use crate::limits;
 
 /// The work of ranking one die, of visiting one term, and of an operator that reduces a fraction.
@@ -62,6 +62,15 @@ impl Record {
         Lists { dice: &self.dice, lengths: &self.lengths }
     }
 
+    /// What `expr` kept when it made this record, in rising order. A group's dice are its members.
+    pub fn kept(&self, expr: &Expr) -> SmallVec<[i64; 8]> {
+        let own = self.lists().last().filter(|_| matches!(expr.untagged(), Expr::Pool(_)));
+        let kept = own.unwrap_or(&self.dice).iter().filter(|die| die.status == DieStatus::Kept);
+        let mut faces: SmallVec<_> = kept.map(|die| die.value.floor()).collect();
+        faces.sort_unstable();
+        faces
+    }
+
     /// The number of entries in all its lists.
     pub fn size(&self) -> usize {
         self.dice.len()
@@ -83,11 +92,15 @@ impl<'a> Iterator for Lists<'a> {
 
 /// Rolls expressions against one limit on the dice drawn, and one on work.
 pub struct Roller<'a> {
-    dice: &'a mut dyn Dice,
-    names: &'a dyn Names,
+    /// `None` where only a number will do.
+    dice: Option<&'a mut dyn Dice>,
+    pub names: &'a dyn Names,
     pub drawn: usize,
     pub record: Record,
-    work: usize,
+    /// What is left of [`limits::dice::ROLLING_WORK`].
+    pub work: usize,
+    /// How many look-ups are open.
+    pub depth: usize,
     /// How many more dice explosions may add to the pool in hand, and the reroll that they meet.
     extras_left: usize,
     standing_reroll: Option<PoolStep>,
@@ -95,8 +108,14 @@ pub struct Roller<'a> {
 
 impl<'a> Roller<'a> {
     pub fn new(dice: &'a mut dyn Dice, names: &'a dyn Names) -> Self {
+        Self { dice: Some(dice), ..Self::without_dice(names) }
+    }
+
+    /// For working out and settling formulas.
+    pub fn without_dice(names: &'a dyn Names) -> Self {
         Self {
-            dice,
+            dice: None,
+            depth: 0,
             names,
             drawn: 0,
             record: Record::default(),
@@ -104,6 +123,10 @@ impl<'a> Roller<'a> {
             extras_left: 0,
             standing_reroll: None,
         }
+    }
+
+    pub fn spend(&mut self, work: usize) -> Result<(), Error> {
+        spend(&mut self.work, work)
     }
 
     pub fn total(&mut self, expr: &Expr) -> Result<i64, Error> {
@@ -122,12 +145,16 @@ impl<'a> Roller<'a> {
             Expr::Number(number) => (*number).into(),
             Expr::Decimal(number, _) => *number,
             Expr::Name(name, known) => {
-                let value = known.or_else(|| self.names.value(name));
-                let value = value.ok_or_else(|| error::unknown_name(name, self.names))?;
-                self.record.dice.push(Die::showing(value));
-                self.record.lengths.push(1);
+                let Some(value) = known.or_else(|| self.names.value(name)) else {
+                    return self.inside_name(name, Self::value);
+                };
+                if self.dice.is_some() {
+                    self.record.dice.push(Die::showing(value));
+                    self.record.lengths.push(1);
+                }
                 value.into()
             }
+            Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_) => self.answer(expr)?,
             Expr::Pool(pool) => self.pool(pool)?,
             Expr::Negative(inner) => self.value(inner)?.negated()?,
             Expr::Bracket(inner) | Expr::Tagged(inner, _) => self.value(inner)?,
@@ -170,6 +197,9 @@ impl<'a> Roller<'a> {
 
     /// Records a pool of dice, and returns where its list starts.
     fn dice(&mut self, pool: &Pool, count: &Expr, sides: &Sides) -> Result<usize, Error> {
+        if self.dice.is_none() {
+            return Err(FormulaFault::DiceHere.into());
+        }
         let count = dice_count(self.value(count)?.floor())?;
         let faces = match sides {
             Sides::Numbered(sides) => Faces::numbered(self.value(sides)?.floor())?,
@@ -222,7 +252,7 @@ impl<'a> Roller<'a> {
     }
 
     fn face(&mut self, faces: Faces) -> i64 {
-        faces.lowest - 1 + i64::from(self.dice.roll(faces.sides))
+        faces.lowest - 1 + i64::from(self.dice.as_mut().map_or(1, |dice| dice.roll(faces.sides)))
     }
 
     /// Rolls `count` dice, and as many again for as long as they all match.

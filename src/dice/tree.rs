@@ -1,6 +1,7 @@
 //! The parsed form of a roll, and what its arithmetic means.
 
 use super::condition::Comparison;
+use super::logic::{Choice, Deferred, Query};
 use super::modifier::{Counting, Extras, Faces, Highlight, PoolStep};
 use super::ratio::Ratio;
 use super::{ErrorKind, Limit};
@@ -46,6 +47,9 @@ pub enum Expr {
     /// deep tree; the first operator is always `Add`.
     Chain(Vec<(Operator, Expr)>),
     Call(Function, Vec<Expr>),
+    Choice(Box<Choice>),
+    Query(Box<Query>),
+    Deferred(Box<Deferred>),
 }
 
 /// Dice or a group, with their modifiers.
@@ -83,6 +87,10 @@ pub enum Operator {
     DivideDown,
     Remainder,
     Power,
+    /// This and those below are worth 1 or 0, and only a formula has them.
+    Compare(Comparison),
+    And,
+    Or,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,6 +102,10 @@ pub enum Function {
     Abs,
     Min,
     Max,
+    Not,
+    Tens,
+    Units,
+    DoubleDigits,
 }
 
 impl Expr {
@@ -114,7 +126,7 @@ impl Expr {
     pub fn has_fractions(&self) -> bool {
         match self {
             Self::Number(_) | Self::Name(..) => false,
-            Self::Decimal(..) => true,
+            Self::Decimal(..) | Self::Choice(_) | Self::Query(_) | Self::Deferred(_) => true,
             Self::Negative(inner) | Self::Bracket(inner) | Self::Tagged(inner, _) => inner.has_fractions(),
             Self::Chain(terms) => {
                 terms.iter().any(|(operator, term)| *operator == Operator::Divide || term.has_fractions())
@@ -144,26 +156,56 @@ impl Expr {
             Self::Negative(inner) | Self::Bracket(inner) | Self::Tagged(inner, _) => inner.walk(visit),
             Self::Chain(terms) => terms.iter().for_each(|(_, term)| term.walk(visit)),
             Self::Call(_, arguments) => arguments.iter().for_each(|argument| argument.walk(visit)),
-            Self::Pool(pool) => match &pool.members {
-                Members::Group(members) => members.iter().for_each(|member| member.walk(visit)),
-                Members::Dice { count, sides } => {
-                    count.walk(visit);
-                    if let Sides::Numbered(sides) = sides {
-                        sides.walk(visit);
-                    }
-                }
-            },
+            Self::Pool(pool) => pool.members.walk(visit),
+            Self::Choice(choice) => choice.parts().for_each(|part| part.walk(visit)),
+            Self::Query(query) => query.asks.argument().into_iter().for_each(|argument| argument.walk(visit)),
+            Self::Deferred(deferred) => {
+                deferred.members.walk(visit);
+                deferred.gaps.iter().for_each(|(_, number)| number.walk(visit));
+            }
         }
+    }
+
+    /// Whether dice are written in it.
+    pub fn has_dice(&self) -> bool {
+        let mut found = false;
+        self.walk(&mut |expr| {
+            found |= match expr {
+                Self::Pool(pool) => !pool.is_group(),
+                Self::Deferred(deferred) => matches!(deferred.members, Members::Dice { .. }),
+                _ => false,
+            };
+        });
+        found
     }
 
     /// The first pool that is `wanted`, not looking inside other pools.
     pub fn find_pool(&mut self, wanted: &impl Fn(&Pool) -> bool) -> Option<&mut Pool> {
         match self {
-            Self::Number(_) | Self::Decimal(..) | Self::Name(..) => None,
+            Self::Number(_)
+            | Self::Decimal(..)
+            | Self::Name(..)
+            | Self::Choice(_)
+            | Self::Query(_)
+            | Self::Deferred(_) => None,
             Self::Negative(inner) | Self::Bracket(inner) | Self::Tagged(inner, _) => inner.find_pool(wanted),
             Self::Chain(terms) => terms.iter_mut().find_map(|(_, term)| term.find_pool(wanted)),
             Self::Call(_, arguments) => arguments.iter_mut().find_map(|argument| argument.find_pool(wanted)),
             Self::Pool(pool) => wanted(pool).then_some(pool),
+        }
+    }
+}
+
+impl Members {
+    fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        match self {
+            Self::Group(members) => members.iter().for_each(|member| member.walk(visit)),
+            Self::Dice { count, sides } => {
+                count.walk(visit);
+                if let Sides::Numbered(sides) = sides {
+                    sides.walk(visit);
+                }
+            }
         }
     }
 }
@@ -266,7 +308,15 @@ impl Operator {
             Self::DivideDown => Ok(left.over(right)?.floor().into()),
             Self::Remainder => Self::Subtract.apply(left, Self::DivideDown.apply(left, right)?.times(right)?),
             Self::Power => left.to_power(right),
+            Self::Compare(comparison) => Ok(comparison.holds(left, right).into()),
+            Self::And => Ok((left.holds() && right.holds()).into()),
+            Self::Or => Ok((left.holds() || right.holds()).into()),
         }
+    }
+
+    /// Whether its result only rises, or only falls, as either operand rises.
+    pub fn is_monotonic(self) -> bool {
+        matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::DivideDown)
     }
 
     pub fn is_sign(self) -> bool {
@@ -277,6 +327,8 @@ impl Operator {
 impl Function {
     pub const ALL: [Self; 7] =
         [Self::Floor, Self::Ceil, Self::Round, Self::Trunc, Self::Abs, Self::Min, Self::Max];
+    /// In a member's roll these names are free for macros.
+    pub const IN_FORMULAS: [Self; 3] = [Self::Tens, Self::Units, Self::DoubleDigits];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -287,11 +339,20 @@ impl Function {
             Self::Abs => "abs",
             Self::Min => "min",
             Self::Max => "max",
+            Self::Not => "not",
+            Self::Tens => "tens",
+            Self::Units => "units",
+            Self::DoubleDigits => "double_digits",
         }
     }
 
     fn rounds(self) -> bool {
         matches!(self, Self::Floor | Self::Ceil | Self::Round | Self::Trunc)
+    }
+
+    /// Whether its result never falls as an argument rises.
+    pub fn is_monotonic(self) -> bool {
+        self.rounds() || self.takes_several()
     }
 
     pub fn takes_several(self) -> bool {
@@ -308,6 +369,11 @@ impl Function {
             Self::Abs => next.max(next.negated()?),
             Self::Min => next.min(so_far.unwrap_or(next)),
             Self::Max => next.max(so_far.unwrap_or(next)),
+            Self::Not => (!next.holds()).into(),
+            Self::Tens => (next.trunc() / 10).into(),
+            Self::Units => (next.trunc() % 10).into(),
+            // A d100's 100 shows as 00.
+            Self::DoubleDigits => (next.trunc() != 0 && next.trunc() % 100 % 11 == 0).into(),
         })
     }
 }

@@ -121,6 +121,8 @@ impl<'a> RollWriter<'a> {
                 self.put(function.name());
                 self.enclosed("(", arguments, ")");
             }
+            // A formula is shown as it was written, or else after these have been settled.
+            Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_) => self.put("…"),
         }
     }
 
@@ -142,6 +144,13 @@ impl<'a> RollWriter<'a> {
             Operator::DivideDown => "//",
             Operator::Remainder => "%",
             Operator::Power => "^",
+            Operator::Compare(comparison) if self.lists.is_some() => comparison.symbol(),
+            // The spaces keep `1d6! >= 4` from reading as the condition of the explosion.
+            Operator::Compare(comparison) => return self.out.extend([" ", comparison.symbol(), " "]),
+            Operator::And if self.lists.is_some() => "and",
+            Operator::And => " and ",
+            Operator::Or if self.lists.is_some() => "or",
+            Operator::Or => " or ",
         });
         self.gap();
     }

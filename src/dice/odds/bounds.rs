@@ -3,7 +3,7 @@
 use super::CUT;
 use super::spread::OddsCalculator;
 use crate::dice::ratio::Ratio;
-use crate::dice::tree::{Expr, Function, Operator, dice_count};
+use crate::dice::tree::{Expr, Operator, dice_count};
 use crate::limits::dice::ODDS_MEMORY;
 
 /// The work allowed for the parts that need their whole distribution: about a millisecond.
@@ -30,11 +30,7 @@ fn within(expr: &Expr, calculator: &mut OddsCalculator) -> Option<Bounds> {
         Expr::Negative(inner) => {
             corners((Ratio::ZERO, Ratio::ZERO), Operator::Subtract, within(inner, calculator)?)
         }
-        Expr::Chain(terms)
-            if terms
-                .iter()
-                .all(|(operator, _)| !matches!(operator, Operator::Remainder | Operator::Power)) =>
-        {
+        Expr::Chain(terms) if terms.iter().all(|(operator, _)| operator.is_monotonic()) => {
             let mut so_far = (Ratio::ZERO, Ratio::ZERO);
             for (operator, term) in terms {
                 let right = within(term, calculator)?;
@@ -46,7 +42,7 @@ fn within(expr: &Expr, calculator: &mut OddsCalculator) -> Option<Bounds> {
             }
             Some(so_far)
         }
-        Expr::Call(function, arguments) if *function != Function::Abs => {
+        Expr::Call(function, arguments) if function.is_monotonic() => {
             arguments.iter().try_fold(None, |so_far: Option<Bounds>, argument| {
                 let ((low, high), (least, greatest)) = (so_far.unzip(), within(argument, calculator)?);
                 Some(Some((function.apply(low, least).ok()?, function.apply(high, greatest).ok()?)))

@@ -4,12 +4,15 @@ mod bounds;
 mod budget;
 mod hands;
 mod memory;
+mod outcomes;
 mod pool;
 mod ranked;
 mod spread;
+mod steps;
 mod table;
 
 pub use bounds::{bounds, quick_bounds};
+pub use outcomes::{Chance, TestOdds};
 use spread::{Distribution, OddsCalculator};
 use table::sum;
 

@@ -7,6 +7,7 @@ use super::table::{ChanceTable, faintest, sum};
 use crate::dice::error::unknown_name;
 use crate::dice::modifier::Faces;
 use crate::dice::ratio::Ratio;
+use crate::dice::roll::Roller;
 use crate::dice::tree::{Expr, Members, Operator, Pool, Sides, dice_count};
 use crate::dice::{ErrorKind, NoNames};
 
@@ -139,6 +140,10 @@ impl OddsCalculator {
             Expr::Number(number) | Expr::Name(_, Some(number)) => Ok(Distribution::certain((*number).into())),
             Expr::Decimal(number, _) => Ok(Distribution::certain(*number)),
             Expr::Name(name, None) => Err(unknown_name(name, &NoNames)),
+            Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_) => {
+                let settled = Roller::without_dice(&NoNames).settle(expr);
+                self.spread(&settled.map_err(|error| error.kind().clone())?)
+            }
             Expr::Negative(inner) => self.spread(inner)?.map(Ratio::negated, &mut self.budget),
             Expr::Bracket(inner) | Expr::Tagged(inner, _) => self.spread(inner),
             Expr::Chain(terms) => self.chain(terms.iter().map(|(operator, term)| (*operator, term))),

@@ -148,6 +148,9 @@ impl Parser<'_> {
 
     /// A sum inside brackets, with any comparison that the member's style makes worth 1 or 0 there.
     pub(super) fn member(&mut self) -> Result<Expr, Error> {
+        if self.names.is_none() {
+            return self.condition_or_sum();
+        }
         let start = self.cursor.at;
         let sum = self.sum()?;
         let mut ahead = self.cursor.after_space();

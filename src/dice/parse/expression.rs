@@ -38,7 +38,7 @@ impl Parser<'_> {
         self.chain(sign, |parser| parser.chain(scaling, Self::operand))
     }
 
-    fn chain(
+    pub(super) fn chain(
         &mut self,
         operator: impl Fn(&mut Cursor) -> Option<Operator>,
         operand: impl Fn(&mut Self) -> Result<Expr, Error>,
@@ -187,7 +187,7 @@ impl Parser<'_> {
         (ahead.byte() == b'(').then(|| self.cursor = ahead).and(Some(function))
     }
 
-    fn call(&mut self, function: Function, start: usize) -> Result<Expr, Error> {
+    pub(super) fn call(&mut self, function: Function, start: usize) -> Result<Expr, Error> {
         let arguments = self.list()?;
         if arguments.len() > 1 && !function.takes_several() {
             return Err(self.cursor.error(start, ErrorKind::OneArgument(function.name())));

@@ -41,7 +41,11 @@ fn word_ends(cursor: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
 
 impl<'a> Parser<'a> {
     /// Reads a word, or as many words as make a known name.
-    fn longest_name(&mut self, cursor: &mut Cursor<'a>, names: &dyn Names) -> Result<&'a str, Error> {
+    pub(super) fn longest_name(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        names: &dyn Names,
+    ) -> Result<&'a str, Error> {
         let start = cursor.at;
         cursor.name();
         for end in word_ends(*cursor) {
@@ -66,7 +70,7 @@ impl<'a> Parser<'a> {
 
     /// A name where a value is due.
     pub(super) fn name(&mut self) -> Result<Expr, Error> {
-        let Some(names) = self.names else { return Ok(Expr::Name(self.cursor.name().into(), None)) };
+        let Some(names) = self.names else { return self.formula_word() };
         let (start, mut end) = (self.cursor.at, self.cursor);
         let name = self.longest_name(&mut end, names)?;
         self.cursor = end;

@@ -8,8 +8,10 @@ mod draft;
 mod expression;
 mod flags;
 mod games;
+mod inputs;
 mod label;
 mod lexicon;
+mod logic;
 mod lookup;
 mod pasted;
 mod pool;
@@ -24,6 +26,7 @@ use cursor::Cursor;
 use doubt::{Doubt, DoubtKind};
 use flags::Flags;
 pub use flags::is_private;
+pub use inputs::inputs;
 use itertools::join;
 pub use lookup::is_macro_name;
 use pasted::Pasted;
@@ -109,7 +112,7 @@ pub fn throw(text: &str, style: Option<Style>, names: &dyn Names) -> Result<Thro
 pub fn formula(text: &str) -> Result<Expr, Error> {
     let source = measure(text).map(|_| TypedText::new(text))?;
     let mut parser = Parser::new(&source, Style::Fatekeeper, None);
-    let expr = parser.sum()?;
+    let expr = parser.condition_or_sum()?;
     if !parser.cursor.after_space().is_done() {
         return Err(parser.stray());
     }

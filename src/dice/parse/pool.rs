@@ -58,6 +58,11 @@ impl<'a> Parser<'a> {
 
     /// Reads the modifiers of a pool that began at `start`.
     pub(super) fn pool(&mut self, pool: Box<Pool>, start: usize) -> Result<Expr, Error> {
+        if self.names.is_none()
+            && let Some(deferred) = self.deferred(&pool.members)?
+        {
+            return Ok(deferred);
+        }
         let mut draft = PoolBuilder::of(pool);
         // A doubt stands only if no modifier follows: `5d10>7f1` can't be a test, nor `4d6x6kh3` a product.
         let (mut tag, mut doubt) = (None, None);

@@ -5,6 +5,7 @@ use super::flags::Flags;
 use super::lexicon::{self, Argument, Lexeme};
 use super::words::after_symbol;
 use super::{Parser, games};
+use crate::dice::FormulaFault;
 use crate::dice::error::quote;
 use crate::dice::modifier::Score;
 use crate::dice::{Error, ErrorKind};
@@ -26,7 +27,11 @@ impl Parser<'_> {
             return error;
         }
         let kind = self.evident_fix(start, whole).or_else(|| mistake(self.cursor)).unwrap_or_else(|| {
-            if attached { bad_modifier(word) } else { ErrorKind::Unexpected(quote(word)) }
+            match self.names {
+                _ if attached => bad_modifier(word),
+                Some(_) => ErrorKind::Unexpected(quote(word)),
+                None => FormulaFault::Stray(quote(word)).into(),
+            }
         });
         start.ahead(word.len()).error(start.at, kind)
     }

@@ -54,7 +54,7 @@ fn a_range_is_exact_or_absent() {
 
 #[test]
 fn a_formula_is_only_an_expression() {
-    for text in ["", "2d6 damage", "6#3d6", "1d20>=15", "1d6; 1d6", "1d10x10"] {
+    for text in ["", "2d6 damage", "6#3d6", "1d6; 1d6", "1d10x10"] {
         assert!(text.parse::<Formula>().is_err(), "{text}");
     }
     for (count, sides) in [(1, 0), (u32::MAX, 6), (1, u32::MAX)] {

@@ -7,6 +7,8 @@ mod invariants;
 mod keyboards;
 mod labels;
 mod limits;
+mod logic;
+mod named;
 mod notation;
 mod odds;
 mod properties;

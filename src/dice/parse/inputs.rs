@@ -1,0 +1,165 @@
+//! A named test's inputs as a member types them: `55 bonus`, `7 hunger 2`, `Fight+1 dn3`.
+
+use super::cursor::Cursor;
+use super::expression::{scaling, sign};
+use super::source::TypedText;
+use super::{Parser, measure};
+use crate::dice::error::quote;
+use crate::dice::roll::Roller;
+use crate::dice::tree::{Expr, Operator};
+use crate::dice::{Error, ErrorKind, Given, Input, InputFault, Limit, NamedTest, Names, NoNames, Style};
+use crate::{limits, text};
+
+/// The whole of `typed` as inputs.
+pub fn inputs(typed: &str, test: &NamedTest, names: &dyn Names) -> Result<Given, Error> {
+    let source = measure(typed).map(|_| TypedText::new(typed))?;
+    let mut parser = Parser::new(&source, Style::Fatekeeper, Some(names));
+    let mut given = Given::new();
+    parser.inputs(test, &mut given)?;
+    if parser.cursor.after_space().is_done() { Ok(given) } else { Err(unknown(test, parser.cursor)) }
+}
+
+/// The refusal of the word after `cursor`.
+pub fn unknown(test: &NamedTest, cursor: Cursor) -> Error {
+    let start = cursor.after_space();
+    let mut end = start;
+    let typed = end.take_while(|letter| !letter.is_whitespace());
+    let fault = if start.at_dice() {
+        InputFault::Dice(quote(typed))
+    } else {
+        let nearest = text::nearest(letters(&mut { start }), test.words()).map(String::from);
+        InputFault::Unknown { typed: quote(typed), nearest, usage: test.usage() }
+    };
+    end.error(start.at, fault.into())
+}
+
+/// A word without any number that is attached to it.
+pub fn letters<'a>(cursor: &mut Cursor<'a>) -> &'a str {
+    let start = cursor.at;
+    while !cursor.take_while(char::is_alphabetic).is_empty()
+        && matches!(cursor.byte(), b'-' | b'_')
+        && cursor.ahead(1).peek().is_some_and(char::is_alphabetic)
+    {
+        cursor.at += 1;
+    }
+    cursor.since(start)
+}
+
+fn is_given(given: &Given, name: &str) -> bool {
+    given.iter().any(|(known, _)| known == name)
+}
+
+impl<'a> Parser<'a> {
+    /// Adds to `given` all the inputs that come next, and stops before anything else.
+    pub(super) fn inputs(&mut self, test: &NamedTest, given: &mut Given) -> Result<(), Error> {
+        let signed = test.inputs.iter().find(|(_, input)| input.signed).map(|(name, _)| name.as_str());
+        // No name among inputs is the start of a roll.
+        self.current.start = usize::MAX;
+        loop {
+            let before = self.cursor;
+            self.cursor.take_while(|letter| letter == ',' || letter.is_whitespace());
+            let start = self.cursor;
+            self.spend(test.inputs.len())?;
+            let due = test.inputs.iter().find(|(name, input)| input.is_number() && !is_given(given, name));
+            let is_needed = due.is_some_and(|(_, input)| input.default.is_none());
+            let mut end = start;
+            let known = test.input_called(letters(&mut end));
+            // In `cthulhu Luck`, a sheet value is due and has an input's name.
+            let is_value =
+                is_needed && !end.after_space().byte().is_ascii_digit() && self.at_amount(start)?;
+            let (name, value) = if let Some((name, input, word)) = known.filter(|_| !is_value) {
+                self.cursor = end;
+                (name, word.map_or_else(|| self.after_name(name, input, signed.is_none()), Ok)?)
+            } else if let Some(name) = signed.filter(|_| sign(&mut { start }).is_some()) {
+                let amount = self.amount(true)?;
+                if let Some((_, so_far)) = given.iter_mut().find(|(known, _)| known == name) {
+                    *so_far += amount;
+                    continue;
+                }
+                (name, amount)
+            } else if let Some(counted) = self.number_before_name(test, is_needed) {
+                counted
+            } else if let Some((name, _)) = due
+                && (self.at_amount(start)? || sign(&mut { start }).is_some())
+            {
+                (name.as_str(), self.amount(signed.is_none())?)
+            } else {
+                self.cursor = before;
+                return Ok(());
+            };
+            if is_given(given, name) {
+                return Err(self.cursor.error(start.at, InputFault::Twice(name.into()).into()));
+            }
+            given.push((name.into(), value));
+        }
+    }
+
+    /// The value that an input's name is followed by, or stands for by itself.
+    fn after_name(&mut self, name: &str, input: &Input, adds: bool) -> Result<i64, Error> {
+        let mut next = self.cursor.after_space();
+        let is_joined = next.eat("=") || next.eat(":") || next.at == self.cursor.at;
+        next.skip_space();
+        let mut counted = next;
+        // The 3 of `e 3t` belongs to the word after it.
+        let is_anothers = !is_joined && counted.number().is_some() && counted.at_name();
+        let is_signed = input.alone.is_none() && sign(&mut { next }).is_some();
+        if (is_joined || !input.is_flag()) && !is_anothers && (is_signed || self.at_amount(next)?) {
+            self.cursor = next;
+            return self.amount(adds);
+        }
+        input.alone.ok_or_else(|| next.error(next.at, InputFault::NoNumber(name.into()).into()))
+    }
+
+    /// `2e`, or the end of `55 2 bonus`.
+    fn number_before_name<'t>(&mut self, test: &'t NamedTest, is_needed: bool) -> Option<(&'t str, i64)> {
+        let mut end = self.cursor;
+        let number = end.number()?;
+        let is_apart = end.skip_space();
+        let (name, input, word) = test.input_called(letters(&mut end))?;
+        let next = if is_apart { end.after_space() } else { end };
+        let has_its_own = next.peek().is_some_and(|next| next.is_ascii_digit() || "=:(".contains(next))
+            || (is_apart && input.alone.is_none() && !matches!(next.byte(), 0 | b'#' | b'!' | b';' | b','));
+        (word.is_none() && !input.is_flag() && !has_its_own && !is_needed).then(|| self.cursor = end)?;
+        Some((name, number))
+    }
+
+    fn at_amount(&mut self, at: Cursor<'a>) -> Result<bool, Error> {
+        Ok(!at.at_dice()
+            && (matches!(at.byte(), b'0'..=b'9' | b'(') || (at.at_name() && self.is_name_at(at)?)))
+    }
+
+    /// A signed product of numbers and sheet values and, if it `adds`, any that follow with a sign.
+    fn amount(&mut self, adds: bool) -> Result<i64, Error> {
+        let (start, mut terms) = (self.cursor.at, Vec::new());
+        loop {
+            self.cursor.skip_space();
+            let operator = sign(&mut self.cursor).unwrap_or(Operator::Add);
+            terms.push((operator, self.chain(scaling, Self::factor)?));
+            if !(adds && sign(&mut self.cursor.after_space()).is_some()) {
+                break;
+            }
+        }
+        let amount = Roller::without_dice(&NoNames).total(&Expr::Chain(terms));
+        amount.map_err(|error| match error.kind() {
+            ErrorKind::Formula(_) => {
+                self.cursor.error(start, InputFault::Dice(quote(self.cursor.since(start))).into())
+            }
+            _ => error,
+        })
+    }
+
+    fn factor(&mut self) -> Result<Expr, Error> {
+        self.cursor.skip_space();
+        let start = self.cursor;
+        if start.at_dice() || !start.byte().is_ascii_digit() {
+            return self.value();
+        }
+        match self.cursor.number() {
+            Some(number @ ..=limits::dice::TOTAL) if !self.cursor.at_fraction() => Ok(Expr::Number(number)),
+            Some(..=limits::dice::TOTAL) => {
+                Err(self.cursor.ahead(2).error(start.at, InputFault::Fraction.into()))
+            }
+            _ => Err(self.cursor.error(start.at, ErrorKind::Limit(Limit::Total))),
+        }
+    }
+}
