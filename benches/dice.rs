@@ -1,12 +1,12 @@
 //! Parse, roll and describe, beside the crates tyche and caith, each with its own default generator.
-//! Then a seeded search for the slowest roll that a member can make, given any macros and a large sheet.
+//! Then game rolls, and a seeded search for the slowest roll that a member can make, given any macros and a large sheet.
 
 use std::cell::LazyCell;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use fatekeeper::dice::{Dice, Fair, Formula, Glossary, Macro, NoNames, Style, Throw};
+use fatekeeper::dice::{Dice, Fair, Formula, Glossary, Macro, NoNames, Style, Throw, game_rolls};
 use fatekeeper::limits;
 use fatekeeper::limits::discord::CONTENT;
 use tyche::dice::roller::FastRand;
@@ -19,6 +19,10 @@ const ROLLS: [[&str; 3]; 4] = [
     ["10d6!", "10d6x", "10d6!"],
     ["100d6", "100d6", "100d6"],
 ];
+
+/// The last is the slowest of all.
+const GAME_ROLLS: [&str; 5] =
+    ["blades 3", "4cod", "cthulhu 55 bonus", "vampire 7 hunger 2", "genesys green 2 yellow 1 purple 2"];
 
 fn ours(text: &str, dice: &mut Fair) -> Option<String> {
     Some(Throw::parse(text, &NoNames).ok()?.roll(dice).ok()?.markdown(CONTENT).into())
@@ -48,6 +52,20 @@ fn rolls(criterion: &mut Criterion) {
             .bench_function("tyche", |bench| bench.iter(|| tyche(black_box(for_tyche), &mut fast)))
             .bench_function("caith", |bench| bench.iter(|| caith(black_box(for_caith))));
     }
+}
+
+/// Parsing, rolling and describing some game rolls, and then every game roll's example in turn.
+fn games(criterion: &mut Criterion) {
+    let (mut dice, names) = (Fair::from_os(), Glossary::default());
+    let mut roll =
+        |text: &str| Some(Throw::parse_in(text, None, &names).ok()?.roll(&mut dice).ok()?.markdown(CONTENT));
+    let mut group = criterion.benchmark_group("game roll");
+    for text in GAME_ROLLS {
+        assert!(roll(text).is_some());
+        group.bench_function(text, |bench| bench.iter(|| roll(black_box(text))));
+    }
+    let mut examples = game_rolls().iter().map(|game| game.example.as_str()).cycle();
+    group.bench_function("each in turn", |bench| bench.iter(|| examples.next().and_then(&mut roll)));
 }
 
 fn formula(criterion: &mut Criterion) {
@@ -164,5 +182,5 @@ fn slowest(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, rolls, formula, slowest);
+criterion_group!(benches, rolls, games, formula, slowest);
 criterion_main!(benches);

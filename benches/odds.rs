@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use fatekeeper::dice::{NoNames, Throw};
+use fatekeeper::dice::{Glossary, NoNames, Throw};
 
 fn distributions(criterion: &mut Criterion) {
     let odds = |text| Throw::parse(text, &NoNames)?.odds();
@@ -14,5 +14,14 @@ fn distributions(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, distributions);
+fn outcomes(criterion: &mut Criterion) {
+    let odds = |text| Throw::parse(text, &Glossary::default())?.odds();
+    let mut group = criterion.benchmark_group("outcomes");
+    for text in ["blades 3", "cthulhu 55 bonus", "vampire 12 hunger 3", "savage 8"] {
+        assert!(odds(text).is_ok_and(|odds| odds.game().is_some_and(|game| game.sampled.is_none())));
+        group.bench_function(text, |bench| bench.iter(|| odds(black_box(text))));
+    }
+}
+
+criterion_group!(benches, distributions, outcomes);
 criterion_main!(benches);

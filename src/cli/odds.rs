@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Error, arguments, json_line};
-use crate::dice::{Odds, Row, percent};
+use crate::dice::{Chance, GameOdds, Odds, Row, percent};
 use crate::refusal::refusal;
 use crate::views::chart;
 
@@ -26,6 +26,15 @@ struct Summary<'a> {
     least: Option<i64>,
     greatest: Option<i64>,
     chance: Option<f64>,
+    #[serde(flatten)]
+    game: Option<Outcomes<'a>>,
+}
+
+#[derive(Serialize)]
+struct Outcomes<'a> {
+    outcomes: &'a [Chance],
+    notes: &'a [Chance],
+    sampled: Option<u32>,
 }
 
 pub fn run(asked: &arguments::Odds, out: &mut impl Write) -> Result<(), Error> {
@@ -42,20 +51,58 @@ pub fn run(asked: &arguments::Odds, out: &mut impl Write) -> Result<(), Error> {
             deviation: odds.deviation(),
             least: odds.least(),
             greatest: odds.greatest(),
-            chance: odds.chance(),
+            chance: odds.chance().or_else(|| odds.game()?.success()),
+            game: odds.game().map(|game| Outcomes {
+                outcomes: &game.outcomes,
+                notes: &game.notes,
+                sampled: game.sampled,
+            }),
         };
         return Ok(json_line(out, &summary)?);
     }
-    Ok(histogram(&odds, out)?)
-}
-
-fn histogram(odds: &Odds, out: &mut impl Write) -> io::Result<()> {
     writeln!(
         out,
         "{}{}",
         odds.notation(),
         odds.label().map(|label| format!(" # {label}")).unwrap_or_default()
     )?;
+    if let Some(game) = odds.game() {
+        writeln!(out, "{}. {}", game.title, odds.method())?;
+        outcomes(game, out)?;
+    }
+    if !odds.game().is_some_and(GameOdds::is_judged) {
+        histogram(&odds, out)?;
+    }
+    Ok(())
+}
+
+/// How many cells a bar has, where the longest stands for `most`.
+fn cells(chance: f64, most: f64) -> usize {
+    let length = chance / most * f64::from(LONGEST_BAR);
+    (0..LONGEST_BAR).take_while(|&cell| f64::from(cell) + 0.5 <= length).count()
+}
+
+fn outcomes(game: &GameOdds, out: &mut impl Write) -> io::Result<()> {
+    if let Some(chance) = game.success() {
+        writeln!(out, "Chance of success: {} (the solid bars).", percent(chance))?;
+    }
+    let width =
+        game.outcomes.iter().chain(&game.notes).map(|row| row.name.chars().count()).max().unwrap_or(0);
+    for rows in [&game.outcomes, &game.notes].into_iter().filter(|rows| !rows.is_empty()) {
+        writeln!(out)?;
+        for row in rows {
+            let bar = if row.success { "█" } else { "░" }.repeat(cells(row.chance, 1.0));
+            writeln!(
+                out,
+                "{}",
+                format!("{:width$}  {:>11}  {bar}", row.name, percent(row.chance)).trim_end()
+            )?;
+        }
+    }
+    if width > 0 && !game.is_judged() { writeln!(out) } else { Ok(()) }
+}
+
+fn histogram(odds: &Odds, out: &mut impl Write) -> io::Result<()> {
     // Adding zero turns the -0 that rounding can leave into 0.
     let [mean, deviation] =
         [odds.mean(), odds.deviation()].map(|figure| (figure * 100.0).round() / 100.0 + 0.0);
@@ -68,10 +115,7 @@ fn histogram(odds: &Odds, out: &mut impl Write) -> io::Result<()> {
     let bars = bars(odds);
     let width = bars.iter().map(|bar| bar.totals.len()).fold("Total".len(), usize::max);
     let tallest = bars.iter().map(|bar| bar.chance).fold(0.0, f64::max);
-    let cells = |chance: f64| {
-        let length = chance / tallest * f64::from(LONGEST_BAR);
-        (0..LONGEST_BAR).take_while(|&cell| f64::from(cell) + 0.5 <= length).count()
-    };
+    let cells = |chance: f64| cells(chance, tallest);
     writeln!(out, "\n{:>width$}  {:>11}  {:>11}", "Total", "Chance", "At least")?;
     let mut below = 0.0;
     for Bar { totals, chance, passing } in &bars {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::arguments::Roll;
 use super::{Error, json_line};
-use crate::dice::Total;
+use crate::dice::{Judgement, Total};
 
 #[derive(Serialize)]
 struct Rolled<'a> {
@@ -14,8 +14,19 @@ struct Rolled<'a> {
     notation: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<&'a str>,
-    results: &'a [Total],
+    results: Vec<Judged<'a>>,
     text: String,
+}
+
+/// A result and, if it is a game roll's, its outcome and notes.
+#[derive(Serialize)]
+struct Judged<'a> {
+    #[serde(flatten)]
+    total: &'a Total,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<&'a Judgement>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    notes: &'a [String],
 }
 
 pub fn run(roll: &Roll, out: &mut impl Write) -> Result<(), Error> {
@@ -25,9 +36,14 @@ pub fn run(roll: &Roll, out: &mut impl Write) -> Result<(), Error> {
         let outcome = throw.roll(&mut dice)?;
         let text = outcome.plain();
         if roll.json {
+            let results = outcome.judged().map(|(total, game)| Judged {
+                total,
+                outcome: game.and_then(|game| game.outcome.as_ref()),
+                notes: game.map_or(&[], |game| &game.notes),
+            });
             json_line(
                 out,
-                &Rolled { totals: outcome.totals(), notation, label, results: outcome.results(), text },
+                &Rolled { totals: outcome.totals(), notation, label, results: results.collect(), text },
             )?;
         } else {
             writeln!(out, "{text}")?;

@@ -58,10 +58,12 @@ pub enum ErrorKind {
     )]
     NotALabel(String),
     #[error(
-        "{0} is short for a game's roll in Dice Maiden, and Fatekeeper doesn't have it. Write out its dice, or \
+        "{0} makes a game's roll, which can't be joined to other dice. Roll it by itself, as in sw8 or cpr +5, or \
          put # before a label."
     )]
     GameRoll(String),
+    #[error("{0} is a game's roll, so it can't be part of a sum. Roll it alone.")]
+    GameInSum(String),
     #[error("k keeps dice, so they come first, as in 5d10k3. If k is your letter for a die, write {0}")]
     KeepOrDie(String),
     #[error("{0}")]
@@ -188,7 +190,7 @@ pub(super) fn unknown_name(name: &str, names: &dyn Names) -> ErrorKind {
 }
 
 /// The name that `typed` may be a slip for, among as many as the work allows. Those with its initial go first.
-fn nearest<'a>(typed: &str, names: &'a dyn Names) -> Option<&'a str> {
+pub(super) fn nearest<'a>(typed: &str, names: &'a dyn Names) -> Option<&'a str> {
     /// Preparing a name costs about as much as this many more letters would.
     const PREPARING: usize = 4;
     let initial = typed.chars().next()?;
@@ -226,6 +228,21 @@ impl Error {
     #[cold]
     pub(super) fn overworked() -> Self {
         ErrorKind::Limit(Limit::Work).into()
+    }
+
+    /// The same, with an example of the game roll if it is about its inputs.
+    pub(super) fn in_game_roll(mut self, example: &'static str) -> Self {
+        if let ErrorKind::Input(fault) = &self.0.kind
+            && matches!(**fault, InputFault::Missing { .. } | InputFault::Dice(_))
+        {
+            self.0.kind = InputFault::InGameRoll { fault: fault.clone(), example }.into();
+        }
+        self
+    }
+
+    /// Whether a game roll was given a word that might be a value on some other sheet.
+    pub fn is_unknown_input(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Input(fault) if matches!(**fault, InputFault::NoSuchValue { .. }))
     }
 
     pub fn kind(&self) -> &ErrorKind {

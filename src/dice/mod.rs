@@ -17,6 +17,7 @@ mod condition;
 mod describe;
 mod error;
 mod formula;
+mod games;
 mod logic;
 mod luck;
 mod modifier;
@@ -37,6 +38,7 @@ mod tree;
 
 pub use error::{Error, ErrorKind, Limit, Misfit};
 pub use formula::{Formula, Plain, Rolled};
+pub use games::{GameRoll, game_rolls, game_suggestions};
 pub use logic::FormulaFault;
 pub use luck::{Luck, Tally};
 pub use named::{
@@ -44,7 +46,7 @@ pub use named::{
     ShownFaces, TestOdds, TestRoll, Wording,
 };
 pub use names::{Glossary, Macro, NameKey, Names, NoNames, is_name};
-pub use odds::{Odds, Row, percent};
+pub use odds::{GameOdds, Odds, Row, percent};
 pub use parse::{is_macro_name, is_private};
 pub use question::{Audience, Reading, Secrecy, StyleReading};
 pub use source::{Dice, Fair, Middling, Replay, Scripted};

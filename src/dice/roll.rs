@@ -129,6 +129,16 @@ impl<'a> Roller<'a> {
         spend(&mut self.work, work)
     }
 
+    /// Lets `roll` use its dice, and counts those that it `drew` against the limit.
+    pub fn lending<T>(
+        &mut self,
+        roll: impl FnOnce(&mut dyn Dice) -> Result<T, Error>,
+        drew: fn(&T) -> usize,
+    ) -> Result<T, Error> {
+        let rolled = roll(self.dice.as_mut().ok_or(FormulaFault::DiceHere)?)?;
+        self.allow(drew(&rolled)).map(|()| rolled)
+    }
+
     pub fn total(&mut self, expr: &Expr) -> Result<i64, Error> {
         Ok(self.value(expr)?.total()?)
     }
@@ -154,7 +164,7 @@ impl<'a> Roller<'a> {
                 }
                 value.into()
             }
-            Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_) => self.answer(expr)?,
+            Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_) | Expr::Game(_) => self.answer(expr)?,
             Expr::Pool(pool) => self.pool(pool)?,
             Expr::Negative(inner) => self.value(inner)?.negated()?,
             Expr::Bracket(inner) | Expr::Tagged(inner, _) => self.value(inner)?,

@@ -8,7 +8,7 @@ use super::logic::{Asks, Choice, Deferred, Query};
 use super::ratio::Ratio;
 use super::roll::Roller;
 use super::tree::{Expr, Members, Operator, Pool, Sides};
-use super::{Error, Formula, FormulaFault, describe, parse};
+use super::{Error, ErrorKind, Formula, FormulaFault, describe, parse};
 use crate::limits;
 
 /// The work of copying one term, of opening a look-up, and of reading one byte of notation.
@@ -126,6 +126,7 @@ impl<'a> Roller<'a> {
                 }
             },
             Expr::Deferred(deferred) => self.settle_deferred(deferred)?,
+            Expr::Game(call) => return Err(ErrorKind::GameInSum(call.roll.name.clone()).into()),
         })
     }
 

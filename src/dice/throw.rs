@@ -9,7 +9,7 @@ use super::condition::Comparison;
 use super::ratio::Ratio;
 use super::roll::{Record, Roller};
 use super::tree::{Expr, Roll};
-use super::{Dice, Error, ErrorKind, Names, NoNames, Odds, Style, describe, parse};
+use super::{Dice, Error, ErrorKind, Names, NoNames, Odds, Style, TestRoll, describe, parse};
 use crate::limits;
 use crate::text::Markdown;
 
@@ -33,6 +33,8 @@ pub struct Outcome<'a> {
     results: SmallVec<[Total; 1]>,
     /// The last total before it was rounded.
     last: Ratio,
+    /// One for each result of a game roll.
+    games: Vec<TestRoll>,
     drawn: usize,
 }
 
@@ -78,6 +80,10 @@ impl Throw {
         self.private
     }
 
+    pub fn has_game_roll(&self) -> bool {
+        self.rolls.iter().any(|roll| matches!(roll.expr, Expr::Game(_)))
+    }
+
     pub fn label(&self) -> Option<&str> {
         self.label.as_deref()
     }
@@ -90,7 +96,15 @@ impl Throw {
     pub fn roll(&self, dice: &mut dyn Dice) -> Result<Outcome<'_>, Error> {
         let mut roller = Roller::new(dice, &NoNames);
         let (mut results, mut last) = (SmallVec::new(), Ratio::from(0));
+        let mut games = Vec::new();
         for roll in self.each_roll() {
+            if let Expr::Game(call) = &roll.expr {
+                let game = roller.lending(|dice| call.roll(dice), TestRoll::drawn)?;
+                results.push(Total { total: game.total, test: None });
+                last = game.total.into();
+                games.push(game);
+                continue;
+            }
             last = roller.value(&roll.expr)?;
             let total = last.total()?;
             let test = match &roll.test {
@@ -99,7 +113,7 @@ impl Throw {
             };
             results.push(Total { total, test });
         }
-        Ok(Outcome { throw: self, record: roller.record, results, last, drawn: roller.drawn })
+        Ok(Outcome { throw: self, record: roller.record, results, last, games, drawn: roller.drawn })
     }
 
     /// The exact odds of its roll; of one of them, if it is repeated. This can take a good part of a second.
@@ -110,6 +124,7 @@ impl Throw {
     /// As [`Self::odds`], refusing what needs more than `work` multiplications or `memory` bytes.
     pub fn odds_within(&self, work: usize, memory: usize) -> Result<Odds, Error> {
         match self.rolls.as_slice() {
+            [Roll { expr: Expr::Game(call), .. }] => Odds::of_game(call, self.label(), work, memory),
             [roll] => Ok(Odds::of(roll, self.label(), work, memory)?),
             _ => Err(ErrorKind::SeveralOdds.into()),
         }
@@ -143,6 +158,19 @@ impl Outcome<'_> {
     /// One for each roll and each repeat, in order.
     pub fn results(&self) -> &[Total] {
         &self.results
+    }
+
+    /// Each result with its roll and, if that is a game roll, how it came out.
+    pub(super) fn each(&self) -> impl Iterator<Item = (&Roll, &Total, Option<&TestRoll>)> {
+        let mut games = self.games.iter();
+        self.throw.each_roll().zip(&self.results).map(move |(roll, result)| {
+            (roll, result, matches!(roll.expr, Expr::Game(_)).then(|| games.next()).flatten())
+        })
+    }
+
+    /// Each result and, if it is a game roll's, how that came out.
+    pub fn judged(&self) -> impl Iterator<Item = (&Total, Option<&TestRoll>)> {
+        self.each().map(|(_, result, game)| (result, game))
     }
 
     pub fn totals(&self) -> Vec<i64> {

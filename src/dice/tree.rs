@@ -1,6 +1,7 @@
 //! The parsed form of a roll, and what its arithmetic means.
 
 use super::condition::Comparison;
+use super::games::GameCall;
 use super::logic::{Choice, Deferred, Query};
 use super::modifier::{Counting, Extras, Faces, Highlight, PoolStep};
 use super::ratio::Ratio;
@@ -50,6 +51,8 @@ pub enum Expr {
     Choice(Box<Choice>),
     Query(Box<Query>),
     Deferred(Box<Deferred>),
+    /// Only ever the whole of a roll.
+    Game(Box<GameCall>),
 }
 
 /// Dice or a group, with their modifiers.
@@ -125,7 +128,7 @@ impl Expr {
     /// Whether it might come to a fraction.
     pub fn has_fractions(&self) -> bool {
         match self {
-            Self::Number(_) | Self::Name(..) => false,
+            Self::Number(_) | Self::Name(..) | Self::Game(_) => false,
             Self::Decimal(..) | Self::Choice(_) | Self::Query(_) | Self::Deferred(_) => true,
             Self::Negative(inner) | Self::Bracket(inner) | Self::Tagged(inner, _) => inner.has_fractions(),
             Self::Chain(terms) => {
@@ -152,7 +155,7 @@ impl Expr {
 
     fn walk_inside<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         match self {
-            Self::Number(_) | Self::Decimal(..) | Self::Name(..) => {}
+            Self::Number(_) | Self::Decimal(..) | Self::Name(..) | Self::Game(_) => {}
             Self::Negative(inner) | Self::Bracket(inner) | Self::Tagged(inner, _) => inner.walk(visit),
             Self::Chain(terms) => terms.iter().for_each(|(_, term)| term.walk(visit)),
             Self::Call(_, arguments) => arguments.iter().for_each(|argument| argument.walk(visit)),
@@ -185,6 +188,7 @@ impl Expr {
             Self::Number(_)
             | Self::Decimal(..)
             | Self::Name(..)
+            | Self::Game(_)
             | Self::Choice(_)
             | Self::Query(_)
             | Self::Deferred(_) => None,

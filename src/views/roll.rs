@@ -4,7 +4,7 @@ use super::action::{Action, Anywhere, AtTable, pager};
 use super::markdown::{ago, bold, mention, moment};
 use super::{DirectMessage, Private, Public};
 use crate::chat::{Attachment, Button, Card, Message};
-use crate::dice::{Luck, Odds, Style, percent};
+use crate::dice::{GameOdds, Luck, Odds, Style, percent};
 use crate::ids::MemberId;
 use crate::limits::discord as most;
 use crate::rules::Terms;
@@ -191,17 +191,25 @@ pub fn luck(member: MemberId, rolls: usize, luck: Luck) -> Public {
 }
 
 pub fn odds(odds: &Odds, chart: Option<Vec<u8>>) -> Public {
-    let chance = odds.chance().map(|chance| md!("Chance of success: **{}**\n", percent(chance)));
-    let body = md!(
-        "{}Mean **{:.2}** · median {} · range {}\nNine rolls in ten land from {} to {}.",
-        chance,
-        odds.mean(),
-        odds.percentile(0.5),
-        odds.range(),
-        odds.percentile(0.05),
-        odds.percentile(0.95),
-    );
+    let game = odds.game();
+    let success = odds.chance().or_else(|| game?.success());
+    let success = success.map(|chance| md!("Chance of success: **{}**", percent(chance)));
+    let chances = game.into_iter().flat_map(|game| {
+        let outcomes = game.outcomes.iter().map(|one| md!("{}: **{}**", one.name, percent(one.chance)));
+        outcomes.chain(game.notes.iter().map(|one| md!("*{}: {}*", one.name, percent(one.chance))))
+    });
+    let totals = (!game.is_some_and(GameOdds::is_judged)).then(|| {
+        md!(
+            "Mean **{:.2}** · median {} · range {}\nNine rolls in ten land from {} to {}.",
+            odds.mean(),
+            odds.percentile(0.5),
+            odds.range(),
+            odds.percentile(0.05),
+            odds.percentile(0.95),
+        )
+    });
+    let body = Markdown::lines_of(success.into_iter().chain(chances).chain(totals));
     let card = Card::new(md!("Odds of {}", text::shorten(odds.notation(), 100)), body);
     let file = chart.map(|bytes| Attachment::Picture { name: "odds.png".into(), bytes });
-    Public::new(Message { file, ..card.footer("Worked out exactly, not simulated.").into() })
+    Public::new(Message { file, ..card.footer(odds.method()).into() })
 }

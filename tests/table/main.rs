@@ -20,6 +20,7 @@ mod definitions;
 mod desk;
 mod evenings;
 mod fights;
+mod game_rolls;
 mod games;
 mod house_rules;
 mod play_card;

@@ -18,7 +18,7 @@ use super::help;
 use super::ops::checks::AGAINST;
 use super::ops::{fights, lookup, properties, rolls, tracks};
 use crate::chat::Suggestion;
-use crate::dice::Names;
+use crate::dice::{Names, game_suggestions};
 use crate::limits::discord as most;
 use crate::rules::names;
 use crate::secret::Secret;
@@ -204,7 +204,7 @@ fn last_item(typed: &str, source: Suggestions, rows: Vec<Suggestion>) -> Vec<Sug
         .collect()
 }
 
-/// What was typed comes first, so that Enter rolls exactly that. Then its last word, completed.
+/// What was typed comes first, so that Enter rolls exactly that. Then its last word, completed, and game rolls.
 fn dice(ctx: &Context, viewer: Option<&Viewer>, typed: &str) -> Result<Vec<Suggestion>> {
     if typed.ends_with('…') {
         return Ok(Vec::new());
@@ -223,7 +223,8 @@ fn dice(ctx: &Context, viewer: Option<&Viewer>, typed: &str) -> Result<Vec<Sugge
     let names =
         text::matching(&word.replace('_', " "), macros.chain(values).filter(|_| value_due), |name| name);
     // A member goes on typing after these, so a label holds nothing but the dice.
-    let completed = names.into_iter().map(|name| row(format!("{start}{name}")));
+    let completed = names.into_iter().map(|name| format!("{start}{name}"));
+    let completed = completed.chain(game_suggestions(typed, &glossary)).unique().map(row);
     Ok((!typed.trim().is_empty())
         .then(|| row(typed))
         .into_iter()

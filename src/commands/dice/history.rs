@@ -17,7 +17,7 @@ use crate::store::rolls::Room;
 use crate::views::roll::{HISTORY_PAGE, history, luck, odds};
 use crate::views::{Private, chart};
 
-const TYPED: Required<Verbatim> = DICE.about("Any roll, such as 4d6kh3 or 1d100<=WS").required();
+const TYPED: Required<Verbatim> = DICE.about("Any roll, such as 4d6kh3, 1d100<=WS or blades 3").required();
 const HIDDEN: Optional<bool> = Optional::flag("hidden", "List the hidden rolls that you may see");
 const MEMBER: Optional<Member> = Optional::member("member", "You, unless you pick someone");
 

@@ -95,6 +95,7 @@ fn save(ctx: &mut Context) -> Result<Answer> {
     }
     let unusable = match Throw::parse_in(&saved.dice, style, &glossary) {
         Ok(_) => None,
+        Err(error) if error.is_unknown_input() => Some(error),
         Err(error) if error.is_unknown_name() => {
             Throw::parse_in(&saved.dice, style, &AnySheet(glossary)).map(|_| Some(error))?
         }

@@ -25,12 +25,12 @@ use crate::views::roll::{RESULT, RollView, passing};
 use crate::views::{Private, action};
 
 const TYPED: Required<Verbatim> = DICE
-    .about("Dice, sheet values or a macro, then a label. The table sees it, unless you hide it")
+    .about("Dice, a game's roll or a macro, then a label. The table sees it, unless you hide it")
     .required();
 
 const ROLL: Command = Command {
     path: "roll",
-    about: "Roll dice, such as 1d20+5, 4d6kh3 or d100<=WS",
+    about: "Roll dice, such as 1d20+5, 4d6kh3, d100<=WS or blades 3",
     example: "/roll dice:2d6+3 # sword",
     options: &[
         TYPED.param,
@@ -131,15 +131,23 @@ fn throw(
     }
     let outcome = throw.roll(&mut dice)?;
     let label = throw.label().map(|label| format!(" ({label})")).unwrap_or_default();
-    let summary = format!("{} on {}{label}", join(outcome.totals(), ", "), throw.notation());
-    let results = outcome.results().iter().map(|result| match result.test {
-        Some(test) => format!("{} {}", result.total, if test.passed { "✅" } else { "❌" }),
-        None => result.total.to_string(),
-    });
+    let each = |marked: bool| {
+        let results = outcome.judged().map(|(result, game)| {
+            match (result.test, game.and_then(|game| game.outcome.as_ref())) {
+                (_, Some(outcome)) => format!("{} ({})", result.total, outcome.name),
+                (Some(test), _) if marked => {
+                    format!("{} {}", result.total, if test.passed { "✅" } else { "❌" })
+                }
+                _ => result.total.to_string(),
+            }
+        });
+        join(results, ", ")
+    };
+    let summary = format!("{} on {}{label}", each(false), throw.notation());
     let made = NewRoll {
         recipe: Recipe::dice(typed, style),
         summary,
-        brief: has_npc_figures.then(|| format!("{}{label}", join(results, ", "))),
+        brief: has_npc_figures.then(|| format!("{}{label}", each(true))),
         text: outcome.markdown(RESULT),
         luck: dice.luck(),
     };

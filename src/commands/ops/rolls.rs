@@ -74,8 +74,13 @@ impl DiceReader<'_> {
             }
             _ => Err(error),
         })?;
-        let has_npc_figures = self.character.is_some_and(CharacterSummary::is_npc)
-            && Throw::parse_in(typed, style, &NoNames).is_err();
+        // A game roll needs names only to know that none hides it.
+        let is_nameless = || {
+            Throw::parse_in(typed, style, &NoNames).is_ok()
+                || (throw.has_game_roll()
+                    && Throw::parse_in(typed, style, &Glossary::default()).as_ref() == Ok(&throw))
+        };
+        let has_npc_figures = self.character.is_some_and(CharacterSummary::is_npc) && !is_nameless();
         Ok(ParsedDice { throw, style: style.unwrap_or_default(), has_npc_figures })
     }
 }

@@ -1,5 +1,6 @@
 //! Lays out a roll for reading, and shortens it by stages until it fits.
 
+mod games;
 mod modifiers;
 mod words;
 mod writer;
@@ -11,7 +12,7 @@ use writer::{Format, RollWriter};
 use super::condition::Comparison;
 use super::roll::Record;
 use super::tree::{Expr, Order, Pool, Roll, Test};
-use super::{Outcome, Total, Verdict};
+use super::{Outcome, TestRoll, Total, Verdict};
 use crate::{limits, text};
 
 /// How many of each pool's dice are shown at each stage of shortening.
@@ -31,6 +32,13 @@ pub fn notation(rolls: &[Roll]) -> String {
 pub fn expression(expr: &Expr, record: Option<&Record>) -> String {
     let mut writer = RollWriter::new(Format::Plain, record.map(Record::lists), 32);
     writer.expr(expr);
+    writer.out
+}
+
+/// The dice of a named test, in plain text.
+pub fn steps(roll: &TestRoll) -> String {
+    let mut writer = RollWriter::new(Format::Plain, None, 32);
+    writer.steps(roll);
     writer.out
 }
 
@@ -78,11 +86,15 @@ fn working(outcome: &Outcome, format: Format, most: usize, width: usize) -> Stri
         RollWriter::new(format, Some(outcome.record.lists()), 96 + 4 * outcome.record.size().min(width));
     (writer.most, writer.room) = (most, room(width));
     writer.label(outcome, if most == usize::MAX { most } else { limits::REASON });
-    for (index, (roll, result)) in outcome.throw.each_roll().zip(outcome.results()).enumerate() {
+    for (index, (roll, result, game)) in outcome.each().enumerate() {
         if index > 0 {
             writer.put("\n");
         }
         writer.order = roll.order;
+        if let (Expr::Game(call), Some(game)) = (&roll.expr, game) {
+            writer.game(call, game, if outcome.results().len() > 1 { " · " } else { "\n" });
+            continue;
+        }
         writer.expr(&roll.expr);
         writer.put(" = ");
         writer.mark("**");
@@ -102,12 +114,18 @@ fn summary(outcome: &Outcome, width: usize) -> String {
     let mut writer = RollWriter::new(Format::Markdown, None, 0);
     writer.room = room(width);
     writer.label(outcome, limits::NAME);
-    let mut results = outcome.results();
+    let mut results = outcome.judged();
     for (index, roll) in outcome.throw.rolls.iter().enumerate() {
         writer.put(if index > 0 { "\n" } else { "" });
         writer.quoted(&text::shorten(&notation(std::slice::from_ref(roll)), limits::NAME));
         writer.put(" = **");
-        writer.totals(results.split_off(..roll.times).unwrap_or_default());
+        for (index, (result, game)) in results.by_ref().take(roll.times).enumerate() {
+            writer.put(if index > 0 { ", " } else { "" });
+            writer.totals(std::slice::from_ref(result));
+            if let Some(outcome) = game.and_then(|game| game.outcome.as_ref()) {
+                writer.out.extend([" (", &outcome.name, ")"]);
+            }
+        }
         writer.put("**");
     }
     writer.readings(&outcome.throw.rolls);
@@ -132,8 +150,10 @@ fn totals(outcome: &Outcome, width: usize) -> String {
 
 impl RollWriter<'_> {
     fn roll(&mut self, roll: &Roll) {
-        if roll.times > 1 {
-            self.put(itoa::Buffer::new().format(roll.times));
+        let usual = if let Expr::Game(call) = &roll.expr { call.roll.times } else { None };
+        let times = roll.times / usual.unwrap_or(1);
+        if times > 1 {
+            self.put(itoa::Buffer::new().format(times));
             self.put("#");
         }
         self.expr(&roll.expr);
@@ -144,7 +164,11 @@ impl RollWriter<'_> {
         }
         self.put(match roll.order {
             // A value alone has nothing to sort. `S sd` would read as two flags, and `3 s` as a repeat.
-            _ if matches!(roll.expr, Expr::Name(..) | Expr::Number(_)) && roll.test.is_none() => "",
+            _ if matches!(roll.expr, Expr::Name(..) | Expr::Number(_) | Expr::Game(_))
+                && roll.test.is_none() =>
+            {
+                ""
+            }
             Order::AsRolled => "",
             Order::Ascending => " s",
             Order::Descending => " sd",
@@ -152,7 +176,9 @@ impl RollWriter<'_> {
     }
 
     fn label(&mut self, outcome: &Outcome, most: usize) {
-        if let Some(label) = outcome.throw.label() {
+        // A game roll that autocomplete offered has its title for a label, and that is shown anyway.
+        let is_title = |label: &str| matches!(outcome.throw.rolls.first(), Some(Roll { expr: Expr::Game(call), .. }) if call.roll.title == label);
+        if let Some(label) = outcome.throw.label().filter(|label| !is_title(label)) {
             self.mark("**");
             self.quoted(&text::shorten(label, most));
             self.mark("**");
@@ -200,24 +226,33 @@ impl RollWriter<'_> {
         }
     }
 
-    /// A last line that says in words how each different pool's modifiers were read.
+    /// A last line that says in words how each different game roll, and each different pool's modifiers, were read.
     fn readings(&mut self, rolls: &[Roll]) {
-        let mut read = SmallVec::<[&Pool; 4]>::new();
-        for roll in rolls {
+        let (mut read, mut is_open) = (SmallVec::<[&Pool; 4]>::new(), false);
+        let mut next = |writer: &mut Self| {
+            if std::mem::replace(&mut is_open, true) {
+                writer.put("; ");
+            } else {
+                writer.put("\n");
+                writer.mark("*");
+            }
+        };
+        for (index, roll) in rolls.iter().enumerate() {
+            if let Expr::Game(call) = &roll.expr
+                && !rolls.iter().take(index).any(|earlier| earlier.expr == roll.expr)
+            {
+                next(self);
+                self.game_reading(call);
+            }
             roll.each_pool(|pool| {
                 if pool.has_modifiers() && !self.is_full() && !read.contains(&pool) {
-                    if read.is_empty() {
-                        self.put("\n");
-                        self.mark("*");
-                    } else {
-                        self.put("; ");
-                    }
+                    next(self);
                     self.reading(pool, ", ");
                     read.push(pool);
                 }
             });
         }
-        if !read.is_empty() {
+        if is_open {
             self.mark("*");
         }
     }

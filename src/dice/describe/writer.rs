@@ -24,6 +24,8 @@ pub struct RollWriter<'a> {
     /// Once more bytes than this are written, the text will be thrown away, and need not be finished.
     pub room: usize,
     pub order: Order,
+    /// Whether dice go without their modifiers, which the marks on their faces make plain enough.
+    pub terse: bool,
 }
 
 impl<'a> RollWriter<'a> {
@@ -35,6 +37,7 @@ impl<'a> RollWriter<'a> {
             most: usize::MAX,
             room: usize::MAX,
             order: Order::AsRolled,
+            terse: false,
         }
     }
 
@@ -90,7 +93,9 @@ impl<'a> RollWriter<'a> {
             }
             Expr::Pool(pool) => {
                 self.members(&pool.members);
-                self.modifiers(pool);
+                if !self.terse {
+                    self.modifiers(pool);
+                }
                 self.list(Some(pool));
             }
             Expr::Negative(inner) => {
@@ -123,6 +128,7 @@ impl<'a> RollWriter<'a> {
             }
             // A formula is shown as it was written, or else after these have been settled.
             Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_) => self.put("…"),
+            Expr::Game(call) => _ = write!(self.out, "{call}"),
         }
     }
 

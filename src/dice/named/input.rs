@@ -24,6 +24,8 @@ pub struct Input {
     pub default: Option<Formula>,
     /// What its name stands for with no number after it.
     pub alone: Option<i64>,
+    /// Whether it is only on or off. Reading a file then fills in its default, its bounds and `alone`.
+    pub flag: bool,
     pub least: Option<i64>,
     pub most: Option<i64>,
     /// Whether it takes every number that is typed with a sign, as a modifier does.
@@ -32,7 +34,6 @@ pub struct Input {
     pub words: IndexMap<String, i64>,
     /// Its other names.
     pub also: Vec<String>,
-    pub about: Option<String>,
 }
 
 /// What is wrong with the inputs that a test was given.
@@ -55,6 +56,19 @@ pub enum InputFault {
     Dice(String),
     #[error("This roll takes only whole numbers.")]
     Fraction,
+    #[error(
+        "{typed} is neither a number for {input} nor a sheet value.{} To start a label, put # before it.",
+        suggest(.nearest.as_deref())
+    )]
+    NoSuchValue { typed: String, input: String, nearest: Option<String> },
+    #[error(
+        "{0} comes after other words. Put it before them or, if it is part of a label, put # before that."
+    )]
+    AfterLabel(String),
+    #[error("adv and dis aren't read there in a game's roll. Write it as: {0}.")]
+    Edge(String),
+    #[error("{fault} For example: {example}")]
+    InGameRoll { fault: Box<Self>, example: &'static str },
     /// In the test's own words.
     #[error("{0}")]
     Refused(String),
@@ -73,14 +87,25 @@ impl From<InputFault> for Error {
 }
 
 impl Input {
-    fn flag(default: bool) -> Self {
-        let default = Some(Formula::number(default.into()));
-        Self { default, alone: Some(1), least: Some(0), most: Some(1), ..Self::default() }
+    fn into_flag(self) -> Self {
+        let default = self.default.or_else(|| Some(Formula::number(0)));
+        Self { default, flag: true, alone: Some(1), least: Some(0), most: Some(1), ..self }
     }
 
-    /// Whether it is only on or off.
-    pub fn is_flag(&self) -> bool {
-        self.alone.is_some() && self.alone == self.most
+    pub fn is_default(&self, value: i64) -> bool {
+        self.default.as_ref().and_then(Formula::as_number) == Some(value)
+    }
+
+    /// How a member gives it `value`, if it is called `name`: `hard`, `bonus` or `bonus 2`.
+    pub fn stating(&self, name: &str, value: i64) -> String {
+        let word = self.words.iter().find(|(_, stands_for)| **stands_for == value);
+        let name = word.map_or(name, |(word, _)| word).replace('_', "-");
+        match value {
+            _ if word.is_some() || self.alone == Some(value) => name,
+            _ if self.signed => format!("{name} {value:+}"),
+            _ if self.flag => format!("{name}={value}"),
+            _ => format!("{name} {value}"),
+        }
     }
 
     /// Whether a number with no name before it can be meant for it.
@@ -90,9 +115,8 @@ impl Input {
 
     /// The range that `value` lies outside, in words.
     fn excludes(&self, value: i64) -> Option<String> {
-        let is_usual = self.default.as_ref().and_then(Formula::as_number) == Some(value);
         match (self.least, self.most) {
-            _ if is_usual => None,
+            _ if self.is_default(value) => None,
             (Some(least), Some(most)) if !(least..=most).contains(&value) => {
                 Some(format!("{least} to {most}"))
             }
@@ -103,11 +127,12 @@ impl Input {
     }
 
     fn usage(&self, name: &str) -> String {
+        let name = name.replace('_', "-");
         let typed = match (self.words.is_empty(), self.alone) {
             (false, _) => join(self.words.keys(), "|"),
-            (true, _) if self.default.is_none() => name.into(),
+            (true, _) if self.default.is_none() => name,
             (true, _) if self.signed => format!("+{name}"),
-            (true, Some(_)) if self.is_flag() => name.into(),
+            (true, Some(_)) if self.flag => name,
             (true, Some(_)) => format!("{name} [N]"),
             (true, None) => format!("{name} N"),
         };
@@ -196,7 +221,7 @@ impl<'de> Visitor<'de> for InputVisitor {
     }
 
     fn visit_bool<E: de::Error>(self, default: bool) -> Result<Input, E> {
-        Ok(Input::flag(default))
+        self.visit_i64(default.into()).map(Input::into_flag)
     }
 
     fn visit_i64<E: de::Error>(self, default: i64) -> Result<Input, E> {
@@ -212,6 +237,7 @@ impl<'de> Visitor<'de> for InputVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Input, A::Error> {
-        Input::deserialize(MapAccessDeserializer::new(map))
+        let input = Input::deserialize(MapAccessDeserializer::new(map))?;
+        Ok(if input.flag { input.into_flag() } else { input })
     }
 }

@@ -26,6 +26,7 @@ pub use self::input::{Given, Input, InputFault};
 pub use self::roll::{Judgement, RolledStep, ShownFaces, TestRoll};
 pub(super) use self::roll::{Known, Scope};
 pub use self::wording::Wording;
+pub(super) use self::wording::agreeing;
 use super::Formula;
 pub use super::odds::{Chance, TestOdds};
 

@@ -1,6 +1,5 @@
 //! Rolling a named test, and how it came out.
 
-use itertools::join;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -9,7 +8,7 @@ use crate::dice::ratio::Ratio;
 use crate::dice::roll::Roller;
 use crate::dice::settle::unenclosed;
 use crate::dice::tree::Expr;
-use crate::dice::{Dice, Error, Formula, Names, Replay, Rolled, is_name};
+use crate::dice::{Dice, Error, Formula, Names, Replay, Rolled, describe, is_name};
 use crate::limits;
 
 /// A named test once it is rolled.
@@ -278,11 +277,6 @@ impl TestRoll {
 
     /// The dice in plain text, named if several steps rolled: `trait 1d8 (5) · wild 1d6 (2)`.
     pub fn working(&self) -> String {
-        let several = self.rolled().count() > 1;
-        let named = |(name, rolled): (&str, &Rolled)| match name {
-            _ if name == TOTAL || !several => rolled.plain(),
-            _ => format!("{} {}", name.replace('_', " "), rolled.plain()),
-        };
-        join(self.rolled().map(named), " · ")
+        describe::steps(self)
     }
 }

@@ -26,20 +26,25 @@ impl Wording {
         for (formula, text) in &self.numbers {
             let number = roller.total(formula.expr())?;
             _ = write!(told, "{number}");
-            for piece in text.split_inclusive(')') {
-                let ending = piece.strip_suffix(')').and_then(|piece| piece.rsplit_once('('));
-                let forms = ending.and_then(|(before, inside)| match inside {
-                    "s" | "es" => Some((before, ("", inside))),
-                    _ => Some((before, inside.split_once('|')?)),
-                });
-                told.extend(match forms {
-                    Some((before, (one, many))) => [before, if number.abs() == 1 { one } else { many }],
-                    None => [piece, ""],
-                });
-            }
+            told.extend(agreeing(text, number));
         }
         Ok(told)
     }
+}
+
+/// The pieces of `text`, with each `(s)`, `(es)` or `(one|many)` made to agree with `number`.
+pub fn agreeing(text: &str, number: i64) -> impl Iterator<Item = &str> {
+    text.split_inclusive(')').flat_map(move |piece| {
+        let ending = piece.strip_suffix(')').and_then(|piece| piece.rsplit_once('('));
+        let forms = ending.and_then(|(before, inside)| match inside {
+            "s" | "es" => Some((before, ("", inside))),
+            _ => Some((before, inside.split_once('|')?)),
+        });
+        match forms {
+            Some((before, (one, many))) => [before, if number.abs() == 1 { one } else { many }],
+            None => [piece, ""],
+        }
+    })
 }
 
 impl TryFrom<String> for Wording {

@@ -1,7 +1,8 @@
-//! Exact odds: the whole distribution of a roll, in floating point and never by simulation.
+//! Exact odds: the whole distribution of a roll, in floating point. Only a named test's can be an estimate.
 
 mod bounds;
 mod budget;
+mod game;
 mod hands;
 mod memory;
 mod outcomes;
@@ -12,6 +13,7 @@ mod steps;
 mod table;
 
 pub use bounds::{bounds, quick_bounds};
+pub use game::GameOdds;
 pub use outcomes::{Chance, TestOdds};
 use spread::{Distribution, OddsCalculator};
 use table::sum;
@@ -41,6 +43,7 @@ pub struct Odds {
     mean: f64,
     deviation: f64,
     tested: bool,
+    game: Option<GameOdds>,
 }
 
 /// One possible total.
@@ -94,12 +97,7 @@ impl Odds {
         totals.0.iter().try_for_each(|total| row(total).map(|row| rows.push(row)))?;
         drop(totals);
         let (mean, deviation) = moments(&rows);
-        if greatest.is_none() {
-            rows.truncate(rows.len() - tail(rows.iter().rev()));
-        }
-        if least.is_none() {
-            rows.drain(..tail(rows.iter()));
-        }
+        trim_tails(&mut rows, least.is_none(), greatest.is_none());
         if let Some(test) = &roll.test {
             mark_passing(&mut rows, test.comparison, &calculator.whole(&test.target)?);
         }
@@ -112,6 +110,7 @@ impl Odds {
             mean,
             deviation,
             tested: roll.test.is_some(),
+            game: None,
         })
     }
 
@@ -198,6 +197,16 @@ fn moments(rows: &[Row]) -> (f64, f64) {
     let near = about(0.0, 1).round();
     let mean = near + about(near, 1);
     (mean, about(mean, 2).sqrt())
+}
+
+/// Leaves out the rows at each endless end that are together too unlikely to list.
+fn trim_tails(rows: &mut Vec<Row>, below: bool, above: bool) {
+    if above {
+        rows.truncate(rows.len() - tail(rows.iter().rev()));
+    }
+    if below {
+        rows.drain(..tail(rows.iter()));
+    }
 }
 
 /// How many rows at the start of `rows` are together too unlikely to list.

@@ -140,7 +140,7 @@ impl OddsCalculator {
             Expr::Number(number) | Expr::Name(_, Some(number)) => Ok(Distribution::certain((*number).into())),
             Expr::Decimal(number, _) => Ok(Distribution::certain(*number)),
             Expr::Name(name, None) => Err(unknown_name(name, &NoNames)),
-            Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_) => {
+            Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_) | Expr::Game(_) => {
                 let settled = Roller::without_dice(&NoNames).settle(expr);
                 self.spread(&settled.map_err(|error| error.kind().clone())?)
             }

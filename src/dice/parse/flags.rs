@@ -5,6 +5,7 @@ use super::cursor::{Cursor, is_among};
 use super::pasted::Pasted;
 use super::source::TypedText;
 use crate::dice::ErrorKind;
+use crate::dice::InputFault;
 use crate::dice::modifier::{PoolStep, Selection};
 use crate::dice::style::Habit;
 use crate::dice::tree::{Expr, Members, Order, Pool, Roll};
@@ -92,6 +93,9 @@ impl Parser<'_> {
         let Flags { advantage, disadvantage, .. } = self.current.flags;
         if advantage == disadvantage {
             return Ok(());
+        }
+        if let Expr::Game(call) = &roll.expr {
+            return Err(InputFault::Edge(call.roll.usage()).into());
         }
         let is_d20 = |pool: &Pool| pool.faces().is_some_and(|faces| faces.sides == 20);
         let has_d20 = roll.expr.find_pool(&is_d20).is_some();

@@ -15,7 +15,7 @@ pub fn inputs(typed: &str, test: &NamedTest, names: &dyn Names) -> Result<Given,
     let source = measure(typed).map(|_| TypedText::new(typed))?;
     let mut parser = Parser::new(&source, Style::Fatekeeper, Some(names));
     let mut given = Given::new();
-    parser.inputs(test, &mut given)?;
+    parser.inputs(test, &mut given, None)?;
     if parser.cursor.after_space().is_done() { Ok(given) } else { Err(unknown(test, parser.cursor)) }
 }
 
@@ -24,7 +24,9 @@ pub fn unknown(test: &NamedTest, cursor: Cursor) -> Error {
     let start = cursor.after_space();
     let mut end = start;
     let typed = end.take_while(|letter| !letter.is_whitespace());
-    let fault = if start.at_dice() {
+    let mut unsigned = start;
+    sign(&mut unsigned);
+    let fault = if at_dice(unsigned.after_space()) {
         InputFault::Dice(quote(typed))
     } else {
         let nearest = text::nearest(letters(&mut { start }), test.words()).map(String::from);
@@ -45,14 +47,35 @@ pub fn letters<'a>(cursor: &mut Cursor<'a>) -> &'a str {
     cursor.since(start)
 }
 
+/// Dice written with `d`. The `t` of `8t6` may be an input's name.
+fn at_dice(mut cursor: Cursor) -> bool {
+    cursor.at_dice() && {
+        cursor.number();
+        cursor.byte() == b'd'
+    }
+}
+
+/// Whether a number or a bracket comes next.
+fn at_figure(cursor: Cursor) -> bool {
+    matches!(cursor.byte(), b'0'..=b'9' | b'(') && !at_dice(cursor)
+}
+
 fn is_given(given: &Given, name: &str) -> bool {
     given.iter().any(|(known, _)| known == name)
 }
 
 impl<'a> Parser<'a> {
-    /// Adds to `given` all the inputs that come next, and stops before anything else.
-    pub(super) fn inputs(&mut self, test: &NamedTest, given: &mut Given) -> Result<(), Error> {
-        let signed = test.inputs.iter().find(|(_, input)| input.signed).map(|(name, _)| name.as_str());
+    /// Adds to `given` all the inputs that come next, and stops before anything else. In a test that has no
+    /// signed input, a signed number goes to `extra`.
+    pub(super) fn inputs(
+        &mut self,
+        test: &NamedTest,
+        given: &mut Given,
+        extra: Option<&str>,
+    ) -> Result<(), Error> {
+        let signed =
+            test.inputs.iter().find(|(_, input)| input.signed).map(|(name, _)| name.as_str()).or(extra);
+        let first = test.inputs.keys().next();
         // No name among inputs is the start of a roll.
         self.current.start = usize::MAX;
         loop {
@@ -62,14 +85,22 @@ impl<'a> Parser<'a> {
             self.spend(test.inputs.len())?;
             let due = test.inputs.iter().find(|(name, input)| input.is_number() && !is_given(given, name));
             let is_needed = due.is_some_and(|(_, input)| input.default.is_none());
+            // Further on, a word is a label and a sign is a slip.
+            let takes_any = is_needed || due.map(|(name, _)| name) == first;
             let mut end = start;
-            let known = test.input_called(letters(&mut end));
+            let is_marked = end.eat("!");
+            let known = test
+                .input_called(letters(&mut end))
+                .filter(|(_, input, _)| !is_marked || input.also.iter().any(|name| name.starts_with('!')));
             // In `cthulhu Luck`, a sheet value is due and has an input's name.
             let is_value =
                 is_needed && !end.after_space().byte().is_ascii_digit() && self.at_amount(start)?;
             let (name, value) = if let Some((name, input, word)) = known.filter(|_| !is_value) {
                 self.cursor = end;
-                (name, word.map_or_else(|| self.after_name(name, input, signed.is_none()), Ok)?)
+                (
+                    name,
+                    word.map_or_else(|| self.after_name(name, input, signed.is_none() || input.signed), Ok)?,
+                )
             } else if let Some(name) = signed.filter(|_| sign(&mut { start }).is_some()) {
                 let amount = self.amount(true)?;
                 if let Some((_, so_far)) = given.iter_mut().find(|(known, _)| known == name) {
@@ -80,7 +111,8 @@ impl<'a> Parser<'a> {
             } else if let Some(counted) = self.number_before_name(test, is_needed) {
                 counted
             } else if let Some((name, _)) = due
-                && (self.at_amount(start)? || sign(&mut { start }).is_some())
+                && (at_figure(start)
+                    || (takes_any && (self.at_amount(start)? || sign(&mut { start }).is_some())))
             {
                 (name.as_str(), self.amount(signed.is_none())?)
             } else {
@@ -99,11 +131,19 @@ impl<'a> Parser<'a> {
         let mut next = self.cursor.after_space();
         let is_joined = next.eat("=") || next.eat(":") || next.at == self.cursor.at;
         next.skip_space();
-        let mut counted = next;
-        // The 3 of `e 3t` belongs to the word after it.
-        let is_anothers = !is_joined && counted.number().is_some() && counted.at_name();
-        let is_signed = input.alone.is_none() && sign(&mut { next }).is_some();
-        if (is_joined || !input.is_flag()) && !is_anothers && (is_signed || self.at_amount(next)?) {
+        let mut end = next;
+        let number = end.number();
+        let is_own = match input.alone {
+            None => sign(&mut { next }).is_some() || self.at_amount(next)?,
+            Some(_) if is_joined => self.at_amount(next)?,
+            // The 3 of `e 3t` belongs to the word after it, and the 55 of `bonus 55` to another input.
+            Some(_) => {
+                !input.flag
+                    && !end.at_name()
+                    && number.is_some_and(|number| input.most.is_none_or(|most| number <= 2 * most))
+            }
+        };
+        if is_own {
             self.cursor = next;
             return self.amount(adds);
         }
@@ -119,13 +159,12 @@ impl<'a> Parser<'a> {
         let next = if is_apart { end.after_space() } else { end };
         let has_its_own = next.peek().is_some_and(|next| next.is_ascii_digit() || "=:(".contains(next))
             || (is_apart && input.alone.is_none() && !matches!(next.byte(), 0 | b'#' | b'!' | b';' | b','));
-        (word.is_none() && !input.is_flag() && !has_its_own && !is_needed).then(|| self.cursor = end)?;
+        (word.is_none() && !input.flag && !has_its_own && !is_needed).then(|| self.cursor = end)?;
         Some((name, number))
     }
 
     fn at_amount(&mut self, at: Cursor<'a>) -> Result<bool, Error> {
-        Ok(!at.at_dice()
-            && (matches!(at.byte(), b'0'..=b'9' | b'(') || (at.at_name() && self.is_name_at(at)?)))
+        Ok(at_figure(at) || (at.at_name() && self.is_name_at(at)?))
     }
 
     /// A signed product of numbers and sheet values and, if it `adds`, any that follow with a sign.
@@ -151,7 +190,7 @@ impl<'a> Parser<'a> {
     fn factor(&mut self) -> Result<Expr, Error> {
         self.cursor.skip_space();
         let start = self.cursor;
-        if start.at_dice() || !start.byte().is_ascii_digit() {
+        if at_dice(start) || !start.byte().is_ascii_digit() {
             return self.value();
         }
         match self.cursor.number() {

@@ -9,7 +9,7 @@ use super::flags::Flags;
 use super::secrecy::Wish;
 use super::source::{Rewrite, tag_text};
 use super::words::{WordEnd, after_symbol};
-use super::{Parser, games, stray};
+use super::{Parser, short_forms, stray};
 use crate::dice::condition::Comparison;
 use crate::dice::error::quote;
 use crate::dice::tree::Expr;
@@ -260,7 +260,7 @@ fn as_roll(run: &Run) -> Option<Vec<Rewrite>> {
 fn follows_as_game(value: &Expr, mut first: Cursor) -> bool {
     let Expr::Pool(pool) = value else { return false };
     let word = first.word();
-    pool.faces().is_some_and(|faces| games::is_game_after(word, faces.sides))
+    pool.faces().is_some_and(|faces| short_forms::is_game_after(word, faces.sides))
         && !first.after_space().at_name()
 }
 

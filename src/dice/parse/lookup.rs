@@ -2,6 +2,7 @@
 
 use super::cursor::{Cursor, is_in_name};
 use super::flags::Flags;
+use super::game_roll::sole_game;
 use super::source::TypedText;
 use super::words::WordEnd;
 use super::{Parser, expression, measure};
@@ -100,6 +101,9 @@ impl<'a> Parser<'a> {
         let Throw { rolls, label, .. } = self.expand(start, saved)?;
         let name = self.cursor.since(start);
         match rolls.into_inner() {
+            Ok([Roll { expr: Expr::Game(_), .. }]) => {
+                Err(self.cursor.error(start, ErrorKind::GameInSum(quote(name))))
+            }
             Ok([Roll { times: 1, expr, test: None, .. }]) => Ok(expr.bracketed()),
             Ok([Roll { times: 1, expr, test: Some(test), .. }])
                 if start == self.current.start && test.comparison.wants_low() =>
@@ -134,6 +138,11 @@ impl<'a> Parser<'a> {
         }
         self.cursor = end;
         let mut throw = self.expand(start, saved)?;
+        // What follows a game roll may be more of its inputs.
+        if sole_game(&throw).is_some() && !matches!(end.after_space().byte(), 0 | b'#' | b';') {
+            self.cursor.at = start;
+            return Ok(None);
+        }
         (self.cursor, self.current.flags) = (ahead, flags);
         throw.label = self.words(&Expr::Number(0), start)?.or(throw.label).or_else(|| Some(name.into()));
         Ok(Some(throw))
@@ -164,7 +173,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses, in its own style, the macro whose name runs from `start` to the cursor.
-    fn expand(&mut self, start: usize, saved: &'a Macro) -> Result<Throw, Error> {
+    pub(super) fn expand(&mut self, start: usize, saved: &'a Macro) -> Result<Throw, Error> {
         let (cursor, name) = (self.cursor, self.cursor.since(start));
         let refuse = |kind| cursor.error(start, kind);
         if self.callers.iter().any(|caller| std::ptr::eq(*caller, saved)) {

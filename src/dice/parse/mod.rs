@@ -7,7 +7,7 @@ mod doubt;
 mod draft;
 mod expression;
 mod flags;
-mod games;
+mod game_roll;
 mod inputs;
 mod label;
 mod lexicon;
@@ -17,6 +17,7 @@ mod pasted;
 mod pool;
 mod reckoning;
 mod secrecy;
+mod short_forms;
 mod shorthand;
 mod source;
 mod stray;
@@ -233,7 +234,22 @@ impl<'a> Parser<'a> {
         if let Some(saved) = self.whole_macro()? {
             return self.splice(saved, times, throw);
         }
-        let mut expr = self.sum()?;
+        if self.at_game_name() && self.as_game_roll(times, None, throw)? {
+            return Ok(());
+        }
+        let flags = self.current.flags;
+        let mut expr = match self.sum() {
+            Ok(expr) if !self.stopped_short(&expr) => expr,
+            read => {
+                // The `s` of `d6s4` was taken for a flag.
+                let as_dice = std::mem::replace(&mut self.current.flags, flags);
+                if self.as_game_roll(times, read.as_ref().err(), throw)? {
+                    return Ok(());
+                }
+                self.current.flags = as_dice;
+                read.map_err(|error| self.suggesting_game(error))?
+            }
+        };
         if self.current.scaled {
             expr = self.reckoned(expr)?;
         }

@@ -3,7 +3,7 @@
 use itertools::join;
 
 use super::doubt::{Doubt, DoubtKind};
-use super::{Parser, formula, games};
+use super::{Parser, formula, short_forms};
 use crate::dice::error::quote;
 use crate::dice::style::Habit;
 use crate::dice::tree::Expr;
@@ -95,6 +95,6 @@ impl Parser<'_> {
     pub(super) fn game_roll(&self, start: usize) -> Option<Error> {
         let mut end = self.cursor.back_to(start);
         let word = end.take_while(char::is_alphanumeric);
-        games::is_game_alone(word).then(|| end.error(start, ErrorKind::GameRoll(quote(word))))
+        short_forms::is_game_alone(word).then(|| end.error(start, ErrorKind::GameRoll(quote(word))))
     }
 }

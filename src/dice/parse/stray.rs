@@ -4,7 +4,7 @@ use super::cursor::{Cursor, is_among};
 use super::flags::Flags;
 use super::lexicon::{self, Argument, Lexeme};
 use super::words::after_symbol;
-use super::{Parser, games};
+use super::{Parser, short_forms};
 use crate::dice::FormulaFault;
 use crate::dice::error::quote;
 use crate::dice::modifier::Score;
@@ -20,7 +20,8 @@ impl Parser<'_> {
         let joined = attached || (start.at == self.cursor.at && start.byte().is_ascii_digit());
         if let Some(error) = joined
             .then(|| {
-                self.game_roll(whole).or_else(|| self.game_roll(start.at).filter(|_| games::is_game(word)))
+                self.game_roll(whole)
+                    .or_else(|| self.game_roll(start.at).filter(|_| short_forms::is_game(word)))
             })
             .flatten()
         {

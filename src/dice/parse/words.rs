@@ -7,7 +7,7 @@ use super::expression::{scaling, sign};
 use super::flags::Flags;
 use super::lexicon::{self, Lexeme};
 use super::source::category;
-use super::{Parser, games};
+use super::{Parser, short_forms};
 use crate::dice::Error;
 
 /// What a run of plain words stops at.
@@ -148,7 +148,7 @@ fn stop_at_word(at: Cursor, end: Cursor, earlier: &str) -> Option<WordEnd> {
     if Flags::edge(word).is_some() {
         return Some(WordEnd::Edge);
     }
-    if games::is_game(word) {
+    if short_forms::is_game(word) {
         return Some(WordEnd::Game);
     }
     let before_number = next.byte().is_ascii_digit() && !is_ordinal(next);

@@ -76,9 +76,8 @@ fn a_refusal_suggests_nothing_with_another_meaning() {
 }
 
 #[test]
-fn a_game_roll_is_refused_as_one() {
-    let games = "sw8|3 ex5|4cod|8d6l|d6s4|3dp|2.5hsk|3wh4+|wng 4d6|cs 3|+a5e +5|1d10 cpr + 5|3d8 gb|1d10 wit|\
-                 4d10 t8 c|1d100 ms45|2d6 punch hsn";
+fn a_game_roll_among_other_dice_is_refused_as_one() {
+    let games = "1d6 + sw8|1d6 + 4cod|2d10 cpr + 5|4d10 t8 c|1d100 ms45|2d6 punch hsn|1d100 wfrp60";
     for typed in games.split('|') {
         assert!(matches!(parse(typed).unwrap_err().kind(), ErrorKind::GameRoll(_)), "{typed}");
     }

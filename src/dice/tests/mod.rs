@@ -3,6 +3,7 @@
 mod errors;
 mod fairness;
 mod formulas;
+mod games;
 mod invariants;
 mod keyboards;
 mod labels;

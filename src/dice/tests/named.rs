@@ -79,15 +79,15 @@ fn inputs_are_read_as_members_type_them() {
 fn a_roll_is_judged_again_on_the_same_dice() {
     let test = test(PERCENTILE);
     let first = test.roll(&given(&test, "50"), &NoNames, &mut Scripted::new([5, 6])).unwrap();
-    assert_eq!(told(&first), "units 1d10 (5) · tens 1d10kl1 (6) = 55: Failure, Doubles");
+    assert_eq!(told(&first), "units 1d10 (5) · tens 1d10 (6) = 55: Failure, Doubles");
     let again = |typed, fresh: &[u32]| {
         let mut fresh = Scripted::new(fresh.iter().copied());
         let roll = test.roll_again(&given(&test, typed), &NoNames, &first.faces, &mut fresh).unwrap();
         assert!(fresh.is_spent());
         told(&roll)
     };
-    assert_eq!(again("50 luck 5", &[]), "units 1d10 (5) · tens 1d10kl1 (6) = 50: Success, 1 degree");
-    assert_eq!(again("50 bonus", &[2]), "units 1d10 (5) · tens 2d10kl1 (~6~, 2) = 15: Success, 4 degrees");
+    assert_eq!(again("50 luck 5", &[]), "units 1d10 (5) · tens 1d10 (6) = 50: Success, 1 degree");
+    assert_eq!(again("50 bonus", &[2]), "units 1d10 (5) · tens 2d10 (~6~, 2) = 15: Success, 4 degrees");
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn formulas_after_the_roll_can_ask_about_its_dice() {
     let after: crate::dice::Formula = "10 * total + lowest(pool) + matches(pool) + grit".parse().unwrap();
     assert_eq!(after.work_out(&roll.names(&vec![("grit", 100)])), Ok(154));
     let none = test.roll(&given(&test, "0"), &NoNames, &mut Scripted::new([6, 6])).unwrap();
-    assert_eq!(told(&none), "2d6kl1 (6, ~6~) = 6: Success");
+    assert_eq!(told(&none), "2d6 (6, ~6~) = 6: Success");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! A roll's odds as a PNG: an opaque card with large type, so that it reads on a phone in either Discord theme.
 
+mod outcomes;
+
 use std::fmt::Write;
 
 use resvg::tiny_skia::{Pixmap, Transform};
@@ -44,8 +46,11 @@ pub fn png(odds: &Odds) -> Result<Vec<u8>, Error> {
         LetterWidths::read(dejavu::sans::regular()).ok_or_else(|| Error("its font can't be read".into()))?;
     let resolvers = usvg::Resolvers { font: &DejaVu, ..usvg::Resolvers::default() };
     let tree = usvg::Tree::from_str(&svg(odds, widths), &usvg::Options::default(), &resolvers);
-    let mut pixels = Pixmap::new(WIDTH, HEIGHT).ok_or_else(|| Error("it has no area".into()))?;
-    resvg::render(&tree.map_err(|cause| failed(&cause))?, Transform::identity(), &mut pixels.as_mut());
+    let tree = tree.map_err(|cause| failed(&cause))?;
+    let size = tree.size().to_int_size();
+    let mut pixels =
+        Pixmap::new(size.width(), size.height()).ok_or_else(|| Error("it has no area".into()))?;
+    resvg::render(&tree, Transform::identity(), &mut pixels.as_mut());
     pixels.encode_png().map_err(|cause| failed(&cause))
 }
 
@@ -122,17 +127,24 @@ struct Canvas {
 }
 
 fn svg(odds: &Odds, widths: LetterWidths) -> String {
+    let judged = odds.game().filter(|game| game.is_judged());
+    let height = judged.map_or(HEIGHT.into(), outcomes::height);
     let svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}"><rect width="{WIDTH}" height="{HEIGHT}" rx="20" fill="{CARD}"/>"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}"><rect width="{WIDTH}" height="{height}" rx="20" fill="{CARD}"/>"#
     );
     let mut canvas = Canvas { svg, widths };
-    canvas.heading(odds);
-    canvas.plot(&Histogram::of(odds), odds.chance().is_some());
+    canvas.title(odds);
+    if let Some(game) = judged {
+        canvas.outcomes(game);
+    } else {
+        canvas.figures(odds);
+        canvas.plot(&Histogram::of(odds), odds.chance().is_some());
+    }
     canvas.svg + "</svg>"
 }
 
 impl Canvas {
-    fn heading(&mut self, odds: &Odds) {
+    fn title(&mut self, odds: &Odds) {
         let notation = odds.notation().replace("<=", "≤").replace(">=", "≥");
         let room = RIGHT - MARGIN;
         let spare = (room - self.width(&notation, 42.0) - self.width(": ", 42.0) - 1.0).max(room / 4.0);
@@ -141,6 +153,10 @@ impl Canvas {
             _ => notation,
         };
         self.text(&self.fit(&title, 42.0, room), (MARGIN, 70.0), 42.0, INK, "start");
+    }
+
+    fn figures(&mut self, odds: &Odds) {
+        let room = RIGHT - MARGIN;
         // Adding zero turns the -0 of a symmetrical roll into 0.
         let mean = (odds.mean() * 100.0).round() / 100.0 + 0.0;
         let figures = format!("Mean {mean} · Range: {}", odds.range());
@@ -260,7 +276,7 @@ impl Canvas {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::{NoNames, Throw};
+    use crate::dice::{Glossary, NoNames, Throw};
 
     fn odds(text: &str) -> Odds {
         Throw::parse(text, &NoNames).unwrap().odds().unwrap()
@@ -275,6 +291,20 @@ mod tests {
         let svg = drawing("1d20 >= 15");
         assert_eq!(svg.matches(&format!(r#"fill="{PASSING}"/>"#)).count(), 6);
         assert!(svg.contains("Chance of success: 30%"));
+    }
+
+    #[test]
+    fn a_game_roll_has_a_bar_for_each_outcome() {
+        let odds = Throw::parse("blades 2", &Glossary::default()).unwrap().odds().unwrap();
+        let svg = svg(&odds, LetterWidths::read(dejavu::sans::regular()).unwrap());
+        assert_eq!(
+            [PASSING, FAILING].map(|fill| svg.matches(&format!(r#"fill="{fill}"/>"#)).count()),
+            [3, 1]
+        );
+        assert!(
+            svg.contains(">Partial success<") && svg.contains(">44.44%<") && svg.contains("success: 75%")
+        );
+        assert!(png(&odds).is_ok());
     }
 
     #[test]

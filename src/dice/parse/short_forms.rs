@@ -1,11 +1,12 @@
-//! Dice Maiden's short names for games' rolls. They are known only so that none is taken for a label or a slip.
+//! The words that Dice Maiden lets follow dice to make a game's roll of them, so that none is taken for a label. They
+//! are listed here so that a roll with a label needn't load the game rolls.
 
 use super::cursor::{Cursor, is_among};
 
 /// Those that are no word, alone or with numbers and letters after them, as in `cpr` and `vtm7h2`.
-const SHORT: [&str; 22] = [
-    "bnw", "cod", "codr", "cpr", "dheart", "dheartgm", "dndstats", "ess", "essd", "fitd", "gb", "gbs", "hsh",
-    "hsk", "hsn", "mnm", "tdh", "vtm", "wng", "wod", "wwc", "yz",
+const SHORT: [&str; 25] = [
+    "bnw", "cod", "codr", "cpd", "cpr", "tbe", "wfrp", "dheart", "dheartgm", "dndstats", "ess", "essd",
+    "fitd", "gb", "gbs", "hsh", "hsk", "hsn", "mnm", "tdh", "vtm", "wng", "wod", "wwc", "yz",
 ];
 /// Those that are a game's roll only with a number, as in `sw8` and `3wh4`.
 const NUMBERED: [&str; 18] = [
