@@ -34,7 +34,7 @@ pub struct Outcome<'a> {
     /// The last total before it was rounded.
     last: Ratio,
     /// One for each result of a game roll.
-    games: Vec<TestRoll>,
+    pub(super) games: Vec<TestRoll>,
     drawn: usize,
 }
 
@@ -160,17 +160,12 @@ impl Outcome<'_> {
         &self.results
     }
 
-    /// Each result with its roll and, if that is a game roll, how it came out.
-    pub(super) fn each(&self) -> impl Iterator<Item = (&Roll, &Total, Option<&TestRoll>)> {
-        let mut games = self.games.iter();
-        self.throw.each_roll().zip(&self.results).map(move |(roll, result)| {
-            (roll, result, matches!(roll.expr, Expr::Game(_)).then(|| games.next()).flatten())
-        })
-    }
-
     /// Each result and, if it is a game roll's, how that came out.
     pub fn judged(&self) -> impl Iterator<Item = (&Total, Option<&TestRoll>)> {
-        self.each().map(|(_, result, game)| (result, game))
+        let mut games = self.games.iter();
+        self.throw.each_roll().zip(&self.results).map(move |(roll, result)| {
+            (result, matches!(roll.expr, Expr::Game(_)).then(|| games.next()).flatten())
+        })
     }
 
     pub fn totals(&self) -> Vec<i64> {

@@ -160,12 +160,21 @@ impl Expr {
             Self::Chain(terms) => terms.iter().for_each(|(_, term)| term.walk(visit)),
             Self::Call(_, arguments) => arguments.iter().for_each(|argument| argument.walk(visit)),
             Self::Pool(pool) => pool.members.walk(visit),
+            Self::Choice(_) | Self::Query(_) | Self::Deferred(_) => self.walk_logic(visit),
+        }
+    }
+
+    /// Apart, so that a member's roll doesn't pay for it.
+    #[inline(never)]
+    fn walk_logic<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        match self {
             Self::Choice(choice) => choice.parts().for_each(|part| part.walk(visit)),
             Self::Query(query) => query.asks.argument().into_iter().for_each(|argument| argument.walk(visit)),
             Self::Deferred(deferred) => {
                 deferred.members.walk(visit);
                 deferred.gaps.iter().for_each(|(_, number)| number.walk(visit));
             }
+            _ => {}
         }
     }
 
@@ -201,6 +210,7 @@ impl Expr {
 }
 
 impl Members {
+    #[inline]
     fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         match self {
             Self::Group(members) => members.iter().for_each(|member| member.walk(visit)),
@@ -303,7 +313,13 @@ pub fn dice_count(count: i64) -> Result<usize, ErrorKind> {
 }
 
 impl Operator {
+    /// Most operators are a plus, which isn't worth a call.
+    #[inline]
     pub fn apply(self, left: Ratio, right: Ratio) -> Result<Ratio, ErrorKind> {
+        if self == Self::Add { left.plus(right) } else { self.work_out(left, right) }
+    }
+
+    fn work_out(self, left: Ratio, right: Ratio) -> Result<Ratio, ErrorKind> {
         match self {
             Self::Add => left.plus(right),
             Self::Subtract => left.plus(right.negated()?),

@@ -35,7 +35,7 @@ fn a_game_roll_uses_the_sheet_and_is_kept_like_any_roll() {
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     gm.run("/gm set character:Anya field:WS value:45");
     ann.run("/macro save name:swing dice:cthulhu WS").done().omits("⚠️");
-    bob.run("/macro save name:prowl dice:blades Prowl").done().says("⚠️");
+    bob.run("/macro save name:sneak dice:blades Prowl").done().says("⚠️");
     table.load(Stream::Public, &[72, 2]);
     ann.run("/roll swing bonus").public().says("Hard success").says("skill 45, bonus");
     table.load(Stream::Secret, &[100]);

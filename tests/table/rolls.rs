@@ -71,7 +71,7 @@ fn rolls_use_the_sheet_and_the_members_macros() {
     table.load(Stream::Public, &[40]);
     ann.run("/roll swing").public().says("40").says("45");
     bob.run("/roll swing").refused("isn't dice");
-    assert_eq!(ann.complete("roll", &[("dice", "sw")]), ["sw", "swing"]);
+    assert_eq!(ann.complete("roll", &[("dice", "sw")]), ["sw", "swing", "savage d8 +1 # Savage Worlds"]);
     assert_eq!(ann.complete("roll", &[("dice", "d100<=weap")]), ["d100<=weap", "d100<=Weapon_Skill"]);
 
     let odds = ann.run("/odds dice:1d100<=WS").private().says("**45%**");

@@ -6,6 +6,7 @@ use crate::dice::named::{TOTAL, TestRoll, agreeing};
 
 impl<'a> RollWriter<'a> {
     /// One result. `apart` comes between its outcome, its notes and its dice.
+    #[inline(never)]
     pub fn game(&mut self, call: &GameCall, roll: &'a TestRoll, apart: &str) {
         if let Some(outcome) = &roll.outcome {
             self.bold(&outcome.name);
@@ -45,6 +46,7 @@ impl<'a> RollWriter<'a> {
     }
 
     /// The game, and the inputs that bear on the roll: `Savage Worlds: die 8, target 4`.
+    #[inline(never)]
     pub fn game_reading(&mut self, call: &GameCall) {
         self.put(&call.roll.title);
         let mut before = ": ";

@@ -86,12 +86,15 @@ fn working(outcome: &Outcome, format: Format, most: usize, width: usize) -> Stri
         RollWriter::new(format, Some(outcome.record.lists()), 96 + 4 * outcome.record.size().min(width));
     (writer.most, writer.room) = (most, room(width));
     writer.label(outcome, if most == usize::MAX { most } else { limits::REASON });
-    for (index, (roll, result, game)) in outcome.each().enumerate() {
+    let mut games = outcome.games.iter();
+    for (index, (roll, result)) in outcome.throw.each_roll().zip(outcome.results()).enumerate() {
         if index > 0 {
             writer.put("\n");
         }
         writer.order = roll.order;
-        if let (Expr::Game(call), Some(game)) = (&roll.expr, game) {
+        if let Expr::Game(call) = &roll.expr
+            && let Some(game) = games.next()
+        {
             writer.game(call, game, if outcome.results().len() > 1 { " · " } else { "\n" });
             continue;
         }

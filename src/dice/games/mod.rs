@@ -84,6 +84,7 @@ impl GameRoll {
 }
 
 impl GameCall {
+    #[inline(never)]
     pub fn roll(&self, dice: &mut dyn Dice) -> Result<TestRoll, Error> {
         let mut work = limits::dice::ROLLING_WORK;
         self.roll.test.roll_within(self.inputs.clone(), &NoNames, &ShownFaces::default(), dice, &mut work)

@@ -10,7 +10,8 @@ use crate::text;
 /// Whole rolls that begin as `typed` does: more inputs for a game roll, and examples of those with a name like it.
 pub fn game_suggestions(typed: &str, names: &dyn Names) -> Vec<String> {
     let typed = typed.trim_start();
-    if typed.starts_with(|first: char| !first.is_alphabetic()) || typed.contains(['#', ';']) {
+    let is_die = matches!(typed.as_bytes(), [b'd' | b'D', b'0'..=b'9' | b'%', ..]);
+    if is_die || typed.starts_with(|first: char| !first.is_alphabetic()) || typed.contains(['#', ';']) {
         return Vec::new();
     }
     let examples = alike(typed.trim_end()).map(|roll| format!("{} # {}", roll.example, roll.title));

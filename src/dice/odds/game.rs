@@ -41,9 +41,9 @@ impl Odds {
         let mut rows: Vec<_> = odds.totals.iter().map(row).collect();
         let (mean, deviation) = moments(&rows);
         // Where dice explode without end, an end of the range that is all but impossible is no end at all.
-        let end =
-            |row: Option<&Row>| row.filter(|row| !odds.is_endless || row.chance > TAIL).map(|row| row.total);
-        let (least, greatest) = (end(rows.first()), end(rows.last()));
+        let is_end = |row: &&Row| !odds.is_endless || row.chance > TAIL;
+        let least = rows.first().filter(|row| row.total >= 0 || is_end(row)).map(|row| row.total);
+        let greatest = rows.last().filter(is_end).map(|row| row.total);
         trim_tails(&mut rows, least.is_none(), greatest.is_none());
         // A test tries its worst failures first, as it does its best successes.
         let (mut outcomes, failures): (Vec<_>, Vec<_>) = odds

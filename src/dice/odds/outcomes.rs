@@ -19,6 +19,12 @@ use crate::limits::dice::{ODDS_MEMORY, ODDS_WORK, ROLLING_WORK, SAMPLE};
 /// Fewer rolls than this say too little.
 const LEAST_SAMPLE: u32 = 10_000;
 
+/// The forms of one step whose cases are kept.
+const REMEMBERED: usize = 32;
+
+/// What is left to roll of a step, and what will be asked of it.
+type Settled = (Expr, Interest);
+
 /// How a named test is likely to come out.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TestOdds {
@@ -176,17 +182,10 @@ impl<'a> Exact<'a> {
         paths.add(Key::new(), 1.0, Path::default)?;
         for (index, ((_, formula), own)) in self.test.each_step().zip(&uses).enumerate() {
             let mut next = empty(index);
-            let mut last: Option<((Expr, Interest), Cases<Known>)> = None;
+            let mut seen = Vec::new();
             for (_, path, chance) in paths.iter() {
                 let asked = self.settle(formula, own, &path.steps)?;
-                // Most steps are the same whatever came before them.
-                let cases = if let Some((_, cases)) = last.take().filter(|(last, _)| *last == asked) {
-                    cases
-                } else {
-                    StepOdds { calculator: &mut self.calculator, interest: &asked.1, memory }
-                        .cases(&asked.0)?
-                };
-                let (_, cases) = last.insert((asked, cases));
+                let cases = self.cases(asked, &mut seen)?;
                 let mut path = path.clone();
                 for (key, step, its_chance) in cases.iter() {
                     self.calculator.budget.spend(1, FILING)?;
@@ -207,6 +206,26 @@ impl<'a> Exact<'a> {
             return Err(ErrorKind::MissingValue.into());
         }
         Ok(TestOdds { is_endless: self.calculator.was_cut, ..sums.odds(self.test) })
+    }
+
+    /// The cases of a step. Most steps take few forms whatever came before them, so the latest are kept in `seen`.
+    fn cases<'s>(
+        &mut self,
+        asked: Settled,
+        seen: &'s mut Vec<(Settled, Cases<Known>)>,
+    ) -> Result<&'s Cases<Known>, Error> {
+        let place = seen.iter().position(|(earlier, _)| *earlier == asked);
+        if place.is_none() {
+            if seen.len() >= REMEMBERED || seen.iter().any(|(_, cases)| cases.fills(REMEMBERED)) {
+                seen.clear();
+            }
+            let cases =
+                StepOdds { calculator: &mut self.calculator, interest: &asked.1, memory: self.memory }
+                    .cases(&asked.0)?;
+            seen.push((asked, cases));
+        }
+        let found = seen.get(place.unwrap_or(seen.len() - 1));
+        Ok(&found.ok_or(ErrorKind::MissingValue)?.1)
     }
 
     /// The step that `name` means to a formula that comes after `done` steps.
@@ -234,13 +253,8 @@ impl<'a> Exact<'a> {
         uses
     }
 
-    /// What is left to roll of the step after `earlier`, and what will be asked of it.
-    fn settle(
-        &mut self,
-        formula: &Formula,
-        uses: &Uses,
-        earlier: &[Known],
-    ) -> Result<(Expr, Interest), Error> {
+    /// The step that comes after `earlier`.
+    fn settle(&mut self, formula: &Formula, uses: &Uses, earlier: &[Known]) -> Result<Settled, Error> {
         let mut work = ROLLING_WORK;
         let scope = self.scope.after(earlier);
         let expr = unenclosed(scope.working(&mut work, |roller| roller.settle(formula.expr()))?);

@@ -11,14 +11,14 @@ use crate::dice::named::Known;
 use crate::dice::ratio::Ratio;
 use crate::dice::roll::Roller;
 use crate::dice::tree::{Expr, Members, Pool};
-use crate::dice::{Dice, Error, ErrorKind, Fair, NoNames};
+use crate::dice::{Dice, Error, ErrorKind, Fair, Formula, Limit, NoNames, Scripted};
 use crate::limits;
 
 /// A run of faces is followed until it is this unlikely.
 const CUT: f64 = 1e-16;
 /// The price of a unit of a roller's work, and of filing one case.
-pub const ROLLING: usize = 15;
-pub const FILING: usize = 700;
+pub const ROLLING: usize = 6;
+pub const FILING: usize = 300;
 
 pub type Key = SmallVec<[i64; 8]>;
 
@@ -45,11 +45,12 @@ impl<T> Cases<T> {
 
     pub fn add(&mut self, key: Key, chance: f64, example: impl FnOnce() -> T) -> Result<(), ErrorKind> {
         self.all.entry(key).or_insert_with(|| (example(), 0.0)).1 += chance;
-        if self.all.len() > self.room {
-            Err(ErrorKind::Limit(crate::dice::Limit::OddsMemory))
-        } else {
-            Ok(())
-        }
+        if self.all.len() > self.room { Err(ErrorKind::Limit(Limit::OddsMemory)) } else { Ok(()) }
+    }
+
+    /// Whether they take more than one of so many `parts` of their room.
+    pub fn fills(&self, parts: usize) -> bool {
+        self.all.len() > self.room / parts
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Key, &T, f64)> {
@@ -95,8 +96,11 @@ impl StepOdds<'_> {
                 Err(kind) => return Err(kind.into()),
             }
         }
-        match one_die(expr) {
-            Some((die, count)) => self.die_by_die(&die, count),
+        if let Some((die, count)) = one_die(expr) {
+            return self.die_by_die(&die, count);
+        }
+        match only_ranked(expr) {
+            Some((sides, count)) => self.hand_by_hand(expr, sides, count),
             None => self.every_way(expr),
         }
     }
@@ -131,14 +135,35 @@ impl StepOdds<'_> {
         Ok(cases)
     }
 
+    fn roll(&mut self, expr: &Expr, dice: &mut dyn Dice) -> Result<Known, Error> {
+        let mut roller = Roller::new(dice, &NoNames);
+        let step = Known { value: roller.total(expr)?, kept: roller.record.kept(expr) };
+        self.calculator.budget.spend(limits::dice::ROLLING_WORK - roller.work, ROLLING)?;
+        Ok(step)
+    }
+
+    /// Rolls `expr` once with each hand that its dice can show, since their order makes no difference to it.
+    fn hand_by_hand(&mut self, expr: &Expr, sides: u32, count: usize) -> Result<Cases<Known>, Error> {
+        let interest = &Interest { faces: true, ..Interest::default() };
+        let mut plain = StepOdds { calculator: self.calculator, interest, memory: self.memory };
+        let hands = plain.die_by_die(Formula::dice(1, sides, 0).expr(), count)?;
+        let mut cases = self.empty();
+        for (_, hand, chance) in hands.iter() {
+            let step = self.roll(
+                expr,
+                &mut Scripted::new(hand.kept.iter().filter_map(|face| (*face).try_into().ok())),
+            )?;
+            self.file(&mut cases, step, chance)?;
+        }
+        Ok(cases)
+    }
+
     /// Rolls `expr` with every run of faces that it can draw.
     fn every_way(&mut self, expr: &Expr) -> Result<Cases<Known>, Error> {
         let mut cases = self.empty();
         let mut dice = Odometer { wheels: Vec::new(), at: 0, chance: 1.0, beyond: Fair::seeded(0, 0) };
         loop {
-            let mut roller = Roller::new(&mut dice, &NoNames);
-            let step = Known { value: roller.total(expr)?, kept: roller.record.kept(expr) };
-            self.calculator.budget.spend(limits::dice::ROLLING_WORK - roller.work, ROLLING)?;
+            let step = self.roll(expr, &mut dice)?;
             self.calculator.was_cut |= dice.at > dice.wheels.len();
             self.file(&mut cases, step, dice.chance)?;
             if !dice.advance() {
@@ -157,6 +182,12 @@ fn one_die(expr: &Expr) -> Option<(Expr, usize)> {
     let members = Members::Dice { count: Expr::Number(1), sides: sides.clone() };
     (pool.extras.cap.is_none() && !pool.steps.iter().any(is_joint))
         .then(|| (Expr::Pool(Pool { members, ..Pool::clone(pool) }.into()), count))
+}
+
+/// A pool's sides and its number of dice, if all that it does is keep and drop them.
+fn only_ranked(expr: &Expr) -> Option<(u32, usize)> {
+    let Expr::Pool(pool) = expr.untagged() else { return None };
+    pool.steps.iter().all(PoolStep::is_selection).then_some((pool.faces()?.sides, pool.size()?))
 }
 
 /// Dice that go through every run of faces in turn.

@@ -61,27 +61,36 @@ pub fn sole_game(throw: &Throw) -> Option<(&GameCall, usize)> {
 }
 
 impl<'a> Parser<'a> {
-    /// Whether a word comes next that is neither a function nor short for dice, as `B4` is.
-    #[inline]
-    pub(super) fn at_game_name(&self) -> bool {
-        let mut end = self.cursor;
-        end.at_name() && letters(&mut end).len() > 1 && end.after_space().byte() != b'('
-    }
-
-    /// `error`, with the game roll that the roll's first word may be a slip for.
+    /// Adds the roll in hand to `throw` if it is a game roll, and otherwise returns what was `read` as its sum. Its
+    /// `flags` are those from before that, since the `s` of `d6s4` is taken for one.
     #[cold]
-    pub(super) fn suggesting_game(&self, error: Error) -> Error {
-        let (start, mut end) = (self.current.start, self.cursor.back_to(self.current.start));
-        let word = end.name();
-        match error.kind() {
-            ErrorKind::UnknownName { name, nearest: None }
-                if name == word && self.names.is_some_and(Names::is_complete) =>
-            {
-                let nearest = nearest_game(word).map(String::from);
-                end.error(start, ErrorKind::UnknownName { name: name.clone(), nearest })
+    pub(super) fn game_or_sum(
+        &mut self,
+        read: Result<Expr, Error>,
+        flags: Flags,
+        times: usize,
+        throw: &mut Throw,
+    ) -> Result<Option<Expr>, Error> {
+        let as_dice = std::mem::replace(&mut self.current.flags, flags);
+        if self.as_game_roll(times, read.as_ref().err(), throw)? {
+            return Ok(None);
+        }
+        self.current.flags = as_dice;
+        read.map(Some).map_err(|error| match (error.kind(), self.names) {
+            (ErrorKind::UnknownName { name, .. }, Some(names)) if name.is_empty() => {
+                self.unknown_first_word(names)
             }
             _ => error,
-        }
+        })
+    }
+
+    /// The refusal of the name that starts the roll and ends at the cursor.
+    fn unknown_first_word(&self, names: &dyn Names) -> Error {
+        let (start, name) = (self.current.start, self.cursor.since(self.current.start));
+        self.game_roll(start).unwrap_or_else(|| {
+            let nearest = nearest(name, names).or_else(|| nearest_game(name)).map(quote);
+            self.cursor.error(start, ErrorKind::UnknownName { name: quote(name), nearest })
+        })
     }
 
     /// Whether the sum that was just read may be only the start of a game roll, as in `4cod` and `3 4cod`.
@@ -92,8 +101,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the roll in hand as a game roll, if it is one. `refusal` is what it gave as dice.
-    #[cold]
-    pub(super) fn as_game_roll(
+    fn as_game_roll(
         &mut self,
         times: usize,
         refusal: Option<&Error>,

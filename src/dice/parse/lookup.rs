@@ -93,6 +93,10 @@ impl<'a> Parser<'a> {
         {
             return Ok(dice);
         }
+        if start == self.current.start && names.is_complete() {
+            // It may start a game roll, so the work of explaining it waits until that has been tried.
+            return Err(ErrorKind::UnknownName { name: String::new(), nearest: None }.into());
+        }
         Err(self.game_roll(start).unwrap_or_else(|| end.error(start, unknown_name(name, names))))
     }
 

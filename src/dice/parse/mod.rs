@@ -234,21 +234,14 @@ impl<'a> Parser<'a> {
         if let Some(saved) = self.whole_macro()? {
             return self.splice(saved, times, throw);
         }
-        if self.at_game_name() && self.as_game_roll(times, None, throw)? {
-            return Ok(());
-        }
+
         let flags = self.current.flags;
         let mut expr = match self.sum() {
             Ok(expr) if !self.stopped_short(&expr) => expr,
-            read => {
-                // The `s` of `d6s4` was taken for a flag.
-                let as_dice = std::mem::replace(&mut self.current.flags, flags);
-                if self.as_game_roll(times, read.as_ref().err(), throw)? {
-                    return Ok(());
-                }
-                self.current.flags = as_dice;
-                read.map_err(|error| self.suggesting_game(error))?
-            }
+            read => match self.game_or_sum(read, flags, times, throw)? {
+                Some(expr) => expr,
+                None => return Ok(()),
+            },
         };
         if self.current.scaled {
             expr = self.reckoned(expr)?;

@@ -127,7 +127,7 @@ fn odds_past_the_budget_are_estimated_and_say_so() {
         r#"total = "6d20"
            outcomes = [{ name = "Doubles", when = "doubles(total)", success = true }, { name = "None" }]"#,
     );
-    let odds = test.odds_within(&Given::new(), &NoNames, 60_000_000, usize::MAX).unwrap();
+    let odds = test.odds_within(&Given::new(), &NoNames, 30_000_000, usize::MAX).unwrap();
     assert!(odds.sampled.is_some() && (odds.success() - 0.564).abs() < 0.02, "{:?}", odds.outcomes);
 }
 

@@ -28,6 +28,31 @@ fn soup() -> impl Strategy<Value = String> {
         .prop_map(|(pieces, times)| pieces.concat().repeat(times))
 }
 
+/// A game roll's name or short form, with inputs that may or may not be its own.
+fn likely_game_roll() -> impl Strategy<Value = String> {
+    let start = one_of(
+        "blades 2|fitd|cthulhu|4cod|2.5hsk|+ms|sw8|wng 4d6|3 3wh4+|mm|2#pbta|p vtm3h1|dndstats|ol5|cs",
+    );
+    let input = one_of(
+        " 3| 0|-1| +WS| Huge| 999999999999|*| bonus| 2e|h2| vs | (1d4)| (S+1)| adv| blind| é|;| # x|!soak|,| attack",
+    );
+    (start, prop::collection::vec(input, 0..4))
+        .prop_map(|(start, inputs)| start.to_owned() + &inputs.concat())
+}
+
+/// A formula's words and signs in any order.
+fn likely_formula() -> impl Strategy<Value = String> {
+    let value = one_of(
+        "WS|Huge|2|1d6|(S)d6kh(DEX)|not S|if S then 1|if(S,1d4,2)|lookup(S,3:1,1d4)|tens(Huge)|has(x)|count(S>1)|(",
+    );
+    let joint = one_of("+|-|/|*| and | or |>=| = | else |)|,");
+    let more = prop::collection::vec(
+        (joint, value.clone()).prop_map(|(joint, value)| [joint, value].concat()),
+        0..4,
+    );
+    (value, more).prop_map(|(first, more)| first.to_owned() + &more.concat())
+}
+
 /// A roll in the pieces that words may come between.
 fn pieces() -> impl Strategy<Value = Vec<&'static str>> {
     let term = (
@@ -74,6 +99,11 @@ proptest! {
 
     #[test]
     fn notation_keeps_the_invariants(typed in likely_roll()) {
+        invariants::check(&typed);
+    }
+
+    #[test]
+    fn game_rolls_and_formulas_keep_the_invariants(typed in prop_oneof![likely_game_roll(), likely_formula()]) {
         invariants::check(&typed);
     }
 

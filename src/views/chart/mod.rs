@@ -298,7 +298,7 @@ mod tests {
         let odds = Throw::parse("blades 2", &Glossary::default()).unwrap().odds().unwrap();
         let svg = svg(&odds, LetterWidths::read(dejavu::sans::regular()).unwrap());
         assert_eq!(
-            [PASSING, FAILING].map(|fill| svg.matches(&format!(r#"fill="{fill}"/>"#)).count()),
+            [PASSING, outcomes::FAILURE].map(|fill| svg.matches(&format!(r#"fill="{fill}"/>"#)).count()),
             [3, 1]
         );
         assert!(

@@ -1,32 +1,41 @@
 //! A game roll's outcomes, each with a bar under its name. Its notes follow in another colour.
 
-use super::{BAR, Canvas, FAILING, FAINT_INK, GRID, INK, MARGIN, PASSING, RIGHT};
+use super::{BAR, Canvas, FAINT_INK, GRID, INK, MARGIN, PASSING, RIGHT};
 use crate::dice::{Chance, GameOdds, percent};
 
-const TOP: f64 = 150.0;
 const ROW: f64 = 76.0;
 const THICKNESS: f64 = 22.0;
 const TYPE: f64 = 30.0;
 /// Between the outcomes and the notes.
 const GAP: f64 = 30.0;
+/// Bright enough to stand out from the rest of its bar.
+pub const FAILURE: &str = "#8d96ab";
 const NOTE: &str = "#f2c15f";
+
+/// Where the first row starts.
+fn top(game: &GameOdds) -> f64 {
+    if game.success().is_some() { 195.0 } else { 150.0 }
+}
 
 pub fn height(game: &GameOdds) -> f64 {
     let rows = game.outcomes.iter().chain(&game.notes).map(|_| ROW).sum::<f64>();
-    TOP + rows + if game.notes.is_empty() { 0.0 } else { GAP } + MARGIN - 10.0
+    top(game) + rows + if game.notes.is_empty() { 0.0 } else { GAP } + MARGIN - 10.0
 }
 
 impl Canvas {
     pub(super) fn outcomes(&mut self, game: &GameOdds) {
-        let success = game.success().map(|chance| format!("Chance of success: {}", percent(chance)));
-        let success = success.unwrap_or_default();
-        let room = RIGHT - MARGIN - self.width(&success, TYPE) - 24.0;
-        self.text(&self.fit(game.title, TYPE, room), (MARGIN, 120.0), TYPE, FAINT_INK, "start");
-        self.text(&success, (RIGHT, 120.0), TYPE, PASSING, "end");
-        let can_succeed = game.outcomes.iter().any(|outcome| outcome.success);
-        let mut top = TOP;
+        self.text(&self.fit(game.title, TYPE, RIGHT - MARGIN), (MARGIN, 120.0), TYPE, FAINT_INK, "start");
+        if let Some(chance) = game.success() {
+            self.text(
+                &format!("Chance of success: {}", percent(chance)),
+                (MARGIN, 165.0),
+                TYPE,
+                PASSING,
+                "start",
+            );
+        }
+        let (mut top, other) = (top(game), if game.success().is_some() { FAILURE } else { BAR });
         for outcome in &game.outcomes {
-            let other = if can_succeed { FAILING } else { BAR };
             self.row(outcome, top, if outcome.success { PASSING } else { other });
             top += ROW;
         }
