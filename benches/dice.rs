@@ -20,7 +20,7 @@ const ROLLS: [[&str; 3]; 4] = [
     ["100d6", "100d6", "100d6"],
 ];
 
-/// The last is the slowest of all.
+/// The last is the slowest of the examples.
 const GAME_ROLLS: [&str; 5] =
     ["blades 3", "4cod", "cthulhu 55 bonus", "vampire 7 hunger 2", "genesys green 2 yellow 1 purple 2"];
 

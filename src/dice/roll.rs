@@ -6,7 +6,7 @@ use super::condition::Condition;
 use super::modifier::{Explosion, Faces, PoolStep};
 use super::ratio::Ratio;
 use super::tree::{Expr, Members, Pool, Sides, dice_count};
-use super::{Dice, Error, ErrorKind, FormulaFault, Limit, Names};
+use super::{Dice, Error, ErrorKind, FormulaFault, Limit, Middling, Names};
 use crate::limits;
 
 /// The work of ranking one die, of visiting one term, and of an operator that reduces a fraction.
@@ -92,8 +92,9 @@ impl<'a> Iterator for Lists<'a> {
 
 /// Rolls expressions against one limit on the dice drawn, and one on work.
 pub struct Roller<'a> {
-    /// `None` where only a number will do.
-    dice: Option<&'a mut dyn Dice>,
+    dice: &'a mut dyn Dice,
+    /// If not, only a number will do.
+    may_roll: bool,
     pub names: &'a dyn Names,
     pub drawn: usize,
     pub record: Record,
@@ -108,13 +109,15 @@ pub struct Roller<'a> {
 
 impl<'a> Roller<'a> {
     pub fn new(dice: &'a mut dyn Dice, names: &'a dyn Names) -> Self {
-        Self { dice: Some(dice), ..Self::without_dice(names) }
+        Self { dice, may_roll: true, ..Self::without_dice(names) }
     }
 
     /// For working out and settling formulas.
     pub fn without_dice(names: &'a dyn Names) -> Self {
         Self {
-            dice: None,
+            // These are never rolled, and take no memory.
+            dice: Box::leak(Box::new(Middling)),
+            may_roll: false,
             depth: 0,
             names,
             drawn: 0,
@@ -135,7 +138,7 @@ impl<'a> Roller<'a> {
         roll: impl FnOnce(&mut dyn Dice) -> Result<T, Error>,
         drew: fn(&T) -> usize,
     ) -> Result<T, Error> {
-        let rolled = roll(self.dice.as_mut().ok_or(FormulaFault::DiceHere)?)?;
+        let rolled = roll(self.dice)?;
         self.allow(drew(&rolled)).map(|()| rolled)
     }
 
@@ -158,7 +161,7 @@ impl<'a> Roller<'a> {
                 let Some(value) = known.or_else(|| self.names.value(name)) else {
                     return self.inside_name(name, Self::value);
                 };
-                if self.dice.is_some() {
+                if self.may_roll {
                     self.record.dice.push(Die::showing(value));
                     self.record.lengths.push(1);
                 }
@@ -207,7 +210,7 @@ impl<'a> Roller<'a> {
 
     /// Records a pool of dice, and returns where its list starts.
     fn dice(&mut self, pool: &Pool, count: &Expr, sides: &Sides) -> Result<usize, Error> {
-        if self.dice.is_none() {
+        if !self.may_roll {
             return Err(FormulaFault::DiceHere.into());
         }
         let count = dice_count(self.value(count)?.floor())?;
@@ -262,7 +265,7 @@ impl<'a> Roller<'a> {
     }
 
     fn face(&mut self, faces: Faces) -> i64 {
-        faces.lowest - 1 + i64::from(self.dice.as_mut().map_or(1, |dice| dice.roll(faces.sides)))
+        faces.lowest - 1 + i64::from(self.dice.roll(faces.sides))
     }
 
     /// Rolls `count` dice, and as many again for as long as they all match.
