@@ -6,7 +6,7 @@ use super::condition::Condition;
 use super::modifier::{Explosion, Faces, PoolStep};
 use super::ratio::Ratio;
 use super::tree::{Expr, Members, Pool, Sides, dice_count};
-use super::{Dice, Error, ErrorKind, Limit, Names, error};
+use super::{Dice, Error, ErrorKind, FormulaFault, Limit, Middling, Names};
 use crate::limits;
 
 /// The work of ranking one die, of visiting one term, and of an operator that reduces a fraction.
@@ -62,6 +62,15 @@ impl Record {
         Lists { dice: &self.dice, lengths: &self.lengths }
     }
 
+    /// What `expr` kept when it made this record, in rising order. A group's dice are its members.
+    pub fn kept(&self, expr: &Expr) -> SmallVec<[i64; 8]> {
+        let own = self.lists().last().filter(|_| matches!(expr.untagged(), Expr::Pool(_)));
+        let kept = own.unwrap_or(&self.dice).iter().filter(|die| die.status == DieStatus::Kept);
+        let mut faces: SmallVec<_> = kept.map(|die| die.value.floor()).collect();
+        faces.sort_unstable();
+        faces
+    }
+
     /// The number of entries in all its lists.
     pub fn size(&self) -> usize {
         self.dice.len()
@@ -84,10 +93,15 @@ impl<'a> Iterator for Lists<'a> {
 /// Rolls expressions against one limit on the dice drawn, and one on work.
 pub struct Roller<'a> {
     dice: &'a mut dyn Dice,
-    names: &'a dyn Names,
+    /// If not, only a number will do.
+    may_roll: bool,
+    pub names: &'a dyn Names,
     pub drawn: usize,
     pub record: Record,
-    work: usize,
+    /// What is left of [`limits::dice::ROLLING_WORK`].
+    pub work: usize,
+    /// How many look-ups are open.
+    pub depth: usize,
     /// How many more dice explosions may add to the pool in hand, and the reroll that they meet.
     extras_left: usize,
     standing_reroll: Option<PoolStep>,
@@ -95,8 +109,16 @@ pub struct Roller<'a> {
 
 impl<'a> Roller<'a> {
     pub fn new(dice: &'a mut dyn Dice, names: &'a dyn Names) -> Self {
+        Self { dice, may_roll: true, ..Self::without_dice(names) }
+    }
+
+    /// For working out and settling formulas.
+    pub fn without_dice(names: &'a dyn Names) -> Self {
         Self {
-            dice,
+            // These are never rolled, and take no memory.
+            dice: Box::leak(Box::new(Middling)),
+            may_roll: false,
+            depth: 0,
             names,
             drawn: 0,
             record: Record::default(),
@@ -104,6 +126,20 @@ impl<'a> Roller<'a> {
             extras_left: 0,
             standing_reroll: None,
         }
+    }
+
+    pub fn spend(&mut self, work: usize) -> Result<(), Error> {
+        spend(&mut self.work, work)
+    }
+
+    /// Lets `roll` use its dice, and counts those that it `drew` against the limit.
+    pub fn lending<T>(
+        &mut self,
+        roll: impl FnOnce(&mut dyn Dice) -> Result<T, Error>,
+        drew: fn(&T) -> usize,
+    ) -> Result<T, Error> {
+        let rolled = roll(self.dice)?;
+        self.allow(drew(&rolled)).map(|()| rolled)
     }
 
     pub fn total(&mut self, expr: &Expr) -> Result<i64, Error> {
@@ -122,12 +158,16 @@ impl<'a> Roller<'a> {
             Expr::Number(number) => (*number).into(),
             Expr::Decimal(number, _) => *number,
             Expr::Name(name, known) => {
-                let value = known.or_else(|| self.names.value(name));
-                let value = value.ok_or_else(|| error::unknown_name(name, self.names))?;
-                self.record.dice.push(Die::showing(value));
-                self.record.lengths.push(1);
+                let Some(value) = known.or_else(|| self.names.value(name)) else {
+                    return self.inside_name(name, Self::value);
+                };
+                if self.may_roll {
+                    self.record.dice.push(Die::showing(value));
+                    self.record.lengths.push(1);
+                }
                 value.into()
             }
+            Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_) | Expr::Game(_) => self.answer(expr)?,
             Expr::Pool(pool) => self.pool(pool)?,
             Expr::Negative(inner) => self.value(inner)?.negated()?,
             Expr::Bracket(inner) | Expr::Tagged(inner, _) => self.value(inner)?,
@@ -170,6 +210,9 @@ impl<'a> Roller<'a> {
 
     /// Records a pool of dice, and returns where its list starts.
     fn dice(&mut self, pool: &Pool, count: &Expr, sides: &Sides) -> Result<usize, Error> {
+        if !self.may_roll {
+            return Err(FormulaFault::DiceHere.into());
+        }
         let count = dice_count(self.value(count)?.floor())?;
         let faces = match sides {
             Sides::Numbered(sides) => Faces::numbered(self.value(sides)?.floor())?,

@@ -21,6 +21,7 @@ mod desk;
 mod evenings;
 mod fights;
 mod first_evening;
+mod game_rolls;
 mod games;
 mod help;
 mod house_rules;

@@ -24,6 +24,8 @@ pub struct RollWriter<'a> {
     /// Once more bytes than this are written, the text will be thrown away, and need not be finished.
     pub room: usize,
     pub order: Order,
+    /// Whether dice go without their modifiers, which the marks on their faces make plain enough.
+    pub terse: bool,
 }
 
 impl<'a> RollWriter<'a> {
@@ -35,6 +37,7 @@ impl<'a> RollWriter<'a> {
             most: usize::MAX,
             room: usize::MAX,
             order: Order::AsRolled,
+            terse: false,
         }
     }
 
@@ -90,7 +93,9 @@ impl<'a> RollWriter<'a> {
             }
             Expr::Pool(pool) => {
                 self.members(&pool.members);
-                self.modifiers(pool);
+                if !self.terse {
+                    self.modifiers(pool);
+                }
                 self.list(Some(pool));
             }
             Expr::Negative(inner) => {
@@ -121,6 +126,9 @@ impl<'a> RollWriter<'a> {
                 self.put(function.name());
                 self.enclosed("(", arguments, ")");
             }
+            // A formula is shown as it was written, or else after these have been settled.
+            Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_) => self.put("…"),
+            Expr::Game(call) => _ = write!(self.out, "{call}"),
         }
     }
 
@@ -142,6 +150,13 @@ impl<'a> RollWriter<'a> {
             Operator::DivideDown => "//",
             Operator::Remainder => "%",
             Operator::Power => "^",
+            Operator::Compare(comparison) if self.lists.is_some() => comparison.symbol(),
+            // The spaces keep `1d6! >= 4` from reading as the condition of the explosion.
+            Operator::Compare(comparison) => return self.out.extend([" ", comparison.symbol(), " "]),
+            Operator::And if self.lists.is_some() => "and",
+            Operator::And => " and ",
+            Operator::Or if self.lists.is_some() => "or",
+            Operator::Or => " or ",
         });
         self.gap();
     }

@@ -2,6 +2,7 @@
 
 use super::cursor::{Cursor, is_in_name};
 use super::flags::Flags;
+use super::game_roll::sole_game;
 use super::source::TypedText;
 use super::words::WordEnd;
 use super::{Parser, expression, measure};
@@ -41,7 +42,11 @@ fn word_ends(cursor: Cursor<'_>) -> impl Iterator<Item = Cursor<'_>> {
 
 impl<'a> Parser<'a> {
     /// Reads a word, or as many words as make a known name.
-    fn longest_name(&mut self, cursor: &mut Cursor<'a>, names: &dyn Names) -> Result<&'a str, Error> {
+    pub(super) fn longest_name(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        names: &dyn Names,
+    ) -> Result<&'a str, Error> {
         let start = cursor.at;
         cursor.name();
         for end in word_ends(*cursor) {
@@ -66,7 +71,7 @@ impl<'a> Parser<'a> {
 
     /// A name where a value is due.
     pub(super) fn name(&mut self) -> Result<Expr, Error> {
-        let Some(names) = self.names else { return Ok(Expr::Name(self.cursor.name().into(), None)) };
+        let Some(names) = self.names else { return self.formula_word() };
         let (start, mut end) = (self.cursor.at, self.cursor);
         let name = self.longest_name(&mut end, names)?;
         self.cursor = end;
@@ -88,6 +93,10 @@ impl<'a> Parser<'a> {
         {
             return Ok(dice);
         }
+        if start == self.current.start && names.is_complete() {
+            // It may start a game roll, so the work of explaining it waits until that has been tried.
+            return Err(ErrorKind::UnknownName { name: String::new(), nearest: None }.into());
+        }
         Err(self.game_roll(start).unwrap_or_else(|| end.error(start, unknown_name(name, names))))
     }
 
@@ -96,6 +105,9 @@ impl<'a> Parser<'a> {
         let Throw { rolls, label, .. } = self.expand(start, saved)?;
         let name = self.cursor.since(start);
         match rolls.into_inner() {
+            Ok([Roll { expr: Expr::Game(_), .. }]) => {
+                Err(self.cursor.error(start, ErrorKind::GameInSum(quote(name))))
+            }
             Ok([Roll { times: 1, expr, test: None, .. }]) => Ok(expr.bracketed()),
             Ok([Roll { times: 1, expr, test: Some(test), .. }])
                 if start == self.current.start && test.comparison.wants_low() =>
@@ -130,6 +142,11 @@ impl<'a> Parser<'a> {
         }
         self.cursor = end;
         let mut throw = self.expand(start, saved)?;
+        // What follows a game roll may be more of its inputs.
+        if sole_game(&throw).is_some() && !matches!(end.after_space().byte(), 0 | b'#' | b';') {
+            self.cursor.at = start;
+            return Ok(None);
+        }
         (self.cursor, self.current.flags) = (ahead, flags);
         throw.label = self.words(&Expr::Number(0), start)?.or(throw.label).or_else(|| Some(name.into()));
         Ok(Some(throw))
@@ -160,7 +177,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses, in its own style, the macro whose name runs from `start` to the cursor.
-    fn expand(&mut self, start: usize, saved: &'a Macro) -> Result<Throw, Error> {
+    pub(super) fn expand(&mut self, start: usize, saved: &'a Macro) -> Result<Throw, Error> {
         let (cursor, name) = (self.cursor, self.cursor.since(start));
         let refuse = |kind| cursor.error(start, kind);
         if self.callers.iter().any(|caller| std::ptr::eq(*caller, saved)) {

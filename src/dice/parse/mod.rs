@@ -7,14 +7,17 @@ mod doubt;
 mod draft;
 mod expression;
 mod flags;
-mod games;
+mod game_roll;
+mod inputs;
 mod label;
 mod lexicon;
+mod logic;
 mod lookup;
 mod pasted;
 mod pool;
 mod reckoning;
 mod secrecy;
+mod short_forms;
 mod shorthand;
 mod source;
 mod stray;
@@ -24,6 +27,7 @@ use cursor::Cursor;
 use doubt::{Doubt, DoubtKind};
 use flags::Flags;
 pub use flags::is_private;
+pub use inputs::inputs;
 use itertools::join;
 pub use lookup::is_macro_name;
 use pasted::Pasted;
@@ -109,7 +113,7 @@ pub fn throw(text: &str, style: Option<Style>, names: &dyn Names) -> Result<Thro
 pub fn formula(text: &str) -> Result<Expr, Error> {
     let source = measure(text).map(|_| TypedText::new(text))?;
     let mut parser = Parser::new(&source, Style::Fatekeeper, None);
-    let expr = parser.sum()?;
+    let expr = parser.condition_or_sum()?;
     if !parser.cursor.after_space().is_done() {
         return Err(parser.stray());
     }
@@ -230,7 +234,15 @@ impl<'a> Parser<'a> {
         if let Some(saved) = self.whole_macro()? {
             return self.splice(saved, times, throw);
         }
-        let mut expr = self.sum()?;
+
+        let flags = self.current.flags;
+        let mut expr = match self.sum() {
+            Ok(expr) if !self.stopped_short(&expr) => expr,
+            read => match self.game_or_sum(read, flags, times, throw)? {
+                Some(expr) => expr,
+                None => return Ok(()),
+            },
+        };
         if self.current.scaled {
             expr = self.reckoned(expr)?;
         }

@@ -4,7 +4,8 @@ use super::cursor::{Cursor, is_among};
 use super::flags::Flags;
 use super::lexicon::{self, Argument, Lexeme};
 use super::words::after_symbol;
-use super::{Parser, games};
+use super::{Parser, short_forms};
+use crate::dice::FormulaFault;
 use crate::dice::error::quote;
 use crate::dice::modifier::Score;
 use crate::dice::{Error, ErrorKind};
@@ -19,14 +20,19 @@ impl Parser<'_> {
         let joined = attached || (start.at == self.cursor.at && start.byte().is_ascii_digit());
         if let Some(error) = joined
             .then(|| {
-                self.game_roll(whole).or_else(|| self.game_roll(start.at).filter(|_| games::is_game(word)))
+                self.game_roll(whole)
+                    .or_else(|| self.game_roll(start.at).filter(|_| short_forms::is_game(word)))
             })
             .flatten()
         {
             return error;
         }
         let kind = self.evident_fix(start, whole).or_else(|| mistake(self.cursor)).unwrap_or_else(|| {
-            if attached { bad_modifier(word) } else { ErrorKind::Unexpected(quote(word)) }
+            match self.names {
+                _ if attached => bad_modifier(word),
+                Some(_) => ErrorKind::Unexpected(quote(word)),
+                None => FormulaFault::Stray(quote(word)).into(),
+            }
         });
         start.ahead(word.len()).error(start.at, kind)
     }

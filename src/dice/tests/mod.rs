@@ -3,10 +3,13 @@
 mod errors;
 mod fairness;
 mod formulas;
+mod games;
 mod invariants;
 mod keyboards;
 mod labels;
 mod limits;
+mod logic;
+mod named;
 mod notation;
 mod odds;
 mod properties;
