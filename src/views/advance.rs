@@ -31,7 +31,8 @@ pub struct Offers<'a> {
 impl Offers<'_> {
     pub fn private(&self) -> Private {
         let action = |action| Action::Table(self.campaign, action);
-        let (mut open, blocked): (Vec<_>, Vec<_>) = self.offers.iter().partition(|offer| offer.blocked.is_none());
+        let (mut open, blocked): (Vec<_>, Vec<_>) =
+            self.offers.iter().partition(|offer| offer.blocked.is_none());
         let all = [&open[..], &blocked].concat();
         let (offers, page, more) = paged(&all, self.page, PAGE);
         if open.len() > MENUS * most::CHOICES {

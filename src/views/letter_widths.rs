@@ -1,30 +1,18 @@
 //! How wide a font's letters are, for the PDF and the chart.
 
-use skrifa::charmap::Charmap;
-use skrifa::instance::{LocationRef, Size};
-use skrifa::metrics::GlyphMetrics;
-use skrifa::{FontRef, GlyphId, MetadataProvider};
+use rustybuzz::Face;
 
-pub struct LetterWidths {
-    glyphs: Charmap<'static>,
-    metrics: GlyphMetrics<'static>,
-    units_per_em: f32,
-}
+pub struct LetterWidths(pub Face<'static>);
 
 impl LetterWidths {
     pub fn read(font: &'static [u8]) -> Option<Self> {
-        let (font, size, location) = (FontRef::new(font).ok()?, Size::unscaled(), LocationRef::default());
-        Some(Self {
-            glyphs: font.charmap(),
-            metrics: font.glyph_metrics(size, location),
-            units_per_em: font.metrics(size, location).units_per_em.into(),
-        })
+        Face::from_slice(font, 0).map(Self)
     }
 
     /// `None` for a letter that the font lacks.
     pub fn in_ems(&self, letter: char) -> Option<f32> {
-        // U+FFFF maps to the box that stands for a missing letter, and XML forbids that character.
-        let glyph = self.glyphs.map(letter).filter(|&glyph| glyph != GlyphId::NOTDEF)?;
-        Some(self.metrics.advance_width(glyph)? / self.units_per_em)
+        // Glyph 0 is the box that stands for a missing letter.
+        let glyph = self.0.glyph_index(letter).filter(|glyph| glyph.0 != 0)?;
+        Some(f32::from(self.0.glyph_hor_advance(glyph)?) / f32::from(self.0.tables().head.units_per_em))
     }
 }

@@ -1,13 +1,9 @@
 //! A roll's odds as a PNG: an opaque card with large type, so that it reads on a phone in either Discord theme.
 
+mod canvas;
 mod outcomes;
 
-use std::fmt::Write;
-
-use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
-
-use super::letter_widths::LetterWidths;
+use self::canvas::{Anchor, Canvas, Colour};
 use crate::dice::{Odds, Row, percent};
 
 const WIDTH: u32 = 900;
@@ -19,14 +15,14 @@ const TOP: f64 = 220.0;
 const FOOT: f64 = 570.0;
 const SMALL_TYPE: f64 = 25.0;
 
-const CARD: &str = "#1e2129";
-const INK: &str = "#f2f4f8";
-const FAINT_INK: &str = "#b4bbc9";
-const GRID: &str = "#3a3f4c";
-const BAR: &str = "#7f9cff";
+const CARD: Colour = [0x1e, 0x21, 0x29];
+const INK: Colour = [0xf2, 0xf4, 0xf8];
+const FAINT_INK: Colour = [0xb4, 0xbb, 0xc9];
+const GRID: Colour = [0x3a, 0x3f, 0x4c];
+const BAR: Colour = [0x7f, 0x9c, 0xff];
 /// Passing and failing differ in brightness as well as hue, for colour-blind readers.
-const PASSING: &str = "#5fe0a5";
-const FAILING: &str = "#646c80";
+const PASSING: Colour = [0x5f, 0xe0, 0xa5];
+const FAILING: Colour = [0x64, 0x6c, 0x80];
 
 /// With more totals than this, neighbours share a bar.
 const BARS: i64 = 120;
@@ -41,34 +37,9 @@ const TAIL: f64 = 2e-4;
 pub struct Error(String);
 
 pub fn png(odds: &Odds) -> Result<Vec<u8>, Error> {
-    let failed = |cause: &dyn std::error::Error| Error(cause.to_string());
-    let widths =
-        LetterWidths::read(dejavu::sans::regular()).ok_or_else(|| Error("its font can't be read".into()))?;
-    let resolvers = usvg::Resolvers { font: &DejaVu, ..usvg::Resolvers::default() };
-    let tree = usvg::Tree::from_str(&svg(odds, widths), &usvg::Options::default(), &resolvers);
-    let tree = tree.map_err(|cause| failed(&cause))?;
-    let size = tree.size().to_int_size();
-    let mut pixels =
-        Pixmap::new(size.width(), size.height()).ok_or_else(|| Error("it has no area".into()))?;
-    resvg::render(&tree, Transform::identity(), &mut pixels.as_mut());
-    pixels.encode_png().map_err(|cause| failed(&cause))
-}
-
-/// The one font, which ships in the binary.
-struct DejaVu;
-
-impl FontResolver for DejaVu {
-    fn select_font(&self, _: &Font) -> Option<FontKey> {
-        Some(FontKey(0))
-    }
-
-    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
-        None
-    }
-
-    fn load(&self, _: FontKey) -> Option<FontData> {
-        Some(FontData::new(dejavu::sans::regular(), 0))
-    }
+    let (canvas, height) = draw(odds).ok_or_else(|| Error("its font can't be read".into()))?;
+    let picture = canvas.paint((WIDTH, height), CARD).ok_or_else(|| Error("it has no area".into()))?;
+    picture.encode_png().map_err(|cause| Error(cause.to_string()))
 }
 
 /// The totals that are drawn, gathered into bars of equal width.
@@ -121,18 +92,9 @@ fn round_numbers() -> impl Iterator<Item = i64> {
     (0..18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)))
 }
 
-struct Canvas {
-    svg: String,
-    widths: LetterWidths,
-}
-
-fn svg(odds: &Odds, widths: LetterWidths) -> String {
-    let judged = odds.game().filter(|game| game.is_judged());
-    let height = judged.map_or(HEIGHT.into(), outcomes::height);
-    let svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}"><rect width="{WIDTH}" height="{height}" rx="20" fill="{CARD}"/>"#
-    );
-    let mut canvas = Canvas { svg, widths };
+/// The chart, and its height.
+fn draw(odds: &Odds) -> Option<(Canvas, u32)> {
+    let (mut canvas, judged) = (Canvas::new()?, odds.game().filter(|game| game.is_judged()));
     canvas.title(odds);
     if let Some(game) = judged {
         canvas.outcomes(game);
@@ -140,7 +102,7 @@ fn svg(odds: &Odds, widths: LetterWidths) -> String {
         canvas.figures(odds);
         canvas.plot(&Histogram::of(odds), odds.chance().is_some());
     }
-    canvas.svg + "</svg>"
+    Some((canvas, judged.map_or(HEIGHT, outcomes::height)))
 }
 
 impl Canvas {
@@ -148,11 +110,13 @@ impl Canvas {
         let notation = odds.notation().replace("<=", "≤").replace(">=", "≥");
         let room = RIGHT - MARGIN;
         let spare = (room - self.width(&notation, 42.0) - self.width(": ", 42.0) - 1.0).max(room / 4.0);
-        let title = match odds.label().map(|label| self.fit(label, 42.0, spare)) {
-            Some(label) if !label.is_empty() => format!("{label}: {notation}"),
-            _ => notation,
-        };
-        self.text(&self.fit(&title, 42.0, room), (MARGIN, 70.0), 42.0, INK, "start");
+        let (label, mut x) = (self.fit(odds.label().unwrap_or_default(), 42.0, spare), MARGIN);
+        let colon = if label.is_empty() { "" } else { ": " };
+        // Each part is set by itself, since a label may run from right to left.
+        for part in [&label, colon, &notation] {
+            self.text(&self.fit(part, 42.0, RIGHT - x), (x, 70.0), 42.0, INK, Anchor::Start);
+            x += self.width(part, 42.0);
+        }
     }
 
     fn figures(&mut self, odds: &Odds) {
@@ -160,13 +124,13 @@ impl Canvas {
         // Adding zero turns the -0 of a symmetrical roll into 0.
         let mean = (odds.mean() * 100.0).round() / 100.0 + 0.0;
         let figures = format!("Mean {mean} · Range: {}", odds.range());
-        self.text(&self.fit(&figures, 30.0, room), (MARGIN, 120.0), 30.0, FAINT_INK, "start");
+        self.text(&self.fit(&figures, 30.0, room), (MARGIN, 120.0), 30.0, FAINT_INK, Anchor::Start);
         let (line, colour) = match odds.chance() {
             Some(chance) => (format!("Chance of success: {}", percent(chance)), PASSING),
             None if odds.rows().len() == 1 => return,
             None => (format!("Most rolls give {} to {}", odds.percentile(0.1), odds.percentile(0.9)), BAR),
         };
-        self.text(&self.fit(&line, 30.0, room), (MARGIN, 165.0), 30.0, colour, "start");
+        self.text(&self.fit(&line, 30.0, room), (MARGIN, 165.0), 30.0, colour, Anchor::Start);
     }
 
     fn plot(&mut self, histogram: &Histogram, tested: bool) {
@@ -195,7 +159,7 @@ impl Canvas {
                 let crowded = share >= 10.0 && bars.len() > 8;
                 let label =
                     format!("{}%", if crowded { share.round() } else { (share * 10.0).round() / 10.0 });
-                self.text(&label, (middle, top - 10.0), SMALL_TYPE, INK, "middle");
+                self.text(&label, (middle, top - 10.0), SMALL_TYPE, INK, Anchor::Middle);
             }
         }
         self.rectangle((left, FOOT), RIGHT - left, 2.0, FAINT_INK);
@@ -211,7 +175,7 @@ impl Canvas {
             let half = self.width(&total.to_string(), SMALL_TYPE) / 2.0 + 8.0;
             self.rectangle((x(total) - 1.0, FOOT), 2.0, 9.0, FAINT_INK);
             let middle = x(total).clamp(half, f64::from(WIDTH) - half);
-            self.text(&total.to_string(), (middle, FOOT + 38.0), SMALL_TYPE, INK, "middle");
+            self.text(&total.to_string(), (middle, FOOT + 38.0), SMALL_TYPE, INK, Anchor::Middle);
         }
     }
 
@@ -228,48 +192,9 @@ impl Canvas {
             MARGIN + 12.0 + lines.iter().map(|(label, _)| self.width(label, SMALL_TYPE)).fold(0.0, f64::max);
         for (label, y) in lines {
             self.rectangle((left, y - 1.0), RIGHT - left, 2.0, GRID);
-            self.text(&label, (left - 12.0, y + 9.0), SMALL_TYPE, FAINT_INK, "end");
+            self.text(&label, (left - 12.0, y + 9.0), SMALL_TYPE, FAINT_INK, Anchor::End);
         }
         left
-    }
-
-    fn rectangle(&mut self, (x, y): (f64, f64), width: f64, height: f64, fill: &str) {
-        if height > 0.0 {
-            _ = write!(
-                self.svg,
-                r#"<rect x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" fill="{fill}"/>"#
-            );
-        }
-    }
-
-    fn text(&mut self, text: &str, (x, y): (f64, f64), size: f64, fill: &str, anchor: &str) {
-        let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        _ = write!(
-            self.svg,
-            r#"<text x="{x:.2}" y="{y:.2}" font-size="{size}" fill="{fill}" text-anchor="{anchor}">{text}</text>"#
-        );
-    }
-
-    /// `None` for a letter that the font lacks.
-    fn advance(&self, letter: char, size: f64) -> Option<f64> {
-        self.widths.in_ems(letter).map(|ems| f64::from(ems) * size)
-    }
-
-    fn width(&self, text: &str, size: f64) -> f64 {
-        text.chars().filter_map(|letter| self.advance(letter, size)).sum()
-    }
-
-    /// The letters of `text` that the font has, cut with an ellipsis to fit `room`.
-    fn fit(&self, text: &str, size: f64, room: f64) -> String {
-        let overflows = self.width(text, size) > room;
-        let mut left = if overflows { room - self.width("…", size) } else { f64::INFINITY };
-        let drawable = text.chars().filter_map(|letter| Some((letter, self.advance(letter, size)?)));
-        let fitting = drawable.take_while(|(_, advance)| {
-            left -= advance;
-            left >= 0.0
-        });
-        let fitted: String = fitting.map(|(letter, _)| letter).collect();
-        format!("{}{}", fitted.trim(), if overflows { "…" } else { "" })
     }
 }
 
@@ -282,36 +207,43 @@ mod tests {
         Throw::parse(text, &NoNames).unwrap().odds().unwrap()
     }
 
-    fn drawing(text: &str) -> String {
-        svg(&odds(text), LetterWidths::read(dejavu::sans::regular()).unwrap())
+    /// The chart's lines of text, and how many rectangles it has of each of these colours.
+    fn drawn<const N: usize>(odds: &Odds, colours: [Colour; N]) -> (Vec<String>, [usize; N]) {
+        let (mut lines, mut counts) = (Vec::new(), [0; N]);
+        for (mark, colour) in draw(odds).unwrap().0.marks {
+            match (mark, colours.iter().position(|other| *other == colour)) {
+                (canvas::Mark::Text { words, .. }, _) => lines.push(words),
+                (canvas::Mark::Rectangle(_), Some(nth)) => counts[nth] += 1,
+                (canvas::Mark::Rectangle(_), None) => {}
+            }
+        }
+        (lines, counts)
     }
 
     #[test]
     fn the_passing_totals_stand_out() {
-        let svg = drawing("1d20 >= 15");
-        assert_eq!(svg.matches(&format!(r#"fill="{PASSING}"/>"#)).count(), 6);
-        assert!(svg.contains("Chance of success: 30%"));
+        let (lines, bars) = drawn(&odds("1d20 >= 15"), [PASSING]);
+        assert_eq!(bars, [6]);
+        assert!(lines.contains(&"Chance of success: 30%".into()));
     }
 
     #[test]
     fn a_game_roll_has_a_bar_for_each_outcome() {
         let odds = Throw::parse("blades 2", &Glossary::default()).unwrap().odds().unwrap();
-        let svg = svg(&odds, LetterWidths::read(dejavu::sans::regular()).unwrap());
-        assert_eq!(
-            [PASSING, outcomes::FAILURE].map(|fill| svg.matches(&format!(r#"fill="{fill}"/>"#)).count()),
-            [3, 1]
-        );
+        let (lines, bars) = drawn(&odds, [PASSING, outcomes::FAILURE]);
+        assert_eq!(bars, [3, 1]);
         assert!(
-            svg.contains(">Partial success<") && svg.contains(">44.44%<") && svg.contains("success: 75%")
+            ["Partial success", "44.44%", "Chance of success: 75%"]
+                .iter()
+                .all(|&line| lines.contains(&line.into()))
         );
         assert!(png(&odds).is_ok());
     }
 
     #[test]
-    fn a_label_stays_text() {
-        let svg = drawing("1d6 # </text><a>&\u{FFFF}");
-        assert!(svg.contains(">&lt;/text&gt;&lt;a&gt;&amp;: 1d6<"), "{svg}");
-        assert!(png(&odds("1d6 # \u{FFFE}\u{FFFF}\u{1}🎲 ]]>")).is_ok());
+    fn a_label_keeps_the_letters_that_the_font_has() {
+        assert_eq!(drawn(&odds("1d6 # <a>&\u{FFFF}"), []).0[..3], ["<a>&", ":", "1d6"]);
+        assert!(png(&odds("1d6 # \u{FFFE}\u{FFFF}\u{1}🎲 שלום")).is_ok());
     }
 
     #[test]
@@ -325,7 +257,7 @@ mod tests {
 
     #[test]
     fn a_chart_is_a_png_with_its_title_drawn() {
-        let picture = Pixmap::decode_png(&png(&odds("-999999999999")).unwrap()).unwrap();
+        let picture = tiny_skia::Pixmap::decode_png(&png(&odds("-999999999999")).unwrap()).unwrap();
         assert_eq!((picture.width(), picture.height()), (WIDTH, HEIGHT));
         let mut title = picture.pixels().iter().take(80 * WIDTH as usize);
         assert!(title.any(|pixel| pixel.red() > 200));

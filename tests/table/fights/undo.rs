@@ -13,7 +13,11 @@ const TYPED: [&str; 4] =
 /// The sheets without their histories or the order of their gear, the board, and whose turn it is.
 fn state(table: &Table, scene: &Scene, cast: &[String]) -> (Vec<Value>, String, String) {
     let sheet = |name: &String| {
-        assert!(!table.seat("gm").run(&format!("/sheet character:{name}")).text().contains("no character"), "{}", table.transcript());
+        assert!(
+            !table.seat("gm").run(&format!("/sheet character:{name}")).text().contains("no character"),
+            "{}",
+            table.transcript()
+        );
         let mut sheet = table.seat("gm").export(name);
         sheet.as_object_mut().unwrap().remove("ledger");
         sheet["gear"].as_array_mut().unwrap().sort_by_key(Value::to_string);
