@@ -1,12 +1,12 @@
 //! Files that the first release wrote, which every later one must open. They are never made again.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use fatekeeper::commands::DiceSource;
-use fatekeeper::store::{Location, backup, verify};
+use fatekeeper::store::{Location, verify};
 
-use super::{SYSTEMS, evening, export, import_as, play};
+use super::{SYSTEMS, export, import_as};
 use crate::harness::{Seat, Table};
 
 /// Anya in each game: her summary, and her XP, money, open fate and secret fate.
@@ -20,8 +20,8 @@ const ANYA: [(&str, [i64; 4]); 5] = [
 /// The changes in each campaign.
 const CHANGES: [usize; 5] = [10, 22, 20, 21, 21];
 
-pub fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name)
+fn fixture(name: &str) -> PathBuf {
+    super::fixture(1, name)
 }
 
 /// Each game is played in a server of its own.
@@ -127,26 +127,4 @@ fn the_rules_file_opens() {
     gm.run("/help topic:Rat Catcher").says("knows every drain").says("Set Traps");
     gm.run("/help topic:Knife").says("Price (house)");
     gm.run("/gm npc career:Rat Catcher").says("Rat Catcher");
-}
-
-/// To keep the files of a new format, point [`fixture`] at a new folder and run this with `--ignored`.
-#[test]
-#[ignore = "it writes the fixtures, and refuses to replace them"]
-fn write_the_fixtures() {
-    fs::create_dir(fixture("")).unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    let database = folder.path().join("table.db");
-    let table = Table::open(Location::File(database.clone()), DiceSource::seeded(1));
-    for (seed, (system, gm)) in (0..).zip(SYSTEMS.into_iter().zip(gms(&table))).skip(1) {
-        play::campaign_at(&table, gm.place, system, seed, 40);
-    }
-    // Last, because an erasure in the random play reaches every server.
-    evening(&table);
-    for (system, gm) in SYSTEMS.into_iter().zip(gms(&table)) {
-        let save = |name: String, line| fs::write(fixture(&name), gm.run(line).file()).unwrap();
-        save(format!("campaign-{system}.json"), "/campaign export");
-        save(format!("character-{system}.json"), "/character export character:Anya");
-    }
-    fs::write(fixture("rules.toml"), table.seat("gm").run("/campaign rules").file()).unwrap();
-    backup(&database, &fixture("table.sqlite")).unwrap();
 }

@@ -4,6 +4,7 @@ mod characters;
 mod damaged;
 mod forged;
 mod format_1;
+mod format_2;
 mod in_play;
 mod meanwhile;
 mod play;
@@ -18,6 +19,11 @@ use serde_json::Value;
 use crate::harness::{Seat, Seen, Table};
 
 const SYSTEMS: [&str; 5] = ["imperium", "avatar", "d20-40k", "aif", "custom"];
+
+/// One of the files that were kept of a format.
+fn fixture(format: u32, name: &str) -> std::path::PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests/fixtures", &format!("format-{format}"), name].iter().collect()
+}
 
 const RAT_CATCHER: &str = r#"system = "imperium"
 

@@ -9,7 +9,7 @@ use fatekeeper::store::{Location, Store, backup, prune, verify};
 use fatekeeper::time::{Clock, Time};
 use rusqlite::Connection;
 
-use super::format_1::fixture;
+use super::fixture;
 use super::meanwhile::{entries, eventually, long, on_disk, stepwise};
 use super::{RAT_CATCHER, evening, export, import};
 use crate::harness::{Seat, Seen, Table, buttons};
@@ -42,7 +42,7 @@ fn reopen(database: &Path) -> Table {
 fn a_purge_gives_the_space_back_even_in_a_database_of_the_first_release() {
     let folder = tempfile::tempdir().unwrap();
     let database = folder.path().join("table.db");
-    fs::copy(fixture("table.sqlite"), &database).unwrap();
+    fs::copy(fixture(1, "table.sqlite"), &database).unwrap();
     let size = || database.metadata().unwrap().len();
     let table = reopen(&database);
     let (gm, before) = (table.seat("other_gm").in_server(30), size());

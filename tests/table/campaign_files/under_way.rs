@@ -1,4 +1,4 @@
-//! Buttons that the first release posted, with the drafts, fight, request and inbox behind them. Each must do in
+//! Buttons that were posted in each format, with the drafts, fights, requests and inbox behind them. Each must do in
 //! every later release what it did then.
 
 use std::collections::BTreeMap;
@@ -6,14 +6,17 @@ use std::fs;
 use std::path::Path;
 
 use fatekeeper::chat::{Input, Reply};
-use fatekeeper::commands::DiceSource;
+use fatekeeper::commands::{DiceSource, Stream};
+use fatekeeper::dice::Style;
 use fatekeeper::store::{Location, backup};
+use fatekeeper::views::action::{Action, Anywhere, decode};
 use serde::{Deserialize, Serialize};
 
-use super::format_1::fixture;
+use super::fixture;
 use crate::harness::{HOME, NAMES, Seat, Seen, Table};
-use crate::twins::hand::{Knob, all_variants, is_refusal};
+use crate::twins::hand::{Knob, all_variants, is_refusal, variant};
 
+const LATEST: u32 = 2;
 const DATABASE: &str = "under-way.sqlite";
 const CONTROLS: &str = "controls.json";
 
@@ -52,23 +55,28 @@ fn press(database: &Path, control: &Posted) -> (String, Seen) {
     (format!("{reply}{}", if seen.response.changed { " and a change" } else { "" }), seen)
 }
 
+fn posted(format: u32) -> Vec<Posted> {
+    serde_json::from_slice(&fs::read(fixture(format, CONTROLS)).unwrap()).unwrap()
+}
+
 #[test]
 fn every_kind_of_posted_control_does_what_it_did() {
-    let controls: Vec<Posted> = serde_json::from_slice(&fs::read(fixture(CONTROLS)).unwrap()).unwrap();
-    // Migrated once, as a host's would be.
-    let (folder, table) = reopen(&fixture(DATABASE));
-    table.close();
-    for control in &controls {
-        let (came_of_it, seen) = press(&folder.path().join("table.db"), control);
-        assert_eq!(came_of_it, control.came_of_it, "[{}] {}: {}", control.label, control.id, seen.text());
+    for format in 1..=LATEST {
+        // Migrated once, as a host's would be.
+        let (folder, table) = reopen(&fixture(format, DATABASE));
+        table.close();
+        for control in &posted(format) {
+            let (came_of_it, seen) = press(&folder.path().join("table.db"), control);
+            assert_eq!(came_of_it, control.came_of_it, "[{}] {}: {}", control.label, control.id, seen.text());
+        }
     }
 }
 
 #[test]
-fn what_was_under_way_can_be_finished() {
-    let (_folder, table) = reopen(&fixture(DATABASE));
+fn what_was_under_way_in_format_1_can_be_finished() {
+    let (_folder, table) = reopen(&fixture(1, DATABASE));
     let [gm, ann, bob, cat] = table.seats(["gm", "ann", "bob", "cat"]);
-    let controls: Vec<Posted> = serde_json::from_slice(&fs::read(fixture(CONTROLS)).unwrap()).unwrap();
+    let controls = posted(1);
 
     let cato = cat.press(cat.run("/character resume draft:Cato").message(), "Roll the rest for me");
     gm.press(cato.message(), "Approve").done().says("Cato");
@@ -200,6 +208,59 @@ fn play(table: &Table) -> Vec<Posted> {
     gm.press(gm.run("/campaign delete").message(), "Delete").done();
     run(gm, "/campaign purge campaign:Our AIF campaign");
 
+    let [gm, ann, bob] = ["gm", "ann", "bob"].map(|name| table.seat(name).in_channel(70));
+    run(gm, "/campaign create name:Sump system:imperium fate:open");
+    run(ann, "/character create name:Anya method:quick");
+    run(bob, "/character create name:Boris method:quick");
+    press(gm, &run(gm, "/gm session amount:5"), "Confirm");
+    press(ann, &run(ann, "/shop"), "Axe");
+    run(ann, "/gear add item:Lamp");
+    press(ann, &run(ann, "/gear list"), "Lamp");
+    for line in
+        ["/help", "/sheet", "/recap", "/note add text:Mine seen_by:me", "/note list", "/roll dice:1d20 blind"]
+    {
+        run(ann, line);
+    }
+    note(ann, gm.run("/gm loot items:Rope, Idol money:4"));
+    table.wait_days(-1);
+    run(gm, "/gm request stat:WS who:Boris");
+    table.wait_days(1);
+    for line in [
+        "/gm fate award character:party",
+        "/gm npc name:Spy",
+        "/gm give character:Spy member:@bob",
+        "/gm fight foes:Cultist",
+    ] {
+        run(gm, line);
+    }
+    run(gm, "/damage amount:500 location:Head character:Cultist");
+    run(gm, "/initiative end");
+    run(gm, "/gm fight foes:2 Cultist");
+    note(gm, note(bob, bob.run("/damage amount:500 location:Head")));
+
+    let [gm, ann, bob] = [gm, ann, bob].map(|seat| seat.in_channel(80));
+    run(gm, "/campaign create name:Spire system:d20-40k fate:secret");
+    run(ann, "/character create name:Anya method:quick");
+    run(bob, "/character create name:Boris method:quick");
+    run(ann, "/check stat:Fortitude");
+    table.load(Stream::Public, &[1]);
+    note(gm, ann.run("/gear buy item:Bolt Pistol"));
+    table.load(Stream::Public, &[2]);
+    run(ann, "/attack target:Boris modifier:-50");
+
+    let [gm, ann] = [gm, ann].map(|seat| seat.in_channel(90));
+    run(gm, "/campaign create name:Hulk system:imperium fate:secret");
+    run(ann, "/character create name:Anya method:quick");
+    for line in ["/gm set character:Anya field:T value:=10", "/gm npc name:Brute like:Chaos Marine"] {
+        run(gm, line);
+    }
+    let mut blows = (0..9).map(|_| run(gm, "/attack target:Anya modifier:100 character:Brute"));
+    assert!(blows.any(|blow| blow.text().contains("Let it stand")));
+    table.wait_days(-7);
+    table.seat("manager").run("/campaign clear");
+    table.wait_days(7);
+    run(table.seat("manager"), "/campaign clear");
+
     // These take a long list to come by.
     let topic = fatekeeper::rules::procedure::Token::of(&ann.complete("help", &[("topic", "(career")])[0]);
     let mut met = met.take();
@@ -208,8 +269,10 @@ fn play(table: &Table) -> Vec<Posted> {
     let (anya, cato) = (anya.trim_end_matches(['}', ']']), cato.split(['[', ',']).nth(3).unwrap());
     let distant = [
         ("ann", format!(r#"{{"a":{{"Help":[{},0]}}}}"#, serde_json::to_string(&topic).unwrap())),
+        ("ann", format!(r#"{{"t":[1,{{"Sheet":[{anya},0,true]}}]}}"#)),
         ("ann", format!(r#"{{"t":[1,{{"Offers":[{anya},0]}}]}}"#)),
         ("cat", format!(r#"{{"t":[1,{{"Resume":{cato}}}]}}"#)),
+        ("cat", Action::from(Anywhere::Styled(cat.id(), Style::Avrae, "1d6".into())).id()),
     ];
     met.extend(distant.map(|(member, id)| Posted {
         label: "Next".into(),
@@ -222,13 +285,14 @@ fn play(table: &Table) -> Vec<Posted> {
     met
 }
 
-/// To keep the controls of a new format, point [`fixture`] at its folder and run this with `--ignored`.
+/// To keep the controls of a new format, raise [`LATEST`] and run this with `--ignored`.
 #[test]
 #[ignore = "it writes the fixtures, and refuses to replace them"]
 fn write_the_fixtures() {
     let folder = tempfile::tempdir().unwrap();
     let database = folder.path().join("table.db");
     let met = play(&Table::open(Location::File(database.clone()), DiceSource::seeded(1)));
+    let fixture = |name| fixture(LATEST, name);
     backup(&database, &fixture(DATABASE)).unwrap();
     let mut kinds = BTreeMap::new();
     for control in met.into_iter().rev() {
@@ -240,8 +304,8 @@ fn write_the_fixtures() {
             kinds.extend((!is_refusal(&seen.response)).then_some((kind, Posted { came_of_it, ..control })));
         }
     }
-    let is_missing = |(_, name): &(_, &str)| kinds.keys().all(|kind| !kind.contains(&format!("\"{name}\"")));
-    assert_eq!(all_variants().filter(is_missing).collect::<Vec<_>>(), []);
+    let met: Vec<_> = kinds.values().map(|control| variant(&decode(&control.id).unwrap())).collect();
+    assert_eq!(all_variants().filter(|one| !met.contains(one)).collect::<Vec<_>>(), []);
     let lines = kinds.values().map(|control| serde_json::to_string(control).unwrap());
     fs::write(fixture(CONTROLS), format!("[\n{}\n]\n", itertools::join(lines, ",\n"))).unwrap();
 }
