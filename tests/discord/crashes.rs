@@ -14,6 +14,10 @@ const ROUNDS: &str = "FATEKEEPER_KILL_ROUNDS";
 const PLAYERS: [(&str, &str); 3] = [("ann", "Vel"), ("bob", "Brom"), ("cat", "Cass")];
 const BURST: usize = 5;
 
+fn rounds() -> usize {
+    std::env::var(ROUNDS).map_or(5, |rounds| rounds.parse().unwrap())
+}
+
 /// A GM for each player, so that the awards really are concurrent.
 async fn full_table() -> (Table, Vec<(Member, Member, &'static str)>) {
     let (table, gm, _) = campaign::ready().await;
@@ -37,7 +41,7 @@ fn lances(export: &Value) -> usize {
 
 #[tokio::test]
 async fn every_acknowledged_change_survives_kill_9_exactly_once() {
-    let rounds = std::env::var(ROUNDS).map_or(5, |rounds| rounds.parse().unwrap());
+    let rounds = rounds();
     let mut chance = ChaCha8Rng::seed_from_u64(8);
     let (mut table, pairs) = full_table().await;
     let mut started_with = Vec::new();
@@ -87,6 +91,52 @@ async fn every_acknowledged_change_survives_kill_9_exactly_once() {
     table.verify().await;
     let cut_off = awards.iter().filter(|(.., award)| award.answered().is_none()).count();
     println!("{rounds} kills cut off {cut_off} of {} awards", awards.len());
+}
+
+#[tokio::test]
+async fn a_fight_goes_on_through_kill_9_with_no_blow_lost_or_doubled() {
+    let mut chance = ChaCha8Rng::seed_from_u64(9);
+    let (mut table, gm, ann) = campaign::ready().await;
+    for line in ["/gm npc name:Ox like:Cultist stats:T 100", "/gm fight foes:Ox, 2 Cultist"] {
+        gm.run(line).await.private();
+    }
+    let (mut tried, mut acknowledged) = (0, 0);
+    for _ in 0..rounds() {
+        let mut blows = Vec::new();
+        for _ in 0..BURST {
+            // A GM can have anyone act at any time.
+            blows.push(gm.send("/attack target:Ox weapon:Unarmed character:Vel"));
+            gm.send("/heal amount:100 character:Ox");
+            gm.send("/initiative next");
+        }
+        blows[chance.random_range(0..BURST - 1)].answer().await;
+        tokio::time::sleep(Duration::from_micros(chance.random_range(0..2_000))).await;
+        table.bot().kill().await;
+        table.start_bot().await;
+        tried += blows.len();
+        acknowledged += blows
+            .iter()
+            .filter_map(Pending::answered)
+            .filter(|answer| !answer.text().starts_with('⚠'))
+            .count();
+
+        gm.run("/gm status character:Ox status:alive").await;
+        let board = ann.run("/initiative start").await;
+        assert!(
+            ["Vel", "Ox", "Cultist 1", "Cultist 2"].iter().all(|name| board.text().contains(name)),
+            "{}",
+            board.text()
+        );
+    }
+    let file = gm.run("/campaign export").await;
+    let file: Value = serde_json::from_slice(&file.message().files[0].1).unwrap();
+    let stored =
+        file["rolls"].as_array().unwrap().iter().filter(|roll| !roll["recipe"]["action"].is_null()).count();
+    assert!(
+        acknowledged >= rounds() && (acknowledged..=tried).contains(&stored),
+        "{acknowledged} of {tried} seen, {stored} stored"
+    );
+    table.verify().await;
 }
 
 #[tokio::test]
