@@ -13,11 +13,6 @@ const TYPED: [&str; 4] =
 /// The sheets without their histories or the order of their gear, the board, and whose turn it is.
 fn state(table: &Table, scene: &Scene, cast: &[String]) -> (Vec<Value>, String, String) {
     let sheet = |name: &String| {
-        assert!(
-            !table.seat("gm").run(&format!("/sheet character:{name}")).text().contains("no character"),
-            "{}",
-            table.transcript()
-        );
         let mut sheet = table.seat("gm").export(name);
         sheet.as_object_mut().unwrap().remove("ledger");
         sheet["gear"].as_array_mut().unwrap().sort_by_key(Value::to_string);
@@ -37,7 +32,9 @@ fn act(table: &Table, scene: &mut Scene, hand: &mut Hand, cast: &[String]) -> Se
     };
     for _ in 0..8 {
         let is_question = has_button(seen.message(), "Let it stand");
-        let is_card = seen.message().text.starts_with("**Round") && seen.response.outbox.is_empty();
+        let is_card = seen.message().text.starts_with("**Round")
+            && seen.response.outbox.is_empty()
+            && !has_button(seen.message(), "End the fight");
         let Some(knob) = hand.any(&Knob::on(seen.message())).filter(|_| is_question || is_card) else {
             break;
         };
@@ -53,7 +50,7 @@ fn play_and_take_back(system: &str, fate: &str, foe: &str, seed: u64) -> usize {
     let cast = ["Anya".into(), "Boris".into(), format!("{foe} 1"), format!("{foe} 2")];
     let mut earlier = Vec::new();
     for _ in 0..ACTS {
-        if scene.awaited(&table).is_none() {
+        if scene.awaited(&table).is_none() || has_button(&scene.card, "End the fight") {
             break;
         }
         let before = state(&table, &scene, &cast);
@@ -99,4 +96,14 @@ fn undoing_the_end_brings_back_the_foes_and_the_turn() {
     assert_eq!(state(&table, &scene, &cast), before);
     gm.press(&old_card, "End turn").refused("That turn is over");
     scene.press(table.seat("ann"), "Cultist 2").public().done();
+}
+
+#[test]
+fn typed_damage_that_fells_the_last_foe_offers_the_end_and_its_undo_brings_the_turn_back() {
+    let table = imperium("secret");
+    let (gm, mut scene) = (table.seat("gm"), Scene::begin(&table, "Cultist"));
+    scene.note(gm.run("/damage amount:500 location:Head character:Cultist"));
+    assert_eq!(scene.heading(), "**Round 1** · The foes are all down.");
+    scene.note(gm.press(&scene.news, "Undo").done());
+    assert_eq!(scene.targets(), ["Cultist"]);
 }

@@ -9,6 +9,7 @@ use crate::commands::ops::waiting;
 use crate::commands::ops::{notify, rolls};
 use crate::dice::{Luck, Replay, Tally};
 use crate::ids::{ChannelId, CharacterId, RequestId};
+use crate::rules::fight::winner;
 use crate::rules::fight::{Battle, Clock, Doer, Event, Halt, Outcome, Play, Question, Streams};
 use crate::rules::{FateMode, SeatId, TrackId};
 use crate::secret::Secret;
@@ -112,8 +113,9 @@ impl Arena<'_> {
         let mut open = Tally::new(Replay::new(open_faces.clone(), ctx.dice(Stream::Public)));
         let mut hidden = Replay::new(hidden_faces.clone(), ctx.dice(Stream::Secret));
         let clock = Clock { round: self.panel.state.round, turn: self.panel.state.turn };
-        let mut battle =
-            Battle::new(self.seats(&cast)?, clock, Streams { open: &mut open, hidden: &mut hidden });
+        let seats = self.seats(&cast)?;
+        let winner_before = winner(&seats);
+        let mut battle = Battle::new(seats, clock, Streams { open: &mut open, hidden: &mut hidden });
         // Where fate is open the player decides, and so the wound is held in public.
         let is_asked =
             self.viewer.is_some_and(|viewer| viewer.is_gm() && viewer.campaign.fate != FateMode::Open);
@@ -122,7 +124,9 @@ impl Arena<'_> {
         match battle.play(play) {
             Ok(has_passed) => {
                 let outcome = battle.finish();
-                self.conclude(ctx, &cast, (pending, has_passed), &outcome, open.luck())
+                let is_new_card =
+                    has_passed || play.is_of_a_turn() || winner(&outcome.seats) != winner_before;
+                self.conclude(ctx, &cast, (pending, has_passed, is_new_card), &outcome, open.luck())
             }
             Err(Halt::Refused(refusal)) => Err(refusal.into()),
             Err(Halt::Ask(question)) => {
@@ -175,7 +179,7 @@ impl Arena<'_> {
         &mut self,
         ctx: &mut Context,
         cast: &Cast,
-        (pending, has_passed): (Panel<Pending>, bool),
+        (pending, has_passed, is_new_card): (Panel<Pending>, bool, bool),
         outcome: &Outcome,
         luck: Luck,
     ) -> Result<Played> {
@@ -191,7 +195,7 @@ impl Arena<'_> {
             })
         };
         let miss = outcome.near_miss.clone().filter(|miss| can_pay(miss.attacker));
-        let is_new_card = self.is_fight && !is_end && (has_passed || play.is_of_a_turn());
+        let is_new_card = is_new_card && self.is_fight && !is_end;
         if self.is_fight {
             self.follow(outcome, has_passed, step);
             self.panel.revision += u32::from(is_new_card);
