@@ -219,5 +219,5 @@ const NOTATION: &str = "\
 `6#4d6kh3` repeat · `1d20; 2d6` several rolls · `{1d6,1d8}kh1` groups
 `2d6[fire]` a tag · `1d20+5 # stealth` a label
 `d100<=WS` `1d20+DEX` sheet values · `sword+2` a macro
-`p 1d20` a private roll
+`p 1d20` a private roll · `blades 2` `coc 55` other games, which `/help topic:game rolls` lists
 `/macro style` reads dice as Avrae, Roll20, Foundry, Rollem or Dice Maiden does";

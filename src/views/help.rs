@@ -5,9 +5,10 @@ use super::action::{Action, Anywhere, Shortcut, option, paged, pager};
 use super::guides;
 use super::markdown::page_of;
 use crate::chat::{Card, Menu, Message};
+use crate::dice::GameRoll;
+use crate::rules::Topic;
 use crate::rules::file::Source;
 use crate::rules::procedure::Token;
-use crate::rules::{Terms, Topic};
 use crate::text::{self, Markdown, md};
 
 /// The lines of a list that fit a phone.
@@ -47,18 +48,33 @@ pub fn topic(game: &str, topic: &Topic, (token, page): (Token, usize), is_at_tab
         .buttons(pager(page, more, |page| Anywhere::Help(token, page).into()).into_iter().chain(shop))
 }
 
-/// All the topics of one kind.
-pub fn list(
-    name: &str,
-    terms: &Terms,
-    members: &[(&Topic, Link)],
-    (token, page): (Token, usize),
-    is_at_table: bool,
-) -> Private {
+pub fn game_roll(roll: &GameRoll) -> Private {
+    let names = roll.also.iter().cloned().chain(roll.short_forms()).map(|name| Markdown::code(&name));
+    let card = Card::new(Markdown::of(&roll.title), Markdown::of(&roll.about))
+        .field(
+            "Type",
+            md!(
+                "{}\nFor example, {}",
+                Markdown::code(&roll.usage()),
+                Markdown::code(&format!("/roll dice:{}", roll.example))
+            ),
+        )
+        .field("Also called", Markdown::join(names, " "))
+        .footer("What is in square brackets can be left out. /odds takes it too.");
+    Private::new(card)
+}
+
+/// One line of a list.
+pub struct Listed<'a> {
+    pub name: &'a str,
+    pub price: Option<String>,
+    pub token: Token,
+}
+
+/// All the subjects of one kind.
+pub fn list(name: &str, members: &[Listed], (token, page): (Token, usize), is_at_table: bool) -> Private {
     let (shown, page, more) = paged(members, page, LIST_PAGE);
-    let line = |(topic, _): &(&Topic, _)| {
-        md!("{}{}", topic.name, topic.listing.map(|listing| md!(" · {}", listing.price.show(terms))))
-    };
+    let line = |one: &Listed| md!("{}{}", one.name, one.price.as_ref().map(|price| md!(" · {}", price)));
     let first = page * LIST_PAGE;
     let card = Card::new(Markdown::of(name), Markdown::lines_of(shown.iter().map(line))).footer(format!(
         "{} to {} of {}",
@@ -66,9 +82,8 @@ pub fn list(
         first + shown.len(),
         members.len()
     ));
-    let links = shown.iter().map(|(topic, link)| Link { label: topic.name.clone(), token: link.token });
-    let shop = (is_at_table && shown.iter().any(|(topic, _)| topic.listing.is_some()))
-        .then(|| Shortcut::Shop.button());
+    let links = shown.iter().map(|one| Link { label: one.name.into(), token: one.token });
+    let shop = (is_at_table && shown.iter().any(|one| one.price.is_some())).then(|| Shortcut::Shop.button());
     Private::new(Message::from(card).menu(menu("Read about…", links)))
         .buttons(pager(page, more, |page| Anywhere::Help(token, page).into()).into_iter().chain(shop))
 }

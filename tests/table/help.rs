@@ -8,7 +8,7 @@ use crate::harness::{Seen, Table};
 use crate::play_card::phone_lines;
 
 /// Each with the title of the page that it must open.
-const IMPERIUM: [(&str, &str); 67] = [
+const IMPERIUM: [(&str, &str); 71] = [
     ("Nv", "Nerve"),
     ("Sg", "Sagacity"),
     ("ws", "Weapon Skill"),
@@ -34,6 +34,10 @@ const IMPERIUM: [(&str, &str); 67] = [
     ("weapons", "Weapons"),
     ("guns", "Ranged weapons"),
     ("bolter", "Boltgun"),
+    ("game rolls", "Game rolls"),
+    ("coc", "Call of Cthulhu"),
+    ("how do I roll for call of cthulhu", "Call of Cthulhu"),
+    ("ironsworn", "Ironsworn"),
     ("how do I run away", "Fighting"),
     ("delete my character", "Dying and leaving"),
     ("i died", "Dying and leaving"),

@@ -14,11 +14,14 @@ use super::frame::context::Context;
 use super::frame::definition::{Command, Handler};
 use super::frame::failure::{Failure, Result, stale};
 use super::frame::param::Suggestions;
+use crate::dice::{GameRoll, game_rolls};
 use crate::limits::discord::CHOICES;
+use crate::rules::Topic;
 use crate::rules::procedure::Token;
 use crate::store::access::Viewer;
 use crate::views::Private;
 use crate::views::help::Link;
+use crate::views::help::Listed;
 use crate::{text, views};
 
 const TOPIC: Optional<String> =
@@ -72,7 +75,7 @@ pub fn turn(ctx: &Context, token: Token, page: usize) -> Result<Private> {
     )
 }
 
-fn show(ctx: &Context, library: &Library, subject: &Subject, page: usize) -> Result<Private> {
+fn show<'a>(ctx: &Context, library: &Library, subject: &Subject<'a>, page: usize) -> Result<Private> {
     let (token, is_at_table) = (subject.link().token, library.is_at_table());
     Ok(match subject {
         Subject::NextSteps => next_steps::page(ctx, library.viewer)?,
@@ -82,9 +85,31 @@ fn show(ctx: &Context, library: &Library, subject: &Subject, page: usize) -> Res
         }
         Subject::Topic(book, topic) => views::help::topic(book.title, topic, (token, page), is_at_table),
         Subject::List(book, list) => {
-            let members: Vec<_> =
-                list.members.iter().map(|&topic| (topic, Subject::Topic(book, topic).link())).collect();
-            views::help::list(&list.name, book.rules.terms(), &members, (token, page), is_at_table)
+            let listed = |&topic: &&'a Topic| Listed {
+                name: &topic.name,
+                price: topic.listing.map(|listing| listing.price.show(book.rules.terms())),
+                token: Subject::Topic(book, topic).link().token,
+            };
+            views::help::list(
+                &list.name,
+                &list.members.iter().map(listed).collect::<Vec<_>>(),
+                (token, page),
+                is_at_table,
+            )
+        }
+        Subject::GameRoll(roll) => views::help::game_roll(roll),
+        Subject::GameRolls => {
+            let listed = |roll: &'static GameRoll| Listed {
+                name: &roll.title,
+                price: None,
+                token: Subject::GameRoll(roll).link().token,
+            };
+            views::help::list(
+                subject.name(),
+                &game_rolls().iter().map(listed).collect::<Vec<_>>(),
+                (token, page),
+                is_at_table,
+            )
         }
         Subject::Commands(words) => reference::page(words).ok_or_else(stale)?,
     })
@@ -94,7 +119,9 @@ fn show(ctx: &Context, library: &Library, subject: &Subject, page: usize) -> Res
 pub fn suggestions(ctx: &Context, viewer: Option<&Viewer>, typed: &str) -> Result<Vec<String>> {
     let library = Library::open(ctx, viewer)?;
     let subjects = library.subjects();
-    let is_called = |subject: &&Subject| subject.other_names().any(|name| text::same(name, typed));
+    let is_called = |subject: &&Subject| {
+        subject.other_names().chain(subject.typed_names()).any(|name| text::same(name, typed))
+    };
     let (called, others): (Vec<_>, Vec<_>) = subjects.iter().partition(is_called);
     let fitting = text::matching(typed, others.into_iter().map(Subject::label), |label| label);
     Ok(called.into_iter().map(Subject::label).chain(fitting).collect())

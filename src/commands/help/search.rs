@@ -145,6 +145,9 @@ impl<'s, 'a> Reading<'s, 'a> {
             None if question.typed.ends_with(')') && text::same(&subject.label(), question.typed) => {
                 3 * EXACT
             }
+            None if subject.typed_names().any(|name| text::words(name).concat() == question.joined) => {
+                EXACT - 1
+            }
             None => 0,
         };
         let texts = subject.texts();

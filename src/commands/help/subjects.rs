@@ -11,6 +11,7 @@ use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::rules_cache::Rulebook;
 use crate::commands::registry::{about_family, all};
+use crate::dice::{GameRoll, game_rolls};
 use crate::rules::procedure::Token;
 use crate::rules::{Body, Role, SYSTEMS, Shelf, Topic};
 use crate::rules::{Game, Weapon};
@@ -47,6 +48,9 @@ pub enum Subject<'a> {
     Guide(&'static Guide),
     List(&'a Book, List<'a>),
     Topic(&'a Book, &'a Topic),
+    GameRoll(&'static GameRoll),
+    /// The list of them all.
+    GameRolls,
 }
 
 impl<'a> Library<'a> {
@@ -82,6 +86,7 @@ impl<'a> Library<'a> {
         }
         let paths = all().map(|command| command.path).filter(|path| path.contains(' '));
         subjects.extend(families().into_iter().chain(paths).map(Subject::Commands));
+        subjects.extend([Subject::GameRolls].into_iter().chain(game_rolls().iter().map(Subject::GameRoll)));
         subjects
     }
 }
@@ -144,13 +149,22 @@ impl Subject<'_> {
             Self::Guide(guide) => guide.title,
             Self::List(_, list) => &list.name,
             Self::Topic(_, topic) => &topic.name,
+            Self::GameRoll(roll) => &roll.title,
+            Self::GameRolls => "Game rolls",
         }
+    }
+
+    /// Names that find it only when they are all that was typed. Many are common words, such as `save`.
+    pub fn typed_names(&self) -> impl Iterator<Item = &str> {
+        let roll = if let Self::GameRoll(roll) = self { Some(roll) } else { None };
+        roll.into_iter().flat_map(|roll| [&roll.name].into_iter().chain(&roll.also)).map(String::as_str)
     }
 
     pub fn other_names(&self) -> impl Iterator<Item = &str> {
         let fixed: &[_] = match self {
             Self::Topic(_, topic) => return Either::Left(topic.other_names.iter().map(String::as_str)),
-            Self::Commands(_) => &[],
+            Self::Commands(_) | Self::GameRoll(_) => &[],
+            Self::GameRolls => &["other games", "systems", "dice systems"],
             Self::NextSteps => &["what can I do", "what do I do", "what next", "commands", "stuck"],
             Self::HowToPlay(_) => {
                 &["how do I play", "basics", "beginner", "new player", "getting started", "start", "tutorial"]
@@ -165,7 +179,8 @@ impl Subject<'_> {
     pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
         let (kind, book) = match self {
             Self::Commands(_) => (Some("Command"), None),
-            Self::NextSteps | Self::Guide(_) => (None, None),
+            Self::GameRoll(_) => (Some("Game roll"), None),
+            Self::NextSteps | Self::Guide(_) | Self::GameRolls => (None, None),
             Self::HowToPlay(book) => (None, Some(book)),
             Self::List(book, _) => (Some("List"), Some(book)),
             Self::Topic(book, topic) => (Some(topic.kind), Some(book)),
@@ -177,7 +192,8 @@ impl Subject<'_> {
     pub fn texts(&self) -> Vec<&str> {
         match self {
             Self::Commands(words) => vec![about_family(words)],
-            Self::NextSteps | Self::List(..) => Vec::new(),
+            // Other games' words would crowd out this game's.
+            Self::NextSteps | Self::List(..) | Self::GameRoll(_) | Self::GameRolls => Vec::new(),
             Self::HowToPlay(book) => vec![&book.rules.terms().how_to_play],
             Self::Guide(guide) => vec![guide.text],
             Self::Topic(_, topic) => {
