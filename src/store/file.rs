@@ -13,7 +13,7 @@ use super::db::Count;
 use super::{Db, Error, Result, format_1, quota, upkeep, wal};
 
 /// Released migrations never change. A new one goes at the end.
-fn migrations() -> Vec<M<'static>> {
+pub(super) fn migrations() -> Vec<M<'static>> {
     vec![
         M::up(include_str!("migrations/001_start.sql")),
         M::up_with_hook(include_str!("migrations/002_audiences.sql"), format_1::upgrade_database),

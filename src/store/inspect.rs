@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::db::Count;
-use super::{Db, Location, Result, file};
+use super::{Result, file};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum State {
@@ -16,12 +16,11 @@ pub enum State {
 /// Reads only the file's schema, and never creates or migrates it.
 pub fn state(database: &Path) -> Result<State> {
     let db = file::visit(database)?;
-    let new = file::open(&Location::Memory)?.db;
-    let version = |db: &Db| db.value("PRAGMA user_version", []).map(|Count(version)| version);
+    let Count(version) = db.value("PRAGMA user_version", [])?;
     // A visit may be read-only by choice. This other connection reads nothing, and so never opens the log.
     Ok(if file::connect(database)?.connection.is_readonly(rusqlite::MAIN_DB)? {
         State::ReadOnly
-    } else if version(&db)? < version(&new)? {
+    } else if version < file::migrations().len() {
         State::Behind
     } else {
         State::Current

@@ -72,3 +72,7 @@ SELECT id, campaign, saved_at, saved_at FROM panels WHERE kind IN ('fight', 'cal
 
 -- Members who have turned their notifications off.
 CREATE TABLE quiet_members (member INTEGER PRIMARY KEY) STRICT;
+
+-- A list of characters is read from this alone, so it takes one page however scattered their rows are.
+DROP INDEX characters_by_campaign;
+CREATE INDEX characters_by_campaign ON characters (campaign, key, owner, status, name, summary);
