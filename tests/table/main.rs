@@ -4,6 +4,7 @@
 mod harness;
 mod layers;
 mod limits;
+mod manual;
 
 mod audiences;
 mod authority;

@@ -115,7 +115,7 @@ fn a_handout_for_one_is_theirs_until_they_share_it() {
     let shared = ann.in_dm().press(letter, "Show the table").private().done();
     assert_eq!(shared.posted().unwrap().file, letter.file);
     assert_eq!(bob.press(bob.run("/note list").message(), "A map").file(), bytes);
-    bob.run("/recap").says("**Anya** showed the others **A map**");
+    bob.run("/recap").says("**Anya** showed the others a picture, **A map**");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 //! address, so it never tries the real Discord.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod manual;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
