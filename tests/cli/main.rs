@@ -108,7 +108,7 @@ fn refusing_discord() -> String {
 fn with_no_token_it_says_how_to_get_one_and_creates_nothing() {
     let host = Host::new();
     host.run("").fails_with("Reset Token");
-    host.write(".env", include_str!("../.env.example"));
+    host.write(".env", include_str!("../../.env.example"));
     finish(host.command("").env("DISCORD_TOKEN", " "), "").fails_with("fatekeeper play");
     assert_eq!(fs::read_dir(&host.0).unwrap().count(), 1);
 }
@@ -302,7 +302,7 @@ fn a_host_purges_one_server() {
     let host = Host::new();
     host.write(".env", "FATEKEEPER_DB=table.db");
     host.run("purge-server 21 --yes").fails_with("no database");
-    host.write("table.db", include_bytes!("fixtures/format-1/table.sqlite"));
+    host.write("table.db", include_bytes!("../fixtures/format-1/table.sqlite"));
     assert!(host.run("purge-server 21").output().contains("has 1 campaign"));
     assert!(host.run("verify").output().contains("is sound: 5 campaigns"));
     assert!(host.run("purge-server 21 --yes").output().contains("Destroyed 1 campaign"));
@@ -356,7 +356,7 @@ fn the_bot_leaves_room_on_its_disk_and_starts_on_one_that_is_full() {
     if !on_small_disk("").is_ok_and(|mounted| mounted.status.success()) {
         return eprintln!("skipped: no disk can be mounted here");
     }
-    let mut long: Value = serde_json::from_str(include_str!("fixtures/format-1/campaign-aif.json")).unwrap();
+    let mut long: Value = serde_json::from_str(include_str!("../fixtures/format-1/campaign-aif.json")).unwrap();
     let entries =
         vec![json!({ "character": 1, "account": "xp", "amount": 0, "reason": "long ".repeat(40) }); 1_000];
     let at = long["created_at"].clone();
