@@ -27,11 +27,11 @@ struct Summary<'a> {
     greatest: Option<i64>,
     chance: Option<f64>,
     #[serde(flatten)]
-    game: Option<Outcomes<'a>>,
+    game: Option<OfGame<'a>>,
 }
 
 #[derive(Serialize)]
-struct Outcomes<'a> {
+struct OfGame<'a> {
     outcomes: &'a [Chance],
     notes: &'a [Chance],
     sampled: Option<u32>,
@@ -52,7 +52,7 @@ pub fn run(asked: &arguments::Odds, out: &mut impl Write) -> Result<(), Error> {
             least: odds.least(),
             greatest: odds.greatest(),
             chance: odds.chance().or_else(|| odds.game()?.success()),
-            game: odds.game().map(|game| Outcomes {
+            game: odds.game().map(|game| OfGame {
                 outcomes: &game.outcomes,
                 notes: &game.notes,
                 sampled: game.sampled,

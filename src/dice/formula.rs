@@ -8,7 +8,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::logic::Asks;
-use super::roll::{Record, Roller};
+use super::record::Record;
+use super::roll::Roller;
 use super::settle::unenclosed;
 use super::tree::{Expr, Members, Operator, Pool, Sides};
 use super::{Dice, Error, Names, describe, odds, parse};
@@ -254,12 +255,10 @@ impl<'de> Deserialize<'de> for Formula {
         #[serde(untagged, expecting = "a whole number, or dice in quotes such as \"2d10+3\"")]
         enum Written {
             Number(i64),
-            Flag(bool),
             Text(String),
         }
         match Written::deserialize(deserializer)? {
             Written::Number(number) => number.to_string().parse(),
-            Written::Flag(flag) => Ok(Self::number(flag.into())),
             Written::Text(text) => text.parse(),
         }
         .map_err(de::Error::custom)

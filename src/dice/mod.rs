@@ -27,6 +27,7 @@ mod odds;
 mod parse;
 mod question;
 mod ratio;
+mod record;
 mod roll;
 mod settle;
 mod source;

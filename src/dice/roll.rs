@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::condition::Condition;
 use super::modifier::{Explosion, Faces, PoolStep};
 use super::ratio::Ratio;
+use super::record::{Die, DieStatus, Record};
 use super::tree::{Expr, Members, Pool, Sides, dice_count};
 use super::{Dice, Error, ErrorKind, FormulaFault, Limit, Middling, Names};
 use crate::limits;
@@ -15,80 +16,6 @@ const TERM: usize = 4;
 const SCALING: usize = 12;
 /// A list in which a new die can go anywhere at little cost.
 const SHORT_LIST: usize = 16;
-
-/// What a roll showed: a list for each pool and each name, in the order written.
-#[derive(Clone, Debug, Default)]
-pub struct Record {
-    dice: Vec<Die>,
-    lengths: SmallVec<[usize; 4]>,
-}
-
-/// A face that was shown, or a group member's value.
-#[derive(Clone, Copy, Debug)]
-pub struct Die {
-    pub value: Ratio,
-    pub status: DieStatus,
-    pub exploded: bool,
-}
-
-/// A die ends up kept, dropped or a penalty. With any other status it led to the next entry in the list.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum DieStatus {
-    Kept,
-    Dropped,
-    /// Taken off the total, and no part of the pool.
-    Penalty,
-    Rerolled,
-    /// Shifted or negated.
-    Changed,
-    Raised,
-    Lowered,
-    /// Part of a compounded die.
-    Compounded,
-}
-
-impl Die {
-    fn showing(value: impl Into<Ratio>) -> Self {
-        Self { value: value.into(), status: DieStatus::Kept, exploded: false }
-    }
-
-    pub fn is_final(&self) -> bool {
-        matches!(self.status, DieStatus::Kept | DieStatus::Dropped | DieStatus::Penalty)
-    }
-}
-
-impl Record {
-    pub fn lists(&self) -> Lists<'_> {
-        Lists { dice: &self.dice, lengths: &self.lengths }
-    }
-
-    /// What `expr` kept when it made this record, in rising order. A group's dice are its members.
-    pub fn kept(&self, expr: &Expr) -> SmallVec<[i64; 8]> {
-        let own = self.lists().last().filter(|_| matches!(expr.untagged(), Expr::Pool(_)));
-        let kept = own.unwrap_or(&self.dice).iter().filter(|die| die.status == DieStatus::Kept);
-        let mut faces: SmallVec<_> = kept.map(|die| die.value.floor()).collect();
-        faces.sort_unstable();
-        faces
-    }
-
-    /// The number of entries in all its lists.
-    pub fn size(&self) -> usize {
-        self.dice.len()
-    }
-}
-
-pub struct Lists<'a> {
-    dice: &'a [Die],
-    lengths: &'a [usize],
-}
-
-impl<'a> Iterator for Lists<'a> {
-    type Item = &'a [Die];
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.dice.split_off(..*self.lengths.split_off_first()?)
-    }
-}
 
 /// Rolls expressions against one limit on the dice drawn, and one on work.
 pub struct Roller<'a> {

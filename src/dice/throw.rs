@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use super::condition::Comparison;
 use super::ratio::Ratio;
-use super::roll::{Record, Roller};
+use super::record::Record;
+use super::roll::Roller;
 use super::tree::{Expr, Roll};
 use super::{Dice, Error, ErrorKind, Names, NoNames, Odds, Style, TestRoll, describe, parse};
 use crate::limits;

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use writer::{Format, RollWriter};
 
 use super::condition::Comparison;
-use super::roll::Record;
+use super::record::Record;
 use super::tree::{Expr, Order, Pool, Roll, Test};
 use super::{Outcome, TestRoll, Total, Verdict};
 use crate::{limits, text};

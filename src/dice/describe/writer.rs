@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::dice::modifier::{Faces, Score};
 use crate::dice::ratio::Ratio;
-use crate::dice::roll::{Die, DieStatus, Lists};
+use crate::dice::record::{Die, DieStatus, Lists};
 use crate::dice::tree::{Expr, Members, Operator, Order, Pool, Sides};
 use crate::text::Plain;
 
