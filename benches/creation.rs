@@ -36,8 +36,9 @@ fn forecast(criterion: &mut Criterion) {
     group.sampling_mode(SamplingMode::Flat).sample_size(10).throughput(Throughput::Elements(FIGHTS.into()));
     for system in SYSTEMS {
         let Ok(game) = system.built_in() else { continue };
-        // A game's first stat block is a mook. The custom game has none.
-        let Some(foes) = game.common().foes.names().next().map(|mook| format!("{PARTY} {mook}")) else {
+        // A game's first stat block is a mook. Some games have none, or no rules for a fight.
+        let foes = game.common().foes.names().next().map(|mook| format!("{PARTY} {mook}"));
+        let Some(foes) = foes.filter(|foes| quick_forecast(&*game, PARTY, foes, 1, 1).is_ok()) else {
             continue;
         };
         group.bench_function(system.id, |bencher| {

@@ -99,6 +99,17 @@ pub mod rules {
     pub const BLOCK: usize = 60;
     /// Choices and tables in a custom game's creation.
     pub const CHOICES: usize = 20;
+    /// Its groups, texts, advances, look-ups, tables or pages of help, and the scores of an array.
+    pub const KINDS: usize = 50;
+    /// Values that one trait, ability, level or advance adds to.
+    pub const ADDITIONS: usize = 15;
+    /// Points that one step shares out, and how far it moves one score.
+    pub const POINTS: i64 = 5_000;
+    pub const SPAN: i64 = 200;
+    /// The work of one creation or advance, in terms of formulas: a few milliseconds.
+    pub const GROWTH_WORK: usize = 150_000;
+    /// Boxes of a track that are ticked one by one.
+    pub const BOXES: i64 = 12;
 }
 
 /// Limits that only an imported file is likely to reach.

@@ -41,22 +41,42 @@ fn custom(plan: &Plan) -> Value {
         let terms = plan.size("names in a formula", 500).min(900 / (last.chars().count() + 1));
         vec![last; terms].join("+")
     };
-    let outcomes = plan.size("outcomes", 200);
+    let (outcomes, skills) = (plan.size("outcomes", 200), plan.size("skills", 150));
+    let needs = || {
+        vec![format!("has({})", plan.mention('b', 0)); plan.size("terms of a need", 40).max(1)].join(" + ")
+            + " >= 0"
+    };
+    let mut choices = json!(plan.section('c', plan.size("choices", 20), |_| json!({
+        "from": plan.mentions('t', outcomes),
+        "pick": plan.size("picks", 20).min(outcomes),
+    })));
+    for index in 0..plan.size("steps of points", 19) {
+        let points = plan.size("points", 5_000);
+        choices[plan.name('p', index)] =
+            json!({ "among": "Skills", "points": points, "cost": "1 + score // 50" });
+    }
     json!({
+        "skills": plan.section('s', skills, |_| json!({ "base": sum(), "price": "ranks + favoured + 1", "needs": needs() })),
+        "texts": plan.section('x', plan.size("texts", 50), |_| json!({ "most": sum(), "card": true })),
+        "tests": plan.section('q', 1, |_| json!({
+            "steps": plan.section('w', plan.size("steps", 20), |_| json!(sum())),
+            "total": plan.dice(),
+            "outcomes": [{ "name": "Hit", "when": needs(), "success": true }, { "name": "Miss" }],
+            "options": plan.section('o', plan.size("options", 10), |_| json!({ "needs": needs(), "add": 1 })),
+        })),
+        "advances": plan.section('v', plan.size("advances", 50), |_| json!({ "price": sum(), "needs": needs() })),
         "attributes": plan.section('a', attributes, |index| json!({
             "dice": if index < 50 { plan.dice() } else { "10".into() },
             "price": vec!["score"; plan.size("terms of a price", 150)].join("+"),
         })),
         "derived": plan.section('e', plan.size("derived", 150), |_| json!({ "formula": sum() })),
-        "choices": plan.section('c', plan.size("choices", 20), |_| json!({
-            "from": plan.mentions('t', outcomes),
-            "pick": plan.size("picks", 20).min(outcomes),
-        })),
-        "abilities": plan.section('b', abilities, |_| json!({ "price": 1, "text": plan.text() })),
+        "choices": choices,
+        "abilities": plan.section('b', abilities, |_| json!({ "price": 1, "needs": needs(), "text": plan.text() })),
         "traits": plan.section('t', outcomes, |_| json!({
-            "add": numbered(plan.mentions('a', plan.size("additions", 12).min(attributes))),
+            "add": numbered(plan.mentions('a', plan.size("additions", 15).min(attributes))),
             "abilities": plan.mentions('b', plan.size("abilities of a trait", 200).min(abilities)),
             "gear": plan.mentions(GOODS, plan.size("gear of a trait", 200)),
+            "favours": plan.mentions('s', plan.size("favours", 150).min(skills)),
         })),
         "combat": { "initiative": sum(), "health": plan.name('e', 0) },
     })

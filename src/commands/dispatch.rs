@@ -114,7 +114,7 @@ fn at_table(ctx: &mut Context, viewer: &Viewer, action: AtTable) -> Result<Answe
             character::sheet::view(ctx, viewer, id, view, page, in_place)
         }
         AtTable::Check(id) => dice::check::picked(ctx, viewer, id),
-        AtTable::Fate(roll) => dice::check::spend_fate(ctx, viewer, roll),
+        AtTable::Fate(roll, sequel) => dice::check::spend_fate(ctx, viewer, roll, sequel),
         AtTable::Log(id, page) => character::drafts::log(ctx, viewer, id, page),
         AtTable::Turn(id, revision, step) => fight::turn::pressed(ctx, viewer, id, revision, step),
         AtTable::TurnMiss(step) => fight::turn::turn_miss(ctx, viewer, step),

@@ -171,6 +171,7 @@ impl dyn Game + '_ {
                 ("Starts at", join(&track.start, "")),
                 ("Most", join(&track.most, "")),
                 ("Resets", reset.into()),
+                ("Test", join(&track.test, "")),
             ];
             Topic::new("Track", track.name, track.source, &track.text)
                 .with(Section::facts("Figures", facts.into_iter().chain([("Thresholds", join(marks, "; "))])))

@@ -6,8 +6,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use smol_str::SmolStr;
 
-use super::fight::Combat;
-use super::fight::StatBlock;
+use super::fight::{Combat, StatBlock};
 use super::file::Named;
 use super::procedure::{Step, Transcript};
 use super::{Actor, Audience, Stance, TrackId};
@@ -16,11 +15,11 @@ use super::{
     OwnerBalances, Posting, Properties, Prowess, Section, Setting, SheetChange, Terms, TestResult, Topic,
     Track, Weapon, Wielding, reading,
 };
-use crate::dice::Names;
-use crate::dice::{Dice, Formula};
+use crate::dice::{Dice, Formula, Names};
 use crate::limits::import::SHEET;
 use crate::limits::rules::SHEET_LIST;
 use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::{Situational, TableCall, TableRoll};
 use crate::text;
 
 /// One game's rules, as read from its rules file. All the text that it returns is plain, not Markdown.
@@ -77,6 +76,26 @@ pub trait Game: Send + Sync {
         None
     }
 
+    /// Whether its file has a named test of this name.
+    fn has_test(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// The tables that `/roll` can roll on.
+    fn tables(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// Rolls on one of them, for a character with these values if there is one.
+    fn roll_table(
+        &self,
+        call: &TableCall,
+        _: Option<&dyn Names>,
+        _: &mut dyn Dice,
+    ) -> Result<TableRoll, Refusal> {
+        refuse!("There is no table called {}.", call.table)
+    }
+
     /// Whether the rules list these goods, but they can't simply be bought.
     fn is_restricted(&self, _item: &str) -> bool {
         false
@@ -126,6 +145,39 @@ pub trait Sheet: Properties {
 
     /// The few scores that a play card shows, under short labels.
     fn glance(&self) -> Vec<(String, String)>;
+
+    /// The player's own words that a play card shows, such as aspects.
+    fn words(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// The titles of further sections that say who the character is.
+    fn story(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// All that a formula can name, where that is more than [`Properties::values`].
+    fn names(&self) -> Option<&dyn Names> {
+        None
+    }
+
+    /// The values that are dice, such as a damage bonus.
+    fn rolls(&self) -> Vec<(String, Formula)> {
+        Vec::new()
+    }
+
+    /// What the game's test of this stat, or without one any test, lets a player be `using`.
+    fn options(&self, _stat: Option<&str>) -> Vec<Situational> {
+        Vec::new()
+    }
+
+    /// Notes that a stat is due an improvement roll.
+    fn mark(&mut self, _stat: &str) {}
+
+    /// What open fate is raised to after each session.
+    fn refresh(&self) -> Option<i64> {
+        None
+    }
 
     /// Gives `found` each of the sheet's own features: its [`Catalog::kind`], and its name.
     fn features(&self, found: &mut dyn FnMut(&'static str, &str));

@@ -31,7 +31,9 @@ pub use model::currency::{Coin, Currency};
 pub(crate) use model::feature::playable;
 pub use model::feature::{Catalog, Feature, Playable};
 pub use model::field::{BodyPart, Location, RangeBand};
+pub use model::graded::{Aftermath, Amounts, Graded, NamedRoll, Sequel, TableCall, TableRoll};
 pub use model::item::{Gear, Item};
+pub use model::locals::Locals;
 pub use model::manoeuvre::{Aim, CommonManoeuvre, Manoeuvre, ManoeuvreKind, Special};
 pub use model::modifier::{Figure, Modifier, Occasion};
 pub use model::property::{

@@ -13,8 +13,25 @@ use super::games::{aif, avatar, custom, d20_40k, imperium};
 use crate::refusal::{Refusal, refusal};
 use crate::text;
 
-pub static SYSTEMS: [&System; 5] =
-    [&imperium::SYSTEM, &avatar::SYSTEM, &d20_40k::SYSTEM, &aif::SYSTEM, &custom::SYSTEM];
+/// A game that has no code: only `data/ID.toml`.
+macro_rules! from_file {
+    ($id:literal, $title:literal) => {{
+        static GAME: System =
+            custom::defined($id, $title, include_str!(concat!("../../data/", $id, ".toml")));
+        &GAME
+    }};
+}
+
+pub static SYSTEMS: [&System; 8] = [
+    &imperium::SYSTEM,
+    &avatar::SYSTEM,
+    &d20_40k::SYSTEM,
+    &aif::SYSTEM,
+    from_file!("fate-core", "Fate Core"),
+    from_file!("blades", "Blades in the Dark"),
+    from_file!("brp", "Basic Roleplaying"),
+    &custom::SYSTEM,
+];
 
 type Checked<T> = Result<T, Vec<Problem>>;
 

@@ -61,11 +61,14 @@ pub struct RequestedCheck {
 }
 
 /// A public result on which a fate point can still be spent.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UnfatedRoll {
     pub character: CharacterId,
     pub roll: RequestId,
     pub passed: Option<bool>,
+    /// What the rules let its roller do instead.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sequels: Vec<String>,
 }
 
 impl RequestedCheck {

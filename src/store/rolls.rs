@@ -139,11 +139,17 @@ pub struct CheckRequest {
     /// The dice as they fell, for as long as a fate point can still be spent on it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faces: Vec<u32>,
+    /// What the rules still let its roller do about it, in place of spending a fate point.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sequels: Vec<String>,
+    /// Which of those have been done, each with what it added.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub taken: Vec<(String, i64)>,
 }
 
 impl CheckRequest {
     pub fn is_repeatable(&self) -> bool {
-        !self.spend_fate && !self.requested
+        !self.spend_fate && !self.requested && self.taken.is_empty()
     }
 }
 
@@ -151,6 +157,11 @@ impl Roll {
     /// Whether a fate point can still be spent on it.
     pub fn takes_fate(&self) -> bool {
         matches!(&self.recipe, Recipe::Check(check) if !check.faces.is_empty())
+    }
+
+    /// What the rules let its roller do about it.
+    pub fn sequels(&self) -> &[String] {
+        if let Recipe::Check(check) = &self.recipe { &check.sequels } else { &[] }
     }
 
     /// Whether a member may see the result.

@@ -145,8 +145,8 @@ pub enum AtTable {
     View(CharacterId, SheetView, usize, bool),
     /// The play card's menu of checks.
     Check(CharacterId),
-    /// Spends an open fate point on this roll.
-    Fate(RequestId),
+    /// Spends an open fate point on this roll, or does this that the rules allow after it.
+    Fate(RequestId, Option<Token>),
     /// A page of how a character was rolled.
     Log(RequestId, usize),
     /// With the fight's revision.

@@ -36,7 +36,7 @@ impl Offers<'_> {
         let mut card = Card::new(md!("Advances for {}", self.character.name), md!("{}. {}", held, hint));
         for group in offers.chunk_by(|one, next| one.group == next.group) {
             for part in pack(group.iter().map(|offer| self.line(offer)), "\n", most::FIELD_VALUE) {
-                card = card.field(group.first().map_or("", |offer| offer.group), part);
+                card = card.field(Markdown::of(group.first().map_or("", |offer| &offer.group)), part);
             }
         }
         let mut message = Message::from(card);
@@ -45,7 +45,7 @@ impl Offers<'_> {
                 option(
                     &Token::of(&offer.id),
                     &offer.title,
-                    self.price(offer).unwrap_or_else(|| offer.group.into()),
+                    self.price(offer).unwrap_or_else(|| offer.group.to_string()),
                 )
             });
             let placeholder = if index == 0 { "Take an advance" } else { "More advances" };

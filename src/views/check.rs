@@ -7,8 +7,8 @@ use itertools::join;
 use super::roll::RESULT;
 
 use crate::rules::{
-    Against, Attempt, Checked, Decider, DiceRoll, Initiative, RollUnder, Sum, Term, TermValue, TestOutcome,
-    TestResult, TieRule, Tiebreak,
+    Against, Attempt, Checked, Decider, DiceRoll, Initiative, NamedRoll, Reading, RollUnder, Sum, TableRoll,
+    Term, TermValue, Terms, TestOutcome, TestResult, TieRule, Tiebreak,
 };
 use crate::text::{self, Markdown, md};
 
@@ -45,6 +45,49 @@ pub fn with_fate(result: &Markdown, fate: &str, first: Option<u32>) -> Markdown 
     md!("{}\n1 {} spent on {}.", result, fate, first)
 }
 
+/// A result that something done afterwards has changed.
+pub fn after_roll(result: &Markdown, sequel: &str, first: Option<u32>) -> Markdown {
+    md!(
+        "{}\n-# {}, after {}.",
+        result,
+        sequel,
+        first.map_or_else(|| "the roll".into(), |number| format!("roll {number}"))
+    )
+}
+
+/// What a test did to a track.
+pub fn paid(terms: &Terms, amount: i64, now: &Reading) -> String {
+    format!("{} {}: {}", now.counter.name, super::track::signed(amount), super::track::show(terms, now))
+}
+
+pub fn not_paid(track: &str, amount: i64) -> String {
+    format!("{track} {} is not applied, as the roll is hidden.", super::track::signed(amount))
+}
+
+/// A result, and then what came of it.
+pub fn followed_by(result: &Markdown, lines: &[String]) -> Markdown {
+    let more = Markdown::lines_of(lines.iter().map(Markdown::of)).shortened(SHORT_NOTE * 2);
+    if lines.is_empty() { result.clone() } else { md!("{}\n{}", result, more) }
+}
+
+pub fn marked(stat: &str) -> String {
+    format!("{stat} gains an experience check.")
+}
+
+pub fn table_summary(roll: &TableRoll) -> String {
+    format!("{}: {}", roll.table, shortened(&roll.result, SHORT_NOTE))
+}
+
+/// The row first, then the dice.
+pub fn table_roll(roll: &TableRoll) -> Markdown {
+    let added = (roll.added != 0)
+        .then(|| format!(" {} {}", if roll.added < 0 { '−' } else { '+' }, roll.added.unsigned_abs()));
+    let working = text::shorten(&roll.rolled.plain(), NOTE).into_owned();
+    let total = roll.rolled.total() + roll.added;
+    let total = (added.is_some() || !working.ends_with(&format!("({total})"))).then(|| format!(" = {total}"));
+    md!("**{}** · {}\n{}{}{}", shortened(&roll.result, NOTE), roll.table, working, added, total)
+}
+
 pub fn summary(heading: Heading, result: &TestResult) -> String {
     format!("{}: {}{}", heading.title, verdict(result), Heading { title: "", ..heading })
 }
@@ -55,7 +98,10 @@ fn shortened(note: &str, most: usize) -> String {
 
 /// `4 rounds, on d6 (4)`, for each roll that a success brought.
 fn brought(checked: &Checked) -> impl Iterator<Item = String> {
-    checked.rolls.iter().map(|(roll, counts)| format!("{} {counts}, on {}", roll.total(), dice(roll)))
+    let noted = checked.result.aftermath.iter().flat_map(|aftermath| &aftermath.notes);
+    let rolled =
+        checked.rolls.iter().map(|(roll, counts)| format!("{} {counts}, on {}", roll.total(), dice(roll)));
+    noted.map(|note| shortened(note, NOTE)).chain(rolled)
 }
 
 pub fn on_one_line(checked: &Checked) -> String {
@@ -68,7 +114,8 @@ pub fn on_one_line(checked: &Checked) -> String {
 /// How it went, without a score or a margin from which one follows.
 pub fn in_brief(heading: Heading, opponent: Option<&str>, result: &TestResult) -> String {
     let (success, failure) = if opponent.is_some() { CONTEST } else { TEST };
-    let outcome = match result.outcome {
+    let outcome = match &result.outcome {
+        TestOutcome::Graded(graded) => graded.name.clone(),
         TestOutcome::Passed(_) => success.into(),
         TestOutcome::Failed(_) => failure.into(),
         TestOutcome::Tied(_) => "A tie".into(),
@@ -114,6 +161,8 @@ pub fn verdict(result: &TestResult) -> String {
         TestOutcome::Total { enough_for: Some(grade) } => {
             format!("{}, enough for {grade}", result.attempt.result())
         }
+        TestOutcome::Graded(graded) if graded.says.is_empty() => graded.name.clone(),
+        TestOutcome::Graded(graded) => format!("{}: {}", graded.name, shortened(&graded.says, NOTE)),
         TestOutcome::Passed(by) => decided(words, true, *by),
         TestOutcome::Failed(by) => decided(words, false, *by),
         TestOutcome::Tied(TieRule::Stands) => "A tie".into(),
@@ -179,6 +228,7 @@ fn matched(under: &RollUnder) -> &'static str {
 pub fn attempt(attempt: &Attempt) -> String {
     match attempt {
         Attempt::Over(sum) => totalled(sum),
+        Attempt::Named(roll) => named(roll),
         Attempt::Under(RollUnder { target, roll, is_strict, .. }) => {
             let is_several = matches!(roll, DiceRoll::All { faces, .. } if faces.len() > 1);
             let total = if is_several { format!(" = {}", roll.total()) } else { String::new() };
@@ -186,6 +236,21 @@ pub fn attempt(attempt: &Attempt) -> String {
             format!("{}, rolled {}{total}{rule}", totalled(target), dice(roll))
         }
     }
+}
+
+/// `Spot 55 (Difficult), chance 28, rolled 1d100 (44)`.
+fn named(NamedRoll { score, steps, rolls, total }: &NamedRoll) -> String {
+    let steps = steps.iter().map(|(name, value)| format!("{name} {value}"));
+    let rolled = join(rolls.iter().map(crate::dice::Rolled::plain), " and ");
+    let rolled = match &rolls[..] {
+        [] => None,
+        [only] if only.total() == *total && rolled.ends_with(&format!("({total})")) => {
+            Some(format!("rolled {rolled}"))
+        }
+        [only] if only.total() == *total => Some(format!("rolled {rolled} = {total}")),
+        _ => Some(format!("rolled {rolled}, for {total}")),
+    };
+    join([totalled(score)].into_iter().chain(steps).chain(rolled), ", ")
 }
 
 pub fn totalled(sum: &Sum) -> String {

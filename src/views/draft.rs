@@ -224,10 +224,13 @@ impl Prompt<'_> {
             Shape::Pick { most: most @ 2.., may_stop, .. } => {
                 lines.push(md!("Pick {}{}.", may_stop.then_some("up to "), most));
             }
-            Shape::Allot(Spread { slots, focus, left, suggested, .. }) => {
+            Shape::Allot(Spread { slots, start, focus, left, suggested, .. }) => {
+                let is_crowded = start.iter().filter(|&&score| score != 0).count() > 2 * FEW_SLOTS;
+                let usual = |index: usize| start.get(index).copied().filter(|_| is_crowded).unwrap_or(0);
                 let shown = slots.iter().enumerate();
-                let shown =
-                    shown.filter(|(index, slot)| slots.len() <= FEW_SLOTS || slot.1 != 0 || index == focus);
+                let shown = shown.filter(|(index, slot)| {
+                    slots.len() <= FEW_SLOTS || slot.1 != usual(*index) || index == focus
+                });
                 let slot = |(index, (name, value, _)): (usize, &(String, i64, String))| {
                     let line = md!("{} **{}**", name, value.to_string());
                     if index == *focus { md!("__{}__", line) } else { line }

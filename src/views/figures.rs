@@ -17,13 +17,19 @@ pub fn weapon(actor: &Actor, armed: &Armed) -> String {
         format!("{} {skill}", wielding.stat)
     };
     let bonus = wielding.might + actor.figure(occasion.about(Figure::Damage));
+    let own = wielding.might_roll.iter().map(ToString::to_string);
     let more_dice =
-        if wielding.might_dice > 0 { format!("+{}d6", wielding.might_dice) } else { String::new() };
+        (wielding.might_dice > 0).then(|| format!("{}d6", wielding.might_dice)).into_iter().chain(own);
+    let more_dice =
+        join(more_dice.map(|dice| if dice.starts_with('-') { dice } else { format!("+{dice}") }), "");
+    let settled =
+        armed.weapon.damage.settled(actor).ok().filter(|_| armed.weapon.damage.as_plain().is_none());
+    let formula = settled.as_ref().unwrap_or(&armed.weapon.damage);
     let signed = |number: i64| if number == 0 { String::new() } else { format!("{number:+}") };
-    let damage = match armed.weapon.damage.as_plain() {
+    let damage = match formula.as_plain() {
         Some(plain) if plain.count == 0 => format!("{}{more_dice}", plain.plus + bonus),
         Some(plain) => format!("{}d{}{more_dice}{}", plain.count, plain.sides, signed(plain.plus + bonus)),
-        None => format!("{}{more_dice}{}", armed.weapon.damage, signed(bonus)),
+        None => format!("{formula}{more_dice}{}", signed(bonus)),
     };
     let shots = actor
         .shots_left(armed)

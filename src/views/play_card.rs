@@ -9,7 +9,7 @@ use super::{figures, track};
 use crate::chat::{Card, Menu};
 use crate::limits::discord as most;
 use crate::rules::procedure::Token;
-use crate::rules::{Actor, Armed, Balances, Body, Section, Terms};
+use crate::rules::{Actor, Armed, Balances, Body, Reading, Section, Terms, TrackId};
 use crate::text::{self, Markdown, md};
 
 /// The letters in a line of a phone.
@@ -27,9 +27,20 @@ type Block = Vec<Markdown>;
 pub(super) fn card(view: &TableView, balances: &Balances) -> Card {
     let TableView { actor, character, terms, .. } = view;
     let readings = actor.readings(&character.counters, balances);
-    let tracks = readings.iter().filter_map(|one| labelled(&one.counter.name, &track::show(terms, one)));
+    let is_quiet = |one: &&Reading| {
+        let rule = actor
+            .common()
+            .tracks
+            .get(&one.counter.name)
+            .filter(|_| matches!(one.counter.id, TrackId::Declared(..)));
+        one.value == one.counter.start && rule.is_some_and(|rule| rule.quiet)
+    };
+    let tracks = readings
+        .iter()
+        .filter(|one| !is_quiet(one))
+        .filter_map(|one| labelled(&one.counter.name, &track::show(terms, one)));
     let groups = [
-        vec![scores(actor)],
+        vec![scores(actor), words(actor)],
         vec![weapons(actor), armour(actor)],
         vec![health(view), tracks.collect(), figured(view.accounts(balances))],
     ];
@@ -42,7 +53,7 @@ pub(super) fn created(actor: &Actor, name: &str, lead: &Markdown) -> Card {
     let life = actor.vitality().and_then(|life| labelled(&life.name, &life.most.to_string()));
     let features = actor.own_features().iter().map(|one| one.name.as_str()).unique();
     let groups = [
-        vec![scores(actor), life.into_iter().collect()],
+        vec![scores(actor), life.into_iter().collect(), words(actor)],
         vec![weapons(actor), armour(actor)],
         vec![abreast(features.map(Markdown::of))],
     ];
@@ -61,6 +72,10 @@ fn labelled(label: &str, value: &str) -> Option<Markdown> {
 
 fn scores(actor: &Actor) -> Block {
     figured(actor.sheet().glance())
+}
+
+fn words(actor: &Actor) -> Block {
+    actor.sheet().words().iter().filter_map(|(label, words)| labelled(label, words)).collect()
 }
 
 fn figured(figures: Vec<(String, String)>) -> Block {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::action::{Action, AtTable, option};
 use super::check::{Heading, on_one_line};
 use super::markdown::{channel, clipped, clipped_from, mention};
-use super::roll::fate_label;
+use super::roll::fate_labels;
 use super::{Private, Public};
 use crate::chat::{Button, Card, Menu, Message, Tone};
 use crate::ids::{CampaignId, ChannelId, CharacterId, MemberId, RequestId};
@@ -28,7 +28,7 @@ pub enum RequestMove {
     /// That menu.
     Using(CharacterId),
     Rest,
-    Fate,
+    Fate(Option<Token>),
 }
 
 #[derive(Clone, Copy)]
@@ -78,10 +78,12 @@ impl<'a> RequestView<'a> {
         let buttons = [
             is_waiting.then(|| Action::Table(self.campaign, AtTable::Answer(*id)).main("Roll")),
             (is_waiting && state.has_choices).then(|| to(RequestMove::Choose).plain("Roll, using…")),
-            (!state.unfated.is_empty()).then(|| to(RequestMove::Fate).plain(fate_label(self.terms))),
-            is_waiting.then(|| to(RequestMove::Rest).plain("Roll for the rest")),
         ];
-        buttons.into_iter().flatten()
+        let labels = state.unfated.iter().flat_map(|roll| fate_labels(self.terms, &roll.sequels));
+        let labels = labels.unique_by(|(label, _)| label.clone());
+        let fate: Vec<_> = labels.map(|(label, sequel)| to(RequestMove::Fate(sequel)).plain(label)).collect();
+        let rest = is_waiting.then(|| to(RequestMove::Rest).plain("Roll for the rest"));
+        buttons.into_iter().flatten().chain(fate).chain(rest)
     }
 
     fn message(self) -> Message {

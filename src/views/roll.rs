@@ -8,6 +8,7 @@ use crate::dice::{GameOdds, Luck, Odds, Style, percent};
 use crate::ids::MemberId;
 use crate::limits::discord as most;
 use crate::rules::Terms;
+use crate::rules::procedure::Token;
 use crate::store::access::{Gm, Viewer};
 use crate::store::rolls::{Roll, Room, Visibility};
 use crate::text::{self, Inline, Markdown, md};
@@ -26,8 +27,12 @@ pub fn passing(member: MemberId, dice: &str, style: Style, result: Markdown) -> 
     Public::text(result).buttons((text::width(&button.id) <= most::CUSTOM_ID).then_some(button))
 }
 
-pub(super) fn fate_label(terms: &Terms) -> String {
-    format!("Spend 1 {}", terms.fate)
+/// The label of each button that can change a roll, and which of the rules' sequels it is.
+pub(super) fn fate_labels(terms: &Terms, sequels: &[String]) -> Vec<(String, Option<Token>)> {
+    if sequels.is_empty() {
+        return vec![(format!("Spend 1 {}", terms.fate), None)];
+    }
+    sequels.iter().map(|name| (name.clone(), Some(Token::of(name)))).collect()
 }
 
 /// A stored roll.
@@ -65,9 +70,13 @@ impl RollView<'_> {
         self.roll.recipe.is_repeatable().then(button)
     }
 
-    fn fate(self, terms: Option<&Terms>) -> Option<Button> {
-        let (campaign, terms) = self.roll.campaign.zip(terms).filter(|_| self.roll.takes_fate())?;
-        Some(Action::Table(campaign, AtTable::Fate(self.roll.id)).plain(fate_label(terms)))
+    fn fate(self, terms: Option<&Terms>) -> Vec<Button> {
+        let Some((campaign, terms)) = self.roll.campaign.zip(terms).filter(|_| self.roll.takes_fate()) else {
+            return Vec::new();
+        };
+        let button =
+            |(label, sequel)| Action::Table(campaign, AtTable::Fate(self.roll.id, sequel)).plain(label);
+        fate_labels(terms, self.roll.sequels()).into_iter().map(button).collect()
     }
 
     pub fn reveal_button(self) -> Button {

@@ -32,10 +32,39 @@ pub fn show(terms: &Terms, Reading { counter, value, mark, .. }: &Reading) -> St
         Audience::Gm => " (hidden)",
     };
     let mark = mark.as_ref().map(|mark| format!(", {mark}")).unwrap_or_default();
-    format!("{}{mark}{audience}", gauge(terms, *value, counter.most))
+    let shown = if counter.is_boxed {
+        boxes(terms, *value, counter.most.unwrap_or(0))
+    } else {
+        gauge(terms, *value, counter.most)
+    };
+    format!("{shown}{mark}{audience}")
 }
 
-fn signed(amount: i64) -> String {
+/// `1○ 2● 3○`. A ticked box stays in sight even if the row has since grown shorter.
+fn boxes(terms: &Terms, ticked: i64, count: i64) -> String {
+    let [full, empty] = terms.pips;
+    let worths =
+        (1..=crate::limits::rules::BOXES).take_while(|worth| *worth <= count || ticked >> (worth - 1) != 0);
+    itertools::join(
+        worths.map(|worth| format!("{worth}{}", if ticked >> (worth - 1) & 1 == 1 { full } else { empty })),
+        " ",
+    )
+}
+
+/// What an entry did: `+2`, or in a row of boxes `box 2`.
+fn moved(counter: &Counter, amount: i64) -> String {
+    let (worth, is_one) = (amount.trailing_zeros() + 1, amount.unsigned_abs().is_power_of_two());
+    match amount {
+        _ if !counter.is_boxed => signed(amount),
+        0 => "unchanged".into(),
+        1.. if is_one => format!("box {worth}"),
+        1.. => "ticked again".into(),
+        _ if is_one => format!("box {worth} cleared"),
+        _ => "cleared".into(),
+    }
+}
+
+pub(super) fn signed(amount: i64) -> String {
     format!("{}{}", if amount < 0 { '−' } else { '+' }, amount.unsigned_abs())
 }
 
@@ -44,24 +73,37 @@ pub struct TrackMove<'a> {
     pub holder: &'a CharacterSummary,
     pub by: i64,
     pub rolled: Option<&'a Rolled>,
+    /// The test of the track that decided the amount.
+    pub tested: Option<&'a crate::rules::TestResult>,
     pub reason: &'a str,
     pub now: Reading,
 }
 
 impl TrackMove<'_> {
     pub fn line(&self) -> Markdown {
-        let stopped = |rolled: &Rolled| (rolled.total() != self.by).then_some(", stopped at its bound");
+        let stopped = |rolled: &Rolled| {
+            (rolled.total().abs() != self.by.abs() && !self.now.counter.is_boxed)
+                .then_some(", stopped at its bound")
+        };
         let dice = self.rolled.map(|rolled| {
             md!("\n-# {} = {}{}", text::shorten(&rolled.plain(), 200), rolled.total(), stopped(rolled))
         });
+        let tested = self.tested.map(|result| {
+            md!(
+                "\n-# {}: {}",
+                super::check::verdict(result),
+                text::shorten(&super::check::working(result), 200)
+            )
+        });
         let (name, now) = (&self.now.counter.name, show(self.terms, &self.now));
         md!(
-            "**{}** · {} {}{}\n{}{}",
+            "**{}** · {} {}{}\n{}{}{}",
             self.holder.name,
             name,
-            signed(self.by),
+            moved(&self.now.counter, self.by),
             because(self.reason),
             now,
+            tested,
             dice
         )
     }
@@ -106,7 +148,14 @@ pub fn removed(holder: &CharacterSummary, counter: &Counter) -> Markdown {
 }
 
 pub fn refreshed(holder: &CharacterSummary, counter: &Counter) -> Markdown {
-    md!("**{}** · {} is back at {}.", holder.name, counter.name, counter.start)
+    let state = if counter.is_boxed { "clear".into() } else { format!("back at {}", counter.start) };
+    md!(
+        "**{}** · {} {} {}.",
+        holder.name,
+        counter.name,
+        if counter.id == crate::rules::TrackId::Fate { "are" } else { "is" },
+        state
+    )
 }
 
 /// A track, and the latest of its entries.
@@ -123,7 +172,7 @@ pub fn list(terms: &Terms, holders: &[(&CharacterSummary, Vec<History>)]) -> Pri
             let entry = |entry: &Entry| {
                 md!(
                     "↳ {}{} · {}",
-                    signed(entry.amount),
+                    moved(&reading.counter, entry.amount),
                     because(&text::shorten(&entry.reason, 40)),
                     day(entry.at)
                 )

@@ -16,7 +16,8 @@ fn every_game_is_played_through_the_same_commands() {
         let table = Table::playing(system.id, "secret");
         let [gm, cat] = table.seats(["gm", "cat"]);
         cat.accept_defaults(cat.run("/character create name:Kes")).0.says("[Sheet]");
-        assert!((1..=4).contains(&gm.balance("Kes", "secret_fate")), "{}", system.id);
+        let fate = if ["blades", "brp"].contains(&system.id) { 0..=0 } else { 1..=4 };
+        assert!(fate.contains(&gm.balance("Kes", "secret_fate")), "{}", system.id);
         gm.run("/gm npc count:20").done();
         for format in ["markdown", "pdf"] {
             assert!(cat.run(&format!("/character export format:{format}")).file().len() > 50);
@@ -161,7 +162,7 @@ fn a_group_with_no_rules_file_has_private_xp_and_secret_fate_at_once() {
     ann.run("/roll d6+Luck").says("**7**");
     gm.run("/gm fate spend character:Anya").silent().done();
 
-    let example = include_str!("../../data/examples/lantern-road.toml");
+    let example = include_str!("../../tests/fixtures/rules/lantern-road.toml");
     gm.press(gm.upload("campaign rules", "file", example).message(), "Use these rules");
     ann.run("/sheet").says("Luck");
     table.seat("bob").run("/character create method:quick").says("[Sheet]");

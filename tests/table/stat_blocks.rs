@@ -66,7 +66,8 @@ fn a_custom_game_fights_by_its_file() {
     let table = Table::playing("custom", "open");
     let [gm, cat] = table.seats(["gm", "cat"]);
     gm.run("/gm fight foes:Footpad").refused("These rules have none");
-    let rules = gm.upload("campaign rules", "file", include_str!("../../data/examples/lantern-road.toml"));
+    let rules =
+        gm.upload("campaign rules", "file", include_str!("../../tests/fixtures/rules/lantern-road.toml"));
     gm.press(rules.message(), "Use these rules").done();
     cat.run("/character create name:Kes method:quick").done();
     gm.run("/gm npc like:Footpad").done();

@@ -108,3 +108,26 @@ fn a_rest_and_a_session_each_reset_their_own_tracks() {
     gm.press(gm.run("/gm session").message(), "Confirm").done();
     ann.run("/track list").says("4 of 4");
 }
+
+#[test]
+fn a_tests_costs_and_rolls_show_a_player_nothing_of_a_hidden_track() {
+    let rules = "[tracks.Taint]\nmost = 6\nseen_by = 'gm'\ntest = 'Skill'\n\
+                 [tests.Resistance.options.Pact]\nadd = 20\ncosts = { Taint = 2 }\n";
+    let seen = [0, 5].map(|taint| {
+        let table = Table::playing("brp", "secret");
+        let [gm, ann] = table.seats(["gm", "ann"]);
+        gm.press(gm.upload("campaign rules", "file", rules).message(), "Use these rules").done();
+        gm.run(&format!("/gm track change character:Anya name:Taint amount:+{}", taint + 1)).done();
+        gm.run("/gm track change character:Anya name:Taint amount:0/1").private();
+        let lines =
+            ["/check stat:POW using:Pact", "/ledger", "/sheet view:full", "/track list", "/history", "/luck"];
+        let shown = lines.map(|line| ann.run(line).text()).join("\n");
+        let copy = String::from_utf8_lossy(ann.run("/campaign rules").file()).into_owned();
+        assert!(shown.contains("20 Pact"), "{shown}");
+        assert!(!shown.contains("Taint") && !copy.contains("Taint"), "{shown}");
+        assert!(!ann.run("/help topic:Resistance").text().contains("Taint"));
+        (shown, gm.run("/track list character:Anya").text())
+    });
+    assert_eq!(seen[0].0, seen[1].0);
+    assert!(seen[1].1.contains("6 of 6") && seen[0].1 != seen[1].1, "{}", seen[1].1);
+}

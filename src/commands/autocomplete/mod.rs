@@ -214,7 +214,10 @@ fn dice(ctx: &Context, viewer: Option<&Viewer>, typed: &str) -> Result<Vec<Sugge
     let (start, word) =
         typed.split_at(typed.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '_').len());
     let value_due = start.trim_end().chars().last().is_none_or(|last| "+-*/(<>=,;{".contains(last));
-    let macros = glossary.macros().map(|saved| saved.name.clone());
+    let rulebook =
+        viewer.filter(|_| start.is_empty()).map(|viewer| ctx.rulebook(&viewer.campaign)).transpose()?;
+    let tables = rulebook.iter().flat_map(|rulebook| rulebook.game.tables()).map(String::from);
+    let macros = glossary.macros().map(|saved| saved.name.replace(' ', "_")).chain(tables);
     let values = glossary.values().filter(|_| !start.is_empty()).filter_map(|(name, _)| {
         let spelled =
             join(name.split(|letter: char| !letter.is_alphanumeric()).filter(|part| !part.is_empty()), "_");

@@ -7,8 +7,8 @@ use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::options::{CHARACTER, OWN_CHARACTER, REASON, track};
 use crate::commands::ops::changes::{ChangeWriter, header};
-use crate::commands::ops::tracks::{Amount, Shift};
-use crate::commands::ops::{lookup, notify, tracks};
+use crate::commands::ops::tracks::Shift;
+use crate::commands::ops::{amount, lookup, notify, tracks};
 use crate::refusal::refuse;
 use crate::rules::{Audience, Counter};
 use crate::secret::Secret;
@@ -81,9 +81,9 @@ fn add(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
 
 fn change(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let character = own(ctx, viewer)?;
-    let (counter, amount) =
-        (named(ctx, viewer, &character)?, Amount::read(&ctx.args.require(&track::AMOUNT)?)?);
+    let counter = named(ctx, viewer, &character)?;
     let (told, held) = (tracks::told_of(&counter, &character), [(character, counter)]);
+    let amount = amount::given(ctx, viewer, &held)?;
     let shifted =
         tracks::shift(ctx, viewer, &held, &Shift { amount: &amount, reason: &ctx.args.reason(), told })?;
     if told != Told::Table {

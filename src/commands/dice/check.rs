@@ -126,10 +126,15 @@ pub fn picked(ctx: &mut Context, viewer: &Viewer, id: CharacterId) -> Result<Ans
 }
 
 /// The button on a result. What comes of it is as private as the first roll.
-pub fn spend_fate(ctx: &mut Context, viewer: &Viewer, roll: RequestId) -> Result<Answer> {
+pub fn spend_fate(
+    ctx: &mut Context,
+    viewer: &Viewer,
+    roll: RequestId,
+    sequel: Option<Token>,
+) -> Result<Answer> {
     let roll = store::rolls::get(ctx.db, Some(viewer.campaign.id), roll)?;
     let roll = roll.filter(|roll| roll.is_seen_by(ctx.me, viewer.is_gm())).ok_or_else(stale)?;
     let character = lookup::summary(ctx.db, viewer, roll.character.ok_or_else(stale)?)?;
-    let made = checks::spend_fate(ctx, viewer, &character, &roll)?;
+    let made = checks::spend_fate(ctx, viewer, &character, &roll, sequel)?;
     rolls::record(ctx, Some(viewer), Some(&character), roll.visibility, made.roll)
 }

@@ -12,7 +12,7 @@ use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::options::{DICE, OWN_CHARACTER, VISIBILITY};
 use crate::commands::frame::shared::Shared;
 use crate::commands::ops::rolls::{DiceReader, NewRoll, ParsedDice, dice_for, record, roller, visibility};
-use crate::commands::ops::{checks, lookup};
+use crate::commands::ops::{checks, lookup, tables};
 use crate::dice::{Dice, NoNames, Style, Throw};
 use crate::ids::{CampaignId, MemberId, RequestId};
 use crate::refusal::refuse;
@@ -115,6 +115,9 @@ fn throw(
     (typed, style): (&str, Option<Style>),
     asked: Visibility,
 ) -> Result<Answer> {
+    if let Some(made) = tables::roll(ctx, viewer, character, typed, asked)? {
+        return record(ctx, viewer, character, asked, made);
+    }
     let ParsedDice { throw, style, has_npc_figures } =
         DiceReader { viewer, character, style, is_private: asked != Visibility::Everyone }.of(ctx, typed)?;
     let visibility = if throw.is_private() && asked == Visibility::Everyone { Visibility::Me } else { asked };

@@ -16,7 +16,7 @@ use crate::ids::{CharacterId, RequestId};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::names::PARTY;
 use crate::rules::procedure::Token;
-use crate::rules::{Actor, Check, Situational};
+use crate::rules::{Actor, Check, Situational, Subject};
 use crate::store::access::{Gm, Viewer};
 use crate::store::characters::CharacterSummary;
 use crate::store::outbox::OnFailure;
@@ -53,7 +53,7 @@ fn request(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let mut has_choices = false;
     for character in asked.iter().take(limits::GROUP) {
         has_choices |= checks::with_actor(ctx, &gm, character, |actor| {
-            ensure_usable(actor, difficulty)?;
+            ensure_usable(actor, &stat, difficulty)?;
             Ok(usable(actor, &stat).is_ok_and(|usable| !usable.is_empty()))
         })?;
     }
@@ -107,9 +107,10 @@ fn asked(ctx: &Context, gm: Gm) -> Result<Vec<CharacterSummary>> {
 }
 
 /// A difficulty that the game has no use for is the GM's to correct now, not each player's to meet.
-fn ensure_usable(actor: &Actor, difficulty: Option<i64>) -> Result<(), Refusal> {
-    let stats = actor.sheet().stats();
-    let Some(stat) = stats.first().filter(|_| difficulty.is_some()) else { return Ok(()) };
+fn ensure_usable(actor: &Actor, name: &str, difficulty: Option<i64>) -> Result<(), Refusal> {
+    let (Ok(Subject { stat, .. }), Some(_)) = (&checks::share_of(actor, name), difficulty) else {
+        return Ok(());
+    };
     let try_with =
         |difficulty| actor.sheet().check(&Check { stat, difficulty, ..Check::default() }, &mut Middling);
     if try_with(None).is_ok() {
@@ -142,7 +143,7 @@ pub fn pressed(ctx: &mut Context, viewer: &Viewer, id: RequestId, step: RequestM
         RequestMove::Choose => call.offer(ctx),
         RequestMove::Using(character) => call.roll_using(ctx, character),
         RequestMove::Rest => call.roll_the_rest(ctx),
-        RequestMove::Fate => call.spend_fate(ctx),
+        RequestMove::Fate(sequel) => call.spend_fate(ctx, sequel),
     }
 }
 
@@ -222,6 +223,7 @@ impl<'a> Call<'a> {
             character: character.id,
             roll: roll.id,
             passed,
+            sequels: roll.sequels().to_vec(),
         }));
         Ok(roll)
     }
@@ -304,7 +306,7 @@ impl<'a> Call<'a> {
         Ok(views::request::party_table(gm, heading, &rows, rows.len()).into())
     }
 
-    fn spend_fate(mut self, ctx: &mut Context) -> Result<Answer> {
+    fn spend_fate(mut self, ctx: &mut Context, sequel: Option<Token>) -> Result<Answer> {
         let (unfated, rulebook) = (&self.panel.state.unfated, ctx.rulebook(&self.viewer.campaign)?);
         let could =
             self.party.iter().filter(|character| unfated.iter().any(|one| one.character == character.id));
@@ -316,7 +318,7 @@ impl<'a> Call<'a> {
         };
         let first = self.panel.state.take_back(character.id).ok_or_else(stale)?;
         let first = store::rolls::get(ctx.db, Some(self.viewer.campaign.id), first)?.ok_or_else(stale)?;
-        let made = checks::spend_fate(ctx, self.viewer, &character, &first)?;
+        let made = checks::spend_fate(ctx, self.viewer, &character, &first, sequel)?;
         self.enter(ctx, &character, made, 0)?;
         Ok(Answer::Redraw(self.save(ctx)?))
     }

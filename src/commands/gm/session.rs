@@ -21,7 +21,7 @@ use crate::views::{Private, action};
 use crate::{limits, text, views};
 
 const AMOUNT: Optional<i64> =
-    Optional::integer("amount", "What each starts from. 100 by default", 1, limits::AMOUNT);
+    Optional::integer("amount", "What each starts from. 100 in most games", 1, limits::AMOUNT);
 const WHY: Optional<String> = REASON.about("Why. Each player who gains sees it");
 
 pub const COMMANDS: &[Command] = &[Command {
@@ -32,10 +32,11 @@ pub const COMMANDS: &[Command] = &[Command {
     handler: Handler::Gm(begin),
 }];
 
-const USUAL: i64 = 100;
-
 fn begin(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
-    let (party, usual) = (lookup::party(ctx, gm)?, ctx.args.get(&AMOUNT).unwrap_or(USUAL));
+    let (party, usual) = (
+        lookup::party(ctx, gm)?,
+        ctx.args.get(&AMOUNT).unwrap_or(ctx.rulebook(&gm.campaign)?.terms().usual_award),
+    );
     // In a campaign too large for one table, the GM names who came rather than who didn't.
     let present = party.iter().filter(|_| party.len() <= limits::discord::CHOICES);
     let awards = present.map(|character| (character.id, usual)).collect();

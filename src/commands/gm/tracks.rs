@@ -8,8 +8,8 @@ use crate::commands::frame::failure::Result;
 use crate::commands::frame::labels::value_of;
 use crate::commands::frame::options::{REASON, track};
 use crate::commands::ops::changes::{ChangeWriter, header};
-use crate::commands::ops::tracks::{Amount, Shift, Shifted};
-use crate::commands::ops::{lookup, notify, tracks};
+use crate::commands::ops::tracks::{Shift, Shifted};
+use crate::commands::ops::{amount, lookup, notify, tracks};
 use crate::refusal::refuse;
 use crate::rules::{Audience, Counter, Reset, TrackId};
 use crate::secret::Secret;
@@ -145,7 +145,8 @@ fn add(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
 }
 
 fn change(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
-    let (held, amount) = (named(ctx, gm)?, Amount::read(&ctx.args.require(&track::AMOUNT)?)?);
+    let held = named(ctx, gm)?;
+    let amount = amount::given(ctx, &gm, &held)?;
     let can_tell = held.iter().any(|(holder, _)| !holder.is_npc());
     let told = ctx.args.get(&TELL).filter(|_| can_tell).unwrap_or_else(|| told_of(&held));
     let Shifted { writer, lines, news } =

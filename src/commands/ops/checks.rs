@@ -1,5 +1,6 @@
 //! Rolling a game's own test from a sheet, and spending fate on it.
 
+use super::aftermath::{self, Bill};
 use indexmap::IndexSet;
 
 use super::changes::{ChangeWriter, header};
@@ -11,8 +12,11 @@ use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::labels::value_of;
 use crate::commands::frame::param::Suggestions;
 use crate::dice::{Dice, Middling, Replay, Tally};
-use crate::refusal::{Refusal, refuse};
-use crate::rules::{Actor, Check, Checked, Decider, Feature, Posting, Scene, Subject, TestOutcome, TrackId};
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::procedure::Token;
+use crate::rules::{
+    Actor, Check, Checked, Decider, Feature, Posting, Scene, Subject, Sum, TestOutcome, TrackId,
+};
 use crate::store::access::Viewer;
 use crate::store::changes::{ChangeKind, Told};
 use crate::store::characters::CharacterSummary;
@@ -103,7 +107,7 @@ impl PendingCheck<'_> {
     fn make_after(self, ctx: &mut Context, faces: Vec<u32>, dice: &mut dyn Dice) -> Result<NewCheck> {
         let Self { viewer, character, request: CheckRequest { spend_fate, .. }, .. } = self;
         let owned = lookup::playing(viewer, character)?;
-        let made = self.roll(ctx, faces, dice)??;
+        let made = self.roll_and_pay(ctx, faces, dice)??;
         if spend_fate {
             fights::ration_fate(ctx, viewer, character.id)?;
             let (rulebook, told) = (ctx.rulebook(&viewer.campaign)?, Told::about(character));
@@ -119,10 +123,21 @@ impl PendingCheck<'_> {
         match with_actor(ctx, self.viewer, self.character, |actor| Ok(share_of(actor, &self.request.stat)))? {
             Ok(share) => {
                 let request = CheckRequest { stat: share.title, spend_fate: false, ..self.request };
-                Self { request, ..self }.roll(ctx, Vec::new(), dice)
+                Self { request, ..self }.roll_and_pay(ctx, Vec::new(), dice)
             }
             Err(cause) => Ok(Err(cause)),
         }
+    }
+
+    fn roll_and_pay(self, ctx: &Context, faces: Vec<u32>, dice: &mut dyn Dice) -> Result<Ruled> {
+        let (viewer, whose) = (self.viewer, (self.character, self.visibility));
+        let mut made = match self.roll(ctx, faces, dice)? {
+            Ok(made) => made,
+            refused => return Ok(refused),
+        };
+        let prices = made.checked.result.aftermath.as_ref().map(|aftermath| aftermath.prices.clone());
+        let bill = Bill { prices: prices.unwrap_or_default(), ..Bill::default() };
+        Ok(aftermath::settle(ctx, viewer, whose, &mut made, bill)?.map(|()| made))
     }
 
     /// Changes nothing. Only the dice that follow `faces` count towards luck.
@@ -163,14 +178,17 @@ impl PendingCheck<'_> {
             .zip(score.as_ref())
             .map(|((rival, other), (stat, score))| rival.opposing(&other.name, stat, *score, &mut dice));
         let CheckRequest { modifier, difficulty, off_hand, spend_fate, .. } = request;
-        let check = Check { modifier, difficulty, off_hand, spend_fate, against, ..Check::default() };
+        let effects = request.taken.iter().fold(Sum::default(), |sum, (name, add)| sum.plus_any(*add, name));
+        let check =
+            Check { effects, modifier, difficulty, off_hand, spend_fate, against, ..Check::default() };
         let scene = Scene { opponent: rival.map(Actor::features).unwrap_or_default(), ..Scene::default() };
         let checked = actor.check_in(&subject, check, scene, &mut dice)?;
         let faces = dice.into_faces();
 
         // A button would tell the table that an NPC has fate, and a blind roller can't judge whether to spend it.
         let may_choose = !spend_fate && !character.is_npc() && visibility != Visibility::Blind;
-        request.faces = if may_choose && could_fate_help(actor, &checked) { faces } else { Vec::new() };
+        request.faces = if may_choose && could_change(actor, &checked) { faces } else { Vec::new() };
+        request.sequels.clear();
         let heading = Heading { title: &subject.title, label: &request.label };
         let has_npc = character.is_npc() || other.is_some_and(CharacterSummary::is_npc);
         let roll = NewRoll {
@@ -198,7 +216,10 @@ fn used(actor: &Actor, subject: &Subject, given: &[String]) -> Result<Vec<String
     actor.read_using(&given.join(", "), &usable, &format!("a test of {}", subject.title))
 }
 
-fn could_fate_help(actor: &Actor, Checked { result, rolls, .. }: &Checked) -> bool {
+fn could_change(actor: &Actor, Checked { result, rolls, .. }: &Checked) -> bool {
+    if let Some(aftermath) = &result.aftermath {
+        return rolls.is_empty() && !aftermath.sequels.is_empty();
+    }
     let is_settled = matches!(
         result.outcome,
         TestOutcome::Passed(by) | TestOutcome::Failed(by)
@@ -208,33 +229,57 @@ fn could_fate_help(actor: &Actor, Checked { result, rolls, .. }: &Checked) -> bo
     !is_settled && rolls.is_empty() && actor.sheet().takes_fate() && actor.lost(TrackId::Fate) > 0
 }
 
-/// Makes a stored check again with the same dice and a fate point, which can be done once.
+/// Makes a stored check again with the same dice, and a fate point or one of the rules' sequels. It can be done once.
 pub fn spend_fate(
     ctx: &mut Context,
     viewer: &Viewer,
     character: &CharacterSummary,
     roll: &Roll,
+    sequel: Option<Token>,
 ) -> Result<NewCheck> {
     let Recipe::Check(stored) = &roll.recipe else { return Err(stale().into()) };
     lookup::playing(viewer, character)?;
     let (rulebook, mut request) = (ctx.rulebook(&viewer.campaign)?, stored.clone());
-    let (fate, faces) = (&rulebook.terms().fate, std::mem::take(&mut request.faces));
-    if faces.is_empty() {
-        refuse!("That roll has had its {fate}. Nothing more was spent.");
+    let (fate, mut faces) = (&rulebook.terms().fate, std::mem::take(&mut request.faces));
+    let open = std::mem::take(&mut request.sequels);
+    match (faces.is_empty(), sequel) {
+        (true, None) => refuse!("That roll has had its {fate}. Nothing more was spent."),
+        (true, Some(_)) => {
+            refuse!("That roll has been changed already. Use the buttons on its latest result.")
+        }
+        (false, _) => {}
     }
-    let attempt = |spend_fate| {
-        let request = CheckRequest { spend_fate, ..request.clone() };
-        PendingCheck { viewer, character, request, visibility: roll.visibility }
-    };
-    let again = attempt(false).roll(ctx, faces.clone(), &mut Middling)?;
-    if !again.is_ok_and(|again| again.roll.text == roll.text) {
+    let attempt = |request| PendingCheck { viewer, character, request, visibility: roll.visibility };
+    let again = attempt(request.clone()).roll(ctx, faces.clone(), &mut Middling)?;
+    let Some(again) = again.ok().filter(|again| roll.text.starts_with(&*again.roll.text)) else {
         refuse!(
             "A sheet has changed since that roll, so it would no longer come out the same. No {fate} was spent."
         );
-    }
+    };
     let mut dice = faces_for(ctx, roll.visibility);
-    let mut made = attempt(true).make_after(ctx, faces, &mut dice)?;
-    made.roll.text = views::check::with_fate(&made.roll.text, fate, roll.number);
+    let made = if let Some(first) = again.checked.result.aftermath {
+        let chosen = first
+            .sequels
+            .into_iter()
+            .find(|one| sequel == Some(Token::of(&one.name)) && open.contains(&one.name));
+        let chosen =
+            chosen.ok_or_else(|| refusal!("That can't be done after this roll. Nothing was spent."))?;
+        if chosen.rerolls {
+            faces.truncate(faces.len().saturating_sub(first.own_dice));
+        }
+        let mut next = request.clone();
+        next.taken.push((chosen.name.clone(), chosen.add));
+        let mut made = attempt(next).roll(ctx, faces, &mut dice)??;
+        let bill = Bill { prices: chosen.prices, refund: first.costs };
+        aftermath::settle(ctx, viewer, (character, roll.visibility), &mut made, bill)??;
+        made.roll.text = views::check::after_roll(&made.roll.text, &chosen.name, roll.number);
+        made
+    } else {
+        let mut made = attempt(CheckRequest { spend_fate: true, ..request.clone() })
+            .make_after(ctx, faces, &mut dice)?;
+        made.roll.text = views::check::with_fate(&made.roll.text, fate, roll.number);
+        made
+    };
     rolls::set_recipe(ctx.db, roll.id, &Recipe::Check(request))?;
     Ok(made)
 }

@@ -1,5 +1,7 @@
 //! Operations that several handlers share.
 
+mod aftermath;
+pub mod amount;
 pub mod awards;
 pub mod campaigns;
 pub mod changes;
@@ -20,6 +22,7 @@ pub mod roster;
 pub mod settings;
 pub mod sheets;
 
+pub mod tables;
 pub mod tracks;
 pub mod undo;
 pub mod wounds;

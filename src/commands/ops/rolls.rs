@@ -8,7 +8,7 @@ use crate::commands::frame::dice_source;
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::options::{CHARACTER, VISIBILITY};
-use crate::dice::{Glossary, Luck, NoNames, Secrecy, Style, Tally, Throw};
+use crate::dice::{Glossary, Luck, Macro, NoNames, Secrecy, Style, Tally, Throw};
 use crate::ids::RequestId;
 use crate::limits;
 use crate::store::access::Viewer;
@@ -34,11 +34,18 @@ pub fn glossary(
     let macros = macros::all(ctx.db, ctx.me)?;
     let Some(viewer) = viewer else { return Ok(Glossary::new([], macros)) };
     let rulebook = ctx.rulebook(&viewer.campaign)?;
-    let values = character.map(|character| -> Result<_> {
-        Ok(rulebook.sheet(&viewer.campaign, &lookup::load(ctx.db, viewer, character.id)?)?.values())
+    let own = character.map(|character| -> Result<_> {
+        let character = lookup::load(ctx.db, viewer, character.id)?;
+        let sheet = rulebook.sheet(&viewer.campaign, &character)?;
+        Ok((sheet.values(), sheet.rolls()))
     });
-    Ok(Glossary::new(values.transpose()?.unwrap_or_default(), macros)
-        .with_usual_sides(rulebook.game.usual_sides()))
+    let (values, rolls) = own.transpose()?.unwrap_or_default();
+    let rolls = rolls.into_iter().map(|(name, formula)| Macro {
+        name,
+        dice: formula.to_string(),
+        style: Style::Fatekeeper,
+    });
+    Ok(Glossary::new(values, rolls.chain(macros)).with_usual_sides(rulebook.game.usual_sides()))
 }
 
 /// What a member's dice are read against.

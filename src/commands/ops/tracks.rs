@@ -1,5 +1,6 @@
 //! Named tracks: adding, moving and resetting them.
 
+use super::amount::{Amount, Drawn};
 use super::changes::{ChangeWriter, header};
 use super::lookup;
 use crate::commands::frame::context::Context;
@@ -7,21 +8,23 @@ use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::labels::value_of;
 use crate::commands::frame::options::track;
-use crate::dice::{Formula, Names, NoNames};
+use crate::dice::Rolled;
 use crate::ids::CharacterId;
-use crate::refusal::{Refusal, refusal, refuse};
-use crate::rules::{Actor, Audience, Balances, Counter, Gear, Reading, Reset, SavedSheet, TrackId};
+use crate::refusal::{Refusal, refuse};
+use crate::rules::{
+    Actor, Audience, Balances, Counter, FateMode, Gear, Posting, Reading, Reset, SavedSheet, TrackId,
+};
 use crate::secret::Secret;
 use crate::store::access::{Gm, Viewer};
 use crate::store::changes::{self, ChangeKind, NewEntry, Told};
 use crate::store::characters::{self, Character, CharacterSummary, Origin, Status};
-use crate::store::handled;
-use crate::store::ledger;
 use crate::store::ledger::Window;
+use crate::store::{handled, ledger};
 use crate::text::Markdown;
 use crate::views::Private;
 use crate::views::track::TrackMove;
 use crate::{limits, text, views};
+use std::cell::{OnceCell, RefCell};
 
 /// What the `character` option calls the holder of the campaign's own tracks.
 pub const CAMPAIGN: &str = "campaign";
@@ -151,7 +154,15 @@ pub fn new_counter(ctx: &Context, name: &str, audience: Audience) -> Result<Coun
         refuse!("A track's name can't have a · in it, or end in (seen).");
     }
     let id = TrackId::Counter(audience, text::hash(&ctx.request.id.to_string()));
-    Ok(Counter { id, name: name.into(), start: 0, most: None, reset: Reset::Never, by_gm: false })
+    Ok(Counter {
+        id,
+        name: name.into(),
+        start: 0,
+        most: None,
+        reset: Reset::Never,
+        by_gm: false,
+        is_boxed: false,
+    })
 }
 
 /// Gives a holder a counter with this much on it. Its name can clash only with one that its own audience would see.
@@ -188,32 +199,6 @@ pub fn remove(writer: &ChangeWriter, holder: &Character, counter: &Counter) -> R
     Ok(after)
 }
 
-/// How far a member wants a track moved.
-pub enum Amount {
-    By(i64),
-    To(i64),
-    Dice(Formula),
-}
-
-impl Amount {
-    /// Reads `2`, `-1d6` or `=5`.
-    pub fn read(typed: &str) -> Result<Self, Refusal> {
-        let typed = typed.trim();
-        if let Some(number) = typed.strip_prefix('=') {
-            return crate::rules::read_number("What a track is set to", number, 0..=limits::FIGURE)
-                .map(Self::To);
-        }
-        let formula: Formula = typed.trim_start_matches('+').parse()?;
-        match formula.as_number() {
-            Some(0) => {
-                Err(refusal!("An amount of 0 changes nothing. Write +2, -1d6, or =0 to set the track."))
-            }
-            Some(number) => Ok(Self::By(number)),
-            None => Ok(Self::Dice(formula)),
-        }
-    }
-}
-
 pub struct Shift<'a> {
     pub amount: &'a Amount,
     pub reason: &'a str,
@@ -244,13 +229,8 @@ pub fn shift<'a, 'h>(
     let (mut lines, mut news) = (Vec::new(), Vec::new());
     for (holder, counter) in tracks {
         let dice = if counter.audience() == Audience::Gm { &mut hidden_dice } else { &mut open_dice };
-        let roll = |actor: Option<&Actor>| match shift.amount {
-            Amount::Dice(formula) => {
-                Some(formula.roll(dice, actor.map_or(&NoNames as &dyn Names, |actor| actor)))
-            }
-            Amount::By(_) | Amount::To(_) => None,
-        };
-        let rolled = with_actor(ctx, viewer, holder, roll)?.transpose()?;
+        // A test needs the track's value, so it waits for that. The table's news and the asker's line share one draw.
+        let (drawn, dice) = (OnceCell::new(), RefCell::new(dice));
         let declared = rulebook
             .game
             .common()
@@ -258,23 +238,29 @@ pub fn shift<'a, 'h>(
             .get(&counter.name)
             .filter(|_| matches!(counter.id, TrackId::Declared(..)));
         let moved = |value| -> Result<_> {
+            let draw = |actor: Option<&Actor>| {
+                shift.amount.draw(actor, (&counter.name, value), &mut **dice.borrow_mut())
+            };
+            let fresh = drawn
+                .get()
+                .is_none()
+                .then(|| with_actor(ctx, viewer, holder, draw))
+                .transpose()?
+                .transpose()?;
+            let Drawn { tested, rolled } = drawn.get_or_init(|| fresh.unwrap_or_default());
             let before = Reading { counter: counter.clone(), value, mark: None, is_unopened: false };
-            let by = match (shift.amount, &rolled) {
-                (&Amount::By(by), _) => before.allow(by)?,
-                (Amount::To(to), _) => before.allow(to - value)?,
-                (Amount::Dice(_), rolled) => {
-                    before.clamp(rolled.as_ref().map_or(0, crate::dice::Rolled::total))
-                }
+            let total = rolled.as_ref().map_or(0, Rolled::total);
+            let by = match *shift.amount {
+                Amount::By(by) => before.allow(by)?,
+                Amount::To(to) => before.allow_setting(to)?,
+                Amount::Dice(_) => before.clamp(total),
+                Amount::Tested(_, sign) => before.clamp(total.max(0) * sign),
             };
             let mark = declared.and_then(|rule| rule.entry.mark(value + by)).map(String::from);
-            Ok(TrackMove {
-                terms: rulebook.terms(),
-                holder,
-                by,
-                rolled: rolled.as_ref(),
-                reason: shift.reason,
-                now: Reading { value: value + by, mark, ..before },
-            })
+            let (now, terms) = (Reading { value: value + by, mark, ..before }, rulebook.terms());
+            let rolled = rolled.as_ref().filter(|rolled| tested.is_none() || rolled.drawn() > 0);
+            let tested = tested.as_ref();
+            Ok((by, TrackMove { terms, holder, by, rolled, tested, reason: shift.reason, now }.line()))
         };
         let seen = viewer
             .owned(holder)
@@ -284,34 +270,25 @@ pub fn shift<'a, 'h>(
         // Whoever is told of a track that they don't see hears the change, and not what it comes to.
         let is_shown = counter.audience() == Audience::Table
             || (counter.audience() == Audience::Owner && shift.told != Told::Table);
-        news.push((
-            &holder.listed,
-            match seen.filter(|_| is_shown) {
-                Some(value) => moved(value)?.line(),
-                None => crate::views::track::hint(
-                    holder,
-                    counter,
-                    shift.amount.nominal(rolled.as_ref()),
-                    shift.reason,
-                ),
-            },
-        ));
+        let shown = seen.filter(|_| is_shown).map(moved).transpose()?;
         let line =
             ledger::visible_balance(ctx.db, viewer, holder, counter.id)?.try_map(|value| -> Result<_> {
-                let moved = moved(value)?;
-                writer.recording.post(&NewEntry::new(holder, counter.id, moved.by, shift.reason))?;
-                Ok(moved.line())
+                let (by, line) = moved(value)?;
+                writer.recording.post(&NewEntry::new(holder, counter.id, by, shift.reason))?;
+                Ok(line)
             });
         lines.push(line?);
+        let hint = || views::track::hint(holder, counter, shift.amount.nominal(drawn.get()), shift.reason);
+        news.push((&holder.listed, shown.map_or_else(hint, |(_, line)| line)));
     }
     Ok(Shifted { writer, lines: lines.into_iter().collect(), news })
 }
 
-impl Amount {
-    /// The change as it was asked for, where that says nothing of where the track stood.
-    fn nominal(&self, rolled: Option<&crate::dice::Rolled>) -> Option<i64> {
-        if let Self::By(by) = self { Some(*by) } else { rolled.map(crate::dice::Rolled::total) }
-    }
+/// Opens each of the rules' tracks that these postings move.
+pub fn open_for(ctx: &Context, viewer: &Viewer, holder: &Character, postings: &[Posting]) -> Result<()> {
+    let all = counters(ctx, viewer, holder)?;
+    let mut moved = all.iter().filter(|counter| postings.iter().any(|posting| posting.track == counter.id));
+    moved.try_for_each(|counter| open(ctx, viewer, holder, counter))
 }
 
 /// Gives one of the rules' tracks its start, as a change of its own, so that undoing the first move leaves it there.
@@ -370,8 +347,17 @@ pub fn reset(
             with_actor(ctx, viewer, holder, |actor| read(actor, holder, &Balances::empty(Audience::Gm)))?;
         due.extend(all.into_iter().filter(|one| one.counter.reset == when).map(|one| (holder, one.counter)));
     }
+    if when == Reset::Session && viewer.campaign.fate == FateMode::Open {
+        for holder in holders.iter().filter(|holder| !holder.is_npc()) {
+            due.extend(
+                with_actor(ctx, viewer, holder, |actor| actor?.fate_refresh())?.map(|fate| (holder, fate)),
+            );
+        }
+    }
     let is_news = |(holder, counter): &&(&Character, Counter)| {
-        !holder.is_npc() && holder.tracks.get(counter.id).is_some_and(|value| value != counter.start)
+        !holder.is_npc()
+            && (counter.id == TrackId::Fate
+                || holder.tracks.get(counter.id).is_some_and(|value| value != counter.start))
     };
     let news = due
         .iter()

@@ -74,6 +74,7 @@ pub struct Band {
 
 /// Something that can happen with any outcome, such as a complication.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Note {
     pub name: String,

@@ -9,6 +9,7 @@ use crate::dice::{Error, Formula};
 
 /// Text in which each `{formula}` becomes its value, and each `(s)`, `(es)` or `(one|many)` agrees with the last.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub struct Wording {
     start: String,

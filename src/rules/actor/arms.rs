@@ -41,8 +41,12 @@ impl<'a> Actor<'a> {
     /// How good a weapon is in this character's hands, for comparing it with their others.
     fn worth(&self, armed: &Armed) -> i64 {
         let damage = armed.weapon.damage.roll(&mut Middling, self).map_or(0, |rolled| rolled.total());
-        let damage =
-            damage + armed.wielding.might + 3 * i64::from(armed.wielding.might_dice) + armed.weapon.piercing;
+        let bonus = armed.wielding.might_roll.iter().filter_map(|bonus| bonus.roll(&mut Middling, self).ok());
+        let damage = damage
+            + bonus.map(|rolled| rolled.total()).sum::<i64>()
+            + armed.wielding.might
+            + 3 * i64::from(armed.wielding.might_dice)
+            + armed.weapon.piercing;
         // What is thrown at a crowd is kept for one.
         if armed.weapon.area > 0 { 0 } else { self.combat().worth(armed, damage.max(1)) }
     }

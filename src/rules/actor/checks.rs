@@ -8,9 +8,9 @@ use smol_str::SmolStr;
 use super::{Actor, Scene};
 use crate::dice::{Dice, Middling};
 use crate::refusal::{Refusal, refusal, refuse};
-use crate::rules::{Armed, Manoeuvre};
 use crate::rules::{
-    Check, DiceRoll, Feature, Figure, Initiative, Modifier, Occasion, Opponent, Sum, TestResult, reading,
+    Armed, Check, DiceRoll, Feature, Figure, Initiative, Manoeuvre, Modifier, Occasion, Opponent, Sum,
+    TestResult, reading,
 };
 use crate::{limits, text};
 
@@ -101,10 +101,11 @@ impl<'a> Actor<'a> {
                 let mut all = self.usable_where(&[], |one| {
                     one.bears_on(&scene.occasion) && one.suits(&scene.occasion, |name| self.is(name))
                 });
+                all.extend(self.sheet().options(Some(&subject.stat)));
                 all.retain(|one| !subject.using.contains(&one.label));
                 all
             }),
-            None => self.usable_where(&[], |_| true),
+            None => [self.usable_where(&[], |_| true), self.sheet().options(None)].concat(),
         }
     }
 
@@ -128,7 +129,11 @@ impl<'a> Actor<'a> {
             when: "no Difficulty".into(),
         });
         waiver
-            .chain(manoeuvre.test.iter().flat_map(|stat| self.usable(Some(&Subject::plain(stat)))))
+            .chain(manoeuvre.test.iter().flat_map(|stat| {
+                // A test's options have prices, which only a check pays.
+                let options = self.sheet().options(Some(stat));
+                self.usable(Some(&Subject::plain(stat))).into_iter().filter(move |one| !options.contains(one))
+            }))
             .collect()
     }
 
@@ -216,7 +221,9 @@ impl<'a> Actor<'a> {
         self.in_test(subject, more.occasion.figures, |scene| {
             let scene = Scene { occasion: scene.occasion, ..more };
             let effects = self.modifiers(&scene, dice).and(&check.effects);
-            let result = self.sheet().check(&Check { stat: &subject.stat, effects, ..check }, dice)?;
+            let result = self
+                .sheet()
+                .check(&Check { stat: &subject.stat, using: &subject.using, effects, ..check }, dice)?;
             let (mut labels, mut rolls) = (Vec::new(), Vec::new());
             self.each_applying(&scene, |label, modifier| match (&modifier.add, &modifier.rolls) {
                 (_, Some(formula)) if result.passed() != Some(false) => {

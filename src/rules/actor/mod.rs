@@ -24,7 +24,7 @@ use super::{
     Armed, Balances, Catalog, Common, Feature, Figure, Game, Gear, Health, Prowess, Sheet, Stance, Track,
     TrackId,
 };
-use crate::dice::{Glossary, Names};
+use crate::dice::{Formula, Glossary, Names};
 
 /// Cloning one is cheap, and the clone goes its own way.
 #[derive(Clone)]
@@ -156,7 +156,9 @@ impl<'a> Actor<'a> {
 
     /// The numbers that a formula can name.
     pub fn values(&self) -> &dyn Names {
-        self.build.values.get_or_init(|| Glossary::new(self.sheet().values(), []))
+        self.sheet()
+            .names()
+            .unwrap_or_else(|| self.build.values.get_or_init(|| Glossary::new(self.sheet().values(), [])))
     }
 
     /// Whether each of these values is at least so much.
@@ -169,5 +171,17 @@ impl<'a> Actor<'a> {
 impl Names for Actor<'_> {
     fn value(&self, name: &str) -> Option<i64> {
         self.values().value(name)
+    }
+
+    fn has(&self, name: &str) -> Option<i64> {
+        self.values().has(name)
+    }
+
+    fn look_up(&self, table: &str, key: i64) -> Option<Formula> {
+        self.values().look_up(table, key)
+    }
+
+    fn formula(&self, name: &str) -> Option<Formula> {
+        self.values().formula(name)
     }
 }

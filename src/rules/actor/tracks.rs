@@ -1,12 +1,11 @@
 //! A character's tracks, as the rules may see and move them.
 
 use super::Actor;
-use crate::dice::{Formula, Middling};
+
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::Reset;
 use crate::rules::file::Named;
-use crate::rules::{Audience, Balances, Counter, Counters, DeclaredTrack, Reading, Track, TrackId};
+use crate::rules::{Audience, Balances, Counter, Counters, DeclaredTrack, Reading, Reset, Track, TrackId};
 
 /// What a manoeuvre's `costs` call open fate points.
 pub const FATE: &str = "Fate";
@@ -58,24 +57,17 @@ impl Actor<'_> {
 
     /// One of the rules' tracks, by `balances` that hold it if it has been opened.
     pub fn declared(&self, rule: Named<DeclaredTrack>, balances: &Balances) -> Reading {
-        let figure = |formula: &Option<Formula>| {
-            Some(formula.as_ref()?.roll(&mut Middling, self).ok()?.total().clamp(0, limits::FIGURE))
-        };
-        let (id, most) = (TrackId::declared(rule.name, rule.seen_by), figure(&rule.most));
-        let start = figure(&rule.start).unwrap_or(0).min(most.unwrap_or(limits::FIGURE));
-        let value = balances.get(id).unwrap_or(start);
-        Reading {
-            counter: Counter { id, name: rule.name.into(), start, most, reset: rule.reset, by_gm: true },
-            value,
-            mark: rule.mark(value).map(String::from),
-            is_unopened: balances.get(id).is_none() && start != 0,
-        }
+        rule.read(self, balances)
     }
 
     /// The rules' tracks and then the members', as far as the audience of these balances sees them.
     pub fn readings(&self, counters: &Counters, balances: &Balances) -> Vec<Reading> {
         let declared = self.common().tracks.iter().filter(|rule| rule.seen_by <= balances.audience());
-        declared.map(|rule| self.declared(rule, balances)).chain(counters.readings(balances)).collect()
+        let declared = declared.map(|rule| self.declared(rule, balances));
+        declared
+            .filter(|one| one.counter.most != Some(0) || one.value != 0)
+            .chain(counters.readings(balances))
+            .collect()
     }
 
     /// What a manoeuvre's cost is taken from: open fate, or one of the rules' tracks.
@@ -84,8 +76,22 @@ impl Actor<'_> {
             return self.common().tracks.get(track).map(|rule| self.declared(rule, &self.tracks));
         }
         let (id, name) = (TrackId::Fate, self.game().terms().fate_label());
-        let counter = Counter { id, name, start: 0, most: None, reset: Reset::Never, by_gm: true };
+        let counter =
+            Counter { id, name, start: 0, most: None, reset: Reset::Never, by_gm: true, is_boxed: false };
         Some(Reading { counter, value: self.lost(id), mark: None, is_unopened: false })
+    }
+
+    /// Open fate as a track whose start is the character's refresh, if they have less than that.
+    pub fn fate_refresh(&self) -> Option<Counter> {
+        let (start, held) = (self.sheet().refresh()?, self.payable(FATE)?);
+        (held.value < start).then_some(Counter { start, ..held.counter })
+    }
+
+    /// Refuses a price that a track which the table sees is too low to pay.
+    pub fn ensure_payable(&self, track: &str, amount: i64) -> Result<(), Refusal> {
+        let seen =
+            self.payable(track).filter(|held| held.counter.audience() == Audience::Table && amount < 0);
+        seen.map_or(Ok(()), |held| held.allow(amount).map(drop))
     }
 
     /// Adds to that. Returns the track as it then stands, if the table sees it.

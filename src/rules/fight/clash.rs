@@ -3,7 +3,7 @@
 use enumset::EnumSet;
 use smol_str::SmolStr;
 
-use crate::dice::{Dice, Middling};
+use crate::dice::{Dice, Formula, Middling};
 use crate::limits::rules::EFFECT_DICE;
 use crate::refusal::Refusal;
 use crate::rules::{
@@ -51,6 +51,11 @@ pub struct Landing {
     pub broken: Option<(SmolStr, bool)>,
     /// It is an assassination, which leaves its victim with this much.
     pub leaves: Option<i64>,
+    /// What the outcome of a named test makes of the damage.
+    pub damage: Option<Formula>,
+    pub is_past_armour: bool,
+    /// A condition that a wound from it gives, besides the weapon's own.
+    pub inflicts: Option<SmolStr>,
 }
 
 #[derive(Clone, Debug)]
@@ -96,6 +101,9 @@ impl Landing {
             short: None,
             broken: None,
             leaves: None,
+            damage: None,
+            is_past_armour: false,
+            inflicts: None,
         }
     }
 }
@@ -166,6 +174,9 @@ impl Clash<'_, '_> {
         if wielding.might_dice > 0 {
             sum = sum.plus_dice(DiceRoll::all(wielding.might_dice, 6, dice), "");
         }
+        if let Some(bonus) = &wielding.might_roll {
+            sum = sum.plus_dice(DiceRoll::of(bonus, dice, self.attacker)?, "");
+        }
         sum = sum.plus_any(wielding.might * times, "might");
         let repeated = |term: Term| match term.value {
             TermValue::Number(amount) => Term::new(amount * times, &term.source),
@@ -175,6 +186,12 @@ impl Clash<'_, '_> {
             self.attacker.modifiers(&self.scene.about(Figure::Damage), dice).terms.into_iter().map(repeated),
         );
         Ok(sum)
+    }
+
+    /// The damage of a hit, multiplied if it is critical.
+    pub fn usual_damage(&self, landing: &Landing, dice: &mut dyn Dice) -> Result<Damage, Refusal> {
+        let times = if landing.is_critical { self.armed.weapon.critical } else { 1 };
+        Ok(Damage { sum: self.roll_damage(1, dice)?, times, is_halved: landing.is_glancing })
     }
 
     /// How many it catches besides its target.

@@ -73,8 +73,7 @@ pub trait Combat: Sync {
     }
 
     fn damage(&self, clash: &Clash, landing: &Landing, dice: &mut dyn Dice) -> Result<Damage, Refusal> {
-        let times = if landing.is_critical { clash.armed.weapon.critical } else { 1 };
-        Ok(Damage { sum: clash.roll_damage(1, dice)?, times, is_halved: landing.is_glancing })
+        clash.usual_damage(landing, dice)
     }
 
     /// What armour takes off a blow.

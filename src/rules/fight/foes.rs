@@ -11,6 +11,7 @@ use crate::text;
 
 /// An entry of `[foes]`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct StatBlock {
     #[serde(skip_serializing)]
@@ -27,6 +28,7 @@ pub struct StatBlock {
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString,
 )]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Rank {
@@ -37,6 +39,7 @@ pub enum Rank {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "a whole number, a text in quotes, or a list of names")]
 pub enum Stated {
     Number(i64),

@@ -12,8 +12,8 @@ use super::wounds::Blow;
 use crate::dice::Middling;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::{
-    Actor, Aim, Armed, Audience, DiceRoll, Ending, FATE, Feature, Figure, Health, Manoeuvre, Occasion, Scene,
-    SeatId, Subject, Sum,
+    Actor, Aim, Armed, DiceRoll, Ending, FATE, Feature, Figure, Health, Manoeuvre, Occasion, Scene, SeatId,
+    Subject, Sum,
 };
 use crate::text;
 
@@ -67,9 +67,7 @@ impl<'a> Actor<'a> {
             refuse!("{} rules out {name}.", condition.name);
         }
         for (track, &amount) in &manoeuvre.costs {
-            let seen =
-                self.payable(track).filter(|held| held.counter.audience() == Audience::Table && amount < 0);
-            seen.map(|held| held.allow(amount)).transpose()?;
+            self.ensure_payable(track, amount)?;
         }
         Ok((&feature.name, manoeuvre))
     }

@@ -158,8 +158,17 @@ impl<'a> Battle<'a, '_> {
         let (piercing, is_melee) = (weapon.piercing + clash.figure(Figure::Piercing), clash.is_melee());
         let (location, is_critical, leaves) = (landing.location, landing.is_critical, landing.leaves);
         let special = way.and_then(|way| way.special);
-        let blow =
-            Blow { piercing, location, facts: plan.facts(), is_critical, special, leaves, ..Blow::default() };
+        let kind = if landing.is_past_armour { BlowKind::PastArmour } else { BlowKind::Plain };
+        let blow = Blow {
+            kind,
+            piercing,
+            location,
+            facts: plan.facts(),
+            is_critical,
+            special,
+            leaves,
+            ..Blow::default()
+        };
 
         let mut has_wounded = false;
         for nth in 0..if special == Some(Special::Harmless) { 0 } else { landing.hits } {
@@ -168,7 +177,8 @@ impl<'a> Battle<'a, '_> {
             }
         }
         let given = way.filter(|way| landing.margin >= way.margin).and_then(|way| way.gives.as_ref());
-        for condition in given.into_iter().chain(weapon.inflicts.as_ref().filter(|_| has_wounded)) {
+        let inflicted = weapon.inflicts.as_deref().into_iter().chain(landing.inflicts.as_deref());
+        for condition in given.map(String::as_str).into_iter().chain(inflicted.filter(|_| has_wounded)) {
             if self.actor(to)?.health() != Health::Dead {
                 self.watching(to, |battle| Ok(battle.give(to, condition, None)?))?;
             }

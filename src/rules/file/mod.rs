@@ -21,6 +21,8 @@ mod play;
 mod reader;
 mod rehearse;
 mod report;
+#[cfg(test)]
+pub mod schema;
 mod sharing;
 mod source;
 mod syntax;

@@ -10,11 +10,11 @@ use toml::{Table, Value};
 use super::{NameList, Report, keys};
 use crate::dice::{Formula, Names, NoNames};
 use crate::limits::{self, rules as most};
+use crate::rules::model::counter::MOST;
 use crate::rules::{
-    AWAITING_FATE, Actor, Audience, Balances, Feature, Figure, Game, Gear, MELEE, Manoeuvre, Modifier,
-    Options, RANGED, SheetContext, Stance, UNARMED, Weapon, search,
+    AWAITING_FATE, Actor, Audience, Balances, CHOSEN_FOE, FATE, FIRST_ATTACK, Feature, Figure, Game, Gear,
+    Locals, MELEE, Manoeuvre, Modifier, Options, RANGED, SheetContext, Stance, UNARMED, Weapon, search,
 };
-use crate::rules::{CHOSEN_FOE, FATE, FIRST_ATTACK};
 use crate::text::Key;
 
 /// The work of building one stat block, and of each of its values, in steps of [`most::WORK`].
@@ -120,8 +120,18 @@ impl<'c, 'a> Checker<'c, 'a> {
     fn sections(&mut self, is_changed: &dyn Fn(&str, &str) -> bool) {
         let common = self.blank.common();
         for track in common.tracks.iter().filter(|track| is_changed("tracks", track.name)) {
-            for formula in track.start.iter().chain(&track.most) {
-                self.formula(&["tracks", track.name], formula, true);
+            if let Some(test) = track.test.as_ref().filter(|test| !self.blank.game().has_test(test)) {
+                let problem = format_args!("There is no test called \"{test}\" under [tests].");
+                self.report.add_about(&["tracks", track.name, "test"], test, problem);
+            }
+            if track.boxes && track.most.is_none() {
+                self.report.add(&["tracks", track.name], "Say how many boxes it has, as in most = 3.");
+            }
+            let values = self.blank.values();
+            let for_start = Locals::numbers(&[(MOST, 1)], values);
+            let start = track.start.iter().map(|start| (start, &for_start as &dyn Names));
+            for (formula, names) in start.chain(track.most.iter().map(|most| (most, values))) {
+                self.formula_of(&["tracks", track.name], formula, Some(names));
                 if formula.has_dice() {
                     self.report.add(
                         &["tracks", track.name],
@@ -282,7 +292,20 @@ impl<'c, 'a> Checker<'c, 'a> {
     }
 
     fn formula(&mut self, path: &[&str], formula: &Formula, can_name: bool) {
-        let names: &dyn Names = if can_name { self.blank.values() } else { &NoNames };
+        self.formula_of(path, formula, can_name.then(|| self.blank.values()));
+    }
+
+    fn formula_of(&mut self, path: &[&str], formula: &Formula, names: Option<&dyn Names>) {
+        let (can_name, names) = (names.is_some(), names.unwrap_or(&NoNames));
+        let things = formula.things().into_iter().filter(|name| self.blank.values().has(name).is_none());
+        let tables = formula.look_ups().into_iter().filter(|name| names.look_up(name, 0).is_none());
+        for name in things.chain(tables).take(1) {
+            self.report.add_about(
+                path,
+                name,
+                format_args!("{formula} can't use {name}, which the rules don't list."),
+            );
+        }
         if !can_name || !self.stats.is_empty() {
             self.report.formula(path, formula, names);
         }

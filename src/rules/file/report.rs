@@ -223,7 +223,7 @@ impl Report {
     /// Checks that a formula names nothing but `known`.
     pub fn formula(&mut self, path: &[&str], formula: &Formula, known: &dyn Names) {
         for name in formula.names().into_iter().collect::<IndexSet<_>>() {
-            if !self.is_full() && known.value(name).is_none() {
+            if !self.is_full() && known.value(name).is_none() && known.formula(name).is_none() {
                 let hint = search::hint(name, known.known());
                 self.add_about(path, name, format_args!("{formula} can't use {name} here.{hint}"));
             }

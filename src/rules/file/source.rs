@@ -12,6 +12,7 @@ use crate::rules::{Section, marked};
 
 /// Where an entry is from. What a GM writes is a house rule unless they say otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, strum::Display)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Source {
@@ -30,6 +31,7 @@ impl Source {
 
 /// The keys of an entry whose figures are ours, though the rest are its source's: `house = ["size"]`.
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "Vec<String>")]
 pub struct House(Vec<String>);
 

@@ -11,6 +11,7 @@ use crate::rules::Section;
 
 /// The totals that a row covers, written `7`, `01-05` or `96–00`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub struct Span {
     pub low: i64,
@@ -57,12 +58,14 @@ pub struct Row {
 
 /// Dice, and what each total gives: `rows = { "1-8" = "Human", "9-10" = "Squat" }`.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct RollTable {
     #[serde(default)]
     pub source: Source,
     pub dice: Formula,
     #[serde(deserialize_with = "RollTable::read_rows")]
+    #[cfg_attr(test, schemars(with = "IndexMap<String, String>"))]
     pub rows: Vec<Row>,
 }
 

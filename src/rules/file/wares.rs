@@ -5,10 +5,13 @@ use serde::Deserialize;
 use super::{Entries, Named, Report, Source};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
-use crate::rules::{Item, OwnerBalances, Posting, Role, Section, SheetChange, Terms, Topic, TrackId};
+use crate::rules::{
+    Armour, Item, Manoeuvre, Modifier, OwnerBalances, Posting, Role, Section, SheetChange, Terms, Topic,
+    TrackId, Weapon, playable,
+};
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Ware {
     #[serde(default)]

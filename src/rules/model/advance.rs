@@ -1,6 +1,7 @@
 //! What a character can gain in play, and what gaining it changes.
 
 use crate::rules::{Item, OwnerBalances, Posting, Terms};
+use std::borrow::Cow;
 
 /// One line of `/advance`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,7 +9,7 @@ pub struct Offer {
     /// Passed back to [`crate::rules::Sheet::advance`].
     pub id: String,
     /// The heading that it is listed under.
-    pub group: &'static str,
+    pub group: Cow<'static, str>,
     pub title: String,
     /// Its price in XP, where that is known before any question is asked.
     pub price: Option<i64>,
@@ -19,8 +20,15 @@ pub struct Offer {
 }
 
 impl Offer {
-    pub fn new(group: &'static str, id: impl Into<String>, title: impl Into<String>) -> Self {
-        Self { id: id.into(), group, title: title.into(), price: None, blocked: None, gm_only: false }
+    pub fn new(group: impl Into<Cow<'static, str>>, id: impl Into<String>, title: impl Into<String>) -> Self {
+        Self {
+            id: id.into(),
+            group: group.into(),
+            title: title.into(),
+            price: None,
+            blocked: None,
+            gm_only: false,
+        }
     }
 
     /// Prices the offer, and blocks it if the XP falls short.

@@ -9,12 +9,12 @@ use crate::dice::Formula;
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::fight::{Grave, HeldWound};
-use crate::rules::file::NameList;
-use crate::rules::file::Source;
+use crate::rules::file::{NameList, Source};
 use crate::text;
 
 /// An entry of `[conditions]`.
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct ConditionRule {
     pub source: Source,
@@ -37,6 +37,7 @@ pub struct ConditionRule {
 playable!(ConditionRule: text, source, effects);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Impairment {
     /// Slow to get out of the way.
@@ -51,6 +52,7 @@ pub enum Impairment {
 
 /// What ends a condition, besides time and a member's word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Ending {
     /// The end of the fight, or a rest.
@@ -72,6 +74,7 @@ pub enum Ending {
 
 /// What a condition does at the start of each of its holder's turns.
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Upkeep {
     /// Passing it spares the holder the loss.

@@ -1,5 +1,6 @@
 //! Counters: the tracks that a member or a rules file names, such as Corruption or a doom clock.
 
+use super::locals::Locals;
 use std::fmt;
 
 use indexmap::IndexMap;
@@ -7,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::track::Balances;
 use super::track_id::{Audience, TrackId};
-use crate::dice::Formula;
+use crate::dice::{Formula, Middling, Names};
 use crate::limits;
-use crate::refusal::{Refusal, refuse};
-use crate::rules::file::Source;
+use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::file::{Named, Source};
 use crate::secret::Secret;
 use crate::text;
 
@@ -29,9 +30,13 @@ pub struct Counter {
     /// Only a GM can remove it.
     #[serde(default)]
     pub by_gm: bool,
+    /// It is `most` boxes, worth 1, 2 and so on, and its value has a bit for each that is ticked.
+    #[serde(skip)]
+    pub is_boxed: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Reset {
@@ -43,13 +48,21 @@ pub enum Reset {
 
 /// An entry of `[tracks]`, which every character has.
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct DeclaredTrack {
     pub source: Source,
     pub text: String,
-    /// These two can name the sheet's values.
+    /// It can name the sheet's values, and `most`.
     pub start: Option<Formula>,
+    /// It can name the sheet's values. A character for whom it is 0 doesn't have the track.
     pub most: Option<Formula>,
+    /// It is a row of boxes worth 1, 2 and so on, each ticked by itself.
+    pub boxes: bool,
+    /// The play card leaves it out while it is at its start.
+    pub quiet: bool,
+    /// The named test that is rolled against it.
+    pub test: Option<String>,
     pub seen_by: Audience,
     pub reset: Reset,
     /// Words that are shown once it is at least, or at most, so much.
@@ -65,6 +78,30 @@ impl DeclaredTrack {
         high.or_else(low).map(|(words, _)| words.as_str())
     }
 }
+
+impl Named<'_, DeclaredTrack> {
+    /// As it stands for a character with these `values`, by `balances` that hold it if it has been opened.
+    pub fn read(self, values: &dyn Names, balances: &Balances) -> Reading {
+        let figure = |formula: &Option<Formula>, names: &dyn Names| {
+            Some(formula.as_ref()?.roll(&mut Middling, names).ok()?.total().clamp(0, limits::FIGURE))
+        };
+        let (id, most) = (TrackId::declared(self.name, self.seen_by), figure(&self.most, values));
+        let most = if self.boxes { Some(most.unwrap_or(0).min(limits::rules::BOXES)) } else { most };
+        let ceiling = most.unwrap_or(limits::FIGURE);
+        let start = figure(&self.start, &Locals::numbers(&[(MOST, ceiling)], values)).filter(|_| !self.boxes);
+        let start = start.unwrap_or(0).min(ceiling);
+        let (value, name) = (balances.get(id).unwrap_or(start), self.name.into());
+        Reading {
+            counter: Counter { id, name, start, most, reset: self.reset, by_gm: true, is_boxed: self.boxes },
+            value,
+            mark: self.mark(value).map(String::from),
+            is_unopened: balances.get(id).is_none() && start != 0,
+        }
+    }
+}
+
+/// What a track's start calls its most.
+pub const MOST: &str = "most";
 
 /// A counter as it stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -101,12 +138,30 @@ impl Counter {
 impl Reading {
     /// As much of a change as the bounds allow. A track that is over a maximum that has since fallen can only drop.
     pub fn clamp(&self, amount: i64) -> i64 {
+        if self.counter.is_boxed {
+            return self.tick(amount).unwrap_or(0);
+        }
         amount.min((self.counter.ceiling() - self.value).max(0)).max(-self.value)
     }
 
-    /// Refuses a change that would pass a bound.
+    /// What ticking the least free box that is worth `amount` adds to the value. Below zero, it clears that box.
+    fn tick(&self, amount: i64) -> Option<i64> {
+        let bit = |worth: i64| (1..=limits::rules::BOXES).contains(&worth).then(|| 1 << (worth - 1));
+        match amount {
+            1.. => (amount..=self.counter.most?).filter_map(bit).find(|bit| self.value & bit == 0),
+            _ => bit(-amount).filter(|bit| self.value & bit != 0).map(|bit| -bit),
+        }
+    }
+
+    /// Refuses a change that would pass a bound. Returns what it adds to the value.
     pub fn allow(&self, amount: i64) -> Result<i64, Refusal> {
         let Self { counter, value, .. } = self;
+        if counter.is_boxed {
+            return self.tick(amount).ok_or_else(|| match amount {
+                1.. => refusal!("{} has no free box that is worth {amount}. Nothing changed.", counter.name),
+                _ => refusal!("Box {} of {} is not ticked. =0 clears them all.", -amount, counter.name),
+            });
+        }
         match self.clamp(amount) {
             allowed if allowed == amount => Ok(amount),
             _ if amount < 0 => {
@@ -116,6 +171,20 @@ impl Reading {
                 "{} is at {value}, and can't go above {}. Nothing changed.",
                 counter.name,
                 counter.ceiling()
+            ),
+        }
+    }
+}
+
+impl Reading {
+    /// What setting it adds to the value.
+    pub fn allow_setting(&self, to: i64) -> Result<i64, Refusal> {
+        match (self.counter.is_boxed, to) {
+            (false, _) => self.allow(to - self.value),
+            (true, 0) => Ok(-self.value),
+            (true, _) => refuse!(
+                "{} is a row of boxes. Write {to} to tick one, or =0 to clear them all.",
+                self.counter.name
             ),
         }
     }

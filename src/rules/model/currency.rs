@@ -7,6 +7,7 @@ use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
 
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Coin {
     pub one: String,
@@ -17,6 +18,7 @@ pub struct Coin {
 
 /// Coins from the largest, in which bare amounts are read, down to one worth 1.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "Vec<Coin>")]
 pub struct Currency(Vec<Coin>);
 

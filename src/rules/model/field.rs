@@ -8,6 +8,7 @@ use crate::rules::file::{Source, Span};
 
 /// An entry of `[ranges]`. The first is the usual one.
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct RangeBand {
     pub source: Source,
@@ -23,6 +24,7 @@ playable!(RangeBand: text, source, effects);
 
 /// An entry of `[locations]`.
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Location {
     #[serde(default)]
@@ -38,6 +40,7 @@ pub struct Location {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum BodyPart {
     /// The head, or whatever else is most easily fatal.

@@ -11,6 +11,7 @@ use crate::rules::file::{NameList, Source};
 
 /// An entry's `action`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Manoeuvre {
     #[serde(rename = "is")]
@@ -72,6 +73,7 @@ pub struct Manoeuvre {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum ManoeuvreKind {
     #[default]
@@ -84,6 +86,7 @@ pub enum ManoeuvreKind {
 
 /// Whom it is done to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Aim {
     #[default]
@@ -97,6 +100,7 @@ pub enum Aim {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Special {
     /// A run at a foe, which can't be made again on the one who is engaged already.
@@ -134,6 +138,7 @@ impl Manoeuvre {
 
 /// An entry of `[manoeuvres]`, which every character has.
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct CommonManoeuvre {
     pub source: Source,

@@ -9,6 +9,7 @@ use crate::rules::file::NameList;
 
 /// One of an entry's `effects`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Modifier {
     pub to: Targets,
@@ -103,7 +104,9 @@ impl Figure {
 
 /// What a modifier is to: figures, and a game's own stats.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "NameList")]
+#[cfg_attr(test, schemars(with = "NameList"))]
 pub struct Targets {
     pub names: NameList,
     pub figures: EnumSet<Figure>,

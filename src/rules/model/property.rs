@@ -218,12 +218,19 @@ impl<C> PropertyTable<'_, C> {
         set: impl FnOnce(&mut C, String),
     ) {
         let label = row.label;
-        self.row(
-            row,
-            PropertyKind::Text,
-            || value.into(),
-            |character, typed| reading::words(label, typed, most).map(|words| set(character, words)),
-        );
+        self.prose(row, value, |character, typed| {
+            reading::words(label, typed, most).map(|words| set(character, words))
+        });
+    }
+
+    /// A member's own words, which the game checks for itself.
+    pub fn prose(
+        &mut self,
+        row: Row<impl Display, impl Display>,
+        value: &str,
+        set: impl FnOnce(&mut C, &str) -> Result<(), Refusal>,
+    ) {
+        self.row(row, PropertyKind::Text, || value.into(), set);
     }
 
     /// A list of names. `known` gives the proper spelling of a new one, or refuses it.

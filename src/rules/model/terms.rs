@@ -10,11 +10,14 @@ use crate::{limits, text};
 
 /// The `[terms]` of its rules file.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Terms {
     /// As it follows a number other than 1.
     pub xp: String,
     xp_singular: Option<String>,
+    /// What `/gm session` starts each character from.
+    pub usual_award: i64,
     /// One open point, in the singular.
     pub fate: String,
     fate_plural: Option<String>,
@@ -33,6 +36,7 @@ pub struct Terms {
 
 /// Red, green and blue. A file writes it as `"#8B1A1A"`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub struct Colour(pub [u8; 3]);
 
@@ -54,6 +58,7 @@ impl Default for Terms {
         Self {
             xp: "XP".into(),
             xp_singular: None,
+            usual_award: 100,
             fate: "fate point".into(),
             fate_plural: None,
             coins: Currency::of_one(coin),

@@ -1,5 +1,6 @@
 //! Tests and initiative, in terms that fit every game.
 
+use super::graded::{Aftermath, Graded, NamedRoll};
 use super::sum::{DiceRoll, Sum};
 
 /// What a member asked to test.
@@ -7,6 +8,10 @@ use super::sum::{DiceRoll, Sum};
 pub struct Check<'a> {
     /// Exactly one of [`crate::rules::Properties::stats`].
     pub stat: &'a str,
+    /// In place of the sheet's, for a track that the rules can't see.
+    pub score: Option<i64>,
+    /// The labels of what is being used.
+    pub using: &'a [String],
     /// What the character's features and conditions add.
     pub effects: Sum,
     pub modifier: i64,
@@ -35,6 +40,8 @@ pub struct TestResult {
     pub outcome: TestOutcome,
     /// Set for an attack, which hits or misses.
     pub attack: Option<Attack>,
+    /// Set for a test that a rules file names.
+    pub aftermath: Option<Box<Aftermath>>,
 }
 
 /// One side's roll.
@@ -43,6 +50,8 @@ pub enum Attempt {
     /// Dice and numbers add up, and more is better.
     Over(Sum),
     Under(RollUnder),
+    /// Whatever a rules file says.
+    Named(Box<NamedRoll>),
 }
 
 /// Dice that must stay within a target.
@@ -77,6 +86,8 @@ pub enum TestOutcome {
     Passed(Decider),
     Failed(Decider),
     Tied(TieRule),
+    /// One that a rules file names.
+    Graded(Box<Graded>),
     /// There was nothing to beat. The game may have a grade of difficulty that the total is enough for.
     Total {
         enough_for: Option<String>,
@@ -121,7 +132,7 @@ pub struct Attack {
 
 impl TestResult {
     pub fn new(attempt: Attempt, against: Against, outcome: TestOutcome) -> Self {
-        Self { attempt, against, outcome, attack: None }
+        Self { attempt, against, outcome, attack: None, aftermath: None }
     }
 
     /// A test that is judged on its margin alone. A tie with an opponent follows `tie`.
@@ -137,7 +148,9 @@ impl TestResult {
                 TestOutcome::by_margin(attempt.result().saturating_sub(*number))
             }
             (Attempt::Under(under), Against::Nothing) => TestOutcome::by_margin(under.margin()),
-            (Attempt::Over(_), Against::Nothing) => TestOutcome::Total { enough_for: None },
+            (Attempt::Over(_) | Attempt::Named(_), Against::Nothing) => {
+                TestOutcome::Total { enough_for: None }
+            }
         };
         Self::new(attempt, against, outcome)
     }
@@ -149,7 +162,8 @@ impl TestResult {
 
     /// `None` for a tie, or with nothing to beat.
     pub fn passed(&self) -> Option<bool> {
-        match self.outcome {
+        match &self.outcome {
+            TestOutcome::Graded(graded) => graded.passed,
             TestOutcome::Passed(_) => Some(true),
             TestOutcome::Failed(_) => Some(false),
             TestOutcome::Tied(_) | TestOutcome::Total { .. } => None,
@@ -159,14 +173,28 @@ impl TestResult {
     /// Whether it went badly enough to have a price: a failure that is matched, natural or a fumble.
     pub fn is_fumble(&self) -> bool {
         let is_matched = matches!(&self.attempt, Attempt::Under(under) if under.is_matched);
-        match self.outcome {
+        match &self.outcome {
+            TestOutcome::Graded(graded) => graded.is_fumble,
             TestOutcome::Failed(by) => is_matched || matches!(by, Decider::Natural(_) | Decider::Critical),
             _ => false,
         }
     }
 
+    /// 0 for a failure, 1 for the least success, and so on up. With no outcomes, reaching the number is a success.
+    pub fn degree(&self) -> usize {
+        match (&self.outcome, &self.against) {
+            (TestOutcome::Graded(graded), _) => graded.degree,
+            (TestOutcome::Total { .. }, Against::Number { .. }) => (self.margin() >= 0).into(),
+            _ => (self.passed() == Some(true)).into(),
+        }
+    }
+
     /// By how much it passed. Below zero for a failure.
     pub fn margin(&self) -> i64 {
+        if let (Attempt::Named(roll), Against::Nothing) = (&self.attempt, &self.against) {
+            let gap = roll.score.total().saturating_sub(roll.total).saturating_abs();
+            return if self.passed() == Some(false) { -gap.max(1) } else { gap };
+        }
         let theirs = match &self.against {
             Against::Nothing => 0,
             Against::Number { number, .. } => *number,
@@ -197,6 +225,7 @@ impl Attempt {
         match self {
             Self::Over(sum) => sum.total(),
             Self::Under(under) => under.margin(),
+            Self::Named(roll) => roll.total,
         }
     }
 }

@@ -44,6 +44,7 @@ pub enum TrackId {
     strum::Display,
     strum::EnumString,
 )]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Audience {

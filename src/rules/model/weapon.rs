@@ -21,6 +21,7 @@ pub const CHOSEN_FOE: &str = "chosen foe";
 
 /// An entry's `weapon`. A game ignores the figures that its rules have no use for.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Weapon {
     pub damage: Formula,
@@ -90,6 +91,7 @@ impl Weapon {
 
 /// An entry's `armour`. Where pieces overlap, the best counts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Armour {
     pub stops: i64,
@@ -108,6 +110,8 @@ pub struct Wielding {
     pub might: i64,
     /// Six-sided dice that they add to it.
     pub might_dice: u32,
+    /// Any other dice that they add to it.
+    pub might_roll: Option<Formula>,
 }
 
 /// A weapon that a character has.

@@ -156,6 +156,7 @@ impl Allotment<'_> {
             self.slots.iter().zip(values).map(|(slot, value)| (slot.name.to_string(), value, slot.bounds()));
         let spread = Spread {
             slots: slots.collect(),
+            start: self.start.into(),
             focus,
             stride: self.stride,
             left,

@@ -148,6 +148,8 @@ impl TextBox {
 pub struct Spread {
     /// Each slot's name, value and range in words.
     pub slots: Vec<(String, i64, String)>,
+    /// What each slot began at.
+    pub start: Vec<i64>,
     pub focus: usize,
     /// The larger of the plus and minus buttons' steps.
     pub stride: i64,

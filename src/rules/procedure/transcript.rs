@@ -115,6 +115,13 @@ impl Transcript<'_> {
         self.dice
     }
 
+    /// Whether the dice will answer the player's next question, so that nobody will see it.
+    pub fn is_automatic(&self) -> bool {
+        self.steps.automatic
+            || self.turn.answer == Some(StepAnswer::Rest)
+            || matches!(self.turn.controller, Controller::Npc { .. })
+    }
+
     /// The option that an NPC was wished to have, if it `fits`; if not, that wish stays unmet. Asks nothing.
     pub fn wish<T: Choice>(
         &mut self,

@@ -45,8 +45,20 @@ impl Transcript<'_> {
         read: impl Fn([&str; N]) -> Result<T, Refusal>,
     ) -> Step<T> {
         const { assert!(N <= limits::discord::FORM_INPUTS) };
-        let read =
-            |typed: &[String]| read(std::array::from_fn(|index| typed.get(index).map_or("", |t| t.trim())));
+        self.write_all(ask, inputs.into(), |typed| read(std::array::from_fn(|index| typed[index])))
+    }
+
+    /// The same for a number of boxes that the rules decide. `read` is given one text for each.
+    pub fn write_all<T>(
+        &mut self,
+        ask: &Ask,
+        inputs: Vec<TextBox>,
+        read: impl Fn(&[&str]) -> Result<T, Refusal>,
+    ) -> Step<T> {
+        let boxes = inputs.len();
+        let read = |typed: &[String]| {
+            read(&(0..boxes).map(|index| typed.get(index).map_or("", |text| text.trim())).collect::<Vec<_>>())
+        };
         let (place, saved) = self.recall(&ask.key)?;
         let mut typed = if let Some(Value::Wrote(typed)) = saved { Some(typed) } else { None };
         if let Some(Ok(value)) = typed.as_deref().map(read) {

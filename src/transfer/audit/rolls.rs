@@ -26,12 +26,26 @@ pub fn audit(roll: &mut RollRecord, numbers: &mut HashSet<u32>) -> Result<(), Re
         Recipe::Dice(typed) | Recipe::Styled(_, typed) | Recipe::Action(typed) => {
             guard::text("its dice", typed, limits::dice::LENGTH)?;
         }
-        Recipe::Check(CheckRequest { stat, modifier, difficulty, against, using, label, faces, .. }) => {
+        Recipe::Check(CheckRequest {
+            stat,
+            modifier,
+            difficulty,
+            against,
+            using,
+            label,
+            faces,
+            sequels,
+            taken,
+            ..
+        }) => {
             guard::count("things used in one roll", using.len(), limits::USING)?;
             using.iter().try_for_each(|used| guard::text("what a roll used", used, limits::NAME))?;
             guard::record(label, limits::REASON);
             // The buttons that could have spent fate on it stay behind.
             faces.clear();
+            sequels.clear();
+            guard::count("things done after one roll", taken.len(), limits::USING)?;
+            taken.iter().try_for_each(|(name, _)| guard::text("what followed a roll", name, limits::NAME))?;
             let mut stats = std::iter::once(&*stat).chain(against.iter().map(|(_, stat)| stat));
             stats.try_for_each(|stat| guard::text("what it tests", stat, limits::REASON))?;
             let mut figures = std::iter::once(modifier).chain(difficulty);

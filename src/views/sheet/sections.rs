@@ -88,10 +88,11 @@ impl TableView<'_> {
     }
 
     pub(super) fn story(&self) -> Vec<Section> {
-        self.own_sections(&STORY).chain(self.prose()).collect()
+        let titles = [&STORY[..], &self.actor.sheet().story()].concat();
+        self.own_sections(&titles).chain(self.prose()).collect()
     }
 
-    fn own_sections(&self, titles: &'static [&str]) -> impl Iterator<Item = Section> {
+    fn own_sections(&self, titles: &[&str]) -> impl Iterator<Item = Section> {
         self.actor.sheet().layout().into_iter().filter(|section| titles.contains(&section.title.as_str()))
     }
 

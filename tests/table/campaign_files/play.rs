@@ -54,7 +54,7 @@ pub fn campaign_at(table: &Table, place: Place, system: &str, seed: u64, turns: 
     let [gm, ann, bob, cat] = seats;
     gm.run(&format!("/campaign create name:Hive Tertius system:{system} fate:{fate}")).done();
     if system == "custom" && seed.is_multiple_of(2) {
-        super::adopt(gm, include_str!("../../../data/examples/lantern-road.toml"));
+        super::adopt(gm, include_str!("../../../tests/fixtures/rules/lantern-road.toml"));
     }
     for (seat, name) in [(ann, "Anya"), (bob, "Boris"), (cat, "Cato")] {
         seat.run(&format!("/character create name:{name} method:quick")).done();

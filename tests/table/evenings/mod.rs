@@ -9,6 +9,7 @@ mod custom;
 mod d20_40k;
 mod imperium;
 mod scenes;
+mod starters;
 
 use std::cell::RefCell;
 use std::collections::HashSet;

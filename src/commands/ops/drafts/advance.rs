@@ -71,6 +71,7 @@ pub fn proceed(
         header(ctx, ChangeKind::Advance, Told::about(&character), &change.summary).asked_by(draft.owner);
     let after = with_sheet(&character, &*sheet)?;
 
+    crate::commands::ops::tracks::open_for(ctx, viewer, &character, &change.postings)?;
     let writer = ChangeWriter::begin(ctx, viewer, &header)?;
     writer.recording.finishes(draft.id)?;
     writer.apply(rulebook.terms(), owned, &character, after, change)?;

@@ -78,6 +78,7 @@ fn attempt(attempt: &Attempt) -> String {
     match attempt {
         Attempt::Over(sum) => sum.total().to_string(),
         Attempt::Under(under) => format!("{}/{}", under.roll.total(), under.target.total()),
+        Attempt::Named(roll) => format!("{}/{}", roll.total, roll.score.total()),
     }
 }
 

@@ -18,7 +18,7 @@ use crate::rules::games::custom::SYSTEM as CUSTOM;
 use crate::rules::{Body, Game, SYSTEMS, System};
 use crate::text;
 
-const LANTERN: &str = include_str!("../../../../data/examples/lantern-road.toml");
+const LANTERN: &str = include_str!("../../../../tests/fixtures/rules/lantern-road.toml");
 
 /// Each game without house rules, and a custom game with something in every section.
 fn files() -> impl Iterator<Item = (&'static System, &'static str)> {

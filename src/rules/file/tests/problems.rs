@@ -32,8 +32,7 @@ fate = 1.5
 "#;
     let expected = [
         "Line 2, attributes.Luck.dise: There is no key called \"dise\" here. Did you mean dice?",
-        "Line 3, attributes.Luck.most: This must be a whole number, not the text \"high\".",
-        "Line 4, attributes.Wits.dice: This is missing. Add it.",
+        "Line 3, attributes.Luck.most: This formula can't use high here.",
         "Line 5, attributes.Wits.least: 2000000 is too large. The limit is 1000000 either way.",
         "Line 7, derived.Pace.formula: Strde * 2 can't use Strde here. Did you mean Stride?",
         "Line 9, choices.Omen.rows: Two rows overlap on 50.",
@@ -52,7 +51,7 @@ fn one_slip_is_one_problem() {
         ("attributes.Brawn.dice = '2d10 +'", "Line 1, attributes.Brawn.dice: "),
         ("attributes.Brawn = 3", "Line 1, attributes.Brawn: This must be a set of keys"),
         ("attributes = 3", "Line 1, attributes: This must be a set of keys"),
-        ("choices.Omen.dice = true", "Line 1, choices.Omen.dice: A whole number, or dice"),
+        ("choices.Omen.dice = []", "Line 1, choices.Omen.dice: A whole number, or dice"),
         (
             "[choices.Omen.rows]\n1-50 = 'Fog-touched'\n51-x = 'b'",
             "Line 3, choices.Omen.rows.51-x: \"51-x\" is not a range",
@@ -136,7 +135,7 @@ fn a_huge_file_is_refused_with_a_short_list() {
             1,
             "16 levels deep",
         ),
-        (many(900, &|n| format!("abilities.a{n}.price = 'x'")), PROBLEMS, "a whole number"),
+        (many(900, &|n| format!("abilities.a{n}.times = 'x'")), PROBLEMS, "a whole number"),
         ("?\n".repeat(100_000), PROBLEMS, "Line 1"),
     ] {
         let found = refused(&upload);

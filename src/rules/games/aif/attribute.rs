@@ -20,6 +20,7 @@ use crate::text;
     strum::IntoStaticStr,
     VariantArray,
 )]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String", into = "&'static str")]
 pub enum Attribute {
     Strength,

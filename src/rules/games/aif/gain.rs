@@ -11,6 +11,7 @@ use crate::rules::procedure::{Step, Transcript};
 
 /// An amount for each total of some dice, as the book prints a bonus: `{ "1-3" = 1, "4-6" = 2 }`.
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Amounts(IndexMap<Span, i64>);
 
@@ -33,6 +34,7 @@ pub fn roll_amount(t: &mut Transcript, key: &'static str, label: &str, table: &R
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Gain {
     /// Attributes or bonuses. Once the rules are prepared, they are spelt as a sheet has them.

@@ -12,14 +12,12 @@ use super::sheet::AifSheet;
 use super::{creation, entered, settings, topics};
 use crate::dice::Formula;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::fight::Combat;
-use crate::rules::fight::StatBlock;
+use crate::rules::fight::{Combat, StatBlock};
 use crate::rules::file::{Describe, Entries, House, Named, RollTable, Source, Span, Ware, share_fields};
 use crate::rules::procedure::{Step, Transcript};
-use crate::rules::{Catalog, Common, common_sections};
-use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::{
-    Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic,
+    Catalog, Common, CommonManoeuvre, ConditionRule, Created, DeclaredTrack, Game, Item, Location, Method,
+    RangeBand, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic, common_sections,
 };
 
 pub const ABILITY: &str = "Ability";
@@ -28,6 +26,7 @@ pub const ABILITY: &str = "Ability";
 const WIDEST_MASSES: i64 = 3;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     #[serde(default)]
@@ -78,6 +77,7 @@ share_fields!(Rules {
 });
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct CommonRolls {
     #[serde(default)]
@@ -87,6 +87,7 @@ pub struct CommonRolls {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct HandToHand {
     #[serde(default)]
@@ -101,6 +102,7 @@ impl HandToHand {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Stages {
     #[serde(default)]
@@ -110,6 +112,7 @@ pub struct Stages {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Force {
     #[serde(default)]
@@ -121,6 +124,7 @@ pub struct Force {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Play {
     #[serde(default)]
@@ -135,6 +139,7 @@ pub struct Play {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Species {
     #[serde(default)]
@@ -216,6 +221,7 @@ impl Describe for Species {
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Bonus {
     pub source: Source,
@@ -228,6 +234,7 @@ pub struct Bonus {
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Occupation {
     pub source: Source,
@@ -247,6 +254,7 @@ pub struct Occupation {
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Test {
     pub source: Source,
@@ -260,6 +268,7 @@ pub struct Test {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Style {
     #[default]

@@ -3,19 +3,16 @@
 use super::attribute::Attribute;
 use super::character::{Character, STAMINA};
 use super::force::{Mass, Might, burden};
-use super::rules::ABILITY;
-use super::rules::Rules;
+use super::rules::{ABILITY, Rules};
 use super::settings::OVERLOAD;
 use super::{advancement, check};
-use crate::dice::Names;
-use crate::dice::{Dice, Formula};
+use crate::dice::{Dice, Formula, Names};
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Check, DiceRoll, Initiative, LoadedSheet, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange,
-    Sum, TestResult, Threshold, Tiebreak, Track,
+    Check, DiceRoll, Initiative, LoadedSheet, Offer, OwnerBalances, Prowess, SavedSheet, Section, Sheet,
+    SheetChange, Sum, TestResult, Threshold, Tiebreak, Track, Weapon, Wielding,
 };
-use crate::rules::{Prowess, Weapon, Wielding};
 use smol_str::SmolStr;
 use std::borrow::Cow;
 
@@ -172,6 +169,7 @@ impl Sheet for AifSheet<'_> {
         let (dice, points) = if weapon.is_ranged() { (0, 0) } else { self.damage(&laden) };
         let fitting = if weapon.is_unarmed() { 0 } else { laden.bonus("Weapon fitting") };
         Wielding {
+            might_roll: None,
             stat: stat.into(),
             skill: self.test_score(stat).plus_any(weapon.hit, name).plus_any(fitting, "Weapon fitting"),
             might: points + laden.bonus("Damage"),

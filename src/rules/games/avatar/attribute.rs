@@ -11,6 +11,7 @@ use crate::text;
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
 )]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String", into = "&'static str")]
 #[strum(serialize_all = "UPPERCASE")]
 pub enum Attribute {
@@ -74,6 +75,7 @@ impl fmt::Display for Attribute {
 
 /// Values or modifiers. An attribute that is left out counts as 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Scores(BTreeMap<Attribute, i64>);
 

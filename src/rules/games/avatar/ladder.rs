@@ -10,6 +10,7 @@ use crate::rules::file::Source;
 
 /// Each rung holds from its own number up to the next one's. The lowest also holds below its number.
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Ladder<T> {
     #[serde(default)]
@@ -18,6 +19,7 @@ pub struct Ladder<T> {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "IndexMap<String, T>")]
 struct Rungs<T> {
     lowest: (i64, T),

@@ -11,14 +11,13 @@ use super::validate::TRAITS;
 use super::{creation, entered, personality};
 use crate::dice::Formula;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::fight::Combat;
-use crate::rules::fight::StatBlock;
+use crate::rules::fight::{Combat, StatBlock};
 use crate::rules::file::{Describe, Entries, House, Named, SharedValue, Source, Ware, share_fields};
 use crate::rules::procedure::{Step, Transcript};
-use crate::rules::{Catalog, Common, Modifier, common_sections, playable};
-use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
 use crate::rules::{
-    Created, Game, Item, Method, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic,
+    Catalog, Common, CommonManoeuvre, ConditionRule, Created, DeclaredTrack, Game, Item, Location, Method,
+    Modifier, RangeBand, SavedSheet, Setting, Sheet, SheetContext, Start, Terms, Topic, common_sections,
+    playable,
 };
 
 /// The kinds of feature that a sheet lists.
@@ -27,6 +26,7 @@ pub const AFFINITY: &str = "Affinity";
 pub const AVERSION: &str = "Aversion";
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     #[serde(default)]
@@ -103,6 +103,7 @@ share_fields!(Rules {
 });
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Fate {
     #[serde(default)]
@@ -113,6 +114,7 @@ pub struct Fate {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct RankTable {
     #[serde(default)]
@@ -137,6 +139,7 @@ impl RankTable {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Ageing {
     #[serde(default)]
@@ -147,6 +150,7 @@ pub struct Ageing {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Species {
     #[serde(default)]
@@ -163,6 +167,7 @@ pub struct Species {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Race {
     #[serde(default)]
@@ -180,6 +185,7 @@ fn human() -> String {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Purchase {
     #[serde(default)]
@@ -195,6 +201,7 @@ pub struct Purchase {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct TraitCounts {
     pub demeanours: usize,
@@ -205,6 +212,7 @@ pub struct TraitCounts {
 
 /// A demeanour or a concept.
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Trait {
     #[serde(default)]
@@ -242,6 +250,7 @@ impl Describe for Trait {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Governing {
     #[serde(default)]
@@ -255,6 +264,7 @@ pub struct Governing {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Means {
     pub skill_points: i64,
@@ -267,6 +277,7 @@ pub struct Means {
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Skill {
     pub source: Source,
@@ -278,6 +289,7 @@ pub struct Skill {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Tests {
     pub off_hand: i64,
@@ -291,6 +303,7 @@ pub struct Tests {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Fighting {
     /// The skill that dodges.
@@ -302,6 +315,7 @@ pub struct Fighting {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Advancement {
     pub training: i64,

@@ -3,17 +3,15 @@
 use super::attribute::Attribute;
 use super::character::Character;
 use super::combat;
-use super::rules::Rules;
-use super::rules::{AFFINITY, AVERSION, DEMEANOUR};
+use super::rules::{AFFINITY, AVERSION, DEMEANOUR, Rules};
 use super::{advancement, layout};
-use crate::dice::Names;
-use crate::dice::{Dice, Formula};
+use crate::dice::{Dice, Formula, Names};
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Check, Initiative, LoadedSheet, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange, TestResult,
+    Check, Initiative, LoadedSheet, Offer, OwnerBalances, Prowess, SavedSheet, Section, Sheet, SheetChange,
+    Sum, TestResult, Threshold, Track, Weapon, Wielding,
 };
-use crate::rules::{Prowess, Sum, Threshold, Track, Weapon, Wielding};
 use smol_str::SmolStr;
 
 pub type AvatarSheet<'a> = LoadedSheet<'a, Rules, Character>;
@@ -75,6 +73,7 @@ impl Sheet for AvatarSheet<'_> {
         let strength = *rules.governing_attribute.at(sheet.attributes.of(Attribute::Str));
         let might = if weapon.is_ranged() { 0 } else { strength };
         Wielding {
+            might_roll: None,
             stat: stat.into(),
             skill: Sum::of(stat, value).plus_any(weapon.hit, name),
             might,

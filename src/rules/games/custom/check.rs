@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::rules::{Direction, Rules, Test};
-use super::sheet::for_score;
+use super::rules::{Direction, Rules, SCORE, Test};
+
 use crate::dice::{Dice, Formula, NameKey, NoNames};
+use crate::limits::FIGURE;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::file::Span;
 use crate::rules::{
@@ -43,9 +44,6 @@ impl Test {
         score: i64,
         dice: &mut dyn Dice,
     ) -> Result<TestResult, Refusal> {
-        if check.off_hand {
-            refuse!("This game has no off-hand rule. Give a modifier instead.");
-        }
         if check.difficulty.is_some() && (self.roll == Direction::Under || check.against.is_some()) {
             refuse!("This test has no difficulty to reach. Give a modifier instead.");
         }
@@ -81,8 +79,12 @@ impl Test {
         let (stat, key) = (check.stat, NameKey::of(check.stat));
         let listed =
             self.value_for.as_ref().is_none_or(|names| names.iter().any(|name| NameKey::of(name) == key));
-        let value =
-            self.value.as_ref().filter(|_| listed).map_or(Ok(score), |formula| for_score(formula, score))?;
+        let value = self
+            .value
+            .as_ref()
+            .filter(|_| listed)
+            .map_or(Ok(score), |formula| formula.work_out(&vec![(SCORE, score)]))?
+            .clamp(-FIGURE, FIGURE);
         let fate = self.fate.filter(|_| check.spend_fate).unwrap_or(0);
         let roll = DiceRoll::of(&self.dice, dice, &NoNames)?;
         let hits = |span: Option<Span>| span.is_some_and(|span| span.contains(roll.total()));

@@ -1,141 +1,226 @@
-//! Making a character in a custom game: attributes, each choice in turn, then fate and money.
+//! Making a character: attributes, each choice in turn, then fate and money.
 
+use super::rules::{OnCard, Rules, Stage};
 use itertools::join;
 
+use super::growth::Growth;
+use super::index::{Kind, Target};
 use super::properties::spelt;
-use super::rules::{Choice, Rules, Trait};
-use super::sheet::{Character, Scope};
-use super::topics::effects;
+use super::sheet::{Character, CustomSheet};
 use super::values::{self, Values};
 use crate::dice::Names;
 use crate::limits::{AMOUNT, FIGURE};
-use crate::refusal::{Refusal, refuse};
-use crate::rules::file::{Named, Source};
-use crate::rules::paper::{Unlisted, read_gear};
-use crate::rules::procedure::{Ask, Shelved, Slot, Step, TextBox, Transcript};
+use crate::refusal::refuse;
+use crate::rules::model::typed::amend_with_repeats;
+use crate::rules::paper::{Unlisted, note_list, read_gear};
+use crate::rules::procedure::{Ask, Slot, Step, TextBox, Transcript};
 use crate::rules::{
-    Balances, Created, FateMode, Gear, Item, Method, OwnerBalances, SavedSheet, Start, TrackId, amend_list,
+    Balances, Created, FateMode, Gear, Method, OwnerBalances, Posting, Reset, Sheet, SheetContext, Start,
+    TrackId, search,
 };
 use crate::text;
 
 pub fn create(rules: &Rules, t: &mut Transcript, start: &Start) -> Step<Created> {
-    let mut draft = Draft { rules, sheet: Character::default(), gear: Gear::default() };
-    let with_fate = start.fate == FateMode::Open;
-    let balances = match start.method {
-        Method::Entered => draft.enter(t, with_fate)?,
-        Method::Points if !rules.is_free_form() => {
+    let stage = match start.method {
+        Method::Rolled => Stage::Rolled,
+        Method::Entered => Stage::Entered,
+        Method::Points if rules.has_points_method() => Stage::Points,
+        Method::Points => {
             refuse!("This game has no points method. Use guided or quick, or enter for a paper character.")
         }
-        Method::Rolled | Method::Points => draft.roll(t, with_fate)?,
     };
-    let Draft { sheet, gear, .. } = draft;
-    let OwnerBalances { xp, money, fate, .. } = balances;
-    let postings = Balances::from_iter([(TrackId::Xp, xp), (TrackId::Money, money), (TrackId::Fate, fate)])
-        .opening("At creation");
-    Ok(Created { sheet: SavedSheet::of(&sheet)?, gear, postings, needs_approval: false })
+    let (empty, with_fate) = (Gear::default(), start.fate == FateMode::Open);
+    let mut open = CustomSheet::new(rules, Character::default(), SheetContext::new(start.options, &empty));
+    let mut growth = Growth::new(&mut open, stage);
+    growth.name_values(t)?;
+    let OwnerBalances { xp, money, fate, .. } =
+        if stage == Stage::Entered { growth.enter(t, with_fate)? } else { growth.make(t, with_fate)? };
+    let mut gear = Gear::default();
+    growth.gear.into_iter().try_for_each(|item| gear.add(item))?;
+    let balances = Balances::from_iter([(TrackId::Xp, xp), (TrackId::Money, money), (TrackId::Fate, fate)]);
+    let mut postings = balances.opening("At creation");
+    // A track that starts from a value keeps that start, whatever becomes of the value.
+    let kept = rules.tracks.iter().filter(|track| track.reset == Reset::Never);
+    let kept = kept.filter(|track| track.start.as_ref().is_some_and(|start| start.as_number().is_none()));
+    let starts = kept.map(|track| track.read(&open, Balances::NONE)).filter(|track| track.is_unopened);
+    postings.extend(starts.map(|track| Posting::new(track.counter.id, track.value, "Started")));
+    Ok(Created { sheet: open.save()?, gear, postings, needs_approval: false })
 }
 
-struct Draft<'r> {
-    rules: &'r Rules,
-    sheet: Character,
-    gear: Gear,
+impl Rules {
+    /// Where no attribute is rolled, the usual way is one of points already.
+    fn has_points_method(&self) -> bool {
+        self.choices.iter().any(|choice| choice.only.contains(&Stage::Points))
+            || self.attributes.iter().all(|one| one.dice.as_ref().is_none_or(|dice| !dice.has_dice()))
+    }
 }
 
-impl<'r> Draft<'r> {
-    fn roll(&mut self, t: &mut Transcript, with_fate: bool) -> Step<OwnerBalances> {
+impl Growth<'_, '_> {
+    fn attributes(&self) -> Vec<usize> {
+        let stats = self.rules.index.stats.values().enumerate();
+        stats.filter(|(_, stat)| stat.kind == Kind::Attribute).map(|(place, _)| place).collect()
+    }
+
+    fn take_choices(&mut self, t: &mut Transcript) -> Step<()> {
+        let (rules, stage) = (self.rules, self.stage);
+        rules
+            .choices
+            .iter()
+            .filter(|choice| choice.is_taken_in(stage))
+            .try_for_each(|choice| self.take(t, choice))
+    }
+
+    fn make(&mut self, t: &mut Transcript, with_fate: bool) -> Step<OwnerBalances> {
         let rules = self.rules;
-        self.carry(&rules.start.gear)?;
-        self.name_values(t)?;
-        for attribute in rules.attributes.iter() {
-            let key = format!("attribute {}", text::fold(attribute.name));
-            let earlier = Scope { rules, values: &self.sheet.values, missing: None };
-            let rolled = t.roll_with(key, attribute.name, &attribute.dice, &earlier)?;
-            if !attribute.dice.has_dice() {
-                t.note(attribute.name, rolled.to_string());
-            }
-            if attribute.within(rolled) != rolled {
-                t.remark(format!("counts as {}", attribute.within(rolled)));
-            }
-            self.sheet.values.set(attribute.name, attribute.within(rolled));
+        self.carry(&rules.start.gear);
+        self.roll_attributes(t)?;
+        self.take_choices(t)?;
+        for place in std::mem::take(&mut self.unassigned) {
+            self.raise(place, 0);
         }
-        for choice in rules.choices.iter() {
-            let outcomes =
-                if choice.table.is_some() { roll_on(t, choice)? } else { self.pick(t, choice, false)? };
-            for gift in self.record(choice, &outcomes) {
-                self.add(t, gift, false)?;
-                self.carry(&gift.gear)?;
-            }
-        }
+        self.catch_up(t)?;
         let mut balances = OwnerBalances { xp: rules.start.xp, ..OwnerBalances::default() };
         if let Some(fate) = rules.start.fate.as_ref().filter(|_| with_fate) {
-            balances.fate = t.roll("fate", "Fate", fate)?;
+            balances.fate = self.roll(t, "fate".into(), "Fate", fate)?;
         }
         if let Some(money) = &rules.start.money {
-            let coins = t.roll_with("money", "Money", money, &self.sheet.all_values(rules))?;
+            let coins = self.roll(t, "money".into(), "Money", money)?;
             balances.money = coins.saturating_mul(rules.terms.coins.unit()).min(AMOUNT);
         }
         Ok(balances)
     }
 
-    fn carry(&mut self, names: &[String]) -> Result<(), Refusal> {
-        names.iter().try_for_each(|name| self.gear.add(Item::new(name, 0.0)))
+    fn roll_attributes(&mut self, t: &mut Transcript) -> Step<()> {
+        let assigning = self.rules.choices.iter().filter(|one| one.assigns() && one.is_taken_in(self.stage));
+        let assigning: Vec<_> = assigning.collect();
+        for place in self.attributes() {
+            let stat = self.open.stat(place);
+            let is_assigned = assigning.iter().any(|choice| {
+                choice.targets.listed.contains(&Target::Stat(place))
+                    && (choice.needs.is_none() || stat.base.is_none())
+            });
+            let score = match &stat.base {
+                _ if is_assigned => {
+                    self.unassigned.push(place);
+                    0
+                }
+                Some(dice) => {
+                    let rolled =
+                        self.roll(t, format!("attribute {}", text::fold(&stat.name)), &stat.name, dice)?;
+                    if !self.rules.index.rolls(dice) && stat.card != OnCard::None {
+                        t.note(&stat.name, rolled.to_string());
+                    }
+                    let score = self.open.within(place, rolled);
+                    if score != rolled {
+                        t.remark(format!("counts as {score}"));
+                    }
+                    score
+                }
+                None => self.open.within(place, 0),
+            };
+            self.open.change().values.set_at(stat.key.clone(), &stat.name, score);
+        }
+        Ok(())
     }
 
     fn enter(&mut self, t: &mut Transcript, with_fate: bool) -> Step<OwnerBalances> {
-        let rules = self.rules;
-        self.name_values(t)?;
-        if !rules.is_free_form() {
-            let slots: Vec<_> = rules.attributes.iter().map(|one| Slot::new(one.name, one.range())).collect();
-            let example: Vec<_> = rules.attributes.iter().map(|one| one.within(one.middling)).collect();
-            let names = join(rules.attributes.names(), ", ");
-            let ask = Ask::new("attributes", "Attributes")
-                .help(format!("As on the paper, in order or by name: {names}."));
-            let scores = t.copy_scores(&ask, &slots, &example)?;
-            self.sheet.values = rules.attributes.names().zip(scores).collect();
+        let (open, places) = (&*self.open, self.attributes());
+        let is_fixed =
+            |&place: &usize| open.stat(place).base.as_ref().is_some_and(|dice| dice.as_number().is_some());
+        let has_skills = !self.rules.skills.is_empty();
+        if has_skills && places.iter().all(is_fixed) {
+            self.roll_attributes(t)?;
+        } else if !places.is_empty() {
+            let range = |place| open.within(place, -FIGURE)..=open.most(place);
+            let slots: Vec<_> =
+                places.iter().map(|&place| Slot::new(&*open.stat(place).name, range(place))).collect();
+            let example: Vec<_> =
+                places.iter().map(|&place| open.within(place, open.stat(place).middling)).collect();
+            let names = join(slots.iter().map(|slot| &slot.name), ", ");
+            let help = format!("As on the paper, in order or by name: {names}.");
+            let scores = t.copy_scores(&Ask::new("attributes", "Attributes").help(help), &slots, &example)?;
+            self.open.change().values = slots.iter().map(|slot| &slot.name).zip(scores).collect();
         }
-        for choice in rules.choices.iter() {
-            let outcomes = self.pick(t, choice, true)?;
-            self.record(choice, &outcomes).into_iter().try_for_each(|gift| self.add(t, gift, true))?;
-        }
+        self.take_choices(t)?;
+        self.catch_up(t)?;
         let mut balances = self.enter_holdings(t)?;
-        if with_fate {
-            let ask = Ask::new("fate held", "Fate")
-                .help(format!("Each {} that the character has left.", rules.terms.fate));
-            balances.fate = t.number(&ask, 0..=FIGURE, Some(0))?;
+        self.enter_skills(t)?;
+        if with_fate && (self.rules.start.fate.is_some() || !has_skills) {
+            let help = format!("Each {} that the character has left.", self.rules.terms.fate);
+            let usual = self.open.refresh().unwrap_or(0).max(0);
+            balances.fate = t.number(&Ask::new("fate held", "Fate").help(help), 0..=FIGURE, Some(usual))?;
         }
         Ok(balances)
     }
 
+    /// Skills, and any derived value that levels have added to.
+    fn enter_skills(&mut self, t: &mut Transcript) -> Step<()> {
+        let (rules, index) = (self.rules, &self.rules.index);
+        let Some(example) = rules.skills.names().chain(rules.levels.add.names()).next() else {
+            return Ok(());
+        };
+        let by_ranks = index.stats.values().any(|stat| stat.formula.is_some());
+        let help = format!(
+            "Name only those that have been raised, each with its {}. Any other value can be corrected here too.",
+            if by_ranks { "ranks" } else { "whole score" }
+        );
+        let input = TextBox::paragraph("Each name, then its number", format!("{example} 2"));
+        let ratings = t.write(&Ask::new("skills", "Skills").help(help), [input], |[typed]| {
+            let mut typed_in = Values::default();
+            values::amend(&mut typed_in, typed)?;
+            let found = |(name, rating): (&str, i64)| match index.place(name) {
+                Some(place) if !index.stats[place].is_dice => Ok((place, rating)),
+                _ => refuse!("There is no skill called \"{name}\".{}", search::hint(name, self.open.known())),
+            };
+            typed_in.iter().map(found).collect::<Result<Vec<_>, _>>()
+        })?;
+        // One can follow from another, so each is set after all that it names.
+        for place in self.attributes().iter().chain(&index.order) {
+            if let Some(&(place, rating)) = ratings.iter().find(|(other, _)| other == place) {
+                let (stat, now) = (self.open.stat(place), self.open.rating(place).unwrap_or(0));
+                self.open.change().shift(stat, rating - now);
+                self.keep_to_budget()?;
+            }
+        }
+        note_list(
+            t,
+            "Skills",
+            ratings.iter().map(|&(place, rating)| format!("{} {rating}", index.stats[place].name)),
+        );
+        Ok(())
+    }
+
     fn enter_holdings(&mut self, t: &mut Transcript) -> Step<OwnerBalances> {
-        let (rules, terms) = (self.rules, &self.rules.terms);
-        let granted = self.sheet.abilities.clone();
+        let (rules, terms, in_use) = (self.rules, &self.rules.terms, self.open.xp_in_use());
+        let granted = self.open.sheet.abilities.clone();
+        let xp_label =
+            format!("{} {}", if rules.levels.xp.is_empty() { "Unspent" } else { "Present" }, terms.xp);
         let inputs = [
             TextBox::paragraph(
                 "Other abilities, with commas between",
                 rules.abilities.names().next().unwrap_or("Riding"),
             ),
             TextBox::paragraph("Gear, with commas between", "Rope x2, Lantern"),
-            TextBox::line(format!("Unspent {}", terms.xp), "0").filled("0"),
+            TextBox::line(xp_label, in_use.to_string()).filled(in_use.to_string()),
             TextBox::line("Money", "0").filled("0"),
         ];
         let ask = Ask::new("holdings", "What the character has").help("Any box may be left empty.");
         let (abilities, gear, balances) = t.write(&ask, inputs, |[abilities, gear, xp, money]| {
             let mut known = Vec::new();
-            amend_list(&mut known, abilities, |name| Ok(spelt(name, &rules.abilities)))?;
-            let (xp, money) = (terms.read(TrackId::Xp, xp)?, terms.read(TrackId::Money, money)?);
-            Ok((
-                known,
-                read_gear(rules, gear, Unlisted::Weightless)?,
-                OwnerBalances { xp, money, ..OwnerBalances::default() },
-            ))
+            amend_with_repeats(&mut known, abilities, |name| Ok(spelt(name, &rules.abilities)), |_| true)?;
+            let xp = if xp.is_empty() { in_use } else { terms.read(TrackId::Xp, xp)? };
+            if xp < in_use {
+                refuse!("A character of this level has at least {}.", terms.amount(TrackId::Xp, in_use));
+            }
+            let balances =
+                OwnerBalances { xp, money: terms.read(TrackId::Money, money)?, ..OwnerBalances::default() };
+            Ok((known, read_gear(rules, gear, Unlisted::Weightless)?, balances))
         })?;
-        for ability in &abilities {
-            self.sheet.learn(ability);
+        abilities.iter().try_for_each(|ability| self.learn(t, ability))?;
+        if self.open.sheet.abilities != granted {
+            t.note("Abilities", self.open.sheet.abilities.join(", "));
         }
-        if self.sheet.abilities != granted {
-            t.note("Abilities", self.sheet.abilities.join(", "));
-        }
-        self.gear = gear;
+        self.gear = gear.items().into();
         Ok(balances)
     }
 
@@ -147,72 +232,13 @@ impl<'r> Draft<'r> {
         let help = "Any numbers that you want to roll with, each after its name. You can leave this empty, and \
                     add them later with /character edit.";
         let input = TextBox::paragraph("Each name, then its number", values::EXAMPLE);
-        self.sheet.values = t.write(&Ask::new("values", "Values").help(help), [input], |[typed]| {
-            let mut values = Values::default();
-            values::amend(&mut values, typed).map(|()| values)
-        })?;
-        let shown = self.sheet.values.to_string();
+        self.open.change().values =
+            t.write(&Ask::new("values", "Values").help(help), [input], |[typed]| {
+                let mut values = Values::default();
+                values::amend(&mut values, typed).map(|()| values)
+            })?;
+        let shown = self.open.sheet.values.to_string();
         t.note("Values", if shown.is_empty() { "none yet".into() } else { shown });
         Ok(())
     }
-
-    /// A paper character may have fewer picks than the rules give.
-    fn pick(&self, t: &mut Transcript, choice: Named<'r, Choice>, entered: bool) -> Step<Vec<&'r str>> {
-        let detail = |name: &&str| self.rules.traits.get(name).map(|gift| effects(&gift)).unwrap_or_default();
-        let offered = choice.entry.outcomes().map(|name| Shelved { value: name, name, detail: &detail });
-        let ask = Ask::new(key(choice), choice.name).help(&choice.entry.text);
-        let picks =
-            t.choose_many(&ask, offered, (if entered { 1 } else { choice.count() })..=choice.count())?;
-        Ok(picks.into_iter().map(|pick| pick.value).collect())
-    }
-
-    /// Writes the outcomes and their abilities on the sheet, and returns their traits.
-    fn record(&mut self, choice: Named<Choice>, outcomes: &[&str]) -> Vec<Named<'r, Trait>> {
-        let rules = self.rules;
-        let gifts: Vec<_> = outcomes.iter().filter_map(|name| rules.traits.get(name)).collect();
-        let abilities =
-            gifts.iter().flat_map(|gift| &gift.abilities).filter_map(|name| rules.abilities.get(name));
-        abilities.for_each(|ability| self.sheet.learn(ability.name));
-        self.sheet.choices.insert(choice.name.into(), outcomes.iter().map(|&name| name.into()).collect());
-        gifts
-    }
-
-    /// A paper character's attributes include its traits already, and it rolls nothing.
-    fn add(&mut self, t: &mut Transcript, gift: Named<Trait>, entered: bool) -> Step<()> {
-        for added in gift.add.iter() {
-            let attribute = self.rules.attributes.get(added.name);
-            if entered && (attribute.is_some() || added.has_dice()) {
-                continue;
-            }
-            let key = text::fold(&format!("trait {} {}", gift.name, added.name));
-            let amount = t.roll(key, &format!("{}, {}", gift.name, added.name), &added)?;
-            let held = if attribute.is_some() { &mut self.sheet.values } else { &mut self.sheet.bonuses };
-            let before = held.value(added.name).unwrap_or(0);
-            let after = attribute.map_or(before + amount, |attribute| attribute.within(before + amount));
-            held.set(added.name, after);
-            let change = attribute.map_or_else(|| format!("{amount:+}"), |_| format!("{before} → {after}"));
-            t.note(format!("{} ({})", added.name, gift.name), change);
-        }
-        Ok(())
-    }
-}
-
-fn key(choice: Named<Choice>) -> String {
-    format!("choice {}", text::fold(choice.name))
-}
-
-/// A row that comes up twice counts once.
-fn roll_on<'r>(t: &mut Transcript, choice: Named<'r, Choice>) -> Step<Vec<&'r str>> {
-    let mut outcomes = Vec::new();
-    for table in choice.entry.table.iter().cycle().take(choice.count()) {
-        let outcome = t.roll_on(key(choice), choice.name, table)?;
-        // The file is this game's book, so nothing in it is marked as a house rule.
-        t.mark(Source::Book);
-        if outcomes.contains(&outcome) {
-            t.remark("already held");
-        } else {
-            outcomes.push(outcome);
-        }
-    }
-    Ok(outcomes)
 }

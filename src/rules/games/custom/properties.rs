@@ -1,39 +1,51 @@
 //! The sheet's properties. A free-form sheet is its owner's to change, and a defined one is corrected by a GM.
 
-use super::sheet::{Character, CustomSheet};
+use super::index::{ABILITIES, Kind};
+use super::sheet::{Character, CustomSheet, Rated};
 use super::values;
 use crate::dice::Names;
 use crate::limits::FIGURE;
+use crate::refusal::refusal;
 use crate::rules::file::Entries;
-use crate::rules::model::typed::adjust;
+use crate::rules::model::typed::{adjust, amend_list, amend_with_repeats};
 use crate::rules::search::Search;
-use crate::rules::{Editor, PropertySource, PropertyTable, Row, Usage, amend_list};
+use crate::rules::{Editor, PropertySource, PropertyTable, Row, Usage};
 use crate::text;
 
 const VALUES: &str = "Values";
-const ABILITIES: &str = "Abilities";
 const DAMAGE: &str = "Damage taken";
+pub const MARKS: &str = "Experience checks";
 
 /// Names that no value may have.
 pub const RESERVED: [&str; 3] = [VALUES, ABILITIES, DAMAGE];
 
+type Table<'t> = PropertyTable<'t, Character>;
+
 impl PropertySource for CustomSheet<'_> {
     type Character = Character;
 
-    fn list(&self, t: &mut PropertyTable<Character>) {
+    fn list(&self, t: &mut Table) {
         let (rules, sheet) = (self.rules, &self.sheet);
         let editor = if rules.is_free_form() { Editor::Owner } else { Editor::Gm };
         t.other(
             Row::new(editor, "values", VALUES),
             || &sheet.values,
-            |c, typed| values::amend(&mut c.values, typed),
+            |c, typed| {
+                let mut values = c.values.clone();
+                values::amend(&mut values, typed)?;
+                let mut copy = Self::new(rules, c.clone(), self.context());
+                copy.set_values(&values);
+                *c = copy.sheet;
+                Ok(())
+            },
         );
-        let ability = |name: &str| Ok(spelt(name, &rules.abilities));
-        t.names(
+        let repeats = |name: &str| rules.abilities.get(name).is_some_and(|ability| ability.times > Some(1));
+        t.other(
             Row::new(editor, "abilities", ABILITIES),
-            || sheet.abilities.clone(),
-            ability,
-            |c, names| c.abilities = names,
+            || sheet.abilities.join(", "),
+            |c, typed| {
+                amend_with_repeats(&mut c.abilities, typed, |name| Ok(spelt(name, &rules.abilities)), repeats)
+            },
         );
         if self.full_health().is_some() {
             t.number(
@@ -43,22 +55,10 @@ impl PropertySource for CustomSheet<'_> {
                 |c, damage| c.damage = damage,
             );
         }
-        for (name, value) in self.values.iter() {
-            let key = format_args!("value.{name}");
-            t.number(
-                Row::new(editor, key, name).also(Usage::Tested),
-                || value,
-                -FIGURE..=FIGURE,
-                |c, new| {
-                    if c.values.value(name).is_some() {
-                        c.values.set(name, new);
-                    } else {
-                        c.bonuses.set(name, c.bonuses.value(name).unwrap_or(0) + new - value);
-                    }
-                },
-            );
-        }
-        let choice = |t: &mut PropertyTable<Character>, name: &str| {
+        self.list_texts(t);
+        self.list_numbers(t, editor);
+
+        let choice = |t: &mut Table, name: &str| {
             let picks = || sheet.choices.get(name).map(|picks| picks.join(", ")).unwrap_or_default();
             t.other(Row::new(editor, format_args!("choice.{name}"), name), picks, |c, typed| {
                 let outcomes = rules.choices.get(name).into_iter().flat_map(|choice| choice.entry.outcomes());
@@ -69,15 +69,24 @@ impl PropertySource for CustomSheet<'_> {
             });
         };
         sheet.choices.keys().for_each(|name| choice(t, name));
-        let lacks = |name: &&str| rules.keys.get(*name).is_none_or(|key| self.values.get(key).is_none());
-        for name in rules.attributes.names().filter(lacks) {
+        let attributes = rules.index.stats.values().filter(|stat| stat.kind == Kind::Attribute);
+        for name in attributes.filter(|stat| sheet.values.get(&stat.key).is_none()).map(|stat| &stat.name) {
             t.other(
                 Row::new(editor, format_args!("value.{name}"), name),
                 || "",
                 |c, typed| adjust(0, typed, -FIGURE..=FIGURE).map(|value| c.values.set(name, value)),
             );
         }
-        rules.choices.names().for_each(|name| choice(t, name));
+        let listed = rules.choices.iter().filter(|one| !one.from.is_empty() || !one.rows.is_empty());
+        listed.for_each(|one| choice(t, one.name));
+        if !sheet.favoured.is_empty() {
+            t.names(
+                Row::gm("favoured", "Favoured"),
+                || sheet.favoured.clone(),
+                |name| self.stat_name(name),
+                |c, names| c.favoured = names,
+            );
+        }
     }
 
     fn character(&self) -> &Character {
@@ -85,8 +94,69 @@ impl PropertySource for CustomSheet<'_> {
     }
 
     fn replace(&mut self, character: Character) {
-        self.values = character.all_values(self.rules);
-        self.sheet = character;
+        *self.change() = character;
+    }
+}
+
+impl CustomSheet<'_> {
+    fn stat_name(&self, typed: &str) -> Result<String, crate::refusal::Refusal> {
+        let stat = self.rules.index.stat(typed).filter(|stat| stat.kind != Kind::Derived);
+        stat.map(|stat| stat.name.clone()).ok_or_else(|| {
+            refusal!(
+                "There is no attribute or skill called \"{typed}\".{}",
+                crate::rules::search::hint(typed, self.known())
+            )
+        })
+    }
+
+    fn list_texts(&self, t: &mut Table) {
+        for (rule, words) in self.texts() {
+            let editor = if rule.locked { Editor::Gm } else { Editor::Owner };
+            t.prose(Row::new(editor, format_args!("text.{}", rule.name), rule.name), words, |c, typed| {
+                self.read_text(rule, typed).map(|words| c.write(rule.name, words))
+            });
+        }
+        for (name, words) in self.sheet.texts.iter().filter(|(name, _)| self.rules.texts.get(name).is_none())
+        {
+            let row = Row::owner(format!("text.{name}"), name);
+            t.text(row, words, super::texts::LONGEST, |c, words| c.write(name, words));
+        }
+        if self.rules.advances.iter().any(|advance| advance.improves.is_some()) {
+            t.names(
+                Row::owner("marks", MARKS),
+                || self.sheet.marks.clone(),
+                |name| self.stat_name(name),
+                |c, names| c.marks = names,
+            );
+        }
+    }
+
+    fn list_numbers(&self, t: &mut Table, editor: Editor) {
+        let rules = self.rules;
+        let has_general = rules.tests.is_empty() || self.general_test().is_some();
+        for Rated { name, score, place } in self.ranked() {
+            let stat = place.map(|place| self.stat(place));
+            let is_tested = has_general || stat.is_none_or(|stat| stat.test.is_some());
+            t.derived(name, if is_tested { Usage::Tested } else { Usage::Rolled }, || score);
+            let by_ranks = stat.filter(|stat| stat.formula.is_some()).map(|stat| self.ranks(stat));
+            let (rating, unit) = by_ranks.map_or((score, ""), |ranks| (ranks, " ranks"));
+            t.number(
+                Row::new(editor, format_args!("value.{name}"), format_args!("{name}{unit}")),
+                || rating,
+                -FIGURE..=FIGURE,
+                |c, new| match stat {
+                    Some(stat) => c.shift(stat, new - rating),
+                    None => c.values.set(name, new),
+                },
+            );
+        }
+        for test in rules.tests.iter().filter(|test| test.score.is_some()) {
+            t.derived(test.name, Usage::Tested, || self.score_to_test(test.name).unwrap_or(0));
+        }
+        for track in rules.index.tracks.values().filter_map(|name| rules.tracks.get(name)) {
+            let usage = if track.test.is_some() { Usage::Tested } else { Usage::Rolled };
+            t.derived(track.name, usage, || self.value(track.name).unwrap_or(0));
+        }
     }
 }
 

@@ -44,6 +44,10 @@ impl Values {
         self.0.values().map(|(name, value)| (name.as_str(), *value))
     }
 
+    pub fn keyed(&self) -> impl Iterator<Item = (&NameKey, &str, i64)> {
+        self.0.iter().map(|(key, (name, value))| (key, name.as_str(), *value))
+    }
+
     /// `Luck 3 → 4, Riding none → 1`.
     pub fn changes_to(&self, after: &Self) -> String {
         let shown = |value: Option<i64>| value.map_or_else(|| "none".into(), |value| value.to_string());

@@ -8,8 +8,7 @@ use super::rules::{Armour, Rules, Skill, USUAL_SPEED, Weapon};
 use super::stats::{Ability, Stat};
 use crate::refusal::Refusal;
 use crate::rules::file::Named;
-use crate::rules::{LoadedSheet, SavedSheet, SheetContext, Threshold, Track, TrackId};
-use crate::rules::{Prowess, Wielding};
+use crate::rules::{LoadedSheet, Prowess, SavedSheet, SheetContext, Threshold, Track, TrackId, Wielding};
 
 /// However heavy the armour, a character can take a step.
 const SLOWEST: i64 = 5;
@@ -142,6 +141,7 @@ impl<'a> D20Sheet<'a> {
         let strength =
             if weapon.traits.has("two-handed") { self.sheet.modifier(Ability::Str).max(0) / 2 } else { 0 };
         Wielding {
+            might_roll: None,
             stat: stat.name().into(),
             skill: self.sheet.itemised(stat.name(), total, &[stat.name(), name]).plus_any(weapon.hit, name),
             might: if weapon.is_ranged() { 0 } else { self.total(Stat::MeleeDamage) + strength },

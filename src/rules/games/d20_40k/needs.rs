@@ -12,7 +12,9 @@ use crate::rules::reading::numbered;
 use crate::text;
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "Vec<String>")]
+#[cfg_attr(test, schemars(with = "Vec<String>"))]
 pub struct Needs {
     written: Vec<String>,
     /// Every line must have one alternative that holds.

@@ -5,17 +5,19 @@ use serde::Deserialize;
 use super::needs::Needs;
 use super::stats::{Ability, Bonus, Scores, Stat};
 use crate::dice::Formula;
-use crate::rules::Terms;
 use crate::rules::fight::StatBlock;
 use crate::rules::file::{Entries, House, SharedMap, SharedValue, Source, share_fields};
-use crate::rules::{self, Manoeuvre, Modifier, playable};
-use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
+use crate::rules::{
+    self, CommonManoeuvre, ConditionRule, DeclaredTrack, Location, Manoeuvre, Modifier, RangeBand, Terms,
+    playable,
+};
 use crate::text::Key;
 
 /// The speed that armour's figures assume, and a race's unless it says otherwise.
 pub const USUAL_SPEED: i64 = 30;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     pub terms: Terms,
@@ -112,6 +114,7 @@ impl Rules {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ScoreRules {
     #[serde(default)]
@@ -125,6 +128,7 @@ pub struct ScoreRules {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Levels {
     pub top: i64,
@@ -143,6 +147,7 @@ impl Levels {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ActionPoints {
     #[serde(default)]
@@ -164,6 +169,7 @@ impl ActionPoints {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Combat {
     #[serde(default)]
@@ -175,6 +181,7 @@ pub struct Combat {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Credit {
     #[serde(default)]
@@ -201,6 +208,7 @@ impl Credit {
 
 /// The Credit lost when a purchase DC is at least `above` over the buyer's.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Loss {
     pub above: i64,
@@ -208,6 +216,7 @@ pub struct Loss {
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Size {
     pub source: Source,
@@ -215,6 +224,7 @@ pub struct Size {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Race {
     pub source: Source,
@@ -283,6 +293,7 @@ impl Default for Race {
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Class {
     pub source: Source,
@@ -331,6 +342,7 @@ fn row(column: &[i64], level: i64) -> i64 {
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Background {
     pub source: Source,
@@ -346,6 +358,7 @@ pub struct Background {
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Skill {
     pub source: Source,
@@ -360,6 +373,7 @@ pub struct Skill {
 
 /// A talent or a feat.
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Perk {
     pub source: Source,
@@ -381,6 +395,7 @@ playable!(Perk: detail, source, effects, action, weapon);
 
 /// The skills or weapons that a perk is taken for.
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Subjects {
     pub weapon: bool,
@@ -397,6 +412,7 @@ impl Default for Subjects {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Times {
     #[serde(rename = "class level")]
     ClassLevel,
@@ -405,6 +421,7 @@ pub enum Times {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Special {
     #[serde(rename = "finesse")]
     Finesse,
@@ -415,6 +432,7 @@ pub enum Special {
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Armour {
     pub source: Source,
@@ -434,6 +452,7 @@ pub struct Armour {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[expect(clippy::struct_field_names, reason = "`weapon` is the key that every game's file has")]
 pub struct Weapon {
@@ -455,6 +474,7 @@ pub struct Weapon {
 playable!(Weapon: source, effects, weapon);
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Goods {
     #[serde(default)]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub enum Stat {
     WeaponSkill,
@@ -80,6 +81,7 @@ impl TryFrom<String> for Stat {
 
 /// A number for each characteristic: scores, a scheme, advances taken. One that isn't written is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "IndexMap<Stat, i64>")]
 pub struct Profile([i64; 9]);
 

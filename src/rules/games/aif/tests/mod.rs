@@ -57,3 +57,8 @@ fn scores(character: &Character) -> Vec<i64> {
 fn ledger(created: &Created) -> Vec<(TrackId, i64)> {
     created.postings.iter().map(|posting| (posting.track, posting.amount)).collect()
 }
+
+#[test]
+fn the_schema_is_current() {
+    crate::rules::file::schema::assert_current::<super::rules::Rules>("aif", &["aif"]);
+}

@@ -48,3 +48,8 @@ fn fate_ledger(created: &Created) -> Vec<(i64, &str)> {
     let fate = created.postings.iter().filter(|posting| posting.track == TrackId::Fate);
     fate.map(|posting| (posting.amount, posting.reason.as_str())).collect()
 }
+
+#[test]
+fn the_schema_is_current() {
+    crate::rules::file::schema::assert_current::<super::rules::Rules>("avatar", &["avatar"]);
+}

@@ -100,3 +100,8 @@ fn assert_shows(sheet: &dyn Sheet, expected: &[&str]) {
         assert!(shown.iter().any(|shown| shown == line), "no {line:?} in {shown:#?}");
     }
 }
+
+#[test]
+fn the_schema_is_current() {
+    crate::rules::file::schema::assert_current::<super::rules::Rules>("d20-40k", &["d20-40k"]);
+}

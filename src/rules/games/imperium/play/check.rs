@@ -7,9 +7,9 @@ use crate::refusal::{Refusal, refuse};
 use crate::rules::games::imperium::character::AMBIDEXTROUS;
 use crate::rules::games::imperium::stats::Stat;
 use crate::rules::{
-    Against, Attempt, Check, DiceRoll, Initiative, RollUnder, Sum, TestResult, TieRule, Tiebreak,
+    Against, Attempt, Check, DiceRoll, Initiative, RollUnder, Sum, Term, TestResult, TieRule, Tiebreak,
+    Weapon, Wielding,
 };
-use crate::rules::{Term, Weapon, Wielding};
 use crate::text;
 
 impl ImperiumSheet<'_> {
@@ -36,6 +36,7 @@ impl ImperiumSheet<'_> {
         let skill = Sum::of(stat.short(), scores[stat]).plus_any(weapon.hit, name);
         let is_by_hand = !weapon.is_ranged() || weapon.traits.has("thrown");
         Wielding {
+            might_roll: None,
             stat: stat.short().into(),
             skill: skill.plus_any(if is_trained { 0 } else { play.untrained }, "untrained"),
             might: if is_by_hand { (scores[Stat::Strength] - play.mighty_over).max(0) / 10 } else { 0 },

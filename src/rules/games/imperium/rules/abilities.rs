@@ -15,6 +15,7 @@ use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
 use crate::{limits, text};
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a key of the rules file")]
 pub struct Ability {
@@ -79,6 +80,7 @@ impl Choice for &Learnable {
 
 /// One ability, or a choice of one: `Swim`, `Driver – Ground`, `Driver`, `Dance or Sing`.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "String")]
 pub struct Grant {
     pub label: String,

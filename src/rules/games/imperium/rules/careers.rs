@@ -14,6 +14,7 @@ use crate::rules::games::imperium::stats::{Profile, Stat};
 pub const FORCED_CHANGE: &str = "Change of class";
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Class {
     #[serde(default)]
@@ -85,6 +86,7 @@ pub(super) fn table_by_shares(shares: &[(&str, u32)]) -> RollTable {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Career {
     #[serde(default)]
@@ -130,6 +132,7 @@ pub struct Career {
 pub type Chances = IndexMap<Percent, Vec<Grant>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub struct Percent(pub i64);
 
@@ -143,6 +146,7 @@ impl TryFrom<String> for Percent {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Training {
     #[serde(default)]

@@ -11,6 +11,7 @@ use crate::rules::file::{Report, RollTable, Row, Source, Span};
 use crate::text::Key;
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Chart {
     #[serde(default)]

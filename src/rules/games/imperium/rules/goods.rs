@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 
-use crate::rules::Item;
 use crate::rules::file::{House, Named, Source};
-use crate::rules::{Armour, Manoeuvre, Modifier, Weapon, playable};
+use crate::rules::{Armour, Item, Manoeuvre, Modifier, Weapon, playable};
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Goods {
     #[serde(default)]
@@ -61,6 +61,7 @@ pub fn item(goods: Named<Goods>) -> Item {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, strum::Display)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
@@ -76,6 +77,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, strum::Display)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Availability {
     #[default]
@@ -88,6 +90,7 @@ pub enum Availability {
 
 /// A choice of equipment. The first of `from` is what a career issues in play.
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Kit {
     #[serde(default)]

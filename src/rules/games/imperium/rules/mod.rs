@@ -17,11 +17,11 @@ pub use self::goods::{Goods, Kit, item};
 pub use self::species::{Mutation, SECOND_ROLL, Species, SpeciesTables};
 use super::character::Character;
 use crate::dice::Formula;
-use crate::rules::Terms;
 use crate::rules::fight::StatBlock;
 use crate::rules::file::{Describe, Entries, Named, RollTable, SharedValue, Source, share_fields};
-use crate::rules::{CommonManoeuvre, ConditionRule, DeclaredTrack, Location, RangeBand};
-use crate::rules::{Manoeuvre, playable};
+use crate::rules::{
+    CommonManoeuvre, ConditionRule, DeclaredTrack, Location, Manoeuvre, RangeBand, Terms, playable,
+};
 
 /// How often a result that can't stand is rolled again, before it is chosen instead or dropped.
 pub const REROLLS: usize = 10;
@@ -29,6 +29,7 @@ pub const REROLLS: usize = 10;
 pub const MUTATIONS: &str = "Mutations";
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     pub terms: Terms,
@@ -103,6 +104,7 @@ share_fields!(Rules {
 });
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Creation {
     #[serde(default)]
@@ -129,6 +131,7 @@ impl Creation {
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Age {
     #[serde(default)]
@@ -140,6 +143,7 @@ pub struct Age {
 
 /// In XP.
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Costs {
     #[serde(default)]
@@ -177,6 +181,7 @@ impl Costs {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Play {
     #[serde(default)]
@@ -200,6 +205,7 @@ pub struct Play {
 
 /// An entry that is only its words.
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Note {
     #[serde(default)]
@@ -214,6 +220,7 @@ impl Describe for Note {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Power {
     #[serde(default)]

@@ -15,6 +15,7 @@ pub const SECOND_ROLL: &str = "Sub-species";
 const NOBODY: &str = "Roll again";
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Species {
     #[serde(default)]
@@ -106,6 +107,7 @@ impl SpeciesTables {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Mutation {
     #[serde(default)]

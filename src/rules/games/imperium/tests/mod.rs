@@ -242,3 +242,8 @@ fn velspere() -> (Hero, String) {
         ],
     )
 }
+
+#[test]
+fn the_schema_is_current() {
+    crate::rules::file::schema::assert_current::<super::rules::Rules>("imperium", &["imperium"]);
+}

@@ -1,3 +1,6 @@
+mod recipes;
+mod starters;
+
 use std::sync::Arc;
 
 use itertools::join;
@@ -9,8 +12,8 @@ use crate::rules::procedure::rehearsal::{DEFAULT, amended, blows, play, quick, s
 use crate::rules::procedure::{Seat, Stop};
 use crate::rules::*;
 
-const LANTERN: &str = include_str!("../../../../data/examples/lantern-road.toml");
-const SALT: &str = include_str!("../../../../data/examples/salt-and-sail.toml");
+const LANTERN: &str = include_str!("../../../../../tests/fixtures/rules/lantern-road.toml");
+const SALT: &str = include_str!("../../../../../tests/fixtures/rules/salt-and-sail.toml");
 
 /// A campaign's rules and settings.
 struct Table {
@@ -276,7 +279,7 @@ fn the_built_in_files_suggestions_make_a_game() {
 
 #[test]
 fn the_tutorial_makes_a_game() {
-    let page = include_str!("../../../../docs/games/custom.md");
+    let page = include_str!("../../../../../docs/games/custom.md");
     let table = Table::new(page.split("```").nth(1).unwrap().trim_start_matches("toml"));
     let (created, _) = table.create(Method::Rolled, &["Ferryman"], &[6, 6, 5, 1, 2, 3, 5, 1, 1, 1]);
     assert_eq!(shown(&*table.open(created.sheet.json())), "Might 18, Wits 6, Health 23");
@@ -332,4 +335,9 @@ fn a_score_that_the_tests_value_is_not_for_is_its_own_bonus() {
         );
     }
     assert!(problems(&file.replace("'dex'", "'Dax'")).contains("Did you mean Dex?"));
+}
+
+#[test]
+fn the_schema_is_current() {
+    file::schema::assert_current::<super::rules::Rules>("custom", &["custom", "fate-core", "blades", "brp"]);
 }
