@@ -51,7 +51,7 @@ fn one_slip_is_one_problem() {
         ("attributes.Brawn.dice = '2d10 +'", "Line 1, attributes.Brawn.dice: "),
         ("attributes.Brawn = 3", "Line 1, attributes.Brawn: This must be a set of keys"),
         ("attributes = 3", "Line 1, attributes: This must be a set of keys"),
-        ("choices.Omen.dice = []", "Line 1, choices.Omen.dice: A whole number, or dice"),
+        ("choices.Omen.dice = true", "Line 1, choices.Omen.dice: A whole number, or dice"),
         (
             "[choices.Omen.rows]\n1-50 = 'Fog-touched'\n51-x = 'b'",
             "Line 3, choices.Omen.rows.51-x: \"51-x\" is not a range",
