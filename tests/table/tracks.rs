@@ -126,7 +126,7 @@ fn a_tests_costs_and_rolls_show_a_player_nothing_of_a_hidden_track() {
         assert!(shown.contains("20 Pact"), "{shown}");
         assert!(!shown.contains("Taint") && !copy.contains("Taint"), "{shown}");
         assert!(!ann.run("/help topic:Resistance").text().contains("Taint"));
-        (shown, gm.run("/track list character:Anya").text())
+        (shown, gm.run("/gm track list character:Anya").text())
     });
     assert_eq!(seen[0].0, seen[1].0);
     assert!(seen[1].1.contains("6 of 6") && seen[0].1 != seen[1].1, "{}", seen[1].1);

@@ -60,9 +60,15 @@ impl Backstage<'_> {
         let modifier = self.hand.pick(&[-5_000, 5_000]);
         let (one, other) = self.hand.pick(&[(FOE, "Anya (player)"), ("Anya (player)", FOE)]);
         let check = format!("/check stat:{stat} character:{one} against:{other} modifier:{modifier}");
-        self.both(gm, |_| format!("{check} visibility:everyone"));
+        // The table may learn who won, and in these games no modifier settles that.
+        let game = self.worlds.run("gm", "/campaign info")[0].text();
+        let is_settled =
+            !["Blades in the Dark", "Basic Roleplaying"].iter().any(|title| game.contains(title));
+        if is_settled {
+            self.both(gm, |_| format!("{check} visibility:everyone"));
+        }
         let hidden = self.worlds.run("gm", &check);
-        if hidden[0].response.changed {
+        if is_settled && hidden[0].response.changed {
             self.worlds.share(gm.into(), false, |gm, world| gm.press(hidden[world].message(), "Reveal"));
         }
         self.both(gm, |_| {

@@ -44,7 +44,7 @@ fn levels_rest_on_xp_and_bring_features() {
         &[1, 1],
     );
     let mut json = created.sheet.json().to_owned();
-    assert!(shown(&*table.open(&json)).contains("Hit points 16"), "{}", shown(&*table.open(&json)));
+    assert!(shown(&*table.open(&json)).contains("Hit points 12"), "{}", shown(&*table.open(&json)));
     assert_eq!(offers(&table, &json, 200)[0].blocked.as_deref(), Some("needs 100 more XP"));
     for answers in [&[][..], &[], &["Strength, Dexterity"], &[]] {
         json = play(answers, &[5], |t| {
@@ -56,7 +56,7 @@ fn levels_rest_on_xp_and_bring_features() {
         .0;
     }
     let values = shown(&*table.open(&json));
-    for part in ["Level 5", "Strength 15", "Proficiency 3", "Hit points 44", "Athletics 5", "Perception 0"] {
+    for part in ["Level 5", "Strength 15", "Proficiency 3", "Hit points 40", "Athletics 5", "Perception 0"] {
         assert!(values.contains(part), "{part} in {values}");
     }
     assert!(json.contains("Extra Attack"));

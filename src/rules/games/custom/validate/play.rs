@@ -8,10 +8,12 @@ use crate::limits;
 use crate::rules::file::{Named, Report, RollTable, Source};
 use crate::rules::games::custom::rules::{Direction, PlayTable, Rules, TestRule};
 use crate::rules::games::custom::values::{Values, is_rollable};
-use crate::text::Key;
+use crate::text::{self, Key};
 
 /// Terms in all the formulas of one test.
 const TEST_TERMS: usize = 1_000;
+/// See [`letters_to_compare`]. This many take a few milliseconds.
+const TEST_LETTERS: usize = 100_000;
 /// Buttons that one result can have.
 const AFTERWARDS: usize = 4;
 
@@ -86,13 +88,17 @@ impl Rules {
             .chain(costs.iter().flat_map(|costs| costs.values()));
         let all =
             all.chain(&test.score).chain(&test.marks).chain(test.outcomes.iter().flat_map(|one| &one.damage));
-        let is_too_large = report.exceeds(
-            &at("")[..2],
-            all.map(|one| self.index.size(one)).sum(),
-            TEST_TERMS,
-            "terms in one test",
-        ) | report.exceeds(&at("options"), test.options.len(), limits::USING, "options")
-            | report.exceeds(&at("after"), test.after.len(), AFTERWARDS, "buttons");
+        let all: Vec<_> = all.collect();
+        let (whole, terms) = (&at("")[..2], all.iter().map(|one| self.index.size(one)).sum());
+        let is_too_large = report.exceeds(whole, terms, TEST_TERMS, "terms in one test")
+            || report.exceeds(
+                whole,
+                letters_to_compare(&test, &all),
+                TEST_LETTERS,
+                "letters of names, counted again for each step",
+            )
+            || report.exceeds(&at("options"), test.options.len(), limits::USING, "options")
+            || report.exceeds(&at("after"), test.after.len(), AFTERWARDS, "buttons");
         if is_too_large || report.is_full() {
             return;
         }
@@ -130,6 +136,15 @@ impl Rules {
             report.add(&at("marks"), "Nothing would clear these marks. Add an advance that has improves.");
         }
     }
+}
+
+/// Each name in a test is compared with each step's, which is slow unless both are ASCII.
+fn letters_to_compare(test: &TestRule, formulas: &[&Formula]) -> usize {
+    let are_plain = test.steps.keys().all(|step| step.is_ascii());
+    let own: usize = test.steps.keys().map(|step| text::fold(step).len()).sum();
+    let slow =
+        formulas.iter().flat_map(|formula| formula.names()).filter(|name| !(are_plain && name.is_ascii()));
+    slow.map(|name| own + text::fold(name).len() * (test.steps.len() + 1)).sum()
 }
 
 /// The rows must leave no gap. Where the dice name nothing, they must also cover just what can be rolled.
