@@ -10,7 +10,13 @@ fn the_readmes_evening_is_what_the_bot_prints() {
     let evening = README.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
     let seed = README.split("play --seed ").nth(1).unwrap().split('`').next().unwrap();
     let typed = evening.lines().filter_map(|line| line.split_once(" #table> "));
-    let script: String = typed.flat_map(|(member, line)| ["/as ", member, "\n", line, "\n"]).collect();
+    let (mut script, mut last) = (String::new(), "gm");
+    for (member, line) in typed {
+        if std::mem::replace(&mut last, member) != member {
+            script.extend(["/as ", member, "\n"]);
+        }
+        script.extend([line, "\n"]);
+    }
     let printed = Host::new().play(&format!("--seed {seed}"), &script);
     let mut rest = printed.lines();
     for line in evening.lines().filter(|line| !line.ends_with('…')) {

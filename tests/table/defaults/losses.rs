@@ -229,7 +229,7 @@ fn only_a_gm_brings_back_the_dead() {
         gm.run("/gm status character:Anya status:alive").done();
         ann.run("/heal amount:1000").refused("only a GM can bring them back");
         gm.run("/gm xp character:Anya amount:5000");
-        ann.run("/advance").says("Nothing here is within reach");
+        ann.run("/advance").says("Nothing is within reach");
         gm.run("/heal amount:1000 character:Anya").done().omits("dead");
     }
 }

@@ -73,6 +73,7 @@ pub fn proceed(
     let news = milestones::card(ctx, (campaign, &rulebook), [&character, &after], (&change.summary, &log))?
         .unwrap_or_else(|| views::advance::news(&character, &change.summary, &log));
 
+    crate::commands::ops::tracks::open_for(ctx, viewer, &character, &change.postings)?;
     let writer = ChangeWriter::begin(ctx, viewer, &header)?;
     writer.recording.finishes(draft.id)?;
     writer.apply(rulebook.terms(), owned, &character, after, change)?;
