@@ -50,7 +50,7 @@ impl Promotion<'_> {
             .opened
             .iter()
             .filter(|offer| !gist(&offer.title).starts_with(char::is_lowercase))
-            .chunk_by(|offer| offer.group);
+            .chunk_by(|offer| &*offer.group);
         let opens = groups.into_iter().map(|(group, offers)| {
             md!(
                 "**{}:** {}",

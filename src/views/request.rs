@@ -78,7 +78,6 @@ impl<'a> RequestView<'a> {
         let buttons = [
             is_waiting.then(|| Action::Table(self.campaign, AtTable::Answer(*id)).main("Roll")),
             (is_waiting && state.has_choices).then(|| to(RequestMove::Choose).plain("Roll, using…")),
-
         ];
         let labels = state.unfated.iter().flat_map(|roll| fate_labels(self.terms, &roll.sequels));
         let labels = labels.unique_by(|(label, _)| label.clone());

@@ -356,7 +356,8 @@ fn the_bot_leaves_room_on_its_disk_and_starts_on_one_that_is_full() {
     if !on_small_disk("").is_ok_and(|mounted| mounted.status.success()) {
         return eprintln!("skipped: no disk can be mounted here");
     }
-    let mut long: Value = serde_json::from_str(include_str!("../fixtures/format-1/campaign-aif.json")).unwrap();
+    let mut long: Value =
+        serde_json::from_str(include_str!("../fixtures/format-1/campaign-aif.json")).unwrap();
     let entries =
         vec![json!({ "character": 1, "account": "xp", "amount": 0, "reason": "long ".repeat(40) }); 1_000];
     let at = long["created_at"].clone();

@@ -70,7 +70,7 @@ impl Page {
     /// The game that its examples are in.
     fn system(&self) -> &'static str {
         let own = SYSTEMS.iter().find(|system| self.path.file_stem().unwrap() == system.id);
-        own.map_or("imperium", |system| system.id)
+        own.map_or(if self.path.ends_with("recipes.md") { "custom" } else { "imperium" }, |system| system.id)
     }
 }
 
@@ -120,7 +120,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
             };
             !target.is_ok_and(|target| heading.is_empty() || has_heading(target))
         };
-        page.links.iter().filter(|link| !link.starts_with("https://")).filter(is_broken).cloned().collect()
+        page.links.iter().filter(|link| !link.contains("://")).filter(is_broken).cloned().collect()
     });
 }
 

@@ -6,8 +6,8 @@ use super::{Entries, Named, Report, Source};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{
-    Armour, Item, Listing, Manoeuvre, Modifier, OwnerBalances, Posting, Price, Section, SheetChange, Terms, Topic,
-    TrackId, Weapon, playable,
+    Armour, Item, Listing, Manoeuvre, Modifier, OwnerBalances, Posting, Price, Section, SheetChange, Terms,
+    Topic, TrackId, Weapon, playable,
 };
 
 #[derive(Debug, PartialEq, Deserialize)]

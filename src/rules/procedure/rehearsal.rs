@@ -54,6 +54,11 @@ fn stored(steps: &Steps) -> Steps {
     serde_json::from_str(&serde_json::to_string(steps).unwrap()).unwrap()
 }
 
+/// How many seeds a bulk test tries: all of `full` in an optimised build, and otherwise a tenth, to keep `cargo test` quick.
+pub fn trials(full: u64) -> u64 {
+    if cfg!(debug_assertions) { full / 10 } else { full }
+}
+
 pub fn text(log: &[LogLine]) -> String {
     join(log, "\n")
 }

@@ -12,7 +12,7 @@ use super::{adopt, evening, export, import, import_as, picture};
 use crate::harness::{Seat, Table};
 
 /// Each is played in a server of its own, in this order.
-const GAMES: [&str; 5] = ["imperium", "avatar", "d20-40k", "aif", "custom"];
+const GAMES: [&str; 8] = ["imperium", "avatar", "d20-40k", "aif", "custom", "fate-core", "blades", "brp"];
 
 const HOUSE_RULES: &str = r#"
 [conditions.Soaked]

@@ -108,15 +108,19 @@ fn name_of((family, name): Variant) -> String {
     format!("{family}::{name}")
 }
 
-/// Plays an evening of every game in every fate mode, and more if something is still unreached.
+/// Plays an evening of every game in every fate mode, and more if something is still unreached. Without optimisation, each
+/// game needs only one of the modes.
 fn prove(secret: Secret, turns: usize) {
-    let campaigns = FATE_MODES.map(|fate| SYSTEMS.map(|system| (system.id, fate))).concat();
+    let mode = |turn: usize| FATE_MODES[turn % FATE_MODES.len()];
+    let rounds = (0..FATE_MODES.len()).map(|round| (round..).map(mode).zip(SYSTEMS));
+    let campaigns: Vec<_> = rounds.flatten().map(|(fate, system)| (system.id, fate)).collect();
+    let enough = if cfg!(debug_assertions) { SYSTEMS.len() } else { campaigns.len() };
     let (seeds, mut tally) = (first_seed(secret).., Tally::default());
     for (played, seed) in (1..=campaigns.len() * 4).zip(seeds) {
-        let campaign = campaigns[played % campaigns.len()];
+        let campaign = campaigns[(played - 1) % campaigns.len()];
         println!("{campaign:?}, seed {seed}");
         Evening::begin(secret, campaign, seed, &mut tally).play(turns);
-        if played >= campaigns.len() && tally.is_thorough() {
+        if played >= enough && tally.is_thorough() {
             return;
         }
     }

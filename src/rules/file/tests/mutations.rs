@@ -8,8 +8,7 @@ use super::playing::play;
 use super::*;
 use crate::dice::{Dice, Fair};
 use crate::rules::procedure::any_of;
-
-const MUTATIONS: u64 = 80;
+use crate::rules::procedure::rehearsal::trials;
 
 /// Goes down to some value and spoils it. Each section is as likely as another, however long it is.
 fn spoil(value: &mut Value, dice: &mut Fair) -> String {
@@ -42,11 +41,11 @@ fn spoil(value: &mut Value, dice: &mut Fair) -> String {
 
 #[test]
 fn whatever_passes_validation_can_be_played() {
-    let mut panics = Vec::new();
+    let (mutations, mut panics) = (trials(200), Vec::new());
     for (system, file) in files() {
         let clean = Value::Table(download(system, file).parse().unwrap());
         let mut played = 0;
-        for seed in 0..MUTATIONS {
+        for seed in 0..mutations {
             let (mut spoilt, dice) = (clean.clone(), &mut Fair::seeded(seed, 0));
             let what = spoil(&mut spoilt, dice);
             let trial = AssertUnwindSafe(|| {
@@ -61,7 +60,7 @@ fn whatever_passes_validation_can_be_played() {
                 Err(_) => panics.push(format!("{system:?}, seed {seed}: {what}")),
             }
         }
-        assert!((1..MUTATIONS).contains(&played), "{system:?} accepted {played}");
+        assert!((1..mutations).contains(&played), "{system:?} accepted {played}");
     }
     assert_eq!(panics, [""; 0]);
 }

@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use super::super::personality::DEMEANOUR;
 use super::*;
+use crate::rules::procedure::rehearsal::trials;
 use crate::rules::procedure::rehearsal::{presses_by_default, quick, text, wander};
 
 /// The rules of creation, worked out again from the file's bare figures.
@@ -55,10 +56,10 @@ fn assert_traits(rules: &Rules, made: &Character) {
 }
 
 #[test]
-fn twenty_thousand_quick_characters_break_no_rule() {
+fn quick_characters_break_no_rule() {
     let (game, rules) = (built_in(), as_written());
     let mut seen = HashSet::new();
-    for seed in 0..20_000 {
+    for seed in 0..trials(20_000) {
         let (created, log) = quick(seed, creating(&game, Method::Rolled));
         let made = character(&created);
         assert_legal(&rules, &created, &made);

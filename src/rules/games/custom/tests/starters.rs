@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::dice::NameKey;
+use crate::rules::procedure::rehearsal::trials;
 
 impl Table {
     fn playing(system: &str) -> Self {
@@ -26,7 +27,7 @@ impl Table {
     }
 
     fn each_quick_character(&self, check: impl Fn(&Created, &Values)) {
-        for seed in 0..10_000 {
+        for seed in 0..trials(10_000) {
             let (created, _) = quick(seed, |t| self.game.create(t, &self.start(Method::Rolled)));
             check(&created, &self.open(created.sheet.json()).values().into_iter().collect());
         }

@@ -10,6 +10,7 @@ use crate::rules::games::d20_40k::settings::{
     AVERAGE_HIT_POINTS, BACKGROUNDS, RACES, SCORES, STARTING_LEVEL,
 };
 use crate::rules::games::d20_40k::stats::Ability;
+use crate::rules::procedure::rehearsal::trials;
 use crate::rules::procedure::rehearsal::{presses_by_default, quick, wander};
 
 fn rules() -> Rules {
@@ -75,10 +76,10 @@ fn is_class_skill(hero: &Hero, class: &Class, skill: &str) -> bool {
 }
 
 #[test]
-fn twenty_thousand_quick_characters_break_no_rule() {
+fn quick_characters_break_no_rule() {
     let (rules, table) = (rules(), Table::new());
     let (mut pairs, mut backgrounds) = (HashSet::new(), HashSet::new());
-    for seed in 0..20_000 {
+    for seed in 0..trials(20_000) {
         let method = if seed % 2 == 0 { Method::Rolled } else { Method::Points };
         let (created, _) = quick(seed, table.creation(method));
         let hero = assert_legal(&rules, &created, 1);

@@ -9,9 +9,7 @@ use crate::rules::file::RollTable;
 use crate::rules::games::imperium::rules::FORCED_CHANGE;
 use crate::rules::games::imperium::settings;
 use crate::rules::procedure::LogLine;
-use crate::rules::procedure::rehearsal::{presses_by_default, quick, wander};
-
-const CHARACTERS: u64 = 100_000;
+use crate::rules::procedure::rehearsal::{presses_by_default, quick, trials, wander};
 
 fn assert_lawful(created: &Created, sheet: &Character) {
     let (species, career) =
@@ -81,11 +79,11 @@ fn widths(table: &RollTable) -> impl Iterator<Item = (&str, u32)> + Clone {
 }
 
 #[test]
-fn a_hundred_thousand_quick_characters_break_no_rule_and_follow_the_tables() {
+fn quick_characters_break_no_rule_and_follow_the_tables() {
     let campaign = campaign();
     let (mut species, mut counts) = (Tally::default(), Tally::default());
     let mut columns: HashMap<_, (Tally, Tally)> = HashMap::new();
-    for seed in 0..CHARACTERS {
+    for seed in 0..trials(100_000) {
         let (created, log) = quick(seed, |t| campaign.create(t));
         let sheet: Character = created.sheet.read().unwrap();
         assert_lawful(&created, &sheet);
@@ -122,7 +120,7 @@ fn the_defaults_finish_in_twelve_presses() {
     let most = |campaign: Campaign, seeds| {
         (0..seeds).map(|seed| presses_by_default(seed, |t| campaign.create(t))).max()
     };
-    assert!(most(campaign(), 4_000) <= Some(12));
+    assert!(most(campaign(), trials(4_000)) <= Some(12));
     assert_eq!(most(campaign().amended(longest), 500), Some(12));
 }
 
@@ -130,7 +128,7 @@ fn the_defaults_finish_in_twelve_presses() {
 fn a_quick_characters_log_fits_one_message() {
     let campaign = campaign();
     let longest =
-        (0..3_000).map(|seed| text::width(&join(quick(seed, |t| campaign.create(t)).1, "\n"))).max();
+        (0..trials(3_000)).map(|seed| text::width(&join(quick(seed, |t| campaign.create(t)).1, "\n"))).max();
     assert!(longest < Some(3_000), "{longest:?}");
 }
 
