@@ -171,6 +171,11 @@ pub trait Sheet: Properties {
         Vec::new()
     }
 
+    /// Those of them that cost nothing. Only a check pays a price, so an attack or a manoeuvre can use no others.
+    fn free_options(&self, _stat: &str) -> Vec<Situational> {
+        Vec::new()
+    }
+
     /// Notes that a stat is due an improvement roll.
     fn mark(&mut self, _stat: &str) {}
 

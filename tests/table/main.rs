@@ -27,6 +27,7 @@ mod games;
 mod help;
 mod house_rules;
 mod journal;
+mod own_games;
 mod play_by_post;
 mod play_card;
 mod privacy;

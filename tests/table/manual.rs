@@ -37,7 +37,7 @@ impl Page {
                     page.garbled.push(source.into());
                 }
                 Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                    page.links.push(dest_url.into_string())
+                    page.links.push(dest_url.into_string());
                 }
                 Event::Start(Tag::Heading { .. }) => words.clear(),
                 Event::End(TagEnd::Heading(_)) => page.anchors.push(anchor(&words)),

@@ -116,9 +116,11 @@ impl<'a> Actor<'a> {
             Figure::Tests | Figure::Attack | Figure::Damage | Figure::DamageTimes | Figure::Piercing;
         let occasion = Occasion { stats: &stats, facts: &facts, distance: Some(0), ..Occasion::of(figures) };
         let own: Vec<_> = armed.feature.effects.iter().map(|one| (armed.name(), one)).collect();
-        self.usable_where(&own, |one| {
+        let mut all = self.usable_where(&own, |one| {
             one.add.is_some() && one.bears_on(&occasion) && one.suits(&occasion, |name| self.is(name))
-        })
+        });
+        all.extend(self.sheet().free_options(&armed.wielding.stat));
+        all
     }
 
     /// What could be used in this manoeuvre.
@@ -130,9 +132,9 @@ impl<'a> Actor<'a> {
         });
         waiver
             .chain(manoeuvre.test.iter().flat_map(|stat| {
-                // A test's options have prices, which only a check pays.
-                let options = self.sheet().options(Some(stat));
-                self.usable(Some(&Subject::plain(stat))).into_iter().filter(move |one| !options.contains(one))
+                let (options, free) = (self.sheet().options(Some(stat)), self.sheet().free_options(stat));
+                let usable = self.usable(Some(&Subject::plain(stat))).into_iter();
+                usable.filter(move |one| !options.contains(one) || free.contains(one))
             }))
             .collect()
     }
@@ -192,6 +194,10 @@ impl<'a> Actor<'a> {
         Ok(using)
     }
 
+    pub fn condition_names(&self) -> SmallVec<[&str; 4]> {
+        self.conditions.iter().map(|held| held.name.as_str()).collect()
+    }
+
     /// The other side of an opposed test, with the modifiers that need no picking.
     pub fn opposing<'o>(
         &self,
@@ -221,9 +227,11 @@ impl<'a> Actor<'a> {
         self.in_test(subject, more.occasion.figures, |scene| {
             let scene = Scene { occasion: scene.occasion, ..more };
             let effects = self.modifiers(&scene, dice).and(&check.effects);
-            let result = self
-                .sheet()
-                .check(&Check { stat: &subject.stat, using: &subject.using, effects, ..check }, dice)?;
+            let conditions = &self.condition_names();
+            let result = self.sheet().check(
+                &Check { stat: &subject.stat, using: &subject.using, conditions, effects, ..check },
+                dice,
+            )?;
             let (mut labels, mut rolls) = (Vec::new(), Vec::new());
             self.each_applying(&scene, |label, modifier| match (&modifier.add, &modifier.rolls) {
                 (_, Some(formula)) if result.passed() != Some(false) => {

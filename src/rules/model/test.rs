@@ -12,6 +12,8 @@ pub struct Check<'a> {
     pub score: Option<i64>,
     /// The labels of what is being used.
     pub using: &'a [String],
+    /// The names of the character's conditions.
+    pub conditions: &'a [&'a str],
     /// What the character's features and conditions add.
     pub effects: Sum,
     pub modifier: i64,

@@ -83,7 +83,7 @@ impl Canvas {
             paint.set_color_rgba8(red, green, blue, u8::MAX);
             match mark {
                 Mark::Rectangle(rectangle) => {
-                    picture.fill_rect(*rectangle, &paint, Transform::identity(), None)
+                    picture.fill_rect(*rectangle, &paint, Transform::identity(), None);
                 }
                 Mark::Text { words, start: (x, y), size } => {
                     let Some(outline) = outline(&self.font.0, words) else { continue };

@@ -291,7 +291,9 @@ fn play(table: &Table) -> Vec<Posted> {
 fn write_the_fixtures() {
     let folder = tempfile::tempdir().unwrap();
     let database = folder.path().join("table.db");
-    let met = play(&Table::open(Location::File(database.clone()), DiceSource::seeded(1)));
+    let table = Table::open(Location::File(database.clone()), DiceSource::seeded(1));
+    let met = play(&table);
+    table.close();
     let fixture = |name| fixture(LATEST, name);
     backup(&database, &fixture(DATABASE)).unwrap();
     let mut kinds = BTreeMap::new();

@@ -252,5 +252,6 @@ impl<'a> Background<'a> {
 
 /// Open fate is in the table's ledger, whatever it was spent on.
 fn spends_fate(knob: &Knob) -> bool {
-    knob.label.starts_with("Spend")
+    matches!(knob.action(), Action::Table(_, AtTable::Fate(..) | AtTable::TurnMiss(_) | AtTable::Cheat(_)))
+        || knob.label.starts_with("Spend")
 }

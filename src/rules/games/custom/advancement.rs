@@ -279,7 +279,7 @@ impl<'r> Growth<'_, 'r> {
         let moves = open.sheet.values.changes_to(&changed);
         let what = if moves.is_empty() { wish.clone() } else { format!("{wish} ({moves})") };
         t.gm_approves("approval", &format!("{what}, for {}.", terms.amount(TrackId::Xp, price)))?;
-        self.open.set_values(&changed);
+        self.open.set_values(&changed)?;
         if moves.is_empty() {
             self.learn(t, &wish)?;
         }

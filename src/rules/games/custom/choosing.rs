@@ -106,6 +106,7 @@ impl<'r> Growth<'_, 'r> {
         if outcomes.is_empty() {
             return Ok(());
         }
+        let is_change = choice.replaces && !held.is_empty();
         let kept = held.into_iter().filter(|_| !choice.replaces);
         self.open
             .change()
@@ -114,7 +115,7 @@ impl<'r> Growth<'_, 'r> {
         outcomes
             .into_iter()
             .filter_map(|name| rules.traits.get(name))
-            .try_for_each(|gift| self.take_trait(t, gift))
+            .try_for_each(|gift| self.take_trait(t, gift, is_change))
     }
 
     /// What a list comes to for this character.

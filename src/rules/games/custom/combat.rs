@@ -1,5 +1,6 @@
 //! Fighting in a game that a file defines: its own test to hit, and damage off the value that it names as health.
 
+use super::rules::SCORE;
 use super::rules::{Outcome, Rules, TestRule};
 use crate::dice::{Dice, Formula, Names};
 use crate::refusal::Refusal;
@@ -13,6 +14,8 @@ use crate::rules::{
 pub const WEAPON: &str = "weapon";
 pub const MOST: &str = "most";
 pub const BONUS: &str = "bonus";
+/// And what the roll to hit came to.
+pub const TOTAL: &str = "total";
 /// What recovery calls the length of a rest.
 pub const DAYS: &str = "days";
 
@@ -39,7 +42,16 @@ impl Combat for Rules {
         // The first term is the score, which the test adds for itself.
         let effects = Sum { terms: effects.terms.into_iter().skip(1).collect() };
         let modifier = if test.is_some() { unseen } else { 0 };
-        let check = Check { stat: &armed.wielding.stat, effects, modifier, difficulty, ..Check::default() };
+        let (using, conditions) = (clash.scene.occasion.using, &attacker.condition_names());
+        let check = Check {
+            stat: &armed.wielding.stat,
+            using,
+            conditions,
+            effects,
+            modifier,
+            difficulty,
+            ..Check::default()
+        };
         let swing = Swing { result: attacker.sheet().check(&check, dice.of(attacker))?, unseen };
         let mut landing = match test {
             Some(test) => self.land_by_degrees(test, clash, swing, dice)?,
@@ -70,7 +82,10 @@ impl Combat for Rules {
             armed.wielding.might_roll.clone().unwrap_or_else(|| Formula::number(armed.wielding.might));
         let facts: Vec<_> = armed.facts().collect();
         let rolls = [(WEAPON, &weapon), (BONUS, &bonus)];
-        let names = Locals { numbers: &[(MOST, most)], rolls: &rolls, facts: &facts, outer: attacker };
+        // The attempt holds none of the target's hidden figures.
+        let score = if let Attempt::Named(roll) = &landing.attempt { roll.score.total() } else { 0 };
+        let numbers = &[(MOST, most), (SCORE, score), (TOTAL, landing.attempt.result())];
+        let names = Locals { numbers, rolls: &rolls, facts: &facts, outer: attacker };
         let rolled = DiceRoll::of(&formula.settled(&names)?, dice, &names)?;
         let sum = Sum::of_dice(rolled).and(&attacker.modifiers(&clash.scene.about(Figure::Damage), dice));
         Ok(Damage { sum, times: 1, is_halved: false })

@@ -169,7 +169,9 @@ impl Growth<'_, '_> {
             let mut typed_in = Values::default();
             values::amend(&mut typed_in, typed)?;
             let found = |(name, rating): (&str, i64)| match index.place(name) {
-                Some(place) if !index.stats[place].is_dice => Ok((place, rating)),
+                Some(place) if !index.stats[place].is_dice => {
+                    self.open.allow_rating(place, rating).map(|()| (place, rating))
+                }
                 _ => refuse!("There is no skill called \"{name}\".{}", search::hint(name, self.open.known())),
             };
             typed_in.iter().map(found).collect::<Result<Vec<_>, _>>()
@@ -177,8 +179,7 @@ impl Growth<'_, '_> {
         // One can follow from another, so each is set after all that it names.
         for place in self.attributes().iter().chain(&index.order) {
             if let Some(&(place, rating)) = ratings.iter().find(|(other, _)| other == place) {
-                let (stat, now) = (self.open.stat(place), self.open.rating(place).unwrap_or(0));
-                self.open.change().shift(stat, rating - now);
+                self.open.rate(place, rating)?;
                 self.keep_to_budget()?;
             }
         }

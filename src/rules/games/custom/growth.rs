@@ -131,8 +131,12 @@ impl<'g, 'r> Growth<'g, 'r> {
         listed.map_or(Ok(()), |listed| self.add(t, name, &listed.add))
     }
 
-    pub fn take_trait(&mut self, t: &mut Transcript, gift: Named<'r, Trait>) -> Step<()> {
+    /// One that `is_change` takes another's place. It brings no starting gifts, or going to and fro would pile them up.
+    pub fn take_trait(&mut self, t: &mut Transcript, gift: Named<'r, Trait>, is_change: bool) -> Step<()> {
         gift.abilities.iter().try_for_each(|name| self.learn(t, name))?;
+        if is_change {
+            return Ok(());
+        }
         self.add(t, gift.name, &gift.add)?;
         self.carry(&gift.gear);
         self.follow_up(t, gift)

@@ -1,5 +1,6 @@
 //! Making one of a file's named tests, alone or against an opponent.
 
+use super::rules::TestOption;
 use std::cmp::Ordering;
 
 use super::index::Kind;
@@ -100,7 +101,7 @@ impl<'r> CustomSheet<'r> {
     }
 
     /// What can be used in a test of this stat or, without one, in any.
-    pub fn test_options(&self, stat: Option<&str>) -> Vec<Situational> {
+    pub fn test_options(&self, stat: Option<&str>, suits: fn(&TestOption) -> bool) -> Vec<Situational> {
         let tests: Vec<_> = stat.map_or_else(
             || self.rules.tests.iter().collect(),
             |stat| Vec::from_iter(self.rules.test_of(stat)),
@@ -109,7 +110,7 @@ impl<'r> CustomSheet<'r> {
         let numbers = [(SCORE, stat.and_then(|stat| self.score_to_test(stat)).unwrap_or(0))];
         let scope = self.scope().with(&numbers).given(&facts);
         let all = tests.into_iter().flat_map(|test| test.entry.options.iter());
-        all.filter(|option| scope.meets(option.needs.as_ref()))
+        all.filter(|option| suits(option) && scope.meets(option.needs.as_ref()))
             .map(|option| Situational {
                 label: option.name.into(),
                 amount: option.add.as_ref().and_then(|add| scope.number(add).ok()),
@@ -159,8 +160,8 @@ impl<'r> CustomSheet<'r> {
             refuse!("This test has no difficulty to reach. Give a modifier instead.");
         }
         let options: Vec<_> = check.using.iter().filter_map(|label| test.entry.options.get(label)).collect();
-        let facts: Vec<_> =
-            self.facts_of(stat).into_iter().chain(options.iter().map(|one| one.name)).collect();
+        let passing = options.iter().map(|one| one.name).chain(check.conditions.iter().copied());
+        let facts: Vec<_> = self.facts_of(stat).into_iter().chain(passing).collect();
         let (plain, mut sum) = ([(SCORE, score)], Sum::of(stat, score));
         for option in &options {
             let add = option.add.as_ref().map(|add| self.scope().with(&plain).given(&facts).number(add));

@@ -1,5 +1,6 @@
 //! The sheet's properties. A free-form sheet is its owner's to change, and a defined one is corrected by a GM.
 
+use super::index::LEVEL;
 use super::index::{ABILITIES, Kind};
 use super::sheet::{Character, CustomSheet, Rated};
 use super::values;
@@ -34,7 +35,7 @@ impl PropertySource for CustomSheet<'_> {
                 let mut values = c.values.clone();
                 values::amend(&mut values, typed)?;
                 let mut copy = Self::new(rules, c.clone(), self.context());
-                copy.set_values(&values);
+                copy.set_values(&values)?;
                 *c = copy.sheet;
                 Ok(())
             },
@@ -134,16 +135,20 @@ impl CustomSheet<'_> {
     fn list_numbers(&self, t: &mut Table, editor: Editor) {
         let rules = self.rules;
         let has_general = rules.tests.is_empty() || self.general_test().is_some();
-        for Rated { name, score, place } in self.ranked() {
+        // A menu of checks may have room for only the first, so what merely follows from the rest comes last.
+        let mut numbers = self.ranked();
+        numbers.sort_by_key(|one| one.place.is_some_and(|place| self.stat(place).kind == Kind::Derived));
+        for Rated { name, score, place } in numbers {
             let stat = place.map(|place| self.stat(place));
-            let is_tested = has_general || stat.is_none_or(|stat| stat.test.is_some());
+            let is_level = name == LEVEL && !rules.levels.xp.is_empty();
+            let is_tested = !is_level && (has_general || stat.is_none_or(|stat| stat.test.is_some()));
             t.derived(name, if is_tested { Usage::Tested } else { Usage::Rolled }, || score);
             let by_ranks = stat.filter(|stat| stat.formula.is_some()).map(|stat| self.ranks(stat));
             let (rating, unit) = by_ranks.map_or((score, ""), |ranks| (ranks, " ranks"));
             t.number(
                 Row::new(editor, format_args!("value.{name}"), format_args!("{name}{unit}")),
                 || rating,
-                -FIGURE..=FIGURE,
+                -FIGURE..=by_ranks.zip(place).map_or(FIGURE, |(ranks, place)| self.most(place).max(ranks)),
                 |c, new| match stat {
                     Some(stat) => c.shift(stat, new - rating),
                     None => c.values.set(name, new),

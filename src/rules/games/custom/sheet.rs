@@ -117,17 +117,33 @@ impl<'a> CustomSheet<'a> {
     }
 
     /// Takes these as the sheet's own values. One that names a skill sets that skill.
-    pub fn set_values(&mut self, values: &Values) {
+    pub fn set_values(&mut self, values: &Values) -> Result<(), Refusal> {
         let stats = &self.rules.index.stats;
         let skill = |key: &NameKey| stats.get_index_of(key).filter(|&place| stats[place].kind == Kind::Skill);
         let own = values.keyed().filter(|(key, ..)| skill(key).is_none());
         self.change().values = own.map(|(_, name, value)| (name, value)).collect();
         let rated = values.keyed().filter_map(|(key, _, rating)| Some((skill(key)?, rating)));
-        let moves: Vec<_> =
-            rated.map(|(place, rating)| (place, rating - self.rating(place).unwrap_or(0))).collect();
-        for (place, by) in moves {
-            self.change().shift(&stats[place], by);
+        rated.into_iter().try_for_each(|(place, rating)| self.rate(place, rating))
+    }
+
+    /// Refuses more ranks than a skill with a formula can have, which is most likely its score typed in their place.
+    pub fn allow_rating(&self, place: usize, rating: i64) -> Result<(), Refusal> {
+        let stat = self.stat(place);
+        if stat.formula.is_some() && rating > self.most(place).max(self.ranks(stat)) {
+            let (name, most) = (&stat.name, self.most(place));
+            refuse!(
+                "{name} is given in ranks, and can have at most {most}, not {rating}. Its score follows from them."
+            );
         }
+        Ok(())
+    }
+
+    /// Sets a stat's score or, for a skill with a formula, its ranks.
+    pub fn rate(&mut self, place: usize, rating: i64) -> Result<(), Refusal> {
+        self.allow_rating(place, rating)?;
+        let (stat, now) = (self.stat(place), self.rating(place).unwrap_or(0));
+        self.change().shift(stat, rating - now);
+        Ok(())
     }
 
     /// The sheet's own values, and then those that follow from them.
@@ -230,7 +246,11 @@ impl Sheet for CustomSheet<'_> {
     }
 
     fn options(&self, stat: Option<&str>) -> Vec<Situational> {
-        self.test_options(stat)
+        self.test_options(stat, |_| true)
+    }
+
+    fn free_options(&self, stat: &str) -> Vec<Situational> {
+        self.test_options(Some(stat), |option| option.costs.is_empty())
     }
 
     fn check(&self, check: &Check, dice: &mut dyn Dice) -> Result<TestResult, Refusal> {

@@ -39,14 +39,12 @@ fn sentences(parts: impl IntoIterator<Item = String>) -> String {
     join(parts.into_iter().filter(|part| !part.is_empty()), ". ")
 }
 
-/// `Might +2, Tracker, Rope. Raised on the high pastures.`
+/// `Might +2, Tracker, Rope. Raised on the high pastures. Favours Climb`.
 pub fn gifts(gift: &Trait) -> String {
     let gains = join(additions(&gift.add).chain(gift.abilities.iter().chain(&gift.gear).cloned()), ", ");
-    if gift.add.len() > 4 {
-        sentences([gift.text.trim_end_matches('.').into(), gains])
-    } else {
-        sentences([gains, gift.text.clone()])
-    }
+    let favours = (!gift.favours.is_empty()).then(|| format!("Favours {}", join(gift.favours.iter(), ", ")));
+    let (text, favours) = (gift.text.trim_end_matches('.').to_owned(), favours.unwrap_or_default());
+    sentences(if gift.add.len() > 4 { [text, gains, favours] } else { [gains, text, favours] })
 }
 
 /// What a menu says under a stat, an ability or an item.
@@ -215,11 +213,7 @@ impl Rules {
         };
         let count = gift.pick.as_ref().map_or_else(|| "1".into(), in_words);
         let picks = (!gift.among.is_empty()).then(|| format!("{count} of {}", join(gift.among.iter(), ", ")));
-        let facts = [
-            ("Needs", shown(gift.needs.as_ref().map(in_words))),
-            ("Favours", join(gift.favours.iter(), ", ")),
-            ("Picks", shown(picks)),
-        ];
+        let facts = [("Needs", shown(gift.needs.as_ref().map(in_words))), ("Picks", shown(picks))];
         Some(self.figured("Trait", name, &gifts(&gift), facts).role(role))
     }
 
@@ -240,6 +234,7 @@ impl Rules {
             if words.is_empty() { "as the GM rules".into() } else { words }
         };
         self.topic("Test", test.name, &test.text)
+            .also_called(test.options.names().chain(test.after.names()))
             .with(Section::facts("Rolls", steps.map(|(name, step)| (name, in_words(step)))))
             .with(Section::facts("Outcomes", outcomes))
             .with(Section::facts(

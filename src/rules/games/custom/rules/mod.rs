@@ -7,7 +7,7 @@ mod stats;
 use serde::Deserialize;
 
 pub use self::gains::{Ability, Advance, Choice, Improvement, Levels, Stage, Trait};
-pub use self::rolls::{DIFFICULTY, Lookup, Opposition, Outcome, PlayTable, TestRule};
+pub use self::rolls::{DIFFICULTY, Lookup, Opposition, Outcome, PlayTable, TestOption, TestRule};
 pub use self::stats::{Attribute, Costs, Derived, Group, OnCard, Skill, Text};
 use super::index::Index;
 use crate::dice::Formula;

@@ -7,13 +7,16 @@ use indexmap::IndexSet;
 use crate::dice::{Formula, Names, is_name};
 use crate::limits;
 use crate::rules::file::{Entries, Report};
+use crate::rules::games::custom::combat::TOTAL;
 use crate::rules::games::custom::combat::{BONUS, DAYS, MOST, WEAPON};
+use crate::rules::games::custom::index::ATTRIBUTES;
 use crate::rules::games::custom::index::FAVOURED;
 use crate::rules::games::custom::named::MODIFIER;
 use crate::rules::games::custom::rules::{Costs, DIFFICULTY, Rules, SCORE, TestRule};
 use crate::rules::games::custom::scope::{BASE, RANKS};
 use crate::rules::games::custom::values::Values;
 use crate::rules::{MELEE, RANGED, search};
+use crate::text;
 use crate::text::Key;
 
 /// Rolls in one creation.
@@ -71,6 +74,9 @@ const SHEET: Place = Place::new(Reach::Sheet, &[]);
 const PLAY: Place = Place::new(Reach::Play, &[]);
 const SALE: Place = Place::new(Reach::Play, OF_A_SALE);
 
+/// An attribute has no ranks.
+const RAISE: Place = Place::new(Reach::Play, &[SCORE, FAVOURED, "favored"]);
+
 #[derive(Default)]
 struct List<'r>(Vec<Written<'r>>);
 
@@ -108,14 +114,17 @@ impl<'r> List<'r> {
             let fields =
                 [("formula", &one.formula, score), ("most", &one.most, PLAY), ("step", &one.step, step)];
             self.fields(&["groups", name], fields);
-            self.fields(&["groups", name], [("price", &one.price, SALE), ("needs", &one.needs, SALE)]);
+            let members = rules.attributes.iter().map(|one| one.entry.group.as_deref());
+            let has_attributes = members.flatten().chain([ATTRIBUTES]).any(|group| text::same(group, name));
+            let sale = if has_attributes { RAISE } else { SALE };
+            self.fields(&["groups", name], [("price", &one.price, sale), ("needs", &one.needs, sale)]);
             self.costs(&["groups", name], &one.costs, SALE);
         }
         for (name, one) in rules.attributes.iter().map(|one| (one.name, one.entry)) {
             let fields =
                 [("dice", &one.dice, SHEET.rolled()), ("most", &one.most, PLAY), ("step", &one.step, step)];
             self.fields(&["attributes", name], fields);
-            self.fields(&["attributes", name], [("price", &one.price, SALE), ("needs", &one.needs, SALE)]);
+            self.fields(&["attributes", name], [("price", &one.price, RAISE), ("needs", &one.needs, RAISE)]);
         }
         for one in rules.derived.iter() {
             self.add(&["derived", one.name, "formula"], [&one.entry.formula], SHEET.rolled());
@@ -179,7 +188,7 @@ impl<'r> List<'r> {
             [("fate", &start.fate, SHEET.rolled()), ("money", &start.money, SHEET.rolled())],
         );
         self.fields(&["start"], [("refresh", &start.refresh, PLAY)]);
-        self.fields(&["advancement"], [("price", &usual.price, SALE), ("step", &usual.step, PLAY.rolled())]);
+        self.fields(&["advancement"], [("price", &usual.price, RAISE), ("step", &usual.step, PLAY.rolled())]);
     }
 
     fn play(&mut self, rules: &'r Rules) {
@@ -217,7 +226,11 @@ impl<'r> List<'r> {
             self.costs(&at, &outcome.costs, after.rolled());
             self.fields(
                 &at,
-                [("damage", &outcome.damage, Place::new(Reach::Play, &[WEAPON, MOST, BONUS]).rolled())],
+                [(
+                    "damage",
+                    &outcome.damage,
+                    Place::new(Reach::Play, &[WEAPON, MOST, BONUS, SCORE, TOTAL]).rolled(),
+                )],
             );
         }
         for (at, one) in test.options.iter().map(|one| (["tests", name, "options", one.name], one.entry)) {
@@ -286,7 +299,9 @@ impl Names for Allowed<'_> {
     fn has(&self, name: &str) -> Option<i64> {
         let (index, key) = (&self.rules.index, self.rules.index.thing(name));
         let is_option = self.place.test.is_some_and(|test| test.options.get(name).is_some());
-        let exists = is_option || index.things.contains_key(&*key) || self.facts.contains(&*key);
+        let is_condition = self.place.test.is_some() && self.rules.conditions.get(name).is_some();
+        let exists =
+            is_option || is_condition || index.things.contains_key(&*key) || self.facts.contains(&*key);
         (exists && self.place.reach >= Reach::Sheet).then_some(1)
     }
 
@@ -364,6 +379,9 @@ impl Allowed<'_> {
                     " A score can't follow from a track.".into()
                 }
                 Some(_) => " A formula can name only a track that the table sees.".into(),
+                None if is_name(name, RANKS) => {
+                    " Only skills have ranks. For an attribute, use score.".into()
+                }
                 None if self.has(name).is_some() => format!(" It is no number, so write has({name})."),
                 None => search::hint(name, self.known()),
             };
@@ -372,7 +390,12 @@ impl Allowed<'_> {
         let thing = || {
             let name = formula.things().into_iter().find(|name| self.has(name).is_none())?;
             let hint = search::hint(name, index.things.values().map(String::as_str));
-            Some((name, format!(" has takes a trait, ability, skill, item, text, choice or group.{hint}")))
+            Some((
+                name,
+                format!(
+                    " has takes a trait, ability, skill, item, text, choice or group, and in a test an option or a condition.{hint}"
+                ),
+            ))
         };
         let table = || {
             let name = formula.look_ups().into_iter().find(|name| self.look_up(name, 0).is_none())?;
