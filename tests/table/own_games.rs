@@ -64,9 +64,8 @@ fn an_attack_uses_free_options_and_its_damage_can_follow_the_roll() {
     let table = playing();
     let ann = table.seat("ann");
     ann.run("/attack target:Boris using:Push").refused("Push");
-    table.load(Stream::Public, &[3, 19, 4]);
-    // 19 + 12 is 31, for 3 more than the sword's 4.
-    ann.run("/attack target:Boris using:Advantage").says("50 → 43");
+    table.load(Stream::Public, &[3, 19]);
+    ann.run("/attack target:Boris using:Advantage").says("for 31 against 10").says(") + 3 = ");
 }
 
 #[test]

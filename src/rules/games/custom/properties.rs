@@ -143,14 +143,24 @@ impl CustomSheet<'_> {
             let is_level = name == LEVEL && !rules.levels.xp.is_empty();
             let is_tested = !is_level && (has_general || stat.is_none_or(|stat| stat.test.is_some()));
             t.derived(name, if is_tested { Usage::Tested } else { Usage::Rolled }, || score);
-            let by_ranks = stat.filter(|stat| stat.formula.is_some()).map(|stat| self.ranks(stat));
-            let (rating, unit) = by_ranks.map_or((score, ""), |ranks| (ranks, " ranks"));
+            if let Some((stat, place)) = stat.zip(place).filter(|(stat, _)| stat.formula.is_some()) {
+                let ranks = self.ranks(stat);
+                t.other(
+                    Row::new(editor, format_args!("value.{name}"), format_args!("{name} ranks")),
+                    || ranks,
+                    |c, typed| {
+                        let new = adjust(ranks, typed, -FIGURE..=FIGURE)?;
+                        self.allow_rating(place, new).map(|()| c.shift(stat, new - ranks))
+                    },
+                );
+                continue;
+            }
             t.number(
-                Row::new(editor, format_args!("value.{name}"), format_args!("{name}{unit}")),
-                || rating,
-                -FIGURE..=by_ranks.zip(place).map_or(FIGURE, |(ranks, place)| self.most(place).max(ranks)),
+                Row::new(editor, format_args!("value.{name}"), name),
+                || score,
+                -FIGURE..=FIGURE,
                 |c, new| match stat {
-                    Some(stat) => c.shift(stat, new - rating),
+                    Some(stat) => c.shift(stat, new - score),
                     None => c.values.set(name, new),
                 },
             );
