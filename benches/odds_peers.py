@@ -1,7 +1,7 @@
-"""Times icepool and dyce on the rolls of odds.rs, beside the last run of `cargo bench --bench odds`.
+"""Times icepool and dyce on the rolls of odds.rs, beside the last run of `cargo bench --features benchmarks --bench odds`.
 
     pip install icepool 'dyce>=0.7'
-    cargo bench --bench odds && python3 benches/odds_peers.py
+    cargo bench --features benchmarks --bench odds && python3 benches/odds_peers.py
 
 Both libraries cache their results, so every measurement is made in a new process, after the imports.
 """

@@ -131,3 +131,12 @@ fn a_tests_costs_and_rolls_show_a_player_nothing_of_a_hidden_track() {
     assert_eq!(seen[0].0, seen[1].0);
     assert!(seen[1].1.contains("6 of 6") && seen[0].1 != seen[1].1, "{}", seen[1].1);
 }
+
+#[test]
+fn a_gm_is_pointed_to_their_own_command_for_an_npc() {
+    let table = Table::playing("imperium", "open");
+    let [gm, ann] = table.seats(["gm", "ann"]);
+    gm.run("/gm npc name:Lurker");
+    gm.run("/track add name:Rage character:Lurker").refused("use /gm track");
+    ann.run("/track add name:Rage character:Lurker").refused("no character");
+}

@@ -14,7 +14,7 @@ use crate::rules::{Audience, Counter};
 use crate::secret::Secret;
 use crate::store::access::{Gm, Viewer};
 use crate::store::changes::{ChangeKind, Told};
-use crate::store::characters::{self, Character};
+use crate::store::characters::{self, Character, CharacterSummary};
 use crate::views;
 use crate::views::Private;
 
@@ -26,34 +26,44 @@ pub const COMMANDS: &[Command] = &[
         about: "Start counting something, where the table can see it",
         example: "/track add name:Grenades start:3 most:3",
         options: &[track::NEW_NAME.param, track::START.param, track::MOST.param, OWN_CHARACTER.param],
-        handler: Handler::Table(|ctx, viewer| unhidden(viewer, |viewer| add(ctx, viewer))),
+        handler: Handler::Table(|ctx, viewer| unhidden(ctx, viewer, add)),
     },
     Command {
         path: "track change",
         about: "Move a track up or down",
         example: "/track change name:Grenades amount:-1",
         options: &[track::NAME.param, track::AMOUNT.param, WHY.param, OWN_CHARACTER.param],
-        handler: Handler::Table(|ctx, viewer| unhidden(viewer, |viewer| change(ctx, viewer))),
+        handler: Handler::Table(|ctx, viewer| unhidden(ctx, viewer, change)),
     },
     Command {
         path: "track list",
         about: "See a character's tracks, and the campaign's",
         example: "/track list",
         options: &[CHARACTER.param],
-        handler: Handler::Table(|ctx, viewer| unhidden(viewer, |viewer| list(ctx, viewer))),
+        handler: Handler::Table(|ctx, viewer| unhidden(ctx, viewer, list)),
     },
     Command {
         path: "track remove",
         about: "Stop counting something",
         example: "/track remove name:Grenades",
         options: &[track::NAME.param, OWN_CHARACTER.param],
-        handler: Handler::Table(|ctx, viewer| unhidden(viewer, |viewer| remove(ctx, viewer))),
+        handler: Handler::Table(|ctx, viewer| unhidden(ctx, viewer, remove)),
     },
 ];
 
 /// These replies can be public, so a GM gets no more from them than a character's player would.
-fn unhidden(viewer: &Viewer, work: impl FnOnce(&Viewer) -> Result<Answer>) -> Result<Answer> {
-    work(viewer.gm().map(Gm::as_owner).as_ref().unwrap_or(viewer))
+fn unhidden(
+    ctx: &mut Context,
+    viewer: &Viewer,
+    work: fn(&mut Context, &Viewer) -> Result<Answer>,
+) -> Result<Answer> {
+    let named = ctx.args.get(&CHARACTER).filter(|_| viewer.is_gm());
+    if let Some(npc) =
+        named.and_then(|typed| lookup::find(ctx.db, viewer, &typed).ok()).filter(CharacterSummary::is_npc)
+    {
+        refuse!("{} is an NPC, so use /gm track.", npc.name);
+    }
+    work(ctx, viewer.gm().map(Gm::as_owner).as_ref().unwrap_or(viewer))
 }
 
 fn own(ctx: &Context, viewer: &Viewer) -> Result<Character> {
