@@ -100,3 +100,16 @@ fn a_change_of_career_brings_no_starting_gifts() {
     assert_ne!(after["sheet"]["choices"], before["sheet"]["choices"]);
     assert_eq!([&after["gear"], &after["sheet"]["bonuses"]], [&before["gear"], &before["sheet"]["bonuses"]]);
 }
+
+#[test]
+fn a_gms_check_away_from_the_table_leaves_no_mark_on_the_sheet() {
+    let table = Table::playing("brp", "open");
+    let (gm, ann) = (table.seat("gm"), table.seat("ann"));
+    let before = ann.export("Anya");
+    table.load(Stream::Public, &[2]);
+    gm.in_private_thread(32).run("/check stat:Spot character:Anya").says("✅");
+    assert_eq!(ann.export("Anya"), before);
+    table.load(Stream::Public, &[2]);
+    gm.run("/check stat:Spot character:Anya").says("✅");
+    assert_eq!(ann.export("Anya")["sheet"]["marks"][0], "Spot");
+}

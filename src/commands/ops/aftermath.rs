@@ -59,7 +59,9 @@ pub fn settle(
 
     // A track that moved, or a mark on the sheet, would tell the table how a hidden roll came out.
     // Of a roll against an NPC the table sees only who won, and a cost could tell it more.
-    let is_open = visibility == Visibility::Everyone;
+    // What a GM rolls for a player away from the table is as good as hidden.
+    let is_open = visibility == Visibility::Everyone
+        && (character.owner == Some(ctx.me) || viewer.campaign.is_at_home(ctx.place));
     let is_applied = (is_open && made.roll.brief.is_none()) || character.is_npc();
     let refund = bill.refund.into_iter().map(|(track, amount)| (track, -amount));
     let costs = netted(aftermath.costs.iter().cloned().chain(refund));
