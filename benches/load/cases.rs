@@ -55,6 +55,9 @@ const TYPING: &[&str] = &[
     "*ann types /gear give item:kn",
 ];
 
+/// What a character may well have none of. Looking for them is the same work.
+const MAY_BE_EMPTY: [&str; 5] = ["using:", "power:", "weapon:", "mode:", "/condition remove"];
+
 const LOOKING: &[&str] = &[
     "*ann /sheet",
     "*ann /sheet view:full",
@@ -70,7 +73,7 @@ const LOOKING: &[&str] = &[
     "*ann /macro list",
     "*ann /help",
     "*ann /help topic:Mercenary",
-    "*ann /help topic:how do I heal a broken arm",
+    "*ann /help topic:how do I heal my wounds",
     "*ann /shop",
     "*ann /note list",
     "*ann /note find words:hatch",
@@ -257,6 +260,9 @@ impl<'a> Sitting<'a> {
         let (_, seat) = self.seats.into_iter().find(|(name, _)| *name == step.who).unwrap();
         let what = step.what.replace("{n}", &self.number);
         self.last = match what.split_once(' ') {
+            Some(("types", line)) if MAY_BE_EMPTY.iter().any(|option| line.contains(option)) => {
+                seat.refusable().complete(line).await
+            }
             Some(("types", line)) => seat.complete(line).await,
             Some(("presses", label)) => seat.press(&self.last, label).await,
             _ => seat.run(&what).await,
