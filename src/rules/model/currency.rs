@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Coin {
@@ -17,7 +17,7 @@ pub struct Coin {
 }
 
 /// Coins from the largest, in which bare amounts are read, down to one worth 1.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "Vec<Coin>")]
 pub struct Currency(Vec<Coin>);

@@ -9,7 +9,7 @@ use crate::rules::reading;
 use crate::{limits, text};
 
 /// The `[terms]` of its rules file.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Terms {

@@ -151,7 +151,7 @@ fn a_small_change_takes_little_memory_and_plays_as_the_whole_file_does() {
     ] {
         let whole = amended(system, "", patch);
         let shared = system.read(&whole.house_rules).unwrap();
-        assert!(shared.footprint.bytes() < 16 << 10, "{patch}: {}", shared.footprint.bytes());
+        assert!(shared.footprint.bytes() < 12 << 10, "{patch}: {}", shared.footprint.bytes());
         assert_eq!(shared.game.topics(), whole.game.topics());
         for name in whole.game.topics().iter().map(|topic| topic.name.to_uppercase()).chain(["whip".into()]) {
             assert_eq!(shared.game.item(&name), whole.game.item(&name));

@@ -13,7 +13,9 @@ use super::{creation, entered, settings, topics};
 use crate::dice::Formula;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::fight::{Combat, StatBlock};
-use crate::rules::file::{Describe, Entries, House, Named, RollTable, Source, Span, Ware, share_fields};
+use crate::rules::file::{
+    Describe, Entries, House, Named, RollTable, SharedValue, Source, Span, Ware, share_fields,
+};
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
     Catalog, Common, CommonManoeuvre, ConditionRule, Created, DeclaredTrack, Game, Item, Location, Method,
@@ -30,7 +32,7 @@ const WIDEST_MASSES: i64 = 3;
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     #[serde(default)]
-    pub terms: Terms,
+    pub terms: SharedValue<Terms>,
     pub attributes: CommonRolls,
     pub hand_to_hand: HandToHand,
     pub stages: Stages,
@@ -60,6 +62,7 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
+        terms,
         species,
         bonuses,
         occupations,
@@ -73,7 +76,7 @@ share_fields!(Rules {
         locations,
         foes,
     ],
-    own: [terms, attributes, hand_to_hand, stages, force, play],
+    own: [attributes, hand_to_hand, stages, force, play],
 });
 
 #[derive(Debug, Deserialize)]

@@ -30,7 +30,7 @@ pub const AVERSION: &str = "Aversion";
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     #[serde(default)]
-    pub terms: Terms,
+    pub terms: SharedValue<Terms>,
     pub fate: Fate,
     pub attributes: SharedValue<RankTable>,
     pub age: Ageing,
@@ -75,6 +75,7 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
+        terms,
         attributes,
         species,
         races,
@@ -99,7 +100,7 @@ share_fields!(Rules {
         locations,
         foes,
     ],
-    own: [terms, fate, age, traits, governing, start, tests, combat, advancement],
+    own: [fate, age, traits, governing, start, tests, combat, advancement],
 });
 
 #[derive(Debug, Deserialize)]

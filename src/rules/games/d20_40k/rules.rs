@@ -20,7 +20,7 @@ pub const USUAL_SPEED: i64 = 30;
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
-    pub terms: Terms,
+    pub terms: SharedValue<Terms>,
     pub scores: SharedValue<ScoreRules>,
     pub levels: SharedValue<Levels>,
     pub action_points: ActionPoints,
@@ -67,6 +67,7 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
+        terms,
         scores,
         levels,
         credit,
@@ -90,7 +91,7 @@ share_fields!(Rules {
         locations,
         foes,
     ],
-    own: [terms, action_points, combat],
+    own: [action_points, combat],
 });
 
 /// What is suggested to a character of some race.

@@ -23,7 +23,7 @@ pub const SCORE: &str = "score";
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     pub about: About,
-    pub terms: Terms,
+    pub terms: SharedValue<Terms>,
     pub start: Starting,
     pub groups: Entries<Group>,
     pub attributes: Entries<Attribute>,
@@ -56,10 +56,10 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
-        groups, attributes, derived, skills, texts, lookups, choices, traits, abilities, goods, tests,
+        terms, groups, attributes, derived, skills, texts, lookups, choices, traits, abilities, goods, tests,
         tables, advances, tracks, conditions, manoeuvres, ranges, locations, foes, help, index,
     ],
-    own: [about, terms, start, test, combat, advancement, levels],
+    own: [about, start, test, combat, advancement, levels],
 });
 
 impl Rules {

@@ -32,7 +32,7 @@ pub const MUTATIONS: &str = "Mutations";
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
-    pub terms: Terms,
+    pub terms: SharedValue<Terms>,
     pub creation: SharedValue<Creation>,
     pub age: Age,
     pub costs: Costs,
@@ -77,6 +77,7 @@ pub struct Rules {
 
 share_fields!(Rules {
     shared: [
+        terms,
         creation,
         play,
         species,
@@ -100,7 +101,7 @@ share_fields!(Rules {
         locations,
         foes,
     ],
-    own: [terms, age, costs],
+    own: [age, costs],
 });
 
 #[derive(Debug, PartialEq, Deserialize)]
