@@ -185,6 +185,7 @@ fn loot_is_read_as_it_is_typed_and_can_be_withdrawn() {
     let table = Table::playing("imperium", "open");
     let [gm, ann] = table.seats(["gm", "ann"]);
     gm.run("/gm loot items:Rope, 0 Knife").refused("0 Knife");
+    gm.run("/gm loot items:Rope, 1,200 sestertii").refused("Put money in money:");
     gm.run("/gm loot items:Rope money:-5").refused("from 0 to");
     let offer = gm
         .run("/gm loot items:Sword and 2 Knife, Flint and steel, Lasgn, and 50 sestertii")

@@ -46,6 +46,10 @@ fn post_typed(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let mut things = Vec::new();
     for typed in read_items(&typed).flat_map(|typed| parted(game, typed)) {
         match coins.read(typed) {
+            // It may be the thousands of `1,200 crowns`, which the list's commas have parted.
+            Ok(_) if !typed.contains(char::is_alphabetic) => {
+                refuse!("\"{typed}\" is only a number, since commas part the items. Put money in money:.")
+            }
             Ok(amount) if amount > 0 && game.item(typed).is_none() => money = money.saturating_add(amount),
             _ => things.push(typed),
         }
