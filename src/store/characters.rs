@@ -1,5 +1,6 @@
 //! Characters. Every read is for a [`Viewer`], and finds NPCs only for a GM.
 
+use crate::limits;
 use std::ops::{Deref, DerefMut};
 
 use rusqlite::Row;
@@ -247,7 +248,7 @@ pub fn npcs_with(db: &Db, gm: Gm, words: &str) -> Result<Vec<CharacterSummary>> 
 /// `name`, numbered if an NPC has it already.
 pub fn free_npc_name(db: &Db, campaign: CampaignId, name: &str) -> Result<String> {
     let sql = "SELECT EXISTS (SELECT 1 FROM characters WHERE campaign = ? AND key = ? AND owner IS NULL AND status <> 'erased')";
-    let mut free = text::numbered(name, crate::limits::NAME)
+    let mut free = text::numbered(name, limits::NAME)
         .map(|name| Ok((!db.value::<bool>(sql, (campaign, text::fold(&name)))?).then_some(name)));
     free.find_map(Result::transpose).unwrap_or_else(|| Ok(name.into()))
 }
@@ -265,10 +266,8 @@ pub fn count(db: &Db, campaign: CampaignId, npc: bool) -> Result<CharacterCount>
     // What a member's erasure leaves has no owner, but players know of it.
     let sql = "SELECT count(*) FILTER (WHERE status IN ('alive', 'dead')), count(*) FROM characters
                WHERE campaign = ? AND (owner IS NULL AND key <> '') = ? AND status <> 'campaign'";
-    let counts = db.one(sql, (campaign, npc), |row| row.try_into())?;
-    Ok(counts.map_or(CharacterCount { in_play: 0, on_record: 0 }, |(Count(in_play), Count(on_record))| {
-        CharacterCount { in_play, on_record }
-    }))
+    let (Count(in_play), Count(on_record)) = db.only(sql, (campaign, npc), |row| row.try_into())?;
+    Ok(CharacterCount { in_play, on_record })
 }
 
 pub fn insert(db: &Db, campaign: CampaignId, character: &Character) -> Result<()> {

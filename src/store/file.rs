@@ -95,9 +95,10 @@ fn prepare(mut db: Db, migrations: &[M], path: Option<&Path>) -> Result<Db> {
         upkeep::copy(&db, &beside(path, &format!(".schema-{version}.{stamp}.bak")))?;
     }
     // Erased text is overwritten, not just unlinked. The log is checkpointed by `wal`, and cut back when it restarts.
+    // The cache, of 8 MiB, holds the upper levels of every tree in a database of a few gigabytes.
     db.connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
-         PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = 16777216;",
+         PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -8192;",
     )?;
     Migrations::from_slice(migrations).to_latest(&mut db.connection).map_err(|error| match error {
         rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),

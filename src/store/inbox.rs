@@ -41,9 +41,8 @@ macro_rules! select {
 
 pub fn page(db: &Db, gm: Gm, is_claimed: bool, wanted: usize, size: usize) -> Result<InboxPage> {
     let campaign = gm.campaign.id;
-    let counted =
-        db.one(select!("count(*), max(rank) IS 4", ""), (campaign, is_claimed), |row| row.try_into())?;
-    let (Count(items), has_rolls) = counted.unwrap_or((Count(0), false));
+    let sql = select!("count(*), max(rank) IS 4", "");
+    let (Count(items), has_rolls) = db.only(sql, (campaign, is_claimed), |row| row.try_into())?;
     let number = wanted.min(items.saturating_sub(1) / size);
     let sql = select!("rank, id", "ORDER BY rank, place LIMIT ?3 OFFSET ?4");
     let keys = db.all(sql, (campaign, is_claimed, Count(size), Count(number * size)), |row| {

@@ -4,6 +4,7 @@ use super::{Db, Result};
 use crate::dice::{Macro, Style};
 use crate::ids::MemberId;
 use crate::text;
+use std::collections::HashSet;
 
 pub fn all(db: &Db, member: MemberId) -> Result<Vec<Macro>> {
     db.all("SELECT name, dice, style FROM macros WHERE member = ? ORDER BY key", [member], |row| {
@@ -27,6 +28,11 @@ pub fn remove(db: &Db, member: MemberId, name: &str) -> Result<()> {
 /// `None` until they have picked one.
 pub fn style(db: &Db, member: MemberId) -> Result<Option<Style>> {
     db.one("SELECT style FROM styles WHERE member = ?", [member], |row| row.get(0))
+}
+
+/// Everyone who has picked one.
+pub fn members_with_a_style(db: &Db) -> Result<HashSet<MemberId>> {
+    Ok(db.column("SELECT member FROM styles", [])?.into_iter().collect())
 }
 
 pub fn set_style(db: &Db, member: MemberId, style: Style) -> Result<()> {

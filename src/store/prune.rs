@@ -1,7 +1,7 @@
 //! Removing what has gone stale and is no part of any campaign's record.
 
 use super::sweep::{self, Sweep};
-use super::{Result, Store};
+use super::{Result, Store, handled};
 use crate::limits;
 use crate::time::Time;
 
@@ -9,6 +9,7 @@ use crate::time::Time;
 const WITH: &str = "WITH given AS (SELECT ?1, ?2)";
 
 const STALE: &[Sweep] = &[
+    handled::STALE,
     Sweep {
         find: "SELECT id, at FROM rolls WHERE campaign IS NULL AND at < ?1",
         apply: "DELETE FROM rolls WHERE id = ? AND at = ?",

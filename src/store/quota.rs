@@ -13,6 +13,10 @@ use crate::ids::{CampaignId, MemberId};
 
 /// What is left free on the disk for the write-ahead log, so that a purge or an erasure can still commit.
 const DISK_RESERVE: u64 = 16 << 20;
+/// The limits are looked at each time that a member's usage in a campaign passes a multiple of this. What is refused
+/// is rolled back, so nobody gets further past a limit than that.
+const STEP: i64 = 16 << 10;
+
 /// What a row takes besides its text: its numbers, and its places in indexes.
 const ROW: usize = 100;
 /// Erased members fall into this many lots: so few that each holds a great many of Discord's accounts, and so many
@@ -175,12 +179,23 @@ pub fn charge(db: &Db, quota: Quota, member: MemberId) -> Result<Option<Full>> {
     if bytes == 0 {
         return Ok(None);
     }
-    let sql = "INSERT INTO usage SELECT id, ?2, server, max(?3, 0) FROM campaigns WHERE id = ?1
-               ON CONFLICT DO UPDATE SET bytes = max(bytes + ?3, 0)";
-    db.run(sql, (campaign, member, bytes))?;
+    let sql = "UPDATE usage SET bytes = max(bytes + ?3, 0)
+               WHERE campaign = ?1 AND member = ?2 AND (bytes + ?3) / ?4 <= bytes / ?4";
+    let is_within_a_step = db.run(sql, (campaign, member, bytes, STEP))? > 0;
     if bytes < 0 {
         return Ok(None);
     }
+    let mut passed = None;
+    if !is_within_a_step {
+        let sql = "INSERT INTO usage SELECT id, ?2, server, ?3 FROM campaigns WHERE id = ?1
+                   ON CONFLICT DO UPDATE SET bytes = bytes + ?3";
+        db.run(sql, (campaign, member, bytes))?;
+        passed = limit_passed(db, quota, campaign, member)?;
+    }
+    Ok(passed.or_else(|| is_disk_full(db).then_some(Full::Disk)))
+}
+
+fn limit_passed(db: &Db, quota: Quota, campaign: CampaignId, member: MemberId) -> Result<Option<Full>> {
     // A server's usage counts only the whole MiB that each member has in each campaign, so that someone who fills it
     // to the brim still can't see the GM's next secret go in.
     let sql = "SELECT (SELECT sum(bytes) FROM usage WHERE member = ?2),
@@ -198,7 +213,7 @@ pub fn charge(db: &Db, quota: Quota, member: MemberId) -> Result<Option<Full>> {
         (Full::Server, server, quota.server),
     ];
     let passed = limits.into_iter().find(|(_, used, most)| *used > most.saturating_mul(1 << 20));
-    Ok(passed.map(|(full, ..)| full).or_else(|| is_disk_full(db).then_some(Full::Disk)))
+    Ok(passed.map(|(full, ..)| full))
 }
 
 fn is_disk_full(db: &Db) -> bool {

@@ -1,5 +1,6 @@
 //! Rolls made in a campaign, and hidden rolls anywhere.
 
+use crate::limits;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -251,7 +252,7 @@ pub fn insert(db: &Db, roll: &Roll) -> Result<()> {
     if campaign.is_none() {
         let sql = "DELETE FROM rolls WHERE id IN (
                        SELECT id FROM rolls WHERE member = ? AND campaign IS NULL ORDER BY at DESC, id DESC LIMIT 16 OFFSET ?)";
-        db.run(sql, (member, Count(crate::limits::ROLLS_OUTSIDE_CAMPAIGNS)))?;
+        db.run(sql, (member, Count(limits::ROLLS_OUTSIDE_CAMPAIGNS)))?;
     }
     Ok(())
 }
@@ -278,7 +279,7 @@ pub fn public(db: &Db, campaign: CampaignId, room: Room, skip: usize, take: usiz
         select!("campaign = ? AND room = ? AND number IS NOT NULL ORDER BY number DESC LIMIT ? OFFSET ?");
     let page = |room: Room, skip, take| db.all(sql, (campaign, room, Count(take), Count(skip)), read);
     let Some(own) = room.besides_the_table() else { return page(Room::Table, skip, take) };
-    let depth = skip.saturating_add(take).min(crate::limits::ROOM_HISTORY);
+    let depth = skip.saturating_add(take).min(limits::ROOM_HISTORY);
     let mut both = [page(own, 0, depth)?, page(Room::Table, 0, depth)?].concat();
     both.sort_by_key(|roll| std::cmp::Reverse((roll.at, roll.id)));
     Ok(both.into_iter().take(depth).skip(skip).collect())

@@ -3,7 +3,12 @@
 //! A second thread copies the bulk of the log into the database. The writer copies only the last few pages, which
 //! it alone can do without falling behind new commits.
 
+use rusqlite::hooks::Wal;
+use std::cell::Cell;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::{Builder, JoinHandle};
 use std::time::Duration;
@@ -15,6 +20,8 @@ use super::{Db, Error, Result, file};
 const FEW: usize = 500;
 /// Pages at which the log should start again.
 const LONG: usize = 2_000;
+/// Pages by which a short log grows between two looks at it.
+const GLANCE: usize = 100;
 
 struct Progress {
     /// A reader or another checkpoint was in the way.
@@ -54,11 +61,27 @@ pub(super) fn catch_up(db: &Db) -> Result<()> {
 }
 
 /// With no second thread, the writer copies everything.
-#[derive(Default)]
-pub(super) struct Checkpointer(Option<(SyncSender<()>, JoinHandle<()>)>);
+pub(super) struct Checkpointer {
+    copier: Option<(SyncSender<()>, JoinHandle<()>)>,
+    /// The log's length after the writer's last commit.
+    pages: Arc<AtomicUsize>,
+    /// Its length when it was last looked at.
+    seen: Cell<usize>,
+}
 
 impl Checkpointer {
-    pub fn start(path: &Path) -> Result<Self> {
+    /// `shared` is where a second connection can be made, if one can.
+    pub fn start(writer: &mut Db, shared: Option<&Path>) -> Result<Self> {
+        let pages = Arc::new(AtomicUsize::new(0));
+        let noted = Arc::clone(&pages);
+        writer.connection.wal_hook(Some(move |_: &mut Wal, length| {
+            noted.store(usize::try_from(length).unwrap_or(0), Relaxed);
+            Ok(())
+        }))?;
+        Ok(Self { copier: shared.map(Self::copier).transpose()?, pages, seen: Cell::new(0) })
+    }
+
+    fn copier(path: &Path) -> Result<(SyncSender<()>, JoinHandle<()>)> {
         let (db, (wake, woken)) = (file::connect(path)?, sync_channel(0));
         let work = move || {
             for () in woken {
@@ -68,13 +91,18 @@ impl Checkpointer {
             }
         };
         let thread = Builder::new().name("checkpoints".into()).spawn(work).map_err(Error::thread)?;
-        Ok(Self(Some((wake, thread))))
+        Ok((wake, thread))
     }
 
     /// To be called between transactions. A scrub that can't be done yet stays due.
     pub fn tend(&self, db: &Db) -> Result<()> {
+        let length = self.pages.load(Relaxed);
+        if length < LONG && length.abs_diff(self.seen.get()) < GLANCE && !db.scrub.get() {
+            return Ok(());
+        }
+        self.seen.set(length);
         let Progress { pages, uncopied, .. } = checkpoint(db, "NOOP")?;
-        match &self.0 {
+        match &self.copier {
             // On a slow disk the other thread never comes within a few pages, so the margin widens with the log.
             Some((wake, _)) if uncopied > FEW.max(pages / 16) => _ = wake.try_send(()),
             _ if db.scrub.get() => db.scrub.set(!empty(db)?),
@@ -87,7 +115,7 @@ impl Checkpointer {
 
 impl Drop for Checkpointer {
     fn drop(&mut self) {
-        if let Some((wake, thread)) = self.0.take() {
+        if let Some((wake, thread)) = self.copier.take() {
             drop(wake);
             let _ = thread.join();
         }

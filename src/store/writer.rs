@@ -1,7 +1,7 @@
 //! The one thread that writes to SQLite, and the snapshots that long reads use instead.
 //!
-//! Jobs that arrive together share a commit, so a slow disk adds delay but doesn't cap the rate. Each runs in
-//! its own savepoint, and gets its result only once what it wrote or read is durable.
+//! Jobs that arrive together share a commit, so a slow disk adds delay but doesn't cap the rate. Each can
+//! fail by itself, and gets its result only once what it wrote or read is durable.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -15,8 +15,10 @@ use super::file::{self, Opened};
 use super::wal::{self, Checkpointer};
 use super::{Db, Error, Location, Result, quota};
 
-/// How long jobs go on joining one commit.
-const BATCH: Duration = Duration::from_millis(10);
+/// How long jobs go on joining one commit, while more are waiting: twice as long as the last commit took, within
+/// these bounds.
+const SHORTEST_BATCH: Duration = Duration::from_millis(10);
+const LONGEST_BATCH: Duration = Duration::from_millis(25);
 /// How soon a scrub that a reader blocked is tried again.
 const SCRUB_AGAIN: Duration = Duration::from_millis(250);
 
@@ -39,9 +41,9 @@ pub struct Store {
 impl Store {
     /// Opens the database and runs `first` on it before any job.
     pub fn open<T>(location: &Location, first: impl FnOnce(&Db) -> Result<T>) -> Result<(Self, T)> {
-        let Opened { db, lock, shared } = file::open(location)?;
+        let Opened { mut db, lock, shared } = file::open(location)?;
         let found = first(&db)?;
-        let checkpointer = shared.as_deref().map(Checkpointer::start).transpose()?.unwrap_or_default();
+        let checkpointer = Checkpointer::start(&mut db, shared.as_deref())?;
         let (orders, queue) = channel();
         let work = move || {
             let closer = serve(&db, &checkpointer, &queue);
@@ -117,20 +119,23 @@ impl Store {
 }
 
 fn isolated<T, E: From<Error>>(db: &Db, job: impl FnOnce(&Db) -> Result<T, E>) -> Result<T, E> {
-    if db.connection.is_autocommit() {
-        // Only an immediate transaction waits for another program's lock. If that lock stays, reads go on.
-        db.run("BEGIN IMMEDIATE", []).or_else(|_| db.run("BEGIN", []))?;
-    }
-    db.run("SAVEPOINT job", [])?;
+    // A savepoint copies each page that is written, and the first job has nobody else's work to protect.
+    let is_first = db.connection.is_autocommit();
+    if is_first { begin(db) } else { db.run("SAVEPOINT job", []).map(drop) }?;
     quota::reset(db);
     let outcome = catch_unwind(AssertUnwindSafe(|| job(db))).unwrap_or_else(|_| Err(Error::Crashed.into()));
     db.lift_budget();
     db.is_snapshot.set(false);
-    let undone = if outcome.is_ok() { Ok(0) } else { db.run("ROLLBACK TO job", []) };
-    match undone.and_then(|_| db.run("RELEASE job", [])) {
-        Ok(_) => outcome,
+    let ended = match (is_first, &outcome) {
+        (true, Ok(_)) => ensure_open(db),
+        (true, Err(_)) => db.run("ROLLBACK", []).and_then(|_| begin(db)),
+        (false, Ok(_)) => db.run("RELEASE job", []).map(drop),
+        (false, Err(_)) => db.run("ROLLBACK TO job", []).and_then(|_| db.run("RELEASE job", [])).map(drop),
+    };
+    match ended {
+        Ok(()) => outcome,
         Err(error) => {
-            // The savepoint is lost, so nothing in this transaction can be trusted to be whole.
+            // Nothing in this transaction can be trusted to be whole.
             let _ = db.run("ROLLBACK", []);
             outcome.and(Err(error.into()))
         }
@@ -143,7 +148,7 @@ fn serve(db: &Db, checkpointer: &Checkpointer, queue: &Receiver<Order>) -> Optio
             tracing::debug!("the write-ahead log was not copied: {error}");
         }
     };
-    let mut closer = None;
+    let (mut closer, mut batch) = (None, SHORTEST_BATCH);
     while closer.is_none() {
         let first = match queue.recv_timeout(if db.scrub.get() { SCRUB_AGAIN } else { Duration::MAX }) {
             Ok(order) => order,
@@ -169,11 +174,13 @@ fn serve(db: &Db, checkpointer: &Checkpointer, queue: &Receiver<Order>) -> Optio
                 held.push(release);
             }
             // After a full disk SQLite rolls everything back by itself, and the commit below fails.
-            if db.connection.is_autocommit() || started.elapsed() >= BATCH {
+            if db.connection.is_autocommit() || started.elapsed() >= batch {
                 break;
             }
         }
+        let committing = Instant::now();
         let commit = commit(db);
+        batch = (2 * committing.elapsed()).clamp(SHORTEST_BATCH, LONGEST_BATCH);
         if db.scrub.get() || !held.is_empty() {
             tend();
         }
@@ -184,10 +191,17 @@ fn serve(db: &Db, checkpointer: &Checkpointer, queue: &Receiver<Order>) -> Optio
     closer
 }
 
+/// Only an immediate transaction waits for another program's lock. If that lock stays, reads go on.
+fn begin(db: &Db) -> Result<()> {
+    db.run("BEGIN IMMEDIATE", []).or_else(|_| db.run("BEGIN", [])).map(drop)
+}
+
+fn ensure_open(db: &Db) -> Result<()> {
+    if db.connection.is_autocommit() { Err(Error::RolledBack) } else { Ok(()) }
+}
+
 fn commit(db: &Db) -> Result<()> {
-    if db.connection.is_autocommit() {
-        return Err(Error::RolledBack);
-    }
+    ensure_open(db)?;
     db.run("COMMIT", []).map(drop).inspect_err(|_| drop(db.run("ROLLBACK", [])))
 }
 
@@ -211,6 +225,20 @@ mod tests {
         assert!(first.is_ok() && last.is_ok());
         assert!(matches!((failed, crashed), (Err(Error::Sqlite(_)), Err(Error::Crashed))));
         assert_eq!(store.run(|db| db.column::<i64>("SELECT id FROM handled", [])).await.unwrap(), [1, 4]);
+    }
+
+    #[tokio::test]
+    async fn the_first_job_of_a_batch_can_fail_by_itself_too() {
+        let (store, ()) = Store::open(&Location::Memory, |_| Ok(())).unwrap();
+        let (gate, opened) = channel();
+        let (failed, next, ()) = tokio::join!(
+            biased;
+            store.run(move |db| note(db, opened.recv().unwrap()).and_then(|_| note(db, 1))),
+            store.run(|db| note(db, 2)),
+            async { gate.send(1).unwrap() },
+        );
+        assert!(matches!((failed, next), (Err(Error::Sqlite(_)), Ok(1))));
+        assert_eq!(store.run(|db| db.column::<i64>("SELECT id FROM handled", [])).await.unwrap(), [2]);
     }
 
     #[tokio::test]

@@ -31,9 +31,9 @@ pub enum Piece {
     Character(CharacterRecord),
     /// The numbers have no gaps, so a change gets its own again.
     Header(ChangeHeader),
-    /// Of the last heading.
+    /// Of the last header's change.
     Entry(NewEntry),
-    /// Of the last heading.
+    /// Of the last header's change.
     Edit(EditRecord),
     Roll(RollRecord),
     Draft(RequestId, DraftRecord),

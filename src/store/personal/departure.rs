@@ -23,7 +23,7 @@ pub struct ErasureNotice {
 }
 
 /// What a member has in one campaign.
-pub(super) struct MemberData {
+pub(super) struct Holding {
     member: MemberId,
     campaign: Campaign,
     /// Characters that they made and still play.
@@ -35,12 +35,12 @@ pub(super) struct MemberData {
 }
 
 /// In the order of their campaigns, from the one after `logged`.
-pub(super) fn stakes(db: &Db, member: MemberId, logged: CampaignId) -> Result<Vec<MemberData>> {
+pub(super) fn holdings(db: &Db, member: MemberId, logged: CampaignId) -> Result<Vec<Holding>> {
     let campaigns = campaigns::with_member(db, member)?.into_iter().filter(|campaign| campaign.id > logged);
-    campaigns.map(|campaign| MemberData::of(db, member, campaign)).collect()
+    campaigns.map(|campaign| Holding::of(db, member, campaign)).collect()
 }
 
-impl MemberData {
+impl Holding {
     fn of(db: &Db, member: MemberId, campaign: Campaign) -> Result<Self> {
         let sql = "SELECT id FROM characters WHERE campaign = ?1 AND owner = ?2 AND EXISTS (
                        SELECT 1 FROM changes WHERE id = (SELECT min(change) FROM edits WHERE character = characters.id)

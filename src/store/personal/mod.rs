@@ -126,14 +126,14 @@ pub fn begin(db: &Db, member: MemberId, at: Time) -> Result<()> {
     db.run("UPDATE members SET gm = 0 WHERE member = ? AND gm", [member]).map(drop)
 }
 
-/// Finishes an erasure that has begun, and blocks until then. `departures` gains what each campaign's GMs should hear.
-pub fn erase(store: &Store, member: MemberId, departures: &mut Vec<ErasureNotice>) -> Result<()> {
+/// Finishes an erasure that has begun, and blocks until then. `notices` gains what each campaign's GMs should hear.
+pub fn erase(store: &Store, member: MemberId, notices: &mut Vec<ErasureNotice>) -> Result<()> {
     let begun = move |db: &Db| {
         db.one("SELECT logged, at FROM erasures WHERE member = ?", [member], |row| row.try_into())
     };
     let Some((logged, at)) = store.run_blocking(begun)? else { return Ok(()) };
-    for stake in store.read(move |db| departure::stakes(db, member, logged))? {
-        departures.extend(stake.give_up(store, at)?);
+    for holding in store.read(move |db| departure::holdings(db, member, logged))? {
+        notices.extend(holding.give_up(store, at)?);
     }
     let (theirs, ever_theirs, mentions, fights) = store.read(move |db| {
         let theirs: Vec<CharacterId> = db.column("SELECT id FROM characters WHERE owner = ?", [member])?;
