@@ -1,38 +1,27 @@
 //! The bot behind Discord and the terminal: takes each request through its transactions to a response.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, RwLock};
+use std::sync::Arc;
 
 use super::dice::roll;
 use super::frame::answer::Answer;
+use super::frame::context::Context;
 use super::frame::context::RequestState;
 use super::frame::dice_source::DiceSource;
 use super::frame::failure::{Failure, Result};
 use super::frame::latest::LatestChanges;
 use super::frame::queues::{JobContext, Queue, Queues};
 use super::frame::rules_cache::RulesCache;
-use super::frame::shared::Shared;
+use super::frame::shared::{Shared, Superset};
 use super::transaction::{Interruption, Transaction};
 use super::{Clock, dispatch};
-use crate::chat::{Delivery, Input, Message, OutboxMessage, Reply, Request, Response};
-use crate::chat::{Member, Place};
-use crate::commands::frame::context::Context;
-use crate::commands::ops::waiting;
-use crate::ids::MemberId;
-use crate::ids::{MessageId, OutboxId, RequestId};
+use crate::chat::{Input, Reply, Request, Response};
+use crate::ids::RequestId;
 use crate::refusal::refuse;
-use crate::store::waits;
-use crate::store::{
-    Budget, Cleaner, Db, Halt, Location, Quota, Removal, Store, campaigns, handled, outbox, panels,
-};
-use crate::views::inbox;
+
+use crate::store::{Budget, Cleaner, Db, Halt, Location, Quota, Removal, Store, campaigns, macros};
+
 use crate::{store, views};
-
-/// Deliveries that one transaction records.
-const SETTLED_AT_ONCE: usize = 200;
-
-/// Reminders that are made at one look at the clock.
-const REMINDED_AT_ONCE: usize = 100;
 
 pub struct Setup {
     pub database: Location,
@@ -42,16 +31,17 @@ pub struct Setup {
 }
 
 pub struct App {
-    store: Store,
-    shared: Arc<Shared>,
+    pub(super) store: Store,
+    pub(super) shared: Arc<Shared>,
     queues: Queues,
 }
 
 impl App {
     /// It writes nothing to a database that is up to date, so it starts on a full disk.
     pub fn open(Setup { database, dice, clock, quota }: Setup) -> store::Result<Self> {
-        let (store, (unfinished, linked)) =
-            Store::open(&database, |db| Ok((Removal::unfinished(db)?, campaigns::linked_channels(db)?)))?;
+        let (store, (unfinished, linked, styled)) = Store::open(&database, |db| {
+            Ok((Removal::unfinished(db)?, campaigns::linked_channels(db)?, macros::members_with_a_style(db)?))
+        })?;
         let shared = Shared {
             cleaner: Cleaner::start(store.clone(), clock.clone(), unfinished)?,
             dice,
@@ -59,7 +49,8 @@ impl App {
             quota,
             rules_cache: RulesCache::default(),
             latest: LatestChanges::default(),
-            linked: RwLock::new(linked),
+            linked: Superset::of(linked),
+            styled: Superset::of(styled),
         };
         Ok(Self { store, shared: Arc::new(shared), queues: Queues::new() })
     }
@@ -101,7 +92,7 @@ impl App {
     ///
     /// Nearly all are done within a quick budget on the database's thread. One that isn't starts again on a
     /// snapshot and, if it then proves to write, once more on that thread with the largest budget.
-    async fn begin(
+    pub(super) async fn begin(
         &self,
         request: &Arc<Request>,
         state: &mut RequestState,
@@ -204,77 +195,8 @@ impl App {
         }
     }
 
-    /// Commits the reminders that have come due, and returns them to be sent.
-    pub async fn remind(&self) -> Vec<OutboxMessage> {
-        let (now, mut outbox) = (self.shared.clock.now(), Vec::new());
-        for wait in self.chore(move |db| waits::due(db, now, REMINDED_AT_ONCE)).await {
-            let request = Arc::new(Request {
-                id: RequestId(wait.panel.derive(1) ^ now.0.cast_unsigned()),
-                member: Member { id: MemberId(0), manages_server: false, is_bot: true },
-                place: Place {
-                    server: Some(wait.server),
-                    channel: wait.channel,
-                    parent: None,
-                    is_private_thread: false,
-                },
-                input: Input::Control { id: String::new(), values: Vec::new() },
-                bot_lacks: Vec::new(),
-            });
-            // It is no interaction, and so must not be marked as one that was handled.
-            let mut state = RequestState::after(None);
-            state.changed = true;
-            let remind = move |ctx: &mut Context| waiting::remind(ctx, wait).map(|()| Answer::Repeated);
-            match self.begin(&request, &mut state, remind).await {
-                Ok(_) => outbox.append(&mut state.outbox),
-                Err(failure) => {
-                    failure.reply(request.id, false);
-                    self.chore(move |db| waits::mark_reminded(db, wait, now)).await;
-                }
-            }
-        }
-        outbox
-    }
-
-    /// Records how messages fared. Returns what the member who sent them must be told, in private.
-    pub async fn settle(&self, deliveries: Vec<(OutboxId, Delivery)>) -> Option<Message> {
-        let mut unreached = Vec::new();
-        for some in deliveries.chunks(SETTLED_AT_ONCE).map(<[_]>::to_vec) {
-            let settle = move |db: &Db| {
-                let failures = some
-                    .into_iter()
-                    .filter_map(|(id, delivery)| outbox::settle(db, id, delivery).transpose());
-                failures.collect::<store::Result<Vec<_>>>()
-            };
-            unreached.extend(self.chore(settle).await);
-        }
-        (!unreached.is_empty()).then(|| inbox::unreached(&unreached).into_message())
-    }
-
-    /// Records where the reply that showed a panel landed.
-    pub async fn place_panel(&self, panel: RequestId, message: MessageId) {
-        self.chore(move |db| panels::place(db, panel, message)).await;
-    }
-
-    /// Each address's oldest messages that were committed and never settled. `None` if they can't be read now.
-    pub async fn unsent(&self) -> Option<Vec<OutboxMessage>> {
-        self.chore(|db| outbox::unsent(db).map(Some)).await
-    }
-
-    /// The highest id of a request that changed something.
-    pub async fn last_request(&self) -> Option<RequestId> {
-        self.chore(handled::last).await
-    }
-
     /// Finishes what is queued, and closes the database.
     pub async fn close(&self) {
         self.store.close().await;
-    }
-
-    /// Work that no member is waiting on, so that a failure can only be logged.
-    async fn chore<T: Default + Send + 'static>(
-        &self,
-        job: impl FnOnce(&Db) -> store::Result<T> + Send + 'static,
-    ) -> T {
-        self.store.run(job).await.inspect_err(|error| tracing::error!("{error}")).unwrap_or_default()
     }
 }

@@ -16,6 +16,7 @@ use crate::store::rolls::Visibility;
 use crate::views;
 use crate::views::action;
 use crate::views::action::{Action, Anywhere, AtTable, ForGm};
+use crate::views::sheet::SheetView;
 
 pub fn request(ctx: &mut Context) -> Result<Answer> {
     match &ctx.request.input {
@@ -110,7 +111,9 @@ fn at_table(ctx: &mut Context, viewer: &Viewer, action: AtTable) -> Result<Answe
         AtTable::Nudge(panel) => member::notifications::pressed(ctx, viewer, panel),
         AtTable::Discard(id) => character::drafts::discard(ctx, viewer, id),
         AtTable::Resume(id) => ops::drafts::resume(ctx, viewer, id),
-        AtTable::Sheet(id, page, in_place) => character::sheet::turn(ctx, viewer, id, page, in_place),
+        AtTable::Sheet(id, page, in_place) => {
+            character::sheet::view(ctx, viewer, id, SheetView::Full, page, in_place)
+        }
         AtTable::Ledger(id, only, page) => {
             character::sheet::turn_ledger(ctx, viewer, id, only, page).map(Answer::Refresh)
         }
@@ -121,8 +124,8 @@ fn at_table(ctx: &mut Context, viewer: &Viewer, action: AtTable) -> Result<Answe
         AtTable::Field(id, field) => character::edit::submit_field(ctx, viewer, id, field),
         AtTable::Retire(id) => character::list::retire(ctx, viewer, id).map(Answer::Refresh),
         AtTable::History(hidden, page) => dice::history::page(ctx, viewer, hidden, page).map(Answer::Refresh),
-        AtTable::Answer(id) => gm::request::answer(ctx, viewer, id),
-        AtTable::Request(id, step) => gm::request::pressed(ctx, viewer, id, step),
+        AtTable::Answer(id) => dice::requested::answer(ctx, viewer, id),
+        AtTable::Request(id, step) => dice::requested::pressed(ctx, viewer, id, step),
         AtTable::View(id, view, page, in_place) => {
             character::sheet::view(ctx, viewer, id, view, page, in_place)
         }

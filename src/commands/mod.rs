@@ -5,6 +5,7 @@
 
 mod app;
 mod autocomplete;
+mod chores;
 mod dispatch;
 mod generate;
 mod help;

@@ -18,6 +18,7 @@ use super::help;
 use super::ops::checks::AGAINST;
 use super::ops::{fights, lookup, properties, rolls, tracks};
 use crate::chat::Suggestion;
+use crate::commands::ops::checks;
 use crate::dice::{Names, game_suggestions};
 use crate::limits::discord as most;
 use crate::rules::names;
@@ -55,7 +56,7 @@ pub fn complete(ctx: &Context, command: &Command, focused: &str) -> Result<Answe
         }
         (Suggestions::Targets, Some(viewer)) => {
             let on_board = in_play::rows(ctx, command, viewer, source)?;
-            let others = campaign_rows_for(ctx, viewer, Suggestions::Characters)?.into_iter();
+            let others = at_table(ctx, viewer, Suggestions::Characters)?.into_iter();
             let all = on_board
                 .into_iter()
                 .chain(others)
@@ -113,12 +114,12 @@ fn rows(ctx: &Context, viewer: Option<&Viewer>, source: Suggestions) -> Result<V
                 .flat_map(|fight| fight.state.order);
             fights::labels(&order.collect::<Vec<_>>()).into_iter().map(row).collect()
         }
-        (_, Some(viewer)) => campaign_rows_for(ctx, viewer, source)?,
+        (_, Some(viewer)) => at_table(ctx, viewer, source)?,
         (_, None) => Vec::new(),
     })
 }
 
-fn campaign_rows_for(ctx: &Context, viewer: &Viewer, source: Suggestions) -> Result<Vec<Suggestion>> {
+fn at_table(ctx: &Context, viewer: &Viewer, source: Suggestions) -> Result<Vec<Suggestion>> {
     let (db, campaign) = (ctx.db, &viewer.campaign);
     let rulebook = || ctx.rulebook(campaign);
     Ok(match source {
@@ -142,7 +143,7 @@ fn campaign_rows_for(ctx: &Context, viewer: &Viewer, source: Suggestions) -> Res
                 .collect()
         }
         Suggestions::Holders => {
-            let mut rows = campaign_rows_for(ctx, viewer, Suggestions::Party)?;
+            let mut rows = at_table(ctx, viewer, Suggestions::Party)?;
             rows.insert(rows.len().min(1), explained(tracks::CAMPAIGN, "a clock that belongs to nobody"));
             rows
         }
@@ -160,8 +161,7 @@ fn campaign_rows_for(ctx: &Context, viewer: &Viewer, source: Suggestions) -> Res
             };
             let (rulebook, character) = (rulebook()?, lookup::load(db, viewer, character.id)?);
             let actor = rulebook.actor(campaign, &character)?;
-            let features = actor.testable().map(|(feature, _)| feature.name.to_string());
-            actor.sheet().stats().into_iter().chain(features).unique().map(row).collect()
+            checks::names(&actor).into_iter().unique().map(row).collect()
         }
         Suggestions::Opposing => {
             let opponent = lookup::load(

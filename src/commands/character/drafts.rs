@@ -47,5 +47,5 @@ pub fn discard(ctx: &mut Context, viewer: &Viewer, id: RequestId) -> Result<Answ
 pub fn log(ctx: &Context, viewer: &Viewer, id: RequestId, page: usize) -> Result<Answer> {
     let campaign = viewer.campaign.id;
     let message = views::draft::log(campaign, id, creation_logs::get(ctx.db, campaign, id)?.as_ref(), page);
-    Ok(if page == OPEN_LOG { Answer::Private(message) } else { Answer::Refresh(message) })
+    Ok(Answer::page(message, page != OPEN_LOG))
 }

@@ -6,7 +6,7 @@ use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::options::{CHARACTER, OWN_CHARACTER, REASON};
-use crate::commands::ops::changes::{ChangeWriter, header};
+use crate::commands::ops::changes::ChangeWriter;
 use crate::commands::ops::{lookup, notify};
 use crate::rules::{FateMode, Posting, TrackId};
 use crate::store::access::{Owned, Viewer};
@@ -56,7 +56,7 @@ fn spend(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     } else {
         Told::Player
     };
-    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Account, told, ""))?;
+    let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Account, told, "")?;
     let left = writer.post(terms, owned, &Posting::new(TrackId::Fate, -1, &reason))?;
     let spending =
         Movement { terms, character: &character, track: TrackId::Fate, amount: -1, reason: &reason };

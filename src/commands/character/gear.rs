@@ -126,8 +126,7 @@ fn add(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
             .ok_or_else(|| refusal!("A weight is a number of {unit}, such as 2 or 0.5."))
     });
     let (listed, weight) = (rulebook.game.item_like(&name), weight.transpose()?);
-    let character = lookup::load_chosen(ctx, viewer)?;
-    lookup::playing(viewer, &character)?;
+    let character = lookup::load_played(ctx, viewer)?;
     let known = character
         .gear
         .find(listed.as_ref().map_or(&name, |listed| &listed.name))
@@ -157,8 +156,7 @@ fn add(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
 
 fn remove(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let (typed, quantity) = (ctx.args.require(&CARRIED)?, quantity(ctx));
-    let character = lookup::load_chosen(ctx, viewer)?;
-    lookup::playing(viewer, &character)?;
+    let character = lookup::load_played(ctx, viewer)?;
     change_gear(ctx, viewer, &character, |gear| {
         Ok(format!(
             "parts with {}",
@@ -176,8 +174,7 @@ fn buy(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
 
 /// The character in the `character` option, and so many of what they carry.
 fn chosen_item(ctx: &Context, viewer: &Viewer) -> Result<(Character, Item)> {
-    let character = lookup::load_chosen(ctx, viewer)?;
-    lookup::playing(viewer, &character)?;
+    let character = lookup::load_played(ctx, viewer)?;
     let item = ops::gear::carried(&character, &ctx.args.require(&CARRIED)?, quantity(ctx))?;
     Ok((character, item))
 }

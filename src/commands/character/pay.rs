@@ -8,7 +8,7 @@ use crate::commands::frame::failure::Result;
 use crate::commands::frame::options::{OWN_CHARACTER, REASON};
 use crate::commands::frame::param::Suggestions;
 use crate::commands::ops;
-use crate::commands::ops::changes::{ChangeWriter, ensure_covered, header};
+use crate::commands::ops::changes::{ChangeWriter, ensure_covered};
 use crate::commands::ops::{lookup, notify, payments};
 use crate::limits;
 use crate::refusal::refuse;
@@ -41,7 +41,7 @@ fn pay(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     }
     let payment = Payment { coins: &terms.coins, from: &character, amount, reason: &reason };
     let Some(to) = ctx.args.get(&TO).map(|typed| lookup::find(ctx.db, viewer, &typed)).transpose()? else {
-        let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Account, Told::Player, ""))?;
+        let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Account, Told::Player, "")?;
         return Ok(payment
             .spent(writer.post(terms, owned, &Posting::new(TrackId::Money, -amount, &reason))?)
             .into());

@@ -59,11 +59,6 @@ fn sheet(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     sheets::private_view(ctx, viewer, &character, view, 0).map(Answer::from)
 }
 
-/// A page of the full sheet.
-pub fn turn(ctx: &Context, viewer: &Viewer, id: CharacterId, page: usize, in_place: bool) -> Result<Answer> {
-    view(ctx, viewer, id, SheetView::Full, page, in_place)
-}
-
 pub fn view(
     ctx: &Context,
     viewer: &Viewer,
@@ -73,7 +68,7 @@ pub fn view(
     in_place: bool,
 ) -> Result<Answer> {
     let message = sheets::private_view(ctx, viewer, &lookup::load(ctx.db, viewer, id)?, view, page)?;
-    Ok(if in_place { Answer::Refresh(message) } else { Answer::Private(message) })
+    Ok(Answer::page(message, in_place))
 }
 
 pub fn turn_ledger(

@@ -6,10 +6,11 @@ use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::options::{CHARACTER, OWN_CHARACTER, REASON, track};
-use crate::commands::ops::changes::{ChangeWriter, header};
-use crate::commands::ops::tracks::Shift;
+use crate::commands::ops::changes::ChangeWriter;
+use crate::commands::ops::shift::{Shift, shift};
 use crate::commands::ops::{amount, lookup, notify, tracks};
 use crate::refusal::refuse;
+use crate::rules::TrackId;
 use crate::rules::{Audience, Counter};
 use crate::secret::Secret;
 use crate::store::access::{Gm, Viewer};
@@ -66,36 +67,28 @@ fn unhidden(
     work(ctx, viewer.gm().map(Gm::as_owner).as_ref().unwrap_or(viewer))
 }
 
-fn own(ctx: &Context, viewer: &Viewer) -> Result<Character> {
-    let character = lookup::load_chosen(ctx, viewer)?;
-    lookup::playing(viewer, &character)?;
-    Ok(character)
-}
-
 fn named(ctx: &Context, viewer: &Viewer, character: &Character) -> Result<Counter> {
     Ok(tracks::find(&tracks::counters(ctx, viewer, character)?, character, &ctx.args.require(&track::NAME)?)?)
 }
 
 fn add(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
-    let (character, args) = (own(ctx, viewer)?, ctx.args);
+    let (character, args) = (lookup::load_played(ctx, viewer)?, ctx.args);
     let counter = tracks::new_counter(ctx, &args.require(&track::NEW_NAME)?, Audience::Table)?;
     let counter =
         Counter { start: args.get(&track::START).unwrap_or(0), most: args.get(&track::MOST), ..counter };
     let summary = format!("starts the track {}", counter.name);
-    let writer =
-        ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Edit, Told::about(&character), &summary))?;
+    let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Edit, Told::about(&character), &summary)?;
     tracks::add(ctx, viewer, &writer, &character, &counter, Secret::new(counter.start))?;
     let line = views::track::added(ctx.rulebook(&viewer.campaign)?.terms(), &character, &counter);
     notify::answer_in_public(ctx, viewer, &character, views::character::news(line))
 }
 
 fn change(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
-    let character = own(ctx, viewer)?;
+    let character = lookup::load_played(ctx, viewer)?;
     let counter = named(ctx, viewer, &character)?;
     let (told, held) = (tracks::told_of(&counter, &character), [(character, counter)]);
     let amount = amount::given(ctx, viewer, &held)?;
-    let shifted =
-        tracks::shift(ctx, viewer, &held, &Shift { amount: &amount, reason: &ctx.args.reason(), told })?;
+    let shifted = shift(ctx, viewer, &held, &Shift { amount: &amount, reason: &ctx.args.reason(), told })?;
     if told != Told::Table {
         return Ok(Private::from(shifted.lines.map(views::changes::for_the_table)).into());
     }
@@ -114,14 +107,13 @@ fn list(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
 }
 
 fn remove(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
-    let character = own(ctx, viewer)?;
+    let character = lookup::load_played(ctx, viewer)?;
     let counter = named(ctx, viewer, &character)?;
-    if counter.by_gm && matches!(counter.id, crate::rules::TrackId::Counter(..)) {
+    if counter.by_gm && matches!(counter.id, TrackId::Counter(..)) {
         refuse!("A GM added {}, and removes it with /gm track remove.", counter.name);
     }
     let summary = format!("drops the track {}", counter.name);
-    let writer =
-        ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Edit, Told::about(&character), &summary))?;
+    let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Edit, Told::about(&character), &summary)?;
     tracks::remove(&writer, &character, &counter)?;
     notify::answer_in_public(
         ctx,

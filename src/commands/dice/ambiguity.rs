@@ -7,12 +7,13 @@ use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::Command;
 use crate::commands::frame::failure::{Failure, Result, stale};
 use crate::commands::frame::options::{DICE, VISIBILITY};
+use crate::commands::ops::rolls;
 use crate::commands::ops::rolls::as_label;
 use crate::dice::Secrecy;
 use crate::ids::RequestId;
+use crate::store::panels;
 use crate::store::panels::{Ambiguity, Meaning};
 use crate::store::rolls::Visibility;
-use crate::store::{macros, panels};
 use crate::{dice, views};
 
 /// Only a command's own `dice` option can be asked about.
@@ -77,7 +78,7 @@ pub fn resolve(ctx: &Context, id: RequestId, index: usize) -> Result<Input> {
     panels::remove(ctx.db, &panel)?;
     let Ambiguity { path, texts, flags, meanings } = panel.state;
     let Meaning { dice, visibility, style } = meanings.into_iter().nth(index).ok_or_else(stale)?;
-    style.map(|style| macros::set_style(ctx.db, ctx.me, style)).transpose()?;
+    style.map(|style| rolls::set_style(ctx, style)).transpose()?;
 
     // An option is read from its first mention, so these go in front.
     let visibility =

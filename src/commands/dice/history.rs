@@ -12,6 +12,7 @@ use crate::commands::ops::rolls;
 use crate::dice::{ErrorKind, Limit, Luck, Odds};
 use crate::limits;
 use crate::limits::dice::{ODDS_WORK, SMALL_ODDS_MEMORY};
+use crate::store;
 use crate::store::access::Viewer;
 use crate::store::rolls::Room;
 use crate::views::roll::{HISTORY_PAGE, history, luck, odds};
@@ -71,16 +72,16 @@ fn work_out_odds(ctx: &mut Context) -> Result<Answer> {
 pub fn page(ctx: &Context, viewer: &Viewer, hidden: bool, page: usize) -> Result<Private> {
     let (campaign, skip, take) = (viewer.campaign.id, page.saturating_mul(HISTORY_PAGE), HISTORY_PAGE + 1);
     let found = if hidden {
-        crate::store::rolls::hidden(ctx.db, viewer, skip, take)
+        store::rolls::hidden(ctx.db, viewer, skip, take)
     } else {
-        crate::store::rolls::public(ctx.db, campaign, Room::of(&viewer.campaign, ctx.place), skip, take)
+        store::rolls::public(ctx.db, campaign, Room::of(&viewer.campaign, ctx.place), skip, take)
     }?;
     Ok(history(viewer, &found, hidden, page))
 }
 
 fn weigh_luck(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let member = ctx.args.get(&MEMBER).map_or(ctx.me, |member| member.id);
-    let each = crate::store::rolls::luck(
+    let each = store::rolls::luck(
         ctx.db,
         viewer.campaign.id,
         Room::of(&viewer.campaign, ctx.place),

@@ -128,6 +128,6 @@ fn style(ctx: &mut Context) -> Result<Answer> {
     let Some(style) = ctx.args.get(&STYLE) else {
         return Ok(views::macros::style(macros::style(ctx.db, ctx.me)?).into());
     };
-    macros::set_style(ctx.db, ctx.me, style)?;
+    rolls::set_style(ctx, style)?;
     Ok(views::macros::style_set(style).into())
 }

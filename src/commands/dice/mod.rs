@@ -4,4 +4,5 @@ pub mod ambiguity;
 pub mod check;
 pub mod history;
 pub mod macros;
+pub mod requested;
 pub mod roll;

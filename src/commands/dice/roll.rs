@@ -46,12 +46,14 @@ pub const COMMANDS: &[Command] = &[ROLL];
 pub fn without_database(request: &Request, shared: &Shared) -> Option<Result<Answer>> {
     let me = request.member.id;
     let pressed;
-    let typed = match &request.input {
-        Input::Command { path, args } if path == ROLL.path && args.len() == 1 => Args(args).get(&DICE)?,
+    let (typed, style) = match &request.input {
+        Input::Command { path, args } if path == ROLL.path && args.len() == 1 => {
+            (Args(args).get(&DICE)?, None)
+        }
         Input::Control { id, .. } => match action::decode(id)? {
             Action::Anywhere(Anywhere::Roll(member, Visibility::Everyone, dice)) if member == me => {
                 pressed = dice;
-                &pressed
+                (pressed.as_str(), Some(Style::Fatekeeper))
             }
             _ => return None,
         },
@@ -60,9 +62,10 @@ pub fn without_database(request: &Request, shared: &Shared) -> Option<Result<Ans
     if shared.may_have_campaign(request.place) {
         return None;
     }
-    let throw = Throw::parse(typed, &NoNames)
-        .ok()
-        .filter(|throw| !throw.is_private() && !throw.depends_on_style())?;
+    let throw = Throw::parse_in(typed, style, &NoNames).ok().filter(|throw| !throw.is_private())?;
+    if style.is_none() && throw.depends_on_style() && shared.styled.may_have(&me) {
+        return None;
+    }
     Some(unrecorded(
         me,
         (typed, Style::Fatekeeper),

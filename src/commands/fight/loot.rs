@@ -9,7 +9,7 @@ use crate::commands::ops::loot;
 use crate::rules::{Game, Item, Unlisted, read_gear, read_items, spelling_hint};
 use crate::store::panels::{Share, Taking};
 
-use crate::commands::ops::changes::{ChangeWriter, header};
+use crate::commands::ops::changes::ChangeWriter;
 use crate::commands::ops::{gear, lookup};
 use crate::ids::RequestId;
 use crate::refusal::{refusal, refuse};
@@ -107,9 +107,7 @@ fn post(ctx: &mut Context, gm: Gm, pile: Loot) -> Result<Private> {
     let unlisted = pile.gear.items().iter().filter(|item| rulebook.game.item(&item.name).is_none());
     let slips: Vec<_> = unlisted.take(SLIPS).filter_map(slip).collect();
 
-    let homeless =
-        || refusal!("The campaign has no home channel to post in. Run /campaign link home:true in one.");
-    let channel = ctx.table_channel(&gm)?.ok_or_else(homeless)?;
+    let channel = ctx.require_table_channel(&gm)?;
     let panel = Panel { channel, ..ctx.panel(Some(gm.campaign.id), pile) };
     loot::post(ctx, gm, &panel)?;
     Ok(views::loot::posted(channel, &slips))
@@ -143,8 +141,7 @@ fn split(ctx: &Context, viewer: &Viewer, money: i64) -> Result<Share> {
     if money == 0 || heads == 0 {
         refuse!("The money has been split already, or there is nobody to split it among.");
     }
-    let writer =
-        ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Loot, Told::Table, "a share of the loot"))?;
+    let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Loot, Told::Table, "a share of the loot")?;
     // The odd coins go to the first, so that none is lost.
     for (nth, one) in (0..).zip(&party) {
         let share = money / heads + i64::from(nth < money % heads);
@@ -155,14 +152,12 @@ fn split(ctx: &Context, viewer: &Viewer, money: i64) -> Result<Share> {
 }
 
 fn take(ctx: &Context, viewer: &Viewer, pile: &mut Gear, token: Token) -> Result<Share> {
-    let before = lookup::load_chosen(ctx, viewer)?;
-    lookup::playing(viewer, &before)?;
+    let before = lookup::load_played(ctx, viewer)?;
     let name = pile.items().iter().map(|item| item.name.clone()).find(|name| Token::of(name) == token);
     let item = pile.remove(&name.ok_or_else(|| refusal!("Someone has taken the last of those."))?, 1)?;
     let mut after = before.clone();
     let summary = gear::gain(&mut after.gear, item.clone())?;
-    let writer =
-        ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Loot, Told::about(&before), &summary))?;
+    let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Loot, Told::about(&before), &summary)?;
     writer.recording.edit(&before, &after)?;
     writer.recording.finishes(ctx.request.id)?;
     Ok(Share::Item(before.id, item))

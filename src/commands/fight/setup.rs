@@ -13,14 +13,18 @@ use crate::commands::frame::param::Suggestions;
 use crate::commands::ops::fights::{Arena, Newcomer};
 use crate::commands::ops::new_characters::{Identity, begin_creation, store_bare};
 use crate::commands::ops::{lookup, roster};
+use crate::dice::Dice;
 use crate::ids::CharacterId;
-use crate::refusal::{refusal, refuse};
+use crate::ids::{ChannelId, RequestId};
+use crate::refusal::refuse;
 use crate::rules::fight::{AttackOrder, Play, Range, Seat, read_foes, simulate};
+use crate::rules::names::NPC_MARK;
 use crate::rules::{Created, SeatId};
 use crate::store::access::Gm;
 use crate::store::characters::{self, Character, Origin, Status};
 use crate::store::fights::{self, Fight};
 use crate::store::panels::Panel;
+use crate::views::action::TurnPage;
 use crate::{limits, text, views};
 
 const FOES: Required<String> = Optional::listed(
@@ -55,11 +59,8 @@ fn read(ctx: &Context, gm: Gm, typed: &str) -> Result<Vec<Foes>> {
         let (name, is_marked) = lookup::unmarked(value_of(name));
         let is_wanted =
             count == 1 && (is_marked.is_some() || rulebook.game.common().foes.get(name).is_none());
-        let npc = if is_wanted {
-            lookup::search(ctx.db, &gm, &format!("{name} {}", crate::rules::names::NPC_MARK))?
-        } else {
-            None
-        };
+        let npc =
+            if is_wanted { lookup::search(ctx.db, &gm, &format!("{name} {}", NPC_MARK))? } else { None };
         // A whole name is surer than some of its words, on either list.
         let is_exact = npc.as_ref().is_some_and(|npc| is_marked.is_some() || text::same(&npc.name, name));
         match (if is_exact { None } else { rulebook.game.stat_block(name)? }, npc) {
@@ -99,71 +100,16 @@ fn fight(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     if ctx.args.is_set(&PREVIEW) {
         return preview(ctx, gm, foes, range);
     }
-    let homeless =
-        || refusal!("The campaign has no home channel to fight in. Run /campaign link home:true in one.");
-    let channel = ctx.table_channel(&gm)?.ok_or_else(homeless)?;
+    let (channel, mut hidden) = (ctx.require_table_channel(&gm)?, ctx.dice(Stream::Secret));
     let under_way = fights::at(ctx.db, Some(gm.campaign.id), channel)?;
-    let panel = under_way.unwrap_or_else(|| Panel {
-        channel,
-        ..ctx.panel(Some(gm.campaign.id), Fight { is_at_table: true, ..Fight::default() })
-    });
-    // The fight and its first step are both this request's, and each needs an id of its own.
-    let panel = if panel.id == ctx.request.id {
-        Panel { id: crate::ids::RequestId(panel.id.derive(limits::GROUP)), ..panel }
-    } else {
-        panel
-    };
-    let (mut arena, mut open, mut hidden) =
-        (Arena::of(Some(&gm), panel), ctx.dice(Stream::Aside), ctx.dice(Stream::Secret));
+    let mut arena = Arena::of(Some(&gm), under_way.unwrap_or_else(|| new_fight(ctx, gm, channel)));
     let is_new = arena.panel.state.round == 0;
     arena.panel.state.range = range.or(arena.panel.state.range.take());
 
-    let party = if is_new { lookup::party(ctx, gm)? } else { Vec::new() };
-    for one in &party {
-        if fights::with(ctx.db, gm.campaign.id, one.id, ctx.place.channel)?.is_none() {
-            arena.enter(ctx, &Newcomer::of(one), &mut open)?;
-        }
+    if is_new {
+        enter_party(ctx, gm, &mut arena)?;
     }
-    let count =
-        foes.iter().map(|foes| if let Foes::Block { count, .. } = foes { *count as usize } else { 0 }).sum();
-    roster::ensure_room(ctx.db, &gm, true, count)?;
-    let (writer, mut made) = ((count > 0).then(|| begin_creation(ctx, &gm, None)).transpose()?, 0);
-    for foes in &foes {
-        let (block, count, created) = match foes {
-            Foes::Npc(npc) => {
-                arena.enter(ctx, &Newcomer::of(npc), &mut hidden)?;
-                continue;
-            }
-            Foes::Block { name, count, created } => (name, *count, created),
-        };
-        let order = &arena.panel.state.order;
-        let is_alone = count == 1
-            && !order
-                .iter()
-                .any(|other| other.block.as_ref() == Some(block) || text::same(&other.name, block));
-        let is_free = |name: &String| !order.iter().any(|other| text::same(&other.name, name));
-        let numbered = (1..)
-            .map(|number| format!("{} {number}", text::shorten(block, limits::NAME - 8)))
-            .filter(is_free);
-        let names: Vec<_> =
-            if is_alone { vec![block.to_string()] } else { numbered.take(count as usize).collect() };
-        for (name, writer) in names.iter().zip(writer.iter().cycle()) {
-            let (id, stored_as) = (
-                CharacterId(ctx.request.id.derive(made)),
-                characters::free_npc_name(ctx.db, gm.campaign.id, name)?,
-            );
-            let identity = Identity { id, owner: None, name: stored_as, origin: Origin::Block, attempt: 0 };
-            let mut character = identity.into_character(&*rulebook.game, &gm.campaign.options, created)?;
-            character.summary = block.to_string();
-            store_bare(ctx, &gm, writer, &character)?;
-            arena.enter(
-                ctx,
-                &Newcomer { name, block: Some((block.clone(), block.clone())), ..Newcomer::of(&character) },
-                &mut hidden,
-            )?;
-            made += 1;
-        }
-    }
+    enter_foes(ctx, gm, &mut arena, &foes, &mut hidden)?;
 
     if is_new {
         let played = arena.resolve(ctx, Play::EndTurn)?;
@@ -171,10 +117,66 @@ fn fight(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     } else {
         arena.panel.revision += 1;
         arena.publish(ctx)?;
-        let card = arena.view(ctx, |view| view.turn(views::action::TurnPage::Main, false))?;
+        let card = arena.view(ctx, |view| view.turn(TurnPage::Main, false))?;
         ctx.post(&gm, channel, card)?;
     }
     Ok(arena.view(ctx, |view| view.for_gm(gm))?.noting([views::fight::posted(channel, is_new)]).into())
+}
+
+/// The fight and its first step are both this request's, and each needs an id of its own.
+fn new_fight(ctx: &Context, gm: Gm, channel: ChannelId) -> Panel<Fight> {
+    let panel = ctx.panel(Some(gm.campaign.id), Fight { is_at_table: true, ..Fight::default() });
+    Panel { id: RequestId(panel.id.derive(limits::GROUP)), channel, ..panel }
+}
+
+fn enter_party(ctx: &Context, gm: Gm, arena: &mut Arena) -> Result<()> {
+    let mut dice = ctx.dice(Stream::Aside);
+    for one in &lookup::party(ctx, gm)? {
+        if fights::with(ctx.db, gm.campaign.id, one.id, ctx.place.channel)?.is_none() {
+            arena.enter(ctx, &Newcomer::of(one), &mut dice)?;
+        }
+    }
+    Ok(())
+}
+
+/// Those from stat blocks are stored first, all in one change.
+fn enter_foes(ctx: &Context, gm: Gm, arena: &mut Arena, foes: &[Foes], dice: &mut dyn Dice) -> Result<()> {
+    let count =
+        foes.iter().map(|foes| if let Foes::Block { count, .. } = foes { *count as usize } else { 0 }).sum();
+    roster::ensure_room(ctx.db, &gm, true, count)?;
+    let writer = (count > 0).then(|| begin_creation(ctx, &gm, None)).transpose()?;
+    let (rulebook, mut made) = (ctx.rulebook(&gm.campaign)?, 0);
+    for foes in foes {
+        match (foes, &writer) {
+            (Foes::Npc(npc), _) => _ = arena.enter(ctx, &Newcomer::of(npc), dice)?,
+            (Foes::Block { name: block, count, created }, Some(writer)) => {
+                for name in &names_on_board(&arena.panel.state, block, *count) {
+                    let id = CharacterId(ctx.request.id.derive(made));
+                    let stored_as = characters::free_npc_name(ctx.db, gm.campaign.id, name)?;
+                    let identity =
+                        Identity { id, owner: None, name: stored_as, origin: Origin::Block, attempt: 0 };
+                    let mut foe = identity.into_character(&*rulebook.game, &gm.campaign.options, created)?;
+                    foe.summary = block.to_string();
+                    store_bare(ctx, &gm, writer, &foe)?;
+                    let block = Some((block.clone(), block.clone()));
+                    arena.enter(ctx, &Newcomer { name, block, ..Newcomer::of(&foe) }, dice)?;
+                    made += 1;
+                }
+            }
+            (Foes::Block { .. }, None) => {}
+        }
+    }
+    Ok(())
+}
+
+/// The only one of its kind goes by its block's name, and any others are numbered.
+fn names_on_board(fight: &Fight, block: &SmolStr, count: u32) -> Vec<String> {
+    let is_free = |name: &str| !fight.order.iter().any(|other| text::same(&other.name, name));
+    if count == 1 && is_free(block) && !fight.order.iter().any(|other| other.block.as_ref() == Some(block)) {
+        return vec![block.to_string()];
+    }
+    let numbered = (1..).map(|number| format!("{} {number}", text::shorten(block, limits::NAME - 8)));
+    numbered.filter(|name| is_free(name)).take(count as usize).collect()
 }
 
 fn preview(ctx: &Context, gm: Gm, foes: Vec<Foes>, range: Option<Range>) -> Result<PrivateAnswer> {
@@ -184,7 +186,7 @@ fn preview(ctx: &Context, gm: Gm, foes: Vec<Foes>, range: Option<Range>) -> Resu
         refuse!("A fight holds at most {}, and the party alone is {}.", limits::GROUP, party.len());
     }
     let party = party.iter().map(|one| lookup::load(ctx.db, &gm, one.id)).collect::<Result<Vec<_>>>()?;
-    let seed = crate::dice::Dice::roll(&mut ctx.dice(Stream::Secret), u32::MAX).into();
+    let seed = ctx.dice(Stream::Secret).roll(u32::MAX).into();
     Ok(PrivateAnswer::compute(move || {
         let mut seats = Vec::new();
         for character in &party {

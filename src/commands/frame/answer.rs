@@ -45,6 +45,11 @@ impl Answer {
         if show { Self::Public(message) } else { Self::Private(message.into()) }
     }
 
+    /// A private page: in place of the one whose control was used, or else as a new message.
+    pub fn page(message: Private, in_place: bool) -> Self {
+        if in_place { Self::Refresh(message) } else { Self::Private(message) }
+    }
+
     pub fn compute(work: impl FnOnce() -> Result<Answer> + Send + 'static) -> Self {
         Self::queued(Queue::Compute, |_| work())
     }

@@ -44,6 +44,11 @@ impl RequestState {
         Self { previous, ..Self::default() }
     }
 
+    /// For the bot's own work. That is no interaction, and so must not be marked as one that was handled.
+    pub fn unprompted() -> Self {
+        Self { changed: true, ..Self::default() }
+    }
+
     pub fn annotate(&self, reply: Private) -> Private {
         self.campaign.iter().fold(reply, |reply, name| reply.naming(name)).noting(self.notes.clone())
     }

@@ -85,15 +85,20 @@ impl Failure {
         if let Self::Refused(refusal) = self { Self::refused(amend(*refusal)) } else { self }
     }
 
+    /// A member's mistake is not for the log.
+    pub fn log(&self, request: RequestId) {
+        if let Self::Fault(cause) = self {
+            tracing::error!(fault = %request, "{cause}");
+        }
+    }
+
     /// `changed` says that an earlier transaction of the request was committed, and stands.
     pub fn reply(self, request: RequestId, changed: bool) -> Reply {
+        self.log(request);
         let refusal = match self {
             Self::Refused(refusal) => *refusal,
             Self::Ambiguous(error) => views::failure::misread(&error),
-            Self::Fault(cause) => {
-                tracing::error!(fault = %request, "{cause}");
-                return views::failure::fault(request, changed).into_reply();
-            }
+            Self::Fault(_) => return views::failure::fault(request, changed).into_reply(),
         };
         if changed { views::failure::part_way(refusal) } else { refusal }.into_reply()
     }

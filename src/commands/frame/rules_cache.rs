@@ -33,7 +33,7 @@ pub struct Rulebook {
     pub game: Arc<dyn Game>,
     edition: Edition,
     topics: OnceLock<Topics>,
-    recent_topics: Arc<Recent<Topics>>,
+    recent_topics: Arc<Lru<Topics>>,
 }
 
 impl Rulebook {
@@ -96,13 +96,13 @@ struct Loaded {
 }
 
 pub struct RulesCache {
-    rules: Recent<Loaded>,
-    topics: Arc<Recent<Topics>>,
+    rules: Lru<Loaded>,
+    topics: Arc<Lru<Topics>>,
 }
 
 impl Default for RulesCache {
     fn default() -> Self {
-        Self { rules: Recent::new(RULES_BYTES), topics: Arc::new(Recent::new(TOPIC_LISTS)) }
+        Self { rules: Lru::new(RULES_BYTES), topics: Arc::new(Lru::new(TOPIC_LISTS)) }
     }
 }
 
@@ -148,7 +148,7 @@ impl RulesCache {
 }
 
 /// The values that were used last, as many as their weights fit in `capacity`.
-struct Recent<V> {
+struct Lru<V> {
     capacity: usize,
     kept: Mutex<Kept<V>>,
 }
@@ -159,7 +159,7 @@ struct Kept<V> {
     weight: usize,
 }
 
-impl<V: Clone> Recent<V> {
+impl<V: Clone> Lru<V> {
     fn new(capacity: usize) -> Self {
         Self { capacity, kept: Mutex::new(Kept { values: LinkedHashMap::new(), weight: 0 }) }
     }
@@ -244,7 +244,7 @@ mod tests {
 
     #[test]
     fn what_was_used_longest_ago_makes_room() {
-        let (recent, edition) = (Recent::new(10), |id| ("imperium", Some(RulesId(id))));
+        let (recent, edition) = (Lru::new(10), |id| ("imperium", Some(RulesId(id))));
         for (id, weight) in [(1, 4), (2, 4), (2, 4)] {
             recent.insert(edition(id), id, weight);
         }

@@ -4,6 +4,7 @@ use super::context::Context;
 use super::failure::Result;
 use crate::chat::{Address, Message, OutboxMessage};
 use crate::ids::{CampaignId, ChannelId, MemberId, MessageId, OutboxId, RequestId};
+use crate::refusal::refusal;
 use crate::store::access::{Gm, Viewer};
 use crate::store::campaigns::Campaign;
 use crate::store::outbox::{OnFailure, Sender};
@@ -28,6 +29,13 @@ impl Context<'_> {
         let here =
             (campaign.is_at_home(place) || forum == Some(true)) && (place.parent.is_none() || is_ours()?);
         Ok(if here || homeless { Some(place.channel) } else { campaign.home })
+    }
+
+    /// The same, for what can't go ahead without the table.
+    pub fn require_table_channel(&self, viewer: &Viewer) -> Result<ChannelId> {
+        let homeless =
+            || refusal!("The campaign has no home channel to post in. Run /campaign link home:true in one.");
+        Ok(self.table_channel(viewer)?.ok_or_else(homeless)?)
     }
 
     /// Tells the table.

@@ -1,6 +1,7 @@
 //! What all requests share.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 use std::sync::{PoisonError, RwLock};
 
 use super::dice_source::DiceSource;
@@ -8,10 +9,10 @@ use super::latest::LatestChanges;
 use super::rules_cache::RulesCache;
 use crate::chat::Place;
 use crate::ids::ChannelId;
+use crate::ids::MemberId;
 use crate::store::{Cleaner, Quota};
 use crate::time::Clock;
 
-/// What every request shares.
 pub struct Shared {
     pub dice: DiceSource,
     pub clock: Clock,
@@ -19,17 +20,32 @@ pub struct Shared {
     pub cleaner: Cleaner,
     pub rules_cache: RulesCache,
     pub latest: LatestChanges,
-    /// Every channel that may have a campaign, so that a roll anywhere else needn't ask the database.
-    pub linked: RwLock<HashSet<ChannelId>>,
+    /// Every channel that may have a campaign, and every member who may have a style. A roll that concerns neither
+    /// needn't ask the database.
+    pub linked: Superset<ChannelId>,
+    pub styled: Superset<MemberId>,
 }
 
 impl Shared {
-    pub fn note_link(&self, channel: ChannelId) {
-        self.linked.write().unwrap_or_else(PoisonError::into_inner).insert(channel);
+    pub fn may_have_campaign(&self, place: Place) -> bool {
+        self.linked.may_have(&place.channel)
+            || place.parent.is_some_and(|parent| self.linked.may_have(&parent))
+    }
+}
+
+/// Holds all that a table of the database does. It never forgets, so a rollback or a deletion can't make it wrong.
+pub struct Superset<T>(RwLock<HashSet<T>>);
+
+impl<T: Eq + Hash> Superset<T> {
+    pub fn of(stored: HashSet<T>) -> Self {
+        Self(RwLock::new(stored))
     }
 
-    pub fn may_have_campaign(&self, place: Place) -> bool {
-        let linked = self.linked.read().unwrap_or_else(PoisonError::into_inner);
-        linked.contains(&place.channel) || place.parent.is_some_and(|parent| linked.contains(&parent))
+    pub fn note(&self, added: T) {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(added);
+    }
+
+    pub fn may_have(&self, wanted: &T) -> bool {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).contains(wanted)
     }
 }

@@ -8,7 +8,7 @@ use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::options::{REASON, TARGET, person};
 use crate::commands::frame::param::{ParamKind, Suggestions};
-use crate::commands::ops::changes::{ChangeWriter, header, record_edit, with_sheet};
+use crate::commands::ops::changes::{ChangeWriter, record_edit, with_sheet};
 use crate::commands::ops::milestones;
 use crate::commands::ops::{lookup, notify, properties, roster, sheets};
 use crate::ids::{CharacterId, MemberId};
@@ -96,11 +96,8 @@ fn career(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let card =
         milestones::card(ctx, (&gm.campaign, &rulebook), [&character, &after], (&change.summary, &[]))?;
     let card = card.map(|card| card.noting([views::character::by_order()]));
-    let writer = ChangeWriter::begin(
-        ctx,
-        &gm,
-        &header(ctx, ChangeKind::Advance, Told::about(&character), &change.summary),
-    )?;
+    let writer =
+        ChangeWriter::begin(ctx, &gm, ChangeKind::Advance, Told::about(&character), &change.summary)?;
     writer.apply(rulebook.terms(), gm.owned(&character), &character, after, change)?;
     notify::publish_as(ctx, &gm, &writer, &character, line, card).map(PrivateAnswer::from)
 }

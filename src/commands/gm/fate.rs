@@ -6,7 +6,7 @@ use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::options::{TARGET, TARGETS};
-use crate::commands::ops::changes::{ChangeWriter, header};
+use crate::commands::ops::changes::ChangeWriter;
 use crate::commands::ops::lookup;
 use crate::commands::ops::new_characters::secret_points;
 use crate::ids::{CharacterId, RequestId};
@@ -42,7 +42,7 @@ const TRACK: TrackId = TrackId::SecretFate;
 
 fn roll(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let (rulebook, mut dice) = (ctx.rulebook(&gm.campaign)?, ctx.dice(Stream::Secret));
-    let writer = ChangeWriter::begin(ctx, &gm, &header(ctx, ChangeKind::FateRoll, Told::Nobody, ""))?;
+    let writer = ChangeWriter::begin(ctx, &gm, ChangeKind::FateRoll, Told::Nobody, "")?;
     let mut lines = Vec::new();
     for target in lookup::targets(ctx, gm)? {
         let points = secret_points(&rulebook, &gm, &lookup::load(ctx.db, &gm, target.id)?, &mut *dice)?;

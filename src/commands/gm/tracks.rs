@@ -7,8 +7,8 @@ use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::labels::value_of;
 use crate::commands::frame::options::{REASON, track};
-use crate::commands::ops::changes::{ChangeWriter, header};
-use crate::commands::ops::tracks::{Shift, Shifted};
+use crate::commands::ops::changes::ChangeWriter;
+use crate::commands::ops::shift::{Shift, Shifted, shift};
 use crate::commands::ops::{amount, lookup, notify, tracks};
 use crate::refusal::refuse;
 use crate::rules::{Audience, Counter, Reset, TrackId};
@@ -104,7 +104,7 @@ fn edit_each(
     edit: impl Fn(&Context, &ChangeWriter, &Character, &Counter) -> Result<Markdown>,
 ) -> Result<PrivateAnswer> {
     let told = told_of(held);
-    let writer = ChangeWriter::begin(ctx, &gm, &header(ctx, ChangeKind::Edit, told, summary))?;
+    let writer = ChangeWriter::begin(ctx, &gm, ChangeKind::Edit, told, summary)?;
     let lines =
         held.iter().map(|(holder, counter)| Ok((&holder.listed, edit(ctx, &writer, holder, counter)?)));
     let lines = lines.collect::<Result<Vec<_>>>()?;
@@ -150,7 +150,7 @@ fn change(ctx: &mut Context, gm: Gm) -> Result<PrivateAnswer> {
     let can_tell = held.iter().any(|(holder, _)| !holder.is_npc());
     let told = ctx.args.get(&TELL).filter(|_| can_tell).unwrap_or_else(|| told_of(&held));
     let Shifted { writer, lines, news } =
-        tracks::shift(ctx, &gm, &held, &Shift { amount: &amount, reason: &ctx.args.reason(), told })?;
+        shift(ctx, &gm, &held, &Shift { amount: &amount, reason: &ctx.args.reason(), told })?;
     notify::tell(ctx, &gm, told, news)?;
     Ok(Private::from(lines.map(|lines| writer.receipt(gm).of(lines))).into())
 }

@@ -171,6 +171,9 @@ impl<'s, 'a> Reading<'s, 'a> {
     /// `unknown` says which words of the question are on no page.
     fn hit(self, question: &Question, unknown: &[bool]) -> Option<Hit<'s, 'a>> {
         let words = || question.words.iter().zip(unknown);
+        // "How do I heal a broken arm" is about healing, whatever else it mentions.
+        let is_wanted_guide = question.asks_how && matches!(self.subject, Subject::Guide(_));
+        let words_for_each = if is_wanted_guide { 4 } else { 2 };
         let by_name = |name: &Vec<String>| {
             let in_name = |(word, &is_unknown): (&Word, _)| {
                 name.iter().map(|other| word.worth(other, is_unknown)).max()
@@ -182,18 +185,18 @@ impl<'s, 'a> Reading<'s, 'a> {
             let is_held =
                 |other: &&String| words().any(|(word, &is_unknown)| word.worth(other, is_unknown) >= SLIP);
             let held = name.iter().filter(is_held).count();
-            let is_named = held == name.len() && held > 0 && 2 * found >= unknown.len();
+            let is_named = held == name.len() && held > 0 && words_for_each * found >= unknown.len();
             let share = u32::try_from(WHOLE_NAME as usize * held / name.len().max(1)).unwrap_or(0);
             (is_named || (found > 0 && found == unknown.len()))
                 .then_some((score + if is_named { WHOLE_NAME } else { share / 2 }, is_named))
         };
         let exact = (self.exactness > 0).then_some((self.exactness, true));
         let (score, is_named) = exact.or_else(|| self.names.iter().filter_map(by_name).max())?;
-        let is_wanted_guide = question.asks_how && is_named && matches!(self.subject, Subject::Guide(_));
+
         Some(Hit {
             subject: self.subject,
             is_named,
-            score: score + if is_wanted_guide { ASKED_HOW } else { 0 },
+            score: score + if is_wanted_guide && is_named { ASKED_HOW } else { 0 },
         })
     }
 }

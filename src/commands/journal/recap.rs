@@ -36,7 +36,7 @@ fn tell(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
 
 pub fn turn(ctx: &Context, viewer: &Viewer, number: usize, page: usize, in_place: bool) -> Result<Answer> {
     let message = private(ctx, viewer, &journal::session(ctx, viewer, Some(number))?, page)?;
-    Ok(if in_place { Answer::Refresh(message) } else { Answer::Private(message) })
+    Ok(Answer::page(message, in_place))
 }
 
 fn private(ctx: &Context, viewer: &Viewer, session: &Session, page: usize) -> Result<Private> {

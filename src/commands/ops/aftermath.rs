@@ -1,8 +1,9 @@
 //! What follows from a named test: its costs, its experience checks, and what can still be done about it.
 
+use crate::limits;
 use indexmap::IndexMap;
 
-use super::changes::{ChangeWriter, header, with_sheet};
+use super::changes::{ChangeWriter, with_sheet};
 use super::checks::NewCheck;
 use super::{lookup, tracks};
 use crate::commands::frame::context::Context;
@@ -88,7 +89,7 @@ pub fn settle(
         let opened = tracks::opened(ctx, viewer, &actor, &before, &after)?;
         let told = if after == before { Told::Nobody } else { Told::about(character) };
         let summary = format!("A test of {}", request.stat);
-        let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Action, told, &summary))?;
+        let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Action, told, &summary)?;
         writer.recording.edit(&opened, &after)?;
         tracks::add_unseen(&writer, &actor, &after)?;
     }
@@ -106,7 +107,7 @@ pub fn settle(
 fn open_sequels(actor: &Actor, aftermath: &Aftermath, taken: &[(String, i64)]) -> Vec<String> {
     let open = aftermath.sequels.iter().filter(|sequel| {
         let is_spent = !sequel.repeats && taken.iter().any(|(name, _)| *name == sequel.name);
-        !is_spent && taken.len() < crate::limits::USING && ensure_payable(actor, &sequel.prices).is_ok()
+        !is_spent && taken.len() < limits::USING && ensure_payable(actor, &sequel.prices).is_ok()
     });
     open.map(|sequel| sequel.name.clone()).collect()
 }

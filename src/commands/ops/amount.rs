@@ -6,6 +6,7 @@ use crate::commands::frame::options::track;
 use crate::dice::{Dice, Formula, Names, NoNames, Rolled};
 use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::read_number;
 use crate::rules::{Actor, Check, Counter, TestResult, TrackId};
 use crate::store::access::Viewer;
 use crate::store::characters::Character;
@@ -24,8 +25,7 @@ impl Amount {
     fn read(typed: &str, has_test: bool) -> Result<Self, Refusal> {
         let typed = typed.trim();
         if let Some(number) = typed.strip_prefix('=') {
-            return crate::rules::read_number("What a track is set to", number, 0..=limits::FIGURE)
-                .map(Self::To);
+            return read_number("What a track is set to", number, 0..=limits::FIGURE).map(Self::To);
         }
         if let Some((success, failure)) = typed.split_once('/').filter(|_| has_test) {
             let sign = if typed.starts_with('+') { 1 } else { -1 };

@@ -1,6 +1,6 @@
 //! Moving one track of several characters at once, as a GM.
 
-use super::changes::{ChangeWriter, header};
+use super::changes::ChangeWriter;
 use super::{lookup, notify};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
@@ -27,7 +27,7 @@ pub fn award(ctx: &mut Context, gm: Gm, &Award { track, shares, reason, told }: 
     let terms = rulebook.terms();
     let for_npcs = shares.iter().all(|(character, _)| character.is_npc());
     let told = if for_npcs { Told::Nobody } else { told };
-    let writer = ChangeWriter::begin(ctx, &gm, &header(ctx, ChangeKind::Account, told, ""))?;
+    let writer = ChangeWriter::begin(ctx, &gm, ChangeKind::Account, told, "")?;
     let (mut for_gm, mut for_others) = (Vec::new(), Vec::new());
     for &(ref character, amount) in shares {
         let entry = Secret::new(NewEntry::new(character, track, amount, reason));

@@ -71,7 +71,7 @@ pub fn occupied(by: &Campaign) -> Refusal {
 }
 
 pub fn add_channel(ctx: &Context, campaign: &Campaign, channel: ChannelId, is_forum: bool) -> Result<()> {
-    ctx.shared.note_link(channel);
+    ctx.shared.linked.note(channel);
     Ok(campaigns::link(ctx.db, campaign.id, channel, is_forum)?)
 }
 

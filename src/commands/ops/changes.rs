@@ -2,6 +2,7 @@
 
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::{Failure, Result};
+use crate::refusal::refusal;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Health, Posting, Sheet, SheetChange, Terms, TrackId};
 use crate::secret::Secret;
@@ -35,6 +36,10 @@ pub fn with_sheet(character: &Character, sheet: &dyn Sheet) -> Result<Character,
     Ok(after)
 }
 
+pub fn stays_dead(character: &CharacterSummary) -> Refusal {
+    refusal!("{} is dead by their sheet, and only a GM can bring them back. Nothing changed.", character.name)
+}
+
 /// Refuses a player's change that would bring their character back, by healing or by any other way.
 fn ensure_the_dead_stay(ctx: &Context, viewer: &Viewer, before: &Character, after: &Character) -> Result<()> {
     if viewer.is_gm() || (&before.sheet, &before.tracks) == (&after.sheet, &after.tracks) {
@@ -44,10 +49,7 @@ fn ensure_the_dead_stay(ctx: &Context, viewer: &Viewer, before: &Character, afte
     let is_dead =
         |character| rulebook.actor(&viewer.campaign, character).map(|actor| actor.health() == Health::Dead);
     if is_dead(before)? && !is_dead(after)? {
-        refuse!(
-            "{} is dead by their sheet, and only a GM can bring them back. Nothing changed.",
-            before.name
-        );
+        return Err(stays_dead(before).into());
     }
     Ok(())
 }
@@ -65,13 +67,24 @@ pub fn record_edit<'a>(
         refuse!("{} is like that already, so nothing changed.", before.name);
     }
     ensure_the_dead_stay(ctx, viewer, before, after)?;
-    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Edit, told, summary))?;
+    let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Edit, told, summary)?;
     writer.recording.edit(before, after)?;
     Ok(writer)
 }
 
 impl<'a> ChangeWriter<'a> {
-    pub fn begin(ctx: &Context<'a>, viewer: &Viewer, header: &ChangeHeader) -> Result<Self> {
+    /// Begins a change that the caller makes now.
+    pub fn begin(
+        ctx: &Context<'a>,
+        viewer: &Viewer,
+        kind: ChangeKind,
+        told: Told,
+        summary: &str,
+    ) -> Result<Self> {
+        Self::under(ctx, viewer, &header(ctx, kind, told, summary))
+    }
+
+    pub fn under(ctx: &Context<'a>, viewer: &Viewer, header: &ChangeHeader) -> Result<Self> {
         let recording = Recording::begin(ctx.db, viewer.campaign.id, header)?;
         if let Some(gm) = viewer.gm() {
             ctx.note_change(gm.campaign.id, recording.number(gm));

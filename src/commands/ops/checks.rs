@@ -3,7 +3,7 @@
 use super::aftermath::{self, Bill};
 use indexmap::IndexSet;
 
-use super::changes::{ChangeWriter, header};
+use super::changes::ChangeWriter;
 use super::rolls::{NewRoll, faces_for};
 use super::{fights, lookup};
 use crate::commands::frame::args::{Optional, Required};
@@ -13,6 +13,7 @@ use crate::commands::frame::labels::value_of;
 use crate::commands::frame::param::Suggestions;
 use crate::dice::{Dice, Middling, Replay, Tally};
 use crate::refusal::{Refusal, refusal, refuse};
+use crate::rules::Situational;
 use crate::rules::procedure::Token;
 use crate::rules::{
     Actor, Check, Checked, Decider, Feature, Posting, Scene, Subject, Sum, TestOutcome, TrackId,
@@ -79,6 +80,11 @@ pub fn share_of(actor: &Actor, name: &str) -> Result<Subject, Refusal> {
     actor.subject(listed.as_ref().and_then(Feature::test).unwrap_or(name))
 }
 
+/// What one of a group could use in their share of it.
+pub fn usable_in_group(actor: &Actor, name: &str) -> Result<Vec<Situational>, Refusal> {
+    Ok(actor.usable(Some(&share_of(actor, name)?)))
+}
+
 /// What the rules make of a check. Their refusal of one character needn't stop the rest of a group.
 pub type Ruled = Result<NewCheck, Refusal>;
 
@@ -111,7 +117,7 @@ impl PendingCheck<'_> {
         if spend_fate {
             fights::ration_fate(ctx, viewer, character.id)?;
             let (rulebook, told) = (ctx.rulebook(&viewer.campaign)?, Told::about(character));
-            let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Account, told, ""))?;
+            let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Account, told, "")?;
             writer.post(rulebook.terms(), owned, &Posting::new(TrackId::Fate, -1, "Spent on a roll"))?;
         }
         Ok(made)

@@ -85,7 +85,7 @@ pub fn buy(
         [&[][..], &progress.log].map(|log| views::advance::news(character, &change.summary, log));
     if !change.gear.is_empty() || !change.postings.is_empty() {
         let header = header(ctx, ChangeKind::Edit, Told::about(character), &change.summary);
-        ChangeWriter::begin(ctx, viewer, &header)?.apply(
+        ChangeWriter::under(ctx, viewer, &header)?.apply(
             terms,
             owned,
             character,
@@ -112,7 +112,7 @@ fn missed(item: &str) -> String {
 /// Logs a failed purchase. Undoing that is how a GM allows another try.
 fn miss(ctx: &mut Context, viewer: &Viewer, terms: &Terms, miss: &Miss) -> Result<Private> {
     let told = if miss.character.is_npc() { Told::Nobody } else { Told::Player };
-    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Miss, told, miss.summary))?;
+    let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Miss, told, miss.summary)?;
     let reason = format!("{}. {}", miss.summary, join(miss.log, ". "));
     writer.recording.post(&NewEntry::new(
         miss.character,
@@ -145,11 +145,7 @@ pub fn give(ctx: &Context, viewer: &Viewer, from: &Character, to: &Character, it
         giver.tracks.set(magazine, 0);
     }
     let told = if from.is_npc() { Told::about(to) } else { Told::Table };
-    let writer = ChangeWriter::begin(
-        ctx,
-        viewer,
-        &header(ctx, ChangeKind::Edit, told, &format!("{item} changes hands")),
-    )?;
+    let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Edit, told, &format!("{item} changes hands"))?;
     writer.recording.edit(from, &giver)?;
     writer.recording.edit(to, &taker)?;
     Ok(views::character::news(views::gear::given(from, to, item)))
@@ -212,7 +208,7 @@ pub fn sell(
     };
     let (terms, summary) = (rulebook.terms(), format!("sells {sold}"));
     let header = header(ctx, ChangeKind::Edit, Told::about(before), &summary).asked_by(seller);
-    let writer = ChangeWriter::begin(ctx, viewer, &header)?;
+    let writer = ChangeWriter::under(ctx, viewer, &header)?;
     writer.post_all(terms, owned, &[Posting::new(TrackId::Money, money, format!("Sold {sold}"))])?;
     writer.recording.edit(before, &after)?;
     if !before.is_npc() {

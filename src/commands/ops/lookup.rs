@@ -158,6 +158,13 @@ pub fn load_chosen(ctx: &Context, viewer: &Viewer) -> Result<Character> {
     load(ctx.db, viewer, chosen(ctx, viewer)?.id)
 }
 
+/// The same, once it is sure that the viewer may act for them.
+pub fn load_played(ctx: &Context, viewer: &Viewer) -> Result<Character> {
+    let character = load_chosen(ctx, viewer)?;
+    playing(viewer, &character)?;
+    Ok(character)
+}
+
 pub fn owned<'a>(viewer: &Viewer, character: &'a CharacterSummary) -> Result<Owned<'a>, Refusal> {
     let name = &character.name;
     viewer

@@ -24,6 +24,7 @@ pub mod rolls;
 pub mod roster;
 pub mod settings;
 pub mod sheets;
+pub mod shift;
 
 pub mod tables;
 pub mod tracks;

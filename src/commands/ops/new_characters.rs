@@ -55,7 +55,7 @@ pub fn begin_creation<'a>(
     owner: Option<MemberId>,
 ) -> Result<ChangeWriter<'a>> {
     let header = header(ctx, ChangeKind::Creation, Told::Nobody, "created");
-    ChangeWriter::begin(ctx, viewer, &header.asked_by(owner.unwrap_or(ctx.me)))
+    ChangeWriter::under(ctx, viewer, &header.asked_by(owner.unwrap_or(ctx.me)))
 }
 
 /// Stores one with no entries at all, such as a foe from a stat block.

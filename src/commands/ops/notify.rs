@@ -40,6 +40,15 @@ pub fn tell(
     }
 }
 
+/// One line in place of these, if they say the same of several players' characters.
+pub fn once_for_all(
+    lines: Vec<(&CharacterSummary, Markdown)>,
+    shared: impl FnOnce(&[&CharacterSummary]) -> Markdown,
+) -> Vec<(&CharacterSummary, Markdown)> {
+    let players: Vec<_> = lines.iter().map(|&(character, _)| character).filter(|one| !one.is_npc()).collect();
+    if let [first, _, ..] = players[..] { vec![(first, shared(&players))] } else { lines }
+}
+
 /// Answers with the news of an edit. Anyone can open a private thread, so from there the table is told as well.
 pub fn answer_in_public(
     ctx: &mut Context,

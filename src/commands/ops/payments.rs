@@ -22,7 +22,7 @@ pub fn transfer(
 ) -> Result<Private> {
     let rulebook = ctx.rulebook(&viewer.campaign)?;
     let header = header(ctx, ChangeKind::Account, Told::Player, "").asked_by(payer);
-    ChangeWriter::begin(ctx, viewer, &header)?.transfer(rulebook.terms(), from, to, amount, reason)?;
+    ChangeWriter::under(ctx, viewer, &header)?.transfer(rulebook.terms(), from, to, amount, reason)?;
     let payment = Payment { coins: &rulebook.terms().coins, from: &from, amount, reason };
     let others = [&*from, to].into_iter().filter(|character| character.owner != Some(ctx.me));
     let lines = others.map(|character| (character, payment.news(to))).collect();

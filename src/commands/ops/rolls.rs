@@ -8,9 +8,11 @@ use crate::commands::frame::dice_source;
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::options::{CHARACTER, VISIBILITY};
+use crate::commands::frame::rules_cache::Rulebook;
 use crate::dice::{Glossary, Luck, Macro, NoNames, Secrecy, Style, Tally, Throw};
 use crate::ids::RequestId;
 use crate::limits;
+use crate::rules::Sheet;
 use crate::store::access::Viewer;
 use crate::store::characters::{CharacterSummary, Status};
 use crate::store::inbox_items::InboxKind;
@@ -31,21 +33,30 @@ pub fn glossary(
     viewer: Option<&Viewer>,
     character: Option<&CharacterSummary>,
 ) -> Result<Glossary> {
-    let macros = macros::all(ctx.db, ctx.me)?;
-    let Some(viewer) = viewer else { return Ok(Glossary::new([], macros)) };
+    let Some(viewer) = viewer else { return Ok(Glossary::new([], macros::all(ctx.db, ctx.me)?)) };
     let rulebook = ctx.rulebook(&viewer.campaign)?;
-    let own = character.map(|character| -> Result<_> {
-        let character = lookup::load(ctx.db, viewer, character.id)?;
-        let sheet = rulebook.sheet(&viewer.campaign, &character)?;
-        Ok((sheet.values(), sheet.rolls()))
-    });
-    let (values, rolls) = own.transpose()?.unwrap_or_default();
+    let character = character.map(|character| lookup::load(ctx.db, viewer, character.id)).transpose()?;
+    let sheet =
+        character.as_ref().map(|character| rulebook.sheet(&viewer.campaign, character)).transpose()?;
+    glossary_of(ctx, &rulebook, sheet.as_deref())
+}
+
+/// The same, for a caller that has the sheet open.
+pub fn glossary_of(ctx: &Context, rulebook: &Rulebook, sheet: Option<&dyn Sheet>) -> Result<Glossary> {
+    let macros = macros::all(ctx.db, ctx.me)?;
+    let (values, rolls) = sheet.map(|sheet| (sheet.values(), sheet.rolls())).unwrap_or_default();
     let rolls = rolls.into_iter().map(|(name, formula)| Macro {
         name,
         dice: formula.to_string(),
         style: Style::Fatekeeper,
     });
     Ok(Glossary::new(values, rolls.chain(macros)).with_usual_sides(rulebook.game.usual_sides()))
+}
+
+/// Has the member's dice read in this style from now on.
+pub fn set_style(ctx: &Context, style: Style) -> Result<()> {
+    ctx.shared.styled.note(ctx.me);
+    Ok(macros::set_style(ctx.db, ctx.me, style)?)
 }
 
 /// What a member's dice are read against.
@@ -74,6 +85,9 @@ impl DiceReader<'_> {
             return Ok(ParsedDice { throw, style: Style::Fatekeeper, has_npc_figures: false });
         }
         let style = self.style.map_or_else(|| macros::style(ctx.db, ctx.me), |style| Ok(Some(style)))?;
+        if let Ok(throw) = Throw::parse_in(typed, style, &NoNames) {
+            return Ok(ParsedDice { throw, style: style.unwrap_or_default(), has_npc_figures: false });
+        }
         let glossary = glossary(ctx, self.viewer, self.character)?;
         let throw = Throw::parse_in(typed, style, &glossary).or_else(|error| match error.secrecy() {
             Some(secrecy) if self.is_private || self.style.is_some() => {
@@ -83,9 +97,8 @@ impl DiceReader<'_> {
         })?;
         // A game roll needs names only to know that none hides it.
         let is_nameless = || {
-            Throw::parse_in(typed, style, &NoNames).is_ok()
-                || (throw.has_game_roll()
-                    && Throw::parse_in(typed, style, &Glossary::default()).as_ref() == Ok(&throw))
+            throw.has_game_roll()
+                && Throw::parse_in(typed, style, &Glossary::default()).as_ref() == Ok(&throw)
         };
         let has_npc_figures = self.character.is_some_and(CharacterSummary::is_npc) && !is_nameless();
         Ok(ParsedDice { throw, style: style.unwrap_or_default(), has_npc_figures })

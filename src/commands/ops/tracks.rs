@@ -1,14 +1,11 @@
-//! Named tracks: adding, moving and resetting them.
+//! Named tracks: finding, adding and resetting them.
 
-use super::amount::{Amount, Drawn};
 use super::changes::{ChangeWriter, header};
 use super::lookup;
 use crate::commands::frame::context::Context;
-use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::Result;
 use crate::commands::frame::labels::value_of;
 use crate::commands::frame::options::track;
-use crate::dice::Rolled;
 use crate::ids::CharacterId;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{
@@ -16,15 +13,13 @@ use crate::rules::{
 };
 use crate::secret::Secret;
 use crate::store::access::{Gm, Viewer};
-use crate::store::changes::{self, ChangeKind, NewEntry, Told};
+use crate::store::changes::{self, ChangeKind, Told};
 use crate::store::characters::{self, Character, CharacterSummary, Origin, Status};
 use crate::store::ledger::Window;
 use crate::store::{handled, ledger};
 use crate::text::Markdown;
 use crate::views::Private;
-use crate::views::track::TrackMove;
 use crate::{limits, text, views};
-use std::cell::{OnceCell, RefCell};
 
 /// What the `character` option calls the holder of the campaign's own tracks.
 pub const CAMPAIGN: &str = "campaign";
@@ -59,7 +54,7 @@ pub fn holders(ctx: &Context, gm: Gm) -> Result<Vec<Character>> {
 }
 
 /// Does `work` with the character in play, unless it is the campaign itself.
-fn with_actor<T>(
+pub(super) fn with_actor<T>(
     ctx: &Context,
     viewer: &Viewer,
     holder: &Character,
@@ -199,91 +194,6 @@ pub fn remove(writer: &ChangeWriter, holder: &Character, counter: &Counter) -> R
     Ok(after)
 }
 
-pub struct Shift<'a> {
-    pub amount: &'a Amount,
-    pub reason: &'a str,
-    pub told: Told,
-}
-
-/// What came of a shift.
-pub struct Shifted<'a, 'h> {
-    pub writer: ChangeWriter<'a>,
-    /// For the member who asked.
-    pub lines: Secret<Vec<Markdown>>,
-    /// For whoever is told.
-    pub news: Vec<(&'h CharacterSummary, Markdown)>,
-}
-
-/// Moves each holder's track, or none of them. Dice stop at a bound, but a plain number that would pass one is refused.
-pub fn shift<'a, 'h>(
-    ctx: &Context<'a>,
-    viewer: &Viewer,
-    tracks: &'h [(Character, Counter)],
-    shift: &Shift,
-) -> Result<Shifted<'a, 'h>> {
-    tracks.iter().try_for_each(|(holder, counter)| open(ctx, viewer, holder, counter))?;
-    let name = tracks.first().map_or("", |(_, counter)| &counter.name);
-    let writer = ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Account, shift.told, name))?;
-    let (rulebook, mut open_dice, mut hidden_dice) =
-        (ctx.rulebook(&viewer.campaign)?, ctx.dice(Stream::Public), ctx.dice(Stream::Secret));
-    let (mut lines, mut news) = (Vec::new(), Vec::new());
-    for (holder, counter) in tracks {
-        let dice = if counter.audience() == Audience::Gm { &mut hidden_dice } else { &mut open_dice };
-        // A test needs the track's value, so it waits for that. The table's news and the asker's line share one draw.
-        let (drawn, dice) = (OnceCell::new(), RefCell::new(dice));
-        let declared = rulebook
-            .game
-            .common()
-            .tracks
-            .get(&counter.name)
-            .filter(|_| matches!(counter.id, TrackId::Declared(..)));
-        let moved = |value| -> Result<_> {
-            let draw = |actor: Option<&Actor>| {
-                shift.amount.draw(actor, (&counter.name, value), &mut **dice.borrow_mut())
-            };
-            let fresh = drawn
-                .get()
-                .is_none()
-                .then(|| with_actor(ctx, viewer, holder, draw))
-                .transpose()?
-                .transpose()?;
-            let Drawn { tested, rolled } = drawn.get_or_init(|| fresh.unwrap_or_default());
-            let before = Reading { counter: counter.clone(), value, mark: None, is_unopened: false };
-            let total = rolled.as_ref().map_or(0, Rolled::total);
-            let by = match *shift.amount {
-                Amount::By(by) => before.allow(by)?,
-                Amount::To(to) => before.allow_setting(to)?,
-                Amount::Dice(_) => before.clamp(total),
-                Amount::Tested(_, sign) => before.clamp(total.max(0) * sign),
-            };
-            let mark = declared.and_then(|rule| rule.entry.mark(value + by)).map(String::from);
-            let (now, terms) = (Reading { value: value + by, mark, ..before }, rulebook.terms());
-            let rolled = rolled.as_ref().filter(|rolled| tested.is_none() || rolled.drawn() > 0);
-            let tested = tested.as_ref();
-            Ok((by, TrackMove { terms, holder, by, rolled, tested, reason: shift.reason, now }.line()))
-        };
-        let seen = viewer
-            .owned(holder)
-            .map(|owned| ledger::owner_balance(ctx.db, owned, counter.id))
-            .transpose()?
-            .flatten();
-        // Whoever is told of a track that they don't see hears the change, and not what it comes to.
-        let is_shown = counter.audience() == Audience::Table
-            || (counter.audience() == Audience::Owner && shift.told != Told::Table);
-        let shown = seen.filter(|_| is_shown).map(moved).transpose()?;
-        let line =
-            ledger::visible_balance(ctx.db, viewer, holder, counter.id)?.try_map(|value| -> Result<_> {
-                let (by, line) = moved(value)?;
-                writer.recording.post(&NewEntry::new(holder, counter.id, by, shift.reason))?;
-                Ok(line)
-            });
-        lines.push(line?);
-        let hint = || views::track::hint(holder, counter, shift.amount.nominal(drawn.get()), shift.reason);
-        news.push((&holder.listed, shown.map_or_else(hint, |(_, line)| line)));
-    }
-    Ok(Shifted { writer, lines: lines.into_iter().collect(), news })
-}
-
 /// Opens each of the rules' tracks that these postings move.
 pub fn open_for(ctx: &Context, viewer: &Viewer, holder: &Character, postings: &[Posting]) -> Result<()> {
     let all = counters(ctx, viewer, holder)?;
@@ -292,7 +202,12 @@ pub fn open_for(ctx: &Context, viewer: &Viewer, holder: &Character, postings: &[
 }
 
 /// Gives one of the rules' tracks its start, as a change of its own, so that undoing the first move leaves it there.
-fn open(ctx: &Context, viewer: &Viewer, holder: &CharacterSummary, counter: &Counter) -> Result<()> {
+pub(super) fn open(
+    ctx: &Context,
+    viewer: &Viewer,
+    holder: &CharacterSummary,
+    counter: &Counter,
+) -> Result<()> {
     if matches!(counter.id, TrackId::Declared(..)) {
         let header = header(ctx, ChangeKind::Account, Told::Nobody, &counter.name);
         changes::open_track(ctx.db, viewer.campaign.id, &header, holder, counter)?;
@@ -362,7 +277,7 @@ pub fn reset(
     let news = due
         .iter()
         .filter(is_news)
-        .map(|(holder, counter)| crate::views::track::refreshed(holder, counter))
+        .map(|(holder, counter)| views::track::refreshed(holder, counter))
         .collect();
     // A repeated or lost request is answered by whether it wrote anything, which must not turn on a hidden track.
     handled::insert(ctx.db, ctx.request.id)?;

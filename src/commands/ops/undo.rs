@@ -11,7 +11,6 @@ use crate::store::access::Gm;
 use crate::store::changes::{self, Change, ChangeHeader, ChangeKind, Told};
 use crate::views::changes::Receipt;
 use crate::views::{self, Private};
-use itertools::Itertools;
 
 pub fn reverse(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private> {
     ensure_reversible(change)?;
@@ -27,7 +26,7 @@ pub fn reverse(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private> {
         (ChangeKind::Undo, "")
     };
     let header = ChangeHeader { reverses: Some(change.number), ..header(ctx, kind, told, summary) };
-    let writer = ChangeWriter::begin(ctx, &gm, &header)?;
+    let writer = ChangeWriter::under(ctx, &gm, &header)?;
     let (mut news, mut balances) = (Vec::new(), Vec::new());
     for effect in &change.effects {
         let reversal = Reversal {
@@ -43,12 +42,10 @@ pub fn reverse(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private> {
         balances.extend(reversal.entries()?);
         news.push((&effect.character, views::undo::news(terms, &original.header, effect, is_redo)));
     }
-    // The table needs to hear only once of what was the same for several.
     if told == Told::Table && original.header.kind != ChangeKind::Account {
-        let players = news.iter().map(|&(character, _)| character).filter(|one| !one.is_npc()).collect_vec();
-        if let [first, _, ..] = players[..] {
-            news = vec![(first, views::undo::shared_news(&players, &original.header, is_redo))];
-        }
+        news = notify::once_for_all(news, |players| {
+            views::undo::shared_news(players, &original.header, is_redo)
+        });
     }
     loot::follow_undo(ctx, gm, &writer, original.number)?;
     match original.header.kind {

@@ -3,9 +3,11 @@
 mod survey;
 mod tree;
 
+use self::tree::Node;
+use serde::Serialize;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use serenity::all::ApplicationId;
 use tokio::time::sleep;
 use tracing::{info, warn};
@@ -23,6 +25,14 @@ const RETRY: Duration = Duration::from_secs(15);
 /// The type of the command that launches an application's Activity.
 const ENTRY_POINT: u8 = 4;
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Registered {
+    Ours(Node),
+    /// One that Discord added, and won't let the bot remove.
+    Theirs(Value),
+}
+
 /// Replaces the commands of the server `home`, or else the global ones. It keeps trying while Discord is down or
 /// the bot waits to be invited.
 pub async fn commands(rest: &Rest, application: &Application, home: Option<ServerId>) -> Result<(), Error> {
@@ -32,7 +42,7 @@ pub async fn commands(rest: &Rest, application: &Application, home: Option<Serve
         None => Reach::Servers,
     };
     loop {
-        let tree: Vec<_> = tree(reach).iter().map(|command| json!(command)).collect();
+        let tree: Vec<_> = tree(reach).into_iter().map(Registered::Ours).collect();
         let count = tree.len();
         match replace(rest, application.id, home, tree).await {
             Ok(()) => {
@@ -80,7 +90,7 @@ async fn replace(
     rest: &Rest,
     application: ApplicationId,
     place: Option<ServerId>,
-    mut commands: Vec<Value>,
+    mut commands: Vec<Registered>,
 ) -> Result<(), HttpFailure> {
     let route = Route::SetCommands(application, place);
     match rest.send(route, &commands, None).await {
@@ -91,7 +101,9 @@ async fn replace(
                  Activities off in the Developer Portal"
             );
             let present: Vec<Value> = rest.get(Route::Commands(application, place)).await?;
-            commands.extend(present.into_iter().filter(|command| command["type"] == ENTRY_POINT));
+            commands.extend(
+                present.into_iter().filter(|command| command["type"] == ENTRY_POINT).map(Registered::Theirs),
+            );
             rest.send(route, &commands, None).await
         }
         sent => sent,

@@ -1,5 +1,6 @@
 //! An advance's procedure, and paying for it.
 
+use crate::commands::ops::tracks;
 use std::cell::OnceCell;
 
 use super::run;
@@ -73,8 +74,8 @@ pub fn proceed(
     let news = milestones::card(ctx, (campaign, &rulebook), [&character, &after], (&change.summary, &log))?
         .unwrap_or_else(|| views::advance::news(&character, &change.summary, &log));
 
-    crate::commands::ops::tracks::open_for(ctx, viewer, &character, &change.postings)?;
-    let writer = ChangeWriter::begin(ctx, viewer, &header)?;
+    tracks::open_for(ctx, viewer, &character, &change.postings)?;
+    let writer = ChangeWriter::under(ctx, viewer, &header)?;
     writer.recording.finishes(draft.id)?;
     writer.apply(rulebook.terms(), owned, &character, after, change)?;
     if !character.is_npc() {

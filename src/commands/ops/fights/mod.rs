@@ -1,10 +1,12 @@
 //! Where an action is played: a fight, or just the few characters whom it concerns.
 
+mod concluding;
 mod joining;
 mod playing;
 mod saving;
 pub mod taking_back;
 
+use crate::commands::frame::labels::value_of;
 use std::sync::Arc;
 
 pub use self::joining::{Newcomer, USUAL_DICE, labels};
@@ -279,7 +281,7 @@ pub fn ration_fate(ctx: &Context, viewer: &Viewer, character: CharacterId) -> Re
 /// Someone by the name that the board has for them, or else by their own. A player can name no NPC but those.
 pub fn find(ctx: &Context, viewer: &Viewer, typed: &str) -> Result<CharacterSummary> {
     let Some(arena) = Arena::nearest(ctx, viewer)? else { return lookup::find(ctx.db, viewer, typed) };
-    let (order, name) = (&arena.panel.state.order, crate::commands::frame::labels::value_of(typed));
+    let (order, name) = (&arena.panel.state.order, value_of(typed));
     let on_board = || labels(order).into_iter().zip(order);
     let fitting = text::fitting(name, on_board(), |(label, _)| label).0;
     if !fitting.iter().any(|(label, _)| text::same(label, name))

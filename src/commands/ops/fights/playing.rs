@@ -1,36 +1,36 @@
 //! Playing one action: in private first, so that a GM can rule on a killing blow before anything shows.
 
+use super::concluding::Finished;
 use super::{Arena, Cast};
 use crate::commands::frame::answer::Answer;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::dice_source::Stream;
 use crate::commands::frame::failure::{Result, stale};
-use crate::commands::ops::waiting;
-use crate::commands::ops::{notify, rolls};
-use crate::dice::{Luck, Replay, Tally};
-use crate::ids::{ChannelId, CharacterId, RequestId};
+use crate::commands::ops::notify;
+use crate::dice::{Replay, Tally};
+use crate::ids::{ChannelId, CharacterId};
 use crate::rules::fight::winner;
-use crate::rules::fight::{Battle, Clock, Doer, Event, Halt, Outcome, Play, Question, Streams};
-use crate::rules::{FateMode, SeatId, TrackId};
-use crate::secret::Secret;
-use crate::store::fights::{self, Pending, Step};
+use crate::rules::fight::{Battle, Clock, Halt, Play, Question, Streams};
+use crate::rules::{FateMode, TrackId};
+use crate::store::fights::Pending;
 use crate::store::panels::{self, Panel};
 use crate::store::{access, ledger};
 use crate::text::{self, Markdown};
-use crate::views::action::{self, TurnPage};
-use crate::views::fight::{FightView, Report, spent};
+use crate::views;
+use crate::views::action::{self};
+use crate::views::fight::FightView;
 use crate::views::{Private, Public};
 
 /// What came of an action that has been stored, or that waits for a ruling.
 pub struct Played {
     /// What the table is told. There is none of what concerns only NPCs outside a fight.
-    news: Option<Public>,
+    pub(super) news: Option<Public>,
     /// The same with every figure, for a GM. It is the question, if there is one.
-    details: Option<Private>,
+    pub(super) details: Option<Private>,
     /// A foe acted, or was acted on by the GM, so the caller's own reply has to be private.
-    is_backstage: bool,
-    board: Option<Public>,
-    turn: Option<Public>,
+    pub(super) is_backstage: bool,
+    pub(super) board: Option<Public>,
+    pub(super) turn: Option<Public>,
 }
 
 impl Played {
@@ -124,9 +124,13 @@ impl Arena<'_> {
         match battle.play(play) {
             Ok(has_passed) => {
                 let outcome = battle.finish();
-                let is_new_card =
+                let outdates_card =
                     has_passed || play.is_of_a_turn() || winner(&outcome.seats) != winner_before;
-                self.conclude(ctx, &cast, (pending, has_passed, is_new_card), &outcome, open.luck())
+                self.conclude(
+                    ctx,
+                    &cast,
+                    &Finished { pending, outcome, has_passed, outdates_card, luck: open.luck() },
+                )
             }
             Err(Halt::Refused(refusal)) => Err(refusal.into()),
             Err(Halt::Ask(question)) => {
@@ -175,121 +179,6 @@ impl Arena<'_> {
         Ok(left.map(|left| view.question(gm, pending, question, left)).into())
     }
 
-    fn conclude(
-        &mut self,
-        ctx: &mut Context,
-        cast: &Cast,
-        (pending, has_passed, is_new_card): (Panel<Pending>, bool, bool),
-        outcome: &Outcome,
-        luck: Luck,
-    ) -> Result<Played> {
-        let (step, play, is_end) = (pending.id, &pending.state.play, pending.state.play == Play::EndFight);
-        if pending.state.victim.is_some() {
-            panels::remove(ctx.db, &pending)?;
-        }
-        let before = self.panel.state.clone();
-        let has_changed = self.save_characters(ctx, cast, outcome, &pending)?;
-        let can_pay = |seat: SeatId| {
-            outcome.seats.iter().any(|one| {
-                one.id == seat && one.actor.as_ref().is_some_and(|actor| actor.lost(TrackId::Fate) > 0)
-            })
-        };
-        let miss = outcome.near_miss.clone().filter(|miss| can_pay(miss.attacker));
-        let is_new_card = is_new_card && self.is_fight && !is_end;
-        if self.is_fight {
-            self.follow(outcome, has_passed, step);
-            self.panel.revision += u32::from(is_new_card);
-            if is_end {
-                self.record(ctx, outcome, step)?;
-                fights::forget_steps(ctx.db, &self.panel)?;
-                panels::remove(ctx.db, &self.panel)?;
-            } else {
-                panels::save(ctx.db, &self.panel)?;
-                if let Some(viewer) = self.viewer.filter(|_| has_passed) {
-                    waiting::begin(ctx, &viewer.campaign, self.panel.id)?;
-                }
-            }
-        }
-        if self.viewer.is_some() && (self.is_fight || miss.is_some()) {
-            let state = Step {
-                fight: self.is_fight.then_some(self.panel.id),
-                before: before.clone(),
-                revision: self.panel.revision,
-                ended_the_fight: is_end,
-                miss: miss.clone(),
-            };
-            panels::save(
-                ctx.db,
-                &Panel { id: step, channel: self.panel.channel, ..ctx.panel(self.panel.campaign, state) },
-            )?;
-        }
-
-        let view = FightView { panel: &self.panel, seats: &outcome.seats };
-        let mode = self.viewer.map_or(FateMode::None, |viewer| viewer.campaign.fate);
-        let doer = doer_of(play, &before);
-        let is_npc = |seat| before.combatant(seat).is_some_and(|one| one.member.is_none());
-        let is_typed_harm = matches!(play, Play::Harm { .. })
-            && !(mode == FateMode::Secret && self.viewer.is_some_and(access::Viewer::is_gm));
-        let seen = outcome.events.iter().cloned().filter_map(|event| match event {
-            Event::Wounded { who, .. } if is_typed_harm && !is_npc(who) => Some(event),
-            event => event.for_the_table(is_npc, mode == FateMode::Secret),
-        });
-        // Whether a foe's sheet changed follows from its figures, so the button can't depend on it.
-        let can_undo = self.viewer.is_some()
-            && (self.is_fight || has_changed || before.order.iter().any(|one| one.member.is_none()));
-        let report = Report { view, step, play, can_undo, can_turn: miss.is_some(), mode };
-        let is_tables = self.is_fight || before.order.iter().any(|one| one.member.is_some());
-        let news = is_tables.then(|| report.for_the_table(&seen.collect::<Vec<_>>())).flatten();
-        let gm = self.viewer.and_then(access::Viewer::gm);
-        let details = gm.map(|gm| -> Result<_> {
-            let spenders = cast
-                .characters
-                .iter()
-                .map(|(_, one)| one)
-                .filter(|one| pending.state.spenders.contains(&one.id));
-            let spent = spenders.map(|one| {
-                Ok(ledger::balance(ctx.db, gm, one, TrackId::SecretFate)?.map(|left| spent(one, left)))
-            });
-            let spent = spent.collect::<Result<Secret<Vec<_>>>>()?;
-            Ok(Private::from(spent.map(|spent| report.for_gm(gm, &outcome.events).noting(spent))))
-        });
-        let details = details.transpose()?;
-
-        if let (Some(viewer), Some(doer), Some(_), true) =
-            (self.viewer, doer.filter(|&seat| !is_npc(seat)), &news, luck.dice > 0)
-            && matches!(play, Play::Attack { .. } | Play::Perform(..) | Play::Fate(_))
-        {
-            rolls::record_action(
-                ctx,
-                viewer,
-                cast.character(doer).map(|one| &one.listed),
-                &play.summary(),
-                luck,
-            )?;
-        }
-        Ok(Played {
-            news,
-            details,
-            is_backstage: doer.is_some_and(is_npc) && self.viewer.is_some() && *play != Play::EndTurn,
-            board: self.is_fight.then(|| view.board(is_end)),
-            turn: is_new_card.then(|| view.turn(TurnPage::Main, has_passed)),
-        })
-    }
-
-    /// Copies the order, the clock and what each has done from the battle into the fight.
-    fn follow(&mut self, outcome: &Outcome, has_passed: bool, step: RequestId) {
-        let fight = &mut self.panel.state;
-        (fight.round, fight.turn, fight.last) = (outcome.clock.round, outcome.clock.turn, Some(step));
-        fight.order.sort_by_key(|combatant| outcome.seats.iter().position(|seat| seat.id == combatant.seat));
-        for (combatant, seat) in fight.order.iter_mut().zip(&outcome.seats) {
-            (combatant.total, combatant.thousandths, combatant.tiebreak) = seat.rank;
-            combatant.exertion = seat.actor.as_ref().map(|actor| actor.exertion.clone()).unwrap_or_default();
-        }
-        if has_passed {
-            fight.picked = crate::rules::fight::AttackOrder::default();
-        }
-    }
-
     /// The news is the reply if it can be. Otherwise it is posted, and the reply is private.
     pub fn answer(&self, ctx: &mut Context, mut played: Played) -> Result<Answer> {
         let is_here = !self.is_fight || self.panel.channel == ctx.place.channel;
@@ -309,7 +198,7 @@ impl Arena<'_> {
     pub fn answer_privately(&self, ctx: &mut Context, mut played: Played) -> Result<Private> {
         let reply = played.details.take().or_else(|| played.news.clone().map(Private::from));
         self.post(ctx, &mut played)?;
-        Ok(reply.unwrap_or_else(crate::views::fight::done))
+        Ok(reply.unwrap_or_else(views::fight::done))
     }
 
     /// For a press on the board, which is answered by drawing it again.
@@ -331,30 +220,5 @@ impl Arena<'_> {
         messages.try_for_each(|message| {
             channel.map_or(Ok(()), |channel| ctx.post_in(self.viewer, channel, message))
         })
-    }
-}
-
-/// Whose action it is, or whom it is done to if it is nobody's.
-fn doer_of(play: &Play, fight: &fights::Fight) -> Option<SeatId> {
-    let acting = || fight.order.get(fight.turn).filter(|_| fight.round > 0).map(|one| one.seat);
-    match play {
-        Play::Attack { from: who, .. }
-        | Play::Perform(Doer::One(who, _), _)
-        | Play::Reload(Doer::One(who, _))
-        | Play::Draw(Doer::One(who, _), _)
-        | Play::Defend(Doer::One(who, _), _)
-        | Play::Harm { who, .. }
-        | Play::Heal { who, .. }
-        | Play::Give { who, .. }
-        | Play::Remove { who, .. }
-        | Play::Settle { who, .. } => Some(*who),
-        Play::Fate(miss) => Some(miss.attacker),
-        Play::Together { .. }
-        | Play::Perform(..)
-        | Play::Reload(_)
-        | Play::Draw(..)
-        | Play::Defend(..)
-        | Play::EndTurn => acting(),
-        Play::TakeOverTurn | Play::Rest { .. } | Play::EndFight => None,
     }
 }

@@ -3,10 +3,10 @@
 use super::{Arena, Cast};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
-use crate::commands::ops::changes::{ChangeWriter, header};
+use crate::commands::ops::changes::ChangeWriter;
+use crate::commands::ops::changes::stays_dead;
 use crate::commands::ops::{tracks, wounds};
 use crate::ids::RequestId;
-use crate::refusal::refuse;
 use crate::rules::fight::{Outcome, Play};
 use crate::rules::fight::{Side, winner};
 use crate::rules::{Actor, Health, TrackId};
@@ -73,10 +73,7 @@ impl Arena<'_> {
                     && matches!(play, Play::Heal { .. })
                     && was_dead()?
                 {
-                    refuse!(
-                        "{} is dead by their sheet, and only a GM can bring them back. Nothing changed.",
-                        before.name
-                    );
+                    return Err(stays_dead(before).into());
                 }
                 changed.push((tracks::opened(ctx, viewer, actor, before, &after)?, after, actor));
             }
@@ -85,8 +82,7 @@ impl Arena<'_> {
         if !changed.is_empty() || !spenders.is_empty() {
             let is_tables = cast.characters.iter().any(|(_, one)| !one.is_npc()) || self.is_fight;
             let told = if is_tables { Told::Table } else { Told::Nobody };
-            let writer =
-                ChangeWriter::begin(ctx, viewer, &header(ctx, ChangeKind::Action, told, &play.summary()))?;
+            let writer = ChangeWriter::begin(ctx, viewer, ChangeKind::Action, told, &play.summary())?;
             writer.recording.finishes(pending.id)?;
             for (before, after, actor) in &changed {
                 writer.recording.edit(before, after)?;

@@ -2,10 +2,12 @@
 
 use super::{Arena, redraw_for};
 use crate::commands::frame::context::Context;
+use crate::commands::frame::failure::stale;
 use crate::commands::frame::failure::{Failure, Result};
 use crate::commands::ops::undo;
 use crate::commands::ops::waiting;
 use crate::ids::RequestId;
+use crate::limits;
 use crate::refusal::{refusal, refuse};
 use crate::store::access::Gm;
 use crate::store::changes::{self, Change, ChangeKind, Told};
@@ -31,7 +33,7 @@ pub fn take_back(ctx: &mut Context, gm: Gm, step: RequestId) -> Result<Private> 
 /// The latest action of a fight.
 pub fn step_back(ctx: &mut Context, gm: Gm, fight: RequestId, revision: u32) -> Result<Private> {
     let fight = fights::get(ctx.db, gm.campaign.id, fight)?.filter(|fight| fight.revision == revision);
-    let fight = fight.ok_or_else(crate::commands::frame::failure::stale)?;
+    let fight = fight.ok_or_else(stale)?;
     let nothing = || {
         refusal!(
             "There is nothing to go back to: the order was changed by hand, or the fight has only begun."
@@ -51,7 +53,7 @@ pub fn undo_change(ctx: &mut Context, gm: Gm, change: &Change) -> Result<Private
         ctx.announce(&gm, views::fight::taken_back(&change.header.summary))?;
     }
     // One board is enough, since an action has one.
-    let fighting = change.effects.iter().map(|effect| effect.character.id).take(crate::limits::GROUP);
+    let fighting = change.effects.iter().map(|effect| effect.character.id).take(limits::GROUP);
     let fighting = fighting
         .map(|id| Ok::<_, Failure>(fights::with(ctx.db, gm.campaign.id, id, ctx.place.channel)?.map(|_| id)));
     let is_seen = step.is_some() || change.header.told == Told::Table;
