@@ -10,7 +10,7 @@ folder="target/dist/$name"
 
 rm -rf "$folder"
 mkdir -p "$folder"
-cp -R "target/release/$binary" README.md CHANGELOG.md LICENSE .env.example deploy docs "$folder"
+cp -R "target/release/$binary" README.md CHANGELOG.md LICENSE .env.example data deploy docs "$folder"
 cargo tree --locked --edges normal --prefix none --no-dedupe --format '{p}: {l}' | tail -n +2 | sort -u > "$folder/LIBRARIES.txt"
 
 evening=$("$folder/$binary" play <<'TABLE'

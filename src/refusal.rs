@@ -15,4 +15,5 @@ macro_rules! refuse {
     ($($text:tt)*) => { return Err($crate::refusal::refusal!($($text)*).into()) };
 }
 
-pub(crate) use {refusal, refuse};
+pub(crate) use refusal;
+pub(crate) use refuse;

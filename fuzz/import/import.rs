@@ -4,7 +4,8 @@
 //! From the repository's root, where a slow or large input counts as a crash:
 //!
 //! ```text
-//! mkdir -p fuzz/import/corpus && cp tests/fixtures/format-1/c[ah]*.json fuzz/import/corpus
+//! mkdir -p fuzz/import/corpus
+//! for file in tests/fixtures/format-*/c[ah]*.json; do cp $file fuzz/import/corpus/${file//\//-}; done
 //! RUSTC_BOOTSTRAP=1 cargo fuzz run --fuzz-dir fuzz/import -s none import fuzz/import/corpus -- \
 //!     -max_len=130000 -timeout=5 -rss_limit_mb=256 -max_total_time=600
 //! ```
@@ -33,8 +34,8 @@ struct Table {
 
 impl Table {
     fn new() -> Self {
-        let (database, chance, quota) = (Location::Memory, DiceSource::seeded(1), Quota::default());
-        let app = App::open(Setup { database, dice: chance, clock: Clock::system(), quota }).unwrap();
+        let (database, dice, quota) = (Location::Memory, DiceSource::seeded(1), Quota::default());
+        let app = App::open(Setup { database, dice, clock: Clock::system(), quota }).unwrap();
         Self { app, runtime: Builder::new_current_thread().build().unwrap(), requests: Cell::new(1) }
     }
 

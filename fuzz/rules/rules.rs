@@ -5,7 +5,8 @@
 //! ```text
 //! mkdir -p fuzz/rules/corpus
 //! RUSTC_BOOTSTRAP=1 cargo fuzz run --fuzz-dir fuzz/rules -s none rules fuzz/rules/corpus fuzz/rules/seeds \
-//!     data/examples -- -dict=fuzz/rules/rules.dict -max_len=8192 -timeout=5 -rss_limit_mb=256 -max_total_time=600
+//!     tests/fixtures/rules -- -dict=fuzz/rules/rules.dict -max_len=8192 \
+//!     -timeout=5 -rss_limit_mb=256 -max_total_time=600
 //! ```
 
 #![no_main]

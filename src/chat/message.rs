@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::MemberId;
 use crate::limits::discord as most;
-use crate::text;
 use crate::text::Markdown;
+use crate::{limits, text};
 
 /// Discord refuses a longer list of members to ping.
 const MOST_NOTIFIED: usize = 100;
@@ -246,7 +246,7 @@ impl Form {
         for input in &mut self.inputs {
             cut(&mut input.label, most::FORM_LABEL);
             cut(&mut input.placeholder, most::CHOICE_TEXT);
-            cut(&mut input.value, crate::limits::LONG_TEXT);
+            cut(&mut input.value, limits::LONG_TEXT);
         }
         self
     }

@@ -65,7 +65,7 @@ pub enum Job {
 #[derive(Args)]
 pub struct Play {
     #[command(flatten)]
-    pub luck: Luck,
+    pub seeding: Seeding,
     /// Keep the table in this database, and carry on from what it holds
     #[arg(long, value_name = "FILE")]
     pub keep: Option<PathBuf>,
@@ -79,7 +79,7 @@ pub struct Generate {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = count)]
     pub count: u64,
     #[command(flatten)]
-    pub luck: Luck,
+    pub seeding: Seeding,
     /// Print each character's export on one line
     #[arg(long)]
     pub json: bool,
@@ -99,7 +99,7 @@ pub struct Fight {
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     pub times: u32,
     #[command(flatten)]
-    pub luck: Luck,
+    pub seeding: Seeding,
     /// Print the chances as JSON
     #[arg(long)]
     pub json: bool,
@@ -113,7 +113,7 @@ pub struct Roll {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = count)]
     pub times: u64,
     #[command(flatten)]
-    pub luck: Luck,
+    pub seeding: Seeding,
     /// Print one JSON object each time
     #[arg(long)]
     pub json: bool,
@@ -140,7 +140,7 @@ pub struct CheckRules {
 }
 
 #[derive(Args)]
-pub struct Luck {
+pub struct Seeding {
     /// Roll the same dice on every run with this number
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -157,11 +157,12 @@ pub struct Expression {
 }
 
 impl Arguments {
-    /// Ends the program if they are wrong, or ask for help.
+    /// Reads the command line. The program ends here if it is wrong, or asks for help.
     pub fn read() -> Self {
         let words: Vec<_> = std::env::args_os().collect();
         let takes_dice = words.get(1).is_some_and(|job| job == "roll" || job == "odds");
-        // A space hides the minus of `-1d4` from clap, whose own way to allow it would swallow `--times` too.
+        // Clap would read `-1d4` as an option, and `allow_hyphen_values` would make it read `--times` as dice. A leading
+        // space gets the dice past it.
         let hide_minus = |word: OsString| match word.to_str() {
             Some(dice) if takes_dice && dice.starts_with('-') && !dice.starts_with("--") && dice != "-h" => {
                 format!(" {dice}").into()
@@ -172,7 +173,7 @@ impl Arguments {
     }
 }
 
-impl Luck {
+impl Seeding {
     pub fn dice(&self) -> Fair {
         self.seed.map_or_else(Fair::from_os, |seed| Fair::seeded(seed, 0))
     }

@@ -43,13 +43,14 @@ pub fn run(settings: &Settings, out: &mut impl Write) -> Result<(), Error> {
     }
 }
 
-/// Errors begin in lower case, and few end with a stop. One after a link would be copied with it.
+/// A finding with a capital and a full stop. The stop is left off after a link, which it would be copied with.
 fn sentence(text: &str) -> String {
     let text = text::one_line(text);
     let stop = if text.rsplit(' ').next().and_then(text::split_link).is_some() { "" } else { "." };
     text::capitalised(text.trim_end_matches('.')) + stop
 }
 
+/// The findings about the database and about the disk that holds it.
 pub fn machine(database: &Path, depth: Depth) -> [Finding; 2] {
     // The bot makes whatever folders are missing.
     let folder = database.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(database);

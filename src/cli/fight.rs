@@ -13,7 +13,7 @@ use crate::text;
 
 pub fn run(asked: &Fight, out: &mut impl Write) -> Result<(), Error> {
     let game = asked.system.built_in().map_err(|problems| Refusal(join(problems, " ")))?;
-    let seed = asked.luck.dice().roll(u32::MAX).into();
+    let seed = asked.seeding.dice().roll(u32::MAX).into();
     let forecast = quick_forecast(&*game, asked.party, &asked.foes, asked.times, seed)?;
     let chances = forecast.chances();
     if asked.json {

@@ -33,7 +33,7 @@ pub fn start(settings: &Settings, usual: LevelFilter) -> Result<(), Refusal> {
     started.map_err(|error| refusal!("The log can't be started: {error}."))
 }
 
-/// Below a warning, libraries log tokens and whole payloads.
+/// The most that is ever logged, whatever `RUST_LOG` says. Below a warning, libraries log tokens and whole payloads.
 fn ceiling() -> Targets {
     Targets::new()
         .with_default(LevelFilter::WARN)

@@ -12,6 +12,7 @@ use crate::views::chart;
 
 /// Past this many totals, neighbours share a bar.
 const BARS: usize = 40;
+/// About how many bars there are then.
 const SHARED_BARS: i64 = 20;
 const LONGEST_BAR: u8 = 40;
 /// The chance in each tail of a long distribution that is gathered into one bar.
@@ -82,10 +83,13 @@ fn cells(chance: f64, most: f64) -> usize {
     (0..LONGEST_BAR).take_while(|&cell| f64::from(cell) + 0.5 <= length).count()
 }
 
+/// Writes the chance of success, if the roll has one.
+fn success(chance: Option<f64>, out: &mut impl Write) -> io::Result<()> {
+    chance.map_or(Ok(()), |chance| writeln!(out, "Chance of success: {} (the solid bars).", percent(chance)))
+}
+
 fn outcomes(game: &GameOdds, out: &mut impl Write) -> io::Result<()> {
-    if let Some(chance) = game.success() {
-        writeln!(out, "Chance of success: {} (the solid bars).", percent(chance))?;
-    }
+    success(game.success(), out)?;
     let width =
         game.outcomes.iter().chain(&game.notes).map(|row| row.name.chars().count()).max().unwrap_or(0);
     for rows in [&game.outcomes, &game.notes].into_iter().filter(|rows| !rows.is_empty()) {
@@ -108,9 +112,7 @@ fn histogram(odds: &Odds, out: &mut impl Write) -> io::Result<()> {
         [odds.mean(), odds.deviation()].map(|figure| (figure * 100.0).round() / 100.0 + 0.0);
     let (median, range) = (odds.percentile(0.5), odds.range());
     writeln!(out, "Mean {mean}, median {median}, standard deviation {deviation}. Range: {range}.")?;
-    if let Some(chance) = odds.chance() {
-        writeln!(out, "Chance of success: {} (the solid bars).", percent(chance))?;
-    }
+    success(odds.chance(), out)?;
 
     let bars = bars(odds);
     let width = bars.iter().map(|bar| bar.totals.len()).fold("Total".len(), usize::max);
@@ -138,7 +140,8 @@ struct Bar {
     passing: f64,
 }
 
-/// One bar a total where they fit. Otherwise the tails are gathered, and then neighbours.
+/// A bar for each total, if they all fit. Otherwise each tail becomes one bar and, if that is still too many,
+/// neighbouring totals share one.
 fn bars(odds: &Odds) -> Vec<Bar> {
     let rows = odds.rows();
     let fits = |count: usize| count <= BARS;

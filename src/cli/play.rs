@@ -20,10 +20,10 @@ pub fn run(play: Play, out: &mut impl Write) -> Result<(), Error> {
     // `.env` belongs to the real bot, and is not read.
     log::start(&Settings::default(), LevelFilter::WARN)?;
     let at_keyboard = io::stdin().is_terminal();
-    let repeats = !at_keyboard && play.luck.seed.is_some() && play.keep.is_none();
+    let repeats = !at_keyboard && play.seeding.seed.is_some() && play.keep.is_none();
     let app = App::open(Setup {
         database: play.keep.map_or(Location::Memory, Location::File),
-        dice: play.luck.seed.map_or_else(DiceSource::os, DiceSource::seeded),
+        dice: play.seeding.seed.map_or_else(DiceSource::os, DiceSource::seeded),
         clock: if repeats { Clock::new(|| SCRIPT_TIME) } else { Clock::system() },
         quota: Quota::NONE,
     })?;

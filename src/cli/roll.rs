@@ -31,7 +31,7 @@ struct Judged<'a> {
 
 pub fn run(roll: &Roll, out: &mut impl Write) -> Result<(), Error> {
     let throw = roll.expression.parse()?;
-    let (notation, label, mut dice) = (&throw.notation(), throw.label(), roll.luck.dice());
+    let (notation, label, mut dice) = (&throw.notation(), throw.label(), roll.seeding.dice());
     for _ in 0..roll.times {
         let outcome = throw.roll(&mut dice)?;
         let text = outcome.plain();

@@ -14,7 +14,7 @@ use crate::terminal::{self, Roster, Screen};
 use crate::{commands, limits, text};
 
 pub fn generate(asked: &Generate, out: &mut impl Write) -> Result<(), Error> {
-    let (screen, roster, mut dice) = (Screen::stdout(), Roster::default(), asked.luck.dice());
+    let (screen, roster, mut dice) = (Screen::stdout(), Roster::default(), asked.seeding.dice());
     for made in 0..asked.count {
         let character = commands::generate(asked.system, &mut dice)?;
         if asked.json {

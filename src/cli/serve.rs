@@ -25,7 +25,8 @@ Fatekeeper needs a Discord bot token, and DISCORD_TOKEN is not set. To get one:
 
 To try it now in this terminal, with no token: fatekeeper play";
 
-/// Name look-ups and the checks at start run on these. Each one's stack counts towards a limit on memory.
+/// The threads for DNS look-ups and the checks at start. They are few, because each one's stack counts towards a
+/// host's limit on memory.
 const SPARE_THREADS: usize = 4;
 
 pub fn run(settings: &Settings) -> Result<(), Error> {
@@ -35,9 +36,9 @@ pub fn run(settings: &Settings) -> Result<(), Error> {
 
     let database = settings.database()?;
     info!("Fatekeeper {}, with the database {}", env!("CARGO_PKG_VERSION"), database.display());
-    let chance = seed.map_or_else(DiceSource::os, DiceSource::seeded);
+    let dice = seed.map_or_else(DiceSource::os, DiceSource::seeded);
     let location = Location::File(database.clone());
-    let app = App::open(Setup { database: location, dice: chance, clock: Clock::system(), quota })?;
+    let app = App::open(Setup { database: location, dice, clock: Clock::system(), quota })?;
 
     let runtime = runtime()?;
     runtime

@@ -11,7 +11,7 @@ use crate::refusal::{Refusal, refusal, refuse};
 use crate::store::Quota;
 use crate::{terminal, text};
 
-/// Only the current folder's: a parent folder's may hold another bot's token.
+/// It is read from the current folder alone, because one in a parent folder may hold another bot's token.
 const FILE: &str = ".env";
 
 /// It has no `Debug`, so that the token can't be logged.

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use super::dice::roll;
 use super::frame::answer::Answer;
-use super::frame::context::Context;
-use super::frame::context::RequestState;
+use super::frame::context::{Context, RequestState};
 use super::frame::dice_source::DiceSource;
 use super::frame::failure::{Failure, Result};
 use super::frame::latest::LatestChanges;
@@ -18,9 +17,7 @@ use super::{Clock, dispatch};
 use crate::chat::{Input, Reply, Request, Response};
 use crate::ids::RequestId;
 use crate::refusal::refuse;
-
 use crate::store::{Budget, Cleaner, Db, Halt, Location, Quota, Removal, Store, campaigns, macros};
-
 use crate::{store, views};
 
 pub struct Setup {

@@ -9,7 +9,7 @@ use super::ops::fights::taking_back;
 use super::{autocomplete, campaign, character, dice, fight, gm, help, member, ops, registry};
 use crate::chat::Input;
 use crate::commands::journal;
-use crate::dice::Style;
+use crate::dice::{Error, Style};
 use crate::refusal::{Refusal, refusal};
 use crate::store::access::{Gm, Viewer};
 use crate::store::rolls::Visibility;
@@ -38,7 +38,7 @@ pub fn request(ctx: &mut Context) -> Result<Answer> {
 }
 
 /// Asks the member what a command's dice meant. Anything else is refused with the error's own words.
-pub fn ask_meaning(ctx: &mut Context, error: &crate::dice::Error) -> Result<Answer> {
+pub fn ask_meaning(ctx: &mut Context, error: &Error) -> Result<Answer> {
     let Input::Command { path, .. } = &ctx.request.input else { return Err(Failure::misread(error)) };
     dice::ambiguity::ask(ctx, command(path)?, error)
 }

@@ -1,9 +1,8 @@
 //! Every command. A new file of commands adds one line here.
 
 use super::frame::definition::Command;
-use crate::commands::journal;
-
 use super::{campaign, character, dice, fight, gm, help, member};
+use crate::commands::journal;
 
 const FILES: &[&[Command]] = &[
     campaign::channels::COMMANDS,

@@ -10,8 +10,7 @@ use super::frame::shared::Shared;
 use super::frame::storage;
 use crate::chat::Request;
 use crate::store;
-use crate::store::waits;
-use crate::store::{Budget, Db, Halt, handled};
+use crate::store::{Budget, Db, Halt, handled, waits};
 
 /// Why a request's first transaction was rolled back. All but a failure can go better on another attempt.
 pub enum Interruption {

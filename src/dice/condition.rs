@@ -107,7 +107,7 @@ impl Condition {
         }
     }
 
-    /// Enough of `values` to try: wherever it starts or stops holding, one of these is on each side.
+    /// The few of `values` that are worth trying: both ends, and each side of wherever it starts or stops holding.
     fn samples(self, values: &RangeInclusive<i64>) -> impl Iterator<Item = i64> {
         let (number, set) = match self {
             Self::Compared(_, number) => (number, FaceSet::default()),
@@ -137,18 +137,16 @@ impl Condition {
         samples.any(|value| self.holds(value.into()) && other.holds(value.into()))
     }
 
-    /// The faces that meet either, if a set can hold them.
+    /// The condition that holds for the faces that meet either one. `None` if a [`FaceSet`] can't hold them.
     pub fn or(self, other: Self, faces: Option<Faces>) -> Option<Self> {
         let add = |set: FaceSet, when: Self| match when {
             Self::Compared(Comparison::Exactly, face) => set.with(face),
             Self::Among(more) => Some(FaceSet(set.0 | more.0)),
             _ => {
                 let (faces, last) = (faces?, *FaceSet::RANGE.end());
-                let within =
+                let mut within =
                     (faces.lowest..=faces.highest().min(last)).filter(|face| when.holds((*face).into()));
-                { within }
-                    .try_fold(set, FaceSet::with)
-                    .filter(|_| !when.can_hold(&(last + 1..=faces.highest())))
+                within.try_fold(set, FaceSet::with).filter(|_| !when.can_hold(&(last + 1..=faces.highest())))
             }
         };
         [self, other].into_iter().try_fold(FaceSet::default(), add).map(Self::Among)
@@ -163,7 +161,8 @@ impl Condition {
         }
     }
 
-    /// Refuses a condition that none of `values` meets. The only fix offered is to read `<` or `>` as Roll20 does.
+    /// Refuses a condition that none of `values` meets. If `<=` or `>=` would be met in place of `<` or `>`, as
+    /// Roll20 reads them, that is offered.
     pub fn require(self, values: RangeInclusive<i64>) -> Result<(), ErrorKind> {
         if self.can_hold(&values) {
             return Ok(());

@@ -14,7 +14,8 @@ use super::settle::unenclosed;
 use super::tree::{Expr, Members, Operator, Pool, Sides};
 use super::{Dice, Error, Names, describe, odds, parse};
 
-/// An expression such as `2d10+39`, `(STR-10)//2` or `if Agility >= 40 then 1d4 else 0`. Its names are looked up each time it is rolled.
+/// An expression such as `2d10+39`, `(STR-10)//2` or `if Agility >= 40 then 1d4 else 0`. Its names are looked up each
+/// time it is rolled.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Formula(Arc<Parsed>);
 
@@ -28,7 +29,7 @@ struct Parsed {
     has_dice: bool,
 }
 
-/// Like dice and a number, which can be rolled without the tree: `2d6+3`, or just `3`.
+/// A formula that is only dice of one size and a number, such as `2d6+3` or just `3`. It can be rolled without its tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Plain {
     pub count: u32,
@@ -56,7 +57,7 @@ impl Plain {
                     (Operator::Add, dice),
                     (sign @ (Operator::Add | Operator::Subtract), Expr::Number(plus)),
                 ] => {
-                    let plus = if *sign == Operator::Add { *plus } else { -*plus };
+                    let plus = if *sign == Operator::Add { *plus } else { plus.checked_neg()? };
                     Self::of(dice).filter(|dice| dice.plus == 0).map(|dice| Self { plus, ..dice })
                 }
                 _ => None,
@@ -69,7 +70,7 @@ impl Plain {
 /// A formula once it is rolled.
 #[derive(Clone, Debug)]
 pub struct Rolled {
-    /// What was rolled, which is a settled copy of a formula that needed one.
+    /// What was rolled. If the formula needed settling, this is the settled copy.
     formula: Formula,
     record: Record,
     total: i64,
@@ -145,7 +146,7 @@ impl Formula {
         Ok(Self::new(describe::expression(&expr, None), expr))
     }
 
-    /// A tree that is only rolled, and so needs no text.
+    /// A formula with no text, for a tree that is rolled and never displayed.
     pub(super) fn unwritten(expr: Expr) -> Self {
         Self::new(String::new(), expr)
     }

@@ -1,6 +1,7 @@
 //! The parts of the tree that only a formula has: choices, questions, and modifiers that wait for a value.
 
 use super::condition::Comparison;
+use super::ratio::Ratio;
 use super::tree::{Expr, Members};
 use super::{Error, ErrorKind};
 
@@ -134,7 +135,7 @@ impl<T> DiceQuestion<T> {
     }
 }
 
-impl DiceQuestion<super::ratio::Ratio> {
+impl DiceQuestion<Ratio> {
     /// `dice` are in rising order. With none, every answer is 0.
     pub fn answer(self, dice: &[i64]) -> i64 {
         let matches = || dice.chunk_by(i64::eq).map(<[i64]>::len).max().unwrap_or(0);

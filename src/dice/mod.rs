@@ -43,11 +43,11 @@ pub use games::{GameRoll, game_rolls, game_suggestions};
 pub use logic::FormulaFault;
 pub use luck::{Luck, Tally};
 pub use named::{
-    Band, Chance, Given, Input, InputFault, Judgement, Mistake, NamedTest, Note, Objection, RolledStep,
-    ShownFaces, TestOdds, TestRoll, Wording,
+    Band, Given, Input, InputFault, Judgement, Mistake, NamedTest, Note, Objection, RolledStep, TestRoll,
+    Wording,
 };
 pub use names::{Glossary, Macro, NameKey, Names, NoNames, is_name};
-pub use odds::{GameOdds, Odds, Row, percent};
+pub use odds::{Chance, GameOdds, Odds, Row, percent};
 pub use parse::{is_macro_name, is_private};
 pub use question::{Audience, Reading, Secrecy, StyleReading};
 pub use source::{Dice, Fair, Middling, Replay, Scripted};

@@ -39,7 +39,7 @@ pub enum PoolStep {
     Shift(i64),
     /// A die that meets the condition counts against the total.
     Negate(Condition),
-    /// A die that meets the condition has a new one taken off the total, which no later step touches.
+    /// For each die that meets the condition, a new die is rolled and taken off the total. No later step touches that.
     Implode(Condition),
 }
 
@@ -62,7 +62,7 @@ pub enum Explosion {
     Penetrating,
 }
 
-/// What holds for the dice that a pool's explosion adds.
+/// The rules for the extra dice that a pool's explosion adds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Extras {
     /// The most that there may be.
@@ -77,7 +77,7 @@ pub struct Counting {
     pub when: Condition,
 }
 
-/// What a die that is counted is.
+/// What a die counts as.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Score {
     Success,
@@ -130,6 +130,7 @@ impl Faces {
 
     /// Refuses modifiers that could never apply to these faces, or never stop.
     pub fn check(self, pool: &Pool) -> Result<(), ErrorKind> {
+        // The values that a die can have by the time that each step comes to it.
         let (mut low, mut high) = self.range().into_inner();
         for step in &pool.steps {
             let (when, repeats) = match *step {

@@ -35,7 +35,7 @@ pub trait Names {
         None
     }
 
-    /// The names that its formulas and look-ups were written for, if it lays others over them.
+    /// If these names are laid over others, those others. Their formulas and look-ups must not see the upper layer.
     fn underneath(&self) -> Option<&dyn Names> {
         None
     }
@@ -55,7 +55,8 @@ pub trait Names {
         None
     }
 
-    /// Whether a name that isn't here is nowhere. If not, a word that might be a name is refused as unknown.
+    /// Whether these are all the names that there are. If more could be fetched, any word that might be one of them
+    /// is refused as unknown.
     fn is_complete(&self) -> bool {
         true
     }
@@ -142,7 +143,7 @@ impl Glossary {
     }
 
     /// Of two values with the same name, the first stands.
-    pub fn add_value(&mut self, name: String, value: i64) {
+    fn add_value(&mut self, name: String, value: i64) {
         self.values.entry(NameKey::of(&name)).or_insert((name, value));
     }
 

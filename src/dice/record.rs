@@ -20,7 +20,7 @@ pub struct Die {
     pub exploded: bool,
 }
 
-/// A die ends up kept, dropped or a penalty. With any other status it led to the next entry in the list.
+/// A die ends up kept, dropped or as a penalty. An entry with any other status is a step on the way to the next one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DieStatus {
     Kept,
@@ -67,6 +67,7 @@ impl Record {
     }
 }
 
+/// A record's lists, one at a time.
 pub struct Lists<'a> {
     dice: &'a [Die],
     lengths: &'a [usize],

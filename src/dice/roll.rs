@@ -1,27 +1,24 @@
 //! Rolls a tree, and records every die for the description.
 
-use smallvec::SmallVec;
-
 use super::condition::Condition;
 use super::modifier::{Explosion, Faces, PoolStep};
 use super::ratio::Ratio;
 use super::record::{Die, DieStatus, Record};
 use super::tree::{Expr, Members, Pool, Sides, dice_count};
-use super::{Dice, Error, ErrorKind, FormulaFault, Limit, Middling, Names};
+use super::{Dice, Error, ErrorKind, FormulaFault, Limit, Names};
 use crate::limits;
 
 /// The work of ranking one die, of visiting one term, and of an operator that reduces a fraction.
 const RANKING: usize = 3;
 const TERM: usize = 4;
 const SCALING: usize = 12;
-/// A list in which a new die can go anywhere at little cost.
+/// A list of up to this many dice is quicker to search and to shift than to sort or to build again.
 const SHORT_LIST: usize = 16;
 
 /// Rolls expressions against one limit on the dice drawn, and one on work.
 pub struct Roller<'a> {
-    dice: &'a mut dyn Dice,
-    /// If not, only a number will do.
-    may_roll: bool,
+    /// `None` where an expression must come to a number without rolling.
+    dice: Option<&'a mut dyn Dice>,
     pub names: &'a dyn Names,
     pub drawn: usize,
     pub record: Record,
@@ -29,22 +26,21 @@ pub struct Roller<'a> {
     pub work: usize,
     /// How many look-ups are open.
     pub depth: usize,
-    /// How many more dice explosions may add to the pool in hand, and the reroll that they meet.
+    /// How many more dice explosions may add to the pool that is being rolled.
     extras_left: usize,
+    /// The reroll that those dice meet.
     standing_reroll: Option<PoolStep>,
 }
 
 impl<'a> Roller<'a> {
     pub fn new(dice: &'a mut dyn Dice, names: &'a dyn Names) -> Self {
-        Self { dice, may_roll: true, ..Self::without_dice(names) }
+        Self { dice: Some(dice), ..Self::without_dice(names) }
     }
 
     /// For working out and settling formulas.
     pub fn without_dice(names: &'a dyn Names) -> Self {
         Self {
-            // These are never rolled, and take no memory.
-            dice: Box::leak(Box::new(Middling)),
-            may_roll: false,
+            dice: None,
             depth: 0,
             names,
             drawn: 0,
@@ -65,7 +61,7 @@ impl<'a> Roller<'a> {
         roll: impl FnOnce(&mut dyn Dice) -> Result<T, Error>,
         drew: fn(&T) -> usize,
     ) -> Result<T, Error> {
-        let rolled = roll(self.dice)?;
+        let rolled = roll(self.dice.as_deref_mut().ok_or(FormulaFault::DiceHere)?)?;
         self.allow(drew(&rolled)).map(|()| rolled)
     }
 
@@ -88,7 +84,7 @@ impl<'a> Roller<'a> {
                 let Some(value) = known.or_else(|| self.names.value(name)) else {
                     return self.inside_name(name, Self::value);
                 };
-                if self.may_roll {
+                if self.dice.is_some() {
                     self.record.dice.push(Die::showing(value));
                     self.record.lengths.push(1);
                 }
@@ -137,7 +133,7 @@ impl<'a> Roller<'a> {
 
     /// Records a pool of dice, and returns where its list starts.
     fn dice(&mut self, pool: &Pool, count: &Expr, sides: &Sides) -> Result<usize, Error> {
-        if !self.may_roll {
+        if self.dice.is_none() {
             return Err(FormulaFault::DiceHere.into());
         }
         let count = dice_count(self.value(count)?.floor())?;
@@ -186,13 +182,15 @@ impl<'a> Roller<'a> {
         Ok(start)
     }
 
+    /// Counts so many more dice against the limit.
     fn allow(&mut self, dice: usize) -> Result<(), Error> {
         self.drawn += dice;
         if self.drawn > limits::dice::DRAWN { Err(ErrorKind::Limit(Limit::Drawn).into()) } else { Ok(()) }
     }
 
+    /// Draws a face. [`Self::dice`] has made sure that there are dice to draw it from.
     fn face(&mut self, faces: Faces) -> i64 {
-        faces.lowest - 1 + i64::from(self.dice.roll(faces.sides))
+        faces.lowest - 1 + i64::from(self.dice.as_mut().map_or(1, |dice| dice.roll(faces.sides)))
     }
 
     /// Rolls `count` dice, and as many again for as long as they all match.
@@ -218,13 +216,13 @@ impl<'a> Roller<'a> {
         let length = list.len();
         spend(&mut self.work, length * if step.is_ranked() { RANKING } else { 1 })?;
         match (step, faces) {
-            (PoolStep::Select(..), _) => each_left_out(step, list, |_, die| die.status = DieStatus::Dropped),
+            (PoolStep::Select(..), _) => drop_by_rank(step, list),
             (PoolStep::RerollRanks(selection, number), Some(faces)) => {
-                let mut chosen = vec![false; length];
-                each_left_out(PoolStep::Select(selection, number), list, |at, _| chosen[at] = true);
-                for (die, chosen) in self.record.dice.split_off(start).into_iter().zip(chosen) {
+                let mut ranked = list.to_vec();
+                drop_by_rank(PoolStep::Select(selection, number), &mut ranked);
+                for (die, ranked) in self.record.dice.split_off(start).into_iter().zip(ranked) {
                     self.record.dice.push(die);
-                    if chosen {
+                    if ranked.status != die.status {
                         self.reroll(&mut (self.record.dice.len() - 1), faces, None, 0)?;
                     }
                 }
@@ -290,7 +288,9 @@ impl<'a> Roller<'a> {
         }
     }
 
-    /// Returns the face that stands. Each new die counts `penalty` less than it shows.
+    /// Rerolls the die at `at`, and does so `again` while that holds. Returns the face that stands.
+    ///
+    /// Each new die counts `penalty` less than it shows.
     fn reroll(
         &mut self,
         at: &mut usize,
@@ -349,20 +349,35 @@ fn spend(work: &mut usize, amount: usize) -> Result<(), Error> {
     Ok(())
 }
 
-/// Calls `visit` on each kept die that a selection leaves out, with its place. Of equal dice, the earlier ranks lower.
-fn each_left_out(step: PoolStep, dice: &mut [Die], mut visit: impl FnMut(usize, &mut Die)) {
-    let mut ranked: SmallVec<[(usize, &mut Die); 16]> =
-        dice.iter_mut().enumerate().filter(|(_, die)| die.status == DieStatus::Kept).collect();
-    let kept = step.narrow(0..ranked.len());
+/// Drops the kept dice that a selection leaves out. Of equal dice, the earlier ranks lower.
+fn drop_by_rank(step: PoolStep, dice: &mut [Die]) {
+    let is_kept = |die: &&mut Die| die.status == DieStatus::Kept;
+    let (length, count) = (dice.len(), dice.iter_mut().filter(is_kept).count());
+    let kept = step.narrow(0..count);
+    if length <= SHORT_LIST {
+        for rank in (0..kept.start).chain(kept.end..count) {
+            let left = dice.iter_mut().filter(is_kept);
+            let end = if rank < kept.start {
+                left.min_by_key(|die| die.value)
+            } else {
+                left.max_by_key(|die| die.value)
+            };
+            if let Some(die) = end {
+                die.status = DieStatus::Dropped;
+            }
+        }
+        return;
+    }
+    let mut ranked: Vec<_> = dice.iter_mut().filter(is_kept).enumerate().collect();
     let mut unparted = ranked.as_mut_slice();
     for rank in [kept.end, kept.start] {
         if (1..unparted.len()).contains(&rank) {
             unparted = unparted.select_nth_unstable_by_key(rank, |(at, die)| (die.value, *at)).0;
         }
     }
-    for (rank, (at, die)) in ranked.into_iter().enumerate() {
+    for (rank, (_, die)) in ranked.into_iter().enumerate() {
         if !kept.contains(&rank) {
-            visit(at, die);
+            die.status = DieStatus::Dropped;
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Settling a formula: its choices are made, its questions answered and all that isn't dice worked out, which leaves
-//! a tree that a member could have typed.
+//! Settling a formula: making its choices, answering its questions and working out all that isn't dice. What is left
+//! is a tree that a member could have typed.
 
 use std::fmt::Write;
 
@@ -7,7 +7,7 @@ use super::error::{quote, unknown_name};
 use super::logic::{Asks, Choice, Deferred, Query};
 use super::ratio::Ratio;
 use super::roll::Roller;
-use super::tree::{Expr, Members, Operator, Pool, Sides};
+use super::tree::{Expr, Members, Operator, Pool, Sides, dice_count};
 use super::{Error, ErrorKind, Formula, FormulaFault, describe, parse};
 use crate::limits;
 
@@ -65,6 +65,7 @@ impl<'a> Roller<'a> {
         self.inside(name, &formula, task)
     }
 
+    /// Does `task` with the formula that `name` stands for, among the names that it was written for.
     fn inside<T>(&mut self, name: &str, formula: &Formula, task: Task<'a, T>) -> Result<T, Error> {
         if self.depth >= limits::dice::LOOK_UPS {
             return Err(FormulaFault::Circular(quote(name)).into());
@@ -143,7 +144,9 @@ impl<'a> Roller<'a> {
             let follows = is_sum && !settled.is_empty();
             settled.push(match self.settle(term)? {
                 Expr::Number(0) if is_sum => continue,
-                Expr::Number(number @ -999_999..0) if follows => (turned, Expr::Number(-number)),
+                Expr::Number(number) if follows && (-limits::dice::TOTAL..0).contains(&number) => {
+                    (turned, Expr::Number(-number))
+                }
                 Expr::Negative(inner) if follows => (turned, *inner),
                 term if is_sum && !follows && *operator == Operator::Subtract => {
                     (Operator::Add, self.settle(&Expr::Negative(enclosed(term).into()))?)
@@ -179,7 +182,7 @@ impl<'a> Roller<'a> {
     fn settle_deferred(&mut self, deferred: &Deferred) -> Result<Expr, Error> {
         let members = self.settle_members(&deferred.members)?;
         if let Members::Dice { count: Expr::Number(count), .. } = members
-            && super::tree::dice_count(count)? == 0
+            && dice_count(count)? == 0
         {
             return Ok(Expr::Number(0));
         }

@@ -86,8 +86,8 @@ pub enum Habit {
 }
 
 impl Habit {
-    /// Whether a member with no style is asked for one when they meet it. They aren't where our own style asks
-    /// what was meant, nor for a quirk that would put the question to every `4d6k3`, `d%` or `1d6+2*3`.
+    /// Whether a member with no style is asked to pick one when a roll depends on this habit. They aren't if our own
+    /// style already asks what was meant, or if the question would come with every `4d6k3`, `d%` or `1d6+2*3`.
     pub fn is_worth_asking(self) -> bool {
         !matches!(
             self,

@@ -16,8 +16,8 @@ use crate::text::Markdown;
 
 /// One or more rolls, with their repeats, tests and label. Macros are expanded and sheet values looked up.
 ///
-/// It displays as its canonical text, which in our own style never means anything else. To roll it again, keep the text that was
-/// typed: written out, a throw can be too long, or look ambiguous.
+/// It displays as its canonical text, which never means anything else in Fatekeeper's own style. That text can be too
+/// long or look ambiguous, so keep the text that was typed in order to roll it again.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Throw {
     pub(super) rolls: SmallVec<[Roll; 1]>,
@@ -82,7 +82,7 @@ impl Throw {
     }
 
     pub fn has_game_roll(&self) -> bool {
-        self.rolls.iter().any(|roll| matches!(roll.expr, Expr::Game(_)))
+        self.rolls.iter().any(|roll| roll.expr.as_game().is_some())
     }
 
     pub fn label(&self) -> Option<&str> {
@@ -96,7 +96,7 @@ impl Throw {
 
     pub fn roll(&self, dice: &mut dyn Dice) -> Result<Outcome<'_>, Error> {
         let mut roller = Roller::new(dice, &NoNames);
-        let (mut results, mut last) = (SmallVec::new(), Ratio::from(0));
+        let (mut results, mut last) = (SmallVec::new(), Ratio::ZERO);
         let mut games = Vec::new();
         for roll in self.each_roll() {
             if let Expr::Game(call) = &roll.expr {
@@ -131,7 +131,7 @@ impl Throw {
         }
     }
 
-    /// Names one more of its rolls.
+    /// Adds the label of one more of its rolls.
     pub(super) fn add_label(&mut self, label: Option<String>) {
         self.label = match (self.label.take(), label) {
             (Some(earlier), Some(label)) => Some(earlier + "; " + &label),
@@ -164,16 +164,17 @@ impl Outcome<'_> {
     /// Each result and, if it is a game roll's, how that came out.
     pub fn judged(&self) -> impl Iterator<Item = (&Total, Option<&TestRoll>)> {
         let mut games = self.games.iter();
-        self.throw.each_roll().zip(&self.results).map(move |(roll, result)| {
-            (result, matches!(roll.expr, Expr::Game(_)).then(|| games.next()).flatten())
-        })
+        self.throw
+            .each_roll()
+            .zip(&self.results)
+            .map(move |(roll, result)| (result, roll.expr.as_game().and_then(|_| games.next())))
     }
 
     pub fn totals(&self) -> Vec<i64> {
         self.results.iter().map(|result| result.total).collect()
     }
 
-    /// What its last total had after the point, which a table uses to break ties.
+    /// The fraction that was rounded off its last total, in thousandths. Initiative uses it to break ties.
     pub fn thousandths(&self) -> u16 {
         self.last.thousandths()
     }
@@ -185,8 +186,8 @@ impl Outcome<'_> {
 
     /// The label, the working and the totals as Discord Markdown, shortened to `width`.
     ///
-    /// A total is never left out. The totals alone need at most 17 characters each, and so 1,700 in all; only
-    /// a `width` that is too small for them is exceeded.
+    /// A total is never left out, so `width` is exceeded if the totals alone are wider. They need at most 17
+    /// characters each, and 1,700 in all.
     #[expect(clippy::disallowed_methods, reason = "the writer escapes labels, tags and names")]
     pub fn markdown(&self, width: usize) -> Markdown {
         Markdown::unchecked(describe::markdown(self, width))

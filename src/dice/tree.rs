@@ -44,8 +44,8 @@ pub enum Expr {
     Negative(Box<Expr>),
     Bracket(Box<Expr>),
     Tagged(Box<Expr>, Box<str>),
-    /// Operands of one precedence, applied from the left to zero. It is flat so that a long sum can't make a
-    /// deep tree; the first operator is always `Add`.
+    /// Operands of one precedence, each applied in turn to a value that starts at zero, so the first operator is
+    /// always `Add`. It is flat so that a long sum can't make a deep tree.
     Chain(Vec<(Operator, Expr)>),
     Call(Function, Vec<Expr>),
     Choice(Box<Choice>),
@@ -120,6 +120,10 @@ impl Expr {
         Self::Bracket(self.into())
     }
 
+    pub fn as_game(&self) -> Option<&GameCall> {
+        if let Self::Game(call) = self { Some(call) } else { None }
+    }
+
     /// What is under its tag, if it has one.
     pub fn untagged(&self) -> &Self {
         if let Self::Tagged(inner, _) = self { inner } else { self }
@@ -164,7 +168,7 @@ impl Expr {
         }
     }
 
-    /// Apart, so that a member's roll doesn't pay for it.
+    /// Only formulas have these. Keeping them out of line makes the walk of a member's roll quicker.
     #[inline(never)]
     fn walk_logic<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         match self {
@@ -345,9 +349,10 @@ impl Operator {
 }
 
 impl Function {
-    pub const ALL: [Self; 7] =
+    /// Those that both a member's roll and a formula can call.
+    pub const EVERYWHERE: [Self; 7] =
         [Self::Floor, Self::Ceil, Self::Round, Self::Trunc, Self::Abs, Self::Min, Self::Max];
-    /// In a member's roll these names are free for macros.
+    /// Those that only a formula can call. In a member's roll their names are free for macros.
     pub const IN_FORMULAS: [Self; 3] = [Self::Tens, Self::Units, Self::DoubleDigits];
 
     pub fn name(self) -> &'static str {

@@ -1,23 +1,33 @@
 //! Effects, weapons and manoeuvres in a few plain words, and the topics that every game has.
 
-use super::Figure;
 use itertools::join;
 
 use super::file::Source;
 use super::{
-    Aim, Armour, Audience, Common, Ending, Feature, Game, Impairment, Manoeuvre, Modifier, Reset, Role,
-    Section, Terms, Topic, Weapon,
+    Aim, Armour, Audience, Common, Ending, Feature, Figure, Game, Impairment, Manoeuvre, Modifier, Reset,
+    Role, Section, Terms, Topic, Weapon,
 };
 use crate::dice::Formula;
-use crate::limits;
-use crate::text;
+use crate::{limits, text};
 
 /// The title of the section of a topic that says what the bot does with it.
 pub const IN_PLAY: &str = "In play";
 
+/// A formula as a player reads it: `has(Soldier)` is `Soldier`, and `Heal_bonus` is `Heal bonus`.
+pub fn in_words(formula: &Formula) -> String {
+    let plain = |words: String, thing: &str| words.replace(&format!("has({thing})"), thing);
+    let words = formula.things().into_iter().fold(formula.to_string(), plain);
+    words.replace('_', " ").replace(">=", "≥").replace("<=", "≤")
+}
+
+/// `1 round`, or `d6 rounds`.
+fn rounds(count: &Formula) -> String {
+    count.as_number().map_or_else(|| format!("{count} rounds"), |count| text::plural(count, "round"))
+}
+
 /// `+20`, or `+ 1d4`.
 fn signed(amount: &Formula) -> String {
-    match (amount.as_number(), amount.to_string()) {
+    match (amount.as_number(), in_words(amount)) {
         (Some(number), _) => format!("{number:+}"),
         (None, negative) if negative.starts_with('-') => negative,
         (None, formula) => format!("+ {formula}"),
@@ -39,12 +49,11 @@ fn unless_empty<'a>(before: &str, names: impl Iterator<Item = &'a str>, between:
 /// `+10 to WS, blade only`.
 pub fn effect(modifier: &Modifier) -> String {
     let Modifier { to, add, when, called, kind, only, unless, against, within, needs, rolls, of } = modifier;
-    let in_words =
-        |name| if text::same(name, Figure::Exposure.name()) { "attacks against them" } else { name };
-    let targets = join(to.names.iter().map(in_words), " and ");
+    let target = |name| if text::same(name, Figure::Exposure.name()) { "attacks against them" } else { name };
+    let targets = join(to.names.iter().map(target), " and ");
     let what = match (add, rolls) {
         (Some(add), _) => format!("{} to {targets}", signed(add)),
-        (None, Some(rolls)) => format!("{rolls} {of}"),
+        (None, Some(rolls)) => format!("{} {of}", in_words(rolls)),
         (None, None) => format!("bears on {targets}"),
     };
     listed([
@@ -105,15 +114,15 @@ pub fn manoeuvre(manoeuvre: &Manoeuvre, common: Common) -> String {
         (manoeuvre.aim == Aim::Allies).then(|| "for all allies".into()),
         (manoeuvre.area > 0).then(|| format!("catches {} more", manoeuvre.area)),
         test.as_ref().map(|stat| format!("test {stat}")),
-        difficulty.as_ref().map(|difficulty| format!("Difficulty {difficulty}")),
+        difficulty.as_ref().map(|difficulty| format!("Difficulty {}", in_words(difficulty))),
         resist.as_ref().map(|stat| format!("resisted with {stat}{}", at(*resist_difficulty))),
         Some(join(manoeuvre.effects.iter().map(effect), "; ")),
-        manoeuvre.damage.as_ref().map(|damage| format!("{damage} damage")),
-        manoeuvre.heals.as_ref().map(|amount| format!("heals {amount}")),
+        manoeuvre.damage.as_ref().map(|damage| format!("{} damage", in_words(damage))),
+        manoeuvre.heals.as_ref().map(|amount| format!("heals {}", in_words(amount))),
         (manoeuvre.margin > 0).then(|| format!("on winning by {}", manoeuvre.margin)),
         manoeuvre.gives.as_ref().map(|condition| format!("gives {condition}")),
         manoeuvre.takes.as_ref().map(|condition| format!("leaves you {condition}")),
-        manoeuvre.rounds.as_ref().map(|rounds| format!("for {rounds} rounds")),
+        manoeuvre.rounds.as_ref().map(|count| format!("for {}", rounds(count))),
         unless_empty("ends ", manoeuvre.ends.iter(), " and "),
         tracks("", costs),
         tracks("on a fumble ", fumble),
@@ -127,7 +136,13 @@ pub fn figures(feature: &Feature, game: &dyn Game) -> Vec<(&'static str, String)
         let needs = unless_empty("needs ", own.needs.iter(), " and ");
         let skills = unless_empty("used with ", own.skills.iter(), " or ");
         let hit = (own.hit != 0).then(|| format!("{:+} to hit", own.hit));
-        listed([Some(format!("damage {}", own.damage)), hit, Some(weapon(own, terms)), needs, skills])
+        listed([
+            Some(format!("damage {}", in_words(&own.damage))),
+            hit,
+            Some(weapon(own, terms)),
+            needs,
+            skills,
+        ])
     };
     let all = [
         ("Test", feature.rule.test().map(String::from)),
@@ -238,12 +253,7 @@ fn condition_facts(rule: &super::ConditionRule) -> Vec<(&'static str, String)> {
     });
     vec![
         ("Leaves you", leaves.into()),
-        (
-            "Lasts",
-            rule.rounds
-                .as_ref()
-                .map_or_else(|| format!("until {until}"), |rounds| format!("{rounds} rounds")),
-        ),
+        ("Lasts", rule.rounds.as_ref().map_or_else(|| format!("until {until}"), rounds)),
         ("Each turn", each_turn.unwrap_or_default()),
     ]
 }

@@ -1,9 +1,9 @@
 //! Sheets and look-ups as plain text in a few shapes, which Discord, Markdown and PDF each draw their own way.
 
-use crate::rules::Listing;
 use std::fmt::Display;
 
 use super::file::Source;
+use crate::rules::Listing;
 
 /// A name, with `(house)` after it where that is its source.
 pub fn marked(name: &str, source: Option<Source>) -> String {

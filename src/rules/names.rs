@@ -25,7 +25,7 @@ pub const PARTY: &str = "party";
 
 pub const NPC_MARK: &str = "(NPC)";
 
-/// A name tidied, unless no character may have it.
+/// Tidies a name, or refuses one that no character may have.
 pub fn legal_name(typed: &str) -> Result<String, Refusal> {
     let name = text::one_line(typed);
     let key = text::fold(&name);

@@ -1,10 +1,10 @@
 //! Copying a character from paper: its properties, its balances and its gear.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use std::fmt::Display;
 
 use itertools::join;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::procedure::{Ask, Step, TextBox, Transcript};
 use super::{
@@ -95,8 +95,17 @@ pub fn note_list(t: &mut Transcript, label: &str, items: impl IntoIterator<Item 
 ///
 /// What the rules list weighs what they say.
 pub fn read_gear(game: &dyn Game, typed: &str, unlisted: Unlisted) -> Result<Gear, Refusal> {
+    read_gear_list(game, reading::items(typed), unlisted)
+}
+
+/// Like [`read_gear`], for items that are given one by one, so that a name can have a comma in it.
+pub fn read_gear_list<'t>(
+    game: &dyn Game,
+    items: impl Iterator<Item = &'t str>,
+    unlisted: Unlisted,
+) -> Result<Gear, Refusal> {
     let mut gear = Gear::default();
-    for typed in reading::items(typed) {
+    for typed in items {
         gear.add(read_item(game, &text::one_line(typed), unlisted)?)?;
     }
     Ok(gear)

@@ -1,9 +1,9 @@
 //! Lists, counts and numbers as members type them.
 
-use indexmap::IndexMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use indexmap::IndexMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::refusal::{Refusal, refusal, refuse};
@@ -19,7 +19,8 @@ pub fn is_none(typed: &str) -> bool {
 
 /// Whether `text` stays within `most` letters once it is normalised, which makes eighteen of some ligatures.
 pub fn unfolds_within(text: &str, most: usize) -> bool {
-    text.is_ascii() || text.nfkd().nth(most).is_none()
+    // None of those ligatures is shorter than three bytes.
+    text.len() <= most / 6 || text.is_ascii() || text.nfkd().nth(most).is_none()
 }
 
 /// What to show, and to type, for a value that may be empty.

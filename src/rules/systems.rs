@@ -42,7 +42,7 @@ pub struct System {
     pub title: &'static str,
     /// The built-in rules, as TOML.
     pub text: &'static str,
-    load: fn(toml::Table, &mut Loading) -> Checked<Box<dyn AnyRules>>,
+    read: file::Read,
     rules: OnceLock<Checked<Arc<dyn AnyRules>>>,
     /// Parsed only once some campaign needs more than the rules as they are.
     file: OnceLock<Checked<BuiltInFile>>,
@@ -50,7 +50,7 @@ pub struct System {
 
 impl System {
     pub const fn new<R: RulesFile>(id: &'static str, title: &'static str, text: &'static str) -> Self {
-        Self { id, title, text, load: file::load::<R>, rules: OnceLock::new(), file: OnceLock::new() }
+        Self { id, title, text, read: file::read_as::<R>, rules: OnceLock::new(), file: OnceLock::new() }
     }
 
     /// The same game with other built-in rules, as a later release might have it.
@@ -97,7 +97,7 @@ impl System {
         file::download(self, stored)
     }
 
-    /// The same without stat blocks and the tracks that only GMs see.
+    /// Like [`System::download`], without stat blocks and the tracks that only GMs see.
     pub fn download_for_players(&self, stored: &str) -> Checked<String> {
         file::download_for_players(self, stored)
     }
@@ -122,7 +122,7 @@ impl System {
     }
 
     pub(super) fn load(&self, sections: toml::Table, loading: &mut Loading) -> Checked<Box<dyn AnyRules>> {
-        (self.load)(sections, loading)
+        file::load(self.read, sections, loading)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Characters. Every read is for a [`Viewer`], and finds NPCs only for a GM.
 
-use crate::limits;
 use std::ops::{Deref, DerefMut};
 
 use rusqlite::Row;
@@ -10,9 +9,8 @@ use super::access::{Gm, Viewer};
 use super::db::{Count, Json, json, stored_by_name};
 use super::{Db, Result, ledger};
 use crate::ids::{CampaignId, CharacterId, MemberId};
-use crate::rules::{Audience, Balances, Gear, SavedSheet};
-use crate::rules::{Counters, Stance};
-use crate::text;
+use crate::rules::{Audience, Balances, Counters, Gear, SavedSheet, Stance};
+use crate::{limits, text};
 
 /// A character as a list shows it.
 #[derive(Clone, Debug, PartialEq, Eq)]

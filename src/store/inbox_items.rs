@@ -9,9 +9,7 @@ use super::db::{Count, Json, json};
 use super::{Db, Result};
 use crate::ids::{CampaignId, CharacterId, InboxItemId, MemberId, RequestId};
 use crate::limits;
-
-use crate::rules::{Audience, Counters, Stance};
-use crate::rules::{Balances, Gear, Item, SavedSheet, TrackId};
+use crate::rules::{Audience, Balances, Counters, Gear, Item, SavedSheet, Stance, TrackId};
 use crate::time::Time;
 
 #[derive(Clone, Debug)]

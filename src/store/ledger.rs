@@ -11,8 +11,7 @@ use super::characters::CharacterSummary;
 use super::db::{Count, json, stored};
 use super::{Db, Result, Rows};
 use crate::ids::{ChangeNumber, CharacterId, MemberId};
-use crate::rules::Counters;
-use crate::rules::{Audience, Balances, OwnerBalances, TrackId};
+use crate::rules::{Audience, Balances, Counters, OwnerBalances, TrackId};
 use crate::secret::Secret;
 use crate::time::Time;
 

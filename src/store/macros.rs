@@ -1,10 +1,11 @@
 //! Saved rolls, and the style that a member writes dice in. They follow the member everywhere.
 
+use std::collections::HashSet;
+
 use super::{Db, Result};
 use crate::dice::{Macro, Style};
 use crate::ids::MemberId;
 use crate::text;
-use std::collections::HashSet;
 
 pub fn all(db: &Db, member: MemberId) -> Result<Vec<Macro>> {
     db.all("SELECT name, dice, style FROM macros WHERE member = ? ORDER BY key", [member], |row| {

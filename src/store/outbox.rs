@@ -5,8 +5,7 @@ use rusqlite::Row;
 use super::access::Gm;
 use super::db::{Json, json, stored_by_name};
 use super::{Db, Result, panels};
-use crate::chat::{Address, Delivery, OutboxMessage};
-use crate::chat::{Attachment, Message};
+use crate::chat::{Address, Attachment, Delivery, Message, OutboxMessage};
 use crate::ids::{CampaignId, MemberId, OutboxId, RequestId};
 
 /// What becomes of a message that can't be delivered.

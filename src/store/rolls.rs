@@ -1,6 +1,5 @@
 //! Rolls made in a campaign, and hidden rolls anywhere.
 
-use crate::limits;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +10,7 @@ use super::{Db, Result, Rows};
 use crate::chat::Place;
 use crate::dice::{Luck, Style};
 use crate::ids::{CampaignId, ChannelId, CharacterId, MemberId, RequestId};
+use crate::limits;
 use crate::text::Markdown;
 use crate::time::Time;
 

@@ -3,7 +3,6 @@
 //! A second thread copies the bulk of the log into the database. The writer copies only the last few pages, which
 //! it alone can do without falling behind new commits.
 
-use rusqlite::hooks::Wal;
 use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
@@ -12,6 +11,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::{Builder, JoinHandle};
 use std::time::Duration;
+
+use rusqlite::hooks::Wal;
 
 use super::db::Count;
 use super::{Db, Error, Result, file};

@@ -1,9 +1,10 @@
-//! The messages that the bot has posted, and whose numbers each member is typing.
+//! The messages that the bot has posted, and which of them a member's typed numbers refer to.
 
 use crate::chat::{Message, Place};
 use crate::ids::{MemberId, MessageId};
 
-/// A turn's card can be followed by the board, drawn again.
+/// How many of the newest messages are searched for one that names a member. It is two because a turn's card can be
+/// followed by the fight's board, drawn again.
 const RECENT: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +33,7 @@ pub struct Post {
     pub message: Message,
     /// What it said until it was last rewritten.
     pub before: Option<Message>,
-    /// It stays a member's latest after its buttons go, so that a number too many presses nothing older.
+    /// A message that has lost its buttons still counts as the latest, so that a stray number presses nothing older.
     had_controls: bool,
 }
 

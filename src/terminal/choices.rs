@@ -42,7 +42,8 @@ impl<'a> Choices<'a> {
         self.0.iter().map(|choice| choice.label())
     }
 
-    /// Whether `typed` is a whole label, or its first words. `roll the rest` is then no `/roll`.
+    /// Whether `typed` is a whole label, or two or more of its first words. This keeps `roll the rest` from being read
+    /// as a `/roll`.
     pub fn has(&self, typed: &str) -> bool {
         let typed = text::fold(typed);
         self.labels()
@@ -84,7 +85,7 @@ impl<'a> Choices<'a> {
         }
         let typed = unquoted(typed);
         let numbered = || (1..).zip(self.0.iter().copied());
-        // Names are compared without their dashes, which would make one label of `1` and `-1`.
+        // An exact match comes first, because the looser one ignores dashes and so can't tell `1` from `-1`.
         let mut found: Vec<(usize, _)> = numbered().filter(|(_, choice)| choice.label() == typed).collect();
         if found.is_empty() {
             found.extend(numbered().filter(|(_, choice)| text::same(choice.label(), typed)));

@@ -6,7 +6,7 @@ use super::Roster;
 use super::choices::Choices;
 use super::line::{self, Given, Opening, Options};
 use super::roster::DIRECT;
-use super::session::Own;
+use super::session::LocalCommand;
 use crate::chat::{Arg, Input, Suggestion};
 use crate::commands::{Command, ParamKind};
 use crate::text;
@@ -35,11 +35,13 @@ impl Completion {
 type Suggest<'a> = &'a dyn Fn(Input) -> Vec<Suggestion>;
 
 pub(super) fn complete(line: &str, roster: &Roster, choices: &Choices, suggest: Suggest) -> Completion {
-    if let Some((own, rest)) = Own::of(line).filter(|(_, rest)| !rest.is_empty()) {
+    if let Some((local, rest)) = LocalCommand::of(line).filter(|(_, rest)| !rest.is_empty()) {
         let typed = rest.trim_start();
-        return match own {
-            Own::As => Completion::new(line, typed, starting(typed, roster.members(), "")),
-            Own::In => Completion::new(line, typed, starting(typed, roster.channels().chain([DIRECT]), "")),
+        return match local {
+            LocalCommand::As => Completion::new(line, typed, starting(typed, roster.members(), "")),
+            LocalCommand::In => {
+                Completion::new(line, typed, starting(typed, roster.channels().chain([DIRECT]), ""))
+            }
             _ => Completion::default(),
         };
     }
@@ -55,14 +57,16 @@ pub(super) fn complete(line: &str, roster: &Roster, choices: &Choices, suggest: 
             let typed = line.trim_start();
             let mut candidates = starting(typed, choices.labels(), "");
             if candidates.is_empty() {
-                candidates = starting(typed, line::words_after("").into_iter().chain(Own::words()), " ");
+                candidates =
+                    starting(typed, line::words_after("").into_iter().chain(LocalCommand::words()), " ");
             }
             Completion::new(line, typed, candidates)
         }
         Opening::Family(family, _) => {
             let typed = word.trim_start_matches('/');
-            let words =
-                line::words_after(&family).into_iter().chain(Own::words().filter(|_| family.is_empty()));
+            let words = line::words_after(&family)
+                .into_iter()
+                .chain(LocalCommand::words().filter(|_| family.is_empty()));
             Completion::new(line, typed, starting(typed, words, " "))
         }
     }

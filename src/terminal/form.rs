@@ -2,6 +2,7 @@
 
 use crate::chat::{Form, FormInput, Input};
 use crate::ids::MessageId;
+use crate::text;
 
 /// What to type for an empty value, since an empty line keeps the value that is there.
 pub const CLEAR: &str = "\"\"";
@@ -41,5 +42,5 @@ impl Filling {
 
 /// An input's value as one line to edit.
 pub fn prefill(input: &FormInput) -> String {
-    crate::text::one_line(&input.value.replace('\n', "\\n"))
+    text::one_line(&input.value.replace('\n', "\\n"))
 }

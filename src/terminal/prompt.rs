@@ -18,11 +18,11 @@ pub fn converse(session: &mut Session, out: &mut impl Write) -> io::Result<()> {
     let config =
         Config::builder().completion_type(CompletionType::List).completion_show_all_if_ambiguous(true);
     let mut editor = Editor::<_, DefaultHistory>::with_config(config.build()).map_err(io::Error::other)?;
-    editor.set_helper(Some(Seated(session)));
+    editor.set_helper(Some(EditorHelper(session)));
     let mut line = None::<String>;
     loop {
         let width = editor.dimensions().map(|(columns, _)| columns.into());
-        let Some(Seated(session)) = editor.helper_mut() else { return Ok(()) };
+        let Some(EditorHelper(session)) = editor.helper_mut() else { return Ok(()) };
         session.screen.width = width;
         let shown = match line {
             Some(line) => session.enter(&line),
@@ -71,9 +71,9 @@ fn print(session: &Session, shown: &str, out: &mut impl Write) -> io::Result<Opt
 }
 
 /// The session as the line editor holds it.
-struct Seated<'a>(&'a mut Session);
+struct EditorHelper<'a>(&'a mut Session);
 
-impl Completer for Seated<'_> {
+impl Completer for EditorHelper<'_> {
     type Candidate = Candidate;
 
     fn complete(
@@ -97,10 +97,10 @@ impl completion::Candidate for Candidate {
     }
 }
 
-impl Hinter for Seated<'_> {
+impl Hinter for EditorHelper<'_> {
     type Hint = String;
 }
 
-impl Highlighter for Seated<'_> {}
-impl Validator for Seated<'_> {}
-impl Helper for Seated<'_> {}
+impl Highlighter for EditorHelper<'_> {}
+impl Validator for EditorHelper<'_> {}
+impl Helper for EditorHelper<'_> {}

@@ -120,7 +120,7 @@ fn id_of(name: &str) -> u64 {
     })
 }
 
-/// The name behind an id that this run has not met.
+/// The name that an id spells, for a member or channel that this run has not met.
 fn spelling(id: u64) -> String {
     if id >= SPELLED {
         return "unknown".into();

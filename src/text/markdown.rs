@@ -112,7 +112,7 @@ impl Markdown {
     }
 
     pub fn push(&mut self, separator: &'static str, part: impl Inline) {
-        let _ = write!(self.0, "{separator}{}", Inserted(&part));
+        _ = write!(self.0, "{separator}{}", Inserted(&part));
     }
 
     /// Cut with an ellipsis if it is wider than `most`.
@@ -129,7 +129,7 @@ fn without_backticks(text: &str) -> String {
     text.replace('`', "ˋ")
 }
 
-/// A literal is ours. No member's text lives that long.
+/// A literal is our own Markdown. No text from a member has a static lifetime.
 impl From<&'static str> for Markdown {
     fn from(literal: &'static str) -> Self {
         Self(literal.into())

@@ -7,8 +7,7 @@ use super::document::{Document, Holds};
 use super::guard;
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{AWAITING_FATE, Balances, Counters, Stance, TrackId};
-use crate::rules::{Gear, SavedSheet, System};
+use crate::rules::{AWAITING_FATE, Balances, Counters, Gear, SavedSheet, Stance, System, TrackId};
 use crate::store::characters::Profile;
 use crate::store::format_1;
 use crate::store::inbox_items::ImportedCharacter;
@@ -45,7 +44,7 @@ pub fn read(bytes: &[u8], system: &System, name: Option<String>) -> Result<Impor
         balances.into_iter().filter_map(|(track, balance)| Some((track.parse().ok()?, balance))).collect();
     let [xp, money, fate, damage] =
         [TrackId::Xp, TrackId::Money, TrackId::Fate, TrackId::Damage].map(|track| tracks.of(track));
-    // These belong to a fight, or to a GM's inbox, that stays behind.
+    // A timed condition belongs to a fight, and one that awaits fate to a GM's inbox. Neither comes with the file.
     stance.conditions.retain(|condition| condition.lasts.is_none() && condition.name != AWAITING_FATE);
     let name = name.unwrap_or(file.name);
     let mut imported =

@@ -115,7 +115,7 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// All but the lists.
+    /// Parses all of the file's top level except its lists.
     pub fn fields<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
         parse("", &serde_json::to_string(&self.fields).map_err(|error| mistake("", &error))?)
     }
@@ -170,7 +170,8 @@ fn unpacked(bytes: &[u8]) -> BufReader<impl Read> {
     BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain))
 }
 
-/// Also checks that the whole file unpacks, and to no more than the limit.
+/// The first byte that is not white space. It reads on to the end, to check that the whole file unpacks, and to no
+/// more than the limit.
 fn first_letter(bytes: &[u8]) -> Result<Option<u8>, Refusal> {
     let (mut text, mut first, mut length) = (unpacked(bytes), None, 0);
     loop {

@@ -9,9 +9,8 @@ use serde_json::value::RawValue;
 
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refusal, refuse};
-use crate::rules::Audience;
 use crate::rules::names::legal_name;
-use crate::rules::{Gear, Item, SavedSheet};
+use crate::rules::{Audience, Gear, Item, SavedSheet};
 use crate::store::characters::Profile;
 use crate::store::inbox_items::ImportedCharacter;
 use crate::{limits, text};
@@ -37,8 +36,8 @@ pub fn figure(what: &str, figure: impl Into<i64>) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Keeps a line of the record to one line of a length. Rules write some of these, so a long one is no mistake.
-pub fn record(line: &mut String, most: usize) {
+/// Makes a text one line of at most `most` characters. The rules can write longer ones, so it is cut and not refused.
+pub fn fit_line(line: &mut String, most: usize) {
     if line.contains(text::is_hidden) {
         *line = text::one_line(line);
     }
@@ -59,7 +58,7 @@ pub fn json(json: &str, longest_list: usize) -> Result<Box<RawValue>, Refusal> {
         refusal!("In that file, a sheet or a draft is larger than the limit of {} KiB.", most::SHEET >> 10)
     };
     let unreadable = |error| refusal!("In that file, a sheet or a draft can't be read: {error}.");
-    // Parsed, each of these takes hundreds of bytes.
+    // Each value takes hundreds of bytes once it is parsed, so their number is bounded first, by their punctuation.
     let punctuation = json.bytes().filter(|byte| b"[]{},".contains(byte)).count();
     if json.len() > limits::SMALL_FILE || punctuation > most::SHEET {
         return Err(too_large());
@@ -105,7 +104,7 @@ fn is_figure(number: f64) -> bool {
 
 pub fn item(mut item: Item) -> Result<Item, Refusal> {
     text("an item's name", &item.name, limits::REASON)?;
-    record(&mut item.name, limits::REASON);
+    fit_line(&mut item.name, limits::REASON);
     if item.name.trim().is_empty() || !is_figure(item.weight) || !is_figure(item.quantity.into()) {
         refuse!(
             "In that file, the item \"{}\" needs a name, and a weight and quantity from 0 to {}.",
@@ -151,7 +150,7 @@ pub fn picture(what: &str, jpeg: &[u8], side: u32) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// A character that asks to join, from its own file or from a campaign's inbox.
+/// Checks a character that asks to join, from its own file or from a campaign's inbox.
 pub fn imported(imported: &mut ImportedCharacter) -> Result<(), Refusal> {
     if imported.balances().iter().any(|(_, balance)| !(0..=limits::AMOUNT).contains(&balance)) {
         refuse!("In that file, each balance must be from 0 to {}.", limits::AMOUNT);

@@ -15,10 +15,11 @@ const METADATA: u64 = 8 << 20;
 /// A large JPEG is decoded at a fraction of its size, so this bounds time more than memory.
 const JPEG_PIXELS: u64 = 64_000_000;
 
-/// Each is a pass over the whole picture. Encoders write about ten.
+/// The most scans that are decoded. Each is a pass over the whole picture, and encoders write about ten.
 const JPEG_SCANS: usize = 64;
 
-/// The picture made upright, and at most `side` pixels either way. Whatever else its file held, such as where a photo was taken, is dropped.
+/// The picture made upright, and at most `side` pixels either way. Whatever else its file held, such as where a photo
+/// was taken, is dropped.
 pub fn thumbnail(bytes: &[u8], side: u32) -> Result<Vec<u8>, Refusal> {
     let shrink = || {
         let (picture, orientation) = match image::guess_format(bytes).ok()? {
@@ -40,7 +41,7 @@ pub fn thumbnail(bytes: &[u8], side: u32) -> Result<Vec<u8>, Refusal> {
     })
 }
 
-/// A JPEG has no transparency, and what is drawn on nothing is usually drawn in black.
+/// A JPEG has no transparency. The background is white because line art on a transparent one is usually black.
 fn on_white(picture: DynamicImage) -> RgbImage {
     if !picture.has_alpha() {
         return picture.into_rgb8();

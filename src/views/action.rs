@@ -14,9 +14,8 @@ use crate::dice;
 use crate::ids::{
     CampaignId, ChangeNumber, CharacterId, InboxItemId, MemberId, OutboxId, RequestId, RulesId,
 };
-use crate::rules::Shelf;
 use crate::rules::procedure::Token;
-use crate::rules::{Defence, FateMode, SeatId, TrackId};
+use crate::rules::{Defence, FateMode, SeatId, Shelf, TrackId};
 use crate::store::journal::notes::{NoteKind, SeenBy};
 use crate::store::rolls::Visibility;
 
@@ -411,18 +410,4 @@ impl Action {
 
 pub fn option(value: &impl Serialize, label: impl Into<String>, detail: impl Into<String>) -> MenuOption {
     MenuOption { value: encode(value), label: label.into(), detail: detail.into() }
-}
-
-pub const NEXT_PAGE: &str = "Next ▶";
-
-/// Buttons to the neighbouring pages that exist.
-pub fn pager(page: usize, more: bool, to: impl Fn(usize) -> Action) -> Vec<Button> {
-    let previous = page.checked_sub(1).map(|page| to(page).plain("◀ Previous"));
-    previous.into_iter().chain(more.then(|| to(page + 1).plain(NEXT_PAGE))).collect()
-}
-
-/// One page of `items`, the page that it turned out to be, and whether another follows.
-pub fn paged<T>(items: &[T], page: usize, size: usize) -> (&[T], usize, bool) {
-    let page = page.min(items.len().saturating_sub(1) / size);
-    (items.chunks(size).nth(page).unwrap_or_default(), page, items.len() > (page + 1) * size)
 }

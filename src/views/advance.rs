@@ -1,8 +1,9 @@
 //! What a character can buy, and the news of a purchase.
 
-use super::action::{Action, AtTable, option, paged, pager};
+use super::action::{Action, AtTable, option};
 use super::draft::{self, log_lines};
 use super::markdown::{bold, clipped, pack};
+use super::paging::{paged, pager};
 use super::{Private, Public};
 use crate::chat::{Card, Message};
 use crate::ids::CampaignId;

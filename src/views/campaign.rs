@@ -1,11 +1,10 @@
 //! A campaign's page, its channels, and starting one.
 
-use super::action::AtTable;
-use super::action::{Action, Anywhere};
+use super::action::{Action, Anywhere, AtTable};
 use super::handover::claim;
 use super::markdown::{channel, clipped, day, mention};
 use super::{DirectMessage, Private, Public};
-use crate::chat::{Card, Permission, Tone};
+use crate::chat::{Button, Card, Permission, Tone};
 use crate::ids::{ChannelId, MemberId};
 use crate::limits::discord as most;
 use crate::rules::{FateMode, Options, SYSTEMS, Setting, System};
@@ -37,7 +36,7 @@ pub fn founded(campaign: &Campaign, gm: MemberId) -> Public {
     Public::new(card).buttons([create_button(campaign), super::guides::how_to_play_button()])
 }
 
-pub(super) fn create_button(campaign: &Campaign) -> crate::chat::Button {
+pub(super) fn create_button(campaign: &Campaign) -> Button {
     Action::Table(campaign.id, AtTable::Create).main("Make a character")
 }
 

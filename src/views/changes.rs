@@ -2,8 +2,9 @@
 
 use itertools::{Itertools, join};
 
-use super::action::{Action, ForGm, pager};
+use super::action::{Action, ForGm};
 use super::markdown::{author, clipped, day};
+use super::paging::pager;
 use super::{DirectMessage, Private, Public, inbox};
 use crate::chat::{Card, Suggestion, Tone};
 use crate::ids::{ChangeNumber, MemberId};

@@ -1,7 +1,8 @@
 //! What happens to a character: edits, wounds, a change of status or of player.
 
-use super::action::{Action, AtTable, ForGm, NEXT_PAGE};
+use super::action::{Action, AtTable, ForGm};
 use super::markdown::{because, mention};
+use super::paging::NEXT_PAGE;
 use super::{Private, Public};
 use crate::chat::{Card, Form, FormInput, Tone};
 use crate::ids::{CampaignId, MemberId};

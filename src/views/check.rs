@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::join;
 
 use super::roll::RESULT;
-
+use crate::dice::Rolled;
 use crate::rules::{
     Against, Attempt, Checked, Decider, DiceRoll, Initiative, NamedRoll, Reading, RollUnder, Sum, TableRoll,
     Term, TermValue, Terms, TestOutcome, TestResult, TieRule, Tiebreak,
@@ -241,7 +241,7 @@ pub fn attempt(attempt: &Attempt) -> String {
 /// `Spot 55 (Difficult), chance 28, rolled 1d100 (44)`.
 fn named(NamedRoll { score, steps, rolls, total }: &NamedRoll) -> String {
     let steps = steps.iter().map(|(name, value)| format!("{name} {value}"));
-    let rolled = join(rolls.iter().map(crate::dice::Rolled::plain), " and ");
+    let rolled = join(rolls.iter().map(Rolled::plain), " and ");
     let rolled = match &rolls[..] {
         [] => None,
         [only] if only.total() == *total && rolled.ends_with(&format!("({total})")) => {

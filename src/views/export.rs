@@ -5,15 +5,14 @@ use std::io::{self, BufWriter, Write};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use itertools::join;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::markdown::{bold, mention};
 use super::{Private, Public};
 use crate::chat::{Attachment, Message};
 use crate::ids::MemberId;
 use crate::refusal::{Refusal, refusal};
-use crate::rules::{Balances, Gear, SavedSheet, System};
-use crate::rules::{Counters, Stance};
+use crate::rules::{Balances, Counters, Gear, SavedSheet, Stance, System};
 use crate::secret::Secret;
 use crate::store::access::Gm;
 use crate::store::archive::{Contents, Exporter};
@@ -21,7 +20,6 @@ use crate::store::campaigns::Campaign;
 use crate::store::characters::{Character, CharacterSummary, Origin, Profile, Status};
 use crate::text::{Markdown, md};
 use crate::{limits, store, text};
-use serde::Serializer;
 
 /// The version of a character's file, and of a member's.
 pub const FORMAT: u32 = 2;

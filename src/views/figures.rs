@@ -4,6 +4,7 @@ use itertools::join;
 
 use crate::rules::fight::State;
 use crate::rules::{ActiveCondition, Actor, Armed, Duration, Figure, Occasion, Situational, TrackId};
+use crate::text;
 
 /// `BS 52 · 2d6+2 · 17/20`: what a plain attack with it rolls and does, and what is left in it.
 pub fn weapon(actor: &Actor, armed: &Armed) -> String {
@@ -86,7 +87,7 @@ pub fn condition(held: &ActiveCondition) -> String {
     let count = if held.count > 1 { format!(" ×{}", held.count) } else { String::new() };
     let lasts = match held.lasts {
         Some(Duration::Until(moment)) => format!(" to round {}", moment.round),
-        Some(Duration::Rounds(rounds)) => format!(" for {}", crate::text::plural(rounds, "round")),
+        Some(Duration::Rounds(rounds)) => format!(" for {}", text::plural(rounds, "round")),
         None => String::new(),
     };
     format!("{}{count}{lasts}", held.name)

@@ -1,18 +1,13 @@
 //! What a character carries, gains and buys.
 
-use super::action::{Action, ForGm};
-use super::action::{AtTable, ItemMove, Shortcut, option};
+use super::action::{Action, AtTable, ForGm, ItemMove, Shortcut, option};
 use super::markdown::clipped;
 use super::{DirectMessage, Private, Public, advance, inbox};
-use crate::chat::Card;
-use crate::chat::{Menu, Message};
-use crate::ids::CampaignId;
-use crate::ids::{MemberId, RequestId};
+use crate::chat::{Card, Menu, Message};
+use crate::ids::{CampaignId, MemberId, RequestId};
 use crate::limits;
-use crate::rules::procedure::LogLine;
-use crate::rules::procedure::Token;
-use crate::rules::{Audience, Topic};
-use crate::rules::{Balances, Currency, Item, Terms, TrackId};
+use crate::rules::procedure::{LogLine, Token};
+use crate::rules::{Audience, Balances, Currency, Item, Terms, Topic, TrackId};
 use crate::store::campaigns::Campaign;
 use crate::store::characters::{Character, CharacterSummary};
 use crate::text::{Markdown, md};

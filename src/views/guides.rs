@@ -124,8 +124,8 @@ pub static GUIDES: &[Guide] = &[
         "Spending XP",
         &["xp", "exp", "level up", "level", "improve", "advance", "promotion", "learn", "raise stat", "upgrade"],
         "The GM awards XP in private, usually when a session ends. **Advances** shows what you have, what is within reach, \
-         and why the rest is not. Most games spend XP, and in those with levels it only adds up.\n\nThe table sees what you gain, but never your XP. `/ledger` lists every \
-         award.",
+         and why the rest is not. Most games spend XP, and in those with levels it only adds up.\n\n\
+         The table sees what you gain, but never your XP. `/ledger` lists every award.",
     )
     .with(&[Shortcut::Advance]),
     Guide::new(

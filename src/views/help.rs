@@ -1,10 +1,10 @@
 //! The pages of `/help` on commands and on a game's rules, and what a search finds.
 
-use super::Private;
-use super::action::{Action, Anywhere, Shortcut, option, paged, pager};
-use super::guides;
+use super::action::{Action, Anywhere, Shortcut, option};
 use super::markdown::page_of;
-use crate::chat::{Card, Menu, Message};
+use super::paging::{paged, pager};
+use super::{Private, guides};
+use crate::chat::{Card, Control, Menu, Message};
 use crate::dice::GameRoll;
 use crate::rules::Topic;
 use crate::rules::file::Source;
@@ -90,7 +90,7 @@ pub fn list(name: &str, members: &[Listed], (token, page): (Token, usize), is_at
 
 /// Offers a search's other results under its best, unless that has a menu of its own.
 pub fn see_also(Private(page): Private, others: Vec<Link>) -> Private {
-    let has_menu = page.controls.iter().any(|row| matches!(row, crate::chat::Control::Menu(_)));
+    let has_menu = page.controls.iter().any(|row| matches!(row, Control::Menu(_)));
     Private(if has_menu { page } else { page.menu(menu("See also…", others)) })
 }
 

@@ -1,7 +1,8 @@
 //! What waits for a GM.
 
-use super::action::{Action, ForGm, Ruling, Waiting, option, pager};
+use super::action::{Action, ForGm, Ruling, Waiting, option};
 use super::markdown::{channel, mention};
+use super::paging::pager;
 use super::{DirectMessage, Private, handover};
 use crate::chat::{Address, Button, ButtonStyle, Card, Message, OutboxMessage, Tone};
 use crate::ids::MemberId;
@@ -11,9 +12,8 @@ use crate::store::campaigns::Campaign;
 use crate::store::inbox::InboxPage;
 use crate::store::inbox_items::InboxItem;
 use crate::store::takeovers::Takeover;
-use crate::text::{
-    Markdown, md, {self},
-};
+use crate::text;
+use crate::text::{Markdown, md};
 
 pub const PAGE: usize = 12;
 

@@ -2,8 +2,9 @@
 
 use itertools::join;
 
-use super::action::{Action, Anywhere, AtTable, JournalMove, Shortcut, option, pager};
+use super::action::{Action, Anywhere, AtTable, JournalMove, Shortcut, option};
 use super::markdown::{day, mention};
+use super::paging::pager;
 use super::{DirectMessage, Private, Public};
 use crate::chat::{Attachment, Button, ButtonStyle, Card, Form, FormInput, Message, Tone};
 use crate::ids::CampaignId;

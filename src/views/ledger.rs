@@ -3,8 +3,9 @@
 use itertools::join;
 
 use super::Private;
-use super::action::{Action, AtTable, ForGm, pager};
+use super::action::{Action, AtTable, ForGm};
 use super::markdown::{author, because, day, pack};
+use super::paging::pager;
 use super::sheet::standing;
 use crate::chat::{Card, Tone};
 use crate::limits::discord as most;

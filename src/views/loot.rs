@@ -10,8 +10,7 @@ use crate::ids::{CampaignId, ChannelId};
 use crate::rules::procedure::Token;
 use crate::rules::{Game, Item, describe};
 use crate::store::characters::CharacterSummary;
-use crate::store::panels::Share;
-use crate::store::panels::{Loot, Panel};
+use crate::store::panels::{Loot, Panel, Share};
 use crate::text::{Markdown, md};
 
 pub fn pile(

@@ -1,7 +1,8 @@
 //! A member's saved rolls, and the style that their dice are read in.
 
 use super::Private;
-use super::action::{Anywhere, paged, pager};
+use super::action::Anywhere;
+use super::paging::{paged, pager};
 use crate::chat::Card;
 use crate::dice::{self, Macro, Style};
 use crate::text::{self, Markdown, md};

@@ -61,9 +61,11 @@ pub mod milestone;
 pub mod mydata;
 pub mod next_steps;
 pub mod nudge;
+pub mod paging;
 pub mod payment;
 mod play_card;
 pub mod print;
+pub mod prompt;
 pub mod recap;
 pub mod request;
 pub mod roll;
@@ -71,10 +73,12 @@ pub mod session;
 pub mod settings;
 pub mod sheet;
 pub mod shop;
+mod story;
 pub mod track;
 pub mod undo;
 
 use crate::chat::{Button, Message, Reply, Suggestion};
+use crate::ids::MemberId;
 use crate::secret::Secret;
 use crate::text::{Markdown, md};
 
@@ -148,7 +152,7 @@ pub fn suggestions(rows: Secret<Vec<Suggestion>>) -> Reply {
 
 impl Public {
     /// Whom it pings.
-    pub fn notified(&mut self) -> &mut Vec<crate::ids::MemberId> {
+    pub fn notified(&mut self) -> &mut Vec<MemberId> {
         &mut self.0.notify
     }
     pub fn into_message(self) -> Message {

@@ -1,7 +1,8 @@
 //! Rolls as each audience sees them, the history, luck and odds.
 
-use super::action::{Action, Anywhere, AtTable, pager};
+use super::action::{Action, Anywhere, AtTable};
 use super::markdown::{ago, bold, mention, moment};
+use super::paging::pager;
 use super::{DirectMessage, Private, Public};
 use crate::chat::{Attachment, Button, Card, Message};
 use crate::dice::{GameOdds, Luck, Odds, Style, percent};

@@ -3,15 +3,14 @@
 use itertools::join;
 use strum::VariantArray;
 
-use super::Private;
-use super::action::{Action, AtTable, ShopMove, option, paged, pager};
-use super::help;
+use super::action::{Action, AtTable, ShopMove, option};
+use super::paging::{paged, pager};
+use super::{Private, help};
 use crate::chat::{Button, ButtonStyle, Card, Message, Tone};
 use crate::ids::CampaignId;
 use crate::rules::procedure::Token;
-use crate::rules::{Body, Game, Listing, Shelf, Topic};
-use crate::store::characters::Character;
-use crate::store::characters::Status;
+use crate::rules::{Body, Game, Listing, Shelf, Topic, describe};
+use crate::store::characters::{Character, Status};
 use crate::text::{self, Markdown, md};
 
 const PAGE: usize = 7;
@@ -107,7 +106,7 @@ impl Shop<'_> {
 /// What it does in play, with a weapon's or armour's own figures first. If the bot counts nothing, its description.
 fn figures(topic: &Topic) -> String {
     let in_play = topic.sections.iter().find_map(|section| match &section.body {
-        Body::Facts(facts) if section.title == crate::rules::describe::IN_PLAY => {
+        Body::Facts(facts) if section.title == describe::IN_PLAY => {
             Some(join(facts.iter().rev().map(|(_, words)| words), "; "))
         }
         _ => None,

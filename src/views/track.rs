@@ -4,8 +4,8 @@ use super::Private;
 use super::markdown::{because, clipped, day};
 use crate::chat::{Card, Tone};
 use crate::dice::Rolled;
-use crate::limits::discord as most;
-use crate::rules::{Audience, Counter, Reading, Reset, Terms};
+use crate::limits::{discord as most, rules};
+use crate::rules::{Audience, Counter, Reading, Reset, Terms, TestResult, TrackId};
 use crate::store::characters::CharacterSummary;
 use crate::store::ledger::Entry;
 use crate::text::{self, Markdown, md};
@@ -43,8 +43,7 @@ pub fn show(terms: &Terms, Reading { counter, value, mark, .. }: &Reading) -> St
 /// `1○ 2● 3○`. A ticked box stays in sight even if the row has since grown shorter.
 fn boxes(terms: &Terms, ticked: i64, count: i64) -> String {
     let [full, empty] = terms.pips;
-    let worths =
-        (1..=crate::limits::rules::BOXES).take_while(|worth| *worth <= count || ticked >> (worth - 1) != 0);
+    let worths = (1..=rules::BOXES).take_while(|worth| *worth <= count || ticked >> (worth - 1) != 0);
     itertools::join(
         worths.map(|worth| format!("{worth}{}", if ticked >> (worth - 1) & 1 == 1 { full } else { empty })),
         " ",
@@ -74,7 +73,7 @@ pub struct TrackMove<'a> {
     pub by: i64,
     pub rolled: Option<&'a Rolled>,
     /// The test of the track that decided the amount.
-    pub tested: Option<&'a crate::rules::TestResult>,
+    pub tested: Option<&'a TestResult>,
     pub reason: &'a str,
     pub now: Reading,
 }
@@ -153,7 +152,7 @@ pub fn refreshed(holder: &CharacterSummary, counter: &Counter) -> Markdown {
         "**{}** · {} {} {}.",
         holder.name,
         counter.name,
-        if counter.id == crate::rules::TrackId::Fate { "are" } else { "is" },
+        if counter.id == TrackId::Fate { "are" } else { "is" },
         state
     )
 }

@@ -1,6 +1,6 @@
 //! The manual's examples for the command line, and the evening in the README.
 
-use super::{Host, finish};
+use crate::host::{Host, finish};
 
 const README: &str = include_str!("../../README.md");
 const COMMAND_LINE: &str = include_str!("../../docs/command-line.md");

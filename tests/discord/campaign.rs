@@ -22,6 +22,13 @@ pub async fn export(member: &Member, character: &str) -> Value {
     serde_json::from_slice(bytes).unwrap()
 }
 
+/// Vel's export under the name Twin, to be imported.
+pub async fn twin(member: &Member) -> Vec<u8> {
+    let mut character = export(member, "Vel").await;
+    character["name"] = "Twin".into();
+    character.to_string().into()
+}
+
 pub async fn balance(member: &Member, character: &str, account: &str) -> i64 {
     export(member, character).await["balances"][account].as_i64().unwrap()
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::campaign::{self, balance, entries, export};
 use crate::standin::{Member, Pending, SERVER, Table, World};
 
-/// Set it to 200 for the full trial.
+/// The environment variable that says how many times the bot is killed. The full trial has 200.
 const ROUNDS: &str = "FATEKEEPER_KILL_ROUNDS";
 const PLAYERS: [(&str, &str); 3] = [("ann", "Vel"), ("bob", "Brom"), ("cat", "Cass")];
 const BURST: usize = 5;
@@ -42,7 +42,7 @@ fn lances(export: &Value) -> usize {
 #[tokio::test]
 async fn every_acknowledged_change_survives_kill_9_exactly_once() {
     let rounds = rounds();
-    let mut chance = ChaCha8Rng::seed_from_u64(8);
+    let mut random = ChaCha8Rng::seed_from_u64(8);
     let (mut table, pairs) = full_table().await;
     let mut started_with = Vec::new();
     for (gm, _, character) in &pairs {
@@ -59,11 +59,10 @@ async fn every_acknowledged_change_survives_kill_9_exactly_once() {
                 purchases.push((*character, player.send("/gear buy item:Lance")));
             }
         }
-        // After a random answer, so that the moment falls within the burst on a machine of any speed.
-        awards[first + chance.random_range(0..PLAYERS.len() * (BURST - 1))].2.answer().await;
-        tokio::time::sleep(Duration::from_micros(chance.random_range(0..2_000))).await;
-        table.bot().kill().await;
-        table.start_bot().await;
+        // The kill comes after a random answer, so that the moment falls within the burst on a machine of any speed.
+        awards[first + random.random_range(0..PLAYERS.len() * (BURST - 1))].2.answer().await;
+        tokio::time::sleep(Duration::from_micros(random.random_range(0..2_000))).await;
+        table.crash_and_restart().await;
     }
 
     for ((gm, player, character), had) in pairs.iter().zip(started_with) {
@@ -95,7 +94,7 @@ async fn every_acknowledged_change_survives_kill_9_exactly_once() {
 
 #[tokio::test]
 async fn a_fight_goes_on_through_kill_9_with_no_blow_lost_or_doubled() {
-    let mut chance = ChaCha8Rng::seed_from_u64(9);
+    let mut random = ChaCha8Rng::seed_from_u64(9);
     let (mut table, gm, ann) = campaign::ready().await;
     for line in ["/gm npc name:Ox like:Cultist stats:T 100", "/gm fight foes:Ox, 2 Cultist"] {
         gm.run(line).await.private();
@@ -109,10 +108,9 @@ async fn a_fight_goes_on_through_kill_9_with_no_blow_lost_or_doubled() {
             gm.send("/heal amount:100 character:Ox");
             gm.send("/initiative next");
         }
-        blows[chance.random_range(0..BURST - 1)].answer().await;
-        tokio::time::sleep(Duration::from_micros(chance.random_range(0..2_000))).await;
-        table.bot().kill().await;
-        table.start_bot().await;
+        blows[random.random_range(0..BURST - 1)].answer().await;
+        tokio::time::sleep(Duration::from_micros(random.random_range(0..2_000))).await;
+        table.crash_and_restart().await;
         tried += blows.len();
         acknowledged += blows
             .iter()

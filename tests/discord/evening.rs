@@ -43,8 +43,7 @@ async fn an_evening() {
         start(&cat, "/character create"),
     );
     dan.press_first(&anns).answer().await.private();
-    table.bot().kill().await;
-    table.start_bot().await;
+    table.crash_and_restart().await;
     let cats = cat.run("/character resume").await.public().message().clone();
     let finished =
         tokio::join!(choose(&ann, anns.clone(), 60), choose(&bob, bobs, 60), choose(&cat, cats, 60));

@@ -57,7 +57,7 @@ async fn a_command_that_expired_while_the_connection_was_down_takes_no_effect() 
         let id = award.id - (60_000 << 22);
         award.tamper(|it| it["id"] = id.to_string().into())
     };
-    // On a live connection, its age says only that the bot's clock is wrong.
+    // On a live connection an old id means only that the bot's clock is wrong, so the command is carried out.
     a_minute_old(1).dispatch().answer().await;
     table.change(|world| world.gateway.order(&Order::Drop));
     a_minute_old(100).dispatch();
@@ -162,8 +162,7 @@ async fn a_replayed_event_takes_effect_once_even_after_a_restart() {
     assert_eq!(balance(&gm, "Vel", "xp").await, before + 100);
     assert!(!table.log().contains("code 40060"), "something was answered twice");
 
-    table.bot().kill().await;
-    table.start_bot().await;
+    table.crash_and_restart().await;
     award.dispatch();
     assert_eq!(balance(&gm, "Vel", "xp").await, before + 100);
 }

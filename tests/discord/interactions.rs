@@ -50,9 +50,7 @@ async fn surprises_in_fields_that_the_bot_does_not_use_lock_nobody_out() {
     gm.appoint("bob").await;
     table.member("bob").in_direct_message().run("/gm party").await.says("Vel");
 
-    let mut character = export(&ann, "Vel").await;
-    character["name"] = json!("Twin");
-    let import = ann.attach("/character import file:twin.json", character.to_string().as_bytes());
+    let import = ann.attach("/character import file:twin.json", &campaign::twin(&ann).await);
     import.dispatch().answer().await.says("Twin");
 
     let creation = table.member("cat").run("/character create name:Cass").await.message().clone();

@@ -7,10 +7,8 @@ use flate2::{Compress, Compression, Crc, FlushCompress};
 use serenity::futures::future::join_all;
 
 use crate::campaign::CREATE;
-use crate::standin::{Pending, Table};
+use crate::standin::{MEMORY_CAP, Pending, Table};
 
-/// What `prlimit --data=256M` sets.
-const CAP: &str = "ulimit -d 262144 || exit";
 const TOO_LARGE: &str = "odds are past the limit";
 const PORTRAIT: &str = "/character edit portrait:face";
 
@@ -20,7 +18,8 @@ fn gzip(text: &str) -> Vec<u8> {
     packed.finish().unwrap()
 }
 
-/// A file with about `kib` of an item at the start of its first list of this name. Gzip files can be joined end to end.
+/// The file, gzipped, with about `kib` KiB of copies of `item` at the start of its first list of this name. Gzip files
+/// can be joined end to end, so only 100 KiB of the copies are packed.
 fn stuffed(file: &str, list: &str, item: &str, kib: usize) -> Vec<u8> {
     let opening = format!("\"{list}\": [");
     let (before, after) = file.split_at(file.find(&opening).unwrap() + opening.len());
@@ -80,7 +79,7 @@ fn webp_with_a_vast_frame() -> Vec<u8> {
 #[tokio::test]
 async fn files_that_unpack_to_far_more_than_the_bot_has_are_dealt_with_in_256_mib() {
     let mut table = Table::without_bot().await;
-    table.start_bot_after(CAP).await;
+    table.start_bot_after(MEMORY_CAP).await;
     let character = include_str!("../fixtures/format-1/character-imperium.json");
     let whole = include_str!("../fixtures/format-1/campaign-imperium.json");
     let (import_one, import_all) = ("/character import file:a.json", "/campaign import file:a.json");
@@ -124,7 +123,7 @@ async fn files_that_unpack_to_far_more_than_the_bot_has_are_dealt_with_in_256_mi
 #[tokio::test]
 async fn the_largest_odds_of_several_members_run_beside_large_uploads_in_256_mib() {
     let mut table = Table::without_bot().await;
-    table.start_bot_after(CAP).await;
+    table.start_bot_after(MEMORY_CAP).await;
 
     let odds = [
         ("1000d1000".into(), "1000 to 1000000"),
@@ -139,7 +138,8 @@ async fn the_largest_odds_of_several_members_run_beside_large_uploads_in_256_mib
     picture.resize(10 << 20, 0);
 
     let mut pending = Vec::new();
-    for (nth, (dice, words)) in (0..).zip(odds) {
+    // Only a thorough run has the first asker and the painter beside them, who take 3 seconds.
+    for (nth, (dice, words)) in (0..).zip(odds).skip(usize::from(!cfg!(feature = "thorough"))) {
         pending.push((table.member(&format!("asker{nth}")).prepare(&format!("/odds dice:{dice}")), words));
         if nth < 3 {
             let painter = table.member(&format!("painter{nth}")).at(1_000 + nth, 2_000 + nth);

@@ -147,5 +147,5 @@ async fn a_reminder_that_came_due_while_the_bot_was_down_goes_out_at_its_start()
     table.start_bot().await;
     let reminder =
         |world: &World| world.messages.iter().find(|message| message.text().contains("A reminder")).cloned();
-    assert_eq!(table.discord.expect("a reminder", reminder).await.notified, [ann.id]);
+    assert_eq!(table.expect("a reminder", reminder).await.notified, [ann.id]);
 }

@@ -54,8 +54,7 @@ async fn a_letter_cut_off_by_a_crash_arrives_once_after_the_restart() {
         });
         gm.run("/gm xp character:Vel amount:10 reason:before").await;
         table.until("the letter to leave", |world| world.calls(Route::Post) > posts).await;
-        table.bot().kill().await;
-        table.start_bot().await;
+        table.crash_and_restart().await;
         gm.run(&format!("/gm xp character:Vel amount:10 reason:after{earlier}")).await;
         let letters = ann.direct_messages_through(&format!("after{earlier}")).await;
         assert_eq!(letters.len(), 2 * (earlier + 1), "{letters:?}");
@@ -83,8 +82,7 @@ async fn a_lost_reply_that_changed_nothing_is_let_go() {
     table.change(|world| world.fail(Route::Callback, [Fault::Refuse(404, 10_062)]));
     table.member("ann").send("/help");
     table.logs("code 10062").await;
-    table.bot().signal("TERM").await;
-    assert!(table.bot().exit().await.success);
+    table.stop_bot().await;
     assert_eq!(table.read(|world| (world.calls(Route::Callback), world.messages.len())), (1, 0));
 }
 

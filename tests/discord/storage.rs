@@ -28,8 +28,7 @@ async fn a_full_disk_loses_nothing_that_was_acknowledged_and_dice_still_roll() {
     ann.at(SERVER, 999).run("/roll dice:1d6").await.public();
     ann.run("/sheet").await.says("Vel");
 
-    table.bot().kill().await;
-    table.start_bot().await;
+    table.crash_and_restart().await;
     assert_eq!(balance(&gm, "Vel", "xp").await, before + acknowledged);
     table.verify().await;
 }

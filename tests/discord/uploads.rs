@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 use serenity::futures::future::join_all;
 
-use crate::campaign::{self, export};
-use crate::standin::{Fault, Pending, Route, Table, World};
+use crate::campaign::{self};
+use crate::standin::{Fault, MEMORY_CAP, Pending, Route, Table, World};
 
+/// Has an upload's payload claim something of its file that isn't so.
 fn claiming(upload: Pending, key: &str, value: Value) -> Pending {
     upload.tamper(|it| it["data"]["resolved"]["attachments"]["1"][key] = value)
 }
@@ -13,10 +14,8 @@ fn claiming(upload: Pending, key: &str, value: Value) -> Pending {
 #[tokio::test]
 async fn an_upload_is_fetched_behind_a_private_placeholder() {
     let (table, _, ann) = campaign::ready().await;
-    let mut character = export(&ann, "Vel").await;
-    character["name"] = json!("Twin");
-    let import =
-        table.member("bob").attach("/character import file:twin.json", character.to_string().as_bytes());
+
+    let import = table.member("bob").attach("/character import file:twin.json", &campaign::twin(&ann).await);
     let answer = import.dispatch().answer().await.says("Twin");
     assert!(answer.deferred && answer.messages[0].only_for.is_some());
 }
@@ -47,18 +46,15 @@ async fn a_bad_upload_is_refused_with_the_cause() {
 #[tokio::test]
 async fn a_file_that_is_larger_than_declared_is_taken_if_it_is_within_the_limit() {
     let (table, _, ann) = campaign::ready().await;
-    let mut character = export(&ann, "Vel").await;
-    character["name"] = json!("Twin");
-    let import =
-        table.member("bob").attach("/character import file:a.json", character.to_string().as_bytes());
+
+    let import = table.member("bob").attach("/character import file:a.json", &campaign::twin(&ann).await);
     claiming(import, "size", json!(2)).dispatch().answer().await.says("Twin");
 }
 
 #[tokio::test]
 async fn thirty_large_uploads_at_once_take_turns_within_256_mib() {
     let mut table = Table::without_bot().await;
-    // What `prlimit --data=256M` sets.
-    table.start_bot_after("ulimit -d 262144 || exit").await;
+    table.start_bot_after(MEMORY_CAP).await;
     table.change(|world| world.fail(Route::Download, [Fault::Stall; 30]));
     let file = vec![b'x'; 10 << 20];
     let upload = |nth: u64| {

@@ -3,23 +3,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use fatekeeper::chat::{Address, Arg, Input, Reply, Upload};
+use fatekeeper::chat::{Address, Arg, Input, Reply};
 use fatekeeper::commands::{self, Authority, Command, Param, ParamKind};
-use fatekeeper::terminal::parse;
 
-use crate::harness::{HOME, Names, Seat, Seen, Table, buttons, render};
+use crate::harness::{HOME, Seat, Seen, Table, buttons, file_arg, parse, render};
 
 const MARKER: &str = "Zqx";
 const PRIVATE_THREAD: u64 = 32;
 /// Options that decide who hears. Each of their values is tried.
 const SWITCHES: [&str; 4] = ["pool", "seen_by", "tell", "visibility"];
-/// No option, but who sees the track that a command changes. Each audience is tried.
+/// It stands among the switches for who sees the track that a command changes, though it is no option.
 const TRACK: &str = "track";
 /// Options that take dice, whose label is free text.
 const DICE: [&str; 2] = ["amount", "dice"];
 
-/// Who reads it besides its typist: when it is typed at the table, and when in a private thread. The GM types the
-/// GM's commands and Ann the others, about her own Anya. `table` includes Ann and the GM.
+/// Who reads an option besides its typist: first when it is typed at the table, then when in a private thread. The
+/// GM types the GM's commands, and Ann types the others about her own Anya. `table` includes Ann and the GM.
 const EXPECTED: &str = "\
 campaign create name | table | -
 campaign import name | table | other player
@@ -109,7 +108,7 @@ fn probes() -> Vec<Probe> {
             settings = settings.iter().flat_map(with).collect();
         }
         for param in command.params() {
-            // What merely names something is refused when it names nothing, whoever was to hear.
+            // An option that must name something is refused with the marker in it, so one setting is enough to try.
             let tries = match param.kind {
                 ParamKind::Text { .. } => settings.len(),
                 ParamKind::Suggested { .. } if DICE.contains(&param.name) => settings.len(),
@@ -139,15 +138,9 @@ impl Probe {
             Some(kind) => {
                 let line =
                     if kind == "campaign" { "/campaign export" } else { "/character export character:Boris" };
-                vec![(
-                    "file".into(),
-                    Arg::File(Upload {
-                        name: "upload".into(),
-                        bytes: table.seat("gm").run(line).file().to_vec(),
-                    }),
-                )]
+                vec![("file".into(), file_arg(table.seat("gm").run(line).file()))]
             }
-            None => match parse(&self.command.example.replace("Velspere", "Anya"), &mut Names).unwrap() {
+            None => match parse(&self.command.example.replace("Velspere", "Anya")) {
                 Input::Command { args, .. } => args,
                 _ => panic!("not a command"),
             },
@@ -168,24 +161,25 @@ impl Probe {
         Input::Command { path: path.into(), args }
     }
 
-    /// Gives the example what it acts on, since one that is refused reaches nobody.
-    fn prepare(&self, gm: Seat) {
+    /// The step that gives the example something to act on, since an example that is refused reaches nobody.
+    fn preparation(&self) -> Option<String> {
         let seen_by =
             self.switches.iter().find(|&&(name, _)| name == TRACK).map_or("table", |&(_, seen_by)| seen_by);
         let track = |name| format!("/gm track add name:{name} character:Anya start:3 seen_by:{seen_by}");
-        let line = match self.command.path {
+        Some(match self.command.path {
             "track change" => track("Grenades"),
             "gm track change" => track("Corruption"),
             "cast" => "/gm set character:Anya field:Psychic powers value:Fire Bolt".into(),
             "gear give" | "gear sell" => "/gear add item:Knife character:Anya".into(),
             "heal" => "/damage amount:1 ignore_armour:true character:Anya".into(),
-            _ => return,
-        };
-        gm.run(&line).done();
+            _ => return None,
+        })
     }
 
-    fn readers(&self, in_private: bool) -> String {
-        let table = Table::playing("imperium", "open");
+    /// Types the marker, and says who can read it. A table at which nothing was stored is left in `spare` for the next
+    /// probe.
+    fn readers(&self, in_private: bool, spare: &mut Option<Table>) -> String {
+        let table = spare.take().unwrap_or_else(campaign);
         let founds = ["campaign create", "campaign import"].contains(&self.command.path);
         let channel = if founds { 50 } else { HOME.0 };
         let seat = |name| table.seat(name).in_channel(channel);
@@ -194,16 +188,16 @@ impl Probe {
         } else {
             seat(self.typist())
         };
-        table.seat("gm").run("/gm fate award character:Anya pool:secret");
-        table.seat("gm").run("/gm fate award character:Anya");
-        self.prepare(table.seat("gm"));
+        let mut setup: Vec<_> =
+            self.preparation().iter().map(|line| table.seat("gm").run(line).done()).collect();
         if self.command.family() == "initiative" {
-            typist.run("/initiative start");
+            setup.push(typist.run("/initiative start"));
         }
         let mut typed = vec![typist.send("…", self.input(&table))];
         let confirm = buttons(typed[0].message()).find(|button| button.label == "Confirm");
         typed.extend(confirm.cloned().map(|button| typist.press(typed[0].message(), &button.label)));
-        let approvals = approve_all(table.seat("gm"));
+        let is_stored = typed.iter().any(|seen| seen.response.changed);
+        let approvals = if is_stored { approve_all(table.seat("gm")) } else { Vec::new() };
 
         let reads = |name: &'static str| {
             let reader = seat(name);
@@ -216,17 +210,28 @@ impl Probe {
                 letters.map(|letter| render(&letter.message)).chain(reply).collect::<String>()
             };
             let mut heard = typed.iter().chain(&approvals).map(|seen| delivered(seen, !in_private));
-            name != self.typist() && (heard.any(|text| text.contains(MARKER)) || can_find(reader))
+            name != self.typist()
+                && (heard.any(|text| text.contains(MARKER)) || (is_stored && can_find(reader)))
         };
-        if reads("cat") {
-            return "table".into();
+        let readers: Vec<_> = if reads("cat") {
+            vec!["table"]
+        } else {
+            let others = [("gm", "GM"), ("ann", "owner"), ("bob", "other player")].into_iter();
+            others.filter(|(name, _)| reads(name)).map(|(_, role)| role).collect()
+        };
+        if setup.is_empty() && !is_stored {
+            *spare = Some(table);
         }
-        let others = [("gm", "GM"), ("ann", "owner"), ("bob", "other player")]
-            .into_iter()
-            .filter(|(name, _)| reads(name));
-        let others: Vec<_> = others.map(|(_, role)| role).collect();
-        if others.is_empty() { "-".into() } else { others.join(", ") }
+        if readers.is_empty() { "-".into() } else { readers.join(", ") }
     }
+}
+
+/// Anya has a point of each kind of fate to spend.
+fn campaign() -> Table {
+    let table = Table::playing("imperium", "open");
+    table.seat("gm").run("/gm fate award character:Anya pool:secret").done();
+    table.seat("gm").run("/gm fate award character:Anya").done();
+    table
 }
 
 fn approve_all(gm: Seat) -> Vec<Seen> {
@@ -265,8 +270,9 @@ fn can_find(reader: Seat) -> bool {
 #[test]
 fn each_option_reaches_only_its_audience_and_says_so_if_that_is_the_table() {
     let (mut rows, mut unsaid) = (BTreeMap::new(), BTreeSet::new());
+    let mut spare = None;
     for probe in probes() {
-        let readers = [false, true].map(|in_private| probe.readers(in_private));
+        let readers = [false, true].map(|in_private| probe.readers(in_private, &mut spare));
         let (path, Param { name, about, .. }) = (probe.command.path, probe.param);
         let is_chosen = probe.switches.contains(&("tell", "table"));
         let follows_its_track =

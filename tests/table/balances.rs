@@ -1,18 +1,17 @@
 //! Balances equal their ledgers and never go below zero, however requests race and repeat.
 //!
-//! Requests go in waves, each on its own thread, to a database on disk. The model knows only what each deed is
-//! worth and whether its member was told that it was done, so it holds for any order that they arrive in.
+//! Requests go in waves to a database on disk, each request on its own thread.
+//! The model knows only what each deed is worth and whether its member was told that it was done, so it holds for any
+//! order that they arrive in.
 
 use std::collections::BTreeMap;
 use std::sync::Barrier;
 
 use fatekeeper::chat::{Arg, Input, Reply, Request, Response};
-use fatekeeper::commands::DiceSource;
-use fatekeeper::store::{self, Location};
+use fatekeeper::store::{self};
 use serde_json::Value;
 
-use crate::harness::{Table, buttons, menus, render};
-use crate::twins::hand::{Hand, Knob, is_refusal};
+use crate::harness::{self, Database, Picker, Table, Widget, buttons, is_refusal, menus, render, text_arg};
 
 const WAVES: usize = 25;
 const DEEDS_IN_A_WAVE: usize = 16;
@@ -47,15 +46,15 @@ struct Model {
 
 struct Dealer<'a> {
     table: &'a Table,
-    hand: Hand,
+    picker: Picker,
     knife: i64,
     tags: usize,
 }
 
+/// A command with options of text and, where it takes a whole number, an amount.
 fn command(path: &str, texts: &[(&str, &str)], amount: Option<i64>) -> Input {
-    let texts = texts.iter().map(|&(name, text)| (name.into(), Arg::Text(text.into())));
-    let args = texts.chain(amount.map(|amount| ("amount".into(), Arg::Integer(amount)))).collect();
-    Input::Command { path: path.into(), args }
+    let texts = texts.iter().map(|&(name, text)| (name, text_arg(text)));
+    harness::command(path, texts.chain(amount.map(|amount| ("amount", Arg::Integer(amount)))))
 }
 
 fn ledger(table: &Table, character: &str) -> Vec<Value> {
@@ -66,7 +65,7 @@ impl Dealer<'_> {
     /// A request from each of these members, any of which Discord may deliver again.
     fn ask(&mut self, members: &[&'static str], input: &Input) -> Vec<Request> {
         let requests = members.iter().map(|name| self.table.seat(name).request(input.clone()));
-        requests.flat_map(|request| vec![request; self.hand.pick(&[1, 1, 2, 3])]).collect()
+        requests.flat_map(|request| vec![request; self.picker.pick(&[1, 1, 2, 3])]).collect()
     }
 
     /// Both GMs press the button with this label, one of them twice, on the newest item of a kind in the inbox.
@@ -76,24 +75,25 @@ impl Dealer<'_> {
         while buttons(inbox.message()).any(|button| button.label.contains("Next")) {
             inbox = gm.press(inbox.message(), "Next");
         }
-        let item = Knob::on(inbox.message()).into_iter().rfind(|knob| knob.label.contains(kind)).unwrap();
-        let button = Knob::on(gm.send(kind, item.input()).message())
+        let item =
+            Widget::on(inbox.message()).into_iter().rfind(|widget| widget.label.contains(kind)).unwrap();
+        let button = Widget::on(gm.send(kind, item.input()).message())
             .into_iter()
-            .find(|knob| knob.label.contains(label));
+            .find(|widget| widget.label.contains(label));
         button.map(|button| self.ask(&["gm", "dan", "gm"], &button.input())).unwrap_or_default()
     }
 
     fn deed(&mut self, model: &Model) -> Option<Deed> {
         self.tags += 1;
-        let (tag, side, gm) = (format!("deed {}", self.tags), self.hand.below(2), self.hand.pick(&GMS));
+        let (tag, side, gm) = (format!("deed {}", self.tags), self.picker.below(2), self.picker.pick(&GMS));
         let ((player, name), (_, other)) = (PARTY[side], PARTY[1 - side]);
-        let (seat, coins) = (self.table.seat(player), self.hand.pick(&[1, 5, 20, 60]));
-        let (target, reached) = self.hand.pick(&[(name, vec![name]), ("party", vec![name, other])]);
+        let (seat, coins) = (self.table.seat(player), self.picker.pick(&[1, 5, 20, 60]));
+        let (target, reached) = self.picker.pick(&[(name, vec![name]), ("party", vec![name, other])]);
         let each = |account, amount| reached.iter().map(|&name| ((name, account), amount)).collect::<Moves>();
         let (whom, why) = (("character", target), ("reason", tag.as_str()));
-        let (requests, moves, tagged) = match self.hand.below(14) {
+        let (requests, moves, tagged) = match self.picker.below(14) {
             0 | 1 => {
-                let xp = self.hand.pick(&[-200, -100, 50, 150]);
+                let xp = self.picker.pick(&[-200, -100, 50, 150]);
                 (self.ask(&[gm], &command("gm xp", &[whom, why], Some(xp))), each("xp", xp), true)
             }
             2 => {
@@ -101,8 +101,8 @@ impl Dealer<'_> {
                 (self.ask(&[gm], &input), each("money", coins * COIN), true)
             }
             3 | 4 => {
-                let (pool, account) = self.hand.pick(&[("open", "fate"), ("secret", "secret_fate")]);
-                let (path, points) = self.hand.pick(&[("gm fate award", 1), ("gm fate spend", -1)]);
+                let (pool, account) = self.picker.pick(&[("open", "fate"), ("secret", "secret_fate")]);
+                let (path, points) = self.picker.pick(&[("gm fate award", 1), ("gm fate spend", -1)]);
                 (
                     self.ask(&[gm], &command(path, &[whom, why, ("pool", pool)], None)),
                     each(account, points),
@@ -131,7 +131,8 @@ impl Dealer<'_> {
             }
             9 => {
                 let preview = self.table.seat(gm).run(&format!("/gm session amount:40 reason:{tag}"));
-                let confirm = Knob::on(preview.message()).into_iter().find(|knob| knob.label == "Confirm")?;
+                let confirm =
+                    Widget::on(preview.message()).into_iter().find(|widget| widget.label == "Confirm")?;
                 let moves = PARTY.map(|(_, name)| ((name, "xp"), 40)).into();
                 (self.ask(&[gm, gm], &confirm.input()), moves, true)
             }
@@ -145,11 +146,11 @@ impl Dealer<'_> {
                 let price: i64 = offer.detail.strip_suffix(" XP").unwrap().parse().unwrap();
                 let asked = seat.press(offers.message(), &offer.label);
                 let input =
-                    Knob::on(asked.message()).iter().find(|knob| knob.label == "Buy").unwrap().input();
+                    Widget::on(asked.message()).iter().find(|widget| widget.label == "Buy").unwrap().input();
                 (self.ask(&[player, player], &input), vec![((name, "xp"), -price)], false)
             }
             _ => {
-                let (tag, moves) = self.hand.any(&model.done[model.done.len().saturating_sub(10)..])?;
+                let (tag, moves) = self.picker.any(&model.done[model.done.len().saturating_sub(10)..])?;
                 let entry =
                     ledger(self.table, moves[0].0.0).into_iter().find(|entry| entry["reason"] == *tag)?;
                 let input = command("gm undo", &[("entry", &entry["number"].to_string())], None);
@@ -239,14 +240,9 @@ impl Model {
 
 #[test]
 fn balances_equal_their_ledgers_and_never_go_negative_whatever_races_or_repeats() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("bot.db");
-    let open = || Table::open(Location::File(path.clone()), DiceSource::seeded(7));
-    let table = open();
-    let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
-    gm.run("/campaign create name:Hive Tertius system:imperium fate:secret").done();
-    ann.run("/character create name:Anya method:quick").done();
-    bob.run("/character create name:Boris method:quick").done();
+    let database = Database::new();
+    let table = database.open().with_campaign("imperium", "secret");
+    let [gm, ann] = table.seats(["gm", "ann"]);
     gm.appoint("dan");
     gm.run("/gm money character:Anya amount:50").done();
     let before = gm.balance("Anya", "money");
@@ -254,7 +250,7 @@ fn balances_equal_their_ledgers_and_never_go_negative_whatever_races_or_repeats(
     let knife = before - gm.balance("Anya", "money");
 
     let mut model = Model::opening(&table);
-    let mut dealer = Dealer { table: &table, hand: Hand::seeded(1), knife, tags: 0 };
+    let mut dealer = Dealer { table: &table, picker: Picker::seeded(1), knife, tags: 0 };
     for _ in 0..WAVES {
         let deeds: Vec<_> = (0..DEEDS_IN_A_WAVE).filter_map(|_| dealer.deed(&model)).collect();
         let responses = race(&table, &deeds);
@@ -270,7 +266,7 @@ fn balances_equal_their_ledgers_and_never_go_negative_whatever_races_or_repeats(
     assert!(entries > 150 && repeats > 50 && overdrafts > 10 && undos > 5 && advances > 0);
 
     table.close();
-    let verified = store::verify(&path).unwrap();
+    let verified = store::verify(&database.path()).unwrap();
     assert_eq!((verified.problems, verified.entries), (Vec::new(), entries));
-    model.check(&open());
+    model.check(&database.open());
 }

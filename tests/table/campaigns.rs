@@ -43,7 +43,7 @@ fn a_gm_works_from_a_private_channel_or_a_dm_and_announces_at_home() {
     gm.in_channel(33).run("/gm party").refused("no campaign in this channel");
     gm.in_channel(33).run("/campaign link").says("Announcements go to <#30>");
     for desk in [gm.in_channel(33), gm.in_dm()] {
-        table.transcript();
+        table.clear_transcript();
         desk.run("/gm xp character:Anya amount:5 tell:table").private().done();
         assert!(table.transcript().contains("posted in <#30>"));
     }

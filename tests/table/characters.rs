@@ -1,10 +1,10 @@
 //! Making a character, and what its player does with it.
 
-use fatekeeper::chat::{Reply, Request};
+use fatekeeper::chat::{ButtonStyle, Reply};
 use fatekeeper::commands::{DiceSource, Stream};
 use fatekeeper::store::Location;
 
-use crate::harness::{Table, render};
+use crate::harness::{Database, Seat, Table, buttons, parse, png, render};
 
 #[test]
 fn a_new_player_is_done_in_under_fifteen_presses() {
@@ -35,8 +35,8 @@ fn a_step_is_answered_once_and_only_by_its_owner_or_a_gm() {
 
 #[test]
 fn the_same_buttons_work_after_a_restart() {
-    let folder = tempfile::tempdir().unwrap();
-    let open = || Table::open(Location::File(folder.path().join("bot.db")), DiceSource::os());
+    let database = Database::new();
+    let open = || database.open_with(DiceSource::os());
     let table = open();
     table.seat("gm").run("/campaign create name:Hive system:imperium");
     let ann = table.seat("ann");
@@ -57,8 +57,7 @@ fn a_request_that_is_delivered_twice_takes_effect_once() {
     let table = Table::playing("imperium", "open");
     let ann = table.seat("ann");
     let before = ann.balance("Anya", "fate");
-    let request: Request =
-        ann.request(fatekeeper::chat::Input::Command { path: "fate spend".into(), args: Vec::new() });
+    let request = ann.request(parse("/fate spend"));
     table.send(request.clone()).public();
     assert_eq!(table.send(request).response.reply, Reply::Repeated);
     assert_eq!(ann.balance("Anya", "fate"), before - 1);
@@ -85,8 +84,7 @@ fn a_name_that_is_taken_is_asked_for_again() {
     let mut seen = cat.run("/character create name:Kes");
     dan.run("/character create name:Kes method:quick");
     while !seen.text().contains("▶ Name") {
-        let main = crate::harness::buttons(seen.message())
-            .find(|button| button.style == fatekeeper::chat::ButtonStyle::Main);
+        let main = buttons(seen.message()).find(|button| button.style == ButtonStyle::Main);
         seen = cat.press(seen.message(), &main.unwrap().label.clone());
     }
     let refused =
@@ -129,7 +127,7 @@ fn each_audience_gets_its_own_sheet() {
         table_view.says("WS **").omits("777").omits("Money").omits("Secret fate");
     }
     bob.run("/ledger character:Anya").omits("777");
-    let accounts = |seat: crate::harness::Seat| {
+    let accounts = |seat: Seat| {
         seat.export("Anya")["balances"].as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
     };
     assert_eq!(
@@ -164,7 +162,7 @@ fn a_player_edits_what_is_theirs_and_no_more() {
 
     let (form, story) = (ann.run("/character edit"), "Born. ".repeat(660));
     let clash = ann.submit(form.form(), &["Boris", "", &story, "", ""]).refused("already a character");
-    assert!(String::from_utf8_lossy(clash.file()).contains(&story), "what was typed comes back");
+    assert!(clash.file_text().contains(&story), "what was typed comes back");
     assert!(ann.submit(form.form(), &["Anya Vey", &story, &story, "Broken arm", ""]).posted().is_some());
     let first = bob.run("/sheet character:Vey view:full").says("Broken arm").says("6'");
     bob.press(first.message(), "Next").says("Born.");
@@ -174,10 +172,9 @@ fn a_player_edits_what_is_theirs_and_no_more() {
 fn a_portrait_is_kept_small_and_outlives_its_upload() {
     let table = Table::playing("imperium", "open");
     let ann = table.seat("ann");
-    let mut png = std::io::Cursor::new(Vec::new());
-    image::RgbaImage::new(900, 600).write_to(&mut png, image::ImageFormat::Png).unwrap();
-    ann.upload("character edit", "portrait", &png.get_ref()[..60]).refused("can't be read as a picture");
-    ann.upload("character edit", "portrait", png.into_inner()).done();
+    let picture = png(900, 600);
+    ann.upload("character edit", "portrait", &picture[..60]).refused("can't be read as a picture");
+    ann.upload("character edit", "portrait", picture).done();
     let shown = image::load_from_memory(ann.run("/sheet show:true").file()).unwrap();
     assert_eq!((shown.width(), shown.height()), (256, 171));
     ann.run("/character edit remove_portrait:true").done();
@@ -216,7 +213,7 @@ fn a_loan_moves_only_when_a_gm_approves() {
     let (hers, his) = purses();
     assert!(ann.run("/pay amount:3 to:Boris reason:A loan").dm(gm).is_some());
     assert_eq!(purses(), (hers, his));
-    let request = gm.press(gm.run("/gm inbox").message(), "Payment");
+    let request = gm.inbox_item("Payment");
     assert!(gm.press(request.message(), "Approve").dm(bob).is_some());
     gm.press(request.message(), "Approve").refused("dealt with already");
     assert_eq!(purses(), (hers - 300, his + 300));
@@ -255,7 +252,7 @@ fn what_needs_the_gm_is_charged_only_when_approved() {
         let list = ann.press(ann.run("/advance").message(), "outside the career");
         let found = ann.submit(ann.press(list.message(), "Search").form(), &["ventriloquism"]);
         ann.press(found.message(), "Buy").says("For a GM").omits("[Approve]");
-        gm.press(gm.run("/gm inbox").message(), "Approval").says("Ventriloquism")
+        gm.inbox_item("Approval").says("Ventriloquism")
     };
     assert!(gm.press(ask().message(), "Decline").dm(ann).unwrap().text.contains("Nothing was spent"));
 
@@ -278,24 +275,11 @@ fn a_crash_in_one_command_is_rolled_back_and_stops_nobody_else() {
     let table = Table::open(Location::Memory, faulty);
     let [gm, ann] = table.seats(["gm", "ann"]);
     gm.run("/campaign create name:Hive system:imperium fate:secret");
-    let args = vec![("method".into(), fatekeeper::chat::Arg::Text("quick".into()))];
-    let request = ann.request(fatekeeper::chat::Input::Command { path: "character create".into(), args });
+    let request = ann.request(parse("/character create method:quick"));
     let id = request.id;
-    let response =
-        tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(table.app.handle(request));
+    let response = table.block_on(table.app.handle(request));
     assert!(matches!(&response.reply, Reply::Private(apology) if apology.text.contains(&format!("`{id}`"))));
     ann.run("/character create").says("character no. 1 here");
-}
-
-#[test]
-fn a_log_too_long_for_its_card_keeps_the_question_and_comes_as_a_file() {
-    let table = Table::playing("custom", "open");
-    let [gm, cat] = table.seats(["gm", "cat"]);
-    let attribute = |number| format!("[attributes.\"{} {number}\"]\ndice = \"12d6\"\n", "Long".repeat(15));
-    let file: String = (0..50).map(attribute).collect();
-    gm.press(gm.upload("campaign rules", "file", file).message(), "Use these rules");
-    let draft = cat.run("/character create").says("earlier lines are in the attached file").says("▶ Name");
-    assert_eq!(String::from_utf8_lossy(draft.file()).matches("12d6").count(), 50);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Checks: abilities and what is used in them, fate spent afterwards, and what a GM asks of the party.
 
-use fatekeeper::chat::Input;
+use fatekeeper::chat::{Input, Tone};
 use fatekeeper::commands::Stream;
 use fatekeeper::ids::{CampaignId, CharacterId, RequestId};
 use fatekeeper::views::action::{Action, AtTable};
@@ -188,7 +188,7 @@ fn faces_stay_out_of_a_members_files() {
     let [gm, ann] = table.seats(["gm", "ann"]);
     gm.run("/check stat:STR character:Anya visibility:gm").says("[Spend");
     ann.run("/check stat:STR").says("[Spend");
-    let own = String::from_utf8(ann.run("/mydata export").file().into()).unwrap();
+    let own = ann.run("/mydata export").file_text();
     assert!(own.contains("STR") && !own.contains("faces"), "{own}");
     assert!(!ann.export("Anya").to_string().contains("faces"));
 }
@@ -305,7 +305,7 @@ fn fate_changes_a_result_on_the_request() {
         .says("✅ Success by 1")
         .omits("❌")
         .omits("[Spend");
-    assert_eq!(passed.message().card.as_ref().unwrap().tone, fatekeeper::chat::Tone::Done);
+    assert_eq!(passed.message().card.as_ref().unwrap().tone, Tone::Done);
     ann.press(failed.message(), "Spend").refused("no roll here");
     assert_eq!(ann.balance("Anya", "fate"), 4);
 }

@@ -2,7 +2,7 @@
 
 use fatekeeper::commands::Stream;
 
-use crate::fights::scene::{imperium, in_channel};
+use crate::fights::scene::imperium;
 use crate::harness::{Table, render};
 
 /// Anya has 20 stamina, and has taken 3 as change 4 and then 4 as change 5.
@@ -44,7 +44,7 @@ fn the_table_reads_the_blows_in_the_ledger_when_it_asks_for_them() {
 fn an_erasure_leaves_no_word_of_a_characters_wounds() {
     let table = wounded();
     let ann = table.seat("ann");
-    ann.press(ann.run("/mydata erase").message(), "Erase everything").done();
+    ann.erase();
     table.seat("gm").run("/gm log").omits("of 20").omits("Anya");
 }
 
@@ -83,6 +83,6 @@ fn armour_counts_where_it_is_worn_and_a_wound_is_healed_by_levels() {
 fn where_fate_is_secret_the_table_never_sees_a_gms_damage_dice() {
     let table = imperium("secret");
     let seen = table.seat("gm").run("/damage amount:1d2 location:Head ignore_armour:true character:Anya");
-    let told = render(in_channel(&seen)[0]);
+    let told = render(seen.in_channel()[0]);
     assert!(told.contains("A graze to the head") && !told.contains("1d2"), "{told}");
 }

@@ -3,11 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use fatekeeper::chat::{Arg, Input, Reply};
+use fatekeeper::chat::{Arg, Input};
 use fatekeeper::commands::{ParamKind, about_family, all, reference};
-use fatekeeper::terminal::parse;
 
-use crate::harness::{Names, Table};
+use crate::harness::{Table, parse};
 
 #[test]
 fn every_command_fits_discords_limits() {
@@ -95,13 +94,14 @@ fn every_suggestions_label_works_as_its_value() {
         table
     };
     let (table, mut tried, mut unlike) = (stage(), 0, Vec::new());
+    // One table gets the labels and the other the values. Both serve until a command changes them.
+    let mut twins = [stage(), stage()];
     for command in all().filter(|command| !command.path.ends_with("import")) {
         for param in command.params().filter(|param| matches!(param.kind, ParamKind::Suggested { .. })) {
             let with = |typed: &str| {
-                let Ok(Input::Command { mut args, .. }) =
-                    parse(&command.example.replace("Velspere", "Kes"), &mut Names)
+                let Input::Command { mut args, .. } = parse(&command.example.replace("Velspere", "Kes"))
                 else {
-                    panic!()
+                    panic!("not a command")
                 };
                 args.retain(|(name, _)| name != param.name);
                 args.push((param.name.into(), Arg::Text(typed.into())));
@@ -113,15 +113,18 @@ fn every_suggestions_label_works_as_its_value() {
                 args: with(if param.name == "dice" { "1d20+" } else { "" }),
                 focused: param.name.into(),
             };
-            let Reply::Suggest(rows) = table.seat("gm").send("…", typing).response.reply else { panic!() };
+            let rows = table.seat("gm").send("…", typing).suggestions();
             for row in rows.iter().filter(|row| row.label != row.value).take(2) {
                 assert_ne!(param.name, "dice", "a member types on after {row:?}");
-                let [by_label, by_value] = [&row.label, &row.value].map(|typed| {
-                    stage()
-                        .seat("gm")
-                        .send(typed, Input::Command { path: path.into(), args: with(typed) })
-                        .response
-                });
+                let [by_label, by_value] =
+                    [(&twins[0], &row.label), (&twins[1], &row.value)].map(|(twin, typed)| {
+                        twin.seat("gm")
+                            .send(typed, Input::Command { path: path.into(), args: with(typed) })
+                            .response
+                    });
+                if by_label.changed || by_value.changed {
+                    twins = [stage(), stage()];
+                }
                 if by_label != by_value {
                     unlike.push(format!("/{path} {}:{}\n{by_label:?}\n{by_value:?}", param.name, row.label));
                 }

@@ -10,7 +10,7 @@ fn an_evening_of_private_xp_and_secret_fate() {
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     table.load(Stream::Secret, &[2, 2]);
     gm.run("/gm fate roll character:party").silent();
-    table.transcript();
+    table.clear_transcript();
 
     let award = gm.run("/gm xp character:Anya amount:120 reason:Held the door");
     assert!(award.dm(ann).is_some() && award.dm(bob).is_none() && award.posted().is_none());
@@ -39,7 +39,7 @@ fn with_dms_closed_the_award_stands_and_the_gm_is_told() {
     assert_eq!(ann.balance("Anya", "xp"), 100);
 
     table.closed_dms.borrow_mut().clear();
-    let letter = gm.press(gm.run("/gm inbox").message(), "Not delivered").says("100 XP");
+    let letter = gm.inbox_item("Not delivered").says("100 XP");
     assert!(gm.press(letter.message(), "Try again").says("Nothing is waiting").dm(ann).is_some());
 }
 

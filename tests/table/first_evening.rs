@@ -2,8 +2,8 @@
 
 use fatekeeper::chat::{ButtonStyle, Message};
 
-use crate::fights::scene::{Scene, has_button};
-use crate::harness::{Seat, Seen, Table, buttons, menus};
+use crate::fights::scene::Scene;
+use crate::harness::{Seat, Seen, Table, buttons, has_button, menus};
 
 /// The first option of the menu whose placeholder starts so, and whose own detail does.
 fn pick(seat: Seat, message: &Message, placeholder: &str, detail: &str) -> Seen {

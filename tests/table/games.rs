@@ -1,9 +1,10 @@
 //! Each game, from creation through an advance, with the same private XP and secret fate.
 
+use fatekeeper::chat::Reply;
 use fatekeeper::commands::Stream;
 use fatekeeper::rules::SYSTEMS;
 
-use crate::harness::{Seat, Seen, Table, buttons, menus};
+use crate::harness::{LANTERN_ROAD, Picker, Seat, Seen, Table, buttons, menus};
 
 /// Takes the offer with these words, and then every default.
 fn advance(seat: Seat, offer: &str) -> Seen {
@@ -33,12 +34,11 @@ fn every_game_is_played_through_the_same_commands() {
 
 #[test]
 fn a_gm_pressing_anything_in_any_method_always_reaches_an_end() {
-    use fatekeeper::dice::{Dice, Fair};
     for (system, method) in
         SYSTEMS.into_iter().flat_map(|system| ["guided", "points", "enter"].map(|method| (system, method)))
     {
         let table = Table::playing(system.id, "open");
-        let (gm, whim) = (table.seat("gm"), &mut Fair::seeded(3, 0));
+        let (gm, mut picker) = (table.seat("gm"), Picker::seeded(3));
         let mut seen = gm.run(&format!("/character create method:{method}"));
         for presses in 0.. {
             let labels = buttons(seen.message())
@@ -50,9 +50,8 @@ fn a_gm_pressing_anything_in_any_method_always_reaches_an_end() {
                 break;
             }
             assert!(presses < 1_500, "{} by {method} is stuck at\n{}", system.id, seen.text());
-            seen =
-                gm.press(seen.message(), &labels[whim.roll(labels.len().try_into().unwrap()) as usize - 1]);
-            if let fatekeeper::chat::Reply::Form(form) = &seen.response.reply {
+            seen = gm.press(seen.message(), &picker.pick(&labels));
+            if let Reply::Form(form) = &seen.response.reply {
                 seen = gm.submit(
                     form,
                     &form.inputs.iter().map(|input| input.placeholder.as_str()).collect::<Vec<_>>(),
@@ -158,8 +157,7 @@ fn a_group_with_no_rules_file_has_private_xp_and_secret_fate_at_once() {
     ann.run("/roll d6+Luck").says("**7**");
     gm.run("/gm fate spend character:Anya").silent().done();
 
-    let example = include_str!("../../tests/fixtures/rules/lantern-road.toml");
-    gm.press(gm.upload("campaign rules", "file", example).message(), "Use these rules");
+    gm.adopt(LANTERN_ROAD);
     ann.run("/sheet").says("Luck");
     table.seat("bob").run("/character create method:quick").says("[Sheet]");
 }

@@ -4,11 +4,10 @@ use fatekeeper::rules::SYSTEMS;
 use fatekeeper::views::guides::GUIDES;
 
 use crate::fights::scene::{Scene, imperium};
-use crate::harness::{Seen, Table};
-use crate::play_card::phone_lines;
+use crate::harness::{Seen, Table, phone_lines};
 
 /// Each with the title of the page that it must open.
-const IMPERIUM: [(&str, &str); 71] = [
+const IMPERIUM: [(&str, &str); 72] = [
     ("Nv", "Nerve"),
     ("Sg", "Sagacity"),
     ("ws", "Weapon Skill"),
@@ -69,6 +68,7 @@ const IMPERIUM: [(&str, &str); 71] = [
     ("how do I attack?", "Fighting"),
     ("how do I reload", "Fighting"),
     ("how do I heal", "Getting hurt"),
+    ("how do I heal a broken arm", "Getting hurt"),
     ("what happens when I die", "Dying and leaving"),
     ("how do I level up?", "Spending XP"),
     ("how do I spend XP", "Spending XP"),

@@ -1,5 +1,7 @@
 //! A GM changes the rules by file.
 
+use fatekeeper::commands::Stream;
+
 use crate::harness::{Table, render};
 
 const HARPOONER: &str = r#"
@@ -13,11 +15,6 @@ equipment = ["Knife"]
 exits = ["Mercenary"]
 "#;
 
-fn adopt(table: &Table, file: &str) -> crate::harness::Seen {
-    let gm = table.seat("gm");
-    gm.press(gm.upload("campaign rules", "file", file).silent().message(), "Use these rules").done()
-}
-
 #[test]
 fn a_gm_adds_a_career_in_ten_lines_and_a_player_rolls_it() {
     assert!(HARPOONER.lines().count() <= 10);
@@ -28,11 +25,11 @@ fn a_gm_adds_a_career_in_ten_lines_and_a_player_rolls_it() {
     ann.run("/help topic:Sump Harpooner").refused("nothing on");
 
     let as_notepad_saves_it = format!("\u{feff}{}", HARPOONER.replace('\n', "\r\n").replace("Swim", "SWIM"));
-    assert!(render(adopt(&table, &as_notepad_saves_it).posted().unwrap()).contains("Sump Harpooner"));
+    assert!(render(gm.adopt(&as_notepad_saves_it).posted().unwrap()).contains("Sump Harpooner"));
     let sex = cat.press(cat.run("/character create").message(), "Human");
     let mut seen = cat.press(sex.message(), "Female");
     if seen.text().contains("▶ Career class") {
-        table.load(fatekeeper::commands::Stream::Public, &[100]);
+        table.load(Stream::Public, &[100]);
         seen = cat.press(seen.message(), "Citizen");
     }
     seen.says("**Sump Harpooner** †").says("Fish, Swim");
@@ -42,7 +39,7 @@ fn a_gm_adds_a_career_in_ten_lines_and_a_player_rolls_it() {
 fn characters_and_drafts_survive_the_removal_of_their_career() {
     let table = Table::playing("imperium", "open");
     let [gm, ann, cat] = table.seats(["gm", "ann", "cat"]);
-    let in_force = adopt(&table, HARPOONER);
+    let in_force = gm.adopt(HARPOONER);
     gm.run("/gm career character:Anya career:Sump Harpooner");
     gm.run("/gm xp character:Anya amount:100");
     let draft = cat.run("/character create name:Kes");
@@ -74,19 +71,19 @@ fn a_file_is_confirmed_only_against_the_rules_that_it_amended() {
     let table = Table::playing("imperium", "open");
     let gm = table.seat("gm");
     let overtaken = gm.upload("campaign rules", "file", HARPOONER);
-    adopt(&table, "[careers.Pirate]\nremove = true");
+    gm.adopt("[careers.Pirate]\nremove = true");
     gm.press(overtaken.message(), "Use these rules").refused("out of date");
-    assert!(!String::from_utf8_lossy(table.seat("ann").run("/campaign rules").file()).contains("Pirate"));
+    assert!(!table.seat("ann").run("/campaign rules").file_text().contains("Pirate"));
 }
 
 #[test]
 fn a_whole_file_is_kept_as_its_changes_and_downloaded_whole() {
     let table = Table::playing("imperium", "open");
     let gm = table.seat("gm");
-    let download = || String::from_utf8_lossy(gm.run("/campaign rules").file()).into_owned();
+    let download = || gm.run("/campaign rules").file_text();
     let edited = download().replace("adult = 16", "adult = 18");
-    adopt(&table, &edited);
+    gm.adopt(&edited);
     assert_eq!(download(), edited.replace("[age]\nsource = \"book\"", "[age]\nsource = \"house\""));
-    let export: serde_json::Value = serde_json::from_slice(gm.run("/campaign export").file()).unwrap();
+    let export = gm.run("/campaign export").json();
     assert_eq!(export["rules"][0]["text"], "format = 2\n\n[age]\nsource = \"house\"\nadult = 18\n");
 }

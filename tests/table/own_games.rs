@@ -52,7 +52,7 @@ fn playing() -> Table {
     let table = Table::new();
     let gm = table.seat("gm");
     gm.run("/campaign create name:Ours system:custom fate:open").done();
-    gm.press(gm.upload("campaign rules", "file", GAME).message(), "Use these rules").done();
+    gm.adopt(GAME);
     for (member, name) in [("ann", "Anya"), ("bob", "Boris")] {
         table.seat(member).run(&format!("/character create name:{name} method:quick")).done();
     }

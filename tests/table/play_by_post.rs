@@ -1,10 +1,7 @@
 //! Notifications, nudges and reminders.
 
-use fatekeeper::commands::DiceSource;
-use fatekeeper::store::Location;
-
 use crate::fights::scene::{Scene, imperium};
-use crate::harness::{Seat, Table};
+use crate::harness::{Database, Seat, Table};
 
 fn remind_after(gm: Seat, hours: &str) {
     gm.submit(gm.press(gm.run("/campaign settings").message(), "Reminder hours").form(), &[hours]).done();
@@ -36,10 +33,10 @@ fn nudges_cannot_be_used_to_pester() {
     table.wait_minutes(1);
     cat.run("/nudge").refused("Only a player or a GM");
     ann.run("/nudge").refused("waiting for you");
-    for _ in 0..3 {
+    for refusal in ["notified already", "notified already", "3 times"] {
         assert_eq!(bob.press(&scene.card, "Nudge").public().says("Round 1").message().notify, [ann.id()]);
         table.wait_minutes(12 * 60 - 1);
-        gm.run("/nudge").refused("");
+        gm.run("/nudge").refused(refusal);
         table.wait_minutes(1);
     }
     gm.run("/nudge").refused("3 times");
@@ -68,9 +65,9 @@ fn a_request_nudges_only_those_who_have_yet_to_roll() {
 
 #[test]
 fn a_reminder_comes_once_and_outlives_a_restart_as_a_nudge_does() {
-    let folder = tempfile::tempdir().unwrap();
+    let database = Database::new();
     let open = |minutes| {
-        let table = Table::open(Location::File(folder.path().join("table.db")), DiceSource::seeded(7));
+        let table = database.open();
         table.wait_minutes(minutes);
         table
     };

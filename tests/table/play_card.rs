@@ -1,28 +1,13 @@
 //! The card that `/sheet` opens on, its other pages, and the card that ends a creation.
 
-use fatekeeper::chat::{Message, Reply, Tone};
+use fatekeeper::chat::{Reply, Tone};
 use fatekeeper::commands::DiceSource;
 use fatekeeper::rules::SYSTEMS;
 use fatekeeper::store::Location;
 
-use crate::harness::{Seen, Table, menus, render};
+use crate::harness::{Seen, Table, menus, phone_lines};
 
 const VIEWS: [&str; 5] = ["card", "abilities", "gear", "story", "full"];
-
-/// How many lines of 40 letters a message's text wraps to.
-pub fn phone_lines(message: &Message) -> usize {
-    let text = render(&Message { controls: Vec::new(), file: None, ..message.clone() });
-    let text = text.replacen("== ", "", 1).replace(['*', '\\'], "").replace("<@1", "@mem");
-    let wrapped = |line: &str| {
-        let words: Vec<Vec<_>> = line.split(' ').map(|word| word.chars().collect()).collect();
-        let widths = words.iter().flat_map(|word| word.chunks(40)).map(<[char]>::len);
-        let next = |(lines, used), width| {
-            if used + width > 40 { (lines + 1, width + 1) } else { (lines, used + width + 1) }
-        };
-        widths.fold((1, 0), next).0
-    };
-    text.lines().map(wrapped).sum()
-}
 
 #[track_caller]
 fn within(lines: usize, seen: Seen) -> Seen {
@@ -35,6 +20,14 @@ fn armed() -> Table {
     for item in ["Autogun", "Flak vest"] {
         table.seat("gm").run(&format!("/gear add item:{item} character:Anya")).done();
     }
+    table
+}
+
+/// A game in which making a character takes 50 long lines to tell.
+fn long_winded() -> Table {
+    let table = Table::playing("custom", "open");
+    let attribute = |number| format!("[attributes.\"{} {number}\"]\ndice = \"12d6\"\n", "Long".repeat(15));
+    table.seat("gm").adopt(&(0..50).map(attribute).collect::<String>());
     table
 }
 
@@ -93,20 +86,9 @@ fn each_page_opens_in_place_and_leads_back_to_the_card() {
 fn harm_shows_on_the_card_and_the_full_sheet() {
     let table = Table::playing("d20-40k", "open");
     let [gm, ann] = table.seats(["gm", "ann"]);
-    let most = |text: String| {
-        text.split_once("**Hit points** ")
-            .unwrap()
-            .1
-            .split_once(" of ")
-            .unwrap()
-            .1
-            .lines()
-            .next()
-            .unwrap()
-            .parse::<i64>()
-            .unwrap()
-    };
-    let most = most(ann.run("/sheet").text());
+    let card = ann.run("/sheet").text();
+    let hit_points = card.lines().find_map(|line| line.split_once("**Hit points** ")).unwrap().1;
+    let most: i64 = hit_points.split_once(" of ").unwrap().1.parse().unwrap();
     ann.run("/damage amount:1 ignore_armour:true").done();
     gm.run("/condition add name:Prone character:Anya").done();
     for view in ["card", "full"] {
@@ -154,7 +136,7 @@ fn the_file_has_the_figures_of_the_card() {
     ann.run("/track add name:Rations start:2 most:3").done();
     let card = ann.run("/sheet").text();
     let figures = card.lines().find_map(|line| line.split_once("**Autogun** ")).unwrap().1;
-    let file = String::from_utf8_lossy(ann.run("/character export format:markdown").file()).into_owned();
+    let file = ann.run("/character export format:markdown").file_text();
     for words in [
         &format!("**Autogun:** {figures}"),
         "**Armour:**",
@@ -173,20 +155,25 @@ fn anyone_can_read_how_it_was_rolled_until_its_player_erases_their_data() {
     let [bob, cat] = table.seats(["bob", "cat"]);
     let made = cat.run("/character create name:Kes method:quick");
     bob.press(made.message(), "How it was rolled").private().says("How Kes was rolled").says("2d10");
-    cat.press(cat.run("/mydata erase").message(), "Erase");
+    cat.erase();
     bob.press(made.message(), "How it was rolled").private().says("no longer kept");
 }
 
 #[test]
 fn a_long_log_is_paged_and_loses_nothing() {
-    let table = Table::playing("custom", "open");
+    let table = long_winded();
     let [gm, cat] = table.seats(["gm", "cat"]);
-    let attribute = |number| format!("[attributes.\"{} {number}\"]\ndice = \"12d6\"\n", "Long".repeat(15));
-    let file: String = (0..50).map(attribute).collect();
-    gm.press(gm.upload("campaign rules", "file", file).message(), "Use these rules");
     let made = within(22, cat.run("/character create name:Kes method:quick"));
     let first = gm.press(made.message(), "How it was rolled").private();
     let second = gm.press(first.message(), "Next").omits("Next");
     assert_eq!((first.text() + &second.text()).matches("12d6").count(), 50);
     assert!(matches!(gm.press(second.message(), "Previous").response.reply, Reply::Update(_)));
+}
+
+#[test]
+fn a_log_too_long_for_its_card_keeps_the_question_and_comes_as_a_file() {
+    let table = long_winded();
+    let cat = table.seat("cat");
+    let draft = cat.run("/character create").says("earlier lines are in the attached file").says("▶ Name");
+    assert_eq!(draft.file_text().matches("12d6").count(), 50);
 }

@@ -1,9 +1,8 @@
 //! `/mydata`: taking one's data away, and having it erased.
 
 use fatekeeper::commands::DiceSource;
-use fatekeeper::store::{Location, verify};
 
-use crate::harness::Table;
+use crate::harness::{Database, Table};
 
 #[test]
 fn an_export_holds_what_its_member_may_see() {
@@ -14,21 +13,20 @@ fn an_export_holds_what_its_member_may_see() {
     gm.run("/gm fate spend character:Anya reason:Unseen");
     ann.run("/roll 1d1+4000 visibility:blind");
     ann.run("/macro save name:axe dice:2d6+2");
-    let file = String::from_utf8(ann.in_dm().run("/mydata export").private().file().into()).unwrap();
+    let file = ann.in_dm().run("/mydata export").private().file_text();
     assert!(["Hers", "1d1+4000", "2d6+2"].iter().all(|own| file.contains(own)), "{file}");
     assert!(["His\"", "Unseen", "secret_fate", "4001"].iter().all(|hidden| !file.contains(hidden)), "{file}");
 }
 
 #[test]
 fn erasing_leaves_no_id_or_word_in_the_file_and_every_ledger_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("bot.db");
-    let table = Table::open(Location::File(path.clone()), DiceSource::seeded(1));
+    let database = Database::new();
+    let table = database.open_with(DiceSource::seeded(1));
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     gm.run("/campaign create name:Hive system:imperium fate:secret");
     bob.run("/character create name:Boris method:quick");
     ann.run("/character create name:Zqname method:quick");
-    gm.press(gm.run("/campaign add-gm member:ann").message(), "Make them a GM");
+    gm.appoint("ann");
     for line in [
         "/gm xp character:Zqname amount:70 reason:Zqreason",
         "/gm undo",
@@ -54,7 +52,7 @@ fn erasing_leaves_no_id_or_word_in_the_file_and_every_ledger_whole() {
     gm.run("/mydata erase").omits("only GM");
     let money = bob.balance("Boris", "money");
 
-    ann.press(ann.run("/mydata erase").message(), "Erase everything").done();
+    ann.erase();
     gm.run("/mydata erase").refused("only GM of Hive");
     assert_eq!((bob.balance("Boris", "xp"), bob.balance("Boris", "money")), (50, money));
     bob.run("/initiative join").done();
@@ -62,20 +60,15 @@ fn erasing_leaves_no_id_or_word_in_the_file_and_every_ledger_whole() {
     gm.run("/gm undo entry:5").done();
     let id = ann.id();
 
-    assert!(verify(&path).unwrap().problems.is_empty());
-    let bytes =
-        ["bot.db", "bot.db-wal"].map(|file| std::fs::read(folder.path().join(file)).unwrap()).concat();
-    assert!(!bytes.windows(2).any(|pair| pair.eq_ignore_ascii_case(b"zq")), "a word is left in the file");
-    let db = rusqlite::Connection::open(&path).unwrap();
+    database.assert_sound();
+    assert!(!database.holds("zq"), "a word is left in the file");
+    let db = database.connect();
     let sql = "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
                WHERE c.name IN ('member', 'owner', 'author', 'claimant', 'approver', 'founder') AND t.type = 'table'";
     let mut columns = db.prepare(sql).unwrap();
     for found in columns.query_map([], |row| <(String, String)>::try_from(row)).unwrap() {
         let (table, column) = found.unwrap();
-        let left: i64 = db
-            .query_row(&format!("SELECT count(*) FROM {table} WHERE {column} = {id}"), [], |row| row.get(0))
-            .unwrap();
-        assert_eq!(left, 0, "{table}.{column}");
+        assert_eq!(database.count(&format!("{table} WHERE {column} = {id}")), 0, "{table}.{column}");
     }
 }
 
@@ -85,5 +78,5 @@ fn the_difficulty_of_a_blind_request_stays_the_gms() {
     let [gm, ann] = table.seats(["gm", "ann"]);
     let request = gm.run("/gm request stat:Spot difficulty:7654 visibility:blind");
     ann.press(request.posted().unwrap(), "Roll").omits("7654").omits("Roll again");
-    assert!(!String::from_utf8_lossy(ann.run("/mydata export").file()).contains("7654"));
+    assert!(!ann.run("/mydata export").file_text().contains("7654"));
 }

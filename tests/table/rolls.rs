@@ -1,8 +1,9 @@
 //! Dice at the table: who sees a roll, macros, odds, requested checks and fights.
 
+use fatekeeper::chat::{Address, Reply};
 use fatekeeper::commands::Stream;
 
-use crate::harness::{Table, render};
+use crate::harness::{Table, buttons, render};
 
 #[test]
 fn a_roll_outside_a_campaign_is_not_stored() {
@@ -29,9 +30,9 @@ fn an_ambiguous_roll_asks_in_private_and_keeps_its_visibility() {
     for (visibility, public) in [("everyone", true), ("me", false)] {
         let question =
             ann.run(&format!("/roll 1d10x10 visibility:{visibility}")).private().says("more than one way");
-        let label = crate::harness::buttons(question.message()).next().unwrap().label.clone();
+        let label = buttons(question.message()).next().unwrap().label.clone();
         let rolled = ann.press(question.message(), &label).done();
-        assert_eq!(matches!(rolled.response.reply, fatekeeper::chat::Reply::Public(_)), public);
+        assert_eq!(matches!(rolled.response.reply, Reply::Public(_)), public);
     }
 }
 
@@ -120,7 +121,7 @@ fn luck_weighs_only_rolls_that_were_public_from_the_start() {
 fn a_requested_check_shows_who_has_yet_to_roll() {
     let table = Table::playing("imperium", "open");
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
-    gm.run("/gm request stat:I difficulty:15").refused("");
+    gm.run("/gm request stat:I difficulty:15").refused("difficulty");
     let request = gm.run("/gm request stat:Nv reason:Something moves").private();
     let panel = request.posted().unwrap();
     ann.press(panel, "Roll").says("**Anya** ❌ Failure by").says("Boris has yet to roll");
@@ -147,7 +148,7 @@ fn a_fight_keeps_its_order_in_one_message() {
     ann.run("/initiative join").refused("that roll stands");
     table.load(Stream::Public, &[5]);
     let joined = bob.run("/initiative join");
-    assert!(matches!(joined.response.outbox[0].to, fatekeeper::chat::Address::Message(..)));
+    assert!(matches!(joined.response.outbox[0].to, Address::Message(..)));
     ann.run("/initiative add name:Cultist dice:99").refused("Only a GM");
 
     let first = gm.press(start.message(), "Begin").says("round 1").says("▶ **Boris**");

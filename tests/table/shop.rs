@@ -1,10 +1,10 @@
 //! Things changing hands: the shop, giving, selling and loot.
 
+use fatekeeper::chat::Input;
 use fatekeeper::commands::Stream;
 
 use crate::fights::scene::imperium;
-use crate::harness::{Seat, Table, buttons, render};
-use crate::play_card::phone_lines;
+use crate::harness::{Seat, Table, buttons, phone_lines, render};
 
 fn carried(seat: Seat, character: &str, item: &str) -> i64 {
     let gear = seat.export(character)["gear"].clone();
@@ -66,7 +66,7 @@ fn one_command_passes_an_item_and_one_undo_brings_it_back() {
     bob.run("/gear give item:Idol to:Boris character:Anya").refused("not yours");
     ann.run("/gear give item:idol to:Boris quantity:2").public().says("**Anya** gives Idol ×2 to **Boris**");
     assert_eq!(["Anya", "Boris"].map(|name| carried(gm, name, "Idol")), [1, 2]);
-    gm.run(&format!("/gm undo entry:{}", gm.complete("gm undo", &[("entry", "")])[0])).done();
+    gm.undo_latest();
     assert_eq!(["Anya", "Boris"].map(|name| carried(gm, name, "Idol")), [3, 0]);
 
     let idol = ann.press(ann.run("/sheet view:gear").message(), "Idol").omits("Sell");
@@ -98,11 +98,11 @@ fn a_sale_waits_for_a_gm_unless_the_campaign_says_otherwise() {
     let table = Table::playing("aif", "open");
     let [gm, ann] = table.seats(["gm", "ann"]);
     let rules = "[goods.Gem]\nprice = 25\nweight = 0";
-    gm.press(gm.upload("campaign rules", "file", rules).message(), "Use these rules").done();
+    gm.adopt(rules);
     ann.run("/gear add item:Gem quantity:6");
     ann.run("/gear add item:Old boot");
     let money = ann.balance("Anya", "money");
-    let approve = || gm.press(gm.press(gm.run("/gm inbox").message(), "Sale").message(), "Approve");
+    let approve = || gm.press(gm.inbox_item("Sale").message(), "Approve");
 
     ann.run("/gear sell item:Old boot").refused("not on the price list");
     ann.run("/gear sell item:Gem quantity:3").private().says("for 37 credits. It waits");
@@ -129,11 +129,10 @@ fn a_sale_waits_for_a_gm_unless_the_campaign_says_otherwise() {
 fn selling_for_credit_gains_what_buying_would_lose() {
     let table = Table::playing("d20-40k", "open");
     let gm = table.seat("gm");
-    gm.press(gm.upload("campaign rules", "file", "[goods.Relic]\ndc = 23").message(), "Use these rules")
-        .done();
+    gm.adopt("[goods.Relic]\ndc = 23");
     gm.run("/gear add item:Relic quantity:2 character:Anya");
     gm.run(&format!("/gm money character:Anya amount:{}", 8 - gm.balance("Anya", "money")));
-    // A sale value of 20 is 12 above the seller's Credit, for 1d6, and is dear, for 1 more.
+    // The sale value is 20. That is 12 above the seller's Credit, which earns 1d6, and its high price earns 1 more.
     table.load(Stream::Public, &[4]);
     gm.run("/gear sell item:Relic character:Anya").says("for 5 Credit");
     gm.run("/gear sell item:Relic character:Anya").says("for 2 Credit");
@@ -144,15 +143,14 @@ fn two_players_who_press_take_at_once_get_one_item_between_them() {
     let table = Table::playing("imperium", "open");
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     let pile = gm.run("/gm loot items:Idol money:0.03");
-    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+
     let purses = || ["Anya", "Boris"].map(|name| gm.balance(name, "money")).iter().sum::<i64>();
     let before = purses();
     for button in buttons(pile.posted().unwrap()).take(2) {
-        let [one, other] = [ann, bob].map(|seat| {
-            seat.request(fatekeeper::chat::Input::Control { id: button.id.clone(), values: Vec::new() })
-        });
+        let [one, other] =
+            [ann, bob].map(|seat| seat.request(Input::Control { id: button.id.clone(), values: Vec::new() }));
         let (one, other) =
-            runtime.block_on(async { tokio::join!(table.app.handle(one), table.app.handle(other)) });
+            table.block_on(async { tokio::join!(table.app.handle(one), table.app.handle(other)) });
         assert_ne!(one.changed, other.changed, "{}", button.label);
     }
     assert_eq!((carried(gm, "Anya", "Idol") + carried(gm, "Boris", "Idol"), purses()), (1, before + 3));
@@ -162,16 +160,16 @@ fn two_players_who_press_take_at_once_get_one_item_between_them() {
 fn loot_that_is_undone_goes_back_on_the_pile() {
     let table = Table::playing("imperium", "open");
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
-    let undo_last = || gm.run(&format!("/gm undo entry:{}", gm.complete("gm undo", &[("entry", "")])[0]));
+
     let (offer, money) = (gm.run("/gm loot items:Idol money:10"), ann.balance("Anya", "money"));
     let pile = offer.posted().unwrap();
     ann.press(pile, "Split").done();
-    undo_last().done();
+    gm.undo_latest();
     assert_eq!(ann.balance("Anya", "money"), money);
     ann.press(pile, "Split").says("**Split**: 10 sestertii");
 
     ann.press(pile, "Take").says("Nothing is left");
-    let undone = undo_last().done();
+    let undone = gm.undo_latest();
     let restored = gm.press(undone.message(), "Put it back").done();
     bob.press(pile, "Take").refused("the last");
     let undone = gm.press(restored.message(), "Undo").done();

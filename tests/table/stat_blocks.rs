@@ -1,6 +1,8 @@
 //! Stat blocks outside a fight: making NPCs of them, saving new ones, and keeping them from players.
 
-use crate::harness::{Table, render};
+use fatekeeper::commands::Stream;
+
+use crate::harness::{LANTERN_ROAD, Seat, Table, render};
 
 #[test]
 fn an_npc_is_made_like_a_block_or_another_npc_with_typed_figures() {
@@ -30,8 +32,7 @@ fn a_saved_block_can_fight_and_no_player_hears_of_it() {
     ann.run("/help topic:Pale Deacon").refused("nothing on");
     ann.run("/help topic:Cult Magus").omits("Stat block");
     assert!(ann.complete("help", &[("topic", "Pale")]).iter().all(|row| !row.contains("Deacon")));
-    let download =
-        |seat: crate::harness::Seat| String::from_utf8(seat.run("/campaign rules").file().into()).unwrap();
+    let download = |seat: Seat| seat.run("/campaign rules").file_text();
     assert!(download(gm).contains("Pale Deacon") && !download(ann).contains("Pale Deacon"));
 
     assert_eq!(gm.complete("gm fight", &[("foes", "4 Cultist, 2 pale d")]), ["4 Cultist, 2 Pale Deacon"]);
@@ -66,12 +67,10 @@ fn a_custom_game_fights_by_its_file() {
     let table = Table::playing("custom", "open");
     let [gm, cat] = table.seats(["gm", "cat"]);
     gm.run("/gm fight foes:Footpad").refused("These rules have none");
-    let rules =
-        gm.upload("campaign rules", "file", include_str!("../../tests/fixtures/rules/lantern-road.toml"));
-    gm.press(rules.message(), "Use these rules").done();
+    gm.adopt(LANTERN_ROAD);
     cat.run("/character create name:Kes method:quick").done();
     gm.run("/gm npc like:Footpad").done();
-    table.load(fatekeeper::commands::Stream::Secret, &[30, 3]);
+    table.load(Stream::Secret, &[30, 3]);
     gm.run("/attack target:Kes character:Footpad").says("hits **Kes** (Pole)");
     assert_eq!(gm.balance("Kes", "damage"), 3);
 }

@@ -1,9 +1,8 @@
 //! Each member's dice are read as they mean them.
 
-use fatekeeper::commands::{DiceSource, Stream};
-use fatekeeper::store::Location;
+use fatekeeper::commands::Stream;
 
-use crate::harness::{Seat, Seen, Table};
+use crate::harness::{Database, Seat, Seen, Table};
 
 /// Rerolls a 2 in Roll20, and only a 1 elsewhere.
 const REROLL: &str = "1d6ro<2";
@@ -80,7 +79,7 @@ fn a_macro_and_a_posted_roll_keep_the_reading_that_they_had() {
         on_a_two(&table, || ann.press(roll.message(), "Roll again")).says("= **6**");
     }
     let gm = table.seat("gm");
-    gm.in_server(21).attach("campaign import", "", gm.run("/campaign export").file()).done();
+    gm.in_server(21).upload("campaign import", "file", gm.run("/campaign export").file()).done();
 }
 
 #[test]
@@ -99,19 +98,18 @@ fn aif_writes_six_sided_dice_as_its_book_does() {
     let ann = table.seat("ann");
     table.load(Stream::Public, &[6, 5]);
     ann.run("/roll 2D+2").public().says("2d6").says("= **13**");
-    ann.in_dm().run("/roll 2D+2").refused("");
+    ann.in_dm().run("/roll 2D+2").refused("needs one side");
 }
 
 #[test]
 fn a_macro_of_the_first_release_rolls_as_it_did_or_says_how_to_mend_it() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("bot.db");
-    let table = Table::open(Location::File(path.clone()), DiceSource::seeded(1));
+    let database = Database::new();
+    let table = database.open();
     let ann = table.seat("ann");
-    let database = rusqlite::Connection::open(path).unwrap();
+
     for (name, dice) in [("sword", REROLL), ("search", "1d6 secret door")] {
         let sql = "INSERT INTO macros (member, key, name, dice) VALUES (?1, ?2, ?2, ?3)";
-        database.execute(sql, (ann.id().0.cast_signed(), name, dice)).unwrap();
+        database.connect().execute(sql, (ann.id().0.cast_signed(), name, dice)).unwrap();
     }
     on_a_two(&table, || ann.run("/roll sword")).public().says("= **2**");
     ann.run("/roll search").refused("write 1d6 # secret door");

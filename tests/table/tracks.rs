@@ -116,13 +116,13 @@ fn a_tests_costs_and_rolls_show_a_player_nothing_of_a_hidden_track() {
     let seen = [0, 5].map(|taint| {
         let table = Table::playing("brp", "secret");
         let [gm, ann] = table.seats(["gm", "ann"]);
-        gm.press(gm.upload("campaign rules", "file", rules).message(), "Use these rules").done();
+        gm.adopt(rules);
         gm.run(&format!("/gm track change character:Anya name:Taint amount:+{}", taint + 1)).done();
         gm.run("/gm track change character:Anya name:Taint amount:0/1").private();
         let lines =
             ["/check stat:POW using:Pact", "/ledger", "/sheet view:full", "/track list", "/history", "/luck"];
         let shown = lines.map(|line| ann.run(line).text()).join("\n");
-        let copy = String::from_utf8_lossy(ann.run("/campaign rules").file()).into_owned();
+        let copy = ann.run("/campaign rules").file_text();
         assert!(shown.contains("20 Pact"), "{shown}");
         assert!(!shown.contains("Taint") && !copy.contains("Taint"), "{shown}");
         assert!(!ann.run("/help topic:Resistance").text().contains("Taint"));

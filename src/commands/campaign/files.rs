@@ -24,7 +24,7 @@ use crate::transfer::audit::Audit;
 use crate::transfer::document::{Document, Holds};
 use crate::views::export;
 use crate::views::export::ImportCounts;
-use crate::{limits, store, transfer};
+use crate::{limits, store, text, transfer};
 
 const FILE: Required<Upload> =
     Optional::file("file", "A campaign's export, as JSON or gzipped", limits::EXPORT_FILE).required();
@@ -95,7 +95,7 @@ fn create(job: &JobContext, server: ServerId, Audit { header, system, .. }: &Aud
     let mut options = Options::default();
     for setting in settings::all(&*job.shared.rules_cache.built_in(system)?) {
         if let Some(value) = header.settings.get(setting.key) {
-            options.set(&setting, &crate::text::one_line(value))?;
+            options.set(&setting, &text::one_line(value))?;
         }
     }
     let (importer, game, created_at) = (job.request.member.id, (*system, header.fate), header.created_at);

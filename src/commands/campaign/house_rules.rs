@@ -14,7 +14,6 @@ use crate::ids::RulesId;
 use crate::refusal::refusal;
 use crate::store::access::{Gm, Viewer};
 use crate::store::campaigns::Campaign;
-
 use crate::store::{campaigns, house_rules};
 use crate::views::{Private, Public};
 use crate::{limits, text, views};

@@ -10,7 +10,8 @@ use crate::store::access::Viewer;
 use crate::store::creation_logs;
 use crate::views;
 use crate::views::action::Move;
-use crate::views::draft::{OPEN_LOG, Prompt};
+use crate::views::draft::OPEN_LOG;
+use crate::views::prompt::Prompt;
 
 pub fn pressed(
     ctx: &mut Context,

@@ -9,7 +9,7 @@ use crate::commands::frame::labels::value_of;
 use crate::commands::frame::options::{CHARACTER, OWN_CHARACTER, VISIBILITY};
 use crate::commands::frame::param::Suggestions;
 use crate::commands::ops::checks::{AGAINST, DIFFICULTY, MODIFIER, PendingCheck, STAT, USING};
-use crate::commands::ops::{checks, lookup, rolls};
+use crate::commands::ops::{checks, fights, lookup, rolls};
 use crate::ids::{CharacterId, RequestId};
 use crate::refusal::{refusal, refuse};
 use crate::rules::names::PARTY;
@@ -48,7 +48,13 @@ pub const COMMANDS: &[Command] = &[Command {
 
 fn check(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let args = ctx.args;
-    let opponent = args.get(&AGAINST).map(|typed| lookup::find(ctx.db, viewer, &typed)).transpose()?;
+    let opponent = args.get(&AGAINST).map(|typed| fights::find(ctx, viewer, &typed)).transpose()?;
+    if let Some(foe) = opponent.as_ref().filter(|opponent| opponent.is_npc() && !viewer.is_gm()) {
+        refuse!(
+            "Only a GM can roll against {}, since the roll shows both sides' scores. Ask them to, or leave out against.",
+            foe.name
+        );
+    }
     if opponent.is_none() && args.get(&AGAINST_STAT).is_some() {
         refuse!("Name the other character too, with the against option.");
     }

@@ -10,13 +10,12 @@ use crate::commands::frame::options::{DICE, OWN_CHARACTER, SHOW};
 use crate::commands::frame::queues::Queue;
 use crate::commands::ops::rolls;
 use crate::dice::{ErrorKind, Limit, Luck, Odds};
-use crate::limits;
 use crate::limits::dice::{ODDS_WORK, SMALL_ODDS_MEMORY};
-use crate::store;
 use crate::store::access::Viewer;
 use crate::store::rolls::Room;
 use crate::views::roll::{HISTORY_PAGE, history, luck, odds};
 use crate::views::{Private, chart};
+use crate::{limits, store};
 
 const TYPED: Required<Verbatim> = DICE.about("Any roll, such as 4d6kh3, 1d100<=WS or blades 3").required();
 const HIDDEN: Optional<bool> = Optional::flag("hidden", "List the hidden rolls that you may see");

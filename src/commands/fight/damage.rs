@@ -148,7 +148,7 @@ fn add_condition(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
 
 fn remove_condition(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let ((character, mut arena, who), typed) = (on_one(ctx, viewer)?, ctx.args.require(&HELD_CONDITION)?);
-    let is_ruling = !text::fitting(&typed, [AWAITING_FATE], |name| name).0.is_empty();
+    let is_ruling = !text::fitting(&typed, [AWAITING_FATE], |name| name).is_empty();
     if is_ruling && !viewer.is_gm() {
         refuse!("Whether {} lives is for a GM to decide.", character.name);
     }

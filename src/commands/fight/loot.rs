@@ -5,22 +5,17 @@ use crate::commands::frame::args::Optional;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
-use crate::commands::ops::loot;
-use crate::rules::{Game, Item, Unlisted, read_gear, read_items, spelling_hint};
-use crate::store::panels::{Share, Taking};
-
 use crate::commands::ops::changes::ChangeWriter;
-use crate::commands::ops::{gear, lookup};
+use crate::commands::ops::{gear, lookup, loot};
 use crate::ids::RequestId;
 use crate::refusal::{refusal, refuse};
 use crate::rules::procedure::Token;
-use crate::rules::{Gear, Health, TrackId};
+use crate::rules::{Game, Gear, Health, Item, TrackId, Unlisted, read_gear, read_items, spelling_hint};
 use crate::store::access::{Gm, Viewer};
 use crate::store::changes::{ChangeKind, NewEntry, Told};
 use crate::store::characters;
 use crate::store::fights::{self, Step};
-
-use crate::store::panels::{self, Loot, Panel};
+use crate::store::panels::{self, Loot, Panel, Share, Taking};
 use crate::views::Private;
 use crate::views::action::LootMove;
 use crate::{limits, views};

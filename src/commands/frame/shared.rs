@@ -8,8 +8,7 @@ use super::dice_source::DiceSource;
 use super::latest::LatestChanges;
 use super::rules_cache::RulesCache;
 use crate::chat::Place;
-use crate::ids::ChannelId;
-use crate::ids::MemberId;
+use crate::ids::{ChannelId, MemberId};
 use crate::store::{Cleaner, Quota};
 use crate::time::Clock;
 

@@ -1,8 +1,7 @@
 //! Refusing what would take a member, a server or the disk past its limit.
 
 use crate::ids::MemberId;
-use crate::refusal::Refusal;
-use crate::refusal::refuse;
+use crate::refusal::{Refusal, refuse};
 use crate::store;
 use crate::store::quota::Full;
 use crate::store::{Db, Quota, quota};

@@ -22,8 +22,8 @@ use crate::store::inbox_items::{InboxItem, InboxKind};
 use crate::store::{characters, inbox_items, ledger, outbox, rolls, takeovers};
 use crate::views::Private;
 use crate::views::action::{Action, ForGm, Move, Ruling, Waiting};
-use crate::views::draft::Prompt;
 use crate::views::inbox::{InboxLine, OpenItem, back};
+use crate::views::prompt::Prompt;
 use crate::views::roll::RollView;
 use crate::{store, views};
 

@@ -11,8 +11,8 @@ use crate::store::ledger::Window;
 use crate::store::{characters, ledger};
 use crate::views;
 use crate::views::Private;
-use crate::views::action::paged;
 use crate::views::ledger::PartyLine;
+use crate::views::paging::paged;
 
 pub const COMMANDS: &[Command] = &[Command {
     path: "gm party",

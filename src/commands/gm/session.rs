@@ -7,12 +7,10 @@ use crate::commands::frame::definition::{Command, Handler};
 use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::options::REASON;
 use crate::commands::ops::awards::{Award, award};
-use crate::commands::ops::journal;
-use crate::commands::ops::{lookup, tracks};
+use crate::commands::ops::{journal, lookup, tracks};
 use crate::ids::{CharacterId, RequestId};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::{Reset, TrackId};
-use crate::store;
 use crate::store::access::Gm;
 use crate::store::changes::Told;
 use crate::store::characters::CharacterSummary;
@@ -21,7 +19,7 @@ use crate::store::panels::{Panel, SessionAwards};
 use crate::store::{characters, panels};
 use crate::views::action::SessionMove;
 use crate::views::{Private, action};
-use crate::{limits, text, views};
+use crate::{limits, store, text, views};
 
 const AMOUNT: Optional<i64> =
     Optional::integer("amount", "What each starts from. 100 in most games", 1, limits::AMOUNT);

@@ -8,12 +8,10 @@ use crate::commands::frame::failure::{Result, stale};
 use crate::commands::frame::param::Suggestions;
 use crate::commands::ops::fights::taking_back::undo_change;
 use crate::commands::ops::undo::ensure_reversible;
-
 use crate::ids::{ChangeNumber, RequestId};
 use crate::refusal::refusal;
 use crate::store::access::Gm;
 use crate::store::changes;
-
 use crate::views;
 use crate::views::Private;
 

@@ -20,8 +20,7 @@ use crate::rules::Topic;
 use crate::rules::procedure::Token;
 use crate::store::access::Viewer;
 use crate::views::Private;
-use crate::views::help::Link;
-use crate::views::help::Listed;
+use crate::views::help::{Link, Listed};
 use crate::{text, views};
 
 const TOPIC: Optional<String> =

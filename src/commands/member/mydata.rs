@@ -16,8 +16,9 @@ use crate::store::campaigns::Campaign;
 use crate::store::journal::notes;
 use crate::store::personal::ErasureNotice;
 use crate::store::rolls::{CheckRequest, Recipe, Roll};
-use crate::store::waits;
-use crate::store::{Db, Removal, Rows, access, campaigns, characters, drafts, macros, personal, rolls};
+use crate::store::{
+    Db, Removal, Rows, access, campaigns, characters, drafts, macros, personal, rolls, waits,
+};
 use crate::views::export::FORMAT;
 use crate::views::mydata::{MemberFile, Membership, OwnRoll, SavedRoll};
 use crate::{store, views};

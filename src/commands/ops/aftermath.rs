@@ -1,6 +1,5 @@
 //! What follows from a named test: its costs, its experience checks, and what can still be done about it.
 
-use crate::limits;
 use indexmap::IndexMap;
 
 use super::changes::{ChangeWriter, with_sheet};
@@ -14,7 +13,7 @@ use crate::store::access::Viewer;
 use crate::store::changes::{ChangeKind, Told};
 use crate::store::characters::CharacterSummary;
 use crate::store::rolls::{Recipe, Visibility};
-use crate::views;
+use crate::{limits, views};
 
 /// What a roll has to pay beyond its own costs.
 #[derive(Default)]

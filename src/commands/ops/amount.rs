@@ -6,8 +6,7 @@ use crate::commands::frame::options::track;
 use crate::dice::{Dice, Formula, Names, NoNames, Rolled};
 use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
-use crate::rules::read_number;
-use crate::rules::{Actor, Check, Counter, TestResult, TrackId};
+use crate::rules::{Actor, Check, Counter, TestResult, TrackId, read_number};
 use crate::store::access::Viewer;
 use crate::store::characters::Character;
 

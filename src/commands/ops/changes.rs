@@ -2,8 +2,7 @@
 
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::{Failure, Result};
-use crate::refusal::refusal;
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::{Health, Posting, Sheet, SheetChange, Terms, TrackId};
 use crate::secret::Secret;
 use crate::store::access::{Gm, Owned, Viewer};

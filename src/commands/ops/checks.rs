@@ -1,8 +1,8 @@
 //! Rolling a game's own test from a sheet, and spending fate on it.
 
-use super::aftermath::{self, Bill};
 use indexmap::IndexSet;
 
+use super::aftermath::{self, Bill};
 use super::changes::ChangeWriter;
 use super::rolls::{NewRoll, faces_for};
 use super::{fights, lookup};
@@ -13,10 +13,9 @@ use crate::commands::frame::labels::value_of;
 use crate::commands::frame::param::Suggestions;
 use crate::dice::{Dice, Middling, Replay, Tally};
 use crate::refusal::{Refusal, refusal, refuse};
-use crate::rules::Situational;
 use crate::rules::procedure::Token;
 use crate::rules::{
-    Actor, Check, Checked, Decider, Feature, Posting, Scene, Subject, Sum, TestOutcome, TrackId,
+    Actor, Check, Checked, Decider, Feature, Posting, Scene, Situational, Subject, Sum, TestOutcome, TrackId,
 };
 use crate::store::access::Viewer;
 use crate::store::changes::{ChangeKind, Told};

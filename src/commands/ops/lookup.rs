@@ -54,7 +54,7 @@ pub fn unmarked(typed: &str) -> (&str, Option<bool>) {
 /// and an NPC is never settled in favour of either.
 fn candidates(db: &Db, viewer: &Viewer, typed: &str) -> Result<Vec<CharacterSummary>> {
     let (name, npc) = unmarked(typed);
-    let fitting = |among: Vec<CharacterSummary>| text::fitting(name, among, |character| &character.name).0;
+    let fitting = |among: Vec<CharacterSummary>| text::fitting(name, among, |character| &character.name);
     if let Some(exact) = characters::named(db, viewer, name, npc.unwrap_or(false))? {
         let first_word = text::unaccented(name).split(' ').next().unwrap_or_default().to_owned();
         let rivals =

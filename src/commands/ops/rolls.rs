@@ -11,16 +11,15 @@ use crate::commands::frame::options::{CHARACTER, VISIBILITY};
 use crate::commands::frame::rules_cache::Rulebook;
 use crate::dice::{Glossary, Luck, Macro, NoNames, Secrecy, Style, Tally, Throw};
 use crate::ids::RequestId;
-use crate::limits;
 use crate::rules::Sheet;
 use crate::store::access::Viewer;
 use crate::store::characters::{CharacterSummary, Status};
 use crate::store::inbox_items::InboxKind;
 use crate::store::rolls::{Recipe, Roll, Room, Visibility};
 use crate::store::{inbox_items, macros, rolls};
-use crate::text;
 use crate::text::Markdown;
 use crate::views::roll::RollView;
+use crate::{limits, text};
 
 /// The dice, with the word that could have hidden them meaning nothing.
 pub fn as_label(secrecy: &Secrecy) -> &str {

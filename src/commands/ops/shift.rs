@@ -1,5 +1,7 @@
 //! Moving a named track up or down, and saying so to each audience.
 
+use std::cell::{OnceCell, RefCell};
+
 use super::amount::{Amount, Drawn};
 use super::changes::ChangeWriter;
 use super::tracks::{open, with_actor};
@@ -16,7 +18,6 @@ use crate::store::ledger;
 use crate::text::Markdown;
 use crate::views;
 use crate::views::track::TrackMove;
-use std::cell::{OnceCell, RefCell};
 
 pub struct Shift<'a> {
     pub amount: &'a Amount,

@@ -5,18 +5,18 @@ use crate::dice::games::GameCall;
 use crate::dice::named::{TOTAL, TestRoll, agreeing};
 
 impl<'a> RollWriter<'a> {
-    /// One result. `apart` comes between its outcome, its notes and its dice.
+    /// One result, with `separator` between its outcome, each of its notes and its dice.
     #[inline(never)]
-    pub fn game(&mut self, call: &GameCall, roll: &'a TestRoll, apart: &str) {
+    pub fn game(&mut self, call: &GameCall, roll: &'a TestRoll, separator: &str) {
         if let Some(outcome) = &roll.outcome {
             self.bold(&outcome.name);
             if let Some(says) = &outcome.says {
                 self.out.extend([": ", says]);
             }
-            self.put(apart);
+            self.put(separator);
         }
         for note in &roll.notes {
-            self.out.extend([note, apart]);
+            self.out.extend([note, separator]);
         }
         self.steps(roll);
         let is_sum = roll.rolled().count() == 1 && roll.rolled().all(|(_, dice)| dice.total() == roll.total);
@@ -28,8 +28,8 @@ impl<'a> RollWriter<'a> {
         }
     }
 
-    /// Each step's dice, under its name if there are several. A number that ends a name is left off.
-    pub fn steps(&mut self, roll: &'a TestRoll) {
+    /// Each step's dice, under its name if there are several. A step called `die2` is shown as `die`.
+    fn steps(&mut self, roll: &'a TestRoll) {
         let (outer, several) = (self.lists.take(), roll.rolled().nth(1).is_some());
         self.terse = true;
         for (index, (name, dice)) in roll.rolled().enumerate() {

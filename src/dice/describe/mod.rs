@@ -12,7 +12,7 @@ use writer::{Format, RollWriter};
 use super::condition::Comparison;
 use super::record::Record;
 use super::tree::{Expr, Order, Pool, Roll, Test};
-use super::{Outcome, TestRoll, Total, Verdict};
+use super::{Outcome, Total, Verdict};
 use crate::{limits, text};
 
 /// How many of each pool's dice are shown at each stage of shortening.
@@ -32,13 +32,6 @@ pub fn notation(rolls: &[Roll]) -> String {
 pub fn expression(expr: &Expr, record: Option<&Record>) -> String {
     let mut writer = RollWriter::new(Format::Plain, record.map(Record::lists), 32);
     writer.expr(expr);
-    writer.out
-}
-
-/// The dice of a named test, in plain text.
-pub fn steps(roll: &TestRoll) -> String {
-    let mut writer = RollWriter::new(Format::Plain, None, 32);
-    writer.steps(roll);
     writer.out
 }
 
@@ -64,8 +57,10 @@ pub fn phrases(rolls: &[Roll]) -> Vec<String> {
     phrases
 }
 
+/// The fullest description that is no wider than `width`: with fewer and fewer dice, then with none, then only totals.
 pub fn markdown(outcome: &Outcome, width: usize) -> String {
     let fits = |text: &String| text.len() <= width || text::width(text) <= width;
+    // With more dice than there is width, it is no use trying to show them all.
     for most in DICE_SHOWN.into_iter().skip(usize::from(outcome.record.size() > width)) {
         let working = working(outcome, Format::Markdown, most, width);
         if fits(&working) {
@@ -80,7 +75,8 @@ fn room(width: usize) -> usize {
     width.saturating_mul(3)
 }
 
-/// The label, a line for each total, and the modifiers in words. It is left unfinished once it can't fit `width`.
+/// The label, a line for each total with at most `most` dice of each pool, and the modifiers in words. It is left
+/// unfinished once it can't fit `width`.
 fn working(outcome: &Outcome, format: Format, most: usize, width: usize) -> String {
     let mut writer =
         RollWriter::new(format, Some(outcome.record.lists()), 96 + 4 * outcome.record.size().min(width));
@@ -153,7 +149,7 @@ fn totals(outcome: &Outcome, width: usize) -> String {
 
 impl RollWriter<'_> {
     fn roll(&mut self, roll: &Roll) {
-        let usual = if let Expr::Game(call) = &roll.expr { call.roll.times } else { None };
+        let usual = roll.expr.as_game().and_then(|call| call.roll.times);
         let times = roll.times / usual.unwrap_or(1);
         if times > 1 {
             self.put(itoa::Buffer::new().format(times));
@@ -180,7 +176,8 @@ impl RollWriter<'_> {
 
     fn label(&mut self, outcome: &Outcome, most: usize) {
         // A game roll that autocomplete offered has its title for a label, and that is shown anyway.
-        let is_title = |label: &str| matches!(outcome.throw.rolls.first(), Some(Roll { expr: Expr::Game(call), .. }) if call.roll.title == label);
+        let game = outcome.throw.rolls.first().and_then(|roll| roll.expr.as_game());
+        let is_title = |label: &str| game.is_some_and(|call| call.roll.title == label);
         if let Some(label) = outcome.throw.label().filter(|label| !is_title(label)) {
             self.mark("**");
             self.quoted(&text::shorten(label, most));

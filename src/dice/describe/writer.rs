@@ -24,7 +24,7 @@ pub struct RollWriter<'a> {
     /// Once more bytes than this are written, the text will be thrown away, and need not be finished.
     pub room: usize,
     pub order: Order,
-    /// Whether dice go without their modifiers, which the marks on their faces make plain enough.
+    /// Whether modifiers are left out, as they are in a game roll, where the marks on the faces say enough.
     pub terse: bool,
 }
 
@@ -57,7 +57,13 @@ impl<'a> RollWriter<'a> {
     #[inline]
     pub fn number(&mut self, number: i64) {
         match u8::try_from(number) {
-            Ok(digit @ 0..=9) => self.out.push(char::from(b'0' + digit)),
+            // Most faces have a digit or two, which are quicker pushed than copied.
+            Ok(small @ 0..100) => {
+                if small >= 10 {
+                    self.out.push(char::from(b'0' + small / 10));
+                }
+                self.out.push(char::from(b'0' + small % 10));
+            }
             _ => self.put(itoa::Buffer::new().format(number)),
         }
     }
@@ -114,7 +120,7 @@ impl<'a> RollWriter<'a> {
                 for (index, (operator, term)) in terms.iter().enumerate() {
                     if index > 0 {
                         self.operator(*operator);
-                        // `--` is an operator of its own to some.
+                        // Some styles read `--` as an operator of its own.
                         if self.out.ends_with('-') && starts_negative(term) {
                             self.put(" ");
                         }
@@ -126,7 +132,7 @@ impl<'a> RollWriter<'a> {
                 self.put(function.name());
                 self.enclosed("(", arguments, ")");
             }
-            // A formula is shown as it was written, or else after these have been settled.
+            // These never get here: a formula is shown as it was written, or else once it is settled.
             Expr::Choice(_) | Expr::Query(_) | Expr::Deferred(_) => self.put("…"),
             Expr::Game(call) => _ = write!(self.out, "{call}"),
         }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 pub(super) use self::form::{Form, Piece};
 pub use self::suggest::game_suggestions;
-use super::{Dice, Error, Given, Input, NamedTest, NoNames, ShownFaces, TestRoll};
+use super::{Dice, Error, Given, Input, NamedTest, NoNames, TestRoll};
 use crate::limits;
 
 pub(super) const FILE: &str = include_str!("../../../data/rolls.toml");
@@ -19,7 +19,7 @@ pub(super) const FILE: &str = include_str!("../../../data/rolls.toml");
 /// The input that takes a signed number after a short form, in a roll that has no modifier.
 pub(super) const EXTRA: &str = "extra";
 
-/// Read when it is first needed. A test makes sure that it can be.
+/// The file is read when it is first needed. A test makes sure that it has no mistakes.
 static ALL: LazyLock<Vec<GameRoll>> = LazyLock::new(|| read(FILE).unwrap_or_default());
 
 /// One game's roll.
@@ -87,7 +87,7 @@ impl GameCall {
     #[inline(never)]
     pub fn roll(&self, dice: &mut dyn Dice) -> Result<TestRoll, Error> {
         let mut work = limits::dice::ROLLING_WORK;
-        self.roll.test.roll_within(self.inputs.clone(), &NoNames, &ShownFaces::default(), dice, &mut work)
+        self.roll.test.roll_within(self.inputs.clone(), &NoNames, dice, &mut work)
     }
 
     /// Each input with its name and value.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{NamedTest, TOTAL, Wording};
 use crate::dice::error::{quote, unknown_name};
-use crate::dice::{ErrorKind, Formula, FormulaFault, Names, is_name};
+use crate::dice::{ErrorKind, Formula, FormulaFault, NameKey, Names, is_name};
 use crate::{limits, text};
 
 /// Something that is wrong with a test as it is written.
@@ -47,6 +47,7 @@ impl<'a> Checker<'a> {
     fn sizes(&mut self) {
         let NamedTest { inputs, refusals, steps, outcomes, notes, .. } = self.test;
         let most = limits::dice::TEST_PARTS;
+        // An input may have about three words, its other names included.
         let words = self.test.words().count().div_ceil(3).max(inputs.len());
         for (key, count) in [
             ("inputs", words),
@@ -69,7 +70,7 @@ impl<'a> Checker<'a> {
             }
             self.declare("inputs", name, false);
         }
-        for word in self.test.words().duplicates_by(|word| crate::dice::NameKey::of(word)) {
+        for word in self.test.words().duplicates_by(|word| NameKey::of(word)) {
             self.add(&["inputs"], format!("{} has two meanings here. Rename one.", quote(word)));
         }
         for (index, objection) in self.test.refusals.iter().enumerate() {
@@ -101,7 +102,7 @@ impl<'a> Checker<'a> {
         self.number(&["judged_when"], self.test.judged_when.as_ref());
         for (index, band) in self.test.outcomes.iter().enumerate() {
             let path = ["outcomes", &index.to_string()];
-            self.title(&path, &band.name);
+            self.title(&path, "An outcome", &band.name);
             self.told(path, band.when.as_ref(), band.says.as_ref());
             match (&band.when, index + 1 == self.test.outcomes.len()) {
                 (None, false) => self.add(
@@ -118,17 +119,18 @@ impl<'a> Checker<'a> {
         }
         for (index, note) in self.test.notes.iter().enumerate() {
             let path = ["notes", &index.to_string()];
-            self.title(&path, &note.name);
+            self.title(&path, "A note", &note.name);
             self.told(path, note.when.as_ref(), note.says.as_ref());
         }
     }
 
-    fn title(&mut self, path: &[&str], name: &str) {
-        if let Err(refusal) = text::check_name("name", name) {
+    fn title(&mut self, path: &[&str], what: &str, name: &str) {
+        if let Err(refusal) = text::check_name(what, name) {
             self.add(path, refusal.0);
         }
     }
 
+    /// Checks the condition and the wording of a refusal, an outcome or a note.
     fn told(&mut self, [list, index]: [&str; 2], when: Option<&Formula>, says: Option<&Wording>) {
         self.number(&[list, index, "when"], when);
         for formula in says.into_iter().flat_map(Wording::formulas) {
@@ -145,6 +147,7 @@ impl<'a> Checker<'a> {
         self.declared.push((name, rolls));
     }
 
+    /// Whether the input or step called `name` may roll dice. `None` if there is none so far.
     fn find(&self, name: &str) -> Option<bool> {
         self.declared.iter().find(|(known, _)| is_name(name, known)).map(|(_, rolls)| *rolls)
     }

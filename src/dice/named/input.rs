@@ -9,9 +9,10 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::{NamedTest, Scope};
-use crate::dice::error::suggest;
+use crate::dice::error::did_you_mean;
 use crate::dice::roll::Roller;
-use crate::dice::{Error, ErrorKind, Formula, Names, is_name, parse};
+use crate::dice::{Error, ErrorKind, Formula, Names, is_name};
+use crate::limits;
 
 /// Inputs by name. Of two with the same name, the last stands.
 pub type Given = Vec<(String, i64)>;
@@ -24,7 +25,7 @@ pub struct Input {
     pub default: Option<Formula>,
     /// What its name stands for with no number after it.
     pub alone: Option<i64>,
-    /// Whether it is only on or off. Reading a file then fills in its default, its bounds and `alone`.
+    /// Whether it is only on or off. A flag gets its default, its bounds and `alone` when the file is read.
     pub flag: bool,
     pub least: Option<i64>,
     pub most: Option<i64>,
@@ -49,7 +50,7 @@ pub enum InputFault {
     Twice(String),
     #[error(
         "{typed} is nothing that this roll takes.{} It takes: {usage}. To start a label, put # before it.",
-        suggest(.nearest.as_deref())
+        did_you_mean(.nearest.as_deref())
     )]
     Unknown { typed: String, nearest: Option<String>, usage: String },
     #[error("This roll has its own dice, so {0} can't go here. Use a number, or roll those dice apart.")]
@@ -58,7 +59,7 @@ pub enum InputFault {
     Fraction,
     #[error(
         "{typed} is neither a number for {input} nor a sheet value.{} To start a label, put # before it.",
-        suggest(.nearest.as_deref())
+        did_you_mean(.nearest.as_deref())
     )]
     NoSuchValue { typed: String, input: String, nearest: Option<String> },
     #[error(
@@ -96,7 +97,7 @@ impl Input {
         self.default.as_ref().and_then(Formula::as_number) == Some(value)
     }
 
-    /// How a member gives it `value`, if it is called `name`: `hard`, `bonus` or `bonus 2`.
+    /// What a member types to give `value` to this input, which is called `name`: `hard`, `bonus` or `bonus 2`.
     pub fn stating(&self, name: &str, value: i64) -> String {
         let word = self.words.iter().find(|(_, stands_for)| **stands_for == value);
         let name = word.map_or(name, |(word, _)| word).replace('_', "-");
@@ -141,11 +142,6 @@ impl Input {
 }
 
 impl NamedTest {
-    /// Reads inputs as a member types them: numbers in order, names with their numbers, flags and words.
-    pub fn read_inputs(&self, text: &str, names: &dyn Names) -> Result<Given, Error> {
-        parse::inputs(text, self, names)
-    }
-
     /// How its inputs are typed: `skill [bonus [N]] [hard|extreme]`.
     pub fn usage(&self) -> String {
         let usage = join(self.inputs.iter().map(|(name, input)| input.usage(name)), " ");
@@ -172,7 +168,7 @@ impl NamedTest {
     /// Every input with its value, unless one is missing or refused. Anything else in `given` is ignored.
     pub fn complete(&self, given: &Given, names: &dyn Names) -> Result<Given, Error> {
         let mut inputs = Given::with_capacity(self.inputs.len());
-        let mut work = crate::limits::dice::ROLLING_WORK;
+        let mut work = limits::dice::ROLLING_WORK;
         for (name, input) in &self.inputs {
             let value = match (
                 given.iter().rfind(|(typed, _)| typed == name || is_name(typed, name)),

@@ -9,7 +9,7 @@
 //!     outcomes = [{ name = "Hit", when = "total >= 7", success = true }, { name = "Miss" }]
 //! "#)?;
 //! let roll = test.roll(&vec![("stat".into(), 2)], &NoNames, &mut Scripted::new([1, 4]))?;
-//! assert!(roll.succeeded());
+//! assert_eq!(roll.outcome.map(|outcome| outcome.name).as_deref(), Some("Hit"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -23,12 +23,11 @@ use serde::Deserialize;
 
 pub use self::check::Mistake;
 pub use self::input::{Given, Input, InputFault};
-pub use self::roll::{Judgement, RolledStep, ShownFaces, TestRoll};
+pub use self::roll::{Judgement, RolledStep, TestRoll};
 pub(super) use self::roll::{Known, Scope};
 pub use self::wording::Wording;
 pub(super) use self::wording::agreeing;
 use super::Formula;
-pub use super::odds::{Chance, TestOdds};
 
 /// The name of a test's total, in its formulas.
 pub(super) const TOTAL: &str = "total";

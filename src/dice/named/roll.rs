@@ -1,6 +1,6 @@
 //! Rolling a named test, and how it came out.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::{Given, NamedTest, TOTAL};
@@ -8,7 +8,7 @@ use crate::dice::ratio::Ratio;
 use crate::dice::roll::Roller;
 use crate::dice::settle::unenclosed;
 use crate::dice::tree::Expr;
-use crate::dice::{Dice, Error, Formula, Names, Replay, Rolled, describe, is_name};
+use crate::dice::{Dice, Error, Formula, Names, Rolled, is_name};
 use crate::limits;
 
 /// A named test once it is rolled.
@@ -22,7 +22,7 @@ pub struct TestRoll {
     pub inputs: Given,
     /// The total is the last.
     pub steps: Vec<RolledStep>,
-    pub faces: ShownFaces,
+
     known: Vec<Known>,
 }
 
@@ -46,11 +46,6 @@ pub struct RolledStep {
     pub dice: Option<Rolled>,
 }
 
-/// The faces that each step drew, from which the same roll can be judged again.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct ShownFaces(Vec<Vec<u32>>);
-
 /// What later formulas can learn of a step.
 #[derive(Clone, Debug, Default)]
 pub struct Known {
@@ -63,7 +58,7 @@ pub struct Known {
 pub struct Scope<'a, S = &'a str> {
     inputs: &'a [(String, i64)],
     steps: &'a [Known],
-    /// The steps' names, or more. The last of them is also the total.
+    /// The names of all the test's steps, those still to come included. The last step is also called `total`.
     step_names: &'a [S],
     outer: &'a dyn Names,
 }
@@ -147,20 +142,8 @@ impl<S: AsRef<str>> Names for Scope<'_, S> {
 
 impl NamedTest {
     pub fn roll(&self, given: &Given, names: &dyn Names, dice: &mut dyn Dice) -> Result<TestRoll, Error> {
-        self.roll_again(given, names, &ShownFaces::default(), dice)
-    }
-
-    /// Judges an earlier roll with other inputs. Each step shows the faces that it did, and any more are fresh.
-    pub fn roll_again(
-        &self,
-        given: &Given,
-        names: &dyn Names,
-        shown: &ShownFaces,
-        dice: &mut dyn Dice,
-    ) -> Result<TestRoll, Error> {
-        self.roll_within(self.complete(given, names)?, names, shown, dice, &mut {
-            limits::dice::ROLLING_WORK
-        })
+        let mut work = limits::dice::ROLLING_WORK;
+        self.roll_within(self.complete(given, names)?, names, dice, &mut work)
     }
 
     /// Rolls with all its inputs, and takes what it spends from `work`.
@@ -168,25 +151,24 @@ impl NamedTest {
         &self,
         inputs: Given,
         names: &dyn Names,
-        shown: &ShownFaces,
+
         dice: &mut dyn Dice,
         work: &mut usize,
     ) -> Result<TestRoll, Error> {
         let step_names: SmallVec<[&str; 8]> = self.each_step().map(|(name, _)| name).collect();
         let scope = Scope::new(&inputs, &step_names, names);
         let count = step_names.len();
-        let (mut steps, mut known, mut faces) =
-            (Vec::with_capacity(count), Vec::with_capacity(count), Vec::with_capacity(count));
+        let (mut steps, mut known) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let mut drawn = 0;
-        for (index, (name, formula)) in self.each_step().enumerate() {
+        for (name, formula) in self.each_step() {
             let scope = scope.after(&known);
-            let mut replay = Replay::new(shown.0.get(index).cloned().unwrap_or_default(), &mut *dice);
+
             let (step, result) = match scope.working(work, |roller| roller.settle(formula.expr()))? {
                 Expr::Number(value) => {
                     (Known { value: Ratio::from(value).total()?, ..Known::default() }, None)
                 }
                 expr => {
-                    let mut roller = Roller::new(&mut replay, &scope);
+                    let mut roller = Roller::new(dice, &scope);
                     (roller.work, roller.drawn) = (*work, drawn);
                     let dice = Rolled::of(Formula::unwritten(unenclosed(expr)), &mut roller)?;
                     (*work, drawn) = (roller.work, roller.drawn);
@@ -197,15 +179,14 @@ impl NamedTest {
             let dice = result.filter(|rolled| rolled.drawn() > 0);
             steps.push(RolledStep { name: name.into(), value: step.value, dice });
             known.push(step);
-            faces.push(replay.into_faces());
         }
         let (outcome, notes) = scope.after(&known).working(work, |roller| self.in_words(roller))?;
         drop(step_names);
         let total = known.last().map_or(0, |step| step.value);
-        Ok(TestRoll { total, outcome, notes, inputs, steps, faces: ShownFaces(faces), known })
+        Ok(TestRoll { total, outcome, notes, inputs, steps, known })
     }
 
-    /// The place of the outcome, once every step is done.
+    /// The index of the outcome, once every step is done.
     pub(in crate::dice) fn judge(&self, roller: &mut Roller) -> Result<Option<usize>, Error> {
         if holds(self.judged_when.as_ref(), roller)? {
             for (index, band) in self.outcomes.iter().enumerate() {
@@ -217,7 +198,7 @@ impl NamedTest {
         Ok(None)
     }
 
-    /// The places of the notes that hold, once every step is done.
+    /// The indexes of the notes that hold, once every step is done.
     pub(in crate::dice) fn noted(&self, roller: &mut Roller) -> Result<SmallVec<[usize; 4]>, Error> {
         let mut noted = SmallVec::new();
         for (index, note) in self.notes.iter().enumerate() {
@@ -251,18 +232,9 @@ impl AsRef<str> for RolledStep {
 }
 
 impl TestRoll {
-    pub fn succeeded(&self) -> bool {
-        self.outcome.as_ref().is_some_and(|outcome| outcome.success)
-    }
-
     /// What a formula sees after the roll: the total, the steps and their dice, the inputs, and then `outer`.
     pub fn names<'a>(&'a self, outer: &'a dyn Names) -> impl Names + 'a {
         Scope { inputs: &self.inputs, steps: &self.known, step_names: &self.steps, outer }
-    }
-
-    /// The total, a step or an input.
-    pub fn value(&self, name: &str) -> Option<i64> {
-        self.names(&crate::dice::NoNames).value(name)
     }
 
     /// Dice drawn, rerolls and explosions included.
@@ -273,10 +245,5 @@ impl TestRoll {
     /// The steps that rolled dice.
     pub fn rolled(&self) -> impl Iterator<Item = (&str, &Rolled)> + Clone {
         self.steps.iter().filter_map(|step| Some((step.name.as_str(), step.dice.as_ref()?)))
-    }
-
-    /// The dice in plain text, named if several steps rolled: `trait 1d8 (5) · wild 1d6 (2)`.
-    pub fn working(&self) -> String {
-        describe::steps(self)
     }
 }

@@ -1,7 +1,7 @@
 //! The least and greatest value of an expression, by interval arithmetic wherever that is exact.
 
 use super::CUT;
-use super::spread::OddsCalculator;
+use super::calculator::OddsCalculator;
 use crate::dice::ratio::Ratio;
 use crate::dice::tree::{Expr, Operator, dice_count};
 use crate::limits::dice::ODDS_MEMORY;
@@ -63,5 +63,5 @@ fn corners(left: Bounds, operator: Operator, right: Bounds) -> Option<Bounds> {
 }
 
 fn by_distribution(expr: &Expr, calculator: &mut OddsCalculator) -> Option<Bounds> {
-    calculator.spread(expr).ok()?.ends().filter(|_| !calculator.was_cut)
+    calculator.distribution(expr).ok()?.ends().filter(|_| !calculator.was_cut)
 }

@@ -10,7 +10,7 @@ pub struct GameOdds {
     pub title: &'static str,
     /// Those that can happen, from the best to the worst. They add up to less than 1 where some rolls have none.
     pub outcomes: Vec<Chance>,
-    /// Those that can happen, and needn't.
+    /// Those that are possible but not certain.
     pub notes: Vec<Chance>,
     /// The number of rolls that the chances were estimated from, unless they are exact.
     pub sampled: Option<u32>,
@@ -40,12 +40,12 @@ impl Odds {
         let row = |&(total, chance): &(i64, f64)| Row { total, chance, passing: 0.0 };
         let mut rows: Vec<_> = odds.totals.iter().map(row).collect();
         let (mean, deviation) = moments(&rows);
-        // Where dice explode without end, an end of the range that is all but impossible is no end at all.
+        // Where dice explode without end, a last row that is all but impossible only shows where they were cut.
         let is_end = |row: &&Row| !odds.is_endless || row.chance > TAIL;
         let least = rows.first().filter(|row| row.total >= 0 || is_end(row)).map(|row| row.total);
         let greatest = rows.last().filter(is_end).map(|row| row.total);
         trim_tails(&mut rows, least.is_none(), greatest.is_none());
-        // A test tries its worst failures first, as it does its best successes.
+        // A test lists its successes from the best, but its failures from the worst.
         let (mut outcomes, failures): (Vec<_>, Vec<_>) = odds
             .outcomes
             .into_iter()

@@ -3,10 +3,10 @@
 //! Given how many dice explode, a pool is four kinds of independent dice: first dice that stop, first dice that
 //! could explode, extra dice that could explode, and extra dice that stop.
 
+use super::binomial::binomial;
 use super::budget::WorkBudget;
-use super::ranked::binomial;
+use super::calculator::OddsCalculator;
 use super::real;
-use super::spread::OddsCalculator;
 use super::table::{FAINT, faintest};
 use crate::dice::ErrorKind;
 
@@ -34,7 +34,8 @@ pub fn hands(
     Ok(hands)
 }
 
-/// The extra dice that explode before each of `chains` has stopped follow a negative binomial distribution.
+/// With no cap, extra dice are drawn until each of the `chains` has stopped. The number of them that explode has a
+/// negative binomial distribution.
 fn uncapped(
     chains: usize,
     chance: f64,

@@ -1,31 +1,36 @@
 //! Exact odds: the whole distribution of a roll, in floating point. Only a named test's can be an estimate.
 
+mod binomial;
 mod bounds;
 mod budget;
+mod calculator;
+mod distribution;
+mod fourier;
 mod game;
 mod hands;
 mod memory;
 mod outcomes;
 mod pool;
 mod ranked;
-mod spread;
 mod steps;
 mod table;
 
 pub use bounds::{bounds, quick_bounds};
+use calculator::OddsCalculator;
 pub use game::GameOdds;
-pub use outcomes::{Chance, TestOdds};
-use spread::{Distribution, OddsCalculator};
+pub use outcomes::Chance;
 use table::sum;
 
+use self::distribution::Distribution;
 use super::condition::Comparison;
 use super::ratio::Ratio;
 use super::tree::Roll;
 use super::{ErrorKind, describe};
 
-/// Where one die's explosions are cut, so that all the dice a roll may have lose under 1e-12 between them.
+/// One die's explosions are followed until less than this chance is left. All the dice that a roll may have then lose
+/// under 1e-12 between them.
 const CUT: f64 = 1e-17;
-/// A shallower cut. An end of the range that moves between the two is no end at all.
+/// A shallower cut. If an end of the range differs between the two cuts, the range is endless on that side.
 const SHALLOW_CUT: f64 = 1e-9;
 /// The chance left out of each endless tail of the result.
 const TAIL: f64 = 1e-13;
@@ -92,9 +97,9 @@ impl Odds {
                 passing: 0.0,
             })
         };
-        let _rows = calculator.budget.memory.lease::<Row>(totals.0.len())?;
-        let mut rows = Vec::with_capacity(totals.0.len());
-        totals.0.iter().try_for_each(|total| row(total).map(|row| rows.push(row)))?;
+        let _rows = calculator.budget.memory.lease::<Row>(totals.rows.len())?;
+        let mut rows = Vec::with_capacity(totals.rows.len());
+        totals.rows.iter().try_for_each(|total| row(total).map(|row| rows.push(row)))?;
         drop(totals);
         let (mean, deviation) = moments(&rows);
         trim_tails(&mut rows, least.is_none(), greatest.is_none());
@@ -219,9 +224,10 @@ fn tail<'a>(rows: impl Iterator<Item = &'a Row>) -> usize {
     .count()
 }
 
+/// Fills in the part of each row's chance that passes a test against `targets`.
 fn mark_passing(rows: &mut [Row], comparison: Comparison, targets: &Distribution) {
-    let all: f64 = targets.0.iter().map(|(_, chance)| chance).sum();
-    let (mut targets, mut below) = (targets.0.iter().peekable(), 0.0);
+    let all: f64 = targets.rows.iter().map(|(_, chance)| chance).sum();
+    let (mut targets, mut below) = (targets.rows.iter().peekable(), 0.0);
     for row in rows {
         while let Some((_, chance)) = targets.next_if(|(target, _)| target.floor() < row.total) {
             below += chance;

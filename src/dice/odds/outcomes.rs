@@ -6,20 +6,20 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::CUT;
-use super::spread::OddsCalculator;
+use super::calculator::OddsCalculator;
 use super::steps::{Cases, FILING, Interest, Key, ROLLING, StepOdds};
 use crate::dice::logic::{Asks, DiceQuestion};
 use crate::dice::named::{Known, Scope, TOTAL};
 use crate::dice::roll::Roller;
 use crate::dice::settle::unenclosed;
 use crate::dice::tree::Expr;
-use crate::dice::{Error, ErrorKind, Fair, Formula, Given, Limit, NamedTest, Names, ShownFaces, is_name};
-use crate::limits::dice::{ODDS_MEMORY, ODDS_WORK, ROLLING_WORK, SAMPLE};
+use crate::dice::{Error, ErrorKind, Fair, Formula, Given, Limit, NamedTest, Names, is_name};
+use crate::limits::dice::{ODDS_MEMORY, ROLLING_WORK, SAMPLE};
 
 /// Fewer rolls than this say too little.
 const LEAST_SAMPLE: u32 = 10_000;
 
-/// The forms of one step whose cases are kept.
+/// For how many settled forms of one step the cases are remembered.
 const REMEMBERED: usize = 32;
 
 /// What is left to roll of a step, and what will be asked of it.
@@ -47,25 +47,10 @@ pub struct Chance {
     pub chance: f64,
 }
 
-impl TestOdds {
-    /// The chance of an outcome that counts as a success.
-    pub fn success(&self) -> f64 {
-        self.outcomes
-            .iter()
-            .filter(|outcome| outcome.success)
-            .fold(0.0, |sum, outcome| sum + outcome.chance)
-            .min(1.0)
-    }
-}
-
 impl NamedTest {
-    /// This can take a good part of a second.
-    pub fn odds(&self, given: &Given, names: &dyn Names) -> Result<TestOdds, Error> {
-        self.odds_within(given, names, ODDS_WORK, ODDS_MEMORY)
-    }
-
-    /// As [`Self::odds`], on `work` multiplications. With less than the full `memory`, running out of it is refused.
-    pub fn odds_within(
+    /// The odds, on `work` multiplications. They are estimated if working them out would pass the limits. With less
+    /// than the full `memory`, running out of it is refused, so that the caller can try again with more.
+    pub(in crate::dice) fn odds_within(
         &self,
         given: &Given,
         names: &dyn Names,
@@ -89,8 +74,7 @@ impl NamedTest {
         let (mut sums, mut dice, mut rolls) = (Sums::of(self), Fair::seeded(0, 0), 0);
         while rolls < SAMPLE && budget > 0 {
             let mut work = ROLLING_WORK;
-            let roll =
-                self.roll_within(inputs.clone(), names, &ShownFaces::default(), &mut dice, &mut work)?;
+            let roll = self.roll_within(inputs.clone(), names, &mut dice, &mut work)?;
             let notes = self.noted(&mut Roller::without_dice(&roll.names(names)))?;
             sums.add(roll.total, roll.outcome.as_ref().map(|outcome| outcome.index), &notes, 1.0);
             budget = budget.saturating_sub((ROLLING_WORK - work) * ROLLING + FILING * (1 + roll.steps.len()));
@@ -148,7 +132,7 @@ impl Sums {
     }
 }
 
-/// The steps so far in one case, and what tells each apart.
+/// One way that the steps so far can fall, with the key that tells each step's case from its others.
 #[derive(Clone, Default)]
 struct Path {
     steps: Vec<Known>,
@@ -160,16 +144,17 @@ struct Path {
 struct Uses<'a> {
     value: bool,
     questions: Vec<&'a DiceQuestion<Expr>>,
-    /// The place of the last step that does, or one past them all for a condition.
+    /// The index of the last step that uses it. A condition counts as coming after them all.
     until: usize,
 }
 
+/// Works out a test's odds exactly, by following every case of each step in turn.
 struct Exact<'a> {
     test: &'a NamedTest,
     scope: Scope<'a>,
     step_names: &'a [&'a str],
     calculator: OddsCalculator,
-    /// For one set of cases.
+    /// The bytes that one set of cases may take.
     memory: usize,
 }
 
@@ -253,7 +238,7 @@ impl<'a> Exact<'a> {
         uses
     }
 
-    /// The step that comes after `earlier`.
+    /// Settles the step that comes after `earlier`, and works out what later formulas will ask of it.
     fn settle(&mut self, formula: &Formula, uses: &Uses, earlier: &[Known]) -> Result<Settled, Error> {
         let mut work = ROLLING_WORK;
         let scope = self.scope.after(earlier);

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::budget::{TOO_LARGE, WorkBudget};
+use super::calculator::OddsCalculator;
 use super::hands::hands;
-use super::ranked::{DieKind, ranked};
+use super::ranked::{DieKind, Ranking};
 use super::real;
-use super::spread::OddsCalculator;
 use super::table::{ChanceTable, FAINT};
 use crate::dice::ErrorKind;
 use crate::dice::condition::Condition;
@@ -14,12 +14,13 @@ use crate::dice::modifier::{Explosion, Faces, PoolStep};
 use crate::dice::ratio::Ratio;
 use crate::dice::tree::Pool;
 
-pub struct Model<'a> {
+/// Works out the total of one pool.
+pub struct PoolOdds<'a> {
     pool: &'a Pool,
     /// A newly drawn die. A group has none.
     fresh: ChanceTable,
     faces: Option<Faces>,
-    /// Values are counted in this many parts of one.
+    /// Tables count in fractions with this denominator, which is 1 unless a group's members can be fractions.
     parts: i64,
     calculator: &'a mut OddsCalculator,
 }
@@ -43,7 +44,7 @@ impl<'a> Stages<'a> {
     }
 }
 
-impl<'a> Model<'a> {
+impl<'a> PoolOdds<'a> {
     pub fn of_dice(
         pool: &'a Pool,
         faces: Faces,
@@ -208,7 +209,7 @@ impl<'a> Model<'a> {
             sum.add(&link, 1.0, self.budget())?;
             left *= again;
         }
-        Ok(sum.scaled(1.0))
+        Ok(sum.tidied())
     }
 
     /// A die after steps that leave it one die.
@@ -226,7 +227,7 @@ impl<'a> Model<'a> {
                     let (rerolled, mut stays) = self.split(&die, Some(when))?;
                     let (_, new) = self.split(&self.fresh.clone(), (!once).then_some(when))?;
                     stays.add(&new.normalised(), rerolled.mass(), self.budget())?;
-                    stays.scaled(1.0)
+                    stays.tidied()
                 }
                 PoolStep::Shift(by) => die.map(|value| value + by, self.budget())?,
                 PoolStep::Negate(when) => {
@@ -256,7 +257,7 @@ impl<'a> Model<'a> {
             let extras = self.chain(&hits, stops)?;
             sum.add_sum(&first_hits, &extras, 1.0, self.budget())?;
         }
-        Ok(sum.scaled(1.0))
+        Ok(sum.tidied())
     }
 
     /// What `die` adds to the total after `steps`, with any dice that it brings.
@@ -272,19 +273,21 @@ impl<'a> Model<'a> {
                     die = kept;
                 }
                 Some(step @ &PoolStep::Explode(explosion, when)) if step.adds_dice() => {
-                    break self.exploded(&die, explosion, when, |model, part| model.worth(part, steps))?;
+                    break self.exploded(&die, explosion, when, |odds, part| odds.worth(part, steps))?;
                 }
                 Some(&PoolStep::Implode(when)) => {
                     let (hits, others) = self.split(&die, Some(when))?;
                     let (hits, mut sum) = (self.worth(hits, steps)?, self.worth(others, steps)?);
                     let penalty = self.fresh.map(|face| -face, &mut self.calculator.budget)?;
                     sum.add_sum(&hits, &penalty, 1.0, self.budget())?;
-                    break sum.scaled(1.0);
+                    break sum.tidied();
                 }
                 Some(step) => die = self.changed(die, std::slice::from_ref(step))?,
             }
         };
-        worth.add(&ChanceTable::certain(0), dropped, self.budget())?;
+        if dropped > 0.0 {
+            worth.add(&ChanceTable::certain(0), dropped, self.budget())?;
+        }
         Ok(worth)
     }
 
@@ -301,13 +304,16 @@ impl<'a> Model<'a> {
     fn choose(&mut self, hand: &[DieKind], stages: &Stages) -> Result<ChanceTable, ErrorKind> {
         let size = hand.iter().map(|kind| kind.count).sum();
         let kept = stages.selections.iter().fold(0..size, |ranks, step| step.narrow(ranks));
-        ranked(hand, kept, self, Self::budget, |model, face| {
-            model.worth(ChanceTable::certain(face), stages.after)
-        })
+        if kept.is_empty() {
+            return Ok(ChanceTable::certain(0));
+        }
+        let ranking = Ranking::new(hand, kept, self.budget())?;
+        let worths = ranking.faces().map(|face| self.worth(ChanceTable::certain(face), stages.after));
+        ranking.total(&worths.collect::<Result<Vec<_>, _>>()?, self.budget())
     }
 }
 
-/// `value` parts of one. A positive number of parts can't fail.
+/// The fraction `value / parts`. That can't fail, since `parts` is positive.
 fn in_parts(value: i64, parts: i64) -> Ratio {
     if parts == 1 { value.into() } else { Ratio::new(value.into(), parts.into()).unwrap_or(Ratio::ZERO) }
 }

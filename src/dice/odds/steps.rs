@@ -1,10 +1,10 @@
-//! The ways that one step of a named test can fall, told apart only as far as later formulas can tell them apart.
+//! The ways that one step of a named test can fall. Ways that no later formula can tell apart are one case.
 
 use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use super::budget::WorkBudget;
-use super::spread::OddsCalculator;
+use super::calculator::OddsCalculator;
 use crate::dice::logic::DiceQuestion;
 use crate::dice::modifier::PoolStep;
 use crate::dice::named::Known;
@@ -48,7 +48,7 @@ impl<T> Cases<T> {
         if self.all.len() > self.room { Err(ErrorKind::Limit(Limit::OddsMemory)) } else { Ok(()) }
     }
 
-    /// Whether they take more than one of so many `parts` of their room.
+    /// Whether they take more than their share, if their room were divided into `parts`.
     pub fn fills(&self, parts: usize) -> bool {
         self.all.len() > self.room / parts
     }
@@ -77,7 +77,7 @@ impl Interest {
 pub struct StepOdds<'a> {
     pub calculator: &'a mut OddsCalculator,
     pub interest: &'a Interest,
-    /// For one set of cases.
+    /// The bytes that one set of cases may take.
     pub memory: usize,
 }
 
@@ -87,7 +87,7 @@ impl StepOdds<'_> {
             match self.calculator.whole(expr) {
                 Ok(totals) => {
                     let mut cases = self.empty();
-                    for (value, chance) in &totals.0 {
+                    for (value, chance) in &totals.rows {
                         self.file(&mut cases, Known { value: value.total()?, ..Known::default() }, *chance)?;
                     }
                     return Ok(cases);
@@ -196,7 +196,7 @@ struct Odometer {
     wheels: Vec<(u32, u32)>,
     at: usize,
     chance: f64,
-    /// What ends a run that is cut.
+    /// The dice that finish a run once it is too unlikely to follow.
     beyond: Fair,
 }
 

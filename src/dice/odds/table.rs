@@ -1,14 +1,13 @@
 //! Chances for a run of whole numbers, and the convolution that adds two of them.
 
-use realfft::RealFftPlanner;
-
 use super::budget::{TOO_LARGE, WorkBudget};
+use super::fourier;
 use super::memory::Lease;
 use crate::dice::ErrorKind;
 use crate::dice::modifier::Faces;
 
-/// Whatever can happen has at least this chance, and only the impossible has none. So a range stays exact
-/// however thin its tails are, and no product of two chances underflows.
+/// The least chance that is kept for something that can happen, so that only the impossible has none. This keeps a
+/// range exact however thin its tails are, and no product of two chances underflows.
 pub const FAINT: f64 = 1e-150;
 
 /// A table that may hold only part of a distribution, such as the faces that explode.
@@ -61,7 +60,7 @@ impl ChanceTable {
         while let Some((total, first)) = rows.next() {
             let more = std::iter::from_fn(|| rows.next_if(|row| row.0 == total));
             let chance = first + sum(more.map(|(_, chance)| chance));
-            table.from(total).iter_mut().take(1).for_each(|entry| *entry += chance);
+            table.entries_from(total).iter_mut().take(1).for_each(|entry| *entry += chance);
         }
         Ok(table)
     }
@@ -96,6 +95,11 @@ impl ChanceTable {
         self
     }
 
+    /// The same with every possible total at [`FAINT`] or more, which a table needs after it has been added to.
+    pub fn tidied(self) -> Self {
+        self.scaled(1.0)
+    }
+
     /// The distribution given that one of these totals came up.
     pub fn normalised(self) -> Self {
         let mass = self.mass();
@@ -120,31 +124,61 @@ impl ChanceTable {
     }
 
     /// Grows to hold the totals from `least` to `greatest`.
+    #[inline]
     pub fn cover(&mut self, least: i64, greatest: i64, budget: &mut WorkBudget) -> Result<(), ErrorKind> {
+        let is_covered = !self.is_empty() && self.least <= least && greatest <= self.greatest();
+        if is_covered { Ok(()) } else { self.grow(least, greatest, budget) }
+    }
+
+    fn grow(&mut self, least: i64, greatest: i64, budget: &mut WorkBudget) -> Result<(), ErrorKind> {
         // Keeping clear of the ends of `i64` lets a total be moved by one without a check.
         if least <= i64::MIN / 2 || greatest >= i64::MAX / 2 {
             return Err(TOO_LARGE);
         }
         if self.is_empty() {
             *self = Self::level(least, greatest, 0.0, budget)?;
-        } else if least < self.least || greatest > self.greatest() {
-            let mut wider = Self::default();
-            wider.cover(least.min(self.least), greatest.max(self.greatest()), budget)?;
-            wider.from(self.least).iter_mut().zip(&self.chances).for_each(|(entry, chance)| *entry = *chance);
+        } else {
+            let mut wider = Self::level(least.min(self.least), greatest.max(self.greatest()), 0.0, budget)?;
+            wider.accumulate(self.least, &self.chances, 1.0);
             *self = wider;
         }
         Ok(())
     }
 
+    /// Adds `chances`, `weight` times over, to the entries from `total` on.
+    fn accumulate(&mut self, total: i64, chances: &[f64], weight: f64) {
+        for (entry, chance) in self.entries_from(total).iter_mut().zip(chances) {
+            *entry += chance * weight;
+        }
+    }
+
     /// The entries from `total` on.
-    fn from(&mut self, total: i64) -> &mut [f64] {
+    fn entries_from(&mut self, total: i64) -> &mut [f64] {
         let offset = usize::try_from(total - self.least).unwrap_or(usize::MAX);
         self.chances.get_mut(offset..).unwrap_or_default()
     }
 
     /// Mixes in `other`, `weight` times over.
     pub fn add(&mut self, other: &Self, weight: f64, budget: &mut WorkBudget) -> Result<(), ErrorKind> {
-        self.add_sum(other, &Self::certain(0), weight, budget)
+        self.add_shifted(other, 0, weight, budget)
+    }
+
+    /// The same, with `by` added to each of its totals.
+    #[inline]
+    pub fn add_shifted(
+        &mut self,
+        other: &Self,
+        by: i64,
+        weight: f64,
+        budget: &mut WorkBudget,
+    ) -> Result<(), ErrorKind> {
+        if other.is_empty() || weight <= 0.0 {
+            return Ok(());
+        }
+        self.cover(other.least + by, other.greatest() + by, budget)?;
+        budget.spend(1, other.len() + WorkBudget::ENTRY)?;
+        self.accumulate(other.least + by, &other.chances, faintest(weight));
+        Ok(())
     }
 
     /// Mixes in the sum of `one` and `other`, `weight` times over.
@@ -163,17 +197,16 @@ impl ChanceTable {
         self.cover(least, one.greatest() + other.greatest(), budget)?;
         let (direct, transformed) = prices(short.len(), long.len());
         budget.spend(1, direct.min(transformed))?;
-        let mut accumulate = |from: i64, chances: &[f64], weight: f64| {
-            for (entry, chance) in self.from(from).iter_mut().zip(chances) {
-                *entry += chance * weight;
-            }
-        };
         if direct <= transformed {
             for (total, chance) in short.rows() {
-                accumulate(total + long.least, &long.chances, faintest(chance * faintest(weight)));
+                self.accumulate(total + long.least, &long.chances, faintest(chance * faintest(weight)));
             }
         } else {
-            accumulate(least, &transform(one, other, budget)?, faintest(weight));
+            self.accumulate(
+                least,
+                &fourier::sum(&one.chances, &other.chances, &budget.memory)?,
+                faintest(weight),
+            );
         }
         Ok(())
     }
@@ -182,7 +215,7 @@ impl ChanceTable {
     pub fn plus(&self, other: &Self, budget: &mut WorkBudget) -> Result<Self, ErrorKind> {
         let mut sum = Self::default();
         sum.add_sum(self, other, 1.0, budget)?;
-        Ok(sum.scaled(1.0))
+        Ok(sum.tidied())
     }
 
     /// The distribution of the sum of `count` independent copies, by repeated doubling.
@@ -208,42 +241,4 @@ fn prices(short: usize, long: usize) -> (usize, usize) {
     let size = short.saturating_add(long).checked_next_power_of_two().unwrap_or(usize::MAX);
     let transformed = size.saturating_mul(14 * size.ilog2() as usize).saturating_add(30_000_000);
     (short.saturating_mul(long.saturating_add(WorkBudget::ENTRY)), transformed)
-}
-
-/// The chances of a sum, by Fourier transform. Rounding noise is told from what is merely unlikely by a second
-/// convolution, which counts the ways to make each total.
-fn transform(one: &ChanceTable, other: &ChanceTable, budget: &WorkBudget) -> Result<Vec<f64>, ErrorKind> {
-    let size = (one.len() + other.len() - 1).next_power_of_two();
-    // The two plans take three times the size. An input, two spectra and scratch space take it once each.
-    let _working = budget.memory.lease::<f64>(7 * size)?;
-    let mut planner = RealFftPlanner::new();
-    let mut chances = convolve(&mut planner, &one.chances, &other.chances)?;
-    let noise = chances.iter().copied().fold(0.0, f64::max) * 1e-14;
-    chances.iter_mut().filter(|chance| **chance < noise).for_each(|chance| *chance = FAINT);
-    if one.chances.contains(&0.0) || other.chances.contains(&0.0) {
-        let _more = budget.memory.lease::<f64>(2 * size)?;
-        let possible = |table: &ChanceTable| {
-            table.chances.iter().map(|chance| f64::from(*chance > 0.0)).collect::<Vec<_>>()
-        };
-        let ways = convolve(&mut planner, &possible(one), &possible(other))?;
-        chances.iter_mut().zip(ways).filter(|(_, ways)| *ways < 0.5).for_each(|(chance, _)| *chance = 0.0);
-    }
-    Ok(chances)
-}
-
-fn convolve(planner: &mut RealFftPlanner<f64>, one: &[f64], other: &[f64]) -> Result<Vec<f64>, ErrorKind> {
-    let length = one.len() + other.len() - 1;
-    let size = length.next_power_of_two();
-    let (forward, inverse) = (planner.plan_fft_forward(size), planner.plan_fft_inverse(size));
-    let spectrum = |values: &[f64]| {
-        let (mut padded, mut spectrum) = (forward.make_input_vec(), forward.make_output_vec());
-        padded.iter_mut().zip(values).for_each(|(entry, value)| *entry = *value);
-        forward.process(&mut padded, &mut spectrum).map(|()| spectrum).map_err(|_| TOO_LARGE)
-    };
-    let (mut product, scale) = (spectrum(one)?, super::real(size).recip());
-    product.iter_mut().zip(spectrum(other)?).for_each(|(one, other)| *one *= other * scale);
-    let mut sum = inverse.make_output_vec();
-    inverse.process(&mut product, &mut sum).map_err(|_| TOO_LARGE)?;
-    sum.truncate(length);
-    Ok(sum)
 }

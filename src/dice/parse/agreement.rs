@@ -6,7 +6,8 @@ use crate::dice::tree::Roll;
 use crate::dice::{Error, ErrorKind, Limit, Style, StyleReading, Throw, describe};
 use crate::{limits, text};
 
-/// By how little else they change, since a member who picks a reading is given the first of its styles.
+/// The styles that depart least from ours come first, since a member who picks a reading is given the first style
+/// that has it.
 const MILDEST_FIRST: [Style; Style::ALL.len()] =
     [Style::Fatekeeper, Style::Foundry, Style::Rollem, Style::Roll20, Style::DiceMaiden, Style::Avrae];
 
@@ -19,7 +20,7 @@ struct Camp {
     styles: Vec<Style>,
 }
 
-/// Sets what our own style made of a roll beside what `parse` makes of it in each of the others.
+/// Compares our own reading of a roll with what `parse` makes of it in each other style, and asks if they differ.
 pub fn poll(
     ours: Result<Throw, Error>,
     mut parse: impl FnMut(Style) -> Result<Throw, Error>,

@@ -24,9 +24,8 @@ impl Parser<'_> {
         doubt: &mut Option<Doubt>,
     ) -> Result<bool, Error> {
         let mut end = self.cursor.after_space();
-        let Some(comparison) =
-            { end }.comparison().filter(|_| !pool.counts.iter().any(|count| count.score == Score::Success))
-        else {
+        let counts_already = || pool.counts.iter().any(|count| count.score == Score::Success);
+        let Some(comparison) = { end }.comparison().filter(|_| !counts_already()) else {
             return Ok(false);
         };
         let several = pool.keeps_several();
@@ -84,8 +83,10 @@ impl Parser<'_> {
         Ok(false)
     }
 
-    /// What follows braces around the one roll `inner`, which began at `start`. To Foundry's `cs` they are a group of
-    /// one, and to anything else they hold their dice one by one, as in Roll20.
+    /// Reads what follows braces around a single roll, `inner`, which began at `start`.
+    ///
+    /// Before Foundry's `cs` the braces make a group of one. Before any other modifier they hold the roll's dice one
+    /// by one, as in Roll20.
     pub(super) fn braced(&mut self, inner: Expr, start: usize) -> Result<Expr, Error> {
         let mut end = self.cursor;
         let modifier = lexicon::modifier(&mut end);
@@ -113,7 +114,7 @@ impl Parser<'_> {
         Ok(inner.bracketed())
     }
 
-    /// [`one_by_one`], paid for.
+    /// [`one_by_one`], with its work counted.
     fn dice_of(&mut self, sum: &Expr) -> Result<Option<Pool>, Error> {
         let dice = one_by_one(sum);
         self.spend(dice.as_ref().filter(|dice| dice.is_group()).and_then(Pool::size).unwrap_or(0) * COPYING)?;
@@ -213,7 +214,9 @@ fn one_by_one(sum: &Expr) -> Option<Pool> {
         let is_plain = die.steps.iter().all(PoolStep::keeps_to_one_die) && die.faces().is_some();
         let Members::Dice { count: one, .. } = &mut die.members else { return None };
         *one = Expr::Number(1);
-        (is_plain && members.len() + count <= limits::dice::MIXED).then_some(())?;
+        if !is_plain || members.len() + count > limits::dice::MIXED {
+            return None;
+        }
         members.extend(std::iter::repeat_n(Expr::Pool(die.into()), count));
     }
     (shift == 0 && !members.is_empty()).then(|| Pool::of(Members::Group(members)))

@@ -2,8 +2,9 @@
 
 use icu_properties::props::GeneralCategoryGroup;
 
-use super::source::category;
+use super::typed_text::category;
 use crate::dice::condition::{Comparison, Condition};
+use crate::dice::tree::Operator;
 use crate::dice::{Error, ErrorKind};
 use crate::limits;
 
@@ -85,7 +86,7 @@ impl<'a> Cursor<'a> {
         self
     }
 
-    /// Whether there was any. A [`Source`](super::source::Source) has none beyond ASCII.
+    /// Says whether there was any. A [`TypedText`](super::typed_text::TypedText) has no spaces but those of ASCII.
     #[inline]
     pub fn skip_space(&mut self) -> bool {
         let start = self.at;
@@ -138,6 +139,31 @@ impl<'a> Cursor<'a> {
         self.take_while(|letter| is_in_name(letter) || matches!(letter, '\'' | '’'))
     }
 
+    /// A plus or a minus.
+    pub fn sign(&mut self) -> Option<Operator> {
+        let operator = match self.byte() {
+            b'+' => Operator::Add,
+            b'-' => Operator::Subtract,
+            _ => return None,
+        };
+        self.at += 1;
+        Some(operator)
+    }
+
+    /// An operator that binds tighter than a sign.
+    pub fn scaling(&mut self) -> Option<Operator> {
+        let operator = match self.byte() {
+            b'*' => Operator::Multiply,
+            b'x' if matches!(self.ahead(1).after_space().byte(), b'0'..=b'9' | b'(') => Operator::Multiply,
+            b'/' if self.eat("//") => return Some(Operator::DivideDown),
+            b'/' => Operator::Divide,
+            b'%' => Operator::Remainder,
+            _ => return None,
+        };
+        self.at += 1;
+        Some(operator)
+    }
+
     pub fn comparison(&mut self) -> Option<Comparison> {
         if !matches!(self.byte(), b'<' | b'>' | b'=' | b'!') {
             return None;
@@ -162,6 +188,14 @@ impl<'a> Cursor<'a> {
         let number = ahead.number().filter(|_| !ahead.at_fraction())?;
         *self = ahead;
         Some(sign * number)
+    }
+
+    pub fn at_sign(self) -> bool {
+        matches!(self.byte(), b'+' | b'-')
+    }
+
+    pub fn at_scaling(mut self) -> bool {
+        self.scaling().is_some()
     }
 
     /// Whether a word starts here that isn't dice.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::join;
 
-use super::source::{Rewrite, TypedText};
+use super::typed_text::{Rewrite, TypedText};
 use crate::dice::{Error, ErrorKind, Reading};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,45 +2,22 @@
 
 use super::Parser;
 use super::cursor::Cursor;
-use super::source::tag_text;
+use super::typed_text::tag_text;
 use crate::dice::ratio::Ratio;
 use crate::dice::style::Habit;
 use crate::dice::tree::{Expr, Function, Members, Operator, Pool};
 use crate::dice::{Error, ErrorKind, Limit, Misfit};
 use crate::limits;
 
-pub fn sign(cursor: &mut Cursor) -> Option<Operator> {
-    let operator = match cursor.byte() {
-        b'+' => Operator::Add,
-        b'-' => Operator::Subtract,
-        _ => return None,
-    };
-    cursor.at += 1;
-    Some(operator)
-}
-
-/// An operator that binds tighter than a sign.
-pub fn scaling(cursor: &mut Cursor) -> Option<Operator> {
-    let operator = match cursor.byte() {
-        b'*' => Operator::Multiply,
-        b'x' if matches!(cursor.ahead(1).after_space().byte(), b'0'..=b'9' | b'(') => Operator::Multiply,
-        b'/' if cursor.eat("//") => return Some(Operator::DivideDown),
-        b'/' => Operator::Divide,
-        b'%' => Operator::Remainder,
-        _ => return None,
-    };
-    cursor.at += 1;
-    Some(operator)
-}
-
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     pub(super) fn sum(&mut self) -> Result<Expr, Error> {
-        self.chain(sign, |parser| parser.chain(scaling, Self::operand))
+        self.chain(Cursor::sign, |parser| parser.chain(Cursor::scaling, Self::operand))
     }
 
+    /// Reads operands for as long as an operator joins them.
     pub(super) fn chain(
         &mut self,
-        operator: impl Fn(&mut Cursor) -> Option<Operator>,
+        operator: impl Fn(&mut Cursor<'a>) -> Option<Operator>,
         operand: impl Fn(&mut Self) -> Result<Expr, Error>,
     ) -> Result<Expr, Error> {
         let next_operator = |parser: &mut Self| {
@@ -74,7 +51,7 @@ impl Parser<'_> {
             if doubled && self.has(Habit::PerDieOperators) {
                 return Err(self.cursor.ahead(1).error(start - 1, Misfit::PerDie.into()));
             }
-            while let Some(sign) = sign(&mut self.cursor) {
+            while let Some(sign) = self.cursor.sign() {
                 negative ^= sign == Operator::Subtract;
                 self.cursor.skip_space();
             }
@@ -182,9 +159,9 @@ impl Parser<'_> {
         let mut ahead = self.cursor;
         let name = ahead.name();
         let function =
-            Function::ALL.into_iter().find(|function| name.eq_ignore_ascii_case(function.name()))?;
+            Function::EVERYWHERE.into_iter().find(|function| name.eq_ignore_ascii_case(function.name()))?;
         ahead.skip_space();
-        (ahead.byte() == b'(').then(|| self.cursor = ahead).and(Some(function))
+        (ahead.byte() == b'(').then_some(function).inspect(|_| self.cursor = ahead)
     }
 
     pub(super) fn call(&mut self, function: Function, start: usize) -> Result<Expr, Error> {

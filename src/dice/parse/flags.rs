@@ -3,12 +3,11 @@
 use super::Parser;
 use super::cursor::{Cursor, is_among};
 use super::pasted::Pasted;
-use super::source::TypedText;
-use crate::dice::ErrorKind;
-use crate::dice::InputFault;
+use super::typed_text::TypedText;
 use crate::dice::modifier::{PoolStep, Selection};
 use crate::dice::style::Habit;
 use crate::dice::tree::{Expr, Members, Order, Pool, Roll};
+use crate::dice::{ErrorKind, InputFault};
 
 #[derive(Clone, Copy, Default)]
 pub struct Flags {

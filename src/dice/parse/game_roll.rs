@@ -1,14 +1,13 @@
 //! A game roll in a throw. One is looked for only where a roll isn't dice, so plain rolls never pay for it.
 
-use super::Parser;
 use super::cursor::{Cursor, is_in_name};
 use super::flags::Flags;
 use super::inputs::{letters, unknown};
+use super::{Parser, repeat_count};
 use crate::dice::error::{nearest, quote};
 use crate::dice::games::{EXTRA, Form, GameCall, GameRoll, Piece, game_rolls};
 use crate::dice::tree::{Expr, Roll};
-use crate::dice::{Error, ErrorKind, Given, InputFault, Limit, NamedTest, Names, NoNames, Throw};
-use crate::limits;
+use crate::dice::{Error, ErrorKind, Given, InputFault, NamedTest, Names, NoNames, Throw};
 
 /// The work of trying every form.
 const MATCHING: usize = 40;
@@ -19,7 +18,7 @@ struct Opening {
     given: Given,
     is_short: bool,
     times: usize,
-    /// That of the macro that it came from.
+    /// The label of the macro that it came from.
     label: Option<String>,
 }
 
@@ -61,8 +60,9 @@ pub fn sole_game(throw: &Throw) -> Option<(&GameCall, usize)> {
 }
 
 impl<'a> Parser<'a> {
-    /// Adds the roll in hand to `throw` if it is a game roll, and otherwise returns what was `read` as its sum. Its
-    /// `flags` are those from before that, since the `s` of `d6s4` is taken for one.
+    /// Adds the roll in hand to `throw` if it is a game roll. Otherwise returns `read`, which is what it gave as a sum.
+    ///
+    /// `flags` are as they were before it was read as a sum, since that takes the `s` of `d6s4` for a flag.
     #[cold]
     pub(super) fn game_or_sum(
         &mut self,
@@ -87,7 +87,7 @@ impl<'a> Parser<'a> {
     /// The refusal of the name that starts the roll and ends at the cursor.
     fn unknown_first_word(&self, names: &dyn Names) -> Error {
         let (start, name) = (self.current.start, self.cursor.since(self.current.start));
-        self.game_roll(start).unwrap_or_else(|| {
+        self.misplaced_game(start).unwrap_or_else(|| {
             let nearest = nearest(name, names).or_else(|| nearest_game(name)).map(quote);
             self.cursor.error(start, ErrorKind::UnknownName { name: quote(name), nearest })
         })
@@ -142,9 +142,7 @@ impl<'a> Parser<'a> {
                 break;
             }
             if let Some((mut opening, end)) = longest(at) {
-                let again =
-                    usize::try_from(again).ok().filter(|again| (1..=limits::dice::REPEATS).contains(again));
-                opening.times *= again.ok_or(ErrorKind::Limit(Limit::Repeats))?;
+                opening.times *= repeat_count(again)?;
                 return Ok(Some((opening, end)));
             }
         }

@@ -1,23 +1,12 @@
 //! A named test's inputs as a member types them: `55 bonus`, `7 hunger 2`, `Fight+1 dn3`.
 
+use super::Parser;
 use super::cursor::Cursor;
-use super::expression::{scaling, sign};
-use super::source::TypedText;
-use super::{Parser, measure};
 use crate::dice::error::quote;
 use crate::dice::roll::Roller;
 use crate::dice::tree::{Expr, Operator};
-use crate::dice::{Error, ErrorKind, Given, Input, InputFault, Limit, NamedTest, Names, NoNames, Style};
+use crate::dice::{Error, ErrorKind, Given, Input, InputFault, Limit, NamedTest, NoNames};
 use crate::{limits, text};
-
-/// The whole of `typed` as inputs.
-pub fn inputs(typed: &str, test: &NamedTest, names: &dyn Names) -> Result<Given, Error> {
-    let source = measure(typed).map(|_| TypedText::new(typed))?;
-    let mut parser = Parser::new(&source, Style::Fatekeeper, Some(names));
-    let mut given = Given::new();
-    parser.inputs(test, &mut given, None)?;
-    if parser.cursor.after_space().is_done() { Ok(given) } else { Err(unknown(test, parser.cursor)) }
-}
 
 /// The refusal of the word after `cursor`.
 pub fn unknown(test: &NamedTest, cursor: Cursor) -> Error {
@@ -25,7 +14,7 @@ pub fn unknown(test: &NamedTest, cursor: Cursor) -> Error {
     let mut end = start;
     let typed = end.take_while(|letter| !letter.is_whitespace());
     let mut unsigned = start;
-    sign(&mut unsigned);
+    unsigned.sign();
     let fault = if at_dice(unsigned.after_space()) {
         InputFault::Dice(quote(typed))
     } else {
@@ -101,7 +90,7 @@ impl<'a> Parser<'a> {
                     name,
                     word.map_or_else(|| self.after_name(name, input, signed.is_none() || input.signed), Ok)?,
                 )
-            } else if let Some(name) = signed.filter(|_| sign(&mut { start }).is_some()) {
+            } else if let Some(name) = signed.filter(|_| start.at_sign()) {
                 let amount = self.amount(true)?;
                 if let Some((_, so_far)) = given.iter_mut().find(|(known, _)| known == name) {
                     *so_far += amount;
@@ -111,8 +100,7 @@ impl<'a> Parser<'a> {
             } else if let Some(counted) = self.number_before_name(test, is_needed) {
                 counted
             } else if let Some((name, _)) = due
-                && (at_figure(start)
-                    || (takes_any && (self.at_amount(start)? || sign(&mut { start }).is_some())))
+                && (at_figure(start) || (takes_any && (self.at_amount(start)? || start.at_sign())))
             {
                 (name.as_str(), self.amount(signed.is_none())?)
             } else {
@@ -134,7 +122,7 @@ impl<'a> Parser<'a> {
         let mut end = next;
         let number = end.number();
         let is_own = match input.alone {
-            None => sign(&mut { next }).is_some() || self.at_amount(next)?,
+            None => next.at_sign() || self.at_amount(next)?,
             Some(_) if is_joined => self.at_amount(next)?,
             // The 3 of `e 3t` belongs to the word after it, and the 55 of `bonus 55` to another input.
             Some(_) => {
@@ -172,9 +160,9 @@ impl<'a> Parser<'a> {
         let (start, mut terms) = (self.cursor.at, Vec::new());
         loop {
             self.cursor.skip_space();
-            let operator = sign(&mut self.cursor).unwrap_or(Operator::Add);
-            terms.push((operator, self.chain(scaling, Self::factor)?));
-            if !(adds && sign(&mut self.cursor.after_space()).is_some()) {
+            let operator = self.cursor.sign().unwrap_or(Operator::Add);
+            terms.push((operator, self.chain(Cursor::scaling, Self::factor)?));
+            if !(adds && self.cursor.after_space().at_sign()) {
                 break;
             }
         }

@@ -1,13 +1,12 @@
-//! Words among a roll's parts. They become a tag or its label, and never take a part of the roll with them.
+//! Plain words among a roll's parts. They become a tag or the label, but must never swallow any notation.
 
 use std::ops::Range;
 
 use super::cursor::{Cursor, is_among};
 use super::doubt::{Doubt, DoubtKind};
-use super::expression::{scaling, sign};
 use super::flags::Flags;
-use super::secrecy::Wish;
-use super::source::{Rewrite, tag_text};
+use super::secrecy::HidingWords;
+use super::typed_text::{Rewrite, tag_text};
 use super::words::{WordEnd, after_symbol};
 use super::{Parser, short_forms, stray};
 use crate::dice::condition::Comparison;
@@ -16,14 +15,14 @@ use crate::dice::tree::Expr;
 use crate::dice::{Error, ErrorKind};
 use crate::text;
 
-/// What can lead to `advantage`, and goes with it.
+/// Words that can come before `advantage`, as in `with advantage`, and are then no part of the label.
 const LEADS: [&str; 4] = ["with", "at", "w/", "w"];
 /// Words that make it uncertain whether advantage is asked for.
 const NEGATIONS: [&str; 10] =
     ["no", "not", "non", "without", "w/o", "lost", "lose", "cancel", "cancels", "ignore"];
 
 /// Plain words, with any advantage that was asked for among them.
-pub struct Run<'a> {
+pub struct WordRun<'a> {
     start: usize,
     end: Cursor<'a>,
     /// As they were typed.
@@ -33,7 +32,7 @@ pub struct Run<'a> {
     pub stop: WordEnd,
 }
 
-impl Run<'_> {
+impl WordRun<'_> {
     fn place(&self) -> Range<usize> {
         self.start..self.end.at
     }
@@ -55,15 +54,15 @@ impl Run<'_> {
 
 impl<'a> Parser<'a> {
     /// The words that follow `end` after a space, if it isn't notation that does.
-    pub(super) fn run(&mut self, mut end: Cursor<'a>) -> Result<Option<Run<'a>>, Error> {
+    pub(super) fn word_run(&mut self, mut end: Cursor<'a>) -> Result<Option<WordRun<'a>>, Error> {
         let at = end.after_space();
-        let is_sign = b"+-;,)}[]#!\\<>=^".contains(&at.byte()) || scaling(&mut { at }).is_some();
+        let is_sign = b"+-;,)}[]#!\\<>=^".contains(&at.byte()) || at.at_scaling();
         let is_mention = at.byte() == b'<' && after_symbol(at).at > at.at + 1;
         if at.at == end.at || at.is_done() || (is_sign && !is_mention) || self.names.is_none() {
             return Ok(None);
         }
         let mut run =
-            Run { start: at.at, end, words: String::new(), flags: String::new(), stop: WordEnd::End };
+            WordRun { start: at.at, end, words: String::new(), flags: String::new(), stop: WordEnd::End };
         loop {
             let from = end.at;
             run.stop = self.skip_words(&mut end)?;
@@ -79,7 +78,7 @@ impl<'a> Parser<'a> {
 
     /// Reads the words after `value`, which began at `start`. They are returned if they are its tag.
     pub(super) fn words(&mut self, value: &Expr, start: usize) -> Result<Option<String>, Error> {
-        let Some(run) = self.run(self.cursor)? else { return Ok(None) };
+        let Some(run) = self.word_run(self.cursor)? else { return Ok(None) };
         let (first, next) = (self.cursor.after_space(), run.end.after_space());
         if (run.stop == WordEnd::Game && run.end.at == self.cursor.at) || follows_as_game(value, first) {
             return Err(refusal(first, ErrorKind::GameRoll));
@@ -110,10 +109,10 @@ impl<'a> Parser<'a> {
         }
         self.cursor = run.end;
         let is_label = run.stop == WordEnd::End && !self.tagging;
-        if let Some(others) = self.wish.sift(&run.words) {
-            self.wish.removals.push((run.place(), format!("{others}{}", run.flags)));
+        if let Some(others) = self.hiding_words.sift(&run.words) {
+            self.hiding_words.removals.push((run.place(), format!("{others}{}", run.flags)));
             let labelled = (run.place(), format!("{} # {}", run.flags, run.words).trim().into());
-            self.wish.markings.push(if is_label { labelled } else { run.as_tag() });
+            self.hiding_words.markings.push(if is_label { labelled } else { run.as_tag() });
         }
         if run.words.is_empty() || is_label {
             self.unmarked = run.words;
@@ -125,7 +124,7 @@ impl<'a> Parser<'a> {
 
     /// Whether what follows the words can only be more of the roll. `longsword +1`, `goblin-2` and `attack 1/2` may
     /// well be labels, and so may a dash between spaces.
-    fn plainly_goes_on(&self, value: &Expr, start: usize, run: &Run) -> bool {
+    fn plainly_goes_on(&self, value: &Expr, start: usize, run: &WordRun) -> bool {
         let mut next = run.end.after_space();
         let spaced = next.at > run.end.at;
         if self.brackets > 0 {
@@ -147,11 +146,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Words are followed by notation that can't be read as it stands. Asks, if there is an evident way to read it.
-    fn ask_or_refuse(&mut self, run: &Run<'a>) -> Result<(), Error> {
+    fn ask_or_refuse(&mut self, run: &WordRun<'a>) -> Result<(), Error> {
         let next = run.end.after_space();
         let rest = Cursor { at: next.text.len(), ..next };
         // A reading that marked all this as a label would make public what may be meant as hidden.
-        let is_open = self.brackets == 0 && Wish::default().sift(rest.since(run.start)).is_none();
+        let is_open = self.brackets == 0 && HidingWords::default().sift(rest.since(run.start)).is_none();
         let Some(edits) = as_roll(run).filter(|_| is_open) else {
             return Err(refusal(next, ErrorKind::NotALabel));
         };
@@ -173,7 +172,7 @@ impl<'a> Parser<'a> {
         let close = inside.at + length;
         let roll = open.back_to(close + 1).after_space();
         let mut words = Cursor { text: open.text.get(..close).unwrap_or_default(), ..inside };
-        let starts_word = roll.peek().is_some_and(char::is_alphanumeric) && scaling(&mut { roll }).is_none();
+        let starts_word = roll.peek().is_some_and(char::is_alphanumeric) && !roll.at_scaling();
         if !(starts_word || roll.at_signed_die()) {
             return Ok(None);
         }
@@ -183,10 +182,12 @@ impl<'a> Parser<'a> {
             return Ok(None);
         }
         let label = text::one_line(self.source.typed(inside.at..close));
-        if self.wish.sift(&label).is_some() {
+        if self.hiding_words.sift(&label).is_some() {
             let end = open.text.len();
-            self.wish.removals.push((open.at..roll.at, String::new()));
-            self.wish.markings.extend([(open.at..roll.at, String::new()), (end..end, format!(" # {label}"))]);
+            self.hiding_words.removals.push((open.at..roll.at, String::new()));
+            self.hiding_words
+                .markings
+                .extend([(open.at..roll.at, String::new()), (end..end, format!(" # {label}"))]);
         }
         self.cursor = roll;
         Ok(Some(label))
@@ -210,8 +211,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Takes the word for advantage that the run stopped at into its flags, unless it may be just a word.
-fn read_edge(run: &mut Run) -> bool {
+/// The run has stopped at a word for advantage. Makes that one of its flags, unless it may be meant as a plain word.
+fn read_edge(run: &mut WordRun) -> bool {
     let mut end = run.end.after_space();
     let word = end.word();
     let bracketed = run.words.ends_with('(') && end.eat(")");
@@ -237,8 +238,8 @@ fn edge_flag(word: &str) -> &'static str {
     if Flags::edge(word) == Some(true) { " adv" } else { " dis" }
 }
 
-/// The edits that would make part of the roll of what the run stopped at.
-fn as_roll(run: &Run) -> Option<Vec<Rewrite>> {
+/// The edits that would turn what the run stopped at into a part of the roll.
+fn as_roll(run: &WordRun) -> Option<Vec<Rewrite>> {
     let next = run.end.after_space();
     let mut end = next;
     if run.stop == WordEnd::Edge {
@@ -251,12 +252,12 @@ fn as_roll(run: &Run) -> Option<Vec<Rewrite>> {
         return Some(vec![(last, ";".into())]);
     }
     // `1d20 (+5)`
-    sign(&mut end).filter(|_| run.end.since(0).ends_with('('))?;
+    end.sign().filter(|_| run.end.since(0).ends_with('('))?;
     end.take_while(|letter| letter != ')');
     end.eat(")").then(|| vec![(last, " ".into()), (end.at - 1..end.at, String::new())])
 }
 
-/// Whether the word at `first` is all the words after dice that it makes a game's roll of.
+/// Whether the word at `first` turns the dice before it into a game roll, as `alien` does in `5d6 alien`.
 fn follows_as_game(value: &Expr, mut first: Cursor) -> bool {
     let Expr::Pool(pool) = value else { return false };
     let word = first.word();

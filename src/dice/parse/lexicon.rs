@@ -136,8 +136,10 @@ pub fn modifier<'a>(cursor: &mut Cursor<'a>) -> Option<Modifier<'a>> {
     Some(Modifier { name, meaning, argument })
 }
 
-/// Whether the modifier's name `name` can end at `after`. Two names run together only as in `xkh3`: `dex`, `DC15`
-/// and `fire` are words, though modifiers could spell them, and `kk3` is a slip.
+/// Whether a modifier called `name` can end at `after`.
+///
+/// Two names may run together only if the second has a number, as in `xkh3`. Modifiers could spell `dex`, `DC15` and
+/// `fire`, but those are words, and `kk3` is a slip.
 fn can_end(name: &[u8], mut after: Cursor) -> bool {
     let first = after.byte();
     if !first.is_ascii_alphabetic() || !name.last().is_some_and(u8::is_ascii_alphabetic) {
@@ -220,7 +222,7 @@ fn set(cursor: &mut Cursor) -> Option<Condition> {
         ahead = ahead.ahead(1).after_space();
         faces = faces.with(ahead.number()?)?;
         if ahead.byte() != b',' {
-            return ahead.eat("}").then(|| *cursor = ahead).and(Some(Condition::Among(faces)));
+            return ahead.eat("}").then_some(Condition::Among(faces)).inspect(|_| *cursor = ahead);
         }
     }
 }
@@ -238,8 +240,8 @@ pub fn phrase<'a>(cursor: &mut Cursor<'a>) -> Option<Modifier<'a>> {
             |ahead: &mut Cursor| i64::try_from(word(ahead, &["one", "two", "three", "four"])? + 1).ok();
         let number = ahead.number().or_else(|| spelt(&mut ahead))?;
         (ahead.at_word_end() && word(&mut { ahead }, &["times"]).is_none())
-            .then(|| *cursor = ahead)
-            .and(Some(number))
+            .then_some(number)
+            .inspect(|_| *cursor = ahead)
     }
     let mut ahead = *cursor;
     ahead.eat(",");
@@ -278,7 +280,7 @@ impl Modifier<'_> {
         is_among(self.name, names)
     }
 
-    /// Whether it is read only straight after its dice. Apart, `odd` and `p1` are words, and `ms45` is a game.
+    /// Whether it is read only straight after its dice. After a space, `odd` and `p1` are words, and `ms45` is a game.
     pub fn is_only_attached(self) -> bool {
         matches!(self.meaning, Lexeme::Purge | Lexeme::Parity(_) | Lexeme::RollOver | Lexeme::Margin)
             || self.is_named(&["sa"])

@@ -2,7 +2,6 @@
 
 use super::Parser;
 use super::cursor::{Cursor, is_among};
-use super::expression::scaling;
 use super::flags::Flags;
 use crate::dice::logic::{Asks, Choice, Deferred, DiceQuestion, Query};
 use crate::dice::tree::{Expr, Function, Members, Operator};
@@ -20,8 +19,8 @@ fn keyword(cursor: &mut Cursor, word: &str) -> bool {
 fn leading_keyword(cursor: &mut Cursor, word: &str) -> bool {
     let mut ahead = *cursor;
     let found = keyword(&mut ahead, word) && {
-        let mut next = ahead.after_space();
-        next.peek().is_some_and(|next| next.is_alphanumeric() || next == '(') && scaling(&mut next).is_none()
+        let next = ahead.after_space();
+        next.peek().is_some_and(|next| next.is_alphanumeric() || next == '(') && !next.at_scaling()
     };
     found.then(|| *cursor = ahead).is_some()
 }
@@ -34,10 +33,8 @@ fn name<'a>(cursor: &mut Cursor<'a>) -> &'a str {
         let next = cursor.after_space();
         let mut end = next;
         let word = end.name();
-        let is_notation = is_among(word, &KEYWORDS)
-            || Flags::default().set(word)
-            || next.at_dice()
-            || scaling(&mut { next }).is_some();
+        let is_notation =
+            is_among(word, &KEYWORDS) || Flags::default().set(word) || next.at_dice() || next.at_scaling();
         if word.is_empty() || is_notation {
             return cursor.since(start);
         }
@@ -49,12 +46,13 @@ impl Parser<'_> {
     pub(super) fn condition_or_sum(&mut self) -> Result<Expr, Error> {
         let or = |cursor: &mut Cursor| keyword(cursor, "or").then_some(Operator::Or);
         let and = |cursor: &mut Cursor| keyword(cursor, "and").then_some(Operator::And);
-        self.chain(or, |parser| parser.chain(and, Self::denied))
+        self.chain(or, |parser| parser.chain(and, Self::comparison_or_sum))
     }
 
-    fn denied(&mut self) -> Result<Expr, Error> {
+    /// A sum or a comparison of two, with any `not` before it.
+    fn comparison_or_sum(&mut self) -> Result<Expr, Error> {
         if leading_keyword(&mut self.cursor, "not") {
-            return Ok(Expr::Call(Function::Not, vec![self.deeper(Self::denied)?]));
+            return Ok(Expr::Call(Function::Not, vec![self.deeper(Self::comparison_or_sum)?]));
         }
         let left = self.sum()?;
         let mut ahead = self.cursor.after_space();
@@ -160,6 +158,7 @@ impl Parser<'_> {
         }
     }
 
+    /// Moves past the `then` or the `else` that must come next.
     fn after(&mut self, word: &str) -> Result<&mut Self, Error> {
         if keyword(&mut self.cursor, word) { Ok(self) } else { Err(self.fault(FormulaFault::UnfinishedIf)) }
     }

@@ -3,9 +3,9 @@
 use super::cursor::{Cursor, is_in_name};
 use super::flags::Flags;
 use super::game_roll::sole_game;
-use super::source::TypedText;
+use super::typed_text::TypedText;
 use super::words::WordEnd;
-use super::{Parser, expression, measure};
+use super::{Parser, measure};
 use crate::dice::error::{quote, unknown_name};
 use crate::dice::tree::{Expr, Function, Order, Roll};
 use crate::dice::{Error, ErrorKind, Limit, Macro, Names, Throw};
@@ -24,7 +24,7 @@ pub fn is_macro_name(name: &str) -> bool {
     let first = cursor.name();
     let reserved = first.eq_ignore_ascii_case("p")
         || Flags::default().set(first)
-        || Function::ALL.iter().any(|function| first.eq_ignore_ascii_case(function.name()));
+        || Function::EVERYWHERE.iter().any(|function| first.eq_ignore_ascii_case(function.name()));
     !first.is_empty() && !reserved && !start.at_dice() && word_ends(cursor).last().unwrap_or(cursor).is_done()
 }
 
@@ -51,13 +51,13 @@ impl<'a> Parser<'a> {
         cursor.name();
         for end in word_ends(*cursor) {
             let typed = end.since(start);
-            self.spend(look_up(typed))?;
+            self.spend(look_up_work(typed))?;
             if names.spelling(typed).is_some_and(|name| text::same(typed, name)) {
                 *cursor = end;
             }
         }
         // It is about to be looked up as a macro, and as a value.
-        self.spend(2 * look_up(cursor.since(start)))?;
+        self.spend(2 * look_up_work(cursor.since(start)))?;
         Ok(cursor.since(start))
     }
 
@@ -94,13 +94,13 @@ impl<'a> Parser<'a> {
             return Ok(dice);
         }
         if start == self.current.start && names.is_complete() {
-            // It may start a game roll, so the work of explaining it waits until that has been tried.
+            // It may start a game roll. The empty name tells `game_or_sum` to word the refusal if it doesn't.
             return Err(ErrorKind::UnknownName { name: String::new(), nearest: None }.into());
         }
-        Err(self.game_roll(start).unwrap_or_else(|| end.error(start, unknown_name(name, names))))
+        Err(self.misplaced_game(start).unwrap_or_else(|| end.error(start, unknown_name(name, names))))
     }
 
-    /// A macro in a sum. One that rolls under a target, and starts the roll, stands for that target: `shoot-10`.
+    /// A macro in a sum. If it starts the roll and rolls under a target, it stands for that target, as in `shoot-10`.
     fn macro_value(&mut self, start: usize, saved: &'a Macro) -> Result<Expr, Error> {
         let Throw { rolls, label, .. } = self.expand(start, saved)?;
         let name = self.cursor.since(start);
@@ -113,7 +113,7 @@ impl<'a> Parser<'a> {
                 if start == self.current.start && test.comparison.wants_low() =>
             {
                 self.current.tested = Some(test.comparison);
-                self.current.aimed = Some((expr, label.unwrap_or_else(|| name.into())));
+                self.current.macro_dice = Some((expr, label.unwrap_or_else(|| name.into())));
                 Ok(if matches!(test.target, Expr::Chain(_)) { test.target.bracketed() } else { test.target })
             }
             _ => Err(self.cursor.error(start, ErrorKind::MacroNotAValue(quote(name)))),
@@ -129,13 +129,13 @@ impl<'a> Parser<'a> {
         let (end, mut flags) = (ahead, self.current.flags);
         while flags.read(&mut ahead) {}
         let mut next = ahead.after_space();
-        let goes_on = expression::sign(&mut next).is_some()
-            || expression::scaling(&mut next).is_some()
+        let goes_on = next.at_sign()
+            || next.at_scaling()
             || next.comparison().is_some()
             || matches!(next.byte(), b'[' | b'^')
             || end.byte() == b'('
             || self
-                .run(ahead)?
+                .word_run(ahead)?
                 .is_some_and(|run| matches!(run.stop, WordEnd::Operator | WordEnd::Comparison));
         if goes_on {
             return Ok(None);
@@ -216,6 +216,6 @@ impl<'a> Parser<'a> {
 }
 
 /// The work of looking `name` up. Letters beyond ASCII have to be normalised.
-fn look_up(name: &str) -> usize {
+fn look_up_work(name: &str) -> usize {
     if name.is_ascii() { 2 + name.len() / 8 } else { 2 + name.len() }
 }

@@ -1,10 +1,10 @@
 //! Text to tree, by recursive descent. This file reads a whole throw: flags, repeats, rolls, tests and label.
 
 mod agreement;
+mod builder;
 mod compare;
 mod cursor;
 mod doubt;
-mod draft;
 mod expression;
 mod flags;
 mod game_roll;
@@ -19,20 +19,19 @@ mod reckoning;
 mod secrecy;
 mod short_forms;
 mod shorthand;
-mod source;
 mod stray;
+mod typed_text;
 mod words;
 
 use cursor::Cursor;
 use doubt::{Doubt, DoubtKind};
 use flags::Flags;
 pub use flags::is_private;
-pub use inputs::inputs;
 use itertools::join;
 pub use lookup::is_macro_name;
 use pasted::Pasted;
-use secrecy::Wish;
-use source::TypedText;
+use secrecy::HidingWords;
+use typed_text::TypedText;
 
 use super::condition::Comparison;
 use super::style::Habit;
@@ -61,12 +60,12 @@ struct Parser<'a> {
     current: Current,
     /// Whether any dice were written with `d`.
     wrote_d: bool,
-    /// Whether words have become a tag, so that the last words are one too.
+    /// Whether any plain words have become a tag. If so, the words that end the throw are a tag too, and not its label.
     tagging: bool,
     /// The plain words that end the throw.
     unmarked: String,
     private: bool,
-    wish: Wish,
+    hiding_words: HidingWords,
     doubts: Vec<Doubt>,
 }
 
@@ -78,14 +77,15 @@ struct Current {
     flags: Flags,
     /// The comparison of its test, while the target is read.
     tested: Option<Comparison>,
-    /// The dice and label of the macro whose target it changes.
-    aimed: Option<(Expr, String)>,
+    /// In `shoot-10`, where the macro stands for its target, the macro's own dice and label.
+    macro_dice: Option<(Expr, String)>,
     /// The most dice in one of its sets.
     most_dice: i64,
     /// Whether it has more than whole numbers added or subtracted, so that styles may reckon it differently.
     scaled: bool,
 }
 
+/// How far a reading depends on the member's style.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Styled {
     /// Every style reads it alike.
@@ -95,7 +95,8 @@ enum Styled {
     Plainly,
 }
 
-/// With no style, the others are tried only if ours met a spelling that they disagree on.
+/// Reads a throw. For a member with no style it is read in ours, and then in the others only if it has a spelling
+/// that they disagree on.
 pub fn throw(text: &str, style: Option<Style>, names: &dyn Names) -> Result<Throw, Error> {
     let (length, source) = (measure(text)?, TypedText::new(text));
     let mut parser = Parser::new(&source, style.unwrap_or_default(), Some(names));
@@ -123,6 +124,15 @@ pub fn formula(text: &str) -> Result<Expr, Error> {
     Ok(roll.expr)
 }
 
+/// The whole of `typed` as a test's inputs. Members type these only in game rolls, but tests of their own need them.
+#[cfg(test)]
+pub fn inputs(typed: &str, test: &super::NamedTest, names: &dyn Names) -> Result<super::Given, Error> {
+    let (source, mut given) = (TypedText::new(typed), Vec::new());
+    let mut parser = Parser::new(&source, Style::Fatekeeper, Some(names));
+    parser.inputs(test, &mut given, None)?;
+    if parser.cursor.after_space().is_done() { Ok(given) } else { Err(inputs::unknown(test, parser.cursor)) }
+}
+
 /// The characters in `text`, unless they are too many.
 fn measure(text: &str) -> Result<usize, Error> {
     let length = if text.is_ascii() { text.len() } else { text.chars().count() };
@@ -148,7 +158,7 @@ impl<'a> Parser<'a> {
             tagging: false,
             unmarked: String::new(),
             private: false,
-            wish: Wish::default(),
+            hiding_words: HidingWords::default(),
             doubts: Vec::new(),
         }
     }
@@ -172,7 +182,7 @@ impl<'a> Parser<'a> {
         let mut headings = Vec::new();
         loop {
             if !self.cursor.byte().is_ascii_digit() {
-                self.opening(&mut headings)?;
+                self.preamble(&mut headings)?;
             }
             self.roll(&mut throw)?;
             let mut ahead = self.cursor.after_space();
@@ -193,14 +203,14 @@ impl<'a> Parser<'a> {
         }
         (throw.private, throw.depends_on_style) = (self.private, self.styled > Styled::Not);
         check_size(&throw)?;
-        self.wish.settle(self.source)?;
+        self.hiding_words.settle(self.source)?;
         doubt::settle(self.source, &self.doubts)?;
         Ok(throw)
     }
 
     /// Reads what can come before a roll: what was pasted with the first, flags, and a label.
     #[inline(never)]
-    fn opening(&mut self, headings: &mut Vec<String>) -> Result<(), Error> {
+    fn preamble(&mut self, headings: &mut Vec<String>) -> Result<(), Error> {
         if self.cursor.at == 0 {
             headings.extend(self.unpaste()?);
         }
@@ -216,10 +226,10 @@ impl<'a> Parser<'a> {
     fn unpaste(&mut self) -> Result<Option<String>, Error> {
         let pasted = Pasted::of(self.cursor.text);
         for (command, audience) in pasted.hiding {
-            self.wish.add(self.source.typed(command.clone()), audience);
-            self.wish.removals.push((command, String::new()));
+            self.hiding_words.add(self.source.typed(command.clone()), audience);
+            self.hiding_words.removals.push((command, String::new()));
         }
-        self.wish.settle(self.source)?;
+        self.hiding_words.settle(self.source)?;
         self.cursor = pasted.roll;
         Ok(pasted
             .label
@@ -247,7 +257,7 @@ impl<'a> Parser<'a> {
             expr = self.reckoned(expr)?;
         }
         let test = if let Some(comparison) = self.current.tested
-            && let Some((dice, label)) = self.current.aimed.take()
+            && let Some((dice, label)) = self.current.macro_dice.take()
         {
             throw.add_label(Some(label));
             Some(Box::new(Test { comparison, target: std::mem::replace(&mut expr, dice) }))
@@ -289,9 +299,14 @@ impl<'a> Parser<'a> {
             return Ok(1);
         }
         self.cursor = ahead.after_space();
-        let times = usize::try_from(times).ok().filter(|times| (1..=limits::dice::REPEATS).contains(times));
-        times.ok_or_else(|| number.error(start, ErrorKind::Limit(Limit::Repeats)))
+        repeat_count(times).map_err(|kind| number.error(start, kind))
     }
+}
+
+/// `times` as the number of a repeat.
+fn repeat_count(times: i64) -> Result<usize, ErrorKind> {
+    let times = usize::try_from(times).ok().filter(|times| (1..=limits::dice::REPEATS).contains(times));
+    times.ok_or(ErrorKind::Limit(Limit::Repeats))
 }
 
 /// Refuses too many rolls, or too many dice, before any is drawn.

@@ -1,10 +1,9 @@
 //! Dice and groups, and the run of modifiers that follows them.
 
 use super::Parser;
+use super::builder::PoolBuilder;
 use super::cursor::Cursor;
 use super::doubt::{Doubt, DoubtKind};
-use super::draft::PoolBuilder;
-use super::expression::{scaling, sign};
 use super::lexicon::{self, Argument, Lexeme, Modifier};
 use crate::dice::modifier::{Faces, PoolStep};
 use crate::dice::style::Habit;
@@ -51,7 +50,9 @@ impl<'a> Parser<'a> {
             let sides = names.usual_sides().ok_or_else(|| self.cursor.error(from, ErrorKind::BareDice))?;
             Sides::Numbered(Expr::Number(sides.into()))
         } else {
-            return Err(self.game_roll(start).unwrap_or_else(|| self.cursor.error(from, ErrorKind::NoSides)));
+            return Err(self
+                .misplaced_game(start)
+                .unwrap_or_else(|| self.cursor.error(from, ErrorKind::NoSides)));
         };
         self.pool(Pool::of(Members::Dice { count, sides }).into(), start)
     }
@@ -63,32 +64,33 @@ impl<'a> Parser<'a> {
         {
             return Ok(deferred);
         }
-        let mut draft = PoolBuilder::of(pool);
+        let mut builder = PoolBuilder::of(pool);
         // A doubt stands only if no modifier follows: `5d10>7f1` can't be a test, nor `4d6x6kh3` a product.
         let (mut tag, mut doubt) = (None, None);
         while !self.cursor.is_done() {
             let (before, word) = (self.cursor, self.cursor.after_space());
-            if let Some(shift) = self.double_sign(&draft.pool) {
+            if let Some(shift) = self.double_sign(&builder.pool) {
                 doubt = self.each_or_total(word, shift);
-                self.add(&mut draft, shift, word.at)?;
-            } else if matches!(word.byte(), b'+' | b'-' | b'*' | b'/') || self.ends_pool(&draft.pool, word) {
+                self.add_modifier(&mut builder, shift, word.at)?;
+            } else if matches!(word.byte(), b'+' | b'-' | b'*' | b'/') || self.ends_pool(&builder.pool, word)
+            {
                 break;
             } else if let Some(modifier) = self.modifier() {
                 if let Lexeme::Show(order) = modifier.meaning {
                     self.current.flags.order = order.unwrap_or(self.current.flags.order);
                 } else {
-                    self.add(&mut draft, modifier, word.at)?;
+                    self.add_modifier(&mut builder, modifier, word.at)?;
                     doubt = self.explode_or_multiply(before, modifier);
                 }
             } else if tag.is_none() && word.byte() == b'[' && !word.at_bracket() {
                 tag = self.tag()?;
-            } else if doubt.is_some() || !self.count_instead_of_test(&mut draft.pool, start, &mut doubt)? {
+            } else if doubt.is_some() || !self.count_instead_of_test(&mut builder.pool, start, &mut doubt)? {
                 break;
             }
         }
         let checked = doubt.is_none();
         self.doubts.extend(doubt);
-        let value = self.finish(draft, checked).map_err(|kind| self.cursor.error(start, kind))?;
+        let value = self.finish(builder, checked).map_err(|kind| self.cursor.error(start, kind))?;
         Ok(match tag {
             Some(tag) => Expr::Tagged(value.into(), tag),
             None => value,
@@ -165,8 +167,7 @@ impl<'a> Parser<'a> {
             _ => return None,
         };
         ahead = ahead.ahead(2).after_space();
-        let by =
-            ahead.number().filter(|_| ahead.at_word_end() && scaling(&mut ahead.after_space()).is_none())?;
+        let by = ahead.number().filter(|_| ahead.at_word_end() && !ahead.after_space().at_scaling())?;
         let is_plain = self.names.is_some() && !pool.is_group() && pool.counts.is_empty();
         let differs =
             || direction < 0 || pool.size() != Some(1) || !pool.steps.iter().all(PoolStep::keeps_to_one_die);
@@ -190,7 +191,7 @@ impl<'a> Parser<'a> {
     /// Rollem's `>>4+1` counts 5s and up, where ours would add one to the count.
     pub(super) fn check_loose_count(&mut self, modifier: Modifier) -> Result<(), ErrorKind> {
         let next = self.cursor.after_space();
-        let goes_on = || sign(&mut { next }).or_else(|| scaling(&mut { next })).is_some();
+        let goes_on = || next.at_sign() || next.at_scaling();
         if modifier.is_named(&[">>", "<<"]) && goes_on() && self.has(Habit::PerDieOperators) {
             return Err(Misfit::PerDie.into());
         }

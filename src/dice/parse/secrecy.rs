@@ -3,10 +3,11 @@
 use itertools::join;
 
 use super::cursor::is_among;
-use super::source::{Rewrite, TypedText};
+use super::typed_text::{Rewrite, TypedText};
 use crate::dice::error::quote;
 use crate::dice::{Audience, Error, ErrorKind, Secrecy};
 
+/// The ways to ask for one kind of hidden roll.
 pub struct Hiding {
     words: &'static [&'static str],
     /// Too short to mean anything without a slash.
@@ -49,14 +50,14 @@ pub fn hiding(word: &str, marked: bool) -> Option<&'static Hiding> {
 
 /// The words of a throw that may ask to hide it, and the edits that remove them or mark them as a label.
 #[derive(Default)]
-pub struct Wish {
+pub struct HidingWords {
     word: Option<String>,
     audience: Option<Audience>,
     pub removals: Vec<Rewrite>,
     pub markings: Vec<Rewrite>,
 }
 
-impl Wish {
+impl HidingWords {
     /// Of several audiences, the one that hides most from the roller stands.
     pub fn add(&mut self, word: &str, audience: Option<Audience>) {
         self.word.get_or_insert_with(|| quote(word));

@@ -1,9 +1,10 @@
-//! The words that Dice Maiden lets follow dice to make a game's roll of them, so that none is taken for a label. They
-//! are listed here so that a roll with a label needn't load the game rolls.
+//! Dice Maiden's short names for game rolls, none of which may be taken for a label.
+//!
+//! They are listed again here so that a roll with a label needn't load the game rolls.
 
 use super::cursor::{Cursor, is_among};
 
-/// Those that are no word, alone or with numbers and letters after them, as in `cpr` and `vtm7h2`.
+/// Those that are no word of English, and so count with or without numbers, as in `cpr` and `vtm7h2`.
 const SHORT: [&str; 25] = [
     "bnw", "cod", "codr", "cpd", "cpr", "tbe", "wfrp", "dheart", "dheartgm", "dndstats", "ess", "essd",
     "fitd", "gb", "gbs", "hsh", "hsk", "hsn", "mnm", "tdh", "vtm", "wng", "wod", "wwc", "yz",
@@ -27,7 +28,7 @@ pub fn is_game(word: &str) -> bool {
     is_among(stem, &SHORT) || ((counted || cursor.number().is_some()) && is_among(stem, &NUMBERED))
 }
 
-/// Whether `word` is one where a value is due.
+/// Whether `word` is a game's roll when it stands where a value is due.
 pub fn is_game_alone(word: &str) -> bool {
     // The D6 System and D6 Legend are spelt like dice: `d6s4`, `8d6l`.
     let uncounted = word.trim_start_matches(|digit: char| digit.is_ascii_digit());
@@ -36,7 +37,7 @@ pub fn is_game_alone(word: &str) -> bool {
         || is_among(word.trim_end_matches(|digit: char| digit.is_ascii_digit()), &ALONE)
 }
 
-/// Whether `word` is one as the only word after dice with so many sides.
+/// Whether `word` makes a game's roll when it is the only word after dice with so many sides.
 pub fn is_game_after(word: &str, sides: u32) -> bool {
     AFTER_DICE.iter().any(|(name, wanted)| sides == *wanted && word.eq_ignore_ascii_case(name))
 }

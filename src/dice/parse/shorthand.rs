@@ -9,7 +9,7 @@ use crate::dice::style::Habit;
 use crate::dice::tree::Expr;
 use crate::dice::{Error, ErrorKind};
 
-/// Sizes that tables use for a six-sided die to each digit, and the roll that is meant.
+/// Sizes that often mean a six-sided die for each digit, and the roll that is then meant.
 const DIGIT_DICE: [(i64, &str); 2] = [(66, "1d6*10+1d6"), (666, "1d6*100+1d6*10+1d6")];
 /// Burning Wheel's shades, and the face from which each succeeds.
 const SHADES: [(char, u8); 3] = [('B', 4), ('G', 3), ('W', 2)];
@@ -69,7 +69,7 @@ impl Parser<'_> {
         Ok(None)
     }
 
-    /// Reads a word from `start` that is no name as the dice that it may be short for.
+    /// The word at `start` is no name. Reads it as dice if it is short for some, as `B4` and `W20` are.
     pub(super) fn unnamed_dice(&mut self, start: usize) -> Result<Option<Expr>, Error> {
         let letter = self.cursor.back_to(start);
         let mut end = letter;
@@ -92,7 +92,7 @@ impl Parser<'_> {
     }
 
     /// The refusal of the word at `start`, if it is one of Dice Maiden's game rolls.
-    pub(super) fn game_roll(&self, start: usize) -> Option<Error> {
+    pub(super) fn misplaced_game(&self, start: usize) -> Option<Error> {
         let mut end = self.cursor.back_to(start);
         let word = end.take_while(char::is_alphanumeric);
         short_forms::is_game_alone(word).then(|| end.error(start, ErrorKind::GameRoll(quote(word))))

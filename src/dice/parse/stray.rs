@@ -5,10 +5,9 @@ use super::flags::Flags;
 use super::lexicon::{self, Argument, Lexeme};
 use super::words::after_symbol;
 use super::{Parser, short_forms};
-use crate::dice::FormulaFault;
 use crate::dice::error::quote;
 use crate::dice::modifier::Score;
-use crate::dice::{Error, ErrorKind};
+use crate::dice::{Error, ErrorKind, FormulaFault};
 
 impl Parser<'_> {
     /// The error for the text after the cursor, where the notation stopped making sense.
@@ -20,8 +19,8 @@ impl Parser<'_> {
         let joined = attached || (start.at == self.cursor.at && start.byte().is_ascii_digit());
         if let Some(error) = joined
             .then(|| {
-                self.game_roll(whole)
-                    .or_else(|| self.game_roll(start.at).filter(|_| short_forms::is_game(word)))
+                self.misplaced_game(whole)
+                    .or_else(|| self.misplaced_game(start.at).filter(|_| short_forms::is_game(word)))
             })
             .flatten()
         {

@@ -3,10 +3,9 @@
 use icu_properties::props::GeneralCategory;
 
 use super::cursor::{Cursor, is_among};
-use super::expression::{scaling, sign};
 use super::flags::Flags;
 use super::lexicon::{self, Lexeme};
-use super::source::category;
+use super::typed_text::category;
 use super::{Parser, short_forms};
 use crate::dice::Error;
 
@@ -89,7 +88,7 @@ impl<'a> Parser<'a> {
             _ if after.eat("<<") || after.eat(">>") => WordEnd::Stray,
             _ if after.comparison().is_some() => WordEnd::Comparison,
             Some('!') => return Ok(spaced.then_some(WordEnd::End)),
-            _ if sign(&mut after).or_else(|| scaling(&mut after)).is_some() => WordEnd::Operator,
+            _ if after.sign().or_else(|| after.scaling()).is_some() => WordEnd::Operator,
             Some(symbol)
                 if symbol == '^'
                     || (!symbol.is_ascii() && category(symbol) == GeneralCategory::MathSymbol) =>
@@ -101,7 +100,7 @@ impl<'a> Parser<'a> {
         let mut value = if after.at > at.at { after } else { end };
         for _ in 0..OPENERS {
             value.skip_space();
-            if !(value.eat("(") || value.eat("{") || value.eat("[") || sign(&mut value).is_some()) {
+            if !(value.eat("(") || value.eat("{") || value.eat("[") || value.sign().is_some()) {
                 break;
             }
         }
@@ -156,9 +155,7 @@ fn stop_at_word(at: Cursor, end: Cursor, earlier: &str) -> Option<WordEnd> {
         is_among(word, words)
             && match before {
                 Before::Anything => true,
-                Before::Number => {
-                    before_number || (is_among(word, &["each"]) && sign(&mut { next }).is_some())
-                }
+                Before::Number => before_number || (is_among(word, &["each"]) && next.at_sign()),
                 Before::NumberOr(followers) => before_number || is_among({ next }.word(), followers),
             }
     };

@@ -75,3 +75,9 @@ fn a_formula_is_stored_as_it_was_written() {
     let error = serde_json::from_str::<Formula>(r#""2d""#).unwrap_err();
     assert!(error.to_string().starts_with("A die needs one side or more"));
 }
+
+#[test]
+fn the_lowest_number_is_refused_without_overflowing() {
+    let settled = formula("1d6 - Huge").settled(&vec![("Huge", i64::MIN)]).unwrap();
+    assert!(settled.roll(&mut Scripted::new([1]), &NoNames).is_err());
+}

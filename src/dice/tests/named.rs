@@ -1,8 +1,9 @@
-//! Named tests: reading inputs, rolling, judging again, odds and mistakes.
+//! Named tests: reading inputs, rolling, odds and mistakes.
 
 use itertools::join;
 
-use crate::dice::{Given, Glossary, NamedTest, NoNames, Scripted, TestRoll};
+use crate::dice::{Given, Glossary, NamedTest, NoNames, Scripted, TestRoll, parse};
+use crate::limits::dice::{ODDS_MEMORY, ODDS_WORK};
 
 const PERCENTILE: &str = r#"
 inputs.skill = { least = 1, most = 200 }
@@ -38,12 +39,13 @@ fn test(toml: &str) -> NamedTest {
 }
 
 fn given(test: &NamedTest, typed: &str) -> Given {
-    test.read_inputs(typed, &Glossary::default()).unwrap()
+    parse::inputs(typed, test, &Glossary::default()).unwrap()
 }
 
 fn told(roll: &TestRoll) -> String {
     let outcome = roll.outcome.iter().flat_map(|outcome| [&outcome.name].into_iter().chain(&outcome.says));
-    format!("{} = {}: {}", roll.working(), roll.total, join(outcome.chain(&roll.notes), ", "))
+    let dice = join(roll.rolled().map(|(_, dice)| dice.plain()), " and ");
+    format!("{dice} = {}: {}", roll.total, join(outcome.chain(&roll.notes), ", "))
 }
 
 #[test]
@@ -69,36 +71,32 @@ fn inputs_are_read_as_members_type_them() {
         ("5.5", "This roll takes only whole numbers"),
         ("55 pushed luck 1", "A pushed roll can't take 1 point."),
     ] {
-        let inputs = test.read_inputs(typed, &sheet).and_then(|given| test.complete(&given, &sheet));
+        let inputs = parse::inputs(typed, &test, &sheet).and_then(|given| test.complete(&given, &sheet));
         let got = inputs.map_or_else(|error| error.to_string(), |all| join(all.iter().map(|one| one.1), " "));
         assert!(got.starts_with(read), "{typed}: {got}");
     }
 }
 
 #[test]
-fn a_roll_is_judged_again_on_the_same_dice() {
+fn a_roll_is_judged_and_told_in_words() {
     let test = test(PERCENTILE);
-    let first = test.roll(&given(&test, "50"), &NoNames, &mut Scripted::new([5, 6])).unwrap();
-    assert_eq!(told(&first), "units 1d10 (5) · tens 1d10 (6) = 55: Failure, Doubles");
-    let again = |typed, fresh: &[u32]| {
-        let mut fresh = Scripted::new(fresh.iter().copied());
-        let roll = test.roll_again(&given(&test, typed), &NoNames, &first.faces, &mut fresh).unwrap();
-        assert!(fresh.is_spent());
-        told(&roll)
+    let rolled = |typed, faces: &[u32]| {
+        told(&test.roll(&given(&test, typed), &NoNames, &mut Scripted::new(faces.to_vec())).unwrap())
     };
-    assert_eq!(again("50 luck 5", &[]), "units 1d10 (5) · tens 1d10 (6) = 50: Success, 1 degree");
-    assert_eq!(again("50 bonus", &[2]), "units 1d10 (5) · tens 2d10 (~6~, 2) = 15: Success, 4 degrees");
+    assert_eq!(rolled("50", &[5, 6]), "1d10 (5) and 1d10kl1 (6) = 55: Failure, Doubles");
+    assert_eq!(rolled("50 luck 5", &[5, 6]), "1d10 (5) and 1d10kl1 (6) = 50: Success, 1 degree");
+    assert_eq!(rolled("50 bonus", &[5, 6, 2]), "1d10 (5) and 2d10kl1 (~6~, 2) = 15: Success, 4 degrees");
 }
 
 #[test]
 fn formulas_after_the_roll_can_ask_about_its_dice() {
     let test = test(POOL);
     let roll = test.roll(&given(&test, "3"), &NoNames, &mut Scripted::new([2, 5, 2])).unwrap();
-    assert_eq!((told(&roll).as_str(), roll.succeeded()), ("3d6 (2, 5, 2) = 5: Success, Doubles", true));
+    assert_eq!(told(&roll), "3d6 (2, 5, 2) = 5: Success, Doubles");
     let after: crate::dice::Formula = "10 * total + lowest(pool) + matches(pool) + grit".parse().unwrap();
     assert_eq!(after.work_out(&roll.names(&vec![("grit", 100)])), Ok(154));
     let none = test.roll(&given(&test, "0"), &NoNames, &mut Scripted::new([6, 6])).unwrap();
-    assert_eq!(told(&none), "2d6 (6, ~6~) = 6: Success");
+    assert_eq!(told(&none), "2d6kl1 (6, ~6~) = 6: Success");
 }
 
 #[test]
@@ -114,7 +112,7 @@ fn odds_are_exact() {
         (&test(PERCENTILE), "50 bonus", vec![0.75, 0.25, 0.082]),
         (&opposed, "", vec![225.0 / 1296.0, 1071.0 / 1296.0]),
     ] {
-        let odds = test.odds(&given(test, typed), &NoNames).unwrap();
+        let odds = test.odds_within(&given(test, typed), &NoNames, ODDS_WORK, ODDS_MEMORY).unwrap();
         let chances: Vec<_> = odds.outcomes.iter().chain(&odds.notes).map(|one| one.chance).collect();
         let agrees = chances.iter().zip(&expected).all(|(one, other)| (one - other).abs() < 1e-12);
         assert!(agrees && odds.sampled.is_none(), "{typed}: {chances:?}");
@@ -128,7 +126,7 @@ fn odds_past_the_budget_are_estimated_and_say_so() {
            outcomes = [{ name = "Doubles", when = "doubles(total)", success = true }, { name = "None" }]"#,
     );
     let odds = test.odds_within(&Given::new(), &NoNames, 30_000_000, usize::MAX).unwrap();
-    assert!(odds.sampled.is_some() && (odds.success() - 0.564).abs() < 0.02, "{:?}", odds.outcomes);
+    assert!(odds.sampled.is_some() && (odds.outcomes[0].chance - 0.564).abs() < 0.02, "{:?}", odds.outcomes);
 }
 
 #[test]
@@ -156,4 +154,12 @@ fn mistakes_are_found_with_their_place() {
     for (found, expected) in itertools::zip_eq(found, expected) {
         assert!(found.starts_with(expected), "{found}");
     }
+}
+
+#[test]
+fn an_outcome_or_a_note_without_a_name_is_called_what_it_is() {
+    let test = test("total = 1\noutcomes = [{ name = '' }]\nnotes = [{ name = ' ' }]");
+    let found = test.check(&NoNames);
+    assert!(found[0].message.starts_with("An outcome needs a name"), "{found:?}");
+    assert!(found[1].message.starts_with("A note needs a name"), "{found:?}");
 }

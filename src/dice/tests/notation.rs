@@ -76,6 +76,15 @@ fn keeping_and_dropping() {
 }
 
 #[test]
+fn of_equal_dice_the_earlier_ranks_lower_in_a_pool_of_any_size() {
+    for count in [5, 40] {
+        let throw = parse(&format!("{count}d6dl1dh2")).unwrap();
+        let shown = throw.roll(&mut Scripted::new(vec![3; count])).unwrap().plain();
+        assert!(shown.contains(&format!("(~3~, {}~3~, ~3~)", "3, ".repeat(count - 3))), "{shown}");
+    }
+}
+
+#[test]
 fn exploding() {
     shows("2d6!|2d6e|2d6x|2d6 ie|2d6 E", &[6, 6, 2, 5], "2d6! (6!, 6!, 2, 5) = **19**\n*2d6, explode on 6*");
     shows("2d6eo|2d6xo", &[6, 6, 5], "2d6eo (6!, 6, 5) = **17**\n*2d6, explode once on 6*");

@@ -3,17 +3,16 @@
 mod survey;
 mod tree;
 
-use self::tree::Node;
-use serde::Serialize;
 use std::time::Duration;
 
+use serde::Serialize;
 use serde_json::Value;
 use serenity::all::ApplicationId;
 use tokio::time::sleep;
 use tracing::{info, warn};
 
 pub use self::survey::{Survey, findings};
-use self::tree::{Reach, tree};
+use self::tree::{Node, Reach, tree};
 use super::Error;
 use super::application::{Application, ENABLE_USER_INSTALL};
 use super::failure::{HttpFailure, code};

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Actor, Fighting};
 use crate::dice::Middling;
-use crate::rules::{Armed, Armour, Feature, Prowess};
+use crate::rules::{Armed, Armour, Feature, Figure, Occasion, Prowess, Scene};
 
 impl<'a> Actor<'a> {
     pub(super) fn fighting(&self) -> &Fighting<'a> {
@@ -47,7 +47,7 @@ impl<'a> Actor<'a> {
             + armed.wielding.might
             + 3 * i64::from(armed.wielding.might_dice)
             + armed.weapon.piercing;
-        // What is thrown at a crowd is kept for one.
+        // A weapon that hits an area is saved for a crowd, so it is never the default.
         if armed.weapon.area > 0 { 0 } else { self.combat().worth(armed, damage.max(1)) }
     }
 
@@ -55,7 +55,7 @@ impl<'a> Actor<'a> {
         &self.fighting().prowess
     }
 
-    /// Less any that have been broken or used up.
+    /// Their weapons, without any that have been broken or used up.
     pub fn weapons(&self) -> impl Iterator<Item = &Armed<'a>> {
         self.fighting().weapons.iter().filter(|armed| self.still_has(armed))
     }
@@ -82,6 +82,13 @@ impl<'a> Actor<'a> {
         self.stance.weapon = Some(weapon.into());
     }
 
+    /// A figure for this weapon: the modifiers that suit it count, and so do its own.
+    pub fn figure_with(&self, armed: &Armed, figure: Figure) -> i64 {
+        let facts: SmallVec<[_; 8]> = armed.facts().collect();
+        let occasion = Occasion { facts: &facts, ..Occasion::of(figure) };
+        self.figure(Scene { occasion, opponent: &[], passing: &[(armed.name(), armed.feature.effects)] })
+    }
+
     /// `None` for a weapon that needs no loading.
     pub fn shots_left(&self, armed: &Armed) -> Option<i64> {
         armed.weapon.magazine.map(|magazine| (magazine - self.lost(armed.fired())).max(0))
@@ -91,7 +98,7 @@ impl<'a> Actor<'a> {
         armed.weapon.ammunition.as_ref().is_none_or(|name| self.carried(name) > 0)
     }
 
-    /// What worn armour stops at the location in this place of the rules' list.
+    /// What worn armour stops at a location, which is given by its place in the rules' list.
     pub fn armour_at(&self, location: Option<usize>) -> i64 {
         self.fighting().armour.get(location.unwrap_or(0)).copied().unwrap_or(0)
     }

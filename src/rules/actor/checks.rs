@@ -94,7 +94,7 @@ impl<'a> Actor<'a> {
         work(Occasion { figures, stats: &stats, facts: &stats, using: &subject.using, distance: None }.into())
     }
 
-    /// What could be used in a test of this subject or, without one, in any.
+    /// What could be used in a test of this subject. With no subject, it covers every test.
     pub fn usable(&self, subject: Option<&Subject>) -> Vec<Situational> {
         match subject {
             Some(subject) => self.in_test(subject, EnumSet::new(), |scene| {
@@ -216,7 +216,7 @@ impl<'a> Actor<'a> {
         self.check_in(subject, check, Scene::default(), dice)
     }
 
-    /// The same, where more figures count, or someone is opposite, or some effects count this once.
+    /// Like [`Actor::check`], with the further figures, the opponent and the passing effects of a scene.
     pub fn check_in(
         &self,
         subject: &Subject,

@@ -5,9 +5,7 @@ use smol_str::SmolStr;
 use super::Actor;
 use crate::limits;
 use crate::rules::fight::HeldWound;
-use crate::rules::{
-    Condition, ConditionRule, Defence, Duration, Ending, Health, Impairment, Modifier, Stance,
-};
+use crate::rules::{Condition, ConditionRule, Defence, Duration, Ending, Health, Impairment, Modifier};
 
 /// The condition of whoever has taken a wound that would kill or maim, until a GM decides. Every game has it.
 pub const AWAITING_FATE: &str = "At death's door";
@@ -68,7 +66,7 @@ impl<'a> Actor<'a> {
         self.health.take();
     }
 
-    /// One that is held already starts its time afresh. Says whether there was room for it.
+    /// Gives a condition, and says whether there was room for it. One that is held already starts its time afresh.
     pub fn gain(&mut self, name: &str, lasts: Option<Duration>) -> bool {
         let listed = self.common().conditions.get(name);
         let (name, stacks) = listed.map_or((name, false), |listed| (listed.name, listed.stacks));
@@ -88,7 +86,7 @@ impl<'a> Actor<'a> {
         true
     }
 
-    /// Notes a wound that waits, for someone at death's door. It takes the place of one that is like it.
+    /// Records a held wound of someone at death's door. It replaces any with the same track and the same outcome.
     pub fn hold(&mut self, wound: HeldWound) {
         if let Some(door) = self.stance.conditions.iter_mut().find(|held| held.name == AWAITING_FATE) {
             door.held.retain(|other| (other.track, &other.grave) != (wound.track, &wound.grave));
@@ -97,7 +95,7 @@ impl<'a> Actor<'a> {
         }
     }
 
-    /// Ends the given conditions that `is_over`, and returns their names.
+    /// Ends each condition for which `is_over` holds, and returns their names. An implied one can't be ended.
     pub fn shed(&mut self, is_over: impl Fn(&ActiveCondition<'a>) -> bool) -> Vec<SmolStr> {
         let over = self.conditions.iter().filter(|held| !held.is_implied && is_over(held));
         let over: Vec<_> = over.map(|held| held.name.clone()).collect();
@@ -121,10 +119,6 @@ impl<'a> Actor<'a> {
 
     pub fn set_defence(&mut self, defence: Defence) {
         self.stance.defence = defence;
-    }
-
-    pub fn into_stance(self) -> Stance {
-        self.stance
     }
 
     fn is_left(&self, any: &[Impairment]) -> bool {

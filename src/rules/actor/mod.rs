@@ -15,7 +15,7 @@ use smol_str::SmolStr;
 
 pub use self::checks::{Checked, Situational, Subject};
 pub use self::conditions::{AWAITING_FATE, ActiveCondition};
-use self::modifiers::Held;
+use self::modifiers::OwnModifier;
 pub use self::modifiers::Scene;
 pub use self::tracks::FATE;
 use super::fight::{Combat, Exertion};
@@ -33,13 +33,13 @@ pub struct Actor<'a> {
     stance: Stance,
     /// The balances that the table sees.
     tracks: Balances,
-    /// Those of the stance, and those that wounds imply.
+    /// The stance's conditions, and those that wounds imply.
     conditions: Vec<ActiveCondition<'a>>,
-    /// A fight asks for it far more often than it changes.
+    /// Cached, since a fight asks for it far more often than it changes.
     health: OnceCell<Health>,
-    /// One of each has been used up, broken or lost.
+    /// The items that have been used up, broken or lost. A name stands here once for each piece.
     pub used_up: SmallVec<[SmolStr; 1]>,
-    /// What has been added to tracks that the table doesn't see, and so the rules can't.
+    /// The amounts added to hidden tracks, whose balances the rules can't read.
     pub unseen: Vec<(TrackId, i64)>,
     pub exertion: Exertion,
     /// The table may learn none of its figures.
@@ -56,8 +56,8 @@ struct Build<'a> {
     features: Vec<Feature<'a>>,
     /// How many are the sheet's own.
     own: usize,
-    modifiers: Vec<Held<'a>>,
-    /// All that those are to.
+    modifiers: Vec<OwnModifier<'a>>,
+    /// Every figure that one of those modifiers changes.
     figures: EnumSet<Figure>,
     values: OnceCell<Glossary>,
     fighting: OnceCell<Fighting<'a>>,
@@ -66,12 +66,12 @@ struct Build<'a> {
 /// What only a fight or a play card needs.
 struct Fighting<'a> {
     prowess: Prowess,
-    /// With nothing lost.
+    /// Hit points or stamina, with nothing lost.
     vitality: Option<Track>,
     weapons: Vec<Armed<'a>>,
-    /// The place among them of the best.
+    /// The place in `weapons` of the best one.
     best: Option<usize>,
-    /// What the best piece stops at each location, or with no locations anywhere.
+    /// What the best piece stops at each location. A game without locations has one figure.
     armour: SmallVec<[i64; 6]>,
 }
 
@@ -97,7 +97,7 @@ impl<'a> Actor<'a> {
         );
         features.extend(Catalog::new("manoeuvres", MANOEUVRE, common.manoeuvres).all());
 
-        let modifiers = modifiers::held(&features);
+        let modifiers = modifiers::of_features(&features);
         let figures = modifiers.iter().flat_map(|held| held.modifier.to.figures).collect();
         let (values, fighting) = (OnceCell::new(), OnceCell::new());
         let build =
@@ -133,12 +133,12 @@ impl<'a> Actor<'a> {
         &self.stance
     }
 
-    /// Those that the sheet itself lists.
+    /// The features that the sheet itself lists.
     pub fn own_features(&self) -> &[Feature<'a>] {
         self.build.features.get(..self.build.own).unwrap_or_default()
     }
 
-    /// Those of the gear and those that everyone has, too.
+    /// The sheet's own features, then the gear's, then those that everyone has.
     pub fn features(&self) -> &[Feature<'a>] {
         &self.build.features
     }

@@ -9,7 +9,7 @@ use crate::rules::{DiceRoll, Feature, Figure, Modifier, Occasion, Sum, Term, Ter
 
 /// A modifier of one of a character's features.
 #[derive(Clone)]
-pub(super) struct Held<'a> {
+pub(super) struct OwnModifier<'a> {
     /// The feature's place in the list.
     pub feature: usize,
     /// What a result names it as, and `using:` too.
@@ -18,12 +18,12 @@ pub(super) struct Held<'a> {
 }
 
 /// A weapon's own effects are left out, since they count only in an attack with it.
-pub(super) fn held<'a>(features: &[Feature<'a>]) -> Vec<Held<'a>> {
+pub(super) fn of_features<'a>(features: &[Feature<'a>]) -> Vec<OwnModifier<'a>> {
     let worn = features.iter().enumerate().filter(|(_, feature)| feature.rule.weapon().is_none());
     let each = worn.flat_map(|(place, feature)| {
         feature.effects.iter().map(move |modifier| {
             let label = modifier.called.as_ref().map_or_else(|| feature.name.clone(), SmolStr::new);
-            Held { feature: place, label, modifier }
+            OwnModifier { feature: place, label, modifier }
         })
     });
     each.collect()
@@ -52,7 +52,7 @@ impl From<Figure> for Scene<'_> {
 }
 
 impl Scene<'_> {
-    /// The same moment, for other figures.
+    /// The same scene, for other figures.
     pub fn about(self, figures: impl Into<enumset::EnumSet<Figure>>) -> Self {
         Self { occasion: self.occasion.about(figures), ..self }
     }
@@ -123,7 +123,7 @@ impl Actor<'_> {
         sum
     }
 
-    /// What they add up to, for a figure that is not rolled.
+    /// The total of the modifiers that apply, for a figure that is not rolled.
     pub fn figure<'s>(&self, scene: impl Into<Scene<'s>>) -> i64 {
         self.modifiers(&scene.into(), &mut Middling).total()
     }

@@ -1,11 +1,12 @@
 //! A character's tracks, as the rules may see and move them.
 
 use super::Actor;
-
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::file::Named;
-use crate::rules::{Audience, Balances, Counter, Counters, DeclaredTrack, Reading, Reset, Track, TrackId};
+use crate::rules::{
+    Audience, Balances, Counter, Counters, DeclaredTrack, Reading, Reset, Threshold, Track, TrackId,
+};
 
 /// What a manoeuvre's `costs` call open fate points.
 pub const FATE: &str = "Fate";
@@ -45,17 +46,22 @@ impl Actor<'_> {
         self.unhurt().map(|track| Track { lost: self.lost(TrackId::Damage), ..track.clone() })
     }
 
-    /// The same with nothing lost, which needs no copy.
+    /// Hit points or stamina with nothing lost. Unlike [`Actor::vitality`], it makes no copy.
     pub fn unhurt(&self) -> Option<&Track> {
         self.fighting().vitality.as_ref()
     }
 
-    /// What is left of it.
+    /// The hit points or stamina that are left.
     pub fn life_left(&self) -> Option<i64> {
         self.unhurt().map(|track| track.most - self.lost(TrackId::Damage))
     }
 
-    /// One of the rules' tracks, by `balances` that hold it if it has been opened.
+    /// The gravest threshold that their hit points or stamina have reached.
+    pub fn threshold(&self) -> Option<&Threshold> {
+        self.unhurt()?.reached_with(self.life_left()?)
+    }
+
+    /// One of the rules' tracks. Until `balances` has an entry for it, it is at its start.
     pub fn declared(&self, rule: Named<DeclaredTrack>, balances: &Balances) -> Reading {
         rule.read(self, balances)
     }
@@ -87,14 +93,14 @@ impl Actor<'_> {
         (held.value < start).then_some(Counter { start, ..held.counter })
     }
 
-    /// Refuses a price that a track which the table sees is too low to pay.
+    /// Refuses a price that the track is too low to pay. A hidden track never refuses, since that would reveal it.
     pub fn ensure_payable(&self, track: &str, amount: i64) -> Result<(), Refusal> {
         let seen =
             self.payable(track).filter(|held| held.counter.audience() == Audience::Table && amount < 0);
         seen.map_or(Ok(()), |held| held.allow(amount).map(drop))
     }
 
-    /// Adds to that. Returns the track as it then stands, if the table sees it.
+    /// Adds to open fate or to one of the rules' tracks. Returns the track as it then stands, if the table sees it.
     pub fn pay(&mut self, track: &str, amount: i64) -> Option<Reading> {
         let before = self.payable(track)?;
         if before.counter.audience() != Audience::Table {

@@ -1,14 +1,15 @@
-//! A fight under way: who is in it, whose turn it is, and what has just happened.
+//! A fight under way: its seats, whose turn it is, and what has just happened.
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::attack::NearMiss;
 use super::events::{Event, State, Trial};
-use super::wounds::{Question, Ruling};
-use crate::dice::{Dice, Formula, NoNames};
+use super::rulings::{Question, Ruling};
+use super::strike::NearMiss;
+use crate::dice::{Dice, Error, Formula, NoNames};
 use crate::limits;
 use crate::refusal::{Refusal, refusal};
 use crate::rules::{Actor, Attempt, Checked, Duration, Edge, Health, Moment, Scene, SeatId, Subject};
@@ -69,7 +70,7 @@ pub enum Side {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Exertion {
-    /// Actions of this turn. Any more than it has come off the next.
+    /// The actions spent in this turn. Any beyond what a turn has come off the next.
     pub spent: i64,
     /// Dodges and parries since their last turn.
     pub defences: i64,
@@ -77,11 +78,11 @@ pub struct Exertion {
     pub guard: Option<i64>,
     /// The dice that they last attacked with, where that was not the usual number.
     pub pool: Option<i64>,
-    /// Towards an assassination.
+    /// What their rolls towards an assassination add up to.
     pub acquired: i64,
     /// Whom they last attacked.
     pub foe: Option<SeatId>,
-    /// That was hand to hand.
+    /// Their last attack was hand to hand.
     pub is_engaged: bool,
     /// The last round in which they spent fate on a roll.
     pub fated: Option<u32>,
@@ -122,8 +123,8 @@ impl From<Refusal> for Halt {
     }
 }
 
-impl From<crate::dice::Error> for Halt {
-    fn from(error: crate::dice::Error) -> Self {
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
         Self::Refused(error.into())
     }
 }
@@ -204,16 +205,12 @@ impl<'a, 'd> Battle<'a, 'd> {
         self.clock.round > 0
     }
 
-    pub fn place_of(&self, id: SeatId) -> Option<usize> {
-        self.seats.iter().position(|seat| seat.id == id)
-    }
-
     pub fn seat(&self, id: SeatId) -> Option<&Seat<'a>> {
         self.seats.iter().find(|seat| seat.id == id)
     }
 
     pub fn actor(&self, id: SeatId) -> Result<&Actor<'a>, Refusal> {
-        find(&self.seats, id)
+        actor_in(&self.seats, id)
     }
 
     pub fn actor_mut(&mut self, id: SeatId) -> Result<&mut Actor<'a>, Refusal> {
@@ -230,6 +227,15 @@ impl<'a, 'd> Battle<'a, 'd> {
         self.seats
             .iter()
             .filter(move |seat| Some(seat.side) != side && seat.actor.is_some() && seat.is_standing())
+    }
+
+    /// The target, and so many more of those who stand on their side.
+    pub(super) fn around(&self, target: SeatId, more: i64) -> SmallVec<[SeatId; 4]> {
+        let side = self.seat(target).map(|seat| seat.side);
+        let others = self.seats.iter().filter(|seat| {
+            seat.id != target && Some(seat.side) == side && seat.actor.is_some() && seat.is_standing()
+        });
+        std::iter::once(target).chain(others.map(|seat| seat.id).take(more.try_into().unwrap_or(0))).collect()
     }
 
     pub fn winner(&self) -> Option<Side> {
@@ -249,14 +255,14 @@ impl<'a, 'd> Battle<'a, 'd> {
         })
     }
 
-    /// The same for a test that `make` rolls.
+    /// Like [`Battle::test`], for a test that `make` rolls.
     pub fn test_with(
         &mut self,
         who: SeatId,
         cause: &str,
         make: impl FnOnce(&Actor, &mut dyn Dice) -> Result<Checked, Refusal>,
     ) -> Result<bool, Refusal> {
-        let actor = find(&self.seats, who)?;
+        let actor = actor_in(&self.seats, who)?;
         let trial = Trial::new(who, cause, make(actor, self.dice.of(actor))?.result);
         let passed = trial.passed;
         self.events.push(Event::Test(trial.into()));
@@ -272,7 +278,7 @@ impl<'a, 'd> Battle<'a, 'd> {
     }
 
     /// How long something lasts that begins now: until this turn's start, so many rounds on.
-    pub fn for_rounds(&self, rounds: u32) -> Duration {
+    fn for_rounds(&self, rounds: u32) -> Duration {
         let acting = self.seats.get(self.clock.turn).filter(|_| self.is_under_way());
         acting.map_or(Duration::Rounds(rounds), |seat| {
             Duration::Until(Moment {
@@ -316,6 +322,6 @@ impl<'a, 'd> Battle<'a, 'd> {
 }
 
 /// [`Battle::actor`], for a caller that needs the dice at the same time.
-pub(super) fn find<'s, 'a>(seats: &'s [Seat<'a>], id: SeatId) -> Result<&'s Actor<'a>, Refusal> {
+pub(super) fn actor_in<'s, 'a>(seats: &'s [Seat<'a>], id: SeatId) -> Result<&'s Actor<'a>, Refusal> {
     seats.iter().find(|seat| seat.id == id).and_then(|seat| seat.actor.as_ref()).ok_or_else(no_sheet)
 }

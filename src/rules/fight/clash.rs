@@ -4,6 +4,7 @@ use enumset::EnumSet;
 use smol_str::SmolStr;
 
 use crate::dice::{Dice, Formula, Middling};
+use crate::limits;
 use crate::limits::rules::EFFECT_DICE;
 use crate::refusal::Refusal;
 use crate::rules::{
@@ -21,7 +22,7 @@ pub struct Clash<'c, 'a> {
     pub range: Option<i64>,
     /// For the attacker's modifiers.
     pub scene: Scene<'c>,
-    /// The one that was typed.
+    /// The modifier that was typed.
     pub modifier: i64,
     /// How many of the turn's plain attacks came before it.
     pub nth: i64,
@@ -35,7 +36,7 @@ pub struct Landing {
     /// The number that it had to reach, in a game that has one.
     pub needed: Option<i64>,
     pub defence: Option<Defended>,
-    /// None for a miss.
+    /// How many shots or blows land. It is 0 for a miss.
     pub hits: i64,
     pub margin: i64,
     pub is_critical: bool,
@@ -45,10 +46,9 @@ pub struct Landing {
     pub confirmation: Option<Attempt>,
     /// A place in the rules' list. Without one it is rolled.
     pub location: Option<usize>,
-    /// For a miss that fate could turn: what the die showed, and how much more it needed.
-    pub short: Option<(i64, i64)>,
-    /// The weapon that was destroyed, and whether it was the attacker's.
-    pub broken: Option<(SmolStr, bool)>,
+    /// Set for a miss that fate could turn.
+    pub short: Option<Shortfall>,
+    pub broken: Option<Breakage>,
     /// It is an assassination, which leaves its victim with this much.
     pub leaves: Option<i64>,
     /// What the outcome of a named test makes of the damage.
@@ -58,12 +58,29 @@ pub struct Landing {
     pub inflicts: Option<SmolStr>,
 }
 
+/// How near a miss came.
+#[derive(Clone, Copy, Debug)]
+pub struct Shortfall {
+    /// What the die showed.
+    pub face: i64,
+    /// How much more the roll needed.
+    pub short_by: i64,
+}
+
+/// A weapon that a parry destroyed.
+#[derive(Clone, Debug)]
+pub struct Breakage {
+    pub weapon: SmolStr,
+    pub is_attackers: bool,
+}
+
+/// A target's try at a parry or a dodge.
 #[derive(Clone, Debug)]
 pub struct Defended {
     /// `parries`, `dodges`.
     pub verb: &'static str,
     pub attempt: Option<Attempt>,
-    /// It is why the attack failed.
+    /// The attack failed because of it.
     pub worked: bool,
     /// It counts against the defences of the round.
     pub is_effort: bool,
@@ -79,9 +96,13 @@ pub struct Damage {
 }
 
 impl Damage {
+    pub fn of(sum: Sum) -> Self {
+        Self { sum, times: 1, is_halved: false }
+    }
+
     /// Half rounds up.
     pub fn total(&self) -> i64 {
-        let whole = self.sum.total().max(0).saturating_mul(self.times).min(crate::limits::FIGURE);
+        let whole = self.sum.total().max(0).saturating_mul(self.times).min(limits::FIGURE);
         if self.is_halved { (whole + 1) / 2 } else { whole }
     }
 }
@@ -177,7 +198,7 @@ impl Clash<'_, '_> {
         if let Some(bonus) = &wielding.might_roll {
             sum = sum.plus_dice(DiceRoll::of(bonus, dice, self.attacker)?, "");
         }
-        sum = sum.plus_any(wielding.might * times, "might");
+        sum = sum.plus_any(wielding.might * times, self.attacker.combat().might_label());
         let repeated = |term: Term| match term.value {
             TermValue::Number(amount) => Term::new(amount * times, &term.source),
             _ => term,
@@ -208,6 +229,6 @@ impl Clash<'_, '_> {
 
     /// The place in the rules' list of the location that has this number.
     pub fn location(&self, number: i64) -> Option<usize> {
-        self.target.common().locations.iter().position(|location| location.roll.contains(number))
+        self.target.common().location_rolled(number)
     }
 }

@@ -3,7 +3,8 @@
 use super::battle::{Battle, Flow, Streams};
 use super::clash::{Clash, Damage, Landing};
 use super::events::State;
-use super::wounds::{Blow, BlowKind, Grave, Wound};
+use super::rulings::Grave;
+use super::wounds::{Blow, BlowKind, Wound};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Actor, Armed, Figure, Health, Location, Occasion, SeatId, Special, Sum, TrackId};
@@ -76,6 +77,11 @@ pub trait Combat: Sync {
         clash.usual_damage(landing, dice)
     }
 
+    /// What a damage roll calls the attacker's own bonus.
+    fn might_label(&self) -> &str {
+        "might"
+    }
+
     /// What armour takes off a blow.
     fn protection(&self, victim: &Actor, blow: &Blow) -> i64 {
         (victim.armour_at(blow.location) - blow.piercing).max(0) + victim.prowess().hide
@@ -105,8 +111,7 @@ pub trait Combat: Sync {
     fn implied(&self, _actor: &Actor, _found: &mut dyn FnMut(&str)) {}
 
     fn health(&self, actor: &Actor) -> Health {
-        let reached = || actor.unhurt()?.reached_with(actor.life_left()?);
-        reached().map_or(Health::Able, |threshold| threshold.health)
+        actor.threshold().map_or(Health::Able, |threshold| threshold.health)
     }
 
     /// How badly off someone is who is still standing.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::clash::{Damage, Defended};
-use super::wounds::Grave;
+use super::rulings::Grave;
 use crate::rules::{Actor, Attempt, DiceRoll, Health, Reading, SeatId, Sum, TestResult};
 
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ pub enum Event {
         what: SmolStr,
         to: Option<SeatId>,
     },
-    /// Something without a condition of its own goes on for so many rounds.
+    /// An effect that has no condition to track it lasts so many rounds.
     Lasts {
         rounds: u32,
     },

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::file::Source;
+use crate::rules::paper::{Unlisted, read_gear_list};
 use crate::rules::{Created, Editor, Game, Gear, Options, PropertyKind, Sheet, SheetContext, reading};
-use crate::text;
+use crate::{limits, text};
 
 /// An entry of `[foes]`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ impl Stated {
 impl StatBlock {
     /// The foe, and whatever of the block the rules no longer have.
     pub fn build(&self, game: &dyn Game, options: &Options) -> Result<(Created, Vec<Refusal>), Refusal> {
-        let gear = game.read_gear(self.gear.iter().map(String::as_str))?;
+        let gear = read_gear_list(game, self.gear.iter().map(String::as_str), Unlisted::Weightless)?;
         let mut sheet = game.load(&game.blank()?, SheetContext::new(options, &gear))?;
         let unfit = edit(&mut *sheet, &self.stats);
         let saved = sheet.save()?;

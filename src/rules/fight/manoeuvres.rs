@@ -1,21 +1,20 @@
-//! All that a combatant does besides attacking: powers, first aid, aiming, and seeing to a weapon.
+//! Doing a manoeuvre: a power, first aid, aiming and the like.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::attack::Effort;
-use super::battle::{Battle, Flow, Seat, find};
+use super::battle::{Battle, Flow, Seat, actor_in};
 use super::clash::Damage;
-use super::events::{Event, Trial};
+use super::events::{Event, State, Trial};
 use super::wounds::Blow;
-use crate::dice::Middling;
+use crate::dice::{Formula, Middling};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::{
-    Actor, Aim, Armed, DiceRoll, Ending, FATE, Feature, Figure, Health, Manoeuvre, Occasion, Scene, SeatId,
-    Subject, Sum,
+    ActiveCondition, Actor, Aim, Armed, DiceRoll, Ending, FATE, Feature, Figure, Health, Manoeuvre, Occasion,
+    Scene, SeatId, Subject, Sum,
 };
-use crate::text;
 
 /// A manoeuvre, as someone asks to do it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,7 +32,7 @@ impl<'a> Actor<'a> {
         self.features().iter().filter_map(|feature| Some((feature, feature.rule.action()?)))
     }
 
-    /// The one of this name, unless something keeps them from it with this weapon in hand.
+    /// Their manoeuvre of this name. It is refused if they can't do it now, with this weapon in hand.
     pub fn manoeuvre(&self, name: &str, armed: Option<&Armed>) -> Result<(&str, &'a Manoeuvre), Refusal> {
         let found = self.manoeuvres().find(|(feature, _)| feature.name == name);
         let (feature, manoeuvre) = found.ok_or_else(|| refusal!("This character doesn't have {name}."))?;
@@ -50,8 +49,7 @@ impl<'a> Actor<'a> {
         if let Some(item) = manoeuvre.uses.as_ref().filter(|item| self.carried(item) == 0) {
             refuse!("{name} uses up a {item}, and the gear has none.");
         }
-        let forbids =
-            |held: &&crate::rules::ActiveCondition| held.rule.is_some_and(|rule| rule.forbids.has(name));
+        let forbids = |held: &&ActiveCondition| held.rule.is_some_and(|rule| rule.forbids.has(name));
         let is_in_force = |taken: &&String| {
             self.is(taken)
                 && self
@@ -72,8 +70,19 @@ impl<'a> Actor<'a> {
         Ok((&feature.name, manoeuvre))
     }
 
-    pub fn reload_time(&self, armed: &Armed) -> i64 {
-        (armed.weapon.reload + self.figure(Figure::Reload)).max(self.combat().least_reload())
+    /// Whether the manoeuvre only treats wounds and conditions, and they have none for it to treat.
+    ///
+    /// It goes by what the table sees of anyone, so a refusal tells nothing of a foe's figures.
+    fn has_no_use_for(&self, manoeuvre: &Manoeuvre) -> bool {
+        let Manoeuvre { heals, ends, gives, takes, damage, special, .. } = manoeuvre;
+        let treats = heals.is_some() || (manoeuvre.aim == Aim::Ally && !ends.is_empty());
+        let does_more = gives.as_deref().is_some_and(|given| Some(given) != self.combat().stable())
+            || takes.is_some()
+            || damage.is_some()
+            || special.is_some();
+        // With no hit points on the sheet, only the table knows who is hurt.
+        let is_unhurt = self.unhurt().is_some() && State::of(self) == State::Unhurt;
+        treats && !does_more && is_unhurt && !ends.iter().any(|condition| self.is(condition))
     }
 }
 
@@ -86,8 +95,8 @@ impl Battle<'_, '_> {
         Ok(())
     }
 
-    /// Takes actions from the turn. What is more than it has left comes off the next.
-    fn spend(&mut self, who: SeatId, actions: i64, effort: Effort) -> Result<(), Refusal> {
+    /// Takes actions from the turn. Any that it has no room for come off the next.
+    pub(super) fn spend(&mut self, who: SeatId, actions: i64, effort: Effort) -> Result<(), Refusal> {
         self.ensure_able(who)?;
         let actor = self.actor_mut(who)?;
         if effort == Effort::Turn {
@@ -99,45 +108,6 @@ impl Battle<'_, '_> {
         Ok(())
     }
 
-    pub fn draw(&mut self, who: SeatId, weapon: &str, effort: Effort) -> Flow {
-        let actor = self.actor(who)?;
-        let armed = text::named("weapon of this character's", weapon, actor.weapons(), |armed| armed.name())?;
-        if actor.in_hand().is_some_and(|held| held.name() == armed.name()) {
-            return Ok(());
-        }
-        let facts: SmallVec<[_; 8]> = armed.facts().collect();
-        let quicker = actor.figure(Occasion { facts: &facts, ..Occasion::of(Figure::Draw) });
-        let (actions, weapon) = (
-            if armed.weapon.is_unarmed() { 0 } else { self.actor(who)?.combat().draw_time() + quicker },
-            armed.feature.name.clone(),
-        );
-        drop(facts);
-        self.spend(who, actions.max(0), effort)?;
-        self.actor_mut(who)?.take_in_hand(&weapon);
-        self.events.push(Event::Drew { who, weapon });
-        Ok(())
-    }
-
-    pub fn reload(&mut self, who: SeatId, effort: Effort) -> Flow {
-        let actor = self.actor(who)?;
-        let armed = actor.in_hand().filter(|armed| armed.weapon.magazine.is_some());
-        let armed = armed.ok_or_else(|| refusal!("The weapon in hand needs no loading."))?;
-        let (weapon, fired, ammunition) =
-            (armed.feature.name.clone(), armed.fired(), armed.weapon.ammunition.as_ref());
-        if actor.lost(fired) == 0 {
-            refuse!("The {weapon} is full already.");
-        }
-        if let Some(ammunition) = ammunition.filter(|_| !actor.can_reload(armed)) {
-            refuse!("There is no {ammunition} left in the gear.");
-        }
-        self.spend(who, actor.reload_time(armed), effort)?;
-        let actor = self.actor_mut(who)?;
-        actor.shift(fired, -actor.lost(fired));
-        actor.used_up.extend(ammunition.map(SmolStr::new));
-        self.events.push(Event::Reloaded { who, weapon });
-        Ok(())
-    }
-
     pub fn perform(&mut self, who: SeatId, deed: &Deed, effort: Effort) -> Flow {
         let actor = self.actor(who)?.clone();
         let (name, manoeuvre) = actor.manoeuvre(&deed.name, actor.in_hand())?;
@@ -145,6 +115,11 @@ impl Battle<'_, '_> {
             refuse!("{name} is a way of attacking. Give it as the mode of /attack.");
         }
         let targets = self.targets(who, name, manoeuvre, deed.target)?;
+        if let [patient] = targets[..]
+            && self.actor(patient)?.has_no_use_for(manoeuvre)
+        {
+            refuse!("That character is unhurt, so {name} has nothing to mend.");
+        }
         self.spend(who, manoeuvre.cost(), effort)?;
         if manoeuvre.costs.get(FATE).is_some_and(|&amount| amount < 0) {
             self.ration_fate(who)?;
@@ -156,7 +131,7 @@ impl Battle<'_, '_> {
         doer.exertion.pool = manoeuvre.pool.or(doer.exertion.pool);
 
         let trial =
-            manoeuvre.test.as_ref().map(|stat| self.try_out(who, deed, manoeuvre, stat)).transpose()?;
+            manoeuvre.test.as_ref().map(|stat| self.make_test(who, deed, manoeuvre, stat)).transpose()?;
         let result = trial.as_ref().and_then(|trial| trial.result.as_ref());
         let (margin, is_fumble) = result.map_or((0, false), |result| (result.margin(), result.is_fumble()));
         let passed = trial.as_ref().is_none_or(|trial| trial.passed);
@@ -208,14 +183,16 @@ impl Battle<'_, '_> {
         }
     }
 
-    fn try_out(
+    /// Rolls the doer's own test.
+    fn make_test(
         &mut self,
         who: SeatId,
         deed: &Deed,
         manoeuvre: &Manoeuvre,
         stat: &str,
     ) -> Result<Trial, Refusal> {
-        let (actor, target) = (find(&self.seats, who)?, find(&self.seats, deed.target.unwrap_or(who))?);
+        let (actor, target) =
+            (actor_in(&self.seats, who)?, actor_in(&self.seats, deed.target.unwrap_or(who))?);
         let passing = [(deed.name.as_str(), &manoeuvre.effects[..])];
         let figures = manoeuvre.is_power().then_some(Figure::Powers).into_iter().collect();
         let occasion = Occasion { figures, using: &deed.using, ..Occasion::default() };
@@ -251,6 +228,7 @@ impl Battle<'_, '_> {
         Ok(passed)
     }
 
+    /// Does to one target all that the manoeuvre does, unless they resist it.
     fn affect(
         &mut self,
         [who, to]: [SeatId; 2],
@@ -269,18 +247,14 @@ impl Battle<'_, '_> {
         if let Some(formula) = &manoeuvre.damage {
             let facts: SmallVec<[_; 4]> = manoeuvre.deals.iter().collect();
             self.deal(Some(who), to, Blow { facts: &facts, ..Blow::default() }, &|seats, dice| {
-                Ok(Damage {
-                    sum: Sum::of_dice(DiceRoll::of(formula, dice, find(seats, who)?)?),
-                    times: 1,
-                    is_halved: false,
-                })
+                Ok(Damage::of(Sum::of_dice(DiceRoll::settled(formula, dice, actor_in(seats, who)?)?)))
             })?;
         }
         self.watching(to, |battle| {
             if let Some(formula) = &manoeuvre.heals {
-                let healer = find(&battle.seats, who)?;
+                let healer = actor_in(&battle.seats, who)?;
                 let dice = battle.dice.of(healer);
-                let sum = Sum::of_dice(DiceRoll::of(formula, dice, healer)?)
+                let sum = Sum::of_dice(DiceRoll::settled(formula, dice, healer)?)
                     .and(&healer.modifiers(&Figure::Healing.into(), dice));
                 let shown = (!healer.is_npc && formula.as_number().is_none()).then(|| sum.clone());
                 battle.mend(to, sum.total().max(0), None, shown)?;
@@ -328,9 +302,20 @@ impl Battle<'_, '_> {
         for (formula, of) in
             manoeuvre.effects.iter().filter_map(|one| Some((one.rolls.as_ref()?, &*one.of))).chain(unaimed)
         {
-            self.events
-                .push(Event::Rolled { roll: DiceRoll::of(formula, self.dice.open, actor)?, of: of.into() });
+            self.roll_for_the_gm(actor, who, formula, of)?;
         }
+        Ok(())
+    }
+
+    /// Rolls for something that a GM must apply, such as how far a foe is thrown.
+    fn roll_for_the_gm(&mut self, actor: &Actor, who: SeatId, formula: &Formula, of: &str) -> Flow {
+        let roll = DiceRoll::settled(formula, self.dice.of(actor), actor)?;
+        // The table sees no note of a foe's, and would read their values off this roll.
+        self.events.push(if actor.is_npc && !formula.names().is_empty() {
+            Event::Note { who, text: format!("{} {of}", roll.total()) }
+        } else {
+            Event::Rolled { roll, of: of.into() }
+        });
         Ok(())
     }
 }

@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::attack::{AttackOrder, Effort, NearMiss};
+use super::attack::{AttackOrder, Effort};
 use super::battle::{Battle, Flow};
 use super::manoeuvres::Deed;
-use super::wounds::{Blow, BlowKind, Settlement};
-use crate::limits;
+use super::rulings::Settlement;
+use super::strike::NearMiss;
+use super::wounds::{Blow, BlowKind};
 use crate::refusal::refuse;
 use crate::rules::{Defence, SeatId};
-use crate::text;
+use crate::{limits, text};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Play {
@@ -167,7 +168,7 @@ impl Battle<'_, '_> {
         Ok(passes || *play == Play::TakeOverTurn)
     }
 
-    /// Of a group, those who can't are passed over, unless that is all of them.
+    /// Has one combatant, or each of a group, do `work`. A group is refused only if every one of them is.
     fn each(&mut self, doer: Doer, work: impl Fn(&mut Self, SeatId, Effort) -> Flow) -> Flow {
         let able = |battle: &Self| {
             battle.acting().iter().filter(|seat| seat.can_act()).map(|seat| seat.id).collect()
@@ -181,7 +182,7 @@ impl Battle<'_, '_> {
         for who in everyone {
             let so_far = self.events.len();
             match work(self, who, effort) {
-                // One that is refused halfway has begun to change things, and so fails them all.
+                // A refusal that comes after some events has changed things already, so it stops the whole group.
                 Err(super::Halt::Refused(why)) if self.events.len() == so_far => {
                     refusal = refusal.or(Some(why));
                 }

@@ -6,7 +6,7 @@ use crate::refusal::{Refusal, refuse};
 use crate::rules::{AWAITING_FATE, ActiveCondition, Actor, Ending, Figure, Health, SeatId, Sum};
 
 impl Actor<'_> {
-    fn is_whole(&self) -> bool {
+    fn has_life_left(&self) -> bool {
         self.life_left().is_none_or(|left| left > 0)
     }
 }
@@ -27,7 +27,7 @@ impl Battle<'_, '_> {
         self.recover(who, roll, |actor| actor.combat().heal(actor, amount, location))
     }
 
-    /// Everyone rests whom that can help.
+    /// Everyone rests, except the dead and those at death's door.
     pub fn rest_all(&mut self, days: i64) -> Flow {
         let can_rest = |actor: &Actor| actor.health() != Health::Dead && !actor.is(AWAITING_FATE);
         let everyone: Vec<_> =
@@ -45,7 +45,7 @@ impl Battle<'_, '_> {
     fn rest(&mut self, who: SeatId, days: i64) -> Flow {
         let actor = self.actor(who)?;
         // What keeps the dying stable goes only once they are mended.
-        let stable = actor.combat().stable().filter(|_| !actor.is_whole());
+        let stable = actor.combat().stable().filter(|_| !actor.has_life_left());
         self.watching(who, |battle| {
             let passes = |held: &ActiveCondition| {
                 Some(&*held.name) != stable && held.rule.is_none_or(|rule| rule.until != Ending::Never)
@@ -70,7 +70,7 @@ impl Battle<'_, '_> {
         let amount = mend(actor);
         let life =
             before.zip(actor.life_left()).map(<[i64; 2]>::from).filter(|[before, after]| before != after);
-        let over = if amount > 0 && actor.is_whole() {
+        let over = if amount > 0 && actor.has_life_left() {
             actor.shed_at(&[Ending::Healed, Ending::Wounded])
         } else {
             Vec::new()

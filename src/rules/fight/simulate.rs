@@ -5,11 +5,12 @@ use serde::Serialize;
 use super::attack::AttackOrder;
 use super::battle::{Battle, Clock, Flow, Halt, Seat, Side, Streams};
 use super::foes::read_foes;
-use super::wounds::Ruling;
+use super::rulings::Ruling;
 use crate::dice::Fair;
-use crate::refusal::{Refusal, refusal};
+use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::procedure::wish::wished_for;
 use crate::rules::{Actor, FateMode, Game, Health, Method, Options, SeatId, Start};
+use crate::text;
 
 /// A fight that is still going after so many rounds is a stalemate, which the party hasn't won.
 const ROUNDS: u32 = 50;
@@ -68,8 +69,11 @@ pub(super) fn simulate_within(
     times: u32,
     seed: u64,
 ) -> Result<Forecast, Refusal> {
+    if seats.iter().filter_map(|seat| seat.actor.as_ref()).all(|actor| actor.unhurt().is_none()) {
+        refuse!("In this game the table applies each hit, so the bot can't play a fight out.");
+    }
     (0..).zip(&mut seats).for_each(|(id, seat)| seat.id = SeatId(id));
-    // Finding a combatant takes time by their number, so a turn in a crowd counts for more.
+    // Finding a combatant takes longer the more there are, so a turn in a crowd counts for more.
     let size = seats.len() as u64;
     let round = size * size.div_ceil(8);
     let (mut open, mut hidden) = (Fair::seeded(seed, 0), Fair::seeded(seed, 1));
@@ -120,7 +124,7 @@ pub fn quick_forecast(
         let block = game.stat_block(name)?.ok_or_else(|| {
             refusal!(
                 "There is no stat block called \"{name}\".{}",
-                crate::text::did_you_mean(name, game.common().foes.names())
+                text::did_you_mean(name, game.common().foes.names())
             )
         })?;
         made.push((block.name, count, block.build(game, &options)?.0));

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::battle::{Battle, Clock, Exertion, Flow, Seat, find};
+use super::battle::{Battle, Clock, Exertion, Flow, Seat, actor_in};
 use super::wounds::{Blow, BlowKind};
 use crate::dice::NoNames;
 use crate::refusal::Refusal;
@@ -23,7 +23,7 @@ impl Actor<'_> {
         (self.prowess().actions + self.figure(Figure::Actions)).max(1)
     }
 
-    /// The same character, as far into a fight as this says.
+    /// The character, with what they have done so far in a fight.
     pub fn exerted(mut self, exertion: Exertion) -> Self {
         self.exertion = exertion;
         self.refresh();
@@ -50,10 +50,6 @@ impl Clock {
 impl<'a> Battle<'a, '_> {
     pub fn acting(&self) -> &[Seat<'a>] {
         self.clock.acting(&self.seats)
-    }
-
-    pub fn has_turn(&self, id: SeatId) -> bool {
-        self.acting().iter().any(|seat| seat.id == id)
     }
 
     /// Whether nobody who has the turn can do any more in it.
@@ -123,7 +119,7 @@ impl<'a> Battle<'a, '_> {
         Ok(())
     }
 
-    /// Whoever has the turn starts it: for a combatant who is handed it because another has left, too.
+    /// Starts the turn of whoever has it. It is also called when the turn falls to them because another has left.
     pub fn begin_turn(&mut self) -> Flow {
         self.expire(Edge::Start);
         let Self { clock, .. } = *self;
@@ -165,8 +161,9 @@ impl<'a> Battle<'a, '_> {
 
     /// Does what each of someone's conditions does in a turn. Nothing worsens while a GM has yet to rule.
     fn upkeep(&mut self, who: SeatId) -> Flow {
-        // Whoever is down has no use for shaking off anything but what keeps them there.
-        let (actor, is_down) = (self.actor(who)?, self.actor(who)?.health() == Health::Down);
+        // For someone who is down, only a drain matters, or a condition that keeps them down.
+        let actor = self.actor(who)?;
+        let is_down = actor.health() == Health::Down;
         let matters = |rule: &ConditionRule| {
             !is_down
                 || rule.leaves == Some(Impairment::Down)
@@ -193,8 +190,8 @@ impl<'a> Battle<'a, '_> {
                     Ok(upkeep.becomes.iter().try_for_each(|next| battle.give(who, next, None))?)
                 })?;
             } else if let Some(drain) = &upkeep.drain {
-                let lost =
-                    drain.roll(self.dice.of(find(&self.seats, who)?), &NoNames)?.total() * i64::from(count);
+                let lost = drain.roll(self.dice.of(actor_in(&self.seats, who)?), &NoNames)?.total()
+                    * i64::from(count);
                 self.suffer(who, Blow { kind: BlowKind::Drain, ..Blow::of(lost) })?;
             }
         }

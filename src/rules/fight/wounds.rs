@@ -1,18 +1,20 @@
-//! From a hit to a wound, and fate at the killing blow.
+//! From a hit to a wound on the sheet, with any ruling on one that would kill or maim.
 
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::attack::{Plan, roll_location};
-use super::battle::{Battle, Flow, Halt, find};
+use super::battle::{Battle, Flow, Halt, actor_in};
 use super::clash::{Damage, Landing};
 use super::events::Event;
+use super::plan::Plan;
+use super::rulings::{Grave, HeldWound, Question, Ruling};
+use super::strike::roll_location;
 use crate::dice::Dice;
-use crate::refusal::{Refusal, refuse};
+use crate::limits;
+use crate::refusal::Refusal;
 use crate::rules::{
     AWAITING_FATE, ActiveCondition, Actor, Ending, Figure, Health, Scene, SeatId, Special, TrackId,
 };
-use crate::{limits, text};
 
 /// How often an injury is rolled again before the worst that can be survived is taken instead.
 const REROLLS: usize = 1_000;
@@ -58,68 +60,6 @@ pub struct Wound {
     pub grave: Option<Grave>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Grave {
-    Death,
-    /// With the condition that it leaves.
-    Maiming(SmolStr),
-}
-
-/// What becomes of a wound that would kill or maim a player character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ruling {
-    Stand,
-    /// It is rolled again until it is a lesser one, and nothing shows that it was.
-    Soften,
-    /// They take the worst that can be survived, and are down until a GM decides.
-    Hold,
-}
-
-/// How a wound that was held is decided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Settlement {
-    Stands,
-    /// By a GM's word. Nothing here knows whether a secret point paid for it.
-    Spared,
-    /// Spared for one of the victim's open fate points.
-    Cheated,
-}
-
-/// A grave wound that the GM has yet to rule on.
-#[derive(Clone, Debug)]
-pub struct Question {
-    pub victim: SeatId,
-    pub grave: Grave,
-    /// All that has happened up to it, and it last.
-    pub events: Vec<Event>,
-}
-
-/// The part of a wound that waits for a GM's decision.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct HeldWound {
-    pub track: TrackId,
-    pub more: i64,
-    pub grave: Grave,
-}
-
-impl HeldWound {
-    /// Checks one that has come from a file.
-    pub fn check(&self) -> Result<(), Refusal> {
-        if !matches!(self.track, TrackId::Damage | TrackId::Wound(_))
-            || !(0..=limits::FIGURE).contains(&self.more)
-        {
-            refuse!("A wound that waits for a GM is no wound.");
-        }
-        if let Grave::Maiming(condition) = &self.grave {
-            text::check_name("A condition", condition)
-        } else {
-            Ok(())
-        }
-    }
-}
-
 impl Blow<'_> {
     pub fn of(points: i64) -> Self {
         Self { points, ..Self::default() }
@@ -144,13 +84,13 @@ type Roller<'r, 'a> = &'r dyn Fn(&[super::Seat<'a>], &mut dyn Dice) -> Result<Da
 impl<'a> Battle<'a, '_> {
     /// Applies all that a hit does to one victim.
     pub(super) fn land(&mut self, from: SeatId, to: SeatId, plan: &Plan<'_, 'a>, landing: &Landing) -> Flow {
-        let way = plan.way.map(|(_, way)| way);
+        let way = plan.manoeuvre();
         let (name, weapon) = (plan.way.map_or("", |(name, _)| name), plan.armed.weapon);
         if way.map(|way| self.resists(to, name, way)).transpose()? == Some(true) {
             return Ok(());
         }
         let roll: Roller = &|seats, dice| {
-            let clash = plan.clash(find(seats, from)?, find(seats, to)?, 0);
+            let clash = plan.clash(actor_in(seats, from)?, actor_in(seats, to)?, 0);
             let damage = clash.attacker.combat().damage(&clash, landing, dice)?;
             Ok(Damage { times: damage.times * (1 + clash.figure(Figure::DamageTimes)).max(0), ..damage })
         };
@@ -176,7 +116,8 @@ impl<'a> Battle<'a, '_> {
                 has_wounded |= self.deal(Some(from), to, blow, roll)?.taken > 0;
             }
         }
-        let given = way.filter(|way| landing.margin >= way.margin).and_then(|way| way.gives.as_ref());
+        // A natural 20 or a critical can hit with a total that falls short.
+        let given = way.filter(|way| landing.margin.max(0) >= way.margin).and_then(|way| way.gives.as_ref());
         let inflicted = weapon.inflicts.as_deref().into_iter().chain(landing.inflicts.as_deref());
         for condition in given.map(String::as_str).into_iter().chain(inflicted.filter(|_| has_wounded)) {
             if self.actor(to)?.health() != Health::Dead {
@@ -192,11 +133,7 @@ impl<'a> Battle<'a, '_> {
     fn backlash(&mut self, from: SeatId, to: SeatId) -> Flow {
         if self.actor(from)?.figure(Figure::Backlash) > 0 {
             let roll: Roller = &|seats, dice| {
-                Ok(Damage {
-                    sum: find(seats, from)?.modifiers(&Scene::from(Figure::Backlash), dice),
-                    times: 1,
-                    is_halved: false,
-                })
+                Ok(Damage::of(actor_in(seats, from)?.modifiers(&Scene::from(Figure::Backlash), dice)))
             };
             self.deal(Some(from), to, Blow::default(), roll)?;
         }
@@ -212,7 +149,7 @@ impl<'a> Battle<'a, '_> {
         roll: Roller<'_, 'a>,
     ) -> Flow<Wound> {
         let (victim, is_foes) =
-            (find(&self.seats, to)?, by.is_some_and(|by| self.actor(by).is_ok_and(|one| one.is_npc)));
+            (actor_in(&self.seats, to)?, by.is_some_and(|by| self.actor(by).is_ok_and(|one| one.is_npc)));
         // Nothing that the table sees may depend on how often a player character's injury is rolled.
         let dice = if is_foes || !victim.is_npc { &mut *self.dice.hidden } else { &mut *self.dice.open };
         blow.location = blow.location.or_else(|| roll_location(victim, dice));
@@ -227,7 +164,7 @@ impl<'a> Battle<'a, '_> {
             let Some(given) = rulings.pop_front() else {
                 self.events.extend([
                     Event::Damage { by, to, damage: damage.into() },
-                    told(to, victim, &blow, &wound),
+                    wound_event(to, victim, &blow, &wound),
                 ]);
                 let events = std::mem::take(&mut self.events);
                 return Err(Halt::Ask(Question { victim: to, grave: grave.clone(), events }.into()));
@@ -252,7 +189,7 @@ impl<'a> Battle<'a, '_> {
 
     /// Applies a blow whose damage is known, from a source that no GM is asked about beforehand.
     pub fn suffer(&mut self, who: SeatId, mut blow: Blow) -> Flow<Wound> {
-        let victim = find(&self.seats, who)?;
+        let victim = actor_in(&self.seats, who)?;
         if blow.kind != BlowKind::Drain && victim.combat().wounds_by_location() {
             blow.location = blow.location.or_else(|| roll_location(victim, self.dice.of(victim)));
         }
@@ -274,9 +211,9 @@ impl<'a> Battle<'a, '_> {
                 grave,
             });
         }
-        let news = told(who, victim, &blow, &wound);
-        let worn = blow.location.filter(|_| wound.wear > 0);
-        let worn = worn.and_then(|place| victim.common().locations.names().nth(place)).map(TrackId::wound);
+        let news = wound_event(who, victim, &blow, &wound);
+        let worn = victim.common().location(blow.location).filter(|_| wound.wear > 0);
+        let worn = worn.map(|location| TrackId::wound(location.name));
         self.events.push(news);
         self.watching(who, |battle| {
             let victim = battle.actor_mut(who)?;
@@ -303,52 +240,14 @@ impl<'a> Battle<'a, '_> {
         })
     }
 
-    /// Carries out the decision on all of someone's wounds that were held.
-    pub fn settle(&mut self, who: SeatId, settlement: Settlement) -> Flow {
-        self.watching(who, |battle| {
-            let (victim, by_open_fate) = (battle.actor_mut(who)?, settlement == Settlement::Cheated);
-            let (held, worst): (Vec<_>, _) =
-                (victim.stance().held_wounds().cloned().collect(), victim.stance().worst_held().clone());
-            if victim.shed(|condition| condition.name == AWAITING_FATE).is_empty() {
-                refuse!("That has been decided already, so nothing changed.");
-            }
-            if by_open_fate {
-                victim.spend_fate()?;
-            }
-            let stands = settlement == Settlement::Stands;
-            let amounts: Vec<_> = held
-                .iter()
-                .map(|held| if stands { victim.shift(held.track, held.more) } else { 0 })
-                .collect();
-            if stands && worst == Grave::Death {
-                victim.die();
-                return Ok(());
-            }
-            if !stands {
-                battle.events.push(Event::Spared { who, by_open_fate });
-                battle.stabilise(who)?;
-            }
-            for (held, amount) in held.iter().zip(amounts) {
-                if let (Grave::Maiming(condition), true) = (&held.grave, stands) {
-                    battle.give(who, condition, None)?;
-                }
-                // Bleeding and the test to stay awake have waited for the decision. The shock of the blow has passed.
-                let blow = Blow { kind: BlowKind::Drain, ..Blow::of(held.more.max(1)) };
-                let wound = Wound { track: held.track, amount, ..Wound::of(&blow, 0) };
-                battle.actor(who)?.combat().aftermath(battle, who, &blow, &wound)?;
-            }
-            Ok(())
-        })
-    }
-
     /// Ends whatever drains someone's life.
-    fn stabilise(&mut self, who: SeatId) -> Result<(), Refusal> {
+    pub(super) fn stabilise(&mut self, who: SeatId) -> Result<(), Refusal> {
         let over = self.actor_mut(who)?.shed(ActiveCondition::drains);
         self.note_ended(who, over);
         self.stop_dying(who)
     }
 
-    /// Gives the game's answer to a drain that follows from wounds, and so can't be shed.
+    /// Makes the dying stable. Their drain follows from their wounds, so it can't be shed as a condition is.
     pub(super) fn stop_dying(&mut self, who: SeatId) -> Result<(), Refusal> {
         let actor = self.actor(who)?;
         let is_dying = actor.conditions().iter().any(|held| held.is_implied && held.drains());
@@ -357,8 +256,8 @@ impl<'a> Battle<'a, '_> {
 }
 
 impl Actor<'_> {
-    /// Takes whatever life has been mended since a fatal wound, and ends all that passes.
-    fn die(&mut self) {
+    /// Takes away any life that was healed after the fatal wound, and ends every condition that isn't permanent.
+    pub(super) fn die(&mut self) {
         let dead_at =
             self.unhurt().and_then(|track| track.thresholds.iter().find(|one| one.health == Health::Dead));
         if let Some((threshold, left)) =
@@ -381,13 +280,13 @@ fn worst_survivable<'b>(victim: &Actor, blow: Blow<'b>) -> Result<(Blow<'b>, Wou
     Ok((Blow { points: survived, ..blow }, Wound { grave: None, ..wound(survived)? }))
 }
 
-fn told(who: SeatId, victim: &Actor, blow: &Blow, wound: &Wound) -> Event {
-    let location = blow.location.and_then(|place| victim.common().locations.names().nth(place));
+fn wound_event(who: SeatId, victim: &Actor, blow: &Blow, wound: &Wound) -> Event {
+    let location = victim.common().location(blow.location);
     let life =
         victim.life_left().filter(|_| wound.track == TrackId::Damage).map(|left| [left, left - wound.amount]);
     Event::Wounded {
         who,
-        location: location.map(SmolStr::new),
+        location: location.map(|location| location.name.into()),
         grade: wound.grade.map(SmolStr::new_static),
         stopped: Some(wound.stopped),
         life,

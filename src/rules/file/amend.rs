@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::load::{AnyRules, Loading};
+use super::locate::locate;
 use super::patch::{self, Removed};
-use super::syntax::{self, File, check_size, editable, locate};
+use super::syntax::{self, File, check_size, editable};
 use super::{Amendment, FileOrigin, Problem, Report, changes, format_1, in_force, rehearse, source};
 use crate::rules::{Game, System};
 use crate::text;
@@ -35,17 +36,21 @@ pub fn amend(system: &System, stored: &str, upload: &str) -> Result<Amended, Vec
     };
     syntax::write_header(&mut rules, system.id);
     let amended = File::parse(&rules.to_string()).map(|new| new.sections).and_then(|mut new| {
-        let said = Some(&upload.sections).filter(|_| !upload.whole);
-        source::mark_house(rules.as_item_mut(), &old, &mut new, said);
+        let patch = (!upload.whole).then_some(&upload.sections);
+        source::mark_house(rules.as_item_mut(), &old, &mut new, patch);
         let mut changes = changes::between(&old, &new);
-        changes.extend(patch::unlist(&mut rules, &old, &removed, &|_| true));
+        let unlisted = patch::unlist(&mut rules, &old, &removed, &|_| true);
         let text = rules.to_string();
         check_size(&text)?;
+        if !unlisted.is_empty() {
+            new = File::parse(&text)?.sections;
+            changes.extend(unlisted);
+        }
         let mut loading = Loading { bytes: text.len(), sound: &old, origin: FileOrigin::Member, work: 0 };
-        let game: Arc<dyn AnyRules> = system.load(File::parse(&text)?.sections, &mut loading)?.into();
+        let game: Arc<dyn AnyRules> = system.load(new.clone(), &mut loading)?.into();
         rehearse::rehearse(&*game)?;
-        let house_rules =
-            built_in.house_rules(system.id, editable(&text)?, upload.whole || before.whole)?.to_string();
+        let wrote_whole = upload.whole || before.whole;
+        let house_rules = built_in.house_rules(system.id, editable(&text)?, &new, wrote_whole).to_string();
         check_size(&house_rules)?;
         Ok(Amended { house_rules, game, changes })
     });

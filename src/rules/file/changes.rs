@@ -61,7 +61,7 @@ fn compare(old: &Table, new: &Table, above: &[String], found: &mut Vec<Amendment
         ));
     }
     pairs.extend(old.into_values().flatten().map(|(key, old)| (key, Some(old), None)));
-    for (key, old, new) in pairs {
+    for (key, old, new) in pairs.into_iter().filter(|(_, old, new)| old != new) {
         let path = [above, std::slice::from_ref(key)].concat();
         // A section that comes or goes is listed entry by entry.
         let absent = above.is_empty().then_some(&nothing);

@@ -18,7 +18,7 @@ use crate::text::{self, Key};
 /// Entries in the file's order, found by name however it is typed.
 pub struct Entries<T> {
     entries: SharedMap<String, T>,
-    /// Each entry's slot.
+    /// Each entry's slot, under its normalised name.
     folded: SharedMap<Key, usize>,
 }
 

@@ -13,7 +13,7 @@ const PAYMENTS: [&str; 3] = ["costs", "fumble", "perils"];
 
 /// Whether a line of [`super::Amended::changes`] is about stat blocks or tracks, or has a value that names a track.
 pub fn is_for_gms(line: &str) -> bool {
-    // A place follows the verb, or "out of". The name before that can have those words too.
+    // A place follows the verb or "out of". An entry's name can contain "out of" too, so each one is tried.
     let after_verb = line.split_once(' ').map(|(_, place)| place);
     let is_secret = |place: &str| {
         let section = keys::plain(place.split(['›', ':']).next().unwrap_or_default());

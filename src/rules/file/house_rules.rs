@@ -34,17 +34,18 @@ impl BuiltInFile {
         self.sections.values().all(|section| entry_names(section).next().is_none())
     }
 
-    /// What to store of `rules`. A game that its GM `wrote_whole` is kept as they wrote it.
+    /// What to store of `rules`, whose values are `sections`. A game that its GM `wrote_whole` is kept as they wrote it.
     pub fn house_rules(
         &self,
         system: &str,
         rules: DocumentMut,
+        sections: &Table,
         wrote_whole: bool,
-    ) -> Result<HouseRules, Vec<Problem>> {
+    ) -> HouseRules {
         if wrote_whole && self.is_template() {
-            Ok(HouseRules::whole(rules, system))
+            HouseRules::whole(rules, system)
         } else {
-            HouseRules::between(&self.sections, &rules)
+            HouseRules::between(&self.sections, sections, &rules)
         }
     }
 }
@@ -79,17 +80,16 @@ impl HouseRules {
         Self { patch: rules, whole: true, ..Self::default() }
     }
 
-    /// The changes that turn `base` into `rules`.
-    pub fn between(base: &Table, rules: &DocumentMut) -> Result<Self, Vec<Problem>> {
-        let new = syntax::sections(rules.clone())?;
-        let mut patch = DocumentMut::from(differences(base, &new, rules.as_table(), 1));
+    /// The changes that turn `base` into `new`. `rules` is `new` as it was written.
+    pub fn between(base: &Table, new: &Table, rules: &DocumentMut) -> Self {
+        let mut patch = DocumentMut::from(differences(base, new, rules.as_table(), 1));
         patch.insert("format", toml_edit::value(FORMAT));
         patch::forget_positions(&mut patch);
         let reordered = new.iter().filter_map(|(name, section)| {
             let is_usual = is_in_usual_order(keys::get(base, name)?, section, rules.get(name)?);
             (!is_usual).then(|| (name.clone(), entry_names(section).cloned().collect()))
         });
-        Ok(Self { patch, order: reordered.collect(), ..Self::default() })
+        Self { patch, order: reordered.collect(), ..Self::default() }
     }
 
     /// The whole rules, with the comments of the built-in file and of what the GM added.
@@ -210,6 +210,9 @@ fn entry_names(section: &Value) -> impl Iterator<Item = &String> {
 
 /// Whether a patch alone gives this order: the old entries, the new ones on a line, then those under a heading.
 fn is_in_usual_order(old: &Value, new: &Value, written: &Item) -> bool {
+    if entry_names(old).eq(entry_names(new)) {
+        return true;
+    }
     let places: HashMap<_, _> = entry_names(old).map(|name| keys::plain(name)).zip(0..).collect();
     let has_heading =
         |name: &str| written.get(name).and_then(Item::as_table).is_some_and(|entry| !entry.is_dotted());

@@ -71,7 +71,7 @@ fn fit(
     Ok(InForce { game: Arc::<dyn AnyRules>::from(game), footprint, house_rules: rules })
 }
 
-/// Those of the stored changes that are in force.
+/// The stored changes, without those that are set aside.
 pub fn house_rules(system: &System, stored: &str) -> Result<HouseRules, Vec<Problem>> {
     if stored.is_empty() {
         return Ok(HouseRules::default());
@@ -101,7 +101,7 @@ pub fn download(system: &System, stored: &str) -> Result<String, Vec<Problem>> {
     Ok(set_aside.iter().map(note).chain([document.to_string()]).collect())
 }
 
-/// The same without what only GMs see. Why a change was set aside is among that, since it may quote anything.
+/// Like [`download`], without what only GMs see. Nor does it say why a change was set aside, which may quote anything.
 pub fn download_for_players(system: &System, stored: &str) -> Result<String, Vec<Problem>> {
     let (mut document, _) = whole(system, stored)?;
     gm_only::strip(&mut document);
@@ -163,7 +163,8 @@ impl Search<'_> {
         if patch::unlist(&mut document, &Table::new(), &names, &is_faulty).is_empty() {
             return None;
         }
-        self.built_in.house_rules(self.system.id, document, rules.whole).ok()
+        let sections = syntax::sections(document.clone()).ok()?;
+        Some(self.built_in.house_rules(self.system.id, document, &sections, rules.whole))
     }
 
     /// The first change that, with those before it, brings about a problem in an entry that the GM never touched.

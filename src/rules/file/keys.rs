@@ -4,17 +4,20 @@ use itertools::join;
 use toml::{Table, Value};
 
 use super::Span;
-use crate::text;
+use crate::{limits, text};
 
 /// The form in which keys are compared. `01-05` is `1–5`, but `-1` is not `1`.
 pub fn plain(key: &str) -> String {
     // A longer key is refused anyway.
-    let key: String = key.chars().take(2 * crate::limits::NAME).collect();
-    match (Span::try_from(key.clone()), key.parse::<i64>()) {
-        (Ok(span), _) => span.to_string(),
-        (_, Ok(number)) => number.to_string(),
-        _ => text::fold(&key.replace('_', " ")),
-    }
+    let longest = 2 * limits::NAME;
+    let cut = (key.len() > longest).then(|| key.char_indices().nth(longest)).flatten();
+    let key = cut.map_or(key, |(end, _)| &key[..end]);
+    roll(key).unwrap_or_else(|| text::fold(&key.replace('_', " ")))
+}
+
+/// The plain form of a key that is a score or a range of rolls.
+fn roll(key: &str) -> Option<String> {
+    Span::read(key).map(|span| span.to_string()).or_else(|| Some(key.parse::<i64>().ok()?.to_string()))
 }
 
 /// Whichever of `keys` is `key` in some spelling.
@@ -44,7 +47,7 @@ pub fn overlap(one: &[String], other: &[String]) -> bool {
 
 /// Whether a key is a score or a range of rolls, and so heads a table's row.
 pub fn is_roll(key: &str) -> bool {
-    key.parse::<i64>().is_ok() || Span::try_from(key.to_owned()).is_ok()
+    roll(key).is_some()
 }
 
 /// A list's items are keyed by their place, from 1.
@@ -56,12 +59,12 @@ pub fn place(key: &str) -> Option<usize> {
 pub fn dotted(path: &[String]) -> String {
     let spelt = |key: &String| {
         let bare = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
-        if bare && (1..=crate::limits::NAME).contains(&key.len()) { key.clone() } else { quoted(key) }
+        if bare && (1..=limits::NAME).contains(&key.len()) { key.clone() } else { quoted(key) }
     };
     join(path.iter().map(spelt), ".")
 }
 
 /// Something from the file, fit to be shown in a message.
 pub fn quoted(typed: &str) -> String {
-    format!("\"{}\"", text::one_line(&text::shorten(typed, crate::limits::NAME)))
+    format!("\"{}\"", text::one_line(&text::shorten(typed, limits::NAME)))
 }

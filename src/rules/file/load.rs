@@ -18,6 +18,9 @@ use crate::rules::Game;
 pub trait AnyRules: Game + Any {
     /// Shares what it can with the built-in rules of its game, and measures the rest.
     fn share_with(&mut self, built_in: &dyn AnyRules) -> Footprint;
+
+    /// [`RulesFile::prepare`].
+    fn check(&mut self, report: &mut Report);
 }
 
 impl<R: RulesFile> AnyRules for R {
@@ -28,6 +31,17 @@ impl<R: RulesFile> AnyRules for R {
         }
         footprint
     }
+
+    fn check(&mut self, report: &mut Report) {
+        self.prepare(report);
+    }
+}
+
+/// Reads a file as one game's rules. It is all of loading that is compiled for each game.
+pub type Read = fn(&Value) -> Result<Box<dyn AnyRules>, Fault>;
+
+pub fn read_as<R: RulesFile>(file: &Value) -> Result<Box<dyn AnyRules>, Fault> {
+    Ok(Box::new(R::deserialize(Reader(file))?))
 }
 
 /// What loading needs to know of a file, besides its sections.
@@ -44,25 +58,25 @@ pub struct Loading<'a> {
 /// Bytes that are read in all the rounds, so that a large file has only its first few faults listed.
 const REREAD: usize = 6 * limits::SMALL_FILE;
 
-pub fn load<R: RulesFile>(sections: Table, loading: &mut Loading) -> Result<Box<dyn AnyRules>, Vec<Problem>> {
+pub fn load(read: Read, sections: Table, loading: &mut Loading) -> Result<Box<dyn AnyRules>, Vec<Problem>> {
     let mut file = Value::Table(sections);
     let mut report = Report::default();
     let mut mends = Mends::new(loading.sound);
     // A fault takes a few rounds when its mend fails too.
     for _ in 0..(REREAD / loading.bytes.max(1)).clamp(1, PROBLEMS * 4) {
         loading.work += loading.bytes;
-        let fault = match R::deserialize(Reader(&file)) {
+        let fault = match read(&file) {
             Ok(mut rules) => {
                 let mut found = Report::new(loading.origin);
-                rules.prepare(&mut found);
-                // Stored rules passed this when they were uploaded, and it takes a sheet, which needs sound rules.
+                rules.check(&mut found);
+                // These checks make a sheet, which only sound rules can do. Stored rules passed them as an upload.
                 if loading.origin == FileOrigin::Member && found.is_empty() {
-                    super::play::check(&rules, &file, loading.sound, &mut found);
+                    super::play::check(&*rules, &file, loading.sound, &mut found);
                 }
                 loading.work += found.work();
                 let real = |problem: &Problem| !mends.may_have_caused(problem);
                 found.into_problems().into_iter().filter(real).for_each(|problem| report.push(problem));
-                return report.finish().map(|()| Box::new(rules) as _);
+                return report.finish().map(|()| rules);
             }
             Err(fault) => fault,
         };
@@ -82,7 +96,7 @@ struct Mends<'a> {
     sound: &'a Table,
     /// The paths whose values are no longer the file's own, with their keys made plain.
     touched: Vec<Vec<String>>,
-    /// Those that have had their one stand-in.
+    /// The paths that have been given a stand-in. None is given a second.
     replaced: Vec<Vec<String>>,
     /// The entries that were cut out.
     lost: Vec<String>,
@@ -142,7 +156,7 @@ impl<'a> Mends<'a> {
         false
     }
 
-    /// The sound value at `path` or, if one is `needed`, its like from another entry.
+    /// The sound value at `path`. If there is none and one is `needed`, the same field of another entry.
     fn stand_in(&self, path: &[String], needed: bool) -> Option<Value> {
         let follow = |from, path: &[String]| {
             path.iter().try_fold(from, |value: &Value, key| keys::get(value.as_table()?, key)).cloned()

@@ -15,6 +15,7 @@ mod house_rules;
 mod in_force;
 mod keys;
 mod load;
+mod locate;
 mod name_list;
 mod patch;
 mod play;
@@ -31,8 +32,6 @@ mod table;
 mod tests;
 mod wares;
 
-use serde::de::DeserializeOwned;
-
 pub use amend::Amended;
 pub(super) use amend::amend;
 pub use changes::{Amendment, AmendmentKind};
@@ -42,14 +41,16 @@ pub use gm_only::is_for_gms;
 pub(super) use house_rules::BuiltInFile;
 pub use in_force::InForce;
 pub(super) use in_force::{admit, download, download_for_players, read};
-pub(super) use load::{AnyRules, Loading, load};
+pub(super) use load::{AnyRules, Loading, Read, load, read_as};
+pub(super) use locate::locate;
 pub use name_list::NameList;
 pub(super) use report::FileOrigin;
 pub use report::{Problem, ProblemKind, Report};
+use serde::de::DeserializeOwned;
 pub(crate) use sharing::share_fields;
 pub use sharing::{Footprint, Share, SharedMap, SharedValue};
 pub use source::{House, Source};
-pub(super) use syntax::{File, locate};
+pub(super) use syntax::File;
 pub use table::{RollTable, Row, Span};
 pub use wares::{Ware, purchase};
 

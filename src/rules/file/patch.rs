@@ -29,7 +29,7 @@ pub fn apply(rules: &mut DocumentMut, mut patch: DocumentMut, report: Option<&mu
     merge.removed
 }
 
-/// The section and name of each entry that says `whole = true`, which it no longer does.
+/// Removes `whole = true` from each entry that has it, and returns the section and name of each.
 fn take_whole_marks(patch: &mut DocumentMut) -> HashSet<Vec<String>> {
     let mut marked = HashSet::new();
     for (section, entries) in patch.iter_mut() {
@@ -130,7 +130,7 @@ impl Merge<'_> {
     }
 }
 
-/// Comments that a blank line parts from an entry are about its section, so they outlive it.
+/// A comment with a blank line between it and an entry is about the section, so it stays when the entry goes.
 fn hand_on_comments(gone: &Table, next: &mut Table) {
     let above =
         |table: &Table| table.decor().prefix().and_then(|raw| raw.as_str()).unwrap_or("\n").to_owned();

@@ -13,8 +13,10 @@ use crate::limits::{self, rules as most};
 use crate::rules::model::counter::MOST;
 use crate::rules::{
     AWAITING_FATE, Actor, Audience, Balances, CHOSEN_FOE, FATE, FIRST_ATTACK, Feature, Figure, Game, Gear,
-    Locals, MELEE, Manoeuvre, Modifier, Options, RANGED, SheetContext, Stance, UNARMED, Weapon, search,
+    Locals, MELEE, Manoeuvre, Modifier, Options, RANGED, SheetContext, Stance, UNARMED, Weapon, names,
+    search,
 };
+use crate::text;
 use crate::text::Key;
 
 /// The work of building one stat block, and of each of its values, in steps of [`most::WORK`].
@@ -52,9 +54,10 @@ pub fn check(game: &dyn Game, file: &Value, built_in: &Table, report: &mut Repor
             || one.rule.test().is_some()
             || one.rule.action().is_some()
             || one.rule.weapon().is_some()
+            || one.rule.armour().is_some()
     };
     for (section, feature) in &features {
-        if (has_figures(feature) || feature.rule.armour().is_some()) && is_changed(section, &feature.name) {
+        if has_figures(feature) && is_changed(section, &feature.name) {
             checker.feature(section, feature);
         }
     }
@@ -64,7 +67,7 @@ pub fn check(game: &dyn Game, file: &Value, built_in: &Table, report: &mut Repor
         let size = block.stats.len() + block.gear.len();
         report.spend(&path, BLOCK_WORK[0] + size * BLOCK_WORK[1]);
         if !report.exceeds(&path, size, most::BLOCK, "values and things") && !report.is_full() {
-            let built = crate::rules::names::legal_name(block.name).and_then(|_| block.build(game, &options));
+            let built = names::legal_name(block.name).and_then(|_| block.build(game, &options));
             built
                 .map_or_else(|refusal| vec![refusal], |(_, unfit)| unfit)
                 .iter()
@@ -151,7 +154,7 @@ impl<'c, 'a> Checker<'c, 'a> {
                 .into_iter()
                 .for_each(|stat| self.stat(&path, stat));
             self.conditions(&path, upkeep.and_then(|upkeep| upkeep.becomes.as_deref()));
-            if crate::text::same(condition.name, AWAITING_FATE) {
+            if text::same(condition.name, AWAITING_FATE) {
                 self.report.add(&path, "The bot keeps that name for a wound that waits for a GM.");
             }
         }

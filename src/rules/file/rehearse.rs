@@ -2,6 +2,7 @@
 
 use super::{Problem, Report};
 use crate::dice::Fair;
+use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::procedure::{Steps, Stop, Turn, run};
 use crate::rules::{FateMode, Game, Method, Options, Start};
@@ -28,7 +29,7 @@ fn make_one(game: &dyn Game, dice: &mut Fair) -> Result<(), Refusal> {
     for (index, posting) in created.postings.iter().enumerate() {
         let so_far = created.postings.iter().take(index + 1).filter(|other| other.track == posting.track);
         let balance = so_far.fold(0, |balance: i64, other| balance.saturating_add(other.amount));
-        if !(0..=crate::limits::AMOUNT).contains(&balance) {
+        if !(0..=limits::AMOUNT).contains(&balance) {
             refuse!("It would have {}.", game.terms().amount(posting.track, balance));
         }
     }

@@ -166,7 +166,7 @@ impl<K, V> SharedMap<K, V> {
         self.base.get_index(slot).or_else(|| self.overlay.as_ref()?.own.get_index(slot - self.base.len()))
     }
 
-    /// Each entry's slot, if sharing has moved any. Otherwise there are none, and a slot is a place.
+    /// Each entry's slot, if sharing has moved any. Otherwise it is empty, and each slot is the entry's place in the map.
     pub(super) fn moved_slots(&self) -> impl Iterator<Item = usize> + Clone {
         self.overlay.iter().flat_map(|overlay| overlay.order.iter().cloned().flatten())
     }

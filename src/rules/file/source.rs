@@ -69,8 +69,11 @@ pub(super) fn listed(entry: &Table) -> impl Iterator<Item = &str> {
 
 /// Keeps changed figures from passing as the book's, unless the upload says where they are from.
 ///
-/// A patch says so by giving a `source`. A whole file gives one everywhere, so there it must be a new one.
+/// A patch says so by giving a `source`. A whole file has one in every entry, so there only a changed `source` counts.
 pub(super) fn mark_house(rules: &mut Item, old: &Table, new: &mut Table, patch: Option<&Table>) {
+    if old == new {
+        return;
+    }
     let source = |entry: &Table| keys::get(entry, "source").and_then(Value::as_str).map(str::to_lowercase);
     let kept = source(old).is_some_and(|old| old != "house" && source(new) == Some(old));
     if kept && patch.and_then(source).is_none() && changes::figures_differ(old, new) {
@@ -85,8 +88,8 @@ pub(super) fn mark_house(rules: &mut Item, old: &Table, new: &mut Table, patch: 
     for (key, new) in new {
         let plain = keys::plain(key);
         let said = patch.as_ref().and_then(|patch| patch.get(&plain)?.as_table());
-        if let (Some(Value::Table(old)), Value::Table(new), Some(rules)) =
-            (old.get(&plain), new, field(rules, key))
+        if let (Some(Value::Table(old)), Value::Table(new)) = (old.get(&plain), new)
+            && let Some(rules) = field(rules, key)
         {
             mark_house(rules, old, new, said);
         }

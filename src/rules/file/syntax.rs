@@ -1,4 +1,4 @@
-//! A rules file as text: its syntax, the keys that head it, and the line that each problem is on.
+//! A rules file as text: parsing it, the limits on its shape, and the keys that head it.
 
 use std::borrow::Cow;
 
@@ -7,6 +7,7 @@ use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table, Value};
 use toml_edit::{DocumentMut, Item, TableLike};
 
+use super::locate::locate;
 use super::{Problem, Report, keys, patch};
 use crate::limits::rules::{ENTRIES, PROBLEMS, VALUES};
 use crate::rules::reading;
@@ -190,7 +191,7 @@ fn measure(
 }
 
 /// The line, from 1, that holds the byte at `offset`.
-fn line_at(text: &str, offset: usize) -> usize {
+pub(super) fn line_at(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
 
@@ -215,7 +216,7 @@ fn syntax(text: &str, first: &toml::de::Error) -> Vec<Problem> {
 }
 
 fn explain(message: &str, line: &str) -> String {
-    // Within straight quotes or a comment, any character is welcome.
+    // Any character is allowed inside straight quotes or a comment, so only the rest of the line is examined.
     let pieces: Vec<_> = line.split('"').collect();
     let outside = pieces.iter().step_by(2).chain(pieces.last().filter(|_| pieces.len() % 2 == 0));
     let bare: String = outside.flat_map(|piece| piece.chars()).take_while(|&letter| letter != '#').collect();
@@ -238,57 +239,4 @@ fn explain(message: &str, line: &str) -> String {
         return format!("This is not valid TOML: {}.", text::shorten(message, limits::REASON));
     };
     advice.into()
-}
-
-/// Gives each problem its line in `text`, where it has one, and puts them in that order.
-pub fn locate(text: &str, mut problems: Vec<Problem>) -> Vec<Problem> {
-    let Ok(root) = DeTable::parse(text) else { return problems };
-    let root = DeValue::Table(root.into_inner());
-    for problem in &mut problems {
-        problem.line = offset(&root, problem).map(|offset| line_at(text, offset));
-    }
-    problems.sort_by_key(|problem| problem.line.unwrap_or(usize::MAX));
-    problems
-}
-
-fn offset(root: &DeValue, problem: &Problem) -> Option<usize> {
-    let (mut node, mut start) = (root, None);
-    for (depth, key) in problem.path.iter().enumerate() {
-        let found = match node {
-            DeValue::Table(table) => {
-                let key = keys::among(
-                    key,
-                    table.keys().map(|key| &**key.get_ref()).collect::<Vec<_>>().into_iter(),
-                );
-                key.and_then(|key| table.get_key_value(key)).map(|(key, value)| (key.span().start, value))
-            }
-            DeValue::Array(items) => {
-                keys::place(key).and_then(|index| items.get(index)).map(|item| (item.span().start, item))
-            }
-            _ => None,
-        };
-        match found {
-            Some((at, value)) => (node, start) = (value.get_ref(), Some(at)),
-            // The file doesn't mention this entry.
-            None if depth < 2 && problem.path.len() > 2 => return None,
-            None => break,
-        }
-    }
-    start.map(|start| problem.name().and_then(|name| mention(node, name)).unwrap_or(start))
-}
-
-/// Where a name is written within `node`.
-fn mention(node: &DeValue, name: &str) -> Option<usize> {
-    let within = |value: &Spanned<DeValue>| {
-        let named = value.get_ref().as_str() == Some(name);
-        named.then(|| value.span().start).or_else(|| mention(value.get_ref(), name))
-    };
-    match node {
-        DeValue::Array(items) => items.iter().find_map(within),
-        DeValue::Table(table) => table
-            .get_key_value(name)
-            .map(|(key, _)| key.span().start)
-            .or_else(|| table.values().find_map(within)),
-        _ => None,
-    }
 }

@@ -19,6 +19,25 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn read(typed: &str) -> Option<Self> {
+        // Every key of a file is tried as a span, and nearly all are words.
+        if !typed.trim_end().ends_with(|last: char| last.is_ascii_digit()) {
+            return None;
+        }
+        let number = |digits: &str| match digits.trim() {
+            "00" => Some(100),
+            digits => digits.parse::<u32>().ok().map(i64::from),
+        };
+        let (low, high) = typed.split_once(['-', '–', '—', '−']).unwrap_or((typed, typed));
+        let (low, high) = (number(low)?, number(high)?);
+        (low <= high).then_some(Self { low, high })
+    }
+
+    /// One die that has a face for each of its totals.
+    pub fn die(self) -> Formula {
+        Formula::dice(1, u32::try_from(self.high - self.low + 1).unwrap_or(1), self.low - 1)
+    }
+
     pub fn contains(self, total: i64) -> bool {
         (self.low..=self.high).contains(&total)
     }
@@ -28,13 +47,7 @@ impl TryFrom<String> for Span {
     type Error = String;
 
     fn try_from(typed: String) -> Result<Self, String> {
-        let number = |digits: &str| match digits.trim() {
-            "00" => Some(100),
-            digits => digits.parse::<u32>().ok().map(i64::from),
-        };
-        let (low, high) = typed.split_once(['-', '–', '—', '−']).unwrap_or((&typed, &typed));
-        let span = number(low).zip(number(high)).filter(|(low, high)| low <= high);
-        span.map(|(low, high)| Self { low, high }).ok_or_else(|| {
+        Self::read(&typed).ok_or_else(|| {
             format!("\"{typed}\" is not a range of rolls, such as \"7\", \"01-05\" or \"96-00\"")
         })
     }
@@ -70,6 +83,15 @@ pub struct RollTable {
 }
 
 impl RollTable {
+    /// A table with one face of its die for each result.
+    pub fn even<'r>(source: Source, results: impl Iterator<Item = &'r str>) -> Self {
+        let row =
+            |(face, result): (i64, &str)| Row { span: Span { low: face, high: face }, result: result.into() };
+        let rows: Vec<_> = (1..).zip(results).map(row).collect();
+        let dice = Span { low: 1, high: rows.last().map_or(1, |last| last.span.high) }.die();
+        Self { source, dice, rows }
+    }
+
     /// Reads a table's rows, for `deserialize_with`.
     pub fn read_rows<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Row>, D::Error> {
         let rows = IndexMap::<Written, String>::deserialize(from)?.into_iter();

@@ -1,7 +1,8 @@
 //! What a character can gain in play, and what gaining it changes.
 
-use crate::rules::{Item, OwnerBalances, Posting, Terms};
 use std::borrow::Cow;
+
+use crate::rules::{Item, OwnerBalances, Posting, Terms};
 
 /// One line of `/advance`.
 #[derive(Clone, Debug, PartialEq, Eq)]

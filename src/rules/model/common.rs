@@ -6,7 +6,7 @@ use super::feature::Catalog;
 use super::field::{Location, RangeBand};
 use super::manoeuvre::CommonManoeuvre;
 use crate::rules::fight::StatBlock;
-use crate::rules::file::Entries;
+use crate::rules::file::{Entries, Named};
 
 #[derive(Clone, Copy)]
 pub struct Common<'a> {
@@ -32,6 +32,16 @@ pub const MANOEUVRE: &str = "Manoeuvre";
 pub const RANGE: &str = "Range";
 
 impl<'a> Common<'a> {
+    /// The location in this place of the list, for a blow that has one.
+    pub fn location(self, place: Option<usize>) -> Option<Named<'a, Location>> {
+        self.locations.iter().nth(place?)
+    }
+
+    /// The place in the list of the location that has this number of the game's die.
+    pub fn location_rolled(self, number: i64) -> Option<usize> {
+        self.locations.iter().position(|location| location.roll.contains(number))
+    }
+
     pub fn catalogs(self) -> [Catalog<'a>; 3] {
         [
             Catalog::new("manoeuvres", MANOEUVRE, self.manoeuvres),

@@ -1,19 +1,18 @@
 //! Counters: the tracks that a member or a rules file names, such as Corruption or a doom clock.
 
-use super::locals::Locals;
 use std::fmt;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::track::Balances;
+use super::balances::Balances;
+use super::locals::Locals;
 use super::track_id::{Audience, TrackId};
 use crate::dice::{Formula, Middling, Names};
-use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::file::{Named, Source};
 use crate::secret::Secret;
-use crate::text;
+use crate::{limits, text};
 
 /// What a track is. Its value is its balance in the ledger.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,7 +79,7 @@ impl DeclaredTrack {
 }
 
 impl Named<'_, DeclaredTrack> {
-    /// As it stands for a character with these `values`, by `balances` that hold it if it has been opened.
+    /// The track of a character with these `values`. Until `balances` has an entry for it, it is at its start.
     pub fn read(self, values: &dyn Names, balances: &Balances) -> Reading {
         let figure = |formula: &Option<Formula>, names: &dyn Names| {
             Some(formula.as_ref()?.roll(&mut Middling, names).ok()?.total().clamp(0, limits::FIGURE))
@@ -110,7 +109,7 @@ pub struct Reading {
     pub value: i64,
     /// The rules' word for a threshold that it has reached.
     pub mark: Option<String>,
-    /// It is one that the rules declare, and the ledger has yet to be given its start.
+    /// The rules declare it, and its starting value has not been written to the ledger yet.
     pub is_unopened: bool,
 }
 
@@ -144,7 +143,7 @@ impl Reading {
         amount.min((self.counter.ceiling() - self.value).max(0)).max(-self.value)
     }
 
-    /// What ticking the least free box that is worth `amount` adds to the value. Below zero, it clears that box.
+    /// The change that ticks the smallest free box worth at least `amount`. A negative amount clears the box of that worth.
     fn tick(&self, amount: i64) -> Option<i64> {
         let bit = |worth: i64| (1..=limits::rules::BOXES).contains(&worth).then(|| 1 << (worth - 1));
         match amount {
@@ -174,9 +173,7 @@ impl Reading {
             ),
         }
     }
-}
 
-impl Reading {
     /// What setting it adds to the value.
     pub fn allow_setting(&self, to: i64) -> Result<i64, Refusal> {
         match (self.counter.is_boxed, to) {
@@ -192,7 +189,7 @@ impl Reading {
 
 /// All the counters that members have given one character, the hidden ones among them.
 ///
-/// So it can't be printed, and what comes out of it is either the table's or a [`Secret`].
+/// Hidden counters are never printed. They come out only as a [`Secret`], or with the balances of their audience.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Counters(Vec<Counter>);
@@ -216,7 +213,7 @@ impl Counters {
         Secret::new(Self(self.up_to(audience).cloned().collect()))
     }
 
-    /// Those that the audience of these balances sees. Holding the balances is the right to them.
+    /// The counters that the audience of these balances sees. Having the balances proves the right to read them.
     pub fn readings(&self, balances: &Balances) -> impl Iterator<Item = Reading> {
         self.up_to(balances.audience()).map(|counter| Reading {
             counter: counter.clone(),
@@ -231,7 +228,7 @@ impl Counters {
         self.0.iter().filter(move |counter| counter.audience() <= audience)
     }
 
-    /// Each audience has places of its own, so that nobody can count the tracks that they don't see.
+    /// Each audience has its own limit, so that a refusal never reveals how many hidden tracks there are.
     pub fn add(&mut self, counter: Counter) -> Result<(), Refusal> {
         counter.check()?;
         if self.0.iter().filter(|other| other.audience() == counter.audience()).count() >= limits::COUNTERS {

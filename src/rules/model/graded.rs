@@ -16,7 +16,7 @@ pub struct NamedRoll {
 }
 
 impl NamedRoll {
-    /// Leaves out all that a foe's figures went into, which may include the score's last term.
+    /// Removes every part that a foe's figures went into. `with_last_term` says that the score's last term is one.
     pub fn veil(&mut self, with_last_term: bool) {
         self.score.terms.truncate(self.score.terms.len() - usize::from(with_last_term));
         self.steps.clear();

@@ -8,7 +8,7 @@ pub struct Locals<'a> {
     pub numbers: &'a [(&'a str, i64)],
     /// Names that stand for dice.
     pub rolls: &'a [(&'a str, &'a Formula)],
-    /// What `has` is true of. Whatever else the sheet doesn't know of, it is false of.
+    /// The names for which `has` is true. For any other it asks the sheet, and is false if the sheet doesn't know.
     pub facts: &'a [&'a str],
     pub outer: &'a dyn Names,
 }

@@ -119,7 +119,7 @@ impl From<NameList> for Targets {
 }
 
 impl Targets {
-    /// Those that are not figures.
+    /// The names that are not figures.
     pub fn stats(&self) -> impl Iterator<Item = &str> {
         self.names.iter().filter(|name| name.parse::<Figure>().is_err())
     }
@@ -143,7 +143,7 @@ impl Occasion<'_> {
         Self { figures: figures.into(), ..Self::default() }
     }
 
-    /// The same moment, for another figure.
+    /// The same occasion, for other figures.
     pub fn about(self, figures: impl Into<EnumSet<Figure>>) -> Self {
         Self { figures: figures.into(), stats: &[], ..self }
     }
@@ -160,12 +160,12 @@ impl Modifier {
         !self.when.is_empty()
     }
 
-    /// Whether it is to what is being rolled, whether or not it then applies.
+    /// Whether it targets what is being rolled. Its other conditions may still rule it out.
     pub fn bears_on(&self, occasion: &Occasion) -> bool {
         !self.to.figures.is_disjoint(occasion.figures) || self.to.names.has_any(occasion.stats)
     }
 
-    /// Whether the facts of the occasion allow it. The holder's conditions, which `is` tells of, count among them.
+    /// Whether the facts of the occasion allow it. A condition counts as a fact if `is` says that the holder has it.
     pub fn suits(&self, occasion: &Occasion, is: impl Fn(&str) -> bool) -> bool {
         let holds =
             |name: &str| occasion.facts.iter().any(|fact| fact.eq_ignore_ascii_case(name)) || is(name);

@@ -60,6 +60,12 @@ pub struct Row<K, L> {
     unit: &'static str,
 }
 
+/// A row of any type, so that the table's work is compiled once for each game and not for each row.
+type AnyRow<'r> = Row<&'r dyn Display, &'r dyn Display>;
+
+/// Makes an edit as it was typed.
+type Setter<'s, C> = &'s dyn Fn(&mut C, &str) -> Result<(), Refusal>;
+
 impl<K: Display, L: Display> Row<K, L> {
     pub fn new(editor: Editor, key: K, label: L) -> Self {
         Self { key, label, editor, usage: None, unit: "" }
@@ -81,6 +87,10 @@ impl<K: Display, L: Display> Row<K, L> {
     /// A word, in lower case, that may be typed after the number.
     pub fn unit(self, unit: &'static str) -> Self {
         Self { unit, ..self }
+    }
+
+    fn erased(&self) -> AnyRow<'_> {
+        Row { key: &self.key, label: &self.label, editor: self.editor, usage: self.usage, unit: self.unit }
     }
 }
 
@@ -144,7 +154,7 @@ impl<S: PropertySource> Properties for S {
     }
 }
 
-/// What a game lists its properties into. It keeps only what the caller is after, and of two rows with one label
+/// What a game lists its properties into. It keeps only what the caller asked for. Of two rows with one label, it keeps
 /// the first.
 pub struct PropertyTable<'a, C>(Job<'a, C>);
 
@@ -170,10 +180,10 @@ impl<C> PropertyTable<'_, C> {
         row: Row<impl Display, impl Display>,
         value: impl Fn() -> i64,
         allowed: RangeInclusive<i64>,
-        set: impl FnOnce(&mut C, i64),
+        set: impl Fn(&mut C, i64),
     ) {
-        self.numeric(row, &value, |character, typed| {
-            adjust(value(), typed, allowed).map(|value| set(character, value))
+        self.numeric(row.erased(), &value, &|character, typed| {
+            adjust(value(), typed, allowed.clone()).map(|value| set(character, value))
         });
     }
 
@@ -183,27 +193,22 @@ impl<C> PropertyTable<'_, C> {
         row: Row<impl Display, impl Display>,
         value: impl Fn() -> i64,
         allowed: RangeInclusive<i64>,
-        set: impl FnOnce(&mut C, Option<i64>),
+        set: impl Fn(&mut C, Option<i64>),
     ) {
-        self.numeric(row, &value, |character, typed| {
-            let value = (!text::same(typed, "none")).then(|| adjust(value(), typed, allowed));
+        self.numeric(row.erased(), &value, &|character, typed| {
+            let value = (!text::same(typed, "none")).then(|| adjust(value(), typed, allowed.clone()));
             value.transpose().map(|value| set(character, value))
         });
     }
 
-    fn numeric(
-        &mut self,
-        row: Row<impl Display, impl Display>,
-        value: impl Fn() -> i64,
-        set: impl FnOnce(&mut C, &str) -> Result<(), Refusal>,
-    ) {
+    fn numeric(&mut self, row: AnyRow, value: &dyn Fn() -> i64, set: Setter<C>) {
         if let Some(usage) = row.usage {
-            self.derived(&row.label, usage, &value);
+            self.derived(row.label, usage, value);
         }
         // Typed back in, a bare minus would subtract.
         let shown = || format!("{}{}", if value() < 0 { "=" } else { "" }, value());
         let unit = row.unit;
-        self.row(row, PropertyKind::Number, shown, |character, typed| {
+        self.row(row, PropertyKind::Number, &shown, &|character, typed| {
             let typed = typed.trim().to_lowercase();
             set(character, typed.strip_suffix(unit).unwrap_or(&typed))
         });
@@ -215,7 +220,7 @@ impl<C> PropertyTable<'_, C> {
         row: Row<impl Display, impl Display + Copy>,
         value: &str,
         most: usize,
-        set: impl FnOnce(&mut C, String),
+        set: impl Fn(&mut C, String),
     ) {
         let label = row.label;
         self.prose(row, value, |character, typed| {
@@ -228,9 +233,9 @@ impl<C> PropertyTable<'_, C> {
         &mut self,
         row: Row<impl Display, impl Display>,
         value: &str,
-        set: impl FnOnce(&mut C, &str) -> Result<(), Refusal>,
+        set: impl Fn(&mut C, &str) -> Result<(), Refusal>,
     ) {
-        self.row(row, PropertyKind::Text, || value.into(), set);
+        self.row(row.erased(), PropertyKind::Text, &|| value.into(), &set);
     }
 
     /// A list of names. `known` gives the proper spelling of a new one, or refuses it.
@@ -239,24 +244,19 @@ impl<C> PropertyTable<'_, C> {
         row: Row<impl Display, impl Display>,
         names: impl Fn() -> Vec<String>,
         known: impl Fn(&str) -> Result<String, Refusal>,
-        set: impl FnOnce(&mut C, Vec<String>),
+        set: impl Fn(&mut C, Vec<String>),
     ) {
         self.other(
             row,
             || names().join(", "),
             |character, typed| {
                 let mut names = names();
-                amend_list(&mut names, typed, known).map(|()| set(character, names))
+                amend_list(&mut names, typed, &known).map(|()| set(character, names))
             },
         );
     }
 
-    pub fn flag(
-        &mut self,
-        row: Row<impl Display, impl Display>,
-        value: bool,
-        set: impl FnOnce(&mut C, bool),
-    ) {
+    pub fn flag(&mut self, row: Row<impl Display, impl Display>, value: bool, set: impl Fn(&mut C, bool)) {
         self.other(
             row,
             || if value { "yes" } else { "no" },
@@ -275,18 +275,18 @@ impl<C> PropertyTable<'_, C> {
     pub fn other<V: Display>(
         &mut self,
         row: Row<impl Display, impl Display>,
-        value: impl FnOnce() -> V,
-        set: impl FnOnce(&mut C, &str) -> Result<(), Refusal>,
+        value: impl Fn() -> V,
+        set: impl Fn(&mut C, &str) -> Result<(), Refusal>,
     ) {
-        self.row(row, PropertyKind::Names, || value().to_string(), set);
+        self.row(row.erased(), PropertyKind::Names, &|| value().to_string(), &set);
     }
 
     fn row(
         &mut self,
-        Row { key, label, editor, .. }: Row<impl Display, impl Display>,
+        Row { key, label, editor, .. }: AnyRow,
         kind: PropertyKind,
-        value: impl FnOnce() -> String,
-        set: impl FnOnce(&mut C, &str) -> Result<(), Refusal>,
+        value: &dyn Fn() -> String,
+        set: Setter<C>,
     ) {
         match &mut self.0 {
             Job::Properties(by_label) => {

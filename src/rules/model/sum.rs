@@ -51,6 +51,12 @@ impl DiceRoll {
         formula.roll(dice, names).map(|rolled| Self::Formula(rolled.into()))
     }
 
+    /// Like [`DiceRoll::of`], but shown with numbers in place of names: `2d6 + 1` for `(1 + Heal)d6 + Lore`.
+    pub fn settled(formula: &Formula, dice: &mut dyn Dice, names: &dyn Names) -> Result<Self, dice::Error> {
+        let settled = (!formula.names().is_empty()).then(|| formula.settled(names).ok()).flatten();
+        Self::of(settled.as_ref().unwrap_or(formula), dice, names)
+    }
+
     pub fn total(&self) -> i64 {
         match self {
             Self::All { faces, .. } => faces.iter().copied().map(i64::from).sum(),
@@ -66,7 +72,7 @@ impl DiceRoll {
 }
 
 impl Term {
-    /// An amount that is named even if it is nothing.
+    /// An amount of 0 is kept as [`TermValue::Nothing`], so that its source is still shown.
     pub fn new(amount: i64, source: &str) -> Self {
         Self {
             value: if amount == 0 { TermValue::Nothing } else { TermValue::Number(amount) },
@@ -96,7 +102,7 @@ impl Sum {
         self.with(TermValue::Number(amount), source)
     }
 
-    /// The same, but an amount of nothing leaves no trace.
+    /// Like [`Sum::plus`], but an amount of 0 adds no term.
     pub fn plus_any(self, amount: i64, source: &str) -> Self {
         if amount == 0 { self } else { self.plus(amount, source) }
     }

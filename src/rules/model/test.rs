@@ -1,4 +1,4 @@
-//! Tests and initiative, in terms that fit every game.
+//! Tests, in terms that fit every game.
 
 use super::graded::{Aftermath, Graded, NamedRoll};
 use super::sum::{DiceRoll, Sum};
@@ -111,7 +111,7 @@ pub enum Decider {
     Automatic,
     /// The totals were equal, and the modifiers were not.
     Modifiers,
-    /// The totals were equal, and the other had to be beaten.
+    /// The totals were equal, and the test needed a higher one.
     Equalled,
 }
 
@@ -157,7 +157,7 @@ impl TestResult {
         Self::new(attempt, against, outcome)
     }
 
-    /// The same, unless one of the game's own rules has `decided` it.
+    /// Replaces the outcome, if one of the game's own rules has `decided` it.
     pub fn unless(self, decided: Option<TestOutcome>) -> Self {
         Self { outcome: decided.unwrap_or(self.outcome), ..self }
     }
@@ -211,7 +211,7 @@ impl TestResult {
 }
 
 impl TestOutcome {
-    /// A margin of nothing passes.
+    /// A margin of 0 passes.
     pub fn by_margin(margin: i64) -> Self {
         Self::decided(margin >= 0, Decider::Margin(margin.unsigned_abs()))
     }
@@ -259,31 +259,5 @@ impl<'a> Opponent<'a> {
 
     pub fn making(&self, attempt: Attempt) -> Against {
         Against::Opponent { name: self.name.into(), attempt }
-    }
-}
-
-/// A place in the order of a fight. The highest acts first.
-#[derive(Clone, Debug)]
-pub struct Initiative {
-    pub sum: Sum,
-    pub tiebreak: Tiebreak,
-}
-
-#[derive(Clone, Debug)]
-pub enum Tiebreak {
-    Score(i64),
-    Roll(DiceRoll),
-}
-
-impl Initiative {
-    pub fn total(&self) -> i64 {
-        self.sum.total()
-    }
-
-    pub fn tiebreak(&self) -> i64 {
-        match &self.tiebreak {
-            Tiebreak::Score(score) => *score,
-            Tiebreak::Roll(roll) => roll.total(),
-        }
     }
 }

@@ -35,15 +35,15 @@ pub fn amend_list(
     typed: &str,
     known: impl Fn(&str) -> Result<String, Refusal>,
 ) -> Result<(), Refusal> {
-    amend_with_repeats(list, typed, known, |_| false)
+    amend_with_repeats(list, typed, &known, &|_| false)
 }
 
 /// Like [`amend_list`], except that a name which `repeats` is held once for each time that it is added.
 pub fn amend_with_repeats(
     list: &mut Vec<String>,
     typed: &str,
-    known: impl Fn(&str) -> Result<String, Refusal>,
-    repeats: impl Fn(&str) -> bool,
+    known: &dyn Fn(&str) -> Result<String, Refusal>,
+    repeats: &dyn Fn(&str) -> bool,
 ) -> Result<(), Refusal> {
     let mut keyed: Vec<_> = list.iter().map(|name| (Key::of(name), name.clone())).collect();
     // A name that is held already stands, even if house rules have since removed it.
@@ -56,7 +56,7 @@ pub fn amend_with_repeats(
         if let Some(name) = name.strip_prefix('-') {
             let key = Key::of(name);
             let index = keyed.iter().position(|(other, _)| *other == key);
-            keyed.remove(index.ok_or_else(|| refusal!("{} is not on the list.", name.trim()))?);
+            keyed.remove(index.ok_or_else(|| refusal!("The sheet has no {} to remove.", name.trim()))?);
             continue;
         }
         let name = name.trim_start_matches('+').trim();

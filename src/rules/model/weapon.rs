@@ -148,7 +148,7 @@ pub struct Prowess {
     pub attacks: i64,
     /// A number to reach, or what is added to a parry.
     pub guard: i64,
-    /// What is tested or added to get out of the way. It is lost to whoever is caught off guard.
+    /// The score or bonus for getting out of the way. Whoever is caught off guard loses it.
     pub evasion: i64,
     /// What a blow is measured against: the tens of Toughness, or the threshold of massive damage.
     pub hardiness: i64,

@@ -3,14 +3,14 @@
 use itertools::join;
 
 use super::steps::{Value, Working};
-use super::transcript::GivenAnswer;
+use super::transcript::Response;
 use super::write::{in_range, names_in_order, read_spread, show_spread};
 use super::{Ask, Shape, Slot, Spread, Step, StepAnswer, Stop, TextBox, Transcript, any_of};
 use crate::dice::Dice;
 use crate::refusal::{Refusal, refuse};
 use crate::text;
 
-/// Up to this many slots are always shown, and typed in order. Of more, only those that were changed.
+/// With up to this many slots, all are shown and can be typed in order. With more, only the changed ones are shown.
 pub const FEW_SLOTS: usize = 12;
 
 pub struct Allotment<'a> {
@@ -43,9 +43,9 @@ impl Transcript<'_> {
         let settled = |working: &Working| working.done && allotment.check(&working.values).is_ok();
         if !settled(&working) {
             match self.response(ask)? {
-                GivenAnswer::Given(answer) => allotment.apply(&mut working, answer),
-                GivenAnswer::Automatic => working = Working::finished(allotment.shuffled(self.dice)),
-                GivenAnswer::Awaited => return Err(allotment.wait(ask, working)),
+                Response::Given(answer) => allotment.apply(&mut working, answer),
+                Response::Automatic => working = Working::finished(allotment.shuffled(self.dice)),
+                Response::Awaited => return Err(allotment.wait(ask, working)),
             }
             self.record(place, ask.key.clone(), Value::Allotted(working.clone()));
         }

@@ -22,7 +22,7 @@ mod write;
 
 pub use allot::{Allotment, FEW_SLOTS};
 pub use log::LogLine;
-pub use pick::{Choice, NOT_NOW, Offered, Shelved, any_of};
+pub use pick::{Choice, LazyChoice, NOT_NOW, Offered, any_of};
 pub use question::{Ask, PickOption, Question, Seat, Shape, Spread, StepAnswer, TextBox, Token};
 pub use steps::Steps;
 pub use transcript::{Controller, Progress, Step, Stop, Transcript, Turn, run};

@@ -5,15 +5,15 @@ use std::ops::RangeInclusive;
 
 use itertools::join;
 
-use super::question::Default;
+use super::question::Fallback;
 use super::steps::Value;
-use super::transcript::GivenAnswer;
+use super::transcript::Response;
 use super::{Ask, PickOption, Seat, Shape, Step, StepAnswer, Stop, Token, Transcript};
 use crate::dice::Dice;
 use crate::refusal::{refusal, refuse};
 use crate::rules::search::Search;
 use crate::rules::{OwnerBalances, Posting, Terms, TrackId};
-use crate::text;
+use crate::{limits, text};
 
 /// The answer that ends a procedure with nothing spent.
 pub const NOT_NOW: &str = "Not now";
@@ -83,13 +83,13 @@ impl<T> Choice for Offered<'_, T> {
 }
 
 /// An option in a long list, whose detail is worked out only when the question is shown.
-pub struct Shelved<'a, T> {
+pub struct LazyChoice<'a, T> {
     pub value: T,
     pub name: &'a str,
     pub detail: &'a dyn Fn(&T) -> String,
 }
 
-impl<T> Choice for Shelved<'_, T> {
+impl<T> Choice for LazyChoice<'_, T> {
     fn name(&self) -> &str {
         self.name
     }
@@ -132,7 +132,22 @@ impl Transcript<'_> {
         count: RangeInclusive<usize>,
         clash: &dyn Fn(&T, &T) -> bool,
     ) -> Step<Vec<T>> {
-        let mut options: Vec<_> = options.into_iter().collect();
+        let options: Vec<_> = options.into_iter().collect();
+        let listed = options.iter().zip(0..).map(|(choice, place)| Listed { choice, place }).collect();
+        let places =
+            self.pick_places(ask, listed, count, &|one, other| clash(&options[one], &options[other]))?;
+        let mut options: Vec<_> = options.into_iter().map(Some).collect();
+        Ok(places.into_iter().filter_map(|place| options[place].take()).collect())
+    }
+
+    /// The work of choosing, which is compiled once and not for each type of option.
+    fn pick_places(
+        &mut self,
+        ask: &Ask,
+        mut options: Vec<Listed>,
+        count: RangeInclusive<usize>,
+        clash: &dyn Fn(usize, usize) -> bool,
+    ) -> Step<Vec<usize>> {
         let mut chosen = Vec::new();
         while chosen.len() < *count.end() && !options.is_empty() {
             let (most, may_stop) = (count.end() - chosen.len(), chosen.len() >= *count.start());
@@ -143,14 +158,14 @@ impl Transcript<'_> {
             for name in picks {
                 let Some(index) = options.iter().position(|option| option.name() == name) else { continue };
                 let pick = options.remove(index);
-                options.retain(|option| !clash(&pick, option));
+                options.retain(|option| !clash(pick.place, option.place));
                 chosen.push(pick);
             }
         }
         if ask.logged && !chosen.is_empty() {
-            self.note(&*ask.title, join(chosen.iter().map(Choice::name), ", "));
+            self.note(&*ask.title, join(chosen.iter().map(Listed::name), ", "));
         }
-        Ok(chosen)
+        Ok(chosen.into_iter().map(|pick| pick.place).collect())
     }
 
     /// Asks a GM. `request` says in full what they are agreeing to.
@@ -178,9 +193,9 @@ impl Transcript<'_> {
     }
 
     /// The names that one answer picks.
-    fn round<T: Choice>(&mut self, ask: &Ask, round: &Round<T>) -> Step<Vec<String>> {
+    fn round(&mut self, ask: &Ask, round: &Round) -> Step<Vec<String>> {
         if let Some(wish) =
-            self.wished(round.options, Choice::name).and_then(|index| round.options.get(index))
+            self.wished(round.options, Listed::name).and_then(|index| round.options.get(index))
         {
             return Ok(vec![wish.name().into()]);
         }
@@ -194,17 +209,17 @@ impl Transcript<'_> {
             return Ok(names);
         }
         let picks = match self.response(ask)? {
-            GivenAnswer::Automatic => round.by_default(&ask.default, false, self.dice),
-            GivenAnswer::Given(StepAnswer::Suggested) => round.by_default(&ask.default, true, self.dice),
-            GivenAnswer::Given(StepAnswer::Done) if round.may_stop => Vec::new(),
-            GivenAnswer::Given(StepAnswer::Pick(tokens)) if !tokens.is_empty() => {
+            Response::Automatic => round.by_default(&ask.default, false, self.dice),
+            Response::Given(StepAnswer::Suggested) => round.by_default(&ask.default, true, self.dice),
+            Response::Given(StepAnswer::Done) if round.may_stop => Vec::new(),
+            Response::Given(StepAnswer::Pick(tokens)) if !tokens.is_empty() => {
                 let find =
                     |token: &Token| round.options.iter().find(|option| Token::of(option.name()) == *token);
                 let picks: Option<_> = tokens.iter().map(find).collect();
                 picks.ok_or_else(|| refusal!("That is no longer on offer. Pick another."))?
             }
-            GivenAnswer::Given(StepAnswer::Typed(typed)) => round.search(ask, &typed.join(","))?,
-            GivenAnswer::Given(_) | GivenAnswer::Awaited => return Err(round.wait(ask, None, round.options)),
+            Response::Given(StepAnswer::Typed(typed)) => round.search(ask, &typed.join(","))?,
+            Response::Given(_) | Response::Awaited => return Err(round.wait(ask, None, round.options)),
         };
         if let Some(problem) = round.problem(&picks) {
             return Err(round.wait(ask, Some(problem), round.options));
@@ -215,16 +230,29 @@ impl Transcript<'_> {
     }
 }
 
-/// What is left to pick from.
-struct Round<'a, T> {
-    options: &'a [T],
-    most: usize,
-    may_stop: bool,
-    clash: &'a dyn Fn(&T, &T) -> bool,
+/// An option of any type, with its place in the list that was given.
+struct Listed<'a> {
+    choice: &'a dyn Choice,
+    place: usize,
 }
 
-impl<'a, T: Choice> Round<'a, T> {
-    fn named(&self, name: &str) -> Option<&'a T> {
+impl Listed<'_> {
+    fn name(&self) -> &str {
+        self.choice.name()
+    }
+}
+
+/// What is left to pick from.
+struct Round<'a> {
+    options: &'a [Listed<'a>],
+    most: usize,
+    may_stop: bool,
+    /// Whether the options in these two places can't both be taken.
+    clash: &'a dyn Fn(usize, usize) -> bool,
+}
+
+impl<'a> Round<'a> {
+    fn named(&self, name: &str) -> Option<&'a Listed<'a>> {
         self.options.iter().find(|option| option.name() == name)
     }
 
@@ -237,7 +265,7 @@ impl<'a, T: Choice> Round<'a, T> {
         (count > self.most).then(|| format!("That is {count}, and you can pick {}.", self.most))
     }
 
-    fn problem(&self, picks: &[&T]) -> Option<String> {
+    fn problem(&self, picks: &[&Listed]) -> Option<String> {
         if let problem @ Some(_) = self.too_many(picks.len()) {
             return problem;
         }
@@ -245,22 +273,22 @@ impl<'a, T: Choice> Round<'a, T> {
             let other = picks
                 .iter()
                 .take(index)
-                .find(|other| other.name() == one.name() || (self.clash)(other, one))?;
+                .find(|other| other.name() == one.name() || (self.clash)(other.place, one.place))?;
             Some(format!("{} and {} can't both be taken.", other.name(), one.name()))
         })
     }
 
-    fn by_default(&self, default: &Default, pressed: bool, dice: &mut dyn Dice) -> Vec<&'a T> {
+    fn by_default(&self, default: &Fallback, pressed: bool, dice: &mut dyn Dice) -> Vec<&'a Listed<'a>> {
         let named = match default {
-            Default::Nothing if self.may_stop => return Vec::new(),
-            Default::Always(name) => self.named(name),
-            Default::Preferred(name) if pressed => self.named(name),
+            Fallback::Nothing if self.may_stop => return Vec::new(),
+            Fallback::Always(name) => self.named(name),
+            Fallback::Preferred(name) if pressed => self.named(name),
             _ => None,
         };
         if let Some(option) = named {
             return vec![option];
         }
-        let mut pool: Vec<_> = self.options.iter().filter(|option| option.at_random()).collect();
+        let mut pool: Vec<_> = self.options.iter().filter(|option| option.choice.at_random()).collect();
         if pool.is_empty() && !self.may_stop {
             pool.extend(self.options);
         }
@@ -268,21 +296,21 @@ impl<'a, T: Choice> Round<'a, T> {
         while picks.len() < self.most
             && let Some(&pick) = any_of(dice, &pool)
         {
-            pool.retain(|&option| !std::ptr::eq(option, pick) && !(self.clash)(pick, option));
+            pool.retain(|&option| option.place != pick.place && !(self.clash)(pick.place, option.place));
             picks.push(pick);
         }
         picks
     }
 
     /// The options that were typed. Words that fit several narrow the list down instead.
-    fn search(&self, ask: &Ask, typed: &str) -> Step<Vec<&'a T>> {
+    fn search(&self, ask: &Ask, typed: &str) -> Step<Vec<&'a Listed<'a>>> {
         let search = Search::new(self.options.iter().map(|option| (option.name(), option)));
         if let Some(option) = search.exact(typed) {
             return Ok(vec![option]);
         }
         let find = |words: &str| {
             let found = search.find(words);
-            let words = text::shorten(words, crate::limits::NAME);
+            let words = text::shorten(words, limits::NAME);
             match found[..] {
                 [only] => Ok(only),
                 [] => {
@@ -303,11 +331,17 @@ impl<'a, T: Choice> Round<'a, T> {
         if picks.is_empty() { Err(self.wait(ask, None, self.options)) } else { Ok(picks) }
     }
 
-    fn wait(&self, ask: &Ask, problem: Option<String>, shown: impl IntoIterator<Item = &'a T>) -> Stop {
-        let listed = |option: &T| PickOption { name: option.name().into(), detail: option.detail() };
+    fn wait(
+        &self,
+        ask: &Ask,
+        problem: Option<String>,
+        shown: impl IntoIterator<Item = &'a Listed<'a>>,
+    ) -> Stop {
+        let listed =
+            |option: &Listed| PickOption { name: option.name().into(), detail: option.choice.detail() };
         let suggested = match &ask.default {
-            Default::Always(name) | Default::Preferred(name) => self.named(name).map(|_| name.to_string()),
-            Default::Random | Default::Nothing => None,
+            Fallback::Always(name) | Fallback::Preferred(name) => self.named(name).map(|_| name.to_string()),
+            Fallback::Random | Fallback::Nothing => None,
         };
         let options = shown.into_iter().map(listed).collect();
         ask.wait(problem, Shape::Pick { options, most: self.most, may_stop: self.may_stop, suggested })

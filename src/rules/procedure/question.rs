@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text;
+
 /// Who answers a question. A GM may also answer a player's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Seat {
@@ -14,7 +16,7 @@ pub enum Seat {
 
 /// What to take when nobody chooses.
 #[derive(Clone, Debug)]
-pub(super) enum Default<'a> {
+pub(super) enum Fallback<'a> {
     Random,
     /// For the default button. Quick characters still choose at random.
     Preferred(Cow<'a, str>),
@@ -29,7 +31,7 @@ pub struct Ask<'a> {
     pub(super) title: Cow<'a, str>,
     pub(super) help: Cow<'a, str>,
     pub(super) seat: Seat,
-    pub(super) default: Default<'a>,
+    pub(super) default: Fallback<'a>,
     pub(super) logged: bool,
 }
 
@@ -37,7 +39,7 @@ impl<'a> Ask<'a> {
     /// `key` is stored, so it never changes. `title` also labels the answer in the log: `Species`.
     pub fn new(key: impl Into<Cow<'static, str>>, title: impl Into<Cow<'a, str>>) -> Self {
         let (key, title) = (key.into(), title.into());
-        Self { key, title, help: "".into(), seat: Seat::Player, default: Default::Random, logged: true }
+        Self { key, title, help: "".into(), seat: Seat::Player, default: Fallback::Random, logged: true }
     }
 
     /// What a player with no rulebook needs in order to answer.
@@ -47,17 +49,17 @@ impl<'a> Ask<'a> {
 
     /// Offers this choice as the default, and has quick characters take it.
     pub fn suggest(self, name: impl Into<Cow<'a, str>>) -> Self {
-        Self { default: Default::Always(name.into()), ..self }
+        Self { default: Fallback::Always(name.into()), ..self }
     }
 
     /// Offers this choice as the default, while quick characters choose at random.
     pub fn prefer(self, name: impl Into<Cow<'a, str>>) -> Self {
-        Self { default: Default::Preferred(name.into()), ..self }
+        Self { default: Fallback::Preferred(name.into()), ..self }
     }
 
     /// Where picking none is allowed, makes that the default.
     pub fn suggest_nothing(self) -> Self {
-        Self { default: Default::Nothing, ..self }
+        Self { default: Fallback::Nothing, ..self }
     }
 
     /// Only a GM can answer, and it waits in their inbox.
@@ -113,7 +115,7 @@ pub struct Token(pub u32);
 
 impl Token {
     pub fn of(name: &str) -> Self {
-        Self(crate::text::hash(name))
+        Self(text::hash(name))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Drives a procedure in tests as a member would: one answer a run, with the steps saved in between.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use itertools::join;
@@ -11,7 +12,7 @@ use super::{
 use crate::dice::{Dice, Fair, Glossary, Scripted};
 use crate::refusal::Refusal;
 use crate::rules::fight::{Blow, BlowKind};
-use crate::rules::file::{Report, RulesFile};
+use crate::rules::file::RulesFile;
 use crate::rules::{
     Actor, Balances, Created, FateMode, Game, Gear, Health, Initiative, Method, Options, SavedSheet, Sheet,
     SheetContext, Stance, Start, System, TestResult,
@@ -25,16 +26,13 @@ pub const DONE: &str = "<done>";
 
 /// A game under house rules that must be accepted.
 pub fn amended(system: &System, patch: &str) -> Arc<dyn Game> {
-    system.amend(system.text, patch).unwrap_or_else(|problems| panic!("{problems:#?}")).game
+    system.amend("", patch).unwrap_or_else(|problems| panic!("{problems:#?}")).game
 }
 
 /// A game's built-in rules as their own type, for a test that works from the bare figures.
-pub fn as_written<R: RulesFile>(system: &System) -> R {
-    let mut file: toml::Table = system.text.parse().unwrap();
-    file.remove("system");
-    let mut rules: R = file.try_into().unwrap();
-    rules.prepare(&mut Report::default());
-    rules
+pub fn as_written<R: RulesFile>(system: &System) -> Arc<R> {
+    let rules: Arc<dyn Any + Send + Sync> = system.built_in_rules().unwrap();
+    rules.downcast().unwrap()
 }
 
 /// The procedure that makes a character where fate is open.
@@ -54,9 +52,9 @@ fn stored(steps: &Steps) -> Steps {
     serde_json::from_str(&serde_json::to_string(steps).unwrap()).unwrap()
 }
 
-/// How many seeds a bulk test tries: all of `full` in an optimised build, and otherwise a tenth, to keep `cargo test` quick.
-pub fn trials(full: u64) -> u64 {
-    if cfg!(debug_assertions) { full / 10 } else { full }
+/// How many cases a bulk test tries: `many` with the feature `thorough`, and otherwise `few`.
+pub fn trials<N>(few: N, many: N) -> N {
+    if cfg!(feature = "thorough") { many } else { few }
 }
 
 pub fn text(log: &[LogLine]) -> String {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::steps::{Taken, Value};
 use super::{Ask, Choice, LogLine, Question, Seat, Shape, StepAnswer, Steps};
-use crate::dice::Dice;
+use crate::dice::{Dice, Error};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 
@@ -26,8 +26,8 @@ impl From<Refusal> for Stop {
     }
 }
 
-impl From<crate::dice::Error> for Stop {
-    fn from(error: crate::dice::Error) -> Self {
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
         Self::Refused(error.into())
     }
 }
@@ -103,7 +103,7 @@ pub struct Transcript<'d> {
 pub(super) struct StepPlace(Option<usize>);
 
 /// How an open question gets its answer.
-pub(super) enum GivenAnswer {
+pub(super) enum Response {
     Given(StepAnswer),
     Automatic,
     Awaited,
@@ -160,22 +160,22 @@ impl Transcript<'_> {
         }
     }
 
-    pub(super) fn response(&mut self, ask: &Ask) -> Step<GivenAnswer> {
+    pub(super) fn response(&mut self, ask: &Ask) -> Step<Response> {
         if matches!(self.turn.controller, Controller::Npc { .. }) {
-            return Ok(GivenAnswer::Automatic);
+            return Ok(Response::Automatic);
         }
         match (self.turn.answer.take(), ask.seat) {
             (Some(_), Seat::Gm) if self.turn.seat != Seat::Gm => {
                 refuse!("That one is for a GM to answer. It is waiting in their inbox.")
             }
             (Some(StepAnswer::Rest), _) => self.steps.automatic = true,
-            (Some(answer), _) => return Ok(GivenAnswer::Given(answer)),
+            (Some(answer), _) => return Ok(Response::Given(answer)),
             (None, _) => {}
         }
         Ok(if self.steps.automatic && ask.seat == Seat::Player {
-            GivenAnswer::Automatic
+            Response::Automatic
         } else {
-            GivenAnswer::Awaited
+            Response::Awaited
         })
     }
 

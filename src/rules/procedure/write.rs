@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use itertools::join;
 
 use super::steps::Value;
-use super::transcript::GivenAnswer;
+use super::transcript::Response;
 use super::{Ask, Shape, Step, StepAnswer, TextBox, Transcript};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::search::{Search, hint};
@@ -48,40 +48,48 @@ impl Transcript<'_> {
         self.write_all(ask, inputs.into(), |typed| read(std::array::from_fn(|index| typed[index])))
     }
 
-    /// The same for a number of boxes that the rules decide. `read` is given one text for each.
+    /// Like [`Transcript::write`], where the rules decide the number of boxes. `read` is given one text for each.
     pub fn write_all<T>(
         &mut self,
         ask: &Ask,
         inputs: Vec<TextBox>,
         read: impl Fn(&[&str]) -> Result<T, Refusal>,
     ) -> Step<T> {
+        let mut value = None;
+        self.fill_in(ask, inputs, &mut |typed| read(typed).map(|read| value = Some(read)))?;
+        Ok(value.ok_or_else(|| refusal!("{} has no answer.", ask.title))?)
+    }
+
+    /// Goes on only once `read` has accepted the boxes. It is compiled once, and not for each form.
+    fn fill_in(
+        &mut self,
+        ask: &Ask,
+        inputs: Vec<TextBox>,
+        read: &mut dyn FnMut(&[&str]) -> Result<(), Refusal>,
+    ) -> Step<()> {
         let boxes = inputs.len();
-        let read = |typed: &[String]| {
+        let mut read = |typed: &[String]| {
             read(&(0..boxes).map(|index| typed.get(index).map_or("", |text| text.trim())).collect::<Vec<_>>())
         };
         let (place, saved) = self.recall(&ask.key)?;
         let mut typed = if let Some(Value::Wrote(typed)) = saved { Some(typed) } else { None };
-        if let Some(Ok(value)) = typed.as_deref().map(read) {
-            return Ok(value);
+        if typed.as_deref().is_some_and(|typed| read(typed).is_ok()) {
+            return Ok(());
         }
         let defaults: Vec<_> = inputs.iter().map(|input| input.value.clone()).collect();
-        let given = match self.response(ask)? {
-            GivenAnswer::Given(StepAnswer::Typed(given)) => Some(given),
-            GivenAnswer::Given(StepAnswer::Suggested) | GivenAnswer::Automatic => {
-                if let Ok(value) = read(&defaults) {
-                    self.record(place, ask.key.clone(), Value::Wrote(defaults));
-                    return Ok(value);
-                }
-                None
+        match self.response(ask)? {
+            Response::Given(StepAnswer::Typed(given)) => {
+                self.record(place, ask.key.clone(), Value::Wrote(given.clone()));
+                typed = Some(given);
             }
-            GivenAnswer::Given(_) | GivenAnswer::Awaited => None,
-        };
-        if let Some(given) = given {
-            self.record(place, ask.key.clone(), Value::Wrote(given.clone()));
-            typed = Some(given);
+            Response::Given(StepAnswer::Suggested) | Response::Automatic if read(&defaults).is_ok() => {
+                self.record(place, ask.key.clone(), Value::Wrote(defaults));
+                return Ok(());
+            }
+            _ => {}
         }
-        let problem = match typed.as_deref().map(read) {
-            Some(Ok(value)) => return Ok(value),
+        let problem = match typed.as_deref().map(&mut read) {
+            Some(Ok(())) => return Ok(()),
             Some(Err(refusal)) => Some(refusal.0),
             None => None,
         };

@@ -9,12 +9,11 @@ mod writing;
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+pub use numbering::{IdRange, Ids, Renaming, by_sight};
+pub use reading::{Contents, Exporter};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
-
-pub use numbering::{IdRange, Ids, Renaming, by_sight};
-pub use reading::{Contents, Exporter};
 pub use writing::{Batch, Piece};
 
 use super::Rows;
@@ -25,8 +24,7 @@ use super::inbox_items::InboxKind;
 use super::rolls::{Recipe, Visibility};
 use super::takeovers::Takeover;
 use crate::ids::{ChangeNumber, CharacterId, MemberId, RequestId, RulesId};
-use crate::rules::{Balances, FateMode, Gear, SavedSheet};
-use crate::rules::{Counters, Stance};
+use crate::rules::{Balances, Counters, FateMode, Gear, SavedSheet, Stance};
 use crate::store::journal::Matter;
 use crate::time::Time;
 

@@ -2,13 +2,12 @@
 //!
 //! Only ids are held. Everything else is read as the file is written.
 
-use super::JournalRecord;
 use indexmap::IndexSet;
 use rusqlite::Row;
 
 use super::{
-    Archive, ChangeRecord, CharacterRecord, DraftRecord, EditRecord, FORMAT, Header, Ids, InboxRecord, Jpeg,
-    MemberRecord, Renaming, RollRecord, RulesRecord,
+    Archive, ChangeRecord, CharacterRecord, DraftRecord, EditRecord, FORMAT, Header, Ids, InboxRecord,
+    JournalRecord, Jpeg, MemberRecord, Renaming, RollRecord, RulesRecord,
 };
 use crate::ids::{CampaignId, CharacterId, MemberId, RequestId, RulesId};
 use crate::limits;
@@ -18,10 +17,9 @@ use crate::store::access::Gm;
 use crate::store::changes::entries_of;
 use crate::store::db::{Count, Json, json};
 use crate::store::inbox_items::InboxKind;
-use crate::store::journal;
 use crate::store::rolls::{Drawn, Recipe, Room, Visibility};
 use crate::store::takeovers::{self, TakeoverState};
-use crate::store::{Db, Error, Result, Rows, ledger};
+use crate::store::{Db, Error, Result, Rows, journal, ledger};
 use crate::time::Time;
 
 /// How much of a campaign goes into its file.

@@ -1,18 +1,16 @@
 //! Writes a checked archive into a new campaign, a little at a time.
 
-use super::JournalRecord;
 use serde_json::value::RawValue;
 
 use super::{
-    ChangeRecord, CharacterRecord, DraftRecord, EditRecord, InboxRecord, MemberRecord, RollRecord,
-    RulesRecord,
+    ChangeRecord, CharacterRecord, DraftRecord, EditRecord, InboxRecord, JournalRecord, MemberRecord,
+    RollRecord, RulesRecord,
 };
 use crate::ids::{CampaignId, ChannelId, RequestId};
-use crate::store::journal::{self, Matter, notes};
-
 use crate::store::changes::{self, ChangeHeader, NewEntry, Recording};
 use crate::store::characters::{self, CharacterSummary};
 use crate::store::inbox_items::InboxKind;
+use crate::store::journal::{self, Matter, notes};
 use crate::store::takeovers::{self, Takeover};
 use crate::store::{Db, Result, drafts, house_rules, inbox_items, rolls};
 

@@ -3,11 +3,11 @@
 pub mod damage;
 pub mod rules;
 
-use serde_json::value::RawValue;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rusqlite::Transaction;
 use rusqlite_migration::HookResult;
+use serde_json::value::RawValue;
 
 use super::archive::{ChangeRecord, CharacterRecord, EditRecord, RollRecord};
 use super::characters::Status;
@@ -43,18 +43,18 @@ fn brief(recipe: &Recipe, summary: &str, shown: &str) -> String {
         Recipe::Dice(_) | Recipe::Styled(..) | Recipe::Action(_) => {
             summary.split_once(" on ").map_or("", |(totals, _)| totals).into()
         }
-        Recipe::Check(check_request) => {
+        Recipe::Check(request) => {
             let (stat, verdict) = summary.split_once(": ").unwrap_or_default();
-            let outcome =
-                match (shown.contains("\n✅"), shown.contains("\n❌"), check_request.against.is_some()) {
-                    (true, _, true) => "✅ Wins",
-                    (true, _, false) => "✅ Success",
-                    (_, true, true) => "❌ Loses",
-                    (_, true, false) => "❌ Failure",
-                    (.., true) => "A tie",
-                    // With nothing to beat, a verdict starts with the total.
-                    _ => verdict.split([' ', ',', '.', ':']).next().unwrap_or_default(),
-                };
+            let outcome = match (shown.contains("\n✅"), shown.contains("\n❌"), request.against.is_some())
+            {
+                (true, _, true) => "✅ Wins",
+                (true, _, false) => "✅ Success",
+                (_, true, true) => "❌ Loses",
+                (_, true, false) => "❌ Failure",
+                (.., true) => "A tie",
+                // With nothing to beat, a verdict starts with the total.
+                _ => verdict.split([' ', ',', '.', ':']).next().unwrap_or_default(),
+            };
             format!("{stat}: {outcome}")
         }
     }

@@ -4,9 +4,8 @@ mod split;
 #[cfg(test)]
 mod tests;
 
-pub(super) use split::{Given, Options, unquoted};
-
 use itertools::join;
+pub(super) use split::{Given, Options, unquoted};
 
 use super::files;
 use crate::chat::{Arg, Input, Member, NamedChannel};

@@ -6,7 +6,7 @@ use itertools::join;
 
 use crate::commands::{Command, Param, ParamKind};
 use crate::refusal::{Refusal, refuse};
-use crate::text;
+use crate::{limits, text};
 
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
@@ -58,12 +58,14 @@ impl<'a> Options<'a> {
         options
     }
 
-    /// Values may hold colons, so `name:` is a mistake only where an option is due or it nearly names one.
+    /// Whether `name:`, which is no option, is a mistake. Values may hold colons, so it is one only if it opens the
+    /// text or is close to an option's name.
     fn is_stray(&self, name: &str, value: &str) -> bool {
         let opens = self.bare.is_empty() && self.named.is_empty() && !value.starts_with([' ', '/', '\\']);
         opens || self.meant(name).is_some()
     }
 
+    /// The option that `name` is a slip or an abbreviation for.
     fn meant(&self, name: &str) -> Option<&'static Param> {
         let name = name.to_ascii_lowercase();
         self.unnamed().find(|param| {
@@ -138,7 +140,7 @@ impl<'a> Options<'a> {
             );
         }
         if let Some(word) = self.bare.first().filter(|_| self.slots().is_empty()) {
-            let word = text::shorten(self.text.get(word.clone()).unwrap_or_default(), crate::limits::NAME);
+            let word = text::shorten(self.text.get(word.clone()).unwrap_or_default(), limits::NAME);
             refuse!("/{path} has no place for {word}. {known}");
         }
         let given = self.given();

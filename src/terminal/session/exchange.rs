@@ -20,7 +20,7 @@ impl Session {
         self.show(&posted)
     }
 
-    /// Asks under the next request's id.
+    /// Has the bot answer a request. It takes the next id without using it up, which [`Self::send`] does.
     pub(super) fn ask(&self, place: Place, input: Input) -> Response {
         let id = RequestId(self.last_request.wrapping_add(1));
         self.runtime.block_on(self.app.handle(Request {
@@ -32,7 +32,7 @@ impl Session {
         }))
     }
 
-    /// `origin` is the message whose control was used.
+    /// Sends a request, and returns all that came of it as text. `origin` is the message whose control was used.
     pub(super) fn send(&mut self, input: Input, origin: Option<MessageId>) -> String {
         let place = origin.and_then(|id| self.board.get(id)).map_or_else(|| self.place(), |post| post.place);
         // A fight's buttons are for everyone, where a creation's or a roll's are for whoever asked.

@@ -37,17 +37,17 @@ Commands are typed as in Discord. Try these, in order:
 Type a choice's number to press it.
 Tab completes, `/help` lists the commands and `/quit` leaves.";
 
-const OWN_COMMANDS: &str = "\
+const LOCAL_COMMANDS: &str = "\
 **At this practice table**
 `/as NAME`  Be another member. Any name will do
 `/in NAME`  Go to a channel, to a thread (`table/cellar`) or to your DMs (`dm`)
 `/earlier`  Go back to an older message's buttons
 `/quit`     Leave";
 
-/// The commands that Discord has no need of.
+/// The commands of the practice table itself, which the bot never sees.
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumIter, strum::EnumString, strum::IntoStaticStr)]
 #[strum(ascii_case_insensitive, serialize_all = "lowercase")]
-pub(super) enum Own {
+pub(super) enum LocalCommand {
     As,
     In,
     Earlier,
@@ -56,7 +56,7 @@ pub(super) enum Own {
     Quit,
 }
 
-impl Own {
+impl LocalCommand {
     pub fn of(line: &str) -> Option<(Self, &str)> {
         let (word, rest) = first_word(line);
         Some((word.strip_prefix('/').unwrap_or(word).parse().ok()?, rest))
@@ -103,7 +103,7 @@ impl Session {
             runtime,
             folder,
             roster: Roster::default(),
-            // A kept database remembers the ids of its panels, so each run numbers its messages apart.
+            // A kept database remembers its panels' message ids, so each run starts its own far above an earlier run's.
             board: Board::new(last_request << 20),
             member: Roster::first_member(),
             channel: Some(Roster::first_channel()),
@@ -136,7 +136,8 @@ impl Session {
     /// Acts on a line, and returns all that it brought about.
     pub fn enter(&mut self, line: &str) -> String {
         let line = line.trim();
-        let is_command = line.starts_with('/') && (Own::of(line).is_some() || Opening::of(line).is_known());
+        let is_command =
+            line.starts_with('/') && (LocalCommand::of(line).is_some() || Opening::of(line).is_known());
         let mut shown = match self.filling.take() {
             Some(mut filling) if !is_command => {
                 filling.answer(line);
@@ -172,8 +173,8 @@ impl Session {
             return Ok(self.recall(Showing::Whole));
         }
         let is_label = !line.starts_with('/') && self.choices().has(line);
-        if let Some((own, rest)) = Own::of(line).filter(|_| !is_label) {
-            return self.own(own, line::unquoted(rest));
+        if let Some((local, rest)) = LocalCommand::of(line).filter(|_| !is_label) {
+            return self.obey_local(local, line::unquoted(rest));
         }
         if is_label || !(line.starts_with('/') || Opening::of(line).is_known()) {
             if let Some(input) = self.choices().pick(line)? {
@@ -186,35 +187,35 @@ impl Session {
         let input = line::parse(line, &mut self.roster)?;
         let is_help = matches!(&input, Input::Command { path, args } if path == "help" && args.is_empty());
         let shown = self.send(input, None);
-        Ok(if is_help { shown + "\n" + &self.screen.markdown(OWN_COMMANDS, &self.roster) } else { shown })
+        Ok(if is_help { shown + "\n" + &self.screen.markdown(LOCAL_COMMANDS, &self.roster) } else { shown })
     }
 
-    fn own(&mut self, own: Own, name: &str) -> Result<String, Refusal> {
-        match own {
-            Own::As if name.is_empty() => {
+    fn obey_local(&mut self, local: LocalCommand, name: &str) -> Result<String, Refusal> {
+        match local {
+            LocalCommand::As if name.is_empty() => {
                 refuse!("Say who, as in /as ann. So far there are: {}.", join(self.roster.members(), ", "))
             }
-            Own::In if name.is_empty() => {
+            LocalCommand::In if name.is_empty() => {
                 refuse!("Say where: a channel (/in table), a thread (/in table/cellar) or your DMs (/in dm).")
             }
-            Own::As => {
+            LocalCommand::As => {
                 self.member = self.roster.member(name)?.id;
                 self.focus = self.board.latest(self.member);
                 if self.focus.is_some_and(|id| self.board.calls(id, self.member)) {
                     return Ok(self.recall(Showing::Reminder));
                 }
             }
-            Own::Earlier => {
+            LocalCommand::Earlier => {
                 let Some(earlier) = self.board.earlier(self.member, self.focus) else {
                     refuse!("No message that you can see has buttons.")
                 };
                 self.focus = Some(earlier);
                 return Ok(self.recall(Showing::Whole));
             }
-            Own::In if text::same(name, DIRECT) => self.channel = None,
-            Own::In => self.channel = Some(self.roster.channel(name)?),
-            Own::Cancel => {}
-            Own::Quit => self.is_over = true,
+            LocalCommand::In if text::same(name, DIRECT) => self.channel = None,
+            LocalCommand::In => self.channel = Some(self.roster.channel(name)?),
+            LocalCommand::Cancel => {}
+            LocalCommand::Quit => self.is_over = true,
         }
         Ok(String::new())
     }

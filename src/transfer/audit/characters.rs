@@ -1,4 +1,6 @@
-//! Characters as they are, and each side of an edit to them. An undo checks the whole that it would bring back.
+//! The characters in a file, and both sides of each edit to them.
+//!
+//! An edit is checked on its own. Whether the whole sheet would still open without it is checked when a GM undoes it.
 
 use std::collections::HashSet;
 
@@ -12,8 +14,9 @@ use crate::limits;
 use crate::limits::import as most;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::names::legal_name;
-use crate::rules::{Condition, Counter, Defence, Stance};
-use crate::rules::{Game, Gear, Item, Options, SavedSheet, SheetContext};
+use crate::rules::{
+    Condition, Counter, Defence, Game, Gear, Item, Options, SavedSheet, SheetContext, Stance,
+};
 use crate::store::archive::{CharacterRecord, EditRecord};
 use crate::store::changes::{CONDITION, DEFENCE, TRACK, WEAPON};
 use crate::store::characters::Status;
@@ -21,16 +24,18 @@ use crate::text::Key;
 use crate::transfer::guard;
 use crate::transfer::guard::typed;
 
+/// The characters that have been admitted so far.
 #[derive(Default)]
-pub struct Roster {
-    /// Each with whether it is an NPC's.
+pub struct Cast {
+    /// Each name, with whether it is an NPC's. An NPC may share a name with a player's character.
     names: HashSet<(Key, bool)>,
     players_in_play: usize,
     npcs_in_play: usize,
+    /// Whether the holder of the campaign's own tracks has been met.
     has_clocks: bool,
 }
 
-impl Roster {
+impl Cast {
     /// Retires a character who would be one too many in play, and says whether it did.
     pub fn retire_if_full(&self, character: &mut CharacterRecord) -> bool {
         let in_play = if character.owner.is_none() { self.npcs_in_play } else { self.players_in_play };
@@ -42,7 +47,7 @@ impl Roster {
     }
 
     pub fn admit(&mut self, game: &dyn Game, character: &mut CharacterRecord) -> Result<(), Refusal> {
-        self::character(game, character).map_err(within(&character.name))?;
+        check(game, character).map_err(within(&character.name))?;
         if character.status == Status::Campaign {
             if std::mem::replace(&mut self.has_clocks, true) || character.owner.is_some() {
                 refuse!("That file's campaign has its own tracks twice, or gives them to a member.");
@@ -60,14 +65,14 @@ impl Roster {
     }
 }
 
-/// Whether a sheet opens depends on neither the settings nor the gear.
+/// Refuses a sheet that its game can't load. Neither the settings nor the gear affect that, so both are left empty.
 pub fn opens(game: &dyn Game, sheet: &SavedSheet) -> Result<(), Refusal> {
     game.load(sheet, SheetContext::new(&Options::default(), &Gear::default())).map(drop)
 }
 
-fn character(game: &dyn Game, character: &mut CharacterRecord) -> Result<(), Refusal> {
+fn check(game: &dyn Game, character: &mut CharacterRecord) -> Result<(), Refusal> {
     character.name = legal_name(&character.name)?;
-    guard::record(&mut character.summary, most::SUMMARY);
+    guard::fit_line(&mut character.summary, most::SUMMARY);
     guard::figure("their attempt", character.attempt)?;
     guard::figure("their count of awards", character.awards)?;
     character.sheet = guard::sheet(&character.sheet)?;
@@ -86,7 +91,8 @@ fn character(game: &dyn Game, character: &mut CharacterRecord) -> Result<(), Ref
     }
 }
 
-/// Checks both sides as the part itself is checked, and spells them as the database does: undo compares text.
+/// Checks the values before and after an edit, as the edited part itself is checked. Each is then serialised as the
+/// database has it, because an undo compares them as text.
 pub fn edit(edit: &mut EditRecord, members: &mut Members) -> Result<(), Refusal> {
     let EditRecord { part, before, after, .. } = edit;
     guard::text("the name of a part", part, most::SUMMARY)?;
@@ -112,13 +118,13 @@ pub fn edit(edit: &mut EditRecord, members: &mut Members) -> Result<(), Refusal>
             ("track", _) => typed(side).and_then(|one: Counter| one.check().and_then(|()| raw(&one))),
             ("owner", "") => {
                 let owner: Option<MemberId> = typed(side)?;
-                // An undo could make them the owner.
+                // An undo could give the character back to this member.
                 owner.into_iter().try_for_each(|owner| members.name(owner))?;
                 raw(&owner)
             }
             ("summary", "") => {
                 let mut summary = typed(side)?;
-                guard::record(&mut summary, most::SUMMARY);
+                guard::fit_line(&mut summary, most::SUMMARY);
                 raw(&summary)
             }
             ("profile", _) => raw(&guard::prose(&typed::<String>(side)?)?),

@@ -1,13 +1,12 @@
 //! The rows of a journal.
 
 use super::members::ensure_possible;
-use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::store::archive::JournalRecord;
 use crate::store::journal::notes::{Note, NoteKind, SeenBy};
 use crate::store::journal::{FightRecord, Matter};
-use crate::text;
 use crate::transfer::guard;
+use crate::{limits, text};
 
 /// What the rows so far have come to.
 #[derive(Default)]
@@ -17,7 +16,7 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// The file has so many `changes`.
+    /// Checks the next row. `changes` is how many changes the file holds.
     pub fn add(&mut self, row: &mut JournalRecord, changes: usize) -> Result<(), Refusal> {
         if !(self.after..=changes as u64).contains(&row.after.0) {
             refuse!("Its \"after\" must be a change's number, and no lower than that of the row before.");
@@ -31,10 +30,10 @@ impl Journal {
             (_, Some(_)) => refuse!("Only a handout has a picture."),
         }
         match &mut row.matter {
-            Matter::Note(one) => note(one),
-            Matter::Fight(one) => fight(one),
+            Matter::Note(note) => check_note(note),
+            Matter::Fight(fight) => check_fight(fight),
             Matter::Session(title) => {
-                guard::record(title, limits::NAME);
+                guard::fit_line(title, limits::NAME);
                 self.sessions += 1;
                 guard::count("sessions", self.sessions, limits::SESSIONS)
             }
@@ -42,7 +41,7 @@ impl Journal {
     }
 }
 
-fn note(Note { kind, seen_by, author, holder, title, text }: &mut Note) -> Result<(), Refusal> {
+fn check_note(Note { kind, seen_by, author, holder, title, text }: &mut Note) -> Result<(), Refusal> {
     match (kind, seen_by, *author, holder) {
         (_, SeenBy::Me, ..) => {
             refuse!("A note that a member kept to themselves is never exported, so it can't be imported.")
@@ -51,18 +50,18 @@ fn note(Note { kind, seen_by, author, holder, title, text }: &mut Note) -> Resul
         (NoteKind::Handout, _, None, _) => {}
         _ => refuse!("A note has an author and no holder, and a handout has no author."),
     }
-    guard::record(title, limits::NAME);
+    guard::fit_line(title, limits::NAME);
     guard::text("a note's text", text, limits::LONG_TEXT)?;
     *text = text::paragraphs(text);
     Ok(())
 }
 
-fn fight(FightRecord { foes, rounds, fallen, .. }: &mut FightRecord) -> Result<(), Refusal> {
+fn check_fight(FightRecord { foes, rounds, fallen, .. }: &mut FightRecord) -> Result<(), Refusal> {
     let heads =
         foes.iter().fold(fallen.len(), |heads, foes| heads.saturating_add(foes.count.unwrap_or(1).max(1)));
     guard::count("combatants in one fight", heads, limits::GROUP)?;
     for group in foes {
-        guard::record(&mut group.name, limits::NAME);
+        guard::fit_line(&mut group.name, limits::NAME);
     }
     guard::figure("a fight's length", *rounds)
 }

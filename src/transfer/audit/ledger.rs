@@ -41,7 +41,7 @@ impl Ledger {
             );
         }
         post(change, &mut self.totals).map_err(within(format_args!("Change #{number}")))?;
-        // What undoes an undo has the kind of the change that it brings back.
+        // A change that undoes an undo is not of the kind `Undo`: it has the kind of the change that it brings back.
         let is_undo = change.kind == ChangeKind::Undo;
         if is_undo || change.reverses.is_some() {
             let place = change.reverses.and_then(|number| usize::try_from(number.0).ok()?.checked_sub(1));
@@ -56,8 +56,10 @@ impl Ledger {
         Ok(())
     }
 
+    /// A hash of a change's amounts, each multiplied by `sign`, and of whether it is an undo.
     fn fingerprint(&self, change: &ChangeRecord, is_undo: bool, sign: i64) -> NonZeroU64 {
-        // Format 1 undid a wounded NPC's import without touching its wounds, and a magazine may have been reloaded.
+        // Two tracks are left out, because an undo need not mirror them. Format 1 undid a wounded NPC's import without
+        // touching its damage, and a gun may have been reloaded since the shots were fired.
         let entries =
             change.entries.iter().filter(|entry| !matches!(entry.track, TrackId::Damage | TrackId::Fired(_)));
         let mut amounts: Vec<_> =
@@ -66,6 +68,7 @@ impl Ledger {
         NonZeroU64::MIN | self.hasher.hash_one((is_undo, amounts))
     }
 
+    /// Refuses a file in which a character's balances differ from the sums of their entries.
     pub fn close(self) -> Result<(), Refusal> {
         for (id, name, claimed) in self.claims {
             let sums = self.totals.get(&id).unwrap_or(Balances::NONE);
@@ -83,13 +86,14 @@ impl Ledger {
     }
 }
 
+/// Checks a change's entries, and adds them to the running `totals`.
 fn post(change: &mut ChangeRecord, totals: &mut HashMap<CharacterId, Balances>) -> Result<(), Refusal> {
     guard::count(
         "entries and edits in one change",
         change.entries.len() + change.edits.len(),
         most::EFFECTS,
     )?;
-    guard::record(&mut change.summary, most::SUMMARY);
+    guard::fit_line(&mut change.summary, most::SUMMARY);
     for entry in &mut change.entries {
         if !(-limits::AMOUNT..=limits::AMOUNT).contains(&entry.amount) {
             refuse!("One entry can be at most {} either way.", limits::AMOUNT);
@@ -98,12 +102,12 @@ fn post(change: &mut ChangeRecord, totals: &mut HashMap<CharacterId, Balances>) 
         if balances.add(entry.track, entry.amount) < 0 {
             refuse!("It takes a balance of {} below zero.", entry.track);
         }
-        // A counter that has been removed is empty, and there is no end to how many of those there can be.
+        // Any number of counters may have been removed over time. Those are empty, and don't count towards the limit.
         if matches!(entry.track, TrackId::Counter(..)) {
             balances.forget_if_empty(entry.track);
         }
         guard::count("tracks for one character", balances.iter().count(), most::TRACKS)?;
-        guard::record(&mut entry.reason, limits::REASON);
+        guard::fit_line(&mut entry.reason, limits::REASON);
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! Everyone whom a file names and who could be sent a message, so that each is noticed when they turn up.
+//! The members whom a file names and who could be sent a message. Each is recorded, so that the bot can hold back
+//! their messages until they first play in the new campaign.
 
 use std::collections::BTreeSet;
 
@@ -15,13 +16,14 @@ pub struct Members {
 }
 
 impl Members {
+    /// Notes a member whom some part of the file refers to.
     pub fn name(&mut self, id: MemberId) -> Result<(), Refusal> {
         ensure_possible(id)?;
         self.named.insert(id);
         guard::count("members", self.named.len(), most::LIST)
     }
 
-    /// An item of the file's own list of members.
+    /// Checks an item of the file's own list of members.
     pub fn list(&mut self, member: &MemberRecord) -> Result<(), Refusal> {
         ensure_possible(member.id)?;
         if !self.listed.insert(member.id) {
@@ -30,6 +32,7 @@ impl Members {
         guard::figure("a member's count of characters begun", member.started)
     }
 
+    /// Those who are named somewhere in the file, but are missing from its list of members.
     pub fn unlisted(&self) -> impl Iterator<Item = MemberRecord> {
         self.named.difference(&self.listed).map(|&id| MemberRecord { id, started: 0, active: None })
     }

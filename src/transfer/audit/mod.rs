@@ -2,12 +2,19 @@
 //!
 //! It takes one item at a time, and remembers only what later items are checked against.
 
+mod characters;
+mod journal;
+mod ledger;
+mod members;
+mod pending;
+mod rolls;
+
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde::Deserialize;
 
-use self::characters::Roster;
+use self::characters::Cast;
 use self::ledger::Ledger;
 use self::members::Members;
 use super::document::Document;
@@ -17,10 +24,9 @@ use crate::limits::import as most;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::file::upgrade_format_1;
 use crate::rules::{Game, System};
-use crate::store::archive::JournalRecord;
 use crate::store::archive::{
-    ChangeRecord, CharacterRecord, DraftRecord, Header, IdRange, Ids, InboxRecord, MemberRecord, Piece,
-    Renaming, RollRecord, RulesRecord, by_sight,
+    ChangeRecord, CharacterRecord, DraftRecord, Header, IdRange, Ids, InboxRecord, JournalRecord,
+    MemberRecord, Piece, Renaming, RollRecord, RulesRecord, by_sight,
 };
 use crate::store::characters::Status;
 use crate::store::format_1;
@@ -31,17 +37,6 @@ use crate::store::journal::notes::SeenBy;
 use crate::store::takeovers::{Takeover, TakeoverState};
 use crate::views::export::ImportCounts;
 use crate::{limits, text};
-
-mod characters;
-
-mod journal;
-mod ledger;
-
-mod members;
-
-mod pending;
-
-mod rolls;
 
 /// Each list that has a limit on its length, and what a refusal calls its items.
 const LENGTHS: [(&str, &str, usize); 7] = [
@@ -54,10 +49,11 @@ const LENGTHS: [(&str, &str, usize); 7] = [
     ("rules", "sets of rules", limits::RULES_UPLOADS),
 ];
 
-/// Takes each piece that is fit to be written, under ids of its own.
+/// Takes each piece once it has passed its checks and been given new ids.
 type Accept<'a> = &'a mut dyn FnMut(Piece) -> Result<()>;
 
-/// What is read of an item ahead of the rest, so that other items can refer to it.
+/// The fields of a character or a set of rules that are read first, so that new ids are ready for whatever refers
+/// to them.
 #[derive(Deserialize)]
 struct Identity {
     id: u64,
@@ -102,14 +98,22 @@ impl<'a> Audit<'a> {
             )?,
         };
         ids.rules(&mut header.rules_in_force)?;
-        let (members, ledger, npcs) = Default::default();
+        let (members, ledger, npcs) = (Members::default(), Ledger::default(), HashSet::new());
         Ok(Self { header, system, document, request, ids, upgrade, members, ledger, npcs })
     }
 
-    /// A refusal can come after any number of pieces have been accepted.
+    /// Checks the rest of the file, and hands each piece to `accept`. A refusal can come after any number of
+    /// pieces, so the caller must be able to take them back.
     pub fn run(mut self, accept: Accept) -> Result<ImportCounts> {
         let game = self.rules(accept)?;
-        let (characters, npcs, retired) = self.characters(&*game, accept)?;
+        let mut counts = ImportCounts {
+            characters: 0,
+            npcs: 0,
+            retired: 0,
+            changes: self.document.count("changes")?,
+            rolls: self.document.count("rolls")?,
+        };
+        self.characters(&*game, &mut counts, accept)?;
         self.changes(accept)?;
         let rolls = self.rolls(accept)?;
         self.drafts(accept)?;
@@ -122,13 +126,7 @@ impl<'a> Audit<'a> {
             accept(Piece::Member(member))
         })?;
         self.members.unlisted().try_for_each(|member| accept(Piece::Member(member)))?;
-        Ok(ImportCounts {
-            characters,
-            npcs,
-            retired,
-            changes: self.document.count("changes")?,
-            rolls: self.document.count("rolls")?,
-        })
+        Ok(counts)
     }
 
     /// Loads every set of rules, and returns the game as it is now played.
@@ -155,14 +153,14 @@ impl<'a> Audit<'a> {
         in_force.map_err(Error::Rules)
     }
 
-    /// Returns how many player characters and how many NPCs a command can find, and how many had to be retired.
-    fn characters(&mut self, game: &dyn Game, accept: Accept) -> Result<(usize, usize, usize)> {
-        let (mut cast, mut found, mut retired) = (Roster::default(), [0, 0], 0);
+    /// Adds to `counts` each character that a command can find, and each that had to be retired.
+    fn characters(&mut self, game: &dyn Game, counts: &mut ImportCounts, accept: Accept) -> Result<()> {
+        let mut cast = Cast::default();
         self.document.each("characters", |_, mut character: CharacterRecord| {
             if let Some(upgrade) = &mut self.upgrade {
                 upgrade.character(&mut character);
                 // The first release's undo could bring any number back into play.
-                retired += usize::from(cast.retire_if_full(&mut character));
+                counts.retired += usize::from(cast.retire_if_full(&mut character));
             }
             self.ids.character(&mut character.id)?;
             cast.admit(game, &mut character)?;
@@ -171,10 +169,12 @@ impl<'a> Audit<'a> {
                 Some(owner) => self.members.name(owner)?,
                 None => _ = self.npcs.insert(character.id.0),
             }
-            found[usize::from(character.owner.is_none())] += usize::from(character.status != Status::Erased);
+            if !matches!(character.status, Status::Erased | Status::Campaign) {
+                let count = if character.owner.is_some() { &mut counts.characters } else { &mut counts.npcs };
+                *count += 1;
+            }
             accept(Piece::Character(character))
-        })?;
-        Ok((found[0], found[1], retired))
+        })
     }
 
     fn changes(&mut self, accept: Accept) -> Result<()> {
@@ -249,7 +249,7 @@ impl<'a> Audit<'a> {
         })
     }
 
-    /// Format 1 has none.
+    /// A file of format 1 has no journal.
     fn journal(&self, accept: Accept) -> Result<()> {
         if !self.document.has("journal") {
             return Ok(());
@@ -272,7 +272,7 @@ impl<'a> Audit<'a> {
     fn takeovers(&self, accept: Accept) -> Result<()> {
         self.document.each("takeovers", |_, mut claim: Takeover| {
             claim.claimant.into_iter().try_for_each(members::ensure_possible)?;
-            // A claim on the old campaign would otherwise hand this one over.
+            // A takeover that was pending against the old campaign must not hand over the new one.
             if claim.outcome == TakeoverState::Pending {
                 claim.outcome = TakeoverState::Lapsed;
             }

@@ -20,10 +20,10 @@ pub fn draft(draft: &mut DraftRecord) -> Result<(), Refusal> {
         }
         Plan::Advance { offer, title, .. } => {
             guard::text("its offer", offer, limits::LONG_TEXT)?;
-            guard::record(title, most::SUMMARY);
+            guard::fit_line(title, most::SUMMARY);
         }
     }
-    draft.waiting.iter_mut().for_each(|question| guard::record(question, limits::LONG_TEXT));
+    draft.waiting.iter_mut().for_each(|question| guard::fit_line(question, limits::LONG_TEXT));
     draft.steps = guard::json(draft.steps.get(), limits::STEPS)?;
     guard::typed::<Steps>(&draft.steps).map(drop)
 }
@@ -36,7 +36,7 @@ pub fn inbox_item(game: &dyn Game, record: &mut InboxRecord) -> Result<(), Refus
             refuse!("A payment goes to another character, and is from 1 to {}.", limits::AMOUNT)
         }
         InboxKind::Fate { reason, .. } | InboxKind::Payment { reason, .. } => {
-            guard::record(reason, limits::REASON);
+            guard::fit_line(reason, limits::REASON);
         }
         InboxKind::Roll(_) | InboxKind::Wound { .. } => {}
         InboxKind::Sale { money: Some(money), .. } if !(0..=limits::AMOUNT).contains(money) => {

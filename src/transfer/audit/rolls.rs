@@ -9,7 +9,7 @@ use crate::store::rolls::{CheckRequest, Recipe, Visibility};
 use crate::transfer::guard;
 use crate::{limits, text};
 
-/// `numbers` are those of the public rolls so far.
+/// Checks a roll. `numbers` holds the numbers of the public rolls so far, and gains this one's.
 pub fn audit(roll: &mut RollRecord, numbers: &mut HashSet<u32>) -> Result<(), Refusal> {
     let public = roll.revealed || roll.visibility == Visibility::Everyone;
     let fresh = |number| (1..=limits::AMOUNT).contains(&i64::from(number)) && numbers.insert(number);
@@ -40,8 +40,8 @@ pub fn audit(roll: &mut RollRecord, numbers: &mut HashSet<u32>) -> Result<(), Re
         }) => {
             guard::count("things used in one roll", using.len(), limits::USING)?;
             using.iter().try_for_each(|used| guard::text("what a roll used", used, limits::NAME))?;
-            guard::record(label, limits::REASON);
-            // The buttons that could have spent fate on it stay behind.
+            guard::fit_line(label, limits::REASON);
+            // These serve only the buttons that spend fate on the roll, and no button moves with a campaign.
             faces.clear();
             sequels.clear();
             guard::count("things done after one roll", taken.len(), limits::USING)?;
@@ -52,8 +52,8 @@ pub fn audit(roll: &mut RollRecord, numbers: &mut HashSet<u32>) -> Result<(), Re
             figures.try_for_each(|figure| guard::figure("its modifier or difficulty", *figure))?;
         }
     }
-    roll.name.iter_mut().for_each(|name| guard::record(name, limits::NAME));
-    roll.brief.iter_mut().chain([&mut roll.summary]).for_each(|line| guard::record(line, limits::REASON));
+    roll.name.iter_mut().for_each(|name| guard::fit_line(name, limits::NAME));
+    roll.brief.iter_mut().chain([&mut roll.summary]).for_each(|line| guard::fit_line(line, limits::REASON));
     roll.text =
         text::shorten(&tame(&text::shorten(&roll.text, limits::discord::CONTENT)), limits::discord::CONTENT)
             .into();
@@ -75,7 +75,7 @@ fn tame(markdown: &str) -> String {
         markdown.chars().filter(|&letter| letter == '\n' || !text::is_hidden(letter)).collect();
     let mut letters = shown.chars();
     loop {
-        // A backslash would stay in a link.
+        // A link is copied unescaped, because Discord would take a backslash as part of its address.
         if let Some((link, rest)) = text::split_link(letters.as_str()) {
             tamed.push_str(link);
             (letters, line_start) = (rest.chars(), false);

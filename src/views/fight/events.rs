@@ -4,7 +4,7 @@ use itertools::join;
 
 use super::FightView;
 use crate::rules::fight::{Damage, Event, Grave, State, Strike, StrikeOutcome, Trial};
-use crate::rules::{AWAITING_FATE, SeatId};
+use crate::rules::{AWAITING_FATE, Actor, SeatId};
 use crate::text::{self, Markdown, md};
 use crate::views::markdown::bold;
 use crate::views::{check, track};
@@ -157,7 +157,7 @@ impl FightView<'_, '_> {
 
     /// `Hit points 9 → 4 of 9.`
     fn life(self, who: SeatId, [before, after]: [i64; 2]) -> String {
-        let Some(track) = self.actor(who).and_then(crate::rules::Actor::unhurt) else { return String::new() };
+        let Some(track) = self.actor(who).and_then(Actor::unhurt) else { return String::new() };
         format!("{} {before} → {}.", track.name, track.losing(track.most - after).show())
     }
 

@@ -15,7 +15,7 @@ pub use report::{Report, dice_line, done, taken_back};
 pub use turn::{DRAW, RELOAD};
 
 use crate::chat::Tone;
-use crate::rules::fight::Seat;
+use crate::rules::fight::{Clock, Seat};
 use crate::rules::{Actor, SeatId, Terms};
 use crate::store::fights::Fight;
 use crate::store::panels::Panel;
@@ -46,7 +46,7 @@ impl<'v, 'a> FightView<'v, 'a> {
 
     fn acting(self) -> &'v [Seat<'a>] {
         let Fight { round, turn, .. } = self.panel.state;
-        crate::rules::fight::Clock { round, turn }.acting(self.seats)
+        Clock { round, turn }.acting(self.seats)
     }
 
     /// The first of those who have the turn and can use it.

@@ -10,7 +10,7 @@ use crate::store::access::Gm;
 use crate::text::{self, Markdown, md};
 use crate::views::action::{Action, AtTable, ForGm};
 use crate::views::markdown::clipped;
-use crate::views::{Private, Public};
+use crate::views::{Private, Public, figures, milestone};
 
 /// Leaves room for a line of dice, and a line that names the campaign.
 const TEXT: usize = 1_700;
@@ -91,7 +91,7 @@ impl Report<'_, '_, '_> {
         let (view, round) = (self.view, self.view.panel.state.round);
         let summary = view.actor(who).map(|actor| actor.sheet().summary()).unwrap_or_default();
         let fell = (round > 0).then(|| md!("Fell in round {}.", round));
-        crate::views::milestone::epitaph(view.name(who), &summary, fell)
+        milestone::epitaph(view.name(who), &summary, fell)
     }
 
     fn summary(&self) -> Public {
@@ -102,8 +102,7 @@ impl Report<'_, '_, '_> {
             .any(|seat| seat.actor.is_some())
             .then(|| md!("Foes down: {} of {}.", fallen, of(Side::Foes).count()));
         let hurt = of(Side::Party).filter(|seat| seat.state() != State::Unhurt).map(|seat| {
-            let harm =
-                seat.actor.as_ref().filter(|_| seat.state() != State::Dead).map(crate::views::figures::harm);
+            let harm = seat.actor.as_ref().filter(|_| seat.state() != State::Dead).map(figures::harm);
             md!("**{}** · {}", view.name(seat.id), harm.unwrap_or_else(|| "dead".into()))
         });
         let round = view.panel.state.round;

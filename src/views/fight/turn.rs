@@ -3,14 +3,15 @@
 use super::FightView;
 use super::board::standing;
 use crate::chat::{Button, ButtonStyle, MenuOption, Message};
-use crate::rules::fight::{Range, Seat, Side};
+use crate::ids::MemberId;
+use crate::rules::fight::{Range, Seat, Side, State};
 use crate::rules::procedure::Token;
-use crate::rules::{Actor, Aim, Armed, Defence, Feature, Manoeuvre, describe};
+use crate::rules::{Actor, Aim, Armed, Defence, Feature, Manoeuvre, describe, fight};
 use crate::store::access::Gm;
 use crate::text::{self, Markdown, md};
 use crate::views::action::{Action, Anywhere, AtTable, FightMove, TurnMove, TurnPage, option};
 use crate::views::markdown::mention;
-use crate::views::{Private, Public, figures};
+use crate::views::{Private, Public, figures, nudge};
 
 /// The two actions that no rules file has to list.
 pub const RELOAD: &str = "Reload";
@@ -39,20 +40,20 @@ impl<'v, 'a> FightView<'v, 'a> {
     }
 
     /// The member who has to play the turn.
-    pub fn awaited(self) -> Option<crate::ids::MemberId> {
+    pub fn awaited(self) -> Option<MemberId> {
         let acting = self.panel.state.combatant(self.acting().first()?.id)?;
-        acting.member.or(self.panel.author).filter(|_| crate::rules::fight::winner(self.seats).is_none())
+        acting.member.or(self.panel.author).filter(|_| fight::winner(self.seats).is_none())
     }
 
     /// Passes the turn, or calls on whoever has it.
     fn closing_buttons(self) -> impl Iterator<Item = Button> {
-        let nudge = self.panel.campaign.map(|campaign| crate::views::nudge::button(campaign, self.panel.id));
+        let nudge = self.panel.campaign.map(|campaign| nudge::button(campaign, self.panel.id));
         [self.action(TurnMove::End).plain("End turn")].into_iter().chain(nudge)
     }
 
     /// The card that the table sees. With `notifies`, whoever is awaited is pinged.
     pub fn turn(self, page: TurnPage, notifies: bool) -> Public {
-        if let Some(winner) = crate::rules::fight::winner(self.seats) {
+        if let Some(winner) = fight::winner(self.seats) {
             return self.decided(winner);
         }
         let awaited = self.awaited();
@@ -173,9 +174,7 @@ impl<'v, 'a> FightView<'v, 'a> {
                     .manoeuvres()
                     .any(|(feature, one)| Token::of(&feature.name) == token && one.aim == Aim::Foe);
                 let is_ally = |seat: &&Seat| {
-                    Some(seat.side) == self.side()
-                        && seat.actor.is_some()
-                        && seat.state() != crate::rules::fight::State::Dead
+                    Some(seat.side) == self.side() && seat.actor.is_some() && seat.state() != State::Dead
                 };
                 let seats: Vec<_> = if is_hostile {
                     self.enemies().collect()

@@ -29,11 +29,11 @@ pub struct Mark {
     pub x: f32,
     /// A text's baseline, or a bar's top.
     pub y: f32,
-    pub shape: Figure,
+    pub kind: MarkKind,
 }
 
 #[derive(Clone, Debug)]
-pub enum Figure {
+pub enum MarkKind {
     Text(String, TextStyle),
     /// A filled rectangle, which is a rule when it is thin.
     Bar {
@@ -52,11 +52,11 @@ pub struct PrintedRow {
 
 impl PrintedRow {
     pub fn text(&mut self, [x, y]: [f32; 2], words: impl Into<String>, style: TextStyle) {
-        self.marks.push(Mark { x, y, shape: Figure::Text(words.into(), style) });
+        self.marks.push(Mark { x, y, kind: MarkKind::Text(words.into(), style) });
     }
 
     pub fn bar(&mut self, [x, y]: [f32; 2], [width, height]: [f32; 2], colour: Colour) {
-        self.marks.push(Mark { x, y, shape: Figure::Bar { width, height, colour } });
+        self.marks.push(Mark { x, y, kind: MarkKind::Bar { width, height, colour } });
     }
 
     /// Draws in another accent, darkened until it can be read on white.
@@ -67,7 +67,7 @@ impl PrintedRow {
             accent = accent.map(|part| part - part / 8);
         }
         for mark in &mut self.marks {
-            let (Figure::Text(_, TextStyle { colour, .. }) | Figure::Bar { colour, .. }) = &mut mark.shape;
+            let (MarkKind::Text(_, TextStyle { colour, .. }) | MarkKind::Bar { colour, .. }) = &mut mark.kind;
             if *colour == ACCENT {
                 *colour = accent;
             }

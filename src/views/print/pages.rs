@@ -103,11 +103,11 @@ impl Flow {
             let (top, room) = (self.page.height, BOTTOM - self.page.height);
             // The shortest columns that hold everything are the best balanced.
             let holds_all = |&depth: &f32| {
-                let mut check_request = rest;
+                let mut trial = rest;
                 for _ in lefts {
-                    check_request.take(depth, &mut |_, _| {});
+                    trial.take(depth, &mut |_, _| {});
                 }
-                check_request.blocks.is_empty()
+                trial.blocks.is_empty()
             };
             let depths = std::iter::successors(Some(GAP), |depth| Some(depth + 4.0));
             let depth = depths.take_while(|&depth| depth < room).find(holds_all).unwrap_or(room);

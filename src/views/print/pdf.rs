@@ -10,7 +10,7 @@ use krilla::surface::Surface;
 use krilla::text::TextDirection;
 
 use super::Error;
-use super::marks::{Colour, Figure, Mark, PrintedRow};
+use super::marks::{Colour, Mark, MarkKind, PrintedRow};
 use super::pages::PAGE;
 use super::typeface::Fonts;
 use crate::text;
@@ -34,8 +34,8 @@ fn draw_mark(surface: &mut Surface, mark: &Mark, fonts: &Fonts) {
     let fill = |[red, green, blue]: Colour| {
         Some(Fill { paint: rgb::Color::new(red, green, blue).into(), ..Fill::default() })
     };
-    match &mark.shape {
-        Figure::Text(line, style) => {
+    match &mark.kind {
+        MarkKind::Text(line, style) => {
             surface.set_fill(fill(style.colour));
             let mut x = mark.x;
             for (run, direction) in runs(line) {
@@ -44,7 +44,7 @@ fn draw_mark(surface: &mut Surface, mark: &Mark, fonts: &Fonts) {
                 x += fonts.width(*style, run);
             }
         }
-        Figure::Bar { width, height, colour } => {
+        MarkKind::Bar { width, height, colour } => {
             let mut path = PathBuilder::new();
             if let Some(rectangle) = Rect::from_xywh(mark.x, mark.y, *width, *height) {
                 path.push_rect(rectangle);

@@ -1,6 +1,6 @@
 use itertools::join;
 
-use super::marks::{Figure, PrintedRow};
+use super::marks::{MarkKind, PrintedRow};
 use super::pages::{MARGIN, PAGE, lay_out};
 use super::typeface::Fonts;
 use super::*;
@@ -59,8 +59,8 @@ fn samples() -> Vec<Printable> {
 
 /// Each line of text, with its left, top, right and bottom.
 fn lines<'p>(page: &'p PrintedRow, fonts: &Fonts) -> Vec<(&'p str, [f32; 4])> {
-    let texts = page.marks.iter().filter_map(|mark| match &mark.shape {
-        Figure::Text(line, style) if !line.is_empty() => Some((
+    let texts = page.marks.iter().filter_map(|mark| match &mark.kind {
+        MarkKind::Text(line, style) if !line.is_empty() => Some((
             line.as_str(),
             [mark.x, mark.y - style.size * 0.8, mark.x + fonts.width(*style, line), mark.y],
         )),
@@ -110,8 +110,8 @@ fn headings_take_the_games_colour_and_a_pale_one_is_darkened() {
     let fonts = Fonts::load().unwrap();
     let heading = |accent| {
         let sheet = Printable { accent: Some(accent), ..sheet("Ann", vec![Section::list("Gear", ["Rope"])]) };
-        lay_out(&sheet, &fonts)[0].marks.iter().find_map(|mark| match &mark.shape {
-            Figure::Text(line, style) if line == "GEAR" => Some(style.colour),
+        lay_out(&sheet, &fonts)[0].marks.iter().find_map(|mark| match &mark.kind {
+            MarkKind::Text(line, style) if line == "GEAR" => Some(style.colour),
             _ => None,
         })
     };

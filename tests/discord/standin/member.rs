@@ -15,7 +15,7 @@ const MANAGE_SERVER: u64 = 1 << 5;
 #[derive(Clone)]
 pub struct Member {
     pub id: u64,
-    pub name: String,
+    name: String,
     discord: Discord,
     server: Option<u64>,
     channel: u64,
@@ -77,7 +77,7 @@ impl Member {
         Self { server: None, channel: self.id, thread_of: None, ..self.clone() }
     }
 
-    /// Using the app that they installed for themselves, in a server without the bot.
+    /// In a server that the bot has not joined, where they use it as an app that they installed for themselves.
     pub fn travelling(&self) -> Self {
         Self { bot_is_here: false, ..self.clone() }
     }

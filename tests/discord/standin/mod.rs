@@ -20,14 +20,10 @@ mod rest;
 mod table;
 mod world;
 
-// Each program that includes this module uses a different part of it.
-#[allow(unused_imports)]
-pub use self::{
-    gateway::{Greeting, Order},
-    markdown::render,
-    member::{Member, Pending},
-    message::{Answer, Message},
-    rest::{Fault, Route},
-    table::{Exit, Process, Table},
-    world::{APPLICATION, CHANNEL, Discord, SERVER, World},
-};
+pub use self::gateway::{Greeting, Order};
+pub use self::markdown::render;
+pub use self::member::{Member, Pending};
+pub use self::message::Message;
+pub use self::rest::{Fault, Route};
+pub use self::table::{Exit, MEMORY_CAP, Table};
+pub use self::world::{APPLICATION, CHANNEL, SERVER, World};

@@ -14,9 +14,12 @@ use tokio::time::timeout;
 
 use super::world::{Discord, PATIENCE, TOKEN};
 
+/// A prelude that gives the bot 256 MiB of memory, as `prlimit --data=256M` does.
+pub const MEMORY_CAP: &str = "ulimit -d 262144 || exit";
+
 /// A stand-in and its bot. Dropping it fails the test if the bot broke a rule of Discord's, or panicked.
 pub struct Table {
-    pub discord: Discord,
+    discord: Discord,
     pub folder: TempDir,
     /// The environment of each run from now on. A later entry wins.
     pub env: Vec<(&'static str, String)>,
@@ -95,6 +98,12 @@ impl Table {
         assert!(exit.success, "{}", exit.output);
     }
 
+    /// Kills the bot as `kill -9` does, and starts it again.
+    pub async fn crash_and_restart(&mut self) {
+        self.bot().kill().await;
+        self.start_bot().await;
+    }
+
     pub fn bot(&mut self) -> &mut Process {
         self.bot.as_mut().expect("a bot")
     }
@@ -162,7 +171,7 @@ impl Drop for Table {
 }
 
 impl Process {
-    pub fn id(&self) -> u32 {
+    fn id(&self) -> u32 {
         self.child.id().expect("a running process")
     }
 

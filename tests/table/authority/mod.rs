@@ -8,10 +8,10 @@ use std::collections::HashSet;
 use fatekeeper::chat::{Arg, Input};
 use fatekeeper::commands::{self, Authority, ParamKind};
 use fatekeeper::views::action::{Action, decode};
-use stage::{COLUMNS, NEXT_DOOR, Stage};
-use table::{COMMANDS, CONTROLS, Row, SUGGESTIONS};
 
-use crate::twins::hand::{all_variants, is_refusal, variant};
+use self::stage::{COLUMNS, NEXT_DOOR, Stage};
+use self::table::{COMMANDS, CONTROLS, Row, SUGGESTIONS};
+use crate::harness::{all_variants, is_refusal, variant};
 
 fn columns(marks: &str) -> impl Iterator<Item = (&'static str, bool)> {
     assert_eq!(marks.split_whitespace().count(), COLUMNS.len());
@@ -53,13 +53,16 @@ fn try_all(rows: &[Row]) -> Vec<Input> {
         if stage.state() != before {
             wrong.push(format!("a refusal of {steps:?} changed something"));
         }
-        let mut used = false;
+        let mut is_used = false;
         for (name, _) in columns(marks).filter(|&(_, may)| may) {
-            if used {
+            let attempt = |stage: &Stage| stage.seat(name).send(act, stage.input(act));
+            let mut seen = attempt(&stage);
+            // Some things can be done only once, so whoever can't repeat them gets a fresh stage.
+            if is_used && !seen.response.changed {
                 stage = Stage::set(scene);
+                seen = attempt(&stage);
             }
-            let seen = stage.seat(name).send(act, stage.input(act));
-            used = seen.response.changed;
+            is_used = seen.response.changed;
             if is_refusal(&seen.response) {
                 wrong.push(format!("{name} was refused {steps:?}: {}", seen.text()));
             }

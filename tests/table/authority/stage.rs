@@ -1,17 +1,14 @@
 //! The campaign that each row of the table is tried in, and the reading of a row's steps.
 
-use fatekeeper::chat::{Arg, Input, Member, Upload};
+use fatekeeper::chat::Input;
 use fatekeeper::commands::Stream;
 use fatekeeper::dice::Style;
-use fatekeeper::ids::{CampaignId, ChannelId, CharacterId, RequestId};
-use fatekeeper::refusal::Refusal;
+use fatekeeper::ids::{CampaignId, CharacterId, RequestId};
 use fatekeeper::rules::procedure::Token;
 use fatekeeper::store::rolls::Visibility;
-use fatekeeper::terminal::{Directory, parse};
 use fatekeeper::views::action::{Action, Anywhere, AtTable, ForGm};
 
-use crate::harness::{Seat, Table, member};
-use crate::twins::hand::Knob;
+use crate::harness::{Seat, Table, Widget, command, file_arg, member, parse, text_arg};
 
 pub const COLUMNS: [&str; 7] = ["ann", "bob", "gm", "dan", "other_gm", "manager", "stranger"];
 pub const NEXT_DOOR: u64 = 40;
@@ -20,8 +17,8 @@ const CAMPAIGN: CampaignId = CampaignId(1);
 pub struct Stage {
     pub table: Table,
     /// Every control so far, the latest last.
-    knobs: Vec<Knob>,
-    /// The last request that set the scene, which names whatever it made.
+    widgets: Vec<Widget>,
+    /// The last request that set the scene. Whatever it made has an id that derives from it.
     latest: RequestId,
 }
 
@@ -38,7 +35,7 @@ impl Stage {
             .in_channel(NEXT_DOOR)
             .run("/campaign create name:Next Door system:custom")
             .done();
-        let mut stage = Self { table, knobs: Vec::new(), latest: RequestId(0) };
+        let mut stage = Self { table, widgets: Vec::new(), latest: RequestId(0) };
         let usual = [
             "gm /campaign add-gm member:@dan",
             "gm [Make them a GM]",
@@ -70,8 +67,8 @@ impl Stage {
             "{step}: {}",
             seen.text()
         );
-        self.knobs.extend(seen.response.outbox.iter().flat_map(|letter| Knob::on(&letter.message)));
-        self.knobs.extend(Knob::in_reply(&seen.response.reply));
+        self.widgets.extend(seen.response.outbox.iter().flat_map(|letter| Widget::on(&letter.message)));
+        self.widgets.extend(Widget::in_reply(&seen.response.reply));
     }
 
     pub fn seat(&self, name: &'static str) -> Seat<'_> {
@@ -85,15 +82,15 @@ impl Stage {
         };
         let (label, typed) =
             control.split_once('=').map_or((control, None), |(label, typed)| (label, Some(typed)));
-        let shown = self.knobs.iter().rev().find(|knob| knob.label.contains(label)).cloned();
-        let mut knob = shown.unwrap_or_else(|| Knob::button(label, self.distant(label).id()));
+        let shown = self.widgets.iter().rev().find(|widget| widget.label.contains(label)).cloned();
+        let mut widget = shown.unwrap_or_else(|| Widget::button(label, self.distant(label).id()));
         if let Some(typed) = typed {
-            knob.values[0] = typed.into();
+            widget.values[0] = typed.into();
         }
-        knob.input()
+        widget.input()
     }
 
-    /// Controls that take a long list, or a long way round, to come by.
+    /// Makes a control that no short scene would show, such as the button for a long list's second page.
     fn distant(&self, label: &str) -> Action {
         let (at_table, character) =
             (|action| Action::Table(CAMPAIGN, action), CharacterId(self.latest.derive(0)));
@@ -118,17 +115,18 @@ impl Stage {
 
     /// A line as it is typed. One that ends in `file:rules`, `file:character` or `file:campaign` uploads one.
     fn command(&self, line: &str) -> Input {
-        let Some((line, file)) = line.split_once(" file:") else { return parse(line, &mut Names).unwrap() };
-        let bytes = match file {
+        let Some((line, file)) = line.split_once(" file:") else { return parse(line) };
+        let bytes: Vec<u8> = match file {
             "rules" => b"[terms]\nweight = \"stone\"".into(),
             "character" => self.seat("bob").run("/character export").file().into(),
             _ => self.seat("gm").run("/campaign export").file().into(),
         };
         let (path, name) =
             line[1..].split_once(" name:").map_or((&line[1..], None), |(path, name)| (path, Some(name)));
-        let file = ("file".into(), Arg::File(Upload { name: file.into(), bytes }));
-        let name = name.map(|name| ("name".into(), Arg::Text(name.into())));
-        Input::Command { path: path.into(), args: name.into_iter().chain([file]).collect() }
+        command(
+            path,
+            name.map(|name| ("name", text_arg(name))).into_iter().chain([("file", file_arg(bytes))]),
+        )
     }
 
     /// All that the GM can read of the campaign, to show that a refusal left it alone.
@@ -145,17 +143,5 @@ impl Stage {
             "/recap",
         ];
         lines.map(|line| self.seat("gm").run(line).text()).into()
-    }
-}
-
-struct Names;
-
-impl Directory for Names {
-    fn member(&mut self, name: &str) -> Result<Member, Refusal> {
-        Ok(member(name))
-    }
-
-    fn channel(&mut self, name: &str) -> Result<ChannelId, Refusal> {
-        Ok(ChannelId(name.trim_start_matches('#').parse().unwrap()))
     }
 }

@@ -91,7 +91,7 @@ pub const COMMANDS: &[Row] = &[
     (" Y . Y . . . .", &[PSYKER, "/cast power:Fire Bolt target:Boris character:Anya"]),
     (" . . Y . . . .", &[PSYKER, "/cast power:Fire Bolt target:Lurker character:Anya"]),
     (" Y . Y . . . .", &["/act action:Aim character:Anya"]),
-    (" . . Y . . . .", &["/act action:First aid target:Lurker character:Anya"]),
+    (" . . Y . . . .", &["dan /damage amount:1 ignore_armour:true character:Lurker", "/act action:First aid target:Lurker character:Anya"]),
     (" Y . Y . . . .", &["/track add name:Grenades character:Anya"]),
     // Replies to `/track` can be public, so it finds no NPC and no hidden track even for a GM.
     (" . . . . . . .", &["/track add name:Grenades character:Lurker"]),

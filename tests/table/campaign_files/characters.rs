@@ -3,11 +3,11 @@
 use serde_json::json;
 
 use super::{SYSTEMS, import_as, play};
-use crate::harness::{Seat, Table};
+use crate::harness::{Seat, Table, scaled};
 
 #[test]
 fn played_characters_of_every_game_come_through_whole() {
-    for (seed, system) in (21..31).zip(SYSTEMS.iter().cycle()) {
+    for (seed, system) in (21..scaled(26, 31)).zip(SYSTEMS.iter().cycle()) {
         let table = play::campaign(system, seed, 50);
         let gm = table.seat("gm");
         for (index, name) in gm.complete("gm status", &[("character", "")]).iter().enumerate() {
@@ -86,7 +86,7 @@ fn a_players_import_waits_for_a_gm_and_gets_fresh_secret_fate() {
     assert!(asked.dm(gm).is_some());
     cat.run("/sheet character:Cato").refused("no character here called");
 
-    let request = gm.press(gm.run("/gm inbox").message(), "Import").says("It claims 250 XP");
+    let request = gm.inbox_item("Import").says("It claims 250 XP");
     assert!(gm.press(request.message(), "Approve").dm(cat).is_some());
     gm.press(request.message(), "Approve").refused("dealt with already");
     cat.run("/sheet").says("Imported from a file");

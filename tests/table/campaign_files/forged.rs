@@ -3,8 +3,8 @@
 use fatekeeper::chat::Address;
 use serde_json::{Value, json};
 
-use super::{export, import, sample};
-use crate::harness::{Table, render};
+use super::{export, import, plain_sample, sample};
+use crate::harness::{Seen, Table, render};
 
 /// The file with the value at a JSON pointer set. The pointer may end in a new key, or in `-` to add to a list.
 fn with(file: &Value, pointer: &str, value: Value) -> Value {
@@ -17,9 +17,17 @@ fn with(file: &Value, pointer: &str, value: Value) -> Value {
     file
 }
 
+/// A file whose players have two characters, with copies of the second added until they have `count`.
+fn crowded(file: &Value, count: u32) -> Value {
+    let (mut file, boris) = (file.clone(), with(&file["characters"][1], "/balances", json!(null)));
+    let copy = |id: u32| with(&with(&boris, "/id", json!(id)), "/name", json!(format!("Boris {id}")));
+    file["characters"].as_array_mut().unwrap().extend((10..10 + count - 2).map(copy));
+    file
+}
+
 #[test]
 fn a_file_that_breaks_a_promise_is_refused_and_leaves_nothing() {
-    let (file, table) = (sample(), Table::new());
+    let (file, with_rules, table) = (plain_sample(), sample(), Table::new());
     let gm = table.seat("gm");
     let edit = |part: &str, before: Value| json!({ "character": 1, "part": part, "before": before, "after": before });
     let many = |pointer: &str, count| Value::Array(vec![file.pointer(pointer).unwrap().clone(); count]);
@@ -91,7 +99,8 @@ fn a_file_that_breaks_a_promise_is_refused_and_leaves_nothing() {
         ("/rolls/1/recipe/check/against/0", json!(9), "refers to character 9"),
     ];
     for (pointer, value, cause) in forgeries {
-        let seen = import(gm, &with(&file, pointer, value));
+        let base = if pointer.starts_with("/rules") { &with_rules } else { &file };
+        let seen = import(gm, &with(base, pointer, value));
         assert!(seen.text().contains(cause), "{pointer} gave: {}", seen.text());
         seen.refused(cause);
     }
@@ -100,21 +109,20 @@ fn a_file_that_breaks_a_promise_is_refused_and_leaves_nothing() {
 
 #[test]
 fn a_file_holds_no_more_characters_than_a_campaign_can() {
-    let (mut file, table) = (sample(), Table::new());
-    let boris = with(&file["characters"][1], "/balances", json!(null));
-    let copy = |id: u32| with(&with(&boris, "/id", json!(id)), "/name", json!(format!("Boris {id}")));
-    file["characters"].as_array_mut().unwrap().extend((10..1_109).map(copy));
+    // The custom game has the smallest sheets.
+    let (file, table) = (crowded(&export(Table::playing("custom", "open").seat("gm")), 1_101), Table::new());
     import(table.seat("gm"), &file).refused("more characters than the limit of 1100");
     let elsewhere = table.seat("gm").in_server(21);
     import(elsewhere, &with(&file, "/format", json!(1)))
         .says("1101 characters")
         .says("newest 1 arrived retired");
-    import(table.seat("gm").in_server(22), &super::export(elsewhere))
-        .says("1101 characters")
-        .omits("retired");
+    import(table.seat("gm").in_server(22), &export(elsewhere)).says("1101 characters").omits("retired");
+}
 
-    // The first release could export one too many.
-    file["characters"].as_array_mut().unwrap().truncate(1_002);
+/// The first release could export one more than the 1,000 that a campaign can make.
+#[test]
+fn the_largest_party_of_the_first_release_can_be_awarded_all_at_once() {
+    let (file, table) = (crowded(&plain_sample(), 1_001), Table::new());
     import(table.seat("gm"), &with(&file, "/format", json!(1))).says("1001 characters");
     table.seat("gm").run("/gm xp character:party amount:1").done();
     table.seat("gm").run("/gm undo").done();
@@ -125,7 +133,7 @@ fn a_file_holds_no_more_characters_than_a_campaign_can() {
 fn an_undo_refuses_to_bring_back_a_forged_sheet() {
     let table = Table::new();
     let gm = table.seat("gm");
-    import(gm, &with(&sample(), "/changes/5/edits/0/before", json!("strong"))).done();
+    import(gm, &with(&plain_sample(), "/changes/5/edits/0/before", json!("strong"))).done();
     gm.run("/gm undo entry:6").refused("The sheet doesn't fit");
 }
 
@@ -155,7 +163,7 @@ fn a_file_cannot_reach_into_another_campaign() {
 fn nobody_whom_a_file_names_is_messaged_until_they_turn_up() {
     let table = Table::new();
     let [gm, stranger] = table.seats(["gm", "stranger"]);
-    let mut file = sample();
+    let mut file = plain_sample();
     let newcomer = json!({ "name": "Zed", "sheet": file["characters"][0]["sheet"], "gear": [], "profile": {}, "xp": 0, "money": 0, "fate": 0 });
     file = with(
         &file,
@@ -186,7 +194,7 @@ fn nobody_whom_a_file_names_is_messaged_until_they_turn_up() {
 
 #[test]
 fn a_files_text_stays_text() {
-    let (mut file, table) = (sample(), Table::new());
+    let (mut file, table) = (plain_sample(), Table::new());
     let gm = table.seat("gm");
     let wild = "x\n# <@&7> @everyone [a](b)";
     for pointer in [
@@ -206,13 +214,12 @@ fn a_files_text_stays_text() {
         file = with(&file, pointer, json!(wild));
     }
     let arrival = import(gm, &file).done();
-    let roll = gm.press(gm.run("/gm inbox").message(), "Hidden roll");
+    let roll = gm.inbox_item("Hidden roll");
     let revealed = gm.press(roll.message(), "Reveal");
     let ann = ["/sheet", "/ledger", "/history", "/campaign info"].map(|line| table.seat("ann").run(line));
     let posted = [&arrival, &revealed].map(|seen| render(seen.posted().unwrap()));
-    for text in posted
-        .into_iter()
-        .chain(ann.iter().chain([&gm.run("/gm log"), &gm.run("/gm inbox")]).map(crate::harness::Seen::text))
+    for text in
+        posted.into_iter().chain(ann.iter().chain([&gm.run("/gm log"), &gm.run("/gm inbox")]).map(Seen::text))
     {
         assert!(text.contains("\\<\\@&7> \\@everyone"), "{text}");
         assert!([" <@&", " @everyone", " [a](", "\n# "].iter().all(|live| !text.contains(live)), "{text}");

@@ -1,13 +1,9 @@
 //! Files that the first release wrote, which every later one must open. They are never made again.
 
 use std::fs;
-use std::path::PathBuf;
-
-use fatekeeper::commands::DiceSource;
-use fatekeeper::store::{Location, verify};
 
 use super::{SYSTEMS, export, import_as};
-use crate::harness::{Seat, Table};
+use crate::harness::{Database, Seat, Table, fixture};
 
 /// Anya in each game: her summary, and her XP, money, open fate and secret fate.
 const ANYA: [(&str, [i64; 4]); 5] = [
@@ -20,8 +16,8 @@ const ANYA: [(&str, [i64; 4]); 5] = [
 /// The changes in each campaign.
 const CHANGES: [usize; 5] = [10, 22, 20, 21, 21];
 
-fn fixture(name: &str) -> PathBuf {
-    super::fixture(1, name)
+fn read(name: &str) -> Vec<u8> {
+    fs::read(fixture(1, name)).unwrap()
 }
 
 /// Each game is played in a server of its own.
@@ -58,19 +54,15 @@ fn holds_what_was_played(table: &Table) {
 
 #[test]
 fn the_database_and_the_campaign_files_open_to_the_same_campaigns() {
-    let folder = tempfile::tempdir().unwrap();
-    let database = folder.path().join("table.db");
-    fs::copy(fixture("table.sqlite"), &database).unwrap();
-    let (kept, moved) = (Table::open(Location::File(database.clone()), DiceSource::seeded(7)), Table::new());
+    let database = Database::copy_of(&fixture(1, "table.sqlite"));
+    let (kept, moved) = (database.open(), Table::new());
     for ((system, kept), moved) in SYSTEMS.into_iter().zip(gms(&kept)).zip(gms(&moved)) {
-        moved
-            .upload("campaign import", "file", fs::read(fixture(&format!("campaign-{system}.json"))).unwrap())
-            .done();
+        moved.upload("campaign import", "file", read(&format!("campaign-{system}.json"))).done();
         assert!(export(moved) == export(kept), "{system}");
     }
     holds_what_was_played(&kept);
     holds_what_was_played(&moved);
-    assert_eq!(verify(&database).unwrap().problems, [""; 0]);
+    database.assert_sound();
 }
 
 #[test]
@@ -78,9 +70,8 @@ fn the_character_files_open() {
     for (system, (summary, [xp, money, fate, _])) in SYSTEMS.into_iter().zip(ANYA) {
         let table = Table::new();
         let gm = table.seat("gm");
-        gm.upload("campaign import", "file", fs::read(fixture(&format!("campaign-{system}.json"))).unwrap())
-            .done();
-        let file = fs::read(fixture(&format!("character-{system}.json"))).unwrap();
+        gm.upload("campaign import", "file", read(&format!("campaign-{system}.json"))).done();
+        let file = read(&format!("character-{system}.json"));
         import_as(gm, "character import", &file, "Twin").done();
         gm.run("/sheet character:Twin").says(summary);
         assert_eq!(balances(gm, "Twin")[..3], [xp, money, fate], "{system}");
@@ -90,14 +81,9 @@ fn the_character_files_open() {
 /// Anya has 16 stamina. She took 3 and 4, healed 1, and took 2 that was undone. Bob waits to import her as Twin.
 #[test]
 fn damage_moves_from_the_sheet_to_the_ledger_with_its_history() {
-    let folder = tempfile::tempdir().unwrap();
-    let database = folder.path().join("table.db");
-    fs::copy(fixture("wounded.sqlite"), &database).unwrap();
-    let (kept, moved) = (Table::open(Location::File(database.clone()), DiceSource::seeded(7)), Table::new());
-    moved
-        .seat("gm")
-        .upload("campaign import", "file", fs::read(fixture("wounded-campaign.json")).unwrap())
-        .done();
+    let database = Database::copy_of(&fixture(1, "wounded.sqlite"));
+    let (kept, moved) = (database.open(), Table::new());
+    moved.seat("gm").upload("campaign import", "file", read("wounded-campaign.json")).done();
     for table in [&kept, &moved] {
         let [gm, bob] = table.seats(["gm", "bob"]);
         let file = gm.export("Anya");
@@ -109,21 +95,20 @@ fn damage_moves_from_the_sheet_to_the_ledger_with_its_history() {
         bob.run("/sheet character:Anya").says("10 of 16");
         gm.run("/gm undo entry:2").done().says("13 of 16");
 
-        gm.press(gm.press(gm.run("/gm inbox").message(), "Import").message(), "Approve").done();
-        import_as(gm, "character import", &fs::read(fixture("wounded-character.json")).unwrap(), "Triplet")
-            .done();
+        gm.press(gm.inbox_item("Import").message(), "Approve").done();
+        import_as(gm, "character import", &read("wounded-character.json"), "Triplet").done();
         for name in ["Twin", "Triplet"] {
             gm.run(&format!("/sheet character:{name}")).says("10 of 16");
         }
     }
-    assert_eq!(verify(&database).unwrap().problems, [""; 0]);
+    database.assert_sound();
 }
 
 #[test]
 fn the_rules_file_opens() {
     let table = Table::playing("imperium", "open");
     let gm = table.seat("gm");
-    super::adopt(gm, &fs::read_to_string(fixture("rules.toml")).unwrap());
+    gm.adopt(&fs::read_to_string(fixture(1, "rules.toml")).unwrap());
     gm.run("/help topic:Rat Catcher").says("knows every drain").says("Set Traps");
     gm.run("/help topic:Knife").says("Price (house)");
     gm.run("/gm npc career:Rat Catcher").says("Rat Catcher");

@@ -2,14 +2,13 @@
 
 use std::fs;
 
-use fatekeeper::chat::{Arg, Input, Upload};
 use fatekeeper::commands::DiceSource;
 use fatekeeper::rules::SYSTEMS;
-use fatekeeper::store::{Location, backup, verify};
+use fatekeeper::store::backup;
 use serde_json::Value;
 
-use super::{adopt, evening, export, import, import_as, picture};
-use crate::harness::{Seat, Table};
+use super::{evening, export, import, import_as};
+use crate::harness::{self, Database, Seat, Table, file_arg, png, text_arg};
 
 /// Each is played in a server of its own, in this order.
 const GAMES: [&str; 8] = ["imperium", "avatar", "d20-40k", "aif", "custom", "fate-core", "blades", "brp"];
@@ -28,7 +27,7 @@ text = "A big one."
 "#;
 
 fn fixture(name: &str) -> std::path::PathBuf {
-    super::fixture(2, name)
+    harness::fixture(2, name)
 }
 
 fn gms(table: &Table) -> impl Iterator<Item = (&'static str, Seat<'_>)> {
@@ -54,10 +53,8 @@ fn assert_holds(now: &Value, then: &Value, path: &str) {
 
 #[test]
 fn the_database_and_the_files_hold_all_that_they_did() {
-    let folder = tempfile::tempdir().unwrap();
-    let database = folder.path().join("table.db");
-    fs::copy(fixture("table.sqlite"), &database).unwrap();
-    let (kept, moved) = (Table::open(Location::File(database.clone()), DiceSource::seeded(7)), Table::new());
+    let database = Database::copy_of(&fixture("table.sqlite"));
+    let (kept, moved) = (database.open(), Table::new());
     for ((game, kept), (_, moved)) in gms(&kept).zip(gms(&moved)) {
         let read = |kind: &str| fs::read(fixture(&format!("{kind}-{game}.json"))).unwrap();
         let campaign: Value = serde_json::from_slice(&read("campaign")).unwrap();
@@ -74,36 +71,34 @@ fn the_database_and_the_files_hold_all_that_they_did() {
             assert_holds(&kept.export("Twin")[part], &character[part], game);
         }
     }
-    assert_eq!(verify(&database).unwrap().problems, [""; 0]);
+    database.assert_sound();
 }
 
 #[test]
 fn the_rules_file_opens() {
     let table = Table::playing("imperium", "open");
     let gm = table.seat("gm");
-    adopt(gm, &fs::read_to_string(fixture("rules.toml")).unwrap());
+    gm.adopt(&fs::read_to_string(fixture("rules.toml")).unwrap());
     gm.run("/help topic:Rat Catcher").says("knows every drain");
     gm.run("/help topic:Soaked").says("-1 to tests");
 }
 
-/// For a new format, copy this file and run its copy of this with `--ignored`.
+/// To freeze a new format, copy this module, change its number, and run the copy of this test with `--ignored`.
 #[test]
 #[ignore = "it writes the fixtures, and refuses to replace them"]
 fn write_the_fixtures() {
     fs::create_dir(fixture("")).unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    let database = folder.path().join("table.db");
-    let table = Table::open(Location::File(database.clone()), DiceSource::seeded(1));
+    let database = Database::new();
+    let table = database.open_with(DiceSource::seeded(1));
     evening(&table);
     assert!(SYSTEMS.iter().all(|system| GAMES.contains(&system.id)));
     for (game, gm) in gms(&table) {
-        let mut ann = table.seat("ann");
-        ann.place = gm.place;
+        let ann = table.seat("ann").at(gm.place);
         if game != "imperium" {
             gm.run(&format!("/campaign create name:Ours system:{game} fate:secret")).done();
             ann.run("/character create name:Anya method:quick").done();
         }
-        adopt(gm, HOUSE_RULES);
+        gm.adopt(HOUSE_RULES);
         for line in [
             "/track add name:Favours start:3 most:5",
             "/condition add name:Soaked",
@@ -112,11 +107,9 @@ fn write_the_fixtures() {
         ] {
             ann.run(line).done();
         }
-        let text = |name: &str, text: &str| (name.into(), Arg::Text(text.into()));
-        let picture = ("picture".into(), Arg::File(Upload { name: "map.png".into(), bytes: picture() }));
-        let args =
-            vec![text("title", "A scorched letter"), text("text", "Meet me"), text("to", "Anya"), picture];
-        gm.send("/gm handout", Input::Command { path: "gm handout".into(), args }).done();
+        let words = [("title", "A scorched letter"), ("text", "Meet me"), ("to", "Anya")];
+        let args = words.map(|(name, text)| (name, text_arg(text)));
+        gm.run_with("gm handout", args.into_iter().chain([("picture", file_arg(png(64, 2)))])).done();
         for line in [
             "/gm track add name:Doom character:campaign most:8 seen_by:gm",
             "/gm track change name:Dread character:Anya amount:2",
@@ -135,5 +128,5 @@ fn write_the_fixtures() {
         save(format!("character-{game}.json"), "/character export character:Anya");
     }
     fs::write(fixture("rules.toml"), table.seat("gm").run("/campaign rules").file()).unwrap();
-    backup(&database, &fixture("table.sqlite")).unwrap();
+    backup(&database.path(), &fixture("table.sqlite")).unwrap();
 }

@@ -35,6 +35,14 @@ fn a_campaign_with_tracks_and_a_fight_behind_it_moves_whole() {
 }
 
 #[test]
+fn the_holder_of_a_campaigns_own_tracks_is_not_counted_as_an_npc() {
+    let table = marked("imperium");
+    let gm = table.seat("gm");
+    gm.run("/gm npc name:Guard").done();
+    import(gm.in_server(21), &export(gm)).says("2 characters, 1 NPC,");
+}
+
+#[test]
 fn a_hidden_track_is_in_a_gms_file_alone_and_only_a_gm_imports_it() {
     let table = marked("imperium");
     let [gm, ann, cat] = table.seats(["gm", "ann", "cat"]);
@@ -48,7 +56,7 @@ fn a_hidden_track_is_in_a_gms_file_alone_and_only_a_gm_imports_it() {
     gm.run("/gm track list character:Double").says("Taint").says("7 of 10").says("2 of 3");
 
     import_as(cat, "character import", whole.as_bytes(), "Stolen").done();
-    gm.press(gm.press(gm.run("/gm inbox").message(), "Import").message(), "Approve").done();
+    gm.press(gm.inbox_item("Import").message(), "Approve").done();
     gm.run("/gm track list character:Stolen").says("2 of 3").omits("Taint");
 }
 
@@ -57,7 +65,7 @@ fn an_erasure_takes_a_members_tracks_and_their_place_in_a_fight() {
     let table = marked("imperium");
     let [gm, ann] = table.seats(["gm", "ann"]);
     gm.run("/gm fight foes:Cultist").done();
-    ann.press(ann.run("/mydata erase").message(), "Erase");
+    ann.erase();
     let file = export(gm).to_string();
     assert!(["Anya", "Grenades", "Soaked"].iter().all(|words| !file.contains(words)), "{file}");
     gm.run("/initiative start").says("Boris").omits("Anya");

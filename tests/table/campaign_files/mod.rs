@@ -13,17 +13,13 @@ mod removal;
 mod round_trip;
 mod under_way;
 
-use fatekeeper::chat::{Arg, Input, Upload};
+use std::sync::LazyLock;
+
 use serde_json::Value;
 
-use crate::harness::{Seat, Seen, Table};
+use crate::harness::{Seat, Seen, Table, file_arg, png, text_arg};
 
 const SYSTEMS: [&str; 5] = ["imperium", "avatar", "d20-40k", "aif", "custom"];
-
-/// One of the files that were kept of a format.
-fn fixture(format: u32, name: &str) -> std::path::PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests/fixtures", &format!("format-{format}"), name].iter().collect()
-}
 
 const RAT_CATCHER: &str = r#"system = "imperium"
 
@@ -38,7 +34,7 @@ exits = ["Bounty Hunter"]
 "#;
 
 fn export(gm: Seat) -> Value {
-    serde_json::from_slice(gm.run("/campaign export").private().file()).unwrap()
+    gm.run("/campaign export").private().json()
 }
 
 fn import(gm: Seat, file: &Value) -> Seen {
@@ -56,25 +52,20 @@ fn assert_same(ours: &str, theirs: &str, case: &str) {
 
 /// An import under another name.
 fn import_as(member: Seat, path: &str, bytes: &[u8], name: &str) -> Seen {
-    let file = Arg::File(Upload { name: "upload".into(), bytes: bytes.into() });
-    let args = vec![("file".into(), file), ("name".into(), Arg::Text(name.into()))];
-    member.send(path, Input::Command { path: path.into(), args })
-}
-
-fn adopt(gm: Seat, rules: &str) {
-    let proposal = gm.upload("campaign rules", "file", rules);
-    gm.press(proposal.message(), "Use these rules").done();
-}
-
-fn picture() -> Vec<u8> {
-    let shade = |x, y| image::Rgb([u8::try_from(x).unwrap(), u8::try_from(y).unwrap(), 90]);
-    let mut png = std::io::Cursor::new(Vec::new());
-    image::RgbImage::from_fn(64, 2, shade).write_to(&mut png, image::ImageFormat::Png).unwrap();
-    png.into_inner()
+    member.run_with(path, [("file", file_arg(bytes)), ("name", text_arg(name))])
 }
 
 /// A campaign with one of everything that a file holds. The tests refer to its changes by number.
 fn evening(table: &Table) {
+    evening_with(table, Some(RAT_CATCHER));
+}
+
+/// The same without its house rules, which take longer to load than all the rest takes to play.
+fn plain_evening(table: &Table) {
+    evening_with(table, None);
+}
+
+fn evening_with(table: &Table, house_rules: Option<&str>) {
     let [gm, ann, bob, cat] = table.seats(["gm", "ann", "bob", "cat"]);
     gm.run("/campaign create name:Hive Tertius system:imperium fate:secret").done();
     ann.run("/character create name:Anya method:quick").done(); // 1
@@ -87,8 +78,10 @@ fn evening(table: &Table) {
     gm.run("/gm undo").done(); // 8
     ann.run("/gear add item:Lucky tooth weight:0.1").done(); // 9
     gm.run("/gm money character:Anya amount:5").done(); // 10
-    ann.upload("character edit", "portrait", picture()).done();
-    adopt(gm, RAT_CATCHER);
+    ann.upload("character edit", "portrait", png(64, 2)).done();
+    if let Some(rules) = house_rules {
+        gm.adopt(rules);
+    }
     cat.run("/character create name:Cato").done();
     ann.run("/roll dice:4d6kh3 # in the open").done();
     table.wait_days(1);
@@ -100,7 +93,18 @@ fn evening(table: &Table) {
 
 /// The export of [`evening`].
 fn sample() -> Value {
+    static FILE: LazyLock<Value> = LazyLock::new(|| exported(evening));
+    FILE.clone()
+}
+
+/// The export of [`plain_evening`].
+fn plain_sample() -> Value {
+    static FILE: LazyLock<Value> = LazyLock::new(|| exported(plain_evening));
+    FILE.clone()
+}
+
+fn exported(play: fn(&Table)) -> Value {
     let table = Table::new();
-    evening(&table);
+    play(&table);
     export(table.seat("gm"))
 }

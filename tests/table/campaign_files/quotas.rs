@@ -5,7 +5,7 @@ use fatekeeper::store::Location;
 
 use super::meanwhile::long;
 use super::removal::purge;
-use super::{evening, export, import};
+use super::{export, import, plain_evening};
 use crate::harness::{Seat, Table};
 
 fn table(member: usize, server: usize) -> Table {
@@ -28,7 +28,7 @@ fn fill(seat: Seat, words: &str) -> usize {
 #[test]
 fn a_member_at_their_limit_can_still_read_export_purge_and_erase() {
     let table = table(1, 100);
-    evening(&table);
+    plain_evening(&table);
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     import(gm.in_server(21), &large()).refused("limit of 1 MiB stored by one member");
     gm.in_server(21).run("/campaign info").refused("no campaign in this channel");
@@ -37,12 +37,12 @@ fn a_member_at_their_limit_can_still_read_export_purge_and_erase() {
     bob.run("/roll dice:d6").done();
     ann.run("/sheet").says("Anya");
     assert!(!ann.run("/mydata export").file().is_empty());
-    ann.press(ann.run("/mydata erase").message(), "Erase").says("Your data is erased");
+    ann.erase().says("Your data is erased");
 
     fill(gm, "stored by one member");
     assert_eq!(export(gm)["name"], "Hive Tertius");
     purge(gm).says("gone for good");
-    evening(&table);
+    plain_evening(&table);
 }
 
 #[test]
@@ -63,12 +63,12 @@ fn one_member_cannot_use_up_a_server_and_several_can() {
 fn how_much_a_player_can_store_says_nothing_of_the_gms_secrets() {
     let room = |secrets: usize| {
         let table = table(1, 2);
-        evening(&table);
+        plain_evening(&table);
         let [gm, ann] = table.seats(["gm", "ann"]);
         for _ in 0..secrets {
             gm.run("/gm npc count:10").done();
             gm.run("/gm fate award character:Anya reason:Nobody knows").done();
-            gm.press(gm.run("/gm inbox").message(), "Clear the rolls").done();
+            gm.inbox_item("Clear the rolls").done();
         }
         table.next_request.set(5_000);
         let large = fill(ann, "stored by one member");
@@ -83,7 +83,7 @@ fn handing_a_campaign_over_and_erasing_gives_no_new_share_of_a_server() {
     let [gm, heir, bob] = table.seats(["gm", "other_gm", "bob"]);
     import(gm, &large()).done();
     gm.appoint("other_gm");
-    gm.press(gm.run("/mydata erase").message(), "Erase").says("Your data is erased");
+    gm.erase().says("Your data is erased");
 
     import(gm.in_channel(31), &large()).refused("stored by one member in one server");
     import(gm.in_server(21), &large()).done();

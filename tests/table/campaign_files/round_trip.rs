@@ -6,8 +6,8 @@ use fatekeeper::chat::Address;
 use fatekeeper::ids::ChannelId;
 use serde_json::json;
 
-use super::{RAT_CATCHER, SYSTEMS, adopt, evening, export, import, import_as, play, sample};
-use crate::harness::{Seat, Table, render};
+use super::{RAT_CATCHER, SYSTEMS, export, import, import_as, plain_evening, plain_sample, play, sample};
+use crate::harness::{Seat, Table, render, scaled};
 
 /// Everything that the GM can put on a screen.
 fn screens(gm: Seat) -> Vec<String> {
@@ -31,13 +31,13 @@ fn screens(gm: Seat) -> Vec<String> {
 #[test]
 fn random_campaigns_of_every_game_come_through_whole() {
     let (mut kinds, mut undone) = (BTreeSet::new(), 0);
-    for (seed, system) in (0..10).zip(SYSTEMS.iter().cycle()) {
+    for (seed, system) in (0..scaled(5, 10)).zip(SYSTEMS.iter().cycle()) {
         let table = play::campaign(system, seed, 90);
         // In the same database, where an id that was kept would collide.
         let (old, new) = (table.seat("gm"), table.seat("gm").in_server(21));
         let file = old.run("/campaign export");
         new.upload("campaign import", "file", file.file()).says("is here").done();
-        let text = |seat: Seat| String::from_utf8(seat.run("/campaign export").file().into()).unwrap();
+        let text = |seat: Seat| seat.run("/campaign export").file_text();
         super::assert_same(&text(new), &text(old), &format!("{system} with seed {seed} changed on the way"));
         assert_eq!(screens(new), screens(old), "{system} with seed {seed}");
 
@@ -50,7 +50,10 @@ fn random_campaigns_of_every_game_come_through_whole() {
         }
         assert!(text(new) == text(old), "{system} with seed {seed} was undone differently");
     }
-    assert!(kinds.len() == 8 && undone > 100, "the play was too thin: {kinds:?}, {undone} undone");
+    assert!(
+        kinds.len() == 8 && undone > scaled(50, 100),
+        "the play was too thin: {kinds:?}, {undone} undone"
+    );
 }
 
 #[test]
@@ -83,7 +86,7 @@ fn play_goes_on_at_another_host() {
 #[test]
 fn a_draft_begun_after_the_move_is_the_latest() {
     let table = Table::new();
-    import(table.seat("gm"), &sample()).done();
+    import(table.seat("gm"), &plain_sample()).done();
     table.seat("cat").run("/character create name:Cass").done();
     table.seat("cat").run("/character resume").says("Cass");
 }
@@ -94,13 +97,13 @@ fn only_the_rules_that_can_still_matter_travel() {
     let [gm, cat] = table.seats(["gm", "cat"]);
     let career = |name| RAT_CATCHER.replace("Rat Catcher", name);
     let roll_back = || gm.press(gm.run("/campaign rules").message(), "Roll back").done();
-    adopt(gm, &career("Rat Catcher"));
-    adopt(gm, &career("Mole Catcher"));
+    gm.adopt(&career("Rat Catcher"));
+    gm.adopt(&career("Mole Catcher"));
     cat.run("/character create").done();
     roll_back();
-    adopt(gm, &career("Bat Catcher"));
+    gm.adopt(&career("Bat Catcher"));
     roll_back();
-    adopt(gm, &career("Eel Catcher"));
+    gm.adopt(&career("Eel Catcher"));
     gm.upload("campaign rules", "file", career("Fly Catcher")).done();
 
     let file = export(gm);
@@ -123,7 +126,7 @@ fn only_the_rules_that_can_still_matter_travel() {
 fn a_members_own_rolls_leave_no_trace() {
     let [with, without] = [true, false].map(|rolls| {
         let table = Table::new();
-        evening(&table);
+        plain_evening(&table);
         for seat in table.seats(["ann", "stranger", "gm"]).into_iter().filter(|_| rolls) {
             seat.run("/roll dice:d20 visibility:me").done();
         }

@@ -1,20 +1,20 @@
-//! Buttons that were posted in each format, with the drafts, fights, requests and inbox behind them. Each must do in
-//! every later release what it did then.
+//! Buttons that were posted in each format, with the drafts, fights, requests and inbox behind them. In every later
+//! release, each must do what it did when it was posted.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
 
 use fatekeeper::chat::{Input, Reply};
 use fatekeeper::commands::{DiceSource, Stream};
 use fatekeeper::dice::Style;
-use fatekeeper::store::{Location, backup};
+use fatekeeper::rules::procedure::Token;
+use fatekeeper::store::backup;
 use fatekeeper::views::action::{Action, Anywhere, decode};
 use serde::{Deserialize, Serialize};
 
-use super::fixture;
-use crate::harness::{HOME, NAMES, Seat, Seen, Table};
-use crate::twins::hand::{Knob, all_variants, is_refusal, variant};
+use crate::harness::{
+    Database, HOME, NAMES, Seat, Seen, Table, Widget, all_variants, fixture, is_refusal, variant,
+};
 
 const LATEST: u32 = 2;
 const DATABASE: &str = "under-way.sqlite";
@@ -31,15 +31,8 @@ struct Posted {
     came_of_it: String,
 }
 
-fn reopen(database: &Path) -> (tempfile::TempDir, Table) {
-    let folder = tempfile::tempdir().unwrap();
-    let copy = folder.path().join("table.db");
-    fs::copy(database, &copy).unwrap();
-    (folder, Table::open(Location::File(copy), DiceSource::seeded(7)))
-}
-
-fn press(database: &Path, control: &Posted) -> (String, Seen) {
-    let (_folder, table) = reopen(database);
+/// Uses a control again, and returns what came of it in the words of [`Posted::came_of_it`].
+fn press(table: &Table, control: &Posted) -> (String, Seen) {
     let member = NAMES.into_iter().find(|name| *name == control.member).unwrap();
     let input = Input::Control { id: control.id.clone(), values: control.values.clone() };
     let seen = table.seat(member).in_channel(control.channel).send(&control.label, input);
@@ -51,7 +44,6 @@ fn press(database: &Path, control: &Posted) -> (String, Seen) {
         Reply::Form(_) => "a form",
         Reply::Suggest(_) | Reply::Repeated => "nothing",
     };
-    table.close();
     (format!("{reply}{}", if seen.response.changed { " and a change" } else { "" }), seen)
 }
 
@@ -63,18 +55,36 @@ fn posted(format: u32) -> Vec<Posted> {
 fn every_kind_of_posted_control_does_what_it_did() {
     for format in 1..=LATEST {
         // Migrated once, as a host's would be.
-        let (folder, table) = reopen(&fixture(format, DATABASE));
-        table.close();
-        for control in &posted(format) {
-            let (came_of_it, seen) = press(&folder.path().join("table.db"), control);
-            assert_eq!(came_of_it, control.came_of_it, "[{}] {}: {}", control.label, control.id, seen.text());
+        let migrated = Database::copy_of(&fixture(format, DATABASE));
+        migrated.open().close();
+        let mut controls = posted(format).into_iter().peekable();
+        while controls.peek().is_some() {
+            // One copy serves until a control changes it.
+            let copy = Database::copy_of(&migrated.path());
+            let table = copy.open();
+            for control in controls.by_ref() {
+                let (came_of_it, seen) = press(&table, &control);
+                assert_eq!(
+                    came_of_it,
+                    control.came_of_it,
+                    "[{}] {}: {}",
+                    control.label,
+                    control.id,
+                    seen.text()
+                );
+                if seen.response.changed {
+                    break;
+                }
+            }
+            table.close();
         }
     }
 }
 
 #[test]
 fn what_was_under_way_in_format_1_can_be_finished() {
-    let (_folder, table) = reopen(&fixture(1, DATABASE));
+    let database = Database::copy_of(&fixture(1, DATABASE));
+    let table = database.open();
     let [gm, ann, bob, cat] = table.seats(["gm", "ann", "bob", "cat"]);
     let controls = posted(1);
 
@@ -95,11 +105,11 @@ fn what_was_under_way_in_format_1_can_be_finished() {
     ann.send("[Roll]", input()).done().says("Anya").says("Boris").omits("has yet to roll");
 
     let before = gm.balance("Boris", "money");
-    let payment = gm.press(gm.run("/gm inbox").message(), "Payment");
+    let payment = gm.inbox_item("Payment");
     gm.press(payment.message(), "Approve").done();
     assert_eq!(gm.balance("Boris", "money"), before + 100);
     for (kind, name) in [("Import", "Twin"), ("Approval", "Dano")] {
-        let item = gm.press(gm.run("/gm inbox").message(), kind);
+        let item = gm.inbox_item(kind);
         gm.press(item.message(), "Approve").done();
         bob.run(&format!("/sheet character:{name}")).says(&format!(" {name}\n"));
     }
@@ -109,13 +119,13 @@ fn what_was_under_way_in_format_1_can_be_finished() {
 fn play(table: &Table) -> Vec<Posted> {
     let met = std::cell::RefCell::new(Vec::new());
     let note = |reader: Seat, seen: Seen| {
-        let letters = seen.response.outbox.iter().flat_map(|letter| Knob::on(&letter.message));
-        met.borrow_mut().extend(letters.chain(Knob::in_reply(&seen.response.reply)).map(|knob| Posted {
-            label: knob.label,
+        let letters = seen.response.outbox.iter().flat_map(|letter| Widget::on(&letter.message));
+        met.borrow_mut().extend(letters.chain(Widget::in_reply(&seen.response.reply)).map(|widget| Posted {
+            label: widget.label,
             member: reader.name.into(),
             channel: reader.place.channel.0,
-            id: knob.id,
-            values: knob.values,
+            id: widget.id,
+            values: widget.values,
             came_of_it: String::new(),
         }));
         seen
@@ -137,12 +147,12 @@ fn play(table: &Table) -> Vec<Posted> {
     table.closed_dms.borrow_mut().insert(bob.id());
     run(gm, "/gm fate award character:Boris amount:2 tell:player");
     run(gm, "/gm fate award character:Anya");
-    super::adopt(gm, super::RAT_CATCHER);
+    gm.adopt(super::RAT_CATCHER);
     note(gm, gm.upload("campaign rules", "file", "[terms]\nweight = \"stone\""));
 
     let mut cato = run(cat, "/character create name:Cato");
     for _ in 0..2 {
-        cato = press(cat, &cato, &Knob::on(cato.message())[0].label);
+        cato = press(cat, &cato, &Widget::on(cato.message())[0].label);
     }
     press(cat, &cato, "Discard");
     press(cat, &run(cat, "/character create name:Paper method:enter"), "Human");
@@ -197,7 +207,7 @@ fn play(table: &Table) -> Vec<Posted> {
     run(gm, "/campaign create name:Next Door system:d20-40k");
     let mut kes = run(cat, "/character create name:Kes method:points");
     while !kes.text().contains("Use the suggestion") {
-        kes = press(cat, &kes, &Knob::on(kes.message())[0].label);
+        kes = press(cat, &kes, &Widget::on(kes.message())[0].label);
     }
     let gm = gm.in_channel(60);
     run(gm, "/roll dice:1d20");
@@ -261,11 +271,11 @@ fn play(table: &Table) -> Vec<Posted> {
     table.wait_days(7);
     run(table.seat("manager"), "/campaign clear");
 
-    // These take a long list to come by.
-    let topic = fatekeeper::rules::procedure::Token::of(&ann.complete("help", &[("topic", "(career")])[0]);
+    // These are made by hand, because it would take long lists to have them posted.
+    let topic = Token::of(&ann.complete("help", &[("topic", "(career")])[0]);
     let mut met = met.take();
     let anya = met.iter().find_map(|control| control.id.split_once("\"Retire\":")).unwrap().1;
-    let cato = Knob::on(cato.message()).pop().unwrap().id;
+    let cato = Widget::on(cato.message()).pop().unwrap().id;
     let (anya, cato) = (anya.trim_end_matches(['}', ']']), cato.split(['[', ',']).nth(3).unwrap());
     let distant = [
         ("ann", format!(r#"{{"a":{{"Help":[{},0]}}}}"#, serde_json::to_string(&topic).unwrap())),
@@ -289,20 +299,20 @@ fn play(table: &Table) -> Vec<Posted> {
 #[test]
 #[ignore = "it writes the fixtures, and refuses to replace them"]
 fn write_the_fixtures() {
-    let folder = tempfile::tempdir().unwrap();
-    let database = folder.path().join("table.db");
-    let table = Table::open(Location::File(database.clone()), DiceSource::seeded(1));
+    let database = Database::new();
+    let table = database.open_with(DiceSource::seeded(1));
     let met = play(&table);
     table.close();
     let fixture = |name| fixture(LATEST, name);
-    backup(&database, &fixture(DATABASE)).unwrap();
+    backup(&database.path(), &fixture(DATABASE)).unwrap();
     let mut kinds = BTreeMap::new();
     for control in met.into_iter().rev() {
         let value = control.values.first().filter(|value| value.contains('"')).map_or("", String::as_str);
         let kind = format!("{}{value}", control.id)
             .replace(|letter: char| letter.is_ascii_digit() || letter == '-', "");
         if !kinds.contains_key(&kind) {
-            let (came_of_it, seen) = press(&fixture(DATABASE), &control);
+            let copy = Database::copy_of(&fixture(DATABASE));
+            let (came_of_it, seen) = press(&copy.open(), &control);
             kinds.extend((!is_refusal(&seen.response)).then_some((kind, Posted { came_of_it, ..control })));
         }
     }

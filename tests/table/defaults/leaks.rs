@@ -1,9 +1,10 @@
 //! Nothing reaches a member who was not meant to have it.
 
+use fatekeeper::chat::Arg;
 use fatekeeper::commands::{self, Stream};
 
-use super::{back_room, confirmed, file, posted_in};
-use crate::harness::{HOME, Table};
+use super::{back_room, confirmed, posted_in};
+use crate::harness::{HOME, Table, file_arg, member, text_arg};
 
 #[test]
 fn a_roll_shows_only_where_it_was_made_unless_that_was_the_table() {
@@ -21,12 +22,12 @@ fn a_roll_shows_only_where_it_was_made_unless_that_was_the_table() {
     ann.run("/luck member:@gm").says("no dice");
     ann.run("/luck member:@bob").says("no dice");
     gm.run("/history").says("second").omits("pocket");
-    assert!(!file(&gm.run("/campaign export")).contains("pocket"));
+    assert!(!gm.run("/campaign export").file_text().contains("pocket"));
     hidden.run("/history").says("`#1 here`").says("fate saves").says("second").omits("pocket");
     whisperer.run("/luck").says("1 die");
 
     let moved = [gm, ann].map(|seat| seat.in_server(21));
-    moved[0].attach("campaign import", "", hidden.run("/campaign export").file()).done();
+    moved[0].upload("campaign import", "file", hidden.run("/campaign export").file()).done();
     moved[0].run("/history hidden:true").says("fate saves");
     moved[1].run("/history").says("second").omits("fate saves");
 }
@@ -45,7 +46,7 @@ fn a_reason_goes_only_as_far_as_it_was_told() {
     bob.run("/ledger character:Anya").says("door").omits("cult").omits("oath").omits("Lies");
     gm.run("/ledger character:Anya").says("pocket").says("cult");
     for line in ["/character export", "/character export format:markdown", "/mydata export"] {
-        let file = file(&ann.run(line));
+        let file = ann.run(line).file_text();
         assert!(file.contains("oath") && !file.contains("pocket") && !file.contains("cult"), "{line}");
     }
     receipt.says("Nobody is told. The amount shows");
@@ -105,11 +106,13 @@ fn a_gms_import_is_an_npc_unless_it_names_a_player() {
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     gm.run("/gm npc name:Malus");
     let export = gm.run("/character export character:Malus");
-    gm.attach("character import", "name:Magus", export.file()).done().silent().says("NPC");
+    let file = || ("file", file_arg(export.file()));
+    let as_gift = || [file(), ("name", text_arg("Gift")), ("player", Arg::Member(member("ann")))];
+    gm.run_with("character import", [file(), ("name", text_arg("Magus"))]).done().silent().says("NPC");
     ann.run("/sheet character:Magus").refused("no character here");
 
-    bob.attach("character import", "name:Gift, player:@ann", export.file()).refused("Only a GM");
-    let gift = gm.attach("character import", "name:Gift, player:@ann", export.file());
+    bob.run_with("character import", as_gift()).refused("Only a GM");
+    let gift = gm.run_with("character import", as_gift());
     assert!(posted_in(&gift, HOME.0).contains("Gift"));
     ann.run("/sheet").says(" Gift\n");
 }
@@ -125,9 +128,11 @@ fn a_printed_sheet_is_the_players_copy_unless_the_gm_asks_for_their_own() {
         assert!(gm.run(&line).file() == ann.run(&line).file(), "{format}");
     }
     assert!(
-        file(&gm.run("/character export character:Anya format:markdown secrets:true")).contains("the witch")
+        gm.run("/character export character:Anya format:markdown secrets:true")
+            .file_text()
+            .contains("the witch")
     );
-    assert!(file(&gm.run("/character export character:Anya")).contains("the witch"));
+    assert!(gm.run("/character export character:Anya").file_text().contains("the witch"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use fatekeeper::commands::Stream;
 
-use super::{confirmed, erase, posted_in};
+use super::{confirmed, posted_in};
 use crate::harness::{HOME, Seat, Table, render};
 
 fn score(gm: Seat, stat: &str) -> i64 {
@@ -58,7 +58,7 @@ fn an_undo_can_be_undone_again_and_again() {
             assert_eq!(&state(), expected, "#{number}");
         }
     }
-    gm.in_server(21).attach("campaign import", "", gm.run("/campaign export").file()).done();
+    gm.in_server(21).upload("campaign import", "file", gm.run("/campaign export").file()).done();
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn an_entered_character_waits_for_a_gm_who_alone_sees_its_balances() {
     assert!(render(seen.dm(gm).unwrap()).contains("1000000 XP"));
     seen.says("For a GM").omits("1000000");
 
-    let item = gm.press(gm.run("/gm inbox").message(), "Approval").says("1000000 XP");
+    let item = gm.inbox_item("Approval").says("1000000 XP");
     gm.press(item.message(), "Approve").done();
     assert_eq!(cat.balance("Cheat", "xp"), 1_000_000);
 }
@@ -167,7 +167,7 @@ fn the_gms_learn_how_much_a_member_erased() {
     cat.run("/character create name:Second");
     let third = cat.run("/character create name:Third");
     cat.press(cat.press(third.message(), "Discard").message(), "Discard").done();
-    let erased = erase(cat);
+    let erased = cat.erase();
     assert!(render(erased.dm(gm).unwrap()).contains("1 character and 2 drafts"));
     gm.run("/gm log").says("A member erased their data, with 1 character and 2 drafts").omits("<@104>");
     gm.run("/gm undo entry:4").refused("can't be undone");
@@ -184,7 +184,7 @@ fn a_listed_weight_stands_and_what_cannot_be_bought_waits_for_a_gm() {
     assert!(render(asked.dm(gm).unwrap()).contains("Power armour"));
     ann.run("/gear list").omits("Power armour");
 
-    let item = gm.press(gm.run("/gm inbox").message(), "Gear");
+    let item = gm.inbox_item("Gear");
     assert_eq!(posted_in(&gm.press(item.message(), "Approve"), HOME.0), "**Anya** gains Power armour.");
     gm.run("/gear add item:Power armour weight:2 character:Anya").done();
     ann.run("/gear list").says("Power armour ×2 · 2 Enc each");
@@ -279,7 +279,7 @@ fn a_character_that_someone_else_made_survives_its_players_erasure() {
     let sheet = gm.export("Anya")["sheet"].clone();
     gm.run("/gm give character:Anya member:@bob").done();
     gm.run("/gm npc name:Anya");
-    let erased = erase(bob);
+    let erased = bob.erase();
     assert_eq!(gm.export("Anya 2")["sheet"], sheet);
     assert!(render(erased.dm(gm).unwrap()).contains("**Anya 2**, whom someone else made"));
     gm.run("/sheet character:Boris").refused("no character here");
@@ -298,7 +298,7 @@ fn others_records_stay_whole_when_a_member_erases() {
     gm.run("/gm xp character:Anya amount:70 reason:Held the door");
     gm.run("/gm set character:Anya field:Background value:A clerk reason:Agreed");
     bob.run("/character edit field:Name value:Brak");
-    erase(bob);
+    bob.erase();
     ann.press(hidden.message(), "Reveal")
         .says("d100 (1)")
         .says("Someone's WS")
@@ -306,7 +306,7 @@ fn others_records_stay_whole_when_a_member_erases() {
         .omits("Boris");
 
     confirmed(gm, "/campaign add-gm member:@dan", "Make them a GM");
-    erase(gm);
+    gm.erase();
     ann.run("/ledger").says("Held the door").says("a former member");
     dan.run("/gm log").says("Agreed");
     dan.run("/gm undo entry:4").done();
@@ -354,7 +354,7 @@ fn every_reply_to_a_gm_warns_of_a_pending_claim() {
 fn an_imported_campaign_says_so() {
     let table = Table::playing("imperium", "open");
     let gm = table.seat("gm");
-    gm.in_server(21).attach("campaign import", "", gm.run("/campaign export").file()).done();
+    gm.in_server(21).upload("campaign import", "file", gm.run("/campaign export").file()).done();
     table.seat("ann").in_server(21).run("/campaign info").says("Imported from a file");
     gm.run("/campaign info").omits("Imported");
 }

@@ -27,14 +27,6 @@ fn posted_in(seen: &Seen, channel: u64) -> String {
     render(&letter.unwrap_or_else(|| panic!("nothing in {channel}: {:?}", seen.response.outbox)).message)
 }
 
-fn file(seen: &Seen) -> String {
-    String::from_utf8_lossy(seen.file()).into()
-}
-
-fn erase(member: Seat) -> Seen {
-    member.press(member.run("/mydata erase").message(), "Erase everything").done()
-}
-
 /// Runs a command, and goes ahead if it asks.
 fn confirmed(member: Seat, line: &str, button: &str) -> Seen {
     let seen = member.run(line);

@@ -1,11 +1,10 @@
 //! What the table is shown is what happened.
 
-use fatekeeper::chat::{Arg, Input, Reply, Tone};
-use fatekeeper::commands::{DiceSource, Stream};
-use fatekeeper::store::Location;
+use fatekeeper::chat::{Reply, Tone};
+use fatekeeper::commands::Stream;
 
 use super::{back_room, posted_in};
-use crate::harness::{HOME, Table, render};
+use crate::harness::{Database, HOME, Table, parse, render};
 
 #[test]
 fn a_requests_failures_look_like_failures() {
@@ -133,7 +132,7 @@ fn news_stays_in_a_public_thread_or_a_forums_post_and_otherwise_goes_home() {
 fn a_term_has_its_right_plural() {
     let table = Table::playing("custom", "open");
     let gm = table.seat("gm");
-    gm.press(gm.attach("campaign rules", "", b"[terms]\nfate = \"Benny\"").message(), "Use these rules");
+    gm.adopt("[terms]\nfate = \"Benny\"");
     gm.run("/gm fate award character:Anya amount:3").says("3 Bennies");
     gm.run("/sheet character:Anya").says("Bennies").omits("Bennys");
 }
@@ -156,22 +155,20 @@ fn a_second_press_says_what_the_first_did() {
 
 #[test]
 fn a_stored_sheet_that_cannot_be_read_is_our_fault() {
-    let folder = tempfile::tempdir().unwrap();
-    let (database, log) = (folder.path().join("bot.db"), folder.path().join("log"));
-    let table = Table::open(Location::File(database.clone()), DiceSource::seeded(1));
+    let (database, log) = (Database::new(), tempfile::NamedTempFile::new().unwrap());
+    let table = database.open();
     let ann = table.seat("ann");
     table.seat("gm").run("/campaign create name:Hive system:imperium");
     ann.run("/character create name:Anya method:quick");
     let damage = "UPDATE characters SET sheet = json_set(sheet, '$.age', 'Zq')";
-    rusqlite::Connection::open(&database).unwrap().execute(damage, []).unwrap();
+    database.connect().execute(damage, []).unwrap();
 
-    let logger = tracing_subscriber::fmt().with_ansi(false).with_writer(std::fs::File::create(&log).unwrap());
+    let logger = tracing_subscriber::fmt().with_ansi(false).with_writer(log.reopen().unwrap());
     let _logging = tracing::subscriber::set_default(logger.finish());
-    let args = vec![("character".into(), Arg::Text("Anya".into()))];
-    let request = ann.request(Input::Command { path: "sheet".into(), args });
+    let request = ann.request(parse("/sheet character:Anya"));
     let id = request.id;
-    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-    let Reply::Private(reply) = runtime.block_on(table.app.handle(request)).reply else {
+
+    let Reply::Private(reply) = table.block_on(table.app.handle(request)).reply else {
         panic!("not private")
     };
     let (reply, log) = (render(&reply), std::fs::read_to_string(log).unwrap());

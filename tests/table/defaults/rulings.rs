@@ -4,7 +4,7 @@ use fatekeeper::commands::Stream;
 
 use crate::harness::{Seat, Table};
 
-/// The gear of each of some quick NPCs, with its sheet.
+/// The exports of twelve quick NPCs that are made with these options.
 fn npcs(gm: Seat, options: &str) -> Vec<serde_json::Value> {
     gm.run(&format!("/gm npc count:12 name:Extra {options}")).done();
     (1..=12).map(|number| gm.export(&format!("Extra {number}"))).collect()
@@ -72,7 +72,7 @@ fn a_derived_value_can_be_its_own_bonus() {
         value_for = ["Dexterity"]"#;
     let table = Table::playing("custom", "open");
     let [gm, cat] = table.seats(["gm", "cat"]);
-    gm.press(gm.attach("campaign rules", "", RULES.as_bytes()).message(), "Use these rules");
+    gm.adopt(RULES);
     cat.run("/character create name:Kes method:quick").done();
     for stat in ["Stealth", "Dexterity"] {
         table.load(Stream::Public, &[10]);

@@ -1,22 +1,18 @@
 //! What the first release stored is as safe as what is stored today, in its database and in its files.
+//!
+//! In that release's Imperium campaign, change 3 made the NPC Guard and change 10 paid Anya. These tests edit it to
+//! hold more of what that release could store.
 
-use std::path::Path;
-
-use fatekeeper::commands::DiceSource;
-use fatekeeper::store::{Location, verify};
 use serde_json::{Value, json};
 
-use crate::harness::{Seat, Table};
+use crate::harness::{Database, Seat, Table, fixture};
 
-/// In the first release's Imperium campaign, change 3 made the NPC Guard and change 10 paid Anya.
-fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name)).unwrap()
-}
-
+/// The summary and the text of a check by an NPC, with its figures.
 const CHECK: [&str; 2] = ["WS: Success by 766", "WS 777, rolled d100 (11)\n✅ **Success by 766**"];
 
-/// There, Guard has since been given to Dan, and two names differ only by an invisible letter.
-fn is_safe(table: &Table) {
+/// The reason for Anya's pay was told to nobody, Guard has since been given to Dan, and two names differ only by an
+/// invisible letter.
+fn assert_safe(table: &Table) {
     let [gm, ann, dan] = table.seats(["gm", "ann", "dan"]);
     ann.run("/ledger").says("+5 sestertii").omits("Picked a pocket");
     dan.run("/ledger character:Guard").says("sestertii").omits("Starting money");
@@ -25,10 +21,8 @@ fn is_safe(table: &Table) {
 }
 
 #[test]
-fn in_a_database() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("table.db");
-    std::fs::write(&path, fixture("table.sqlite")).unwrap();
+fn an_old_database_keeps_its_secrets_and_tells_its_names_apart() {
+    let database = Database::copy_of(&fixture(1, "table.sqlite"));
     let played = "
         CREATE TEMP VIEW ours AS SELECT characters.id, characters.name, campaign FROM characters
             JOIN campaigns ON campaigns.id = campaign WHERE system = 'imperium';
@@ -39,21 +33,22 @@ fn in_a_database() {
         UPDATE characters SET owner = 105 WHERE id IN (SELECT id FROM ours WHERE name = 'Guard');
         UPDATE characters SET name = 'An' || char(8203) || 'ya', key = 'an' || char(8203) || 'ya'
             WHERE id IN (SELECT id FROM ours WHERE name = 'Boris');";
-    rusqlite::Connection::open(&path).unwrap().execute_batch(played).unwrap();
-    let table = Table::open(Location::File(path.clone()), DiceSource::seeded(7));
-    is_safe(&table);
+    database.connect().execute_batch(played).unwrap();
+    let table = database.open();
+    assert_safe(&table);
     table.close();
-    assert_eq!(verify(&path).unwrap().problems, [""; 0]);
+    database.assert_sound();
 }
 
 fn import(gm: Seat, play: impl FnOnce(&mut Value)) {
-    let mut file: Value = serde_json::from_slice(&fixture("campaign-imperium.json")).unwrap();
+    let mut file: Value =
+        serde_json::from_slice(&std::fs::read(fixture(1, "campaign-imperium.json")).unwrap()).unwrap();
     play(&mut file);
-    gm.attach("campaign import", "", file.to_string().as_bytes()).done();
+    gm.upload("campaign import", "file", file.to_string()).done();
 }
 
 #[test]
-fn in_a_file() {
+fn an_old_file_keeps_its_secrets_and_tells_its_names_apart() {
     let table = Table::new();
     import(table.seat("gm"), |file| {
         file["changes"][9]["told"] = json!("nobody");
@@ -63,26 +58,24 @@ fn in_a_file() {
         file["characters"][2]["owner"] = json!(105);
         file["characters"][1]["name"] = json!("An\u{200B}ya");
     });
-    is_safe(&table);
+    assert_safe(&table);
 }
 
 #[test]
 fn a_hidden_check_by_an_npc_is_revealed_without_its_figures() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("table.db");
-    std::fs::write(&path, fixture("table.sqlite")).unwrap();
+    let database = Database::copy_of(&fixture(1, "table.sqlite"));
     let sql = "UPDATE rolls SET summary = ?, text = ?, character = (
                    SELECT id FROM characters WHERE name = 'Guard' AND characters.campaign = rolls.campaign)
                WHERE visibility = 'blind' AND campaign = (SELECT id FROM campaigns WHERE system = 'imperium')";
-    assert_eq!(rusqlite::Connection::open(&path).unwrap().execute(sql, CHECK).unwrap(), 1);
-    let (kept, moved) = (Table::open(Location::File(path), DiceSource::seeded(7)), Table::new());
+    assert_eq!(database.connect().execute(sql, CHECK).unwrap(), 1);
+    let (kept, moved) = (database.open(), Table::new());
     import(moved.seat("gm"), |file| {
         let roll = &mut file["rolls"][1];
         (roll["character"], roll["summary"], roll["text"]) = (json!(3), json!(CHECK[0]), json!(CHECK[1]));
     });
     for table in [kept, moved] {
         let gm = table.seat("gm");
-        let roll = gm.press(gm.run("/gm inbox").message(), "Hidden roll").says("777");
+        let roll = gm.inbox_item("Hidden roll").says("777");
         let posted = gm.press(roll.message(), "Reveal").posted().unwrap().text.clone();
         assert!(posted.starts_with("**Guard** · roll 2\nWS: ✅ Wins\n"), "{posted}");
     }

@@ -1,3 +1,5 @@
+//! An evening of AIF: dice pools, stamina, and a new stage.
+
 use super::{Evening, MARKED};
 
 #[test]

@@ -1,3 +1,5 @@
+//! An evening of Avatar: skills, opposed tests, and XP spent on scores.
+
 use super::Evening;
 
 #[test]

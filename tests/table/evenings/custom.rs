@@ -1,9 +1,12 @@
+//! Evenings of two games that a GM has written.
+
 use super::{Evening, MARKED};
+use crate::harness::LANTERN_ROAD;
 
 #[test]
 fn an_evening_of_salt_and_sail() {
     let evening = Evening::begin("custom", "secret");
-    evening.adopt(include_str!("../../../tests/fixtures/rules/salt-and-sail.toml"));
+    evening.adopt(include_str!("../../fixtures/rules/salt-and-sail.toml"));
     evening.gather(&[("Attributes", &["14 12 9 16 10"]), ("People", &["Islander"]), ("Berth", &["Pilot"])]);
 
     evening.start_editing();
@@ -99,7 +102,7 @@ fn an_evening_from_a_blank_sheet_to_lantern_road() {
     evening.ann("/sheet view:full");
 
     evening.scene("Lantern Road");
-    evening.adopt(include_str!("../../../tests/fixtures/rules/lantern-road.toml"));
+    evening.adopt(LANTERN_ROAD);
     evening.bob("/character create name:Boris method:quick");
     evening.complete_all("gm", "gm set", "field");
     evening.sets(&[("Stride", "50"), ("Lore", "30"), ("Route", "night clerk")]);

@@ -1,3 +1,5 @@
+//! An evening of d20 40k: saves, hit points, Credit and a new level.
+
 use super::{Evening, MARKED};
 
 const HOUSE_RULES: &str = r#"

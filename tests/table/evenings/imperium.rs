@@ -1,3 +1,5 @@
+//! An evening of Imperium: percentile tests, careers, and a career that the GM adds.
+
 use super::{BORIS, Evening, MARKED};
 
 const HOUSE_RULES: &str = r#"

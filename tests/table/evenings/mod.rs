@@ -14,7 +14,7 @@ mod starters;
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use fatekeeper::chat::{Arg, ButtonStyle, Input, Reply, Suggestion};
+use fatekeeper::chat::{ButtonStyle, Suggestion};
 use fatekeeper::commands::Stream;
 
 use crate::harness::{Seat, Seen, Table, buttons};
@@ -73,7 +73,7 @@ impl Evening {
     fn unrecorded<T>(&self, steps: impl FnOnce() -> T) -> T {
         self.write("");
         let outcome = steps();
-        self.table.transcript();
+        self.table.clear_transcript();
         outcome
     }
 
@@ -158,16 +158,6 @@ impl Evening {
         }
     }
 
-    /// What autocomplete offers for the last of these options.
-    fn offered(&self, name: &'static str, path: &str, options: &[(&str, &str)]) -> Vec<Suggestion> {
-        let args = options.iter().map(|&(name, typed)| (name.into(), Arg::Text(typed.into()))).collect();
-        let input = Input::Complete { path: path.into(), args, focused: options.last().unwrap().0.into() };
-        let Reply::Suggest(rows) = self.table.send(self.seat(name).request(input)).response.reply else {
-            panic!("no rows")
-        };
-        rows
-    }
-
     fn list(&self, heading: &str, rows: &[Suggestion]) {
         self.write(&format!("{heading}\n"));
         for row in rows {
@@ -179,13 +169,14 @@ impl Evening {
     fn complete(&self, name: &'static str, path: &str, option: &str, typed: &str) {
         self.list(
             &format!("{name}> /{path} {option}:{typed}⇥"),
-            &self.offered(name, path, &[(option, typed)]),
+            &self.seat(name).suggestions(path, &[(option, typed)]),
         );
     }
 
     /// Autocomplete shows 25 rows, so the rest are found by typing each letter.
     fn all_offered(&self, name: &'static str, path: &str, character: &str, option: &str) -> Vec<Suggestion> {
-        let typing = |typed: &str| self.offered(name, path, &[("character", character), (option, typed)]);
+        let typing =
+            |typed: &str| self.seat(name).suggestions(path, &[("character", character), (option, typed)]);
         let mut rows = typing("");
         let mut rest: Vec<_> = ('a'..='z').flat_map(|letter| typing(&letter.to_string())).collect();
         rest.retain(|row| rows.iter().all(|first| first.value != row.value));
@@ -241,26 +232,22 @@ impl Evening {
         self.defaults("ann", || self.seat("ann").press(offers.message(), offer));
     }
 
-    /// The GM undoes the latest change, whoever made it.
     fn undo(&self) {
-        let latest = self.offered("gm", "gm undo", &[("entry", "")]).remove(0);
-        self.gm(&format!("/gm undo entry:{}", latest.value)).done();
+        self.seat("gm").undo_latest();
     }
 
     /// The GM opens the inbox's item of this kind, and presses a button on it.
     fn settle(&self, kind: &str, button: &str) {
         let gm = self.seat("gm");
-        gm.press(gm.press(self.gm("/gm inbox").message(), kind).message(), button).done();
+        gm.press(gm.inbox_item(kind).message(), button).done();
     }
 
-    /// The GM uploads rules and confirms them. The reply has the button that rolls them back.
-    fn adopt(&self, file: &str) -> Seen {
-        let gm = self.seat("gm");
-        gm.press(gm.upload("campaign rules", "file", file).message(), "Use these rules").done()
+    fn adopt(&self, rules: &str) -> Seen {
+        self.seat("gm").adopt(rules)
     }
 
     /// Runs a command, and reads up to three pages of its reply.
-    fn leaf(&self, name: &'static str, line: &str) {
+    fn read_pages(&self, name: &'static str, line: &str) {
         let mut seen = self.expect(name, line, false);
         for _ in 0..2 {
             if buttons(seen.message()).any(|button| button.label == "Next ▶") {

@@ -46,7 +46,8 @@ impl Evening {
         self.undo();
     }
 
-    /// Gives Kes a value in each field that Anya's edits left out, at a line each, and shows both sheets.
+    /// Gives Kes a value in each field that Anya's edits left out, and shows both sheets. The transcript gets one line
+    /// for each field.
     pub(super) fn finish_editing(&self) {
         self.ann("/sheet view:full");
         self.export("ann", "Anya");
@@ -68,10 +69,10 @@ impl Evening {
     fn export(&self, name: &'static str, character: &str) {
         let seen =
             self.expect(name, &format!("/character export format:markdown character:{character}"), false);
-        self.write(&format!("{}\n", String::from_utf8_lossy(seen.file())));
+        self.write(&format!("{}\n", seen.file_text()));
     }
 
-    /// Checks of one stat by others than Anya, out of sight, and at the GM's request. Then a fight.
+    /// One stat is checked by other characters, in secret, and at the GM's request. Then all roll for initiative.
     pub(super) fn checks_all_round(&self, stat: &str, faces: &[u32]) {
         self.scene("Checks all round");
         self.complete_all("ann", "check", "stat");
@@ -158,9 +159,9 @@ impl Evening {
         let gm = self.seat("gm");
         gm.press(self.gm(&format!("/gm session amount:10 reason:{MARKED}")).message(), "Confirm").done();
         self.gm("/gm party");
-        self.leaf("ann", "/ledger");
-        self.leaf("gm", &format!("/ledger character:{BORIS}"));
-        self.leaf("gm", "/gm log");
+        self.read_pages("ann", "/ledger");
+        self.read_pages("gm", &format!("/ledger character:{BORIS}"));
+        self.read_pages("gm", "/gm log");
         self.complete("gm", "gm undo", "entry", "");
         self.gm(&format!("/gm status character:{BORIS} status:dead reason:{MARKED}"));
         gm.press(self.gm(&format!("/gm fate reveal character:{BORIS}")).message(), "Reveal");

@@ -1,8 +1,9 @@
 //! The games that are a rules file and nothing else.
 
+use fatekeeper::commands::Stream;
+
 use super::Evening;
 use crate::harness::Seen;
-use fatekeeper::commands::Stream;
 
 impl Evening {
     /// Ann presses a button on a result, with these further dice.

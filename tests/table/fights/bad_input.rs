@@ -1,10 +1,9 @@
 //! Mistakes in a fight get a private answer, and nothing is applied twice.
 
-use fatekeeper::commands::{DiceSource, Stream};
-use fatekeeper::store::Location;
+use fatekeeper::commands::Stream;
 
 use super::scene::{HEAD, KNOWN_FIGURES, MISS, Scene, imperium};
-use crate::harness::Table;
+use crate::harness::Database;
 
 #[test]
 fn nobody_acts_out_of_turn_but_a_gm_can_act_for_anyone() {
@@ -13,7 +12,7 @@ fn nobody_acts_out_of_turn_but_a_gm_can_act_for_anyone() {
     scene.press(bob, "Cultist 1").refused("It is Anya's turn");
     scene.press(bob, "End turn").refused("It is Anya's turn");
     bob.run("/attack target:Cultist 1").refused("It is Anya's turn");
-    bob.run("/attack target:Anya character:Cultist 1").refused("");
+    bob.run("/attack target:Anya character:Cultist 1").refused("not yours");
     scene.press(gm, "End turn").done();
     scene.press(bob, "End turn").done();
     scene.press(bob, "Anya").refused("It is Cultist's turn");
@@ -75,23 +74,19 @@ fn an_npc_who_is_not_on_the_board_is_no_different_from_none() {
     Scene::begin(&table, "2 Cultist");
     let tries = || {
         ["/attack target:Lurker", "/attack target:Lurker (NPC)", "/damage amount:3 character:Lurker"]
-            .map(|line| ann.run(line).refused("").text())
+            .map(|line| ann.run(line).refused("There is no character").text())
     };
     let before = tries();
     gm.run("/gm npc name:Lurker").done();
     assert_eq!(tries(), before);
     assert_eq!(ann.complete("attack", &[("target", "Lurk")]), [""; 0]);
-    ann.run("/sheet character:Cultist 1").refused("");
+    ann.run("/sheet character:Cultist 1").refused("no character here");
 }
 
 #[test]
 fn a_fight_and_its_open_question_survive_a_restart_and_a_week() {
-    let folder = tempfile::tempdir().unwrap();
-    let open = || Table::open(Location::File(folder.path().join("bot.db")), DiceSource::seeded(7));
-    let table = open();
-    table.seat("gm").run("/campaign create name:Hive Tertius system:imperium fate:secret");
-    table.seat("ann").run("/character create name:Anya method:quick");
-    table.seat("bob").run("/character create name:Boris method:quick");
+    let database = Database::new();
+    let table = database.open().with_campaign("imperium", "secret");
     for line in KNOWN_FIGURES {
         table.seat("gm").run(line);
     }
@@ -101,7 +96,7 @@ fn a_fight_and_its_open_question_survive_a_restart_and_a_week() {
     let asked = scene.press(table.seat("gm"), "Anya").says("This would kill Anya");
     table.close();
 
-    let table = open();
+    let table = database.open();
     table.wait_days(8);
     table.load(Stream::Secret, &[1, 1, MISS]);
     scene.note(table.seat("gm").press(asked.message(), "Spend a fate point").done());

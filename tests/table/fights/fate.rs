@@ -2,8 +2,8 @@
 
 use fatekeeper::commands::Stream;
 
-use super::scene::{HEAD, MISS, Scene, has_button, imperium, in_channel};
-use crate::harness::{Seen, Table, render};
+use super::scene::{HEAD, MISS, Scene, imperium};
+use crate::harness::{Seen, Table, has_button, render};
 
 const FATAL: &str = "/damage amount:40 location:Head ignore_armour:true";
 
@@ -61,7 +61,7 @@ fn a_point_is_spent_once_and_an_undo_gives_it_back() {
 
     let undone = gm.press(&scene.news, "Undo").done();
     assert_eq!(secret_fate(&table), points);
-    assert!(in_channel(&undone).into_iter().all(|message| !render(message).contains("fate")));
+    assert!(undone.in_channel().into_iter().all(|message| !render(message).contains("fate")));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! A ruling decides the wound that the GM was asked about, and no other.
 
+use fatekeeper::commands::Stream;
+
 use crate::harness::{Seat, Seen, Table};
 
 fn wound(seat: Seat, location: &str) -> Seen {
@@ -7,7 +9,7 @@ fn wound(seat: Seat, location: &str) -> Seen {
 }
 
 fn question(gm: Seat) -> Seen {
-    gm.press(gm.run("/gm inbox").message(), "Grave wound")
+    gm.inbox_item("Grave wound")
 }
 
 #[test]
@@ -42,7 +44,7 @@ fn no_point_is_spent_on_a_blow_that_is_no_longer_fatal() {
     gm.run("/gear add item:Lascannon character:Boss").done();
     gm.run("/gm fate award character:Anya amount:2 pool:secret").done();
     let held = gm.balance("Anya", "secret_fate");
-    table.load(fatekeeper::commands::Stream::Secret, &[15; 1].into_iter().chain([6; 30]).collect::<Vec<_>>());
+    table.load(Stream::Secret, &[&[15][..], &[6; 30]].concat());
     let asked =
         gm.run("/attack target:Anya character:Boss weapon:Lascannon modifier:60").says("would kill Anya");
 

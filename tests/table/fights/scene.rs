@@ -1,8 +1,8 @@
 //! A fight as it shows in the channel, and a party whose figures are known.
 
-use fatekeeper::chat::{Address, Message, Reply};
+use fatekeeper::chat::Message;
 
-use crate::harness::{Seat, Seen, Table, buttons, menus};
+use crate::harness::{Seat, Seen, Table, menus};
 
 /// Makes Anya act before Boris, and both before a Cultist. She holds a Stubber, and 7 damage to her head is fatal.
 pub const KNOWN_FIGURES: [&str; 9] = [
@@ -29,17 +29,6 @@ pub fn imperium(fate: &str) -> Table {
     table
 }
 
-/// Every message of a response that is put in a channel.
-pub fn in_channel(seen: &Seen) -> Vec<&Message> {
-    let reply = if let Reply::Public(message) = &seen.response.reply { Some(message) } else { None };
-    let letters = seen.response.outbox.iter().filter(|letter| !matches!(letter.to, Address::Member(_)));
-    reply.into_iter().chain(letters.map(|letter| &letter.message)).collect()
-}
-
-pub fn has_button(message: &Message, label: &str) -> bool {
-    buttons(message).any(|button| button.label == label)
-}
-
 /// The latest of each kind of message.
 #[derive(Clone, Default)]
 pub struct Scene {
@@ -56,7 +45,7 @@ impl Scene {
     }
 
     pub fn note(&mut self, seen: Seen) -> Seen {
-        for message in in_channel(&seen) {
+        for message in seen.in_channel() {
             let kept = if message.text.starts_with("**Round") {
                 &mut self.card
             } else if message.card.as_ref().is_some_and(|card| card.title.starts_with("Initiative")) {

@@ -3,7 +3,7 @@
 use fatekeeper::commands::Stream;
 
 use super::scene::{MISS, Scene, imperium};
-use crate::harness::render;
+use crate::harness::{Table, render};
 
 #[test]
 fn one_command_seats_everyone_and_a_second_sends_in_more() {
@@ -39,6 +39,21 @@ fn a_preview_starts_nothing() {
         .says("The party wins");
     assert_eq!(gm.run("/gm log").text(), log);
     gm.run("/initiative next").refused("There is no fight");
+}
+
+#[test]
+fn there_is_no_preview_where_the_table_applies_the_hits() {
+    let table = Table::playing("fate-core", "open");
+    table.seat("gm").run("/gm fight foes:Bruiser preview:true").refused("can't play a fight out");
+}
+
+#[test]
+fn only_a_gm_can_oppose_a_foe_on_the_board() {
+    let table = imperium("secret");
+    let [gm, ann] = table.seats(["gm", "ann"]);
+    Scene::begin(&table, "2 Cultist");
+    ann.run("/check stat:S against:Cultist 2").refused("Only a GM can roll against Cultist 2");
+    gm.run("/check stat:S character:Anya against:Cultist 2").private().says("Cultist 2's");
 }
 
 #[test]

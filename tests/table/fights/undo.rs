@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use super::scene::{Scene, has_button, imperium};
-use crate::harness::{Seen, Table, render};
-use crate::twins::hand::{Hand, Knob};
+use super::scene::{Scene, imperium};
+use crate::harness::{Picker, Seen, Table, Widget, has_button, render, scaled};
 
 const ACTS: usize = 24;
 const TYPED: [&str; 4] =
@@ -23,22 +22,22 @@ fn state(table: &Table, scene: &Scene, cast: &[String]) -> (Vec<Value>, String, 
 }
 
 /// Mostly an attack, or else any control of the card or a typed command. Each is followed to its end.
-fn act(table: &Table, scene: &mut Scene, hand: &mut Hand, cast: &[String]) -> Seen {
-    let (gm, target) = (table.seat("gm"), hand.any(&scene.targets()));
-    let mut seen = match (hand.below(6), target) {
-        (0, _) => gm.run(&format!("/{} character:{}", hand.pick(&TYPED), hand.pick(cast))),
+fn act(table: &Table, scene: &mut Scene, picker: &mut Picker, cast: &[String]) -> Seen {
+    let (gm, target) = (table.seat("gm"), picker.any(&scene.targets()));
+    let mut seen = match (picker.below(6), target) {
+        (0, _) => gm.run(&format!("/{} character:{}", picker.pick(&TYPED), picker.pick(cast))),
         (1..=3, Some(target)) => gm.press(&scene.card, &target),
-        _ => gm.send("…", hand.pick(&Knob::on(&scene.card)).input()),
+        _ => gm.send("…", picker.pick(&Widget::on(&scene.card)).input()),
     };
     for _ in 0..8 {
         let is_question = has_button(seen.message(), "Let it stand");
         let is_card = seen.message().text.starts_with("**Round")
             && seen.response.outbox.is_empty()
             && !has_button(seen.message(), "End the fight");
-        let Some(knob) = hand.any(&Knob::on(seen.message())).filter(|_| is_question || is_card) else {
+        let Some(widget) = picker.any(&Widget::on(seen.message())).filter(|_| is_question || is_card) else {
             break;
         };
-        seen = gm.send(&knob.label, knob.input());
+        seen = gm.send(&widget.label, widget.input());
     }
     scene.note(seen)
 }
@@ -46,7 +45,7 @@ fn act(table: &Table, scene: &mut Scene, hand: &mut Hand, cast: &[String]) -> Se
 fn play_and_take_back(system: &str, fate: &str, foe: &str, seed: u64) -> usize {
     let table = Table::playing(system, fate);
     table.next_request.set(10_000 * (seed + 1));
-    let (mut scene, mut hand) = (Scene::begin(&table, &format!("2 {foe}")), Hand::seeded(seed));
+    let (mut scene, mut picker) = (Scene::begin(&table, &format!("2 {foe}")), Picker::seeded(seed));
     let cast = ["Anya".into(), "Boris".into(), format!("{foe} 1"), format!("{foe} 2")];
     let mut earlier = Vec::new();
     for _ in 0..ACTS {
@@ -54,7 +53,7 @@ fn play_and_take_back(system: &str, fate: &str, foe: &str, seed: u64) -> usize {
             break;
         }
         let before = state(&table, &scene, &cast);
-        if act(&table, &mut scene, &mut hand, &cast).response.outbox.is_empty() {
+        if act(&table, &mut scene, &mut picker, &cast).response.outbox.is_empty() {
             assert_eq!(
                 state(&table, &scene, &cast),
                 before,
@@ -77,9 +76,9 @@ fn going_back_through_a_random_fight_passes_through_every_earlier_state() {
     for (system, foe) in
         [("imperium", "Cultist"), ("d20-40k", "Ganger"), ("aif", "Pirate"), ("avatar", "Bandit")]
     {
-        let fights = ["secret", "open", "secret"].into_iter().zip(0..);
+        let fights = ["secret", "open", "secret"].into_iter().zip(0..scaled(2, 3));
         let undone: usize = fights.map(|(fate, seed)| play_and_take_back(system, fate, foe, seed)).sum();
-        assert!(undone >= 15, "only {undone} actions in {system}");
+        assert!(undone >= scaled(10, 15), "only {undone} actions in {system}");
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::scene::{Scene, has_button, in_channel};
-use crate::harness::{Seen, Table, render};
+use super::scene::Scene;
+use crate::harness::{Seen, Table, has_button, render};
 
 /// A foe is named only in a result, which has no working under it, and it has no track.
 fn assert_no_figure_of(foe: &str, seen: &Seen) {
-    for text in in_channel(seen).into_iter().map(render) {
+    for text in seen.in_channel().into_iter().map(render) {
         assert!(!text.contains("Armour stops") && !text.contains(&format!("↳ **{foe}")), "{text}");
         for (line, next) in text.lines().zip(text.lines().skip(1)) {
             let is_foes_attack = line.trim_start_matches(['🎯', ' ']).starts_with(&format!("**{foe}"))
@@ -27,7 +27,7 @@ fn fight(system: &str, fate: &str, foe: &str) -> String {
     let [gm, ann] = table.seats(["gm", "ann"]);
     table.seat("cat").run("/character create name:Cass method:quick").public();
     table.seat("dan").run("/character create name:Dov method:quick").public();
-    table.transcript();
+    table.clear_transcript();
 
     let (mut scene, mut presses) = (Scene::default(), BTreeMap::<u32, u32>::new());
     assert_no_figure_of(foe, &scene.note(gm.run(&format!("/gm fight foes:3 {foe}")).private()));

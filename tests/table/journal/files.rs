@@ -1,17 +1,11 @@
 //! The journal in exports and in an erasure.
 
-use fatekeeper::commands::DiceSource;
-use fatekeeper::store::{Location, verify};
 use serde_json::{Value, json};
 
 use super::notes::hand_out_a_map;
 use super::recap::play;
 use crate::fights::scene::imperium;
-use crate::harness::{Seat, Table};
-
-fn file(seat: Seat, line: &str) -> Value {
-    serde_json::from_slice(seat.run(line).file()).unwrap()
-}
+use crate::harness::{Database, Seat};
 
 #[test]
 fn a_campaigns_file_carries_all_but_notes_to_oneself() {
@@ -20,9 +14,9 @@ fn a_campaigns_file_carries_all_but_notes_to_oneself() {
     play(&table);
     let map = hand_out_a_map(gm, Some("Anya")).file().to_vec();
     bob.run("/note add text:I took the key seen_by:gm");
-    let exported = file(gm, "/campaign export");
+    let exported = gm.run("/campaign export").json();
     assert!(!exported.to_string().contains("trust"));
-    gm.in_channel(50).attach("campaign import", "", exported.to_string().as_bytes()).done();
+    gm.in_channel(50).upload("campaign import", "file", exported.to_string().as_bytes()).done();
 
     let stories = |seat: Seat| {
         ["/recap session:1", "/recap session:2", "/note find words:key"].map(|line| seat.run(line).text())
@@ -30,7 +24,7 @@ fn a_campaigns_file_carries_all_but_notes_to_oneself() {
     assert_eq!(stories(bob.in_channel(50)), stories(bob));
     let ann = ann.in_channel(50);
     assert_eq!(ann.press(ann.run("/note list").omits("trust").omits("key").message(), "A map").file(), map);
-    assert_eq!(file(gm.in_channel(50), "/campaign export")["journal"], exported["journal"]);
+    assert_eq!(gm.in_channel(50).run("/campaign export").json()["journal"], exported["journal"]);
 }
 
 #[test]
@@ -38,7 +32,7 @@ fn a_forged_journal_is_refused() {
     let table = imperium("open");
     play(&table);
     let gm = table.seat("gm");
-    let exported = file(gm, "/campaign export");
+    let exported = gm.run("/campaign export").json();
     let forgeries = [
         ("/journal/0/matter/note/seen_by", json!("me"), "never exported"),
         ("/journal/0/matter/note/kind", json!("note"), "has an author"),
@@ -51,15 +45,17 @@ fn a_forged_journal_is_refused() {
     for (path, value, cause) in forgeries {
         let mut forged = exported.clone();
         *forged.pointer_mut(path).unwrap() = value;
-        gm.in_channel(50).attach("campaign import", "", forged.to_string().as_bytes()).says("⚠️").says(cause);
+        gm.in_channel(50)
+            .upload("campaign import", "file", forged.to_string().as_bytes())
+            .says("⚠️")
+            .says(cause);
     }
 }
 
 #[test]
 fn a_member_takes_their_notes_away_and_erases_them_from_the_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("table.db");
-    let table = Table::open(Location::File(path.clone()), DiceSource::seeded(7));
+    let database = Database::new();
+    let table = database.open();
     let [gm, ann, bob] = table.seats(["gm", "ann", "bob"]);
     gm.run("/campaign create name:Hive system:imperium");
     ann.run("/character create name:Anya method:quick");
@@ -69,7 +65,7 @@ fn a_member_takes_their_notes_away_and_erases_them_from_the_file() {
     ann.run("/note add text:Zqxbadger");
     bob.run("/note add text:Bob was here");
     ann.run("/notifications pings:off");
-    let own = file(ann, "/mydata export");
+    let own = ann.run("/mydata export").json();
     assert_eq!(
         [&own["notes"][0]["text"], &own["notes"][1]["text"], &own["notes"][2]],
         [&json!("Zqxwombat"), &json!("Zqxbadger"), &Value::Null]
@@ -80,11 +76,10 @@ fn a_member_takes_their_notes_away_and_erases_them_from_the_file() {
         (&json!("You are the heir"), &json!(false))
     );
 
-    ann.press(ann.run("/mydata erase").message(), "Erase everything");
+    ann.erase();
     gm.run("/recap").omits("Anya").omits("Zqx").says("Bob was here").says("heir");
     ann.run("/notifications").says("**on**");
     table.close();
-    let bytes = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).to_lowercase();
-    assert!(!bytes.contains("wombat") && !bytes.contains("badger") && bytes.contains("bob was here"));
-    assert_eq!(verify(&path).unwrap().problems, [""; 0]);
+    assert!(!database.holds("wombat") && !database.holds("badger") && database.holds("Bob was here"));
+    database.assert_sound();
 }

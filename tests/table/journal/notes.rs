@@ -1,17 +1,14 @@
 //! Writing, reading and searching notes and handouts.
 
-use fatekeeper::chat::{Arg, Attachment, Input, Upload};
+use fatekeeper::chat::Attachment;
 
-use crate::harness::{Seat, Seen, Table, render};
+use crate::harness::{Seat, Seen, Table, file_arg, png, render, text_arg};
 
-/// A map in black lines on nothing.
+/// The map is transparent, and wider than a picture is kept.
 pub fn hand_out_a_map(gm: Seat, to: Option<&str>) -> Seen {
-    let mut png = std::io::Cursor::new(Vec::new());
-    image::RgbaImage::new(2_000, 100).write_to(&mut png, image::ImageFormat::Png).unwrap();
-    let picture = ("picture".into(), Arg::File(Upload { name: "map.png".into(), bytes: png.into_inner() }));
     let texts = [("text", "The way down"), ("title", "A map")].into_iter().chain(to.map(|to| ("to", to)));
-    let args = texts.map(|(name, text)| (name.into(), Arg::Text(text.into()))).chain([picture]).collect();
-    gm.send("/gm handout", Input::Command { path: "gm handout".into(), args })
+    let picture = ("picture", file_arg(png(2_000, 100)));
+    gm.run_with("gm handout", texts.map(|(name, text)| (name, text_arg(text))).chain([picture]))
 }
 
 #[test]
@@ -58,14 +55,7 @@ fn search_finds_stems_and_starts_and_takes_any_text_as_words() {
         ann.run(&format!("/note find words:{words}")).says("Père Ubu").omits("next door");
     }
     for words in ["cultist dragon", "cu", "well OR dragon", "words:well"] {
-        ann.send(
-            "…",
-            Input::Command {
-                path: "note find".into(),
-                args: vec![("words".into(), Arg::Text(words.into()))],
-            },
-        )
-        .says("Nothing that you can see");
+        ann.run_with("note find", [("words", text_arg(words))]).says("Nothing that you can see");
     }
     ann.run("/note find words:*").refused("letters or digits");
     (1..=8).for_each(|nth| _ = ann.run(&format!("/note add text:Well number {nth}")));

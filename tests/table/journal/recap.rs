@@ -2,9 +2,8 @@
 
 use fatekeeper::commands::Stream;
 
-use crate::fights::scene::{HEAD, Scene, has_button, imperium};
-use crate::harness::{Seat, Seen, Table, render};
-use crate::play_card::phone_lines;
+use crate::fights::scene::{HEAD, Scene, imperium};
+use crate::harness::{Seat, Seen, Table, has_button, phone_lines, render};
 
 fn end_session(gm: Seat, options: &str) -> Seen {
     gm.press(gm.run(&format!("/gm session {options}")).message(), "Confirm").done()
@@ -53,7 +52,7 @@ fn what_is_undone_leaves_the_recap() {
     let before = story(&ann.run("/recap"));
     ann.press(gm.run("/gm loot items:Rope").posted().unwrap(), "Take").done();
     ann.run("/recap").says("the Rope");
-    gm.run(&format!("/gm undo entry:{}", gm.complete("gm undo", &[("entry", "")])[0])).done();
+    gm.undo_latest();
     gm.press(gm.run("/gm status character:Boris status:dead").message(), "Undo").done();
     Scene::begin(&table, "Cultist");
     let end = gm.run("/initiative end");

@@ -2,9 +2,8 @@
 
 use fatekeeper::commands::{self, Command};
 
-use super::hand::Hand;
 use super::worlds::Worlds;
-use crate::harness::{Seat, Seen};
+use crate::harness::{Picker, Seat, Seen};
 
 const STORIES: [&str; 2] = ["A bribe from the cult", "Found in a drain"];
 const FOE: &str = "Foe (NPC)";
@@ -13,7 +12,7 @@ const ARENA: u64 = 33;
 
 pub struct Backstage<'a> {
     pub worlds: &'a Worlds,
-    pub hand: &'a mut Hand,
+    pub picker: &'a mut Picker,
 }
 
 impl Backstage<'_> {
@@ -29,7 +28,7 @@ impl Backstage<'_> {
         let untold: Vec<_> =
             commands::all().filter(|command| has(command, "reason") && has(command, "tell")).collect();
         let (command, who) =
-            (self.hand.pick(&untold), self.hand.pick(&["Anya (player)", "Boris (player)", "party"]));
+            (self.picker.pick(&untold), self.picker.pick(&["Anya (player)", "Boris (player)", "party"]));
         let pool = if has(command, "pool") { " pool:open" } else { "" };
         let track = if has(command, "name") { " name:Grit" } else { "" };
         let line = |world: usize| {
@@ -51,14 +50,14 @@ impl Backstage<'_> {
         let fields = gm.complete("gm set", &[("character", FOE), ("field", "")]);
         let mut stats = gm.complete("check", &[("character", FOE), ("stat", "")]);
         stats.retain(|stat| fields.contains(stat));
-        let Some(stat) = self.hand.any(&stats) else { return 0 };
-        let (world, step) = (self.hand.below(2), self.hand.pick(&["+2", "-2", "+3"]));
+        let Some(stat) = self.picker.any(&stats) else { return 0 };
+        let (world, step) = (self.picker.below(2), self.picker.pick(&["+2", "-2", "+3"]));
         let set = format!("/gm set character:{FOE} field:{stat} value:{step}");
         let changed =
             self.worlds.hide(self.worlds.tables[world].seat("gm"), |gm| gm.run(&set)).response.changed;
 
-        let modifier = self.hand.pick(&[-5_000, 5_000]);
-        let (one, other) = self.hand.pick(&[(FOE, "Anya (player)"), ("Anya (player)", FOE)]);
+        let modifier = self.picker.pick(&[-5_000, 5_000]);
+        let (one, other) = self.picker.pick(&[(FOE, "Anya (player)"), ("Anya (player)", FOE)]);
         let check = format!("/check stat:{stat} character:{one} against:{other} modifier:{modifier}");
         // The table may learn who won, and in these games no modifier settles that.
         let game = self.worlds.run("gm", "/campaign info")[0].text();

@@ -5,7 +5,7 @@
 
 mod backstage;
 mod evening;
-pub mod hand;
+
 mod scripted;
 mod secrets;
 mod typist;
@@ -13,13 +13,14 @@ mod worlds;
 
 use std::collections::BTreeMap;
 
-use evening::Evening;
 use fatekeeper::commands;
 use fatekeeper::rules::SYSTEMS;
-use hand::{Hand, Variant, all_variants};
+
+use self::evening::Evening;
+use crate::harness::{Picker, Variant, all_variants, scaled};
 
 const FATE_MODES: [&str; 3] = ["secret", "open", "none"];
-const TURNS: usize = 240;
+const TURNS: usize = scaled(120, 240);
 
 /// What the two worlds differ in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,13 +51,15 @@ impl Secret {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Uses {
-    /// By those outside the secret.
+    /// How often those outside the secret tried it.
     tried: usize,
+    /// How often it worked for them.
     worked: usize,
     worked_for_anyone: bool,
 }
 
-/// How much was reached, since worlds in which nothing happens also look alike.
+/// How much of the bot the evenings have reached. It is checked too, because two worlds in which nothing happens also
+/// look alike.
 #[derive(Default)]
 struct Tally {
     uses: BTreeMap<String, Uses>,
@@ -76,8 +79,8 @@ impl Tally {
     }
 
     /// One of `all` at random, but more often one that has yet to be tried or to work.
-    fn neglected<T: Copy>(&self, hand: &mut Hand, all: &[T], name: fn(T) -> String) -> T {
-        let drawn = [(); 3].map(|()| hand.pick(all));
+    fn neglected<T: Copy>(&self, picker: &mut Picker, all: &[T], name: fn(T) -> String) -> T {
+        let drawn = [(); 3].map(|()| picker.pick(all));
         let is_new = |one: &T| {
             let name = name(*one);
             !name.starts_with("ForGm") && self.of(&name).tried < if self.has_worked(&name) { 3 } else { 30 }
@@ -90,7 +93,7 @@ impl Tally {
     }
 
     /// Whether outsiders have tried every command and every control of theirs, and enough of it all has worked.
-    fn is_thorough(&self) -> bool {
+    fn has_reached_enough(&self) -> bool {
         let controls = all_variants().filter(|(family, _)| *family != "ForGm").map(name_of);
         let all: Vec<_> = commands::all().map(|command| command.path.to_owned()).chain(controls).collect();
         let untried: Vec<_> = all.iter().filter(|what| self.of(what).tried == 0).collect();
@@ -108,26 +111,27 @@ fn name_of((family, name): Variant) -> String {
     format!("{family}::{name}")
 }
 
-/// Plays an evening of every game in every fate mode, and more if something is still unreached. Without optimisation, each
-/// game needs only one of the modes.
+/// Plays an evening of every game in every fate mode, and then more until the tally has reached enough. Without the feature
+/// `thorough`, each game needs only one of the modes.
 fn prove(secret: Secret, turns: usize) {
     let mode = |turn: usize| FATE_MODES[turn % FATE_MODES.len()];
     let rounds = (0..FATE_MODES.len()).map(|round| (round..).map(mode).zip(SYSTEMS));
     let campaigns: Vec<_> = rounds.flatten().map(|(fate, system)| (system.id, fate)).collect();
-    let enough = if cfg!(debug_assertions) { SYSTEMS.len() } else { campaigns.len() };
+    let enough = scaled(SYSTEMS.len(), campaigns.len());
     let (seeds, mut tally) = (first_seed(secret).., Tally::default());
     for (played, seed) in (1..=campaigns.len() * 4).zip(seeds) {
         let campaign = campaigns[(played - 1) % campaigns.len()];
         println!("{campaign:?}, seed {seed}");
         Evening::begin(secret, campaign, seed, &mut tally).play(turns);
-        if played >= enough && tally.is_thorough() {
+        if played >= enough && tally.has_reached_enough() {
             return;
         }
     }
     panic!("too little was reached to prove anything");
 }
 
-/// For a secret that shows, if at all, in what players look up afterwards, which each short evening ends with.
+/// Plays a short evening of every game. That is enough for a secret that could show only in what players look up
+/// afterwards, since each evening ends with those look-ups.
 fn probe(secret: Secret) {
     let mut tally = Tally::default();
     for ((system, fate), seed) in
@@ -136,7 +140,7 @@ fn probe(secret: Secret) {
         println!("{} with {fate} fate, seed {seed}", system.id);
         let earlier = tally.secret_changes;
         Evening::begin(secret, (system.id, fate), seed, &mut tally).play(TURNS / 3);
-        assert!(tally.secret_changes >= earlier + 8, "the worlds hardly differed");
+        assert!(tally.secret_changes >= earlier + scaled(4, 8), "the worlds hardly differed");
     }
 }
 

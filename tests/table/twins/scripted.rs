@@ -4,7 +4,7 @@ use fatekeeper::commands::Stream;
 
 use super::Secret;
 use super::worlds::Worlds;
-use crate::fights::scene::{HEAD, KNOWN_FIGURES, MISS, Scene, in_channel};
+use crate::fights::scene::{HEAD, KNOWN_FIGURES, MISS, Scene};
 use crate::harness::{Seen, render};
 
 const LOOK_UPS: [&str; 11] = [
@@ -81,7 +81,7 @@ fn a_softened_killing_blow_is_the_lesser_wound_rolled_honestly() {
             seen.response.outbox.iter().map(|one| (one.to, one.message.clone())).collect::<Vec<_>>()
         };
         assert_eq!(sent(&softened), sent(&rolled));
-        assert_eq!(in_channel(&softened), in_channel(&rolled));
+        assert_eq!(softened.in_channel(), rolled.in_channel());
         scene.note(rolled);
         assert!(scene.news.text.contains("An injury to the head."), "{}", scene.news.text);
         look_everywhere(&worlds);
@@ -166,7 +166,7 @@ fn hidden_tracks_leave_no_trace_even_for_a_player_who_picks_the_same_name() {
     };
     pry();
     let [unknown, _] = worlds.run("ann", "/track change name:Corruption amount:1");
-    unknown.refused("");
+    unknown.refused("no track");
 
     worlds.run("ann", "/track add name:Corruption start:5 most:6");
     for name in ["ann", "gm"] {

@@ -1,11 +1,10 @@
 //! Fills in any command from its definition alone, and any form.
 
-use fatekeeper::chat::{Arg, Args, Form, Input, NamedChannel, Reply, Upload};
+use fatekeeper::chat::{Arg, Args, Form, Input, NamedChannel, Upload};
 use fatekeeper::commands::{Command, Param, ParamKind};
 use fatekeeper::ids::ChannelId;
 
-use super::hand::Hand;
-use crate::harness::member;
+use crate::harness::{Picker, Seen, member};
 
 /// Players and NPCs are both named from here, so that their names clash.
 pub const NAMES: [&str; 6] = ["Anya", "Boris", "Guard", "Guard 1", "Kes", "Velspere Colsen"];
@@ -17,7 +16,7 @@ const NUMBERS: [i64; 7] = [1, 1, 2, 3, 100, 250, -10];
 pub const SIDE_ROOM: ChannelId = ChannelId(40);
 
 pub struct Typist<'a> {
-    pub hand: &'a mut Hand,
+    pub picker: &'a mut Picker,
     /// Sends an autocomplete request, and returns the rows that may be picked.
     pub suggest: &'a dyn Fn(&Input) -> Vec<String>,
     /// Whether to type names that autocomplete didn't offer.
@@ -45,7 +44,7 @@ impl Typist<'_> {
             } else {
                 4
             };
-            let wanted = param.required || (!barred.contains(&param.name) && self.hand.one_in(odds));
+            let wanted = param.required || (!barred.contains(&param.name) && self.picker.one_in(odds));
             if wanted && args.iter().all(|(name, _)| name != param.name) {
                 let arg = self.arg(command, param, &args);
                 args.extend(arg.map(|arg| (param.name.into(), arg)));
@@ -55,16 +54,16 @@ impl Typist<'_> {
     }
 
     fn arg(&mut self, command: &Command, param: &Param, earlier: &Args) -> Option<Arg> {
-        let (example, hand) = (example(command, param), &mut *self.hand);
+        let (example, picker) = (example(command, param), &mut *self.picker);
         Some(match param.kind {
             ParamKind::Text { .. } => Arg::Text(match example {
-                Some(example) if !hand.one_in(3) => example.into(),
-                _ if param.name == "name" => hand.pick(&NAMES).into(),
-                _ => hand.pick(&WORDS).into(),
+                Some(example) if !picker.one_in(3) => example.into(),
+                _ if param.name == "name" => picker.pick(&NAMES).into(),
+                _ => picker.pick(&WORDS).into(),
             }),
             ParamKind::Suggested { .. } => {
                 let probe =
-                    (self.probes && self.quarry.is_none() && hand.one_in(6)).then(|| hand.pick(&PROBES));
+                    (self.probes && self.quarry.is_none() && picker.one_in(6)).then(|| picker.pick(&PROBES));
                 let typed = (param.name.to_owned(), Arg::Text(probe.unwrap_or_default().into()));
                 let args = earlier.iter().cloned().chain([typed]).collect();
                 let rows = (self.suggest)(&Input::Complete {
@@ -72,22 +71,22 @@ impl Typist<'_> {
                     args,
                     focused: param.name.into(),
                 });
-                let dice = (param.name == "dice").then(|| hand.pick(&DICE));
+                let dice = (param.name == "dice").then(|| picker.pick(&DICE));
                 let quarry = self.quarry.filter(|quarry| rows.iter().any(|row| row == quarry));
-                let known = probe.or(dice).or(quarry).map(String::from).or_else(|| hand.any(&rows));
+                let known = probe.or(dice).or(quarry).map(String::from).or_else(|| picker.any(&rows));
                 Arg::Text(known.or(example.filter(|_| self.probes).map(String::from))?)
             }
-            ParamKind::OneOf(_) => Arg::Text(hand.pick(&param.choices()).1.into()),
+            ParamKind::OneOf(_) => Arg::Text(picker.pick(&param.choices()).1.into()),
             ParamKind::Integer { least, most } => {
                 let fitting: Vec<_> =
                     NUMBERS.into_iter().filter(|number| (least..=most).contains(number)).collect();
-                Arg::Integer(hand.any(&fitting).unwrap_or(least))
+                Arg::Integer(picker.any(&fitting).unwrap_or(least))
             }
-            ParamKind::Flag => Arg::Flag(!hand.one_in(3)),
+            ParamKind::Flag => Arg::Flag(!picker.one_in(3)),
             ParamKind::Member if self.quarry.is_some() => Arg::Member(member("ann")),
-            ParamKind::Member => Arg::Member(member(hand.pick(self.members))),
+            ParamKind::Member => Arg::Member(member(picker.pick(self.members))),
             ParamKind::Channel => Arg::Channel(NamedChannel {
-                id: hand.pick(&self.channels),
+                id: picker.pick(&self.channels),
                 is_forum: false,
                 is_writable: true,
             }),
@@ -95,7 +94,7 @@ impl Typist<'_> {
                 // A file is named after the command that it came from, and suits that command's family best.
                 let mut suited = self.files.to_vec();
                 suited.retain(|file| file.name.starts_with(command.family()));
-                Arg::File(hand.any(&suited).or_else(|| hand.any(self.files))?)
+                Arg::File(picker.any(&suited).or_else(|| picker.any(self.files))?)
             }
         })
     }
@@ -108,17 +107,17 @@ fn example(command: &Command, param: &Param) -> Option<&'static str> {
     Some(&rest[..ends.min().unwrap_or(rest.len())])
 }
 
-pub fn fill(hand: &mut Hand, form: &Form) -> Vec<String> {
-    let typed = form.inputs.iter().map(|input| match hand.below(6) {
-        0 => hand.pick(&NAMES).into(),
-        1 => hand.pick(&WORDS).into(),
+pub fn fill(picker: &mut Picker, form: &Form) -> Vec<String> {
+    let typed = form.inputs.iter().map(|input| match picker.below(6) {
+        0 => picker.pick(&NAMES).into(),
+        1 => picker.pick(&WORDS).into(),
         _ if input.value.is_empty() => input.placeholder.clone(),
         _ => input.value.clone(),
     });
     typed.collect()
 }
 
-pub fn rows(reply: &Reply) -> Vec<String> {
-    let Reply::Suggest(rows) = reply else { panic!("not suggestions: {reply:?}") };
-    rows.iter().map(|row| row.value.clone()).collect()
+/// The values that autocomplete offered.
+pub fn values(seen: Seen) -> Vec<String> {
+    seen.suggestions().into_iter().map(|row| row.value).collect()
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fatekeeper::chat::{Address, Input, Message, OutboxMessage, Place, Reply};
+use fatekeeper::chat::{Address, Arg, Input, Message, OutboxMessage, Place, Reply};
 use fatekeeper::commands::{DiceSource, Stream};
 use fatekeeper::ids::{ChannelId, RequestId};
 use fatekeeper::store::Location;
@@ -13,7 +13,8 @@ use fatekeeper::views::action::{Action, Anywhere, AtTable, ForGm, decode};
 use super::Secret;
 use crate::harness::{Seat, Seen, Table, member};
 
-/// They run campaigns of their own, whose secrets they may see, so their secret dice are alike in both worlds.
+/// Members who run campaigns of their own. They may see those campaigns' secrets, so their secret dice are the same in
+/// both worlds.
 pub const NEIGHBOURS: [&str; 3] = ["other_gm", "dan", "stranger"];
 
 /// A linked channel and a private thread of the home channel, which only the GM can see.
@@ -21,22 +22,20 @@ pub const BACK_ROOMS: [ChannelId; 2] = [ChannelId(41), ChannelId(32)];
 
 /// A member in a place, in either world.
 #[derive(Clone, Copy, Debug)]
-pub struct Actor {
+pub struct Participant {
     pub name: &'static str,
     pub place: Place,
 }
 
-impl From<Seat<'_>> for Actor {
+impl From<Seat<'_>> for Participant {
     fn from(Seat { name, place, .. }: Seat) -> Self {
         Self { name, place }
     }
 }
 
-impl Actor {
+impl Participant {
     fn at(self, table: &Table) -> Seat<'_> {
-        let mut seat = table.seat(self.name);
-        seat.place = self.place;
-        seat
+        table.seat(self.name).at(self.place)
     }
 }
 
@@ -71,11 +70,11 @@ impl Worlds {
         let tables = [1_000, 2_000].map(|offset| {
             let (alike, own, veiled) =
                 (DiceSource::seeded(seed), DiceSource::seeded(seed + offset), veiled.clone());
-            let chance = DiceSource::new(move |request, stream| {
+            let dice = DiceSource::new(move |request, stream| {
                 let differs = stream == Stream::Secret && veiled.load(Ordering::Relaxed);
                 if differs { &own } else { &alike }.dice(request, stream)
             });
-            let table = Table::open(Location::Memory, chance);
+            let table = Table::open(Location::Memory, dice);
             table.closed_dms.borrow_mut().insert(member("cat").id);
             table
         });
@@ -87,39 +86,39 @@ impl Worlds {
     }
 
     /// Does a thing in both worlds, under one id. `in_public` says that its control is on a public message.
-    pub fn share(&self, actor: Actor, in_public: bool, act: impl Fn(Seat, usize) -> Seen) -> [Seen; 2] {
-        self.share_dice(actor, in_public, false, act)
+    pub fn share(&self, who: Participant, in_public: bool, act: impl Fn(Seat, usize) -> Seen) -> [Seen; 2] {
+        self.share_dice(who, in_public, false, act)
     }
 
     /// The same, with the same secret dice in both worlds if they `are_alike`.
     fn share_dice(
         &self,
-        actor: Actor,
+        who: Participant,
         in_public: bool,
         are_alike: bool,
         act: impl Fn(Seat, usize) -> Seen,
     ) -> [Seen; 2] {
         self.last.set(self.last.get() + 1_000);
-        let veiled = self.secret == Secret::GmsOwn && !NEIGHBOURS.contains(&actor.name) && !are_alike;
+        let veiled = self.secret == Secret::GmsOwn && !NEIGHBOURS.contains(&who.name) && !are_alike;
         self.veiled.store(veiled, Ordering::Relaxed);
         let seen = [0, 1].map(|world| {
             self.tables[world].next_request.set(self.last.get());
-            act(actor.at(&self.tables[world]), world)
+            act(who.at(&self.tables[world]), world)
         });
-        let [first, second] = seen.each_ref().map(|seen| self.heard(actor, in_public, seen));
-        let [story, other_story] = self.tables.each_ref().map(Table::transcript);
-        assert!(
-            first == second,
-            "LEAK: the worlds can be told apart.\n--- first\n{story}{first:?}\n--- second\n{other_story}{second:?}"
-        );
+        let [first, second] = seen.each_ref().map(|seen| self.heard(who, in_public, seen));
+        if first != second {
+            let [story, other_story] = self.tables.each_ref().map(Table::transcript);
+            panic!(
+                "LEAK: the worlds can be told apart.\n--- first\n{story}{first:?}\n--- second\n{other_story}{second:?}"
+            );
+        }
+        self.tables.iter().for_each(Table::clear_transcript);
         seen
     }
 
-    pub fn send(&self, actor: Actor, in_public: bool, input: &Input) -> [Seen; 2] {
-        let doing = Doing(actor, input);
-        self.share_dice(actor, in_public, is_fighting(input), |seat, _| {
-            seat.send(&said(doing.1), input.clone())
-        })
+    pub fn send(&self, who: Participant, in_public: bool, input: &Input) -> [Seen; 2] {
+        let in_hand = InHand(who, said(input));
+        self.share_dice(who, in_public, is_fighting(input), |seat, _| seat.send(&in_hand.1, input.clone()))
     }
 
     pub fn run(&self, name: &'static str, line: &str) -> [Seen; 2] {
@@ -139,10 +138,10 @@ impl Worlds {
         seen
     }
 
-    fn heard<'a>(&self, actor: Actor, in_public: bool, seen: &'a Seen) -> Heard<'a> {
+    fn heard<'a>(&self, who: Participant, in_public: bool, seen: &'a Seen) -> Heard<'a> {
         let (response, insiders) = (&seen.response, self.secret.insiders());
-        let outsider = !insiders.contains(&actor.name);
-        let is_seen = !BACK_ROOMS.contains(&actor.place.channel);
+        let outsider = !insiders.contains(&who.name);
+        let is_seen = !BACK_ROOMS.contains(&who.place.channel);
         let open = match response.reply {
             Reply::Public(_) => is_seen,
             Reply::Update(_) => in_public,
@@ -162,7 +161,7 @@ impl Worlds {
     }
 }
 
-/// A foe's dice are secret, but whether they hit is not.
+/// Whether it may roll for a foe. A foe's dice are secret, but whether they hit is not, so both worlds need the same.
 fn is_fighting(input: &Input) -> bool {
     const FAMILIES: [&str; 7] = ["gm fight", "attack", "cast", "act", "damage", "condition", "initiative"];
     match input {
@@ -177,18 +176,23 @@ fn is_fighting(input: &Input) -> bool {
     }
 }
 
-/// Names the request that a failure came of, which no transcript has yet.
-struct Doing<'a>(Actor, &'a Input);
+/// Prints the request in hand if the test fails, since no transcript has it yet.
+struct InHand(Participant, String);
 
-impl Drop for Doing<'_> {
+impl Drop for InHand {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            println!("This came of {:?}: {}", self.0, said(self.1));
+            println!("This came of {:?}: {}", self.0, self.1);
         }
     }
 }
 
 /// An input as a transcript tells it.
 pub fn said(input: &Input) -> String {
-    format!("{input:?}").chars().take(300).collect()
+    let Input::Command { path, args } = input else { return format!("{input:?}") };
+    let shown = args.iter().map(|(name, arg)| match arg {
+        Arg::File(file) => format!(" {name}:{}", file.name),
+        _ => format!(" {name}:{arg:?}"),
+    });
+    format!("/{path}{}", shown.collect::<String>())
 }

@@ -1,6 +1,5 @@
 //! An advance's procedure, and paying for it.
 
-use crate::commands::ops::tracks;
 use std::cell::OnceCell;
 
 use super::run;
@@ -8,8 +7,7 @@ use super::run::DraftProgress;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
 use crate::commands::ops::changes::{ChangeWriter, header, with_sheet};
-use crate::commands::ops::milestones;
-use crate::commands::ops::{lookup, settings};
+use crate::commands::ops::{lookup, milestones, settings, tracks};
 use crate::ids::CharacterId;
 use crate::refusal::{refusal, refuse};
 use crate::rules::procedure::{Ask, Seat, Stop, Transcript};

@@ -20,7 +20,7 @@ use crate::store::drafts::{Draft, Plan};
 use crate::store::outbox::OnFailure;
 use crate::store::{changes, drafts};
 use crate::views::action::{Action, AtTable, Move};
-use crate::views::draft::Prompt;
+use crate::views::prompt::Prompt;
 use crate::views::{Private, Public, action};
 
 pub fn new(ctx: &Context, viewer: &Viewer, plan: Plan) -> Draft {

@@ -1,19 +1,15 @@
 //! What follows an action that stands: the fight moves on, and each audience gets its account.
 
-use super::Played;
-use super::{Arena, Cast};
+use super::{Arena, Cast, Played};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
-use crate::commands::ops::rolls;
-use crate::commands::ops::waiting;
+use crate::commands::ops::{rolls, waiting};
 use crate::dice::Luck;
 use crate::ids::RequestId;
-use crate::rules::fight::{AttackOrder, NearMiss};
-use crate::rules::fight::{Doer, Event, Outcome, Play};
+use crate::rules::fight::{AttackOrder, Doer, Event, NearMiss, Outcome, Play};
 use crate::rules::{FateMode, SeatId, TrackId};
 use crate::secret::Secret;
-use crate::store::fights::Fight;
-use crate::store::fights::{self, Pending, Step};
+use crate::store::fights::{self, Fight, Pending, Step};
 use crate::store::panels::{self, Panel};
 use crate::store::{access, ledger};
 use crate::views::action::TurnPage;

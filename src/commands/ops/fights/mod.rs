@@ -6,7 +6,6 @@ mod playing;
 mod saving;
 pub mod taking_back;
 
-use crate::commands::frame::labels::value_of;
 use std::sync::Arc;
 
 pub use self::joining::{Newcomer, USUAL_DICE, labels};
@@ -15,6 +14,7 @@ use super::lookup;
 use crate::commands::frame::authority::require_gm;
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
+use crate::commands::frame::labels::value_of;
 use crate::commands::frame::options::CHARACTER;
 use crate::commands::frame::rules_cache::Rulebook;
 use crate::ids::CharacterId;
@@ -283,7 +283,7 @@ pub fn find(ctx: &Context, viewer: &Viewer, typed: &str) -> Result<CharacterSumm
     let Some(arena) = Arena::nearest(ctx, viewer)? else { return lookup::find(ctx.db, viewer, typed) };
     let (order, name) = (&arena.panel.state.order, value_of(typed));
     let on_board = || labels(order).into_iter().zip(order);
-    let fitting = text::fitting(name, on_board(), |(label, _)| label).0;
+    let fitting = text::fitting(name, on_board(), |(label, _)| label);
     if !fitting.iter().any(|(label, _)| text::same(label, name))
         && let Some(found) = lookup::search(ctx.db, viewer, typed)?
             .filter(|found| fitting.is_empty() || text::same(&found.name, name))

@@ -3,19 +3,16 @@
 use super::{Arena, Cast};
 use crate::commands::frame::context::Context;
 use crate::commands::frame::failure::Result;
-use crate::commands::ops::changes::ChangeWriter;
-use crate::commands::ops::changes::stays_dead;
+use crate::commands::ops::changes::{ChangeWriter, stays_dead};
 use crate::commands::ops::{tracks, wounds};
 use crate::ids::RequestId;
-use crate::rules::fight::{Outcome, Play};
-use crate::rules::fight::{Side, winner};
+use crate::rules::fight::{Outcome, Play, Side, winner};
 use crate::rules::{Actor, Health, TrackId};
 use crate::secret::Secret;
 use crate::store::changes::{ChangeKind, NewEntry, Told};
 use crate::store::characters::{Character, Status};
 use crate::store::fights::Pending;
 use crate::store::journal::{self, FightRecord, Foes, Matter};
-
 use crate::store::panels::Panel;
 use crate::views;
 

@@ -2,10 +2,8 @@
 
 use super::{Arena, redraw_for};
 use crate::commands::frame::context::Context;
-use crate::commands::frame::failure::stale;
-use crate::commands::frame::failure::{Failure, Result};
-use crate::commands::ops::undo;
-use crate::commands::ops::waiting;
+use crate::commands::frame::failure::{Failure, Result, stale};
+use crate::commands::ops::{undo, waiting};
 use crate::ids::RequestId;
 use crate::limits;
 use crate::refusal::{refusal, refuse};

@@ -202,3 +202,18 @@ fn a_miss_cannot_be_turned_by_fate() {
     fight.play(&strike(A, B), &[1, 1], &[1, 2]);
     assert_eq!(fight.near_miss, None);
 }
+
+#[test]
+fn a_healing_roll_shows_numbers_in_place_of_the_healers_values() {
+    let medic = one("Heal = 1, Biologist = 2", "Healing patch");
+    let mut fight = duel(medic, one("", "")).having(A, TrackId::Damage, 10);
+    fight.play(&act(A, "Healing patch", None), &[3, 4], &[]);
+    let shown = fight.events.iter().find_map(|event| match event {
+        Event::Healed { roll, .. } => roll.as_ref().map(crate::views::check::totalled),
+        _ => None,
+    });
+    assert_eq!(shown.unwrap(), "2d6 (3, 4) + 2");
+    let patch = game("aif").feature("Healing patch").unwrap();
+    let (_, words) = &crate::rules::describe::figures(&patch, game("aif"))[0];
+    assert!(words.contains("heals (1 + Heal bonus)d6 + Biologist bonus"), "{words}");
+}

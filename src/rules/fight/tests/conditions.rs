@@ -101,3 +101,21 @@ fn a_full_list_of_conditions_takes_no_more() {
         fight.play(&give(A, "Prone", None), &[], &[]).starts_with("refused: A character can have at most")
     );
 }
+
+#[test]
+fn first_aid_is_refused_only_for_someone_with_nothing_to_treat() {
+    let aid = act(A, "First aid", Some(B));
+    let party = |id| Fight::of([fighter(game(id), "", ""), fighter(game(id), "", "")], []);
+    for id in ["imperium", "avatar", "d20-40k"] {
+        let refusal = "refused: That character is unhurt, so First aid has nothing to mend.";
+        assert_eq!(party(id).play(&aid, &[], &[]), refusal, "{id}");
+        assert!(
+            party(id).having(B, TrackId::Damage, 1).play(&aid, &[1], &[]).starts_with("First aid; "),
+            "{id}"
+        );
+    }
+    assert_eq!(
+        party("imperium").with(B, "Stunned").play(&aid, &[1], &[]),
+        "First aid; 1/50 passed; B -Stunned"
+    );
+}

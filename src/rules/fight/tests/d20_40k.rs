@@ -244,7 +244,8 @@ fn cleave_gives_one_more_attack_at_the_same_bonus() {
 
 #[test]
 fn an_action_point_adds_a_die_to_a_miss_once_a_round() {
-    let mut fight = armed("Talents = ['Second Wind']", "Club").having(A, TrackId::Fate, 3);
+    let mut fight =
+        armed("Talents = ['Second Wind']", "Club").having(A, TrackId::Fate, 3).having(A, TrackId::Damage, 1);
     fight.play(&strike(A, B), &[7], &[]);
     let fate = Play::Fate(fight.near_miss.clone().unwrap());
     assert_eq!(fight.trying(&fate, &[2], &[]), "fate +2 miss");

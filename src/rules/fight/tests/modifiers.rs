@@ -73,3 +73,23 @@ fn a_modifier_against_a_feature_counts_only_against_its_holder() {
     assert_eq!(warded("").play(&strike(B, A), &[], &[98]), "98/50 miss");
     assert_eq!(warded("Abilities = ['Daemon']").play(&strike(B, A), &[], &[98]), "98/20 miss");
 }
+
+#[test]
+fn a_modifier_to_range_or_reloading_can_be_for_one_kind_of_weapon() {
+    let rules = "[goods]\n\
+        Sling = { price = 1, weapon = { range = 10, magazine = 1, traits = 'thrown' } }\n\
+        Bow = { price = 1, weapon = { range = 10, magazine = 1 } }\n\
+        [conditions.Limber]\n\
+        effects = [{ to = 'range', add = 100, only = 'thrown' }, { to = 'reload', add = -1, only = 'thrown' }]";
+    let game = house_ruled("custom", rules);
+    let figures = ["Sling", "Bow"].map(|weapon| {
+        let mut fight = duel(fighter(game, "", weapon), fighter(game, "", "")).with(A, "Limber");
+        let too_far = fight.play(&strike(A, B).over(99), &[], &[]);
+        let actor = &*fight.actor(A);
+        format!("{too_far} {}", actor.reload_time(actor.in_hand().unwrap()))
+    });
+    assert_eq!(
+        figures,
+        ["refused: The Sling reaches 20 m at most. 0", "refused: The Bow reaches 10 m at most. 1"]
+    );
+}

@@ -26,8 +26,9 @@ const UNKNOWN: Value = Value::Float(f64::NAN);
 /// The house rules to store in place of the whole file that format 1 stored.
 pub fn upgrade_format_1(system: &System, whole: &str) -> Result<String, Vec<Problem>> {
     syntax::check_size(whole)?;
-    let rules = upgrade(system, &File::parse_for(system.id, whole)?)?.to_string();
-    Ok(system.built_in_file()?.house_rules(system.id, syntax::editable(&rules)?, true)?.to_string())
+    let rules = syntax::editable(&upgrade(system, &File::parse_for(system.id, whole)?)?.to_string())?;
+    let sections = syntax::sections(rules.clone())?;
+    Ok(system.built_in_file()?.house_rules(system.id, rules, &sections, true).to_string())
 }
 
 /// The whole file as its GM would have it today.
@@ -39,7 +40,7 @@ pub(super) fn upgrade(system: &System, file: &File) -> Result<DocumentMut, Vec<P
     let (hashes, _) = FINGERPRINTS.as_chunks::<4>();
     let fingerprints = hashes.iter().map(|hash| u32::from_le_bytes(*hash)).tuples().collect();
     let first_release = recall(&fingerprints, system.id, Some(&file.sections), Some(&built_in.sections));
-    let mut rules = HouseRules::between(&first_release, &written)?.document(built_in);
+    let mut rules = HouseRules::between(&first_release, &file.sections, &written).document(built_in);
 
     // Sections have gained a source since, which a changed one must not claim.
     let mut sections = syntax::sections(rules.clone())?;
@@ -89,7 +90,7 @@ fn below(path: &str, key: &str) -> String {
     format!("{path}\n{}", keys::plain(key))
 }
 
-/// The same for any two values that [`changes::same`] takes for one.
+/// Two values have the same hash if [`changes::same`] holds for them.
 fn hash_value(value: &Value) -> u32 {
     let parts = match value {
         Value::String(text) => vec![hash(text.bytes())],

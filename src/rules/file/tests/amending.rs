@@ -1,6 +1,7 @@
 //! What an upload does to the rules in force.
 
 use super::*;
+use crate::rules::procedure::rehearsal::trials;
 
 #[test]
 fn a_download_uploaded_again_changes_nothing() {
@@ -27,11 +28,12 @@ fn every_built_in_file_is_a_patch_that_changes_nothing() {
 
 #[test]
 fn a_file_with_any_line_ending_or_byte_order_mark_reads_as_a_clean_one() {
-    for (system, file) in files() {
-        let saved = format!("\u{feff}{}", download(system, file).replace('\n', "\r\n"));
+    for (system, file) in files().filter(|(system, _)| trials(system.id == CUSTOM.id, true)) {
+        let clean = download(system, file);
+        let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
         let wide: Vec<_> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for upload in [&*saved, &*text::decode(&wide).unwrap(), &saved.replace('\n', "")] {
-            assert_eq!(download(system, &amended(system, file, upload).house_rules), download(system, file));
+            assert_eq!(download(system, &amended(system, file, upload).house_rules), clean);
         }
     }
 }

@@ -6,6 +6,7 @@ use super::*;
 use crate::rules::fight::{Rank, quick_forecast};
 use crate::rules::file::{File, FileOrigin, Loading};
 use crate::rules::games::{aif, avatar, d20_40k, imperium};
+use crate::rules::procedure::rehearsal::trials;
 use crate::rules::{Catalog, Manoeuvre, Options};
 
 /// Each game with the fewest stat blocks that it may have, and a mook that it must have.
@@ -145,11 +146,15 @@ fn every_psychic_power_can_be_cast() {
 
 #[test]
 fn four_quick_characters_usually_beat_four_mooks_in_a_few_rounds() {
-    for (system, ..) in GAMES {
+    for (system, _, usual) in GAMES {
         let game = system.built_in().unwrap();
-        for mook in game.common().foes.iter().filter(|block| block.rank == Rank::Mook) {
-            let chances = quick_forecast(&*game, 4, &format!("4 {}", mook.name), 300, 7).unwrap().chances();
-            let is_fair = (0.7..=0.9).contains(&chances.party_wins) && (3.0..=8.0).contains(&chances.rounds);
+        let mooks = game.common().foes.iter().filter(|block| block.rank == Rank::Mook);
+        for mook in mooks.filter(|mook| trials(mook.name == usual, true)) {
+            let foes = format!("4 {}", mook.name);
+            let chances = quick_forecast(&*game, 4, &foes, trials(60, 300), 7).unwrap().chances();
+            // Fewer fights leave more to chance.
+            let wins = trials(0.6..=0.95, 0.7..=0.9);
+            let is_fair = wins.contains(&chances.party_wins) && (3.0..=8.0).contains(&chances.rounds);
             assert!(is_fair, "{system:?} {}: {chances:?}", mook.name);
         }
     }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::rules::file::is_for_gms;
 use crate::rules::games::imperium::SYSTEM;
+use crate::rules::procedure::rehearsal::trials;
 
 const OPEN: &str = "[tracks.Luck]\nmost = 3\n";
 const SECRET: &str =
@@ -10,10 +11,13 @@ const SECRET: &str =
 
 #[test]
 fn the_players_copy_is_the_same_whatever_is_hidden() {
-    for system in SYSTEMS {
+    for system in
+        SYSTEMS.into_iter().filter(|system| trials(["aif", "brp", "custom"].contains(&system.id), true))
+    {
         let open = amended(system, "", OPEN).house_rules;
         let secret = amended(system, &open, &SECRET.replace("'Knife'", "")).house_rules;
-        assert!(["Doom", "Traitor"].iter().all(|name| download(system, &secret).contains(name)));
+        let whole = download(system, &secret);
+        assert!(whole.contains("Doom") && whole.contains("Traitor"));
         let copy = system.download_for_players(&secret).unwrap();
         assert_eq!(copy, system.download_for_players(&open).unwrap(), "{system:?}");
         let game = amended(system, "", &copy).game;

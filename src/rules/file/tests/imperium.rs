@@ -1,5 +1,7 @@
 //! House rules on a game with a full rules file.
 
+use std::sync::LazyLock;
+
 use super::*;
 use crate::dice::Fair;
 use crate::rules::games::imperium::SYSTEM;
@@ -7,12 +9,12 @@ use crate::rules::procedure::rehearsal::quick;
 use crate::rules::{Check, Created, FateMode, Method, Options, OwnerBalances, SheetContext, Start};
 
 /// The manual's example.
-fn new_career() -> Amended {
+static NEW_CAREER: LazyLock<Amended> = LazyLock::new(|| {
     let page = include_str!("../../../../docs/house-rules.md");
     let upload = page.split("```").nth(1).unwrap().trim_start_matches("toml\n");
     assert_eq!(upload.lines().count(), 10);
     amended(&SYSTEM, "", upload)
-}
+});
 
 /// The first quick character whose dice land on the new career.
 fn rat_catcher(game: &dyn Game) -> Created {
@@ -23,15 +25,15 @@ fn rat_catcher(game: &dyn Game) -> Created {
 
 #[test]
 fn a_career_added_in_ten_lines_can_be_rolled() {
-    let added = new_career();
-    assert_eq!(changes(&added), ["Added careers › Rat Catcher"]);
+    let added = &*NEW_CAREER;
+    assert_eq!(changes(added), ["Added careers › Rat Catcher"]);
     let created = rat_catcher(&*read(&SYSTEM, &added.house_rules));
     assert!(created.sheet.json().contains("Set Traps") && created.gear.find("Rope").is_some());
 }
 
 #[test]
 fn a_character_outlives_the_removal_of_its_career() {
-    let added = new_career();
+    let added = &*NEW_CAREER;
     let created = rat_catcher(&*added.game);
     let removed = amended(&SYSTEM, &added.house_rules, "[careers.'rat catcher']\nremove = true");
     assert_eq!(
@@ -73,8 +75,7 @@ fn changed_figures_stop_being_the_books() {
         let topics = amended(&SYSTEM, in_force, upload).game.topics();
         topics.iter().find(|topic| topic.name == "Rat Catcher").unwrap().source
     };
-    let book =
-        amended(&SYSTEM, &new_career().house_rules, "careers.'Rat Catcher'.source = 'book'").house_rules;
+    let book = amended(&SYSTEM, &NEW_CAREER.house_rules, "careers.'Rat Catcher'.source = 'book'").house_rules;
     for (fields, expected) in [
         ("share = 5", Source::House),
         ("share = 5\nsource = 'book'", Source::Book),
@@ -84,7 +85,7 @@ fn changed_figures_stop_being_the_books() {
     }
     let edited = download(&SYSTEM, &book).replace("[\"Knife\", \"Rope\"]", "[\"Knife\"]");
     assert_eq!(
-        [source(&book, &edited), source(&new_career().house_rules, &edited)],
+        [source(&book, &edited), source(&NEW_CAREER.house_rules, &edited)],
         [Source::House, Source::Book]
     );
 }

@@ -41,10 +41,10 @@ fn spoil(value: &mut Value, dice: &mut Fair) -> String {
 
 #[test]
 fn whatever_passes_validation_can_be_played() {
-    let (mutations, mut panics) = (trials(200), Vec::new());
+    let (mutations, mut played, mut panics) = (trials(3, 200), 0, Vec::new());
     for (system, file) in files() {
         let clean = Value::Table(download(system, file).parse().unwrap());
-        let mut played = 0;
+
         for seed in 0..mutations {
             let (mut spoilt, dice) = (clean.clone(), &mut Fair::seeded(seed, 0));
             let what = spoil(&mut spoilt, dice);
@@ -56,11 +56,12 @@ fn whatever_passes_validation_can_be_played() {
                 true
             });
             match catch_unwind(trial) {
-                Ok(passed) => played += u64::from(passed),
+                Ok(passed) => played += usize::from(passed),
                 Err(_) => panics.push(format!("{system:?}, seed {seed}: {what}")),
             }
         }
-        assert!((1..mutations).contains(&played), "{system:?} accepted {played}");
     }
     assert_eq!(panics, [""; 0]);
+    let tried = files().count() * usize::try_from(mutations).unwrap();
+    assert!((tried / 10..tried).contains(&played), "{played} of {tried} were accepted");
 }

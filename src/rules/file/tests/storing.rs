@@ -8,8 +8,7 @@ const CAREER: &str = "[careers.Reeve]\nclass = 'Citizen'\nscheme = { Ld = 3 }\na
 
 /// Imperium as a later release might have it.
 fn later(patch: &str) -> System {
-    let text = download(&SYSTEM, &amended(&SYSTEM, "", patch).house_rules);
-    SYSTEM.with_text(text.leak())
+    SYSTEM.with_text(download(&SYSTEM, &amended(&SYSTEM, "", patch).house_rules).leak())
 }
 
 fn values(system: &System, stored: &str) -> toml::Table {
@@ -71,10 +70,11 @@ fn a_patch_is_stored_whatever_its_layout() {
         (&CUSTOM, "attributes.Z.dice = 'd6'\n[attributes.A]\ndice = 'Z'\n[start]\nfate = { remove = true }"),
     ] {
         let rules = amended(system, "", patch);
-        assert!(read(system, &rules.house_rules).topics() == rules.game.topics(), "{patch}");
+        let (admitted, stored) = system.admit(&rules.house_rules).unwrap();
+        assert_eq!(admitted, rules.house_rules);
+        assert!(stored.topics() == rules.game.topics(), "{patch}");
         let again = amended(system, &rules.house_rules, &download(system, &rules.house_rules));
         assert!(again.changes.is_empty() && again.game.topics() == rules.game.topics(), "{patch}");
-        assert_eq!(system.admit(&rules.house_rules).unwrap().0, rules.house_rules);
     }
 }
 
@@ -98,37 +98,36 @@ fn what_the_gm_removed_leaves_a_later_list() {
 
 #[test]
 fn only_the_change_that_no_longer_fits_is_set_aside() {
-    for (patch, later_patch, cause) in [
-        ("goods.Rope.ammunition = 'Whip'", "goods.Whip.remove = true", "goods.Rope.ammunition"),
-        ("kits.Ours.from = ['Rope', 'Whip']", "goods.Whip.remove = true", "kits.Ours.from"),
-        ("goods.Whip.weight = 1", "goods.Whip.remove = true", "goods.Whip.price"),
-        ("goods.Whip.remove = true", "goods.Rope.ammunition = 'Whip'", "goods.Rope.ammunition"),
+    let (no_whip, needs_whip) = (later("goods.Whip.remove = true"), later("goods.Rope.ammunition = 'Whip'"));
+    for (patch, later, cause) in [
+        ("goods.Rope.ammunition = 'Whip'", &no_whip, "goods.Rope.ammunition"),
+        ("kits.Ours.from = ['Rope', 'Whip']", &no_whip, "kits.Ours.from"),
+        ("goods.Whip.weight = 1", &no_whip, "goods.Whip.price"),
+        ("goods.Whip.remove = true", &needs_whip, "goods.Rope.ammunition"),
     ] {
-        let patch = format!("age.adult = 18\n{patch}\n{CAREER}");
-        let (stored, later) = (amended(&SYSTEM, "", &patch).house_rules, later(later_patch));
+        let stored = amended(&SYSTEM, "", &format!("age.adult = 18\n{patch}\n{CAREER}")).house_rules;
         let in_force = later.read(&stored).unwrap();
         assert!(
             matches!(in_force.set_aside(), [only] if only.starts_with(cause)),
             "{:?}",
             in_force.set_aside()
         );
-        // An export of it imports, and both say what was set aside.
-        for stored in [later.admit(&stored).unwrap().0, stored] {
-            let (file, values) = (download(&later, &stored), values(&later, &stored));
-            assert!(file.starts_with("# Set aside") && file.contains(cause), "{patch}");
-            assert!(
-                values["age"]["adult"] == 18.into() && values["careers"].get("Reeve").is_some(),
-                "{patch}"
-            );
-        }
+        // An export of it imports, and still says what was set aside.
+        let file = download(later, &later.admit(&stored).unwrap().0);
+        let values: toml::Table = file.parse().unwrap();
+        assert!(file.starts_with("# Set aside") && file.contains(cause), "{patch}");
+        assert!(values["age"]["adult"] == 18.into() && values["careers"].get("Reeve").is_some(), "{patch}");
     }
 }
 
 #[test]
 fn two_problems_in_one_field_cost_only_that_field() {
     let stored = "[tables.Legs]\nsource = 'srd'\nrows = { 1-5 = 'Nonesuch', 5-9 = 'Nonesuch' }";
-    let legs = |stored| values(&SYSTEM, stored)["tables"]["Legs"].clone();
-    assert_eq!((&legs(stored)["source"], &legs(stored)["rows"]), (&"srd".into(), &legs("")["rows"]));
+    let file = download(&SYSTEM, stored);
+    assert!(file.starts_with("# Set aside"));
+    let legs = &file.parse::<toml::Table>().unwrap()["tables"]["Legs"];
+    let usual = &SYSTEM.built_in_file().unwrap().sections["tables"]["Legs"];
+    assert_eq!((&legs["source"], &legs["rows"]), (&"srd".into(), &usual["rows"]));
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub enum Attribute {
 }
 
 impl Attribute {
-    /// Those that an overload wears down.
+    /// The attributes that an overload lowers.
     pub const PHYSICAL: [Self; 3] = [Self::Strength, Self::Speed, Self::Agility];
 
     pub fn all() -> impl Iterator<Item = Self> + Clone {

@@ -77,7 +77,7 @@ impl Character {
         rules.species.get(&self.species).filter(|species| species.comes_in_all_sizes())
     }
 
-    /// Takes a `new` mass, or with none corrects a sheet that was stored with its species' average.
+    /// Sets a `new` mass. Without one, it only corrects a sheet that was stored with its species' average mass.
     pub fn reweigh(&mut self, rules: &Rules, new: Option<i64>) {
         let changed = new.is_some_and(|new| new != self.mass);
         self.mass = new.unwrap_or(self.mass);

@@ -9,7 +9,7 @@ use crate::rules::fight::{
     losing_life,
 };
 use crate::rules::{
-    Actor, Armed, Attempt, BodyPart, Check, DiceRoll, Figure, Location, SeatId, Special, Subject, Sum,
+    Actor, Armed, Attempt, BodyPart, Check, DiceRoll, Figure, Game, Location, SeatId, Special, Subject, Sum,
     TrackId,
 };
 
@@ -53,7 +53,7 @@ impl Combat for Rules {
         } else {
             ("ducks", "Duck", target.prowess().evasion, Figure::Dodge)
         };
-        // Whatever was taken for the last attack is missing from this defence.
+        // Any extra dice that the target's last attack used are missing from this defence.
         let left = 2 * self.usual_pool() - target.exertion.pool.unwrap_or(self.usual_pool());
         let rolled = stands.is_none().then(|| self.pooled(left, defence));
         let faces = stands.or(rolled.as_ref().map(DiceRoll::total)).unwrap_or(0);
@@ -76,7 +76,7 @@ impl Combat for Rules {
         if margin >= 0 {
             // The die is rolled whatever the margin, or the dice after it would tell of the foe's defence.
             let rolled = clash.location(dice.of(attacker).roll(SIDES).into()).filter(|_| margin < DECISIVE);
-            // The number that no place has lets the attacker pick, and they pick the vitals.
+            // A roll that matches no location lets the attacker pick one, and they pick the vitals.
             landing.location = rolled
                 .or_else(|| self.locations.iter().position(|location| location.part == BodyPart::Vital));
             let kills = is_assassination && margin > 0 && rolled.is_none();
@@ -170,15 +170,13 @@ impl Rules {
     }
 
     fn is_vital(&self, location: Option<usize>) -> bool {
-        location
-            .and_then(|place| self.locations.iter().nth(place))
-            .is_some_and(|one| one.part == BodyPart::Vital)
+        self.common().location(location).is_some_and(|one| one.part == BodyPart::Vital)
     }
 
-    /// Harm that lands on no one place meets none of it.
+    /// The worn armour that is left where the blow lands. A blow with no location meets none.
     fn armour_left(&self, victim: &Actor, blow: &Blow) -> i64 {
-        let place = blow.location.and_then(|place| self.locations.names().nth(place));
-        place.map_or(0, |name| (victim.armour_at(blow.location) - victim.lost(TrackId::wound(name))).max(0))
+        let worn = self.common().location(blow.location).map(|place| victim.lost(TrackId::wound(place.name)));
+        worn.map_or(0, |worn| (victim.armour_at(blow.location) - worn).max(0))
     }
 }
 

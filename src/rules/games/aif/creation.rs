@@ -85,8 +85,7 @@ fn roll_attributes(
 
 /// The book improvises with a D6 and rerolls. A die with one face for each score has the same odds.
 fn evenly(range: Span) -> Formula {
-    let dice = Formula::dice(1, u32::try_from(range.high - range.low + 1).unwrap_or(1), range.low - 1);
-    if range.low == range.high { range.to_string().parse().unwrap_or(dice) } else { dice }
+    if range.low == range.high { Formula::number(range.low) } else { range.die() }
 }
 
 pub fn describe_body(t: &mut Transcript, species: Named<Species>, character: &mut Character) -> Step<()> {

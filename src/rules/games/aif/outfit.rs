@@ -9,7 +9,7 @@ use super::settings::{CREDITS, GEAR};
 use crate::limits;
 use crate::rules::file::{Named, Ware};
 use crate::rules::paper::{Unlisted, read_gear};
-use crate::rules::procedure::{Ask, Shelved, Step, TextBox, Transcript};
+use crate::rules::procedure::{Ask, LazyChoice, Step, TextBox, Transcript};
 use crate::rules::reading::or_none;
 use crate::rules::{Gear, Item, Options, Posting, TrackId};
 
@@ -73,15 +73,15 @@ fn shop(rules: &Rules, t: &mut Transcript, might: Might, credits: i64) -> Step<(
             };
             basket.iter().map(shown).collect()
         };
-        let mut shelf = vec![Shelved {
+        let mut shelf = vec![LazyChoice {
             value: Vec::new(),
             name: FINISH,
             detail: &|_| "Keep the rest. /gear buy works in play".into(),
         }];
-        shelf.extend((!kit.is_empty()).then_some(Shelved { value: kit, name: KIT, detail: &of_kit }));
+        shelf.extend((!kit.is_empty()).then_some(LazyChoice { value: kit, name: KIT, detail: &of_kit }));
         let within_reach =
             |ware: &Named<Ware>| ware.price <= left && load.and(Mass::kilograms(ware.weight)) <= might.most;
-        shelf.extend(rules.goods.iter().filter(within_reach).map(|ware| Shelved {
+        shelf.extend(rules.goods.iter().filter(within_reach).map(|ware| LazyChoice {
             value: vec![ware],
             name: ware.name,
             detail: &of_one,

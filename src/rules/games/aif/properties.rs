@@ -183,7 +183,7 @@ pub fn read_mass(current: i64, typed: &str) -> Result<i64, Refusal> {
 }
 
 /// Reads `Scout 2, Medic` as the whole list, or `+Medic, -Scout` as a change to the stages `held`.
-pub fn read_occupations(rules: &Rules, held: &[Stage], typed: &str) -> Result<Vec<Stage>, Refusal> {
+fn read_occupations(rules: &Rules, held: &[Stage], typed: &str) -> Result<Vec<Stage>, Refusal> {
     let mut stages = if typed.trim_start().starts_with(['+', '-']) { held.to_vec() } else { Vec::new() };
     let occupations: IndexSet<_> = held.iter().map(|stage| stage.occupation.as_str()).collect();
     let known = Search::new(occupations.into_iter().map(|name| (name, name)));

@@ -1,14 +1,13 @@
 //! What the book leaves to the referee, and its optional rules.
 
+use crate::limits;
 use crate::rules::{Options, Setting, SettingKind};
-
-pub const MOST_STARTING_SKILL: i64 = 100;
 
 pub const STARTING_SKILL: Setting = Setting::new(
     "starting_skill",
     "Starting skill",
     "The skill of a new character, usually 10 to 30. Each ten is a stage.",
-    SettingKind::Number { least: 1, most: MOST_STARTING_SKILL, default: 20 },
+    SettingKind::Number { least: 1, most: 100, default: 20 },
 );
 
 pub const SKILL_ADJUSTMENT: Setting = Setting::new(
@@ -36,7 +35,7 @@ pub const CREDITS: Setting = Setting::new(
     "starting_credits",
     "Starting credits",
     "What a new character has to spend, where gear is bought.",
-    SettingKind::Number { least: 0, most: crate::limits::FIGURE, default: 1_000 },
+    SettingKind::Number { least: 0, most: limits::FIGURE, default: 1_000 },
 );
 
 pub const OVERLOAD: Setting = Setting::new(

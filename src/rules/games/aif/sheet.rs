@@ -1,5 +1,9 @@
 //! A character in play.
 
+use std::borrow::Cow;
+
+use smol_str::SmolStr;
+
 use super::attribute::Attribute;
 use super::character::{Character, STAMINA};
 use super::force::{Mass, Might, burden};
@@ -13,8 +17,6 @@ use crate::rules::{
     Check, DiceRoll, Initiative, LoadedSheet, Offer, OwnerBalances, Prowess, SavedSheet, Section, Sheet,
     SheetChange, Sum, TestResult, Threshold, Tiebreak, Track, Weapon, Wielding,
 };
-use smol_str::SmolStr;
-use std::borrow::Cow;
 
 const MELEE_ATTACK: &str = "Melee attack";
 const RANGED_ATTACK: &str = "Ranged attack";

@@ -2,8 +2,7 @@
 
 use super::attribute::Attribute;
 use super::sheet::AvatarSheet;
-use crate::dice::Replay;
-use crate::dice::{Dice, NoNames};
+use crate::dice::{Dice, NoNames, Replay};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{
     Against, Attempt, Check, Decider, DiceRoll, Initiative, Sum, Term, TestOutcome, TestResult, TieRule,

@@ -5,12 +5,12 @@ use super::rules::Rules;
 use crate::dice::Dice;
 use crate::refusal::Refusal;
 use crate::rules::fight::{
-    Blow, BlowKind, Clash, Combat, Defended, Grave, Landing, Streams, Wound, losing_life,
+    Blow, BlowKind, Clash, Combat, Defended, Grave, Landing, Shortfall, Streams, Wound, losing_life,
 };
-use crate::rules::{Actor, Attempt, BodyPart, Defence, DiceRoll, Figure, Health, Sum, TrackId};
+use crate::rules::{Actor, Armed, Attempt, BodyPart, Defence, DiceRoll, Figure, Health, Sum, TrackId};
 
 /// What a major wound counts for. A serious one is half that, and a light one half again.
-pub const MAJOR: i64 = 4;
+const MAJOR: i64 = 4;
 const DAYS_A_POINT: i64 = 3;
 
 /// What a code such as `S` or `MM` counts for.
@@ -41,7 +41,7 @@ impl Combat for Rules {
         DIE
     }
 
-    fn worth(&self, armed: &crate::rules::Armed, damage: i64) -> i64 {
+    fn worth(&self, armed: &Armed, damage: i64) -> i64 {
         (armed.wielding.skill.total() + 10).max(1) * (damage - 2).max(1) * 12
             / (armed.weapon.actions + armed.weapon.magazine.map_or(0, |_| armed.weapon.reload)).max(1)
     }
@@ -58,7 +58,7 @@ impl Combat for Rules {
             needed: defence.is_none().then_some(needed),
             defence: defence
                 .map(|(verb, theirs)| Defended::new(verb, Some(Attempt::Over(theirs)), margin < 0)),
-            short: (margin < 0 && face < DIE.into()).then_some((face, -margin)),
+            short: (margin < 0 && face < DIE.into()).then_some(Shortfall { face, short_by: -margin }),
             ..Landing::new(Attempt::Over(own), margin >= 0, margin)
         })
     }
@@ -75,10 +75,7 @@ impl Combat for Rules {
         if blow.kind == BlowKind::Drain {
             return losing_life(victim, plain);
         }
-        let (amount, location) = (
-            self.wound_points(plain.taken),
-            blow.location.and_then(|place| self.locations.iter().nth(place)),
-        );
+        let (amount, location) = (self.wound_points(plain.taken), victim.common().location(blow.location));
         let grade = Some(match amount {
             0 => "a flesh wound",
             1 => "a light wound",
@@ -106,9 +103,8 @@ impl Combat for Rules {
     }
 
     fn implied(&self, actor: &Actor, found: &mut dyn FnMut(&str)) {
-        let reached = || actor.unhurt()?.reached_with(actor.life_left()?);
         if actor.lost(TrackId::Damage) > 0
-            && reached().is_some_and(|threshold| threshold.health != Health::Dead)
+            && actor.threshold().is_some_and(|threshold| threshold.health != Health::Dead)
         {
             found("Wounded");
         }

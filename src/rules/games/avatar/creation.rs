@@ -7,7 +7,7 @@ use itertools::join;
 use super::ancestry::Ancestry;
 use super::attribute::Scores;
 use super::character::Character;
-use super::fate::{FatePoints, FateSpent, price_in_words};
+use super::fate::{FatePoints, Rerollable, price_in_words};
 use super::rules::Rules;
 use super::{personality, ranks};
 use crate::rules::file::Source;
@@ -107,9 +107,9 @@ fn learn_skills<'r>(
     let mut rolls = Vec::new();
     for &(skill, points) in &learnt {
         let dice = Some(rules.training.at(points)).filter(|dice| dice.has_dice()).map(ToString::to_string);
-        rolls.push(FateSpent { label: skill.into(), result: roll(t, "training", skill, points)?, dice });
+        rolls.push(Rerollable { label: skill.into(), result: roll(t, "training", skill, points)?, dice });
     }
-    let again = |t: &mut Transcript, _: &[FateSpent<i64>], index: usize, label: &str| {
+    let again = |t: &mut Transcript, _: &[Rerollable<i64>], index: usize, label: &str| {
         roll(t, "training_again", label, learnt.get(index).map_or(0, |(_, points)| *points))
     };
     fate.offer_rerolls(t, &mut rolls, again, i64::gt)?;

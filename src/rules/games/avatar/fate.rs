@@ -21,7 +21,7 @@ pub struct FatePoints<'r> {
 }
 
 /// A roll that a fate point could change.
-pub struct FateSpent<T> {
+pub struct Rerollable<T> {
     pub label: String,
     pub result: T,
     /// What was rolled, for the player to judge the odds. `None` where there were no dice.
@@ -96,8 +96,8 @@ impl<'t> FatePoints<'t> {
     pub fn offer_rerolls<T: Display + PartialEq>(
         &mut self,
         t: &mut Transcript,
-        outcomes: &mut [FateSpent<T>],
-        again: impl Fn(&mut Transcript, &[FateSpent<T>], usize, &str) -> Step<T>,
+        outcomes: &mut [Rerollable<T>],
+        again: impl Fn(&mut Transcript, &[Rerollable<T>], usize, &str) -> Step<T>,
         better: fn(&T, &T) -> bool,
     ) -> Step<()> {
         while let Some((index, label)) = self.pick_reroll(t, outcomes)? {
@@ -122,12 +122,12 @@ impl<'t> FatePoints<'t> {
     fn pick_reroll<T: Display>(
         &self,
         t: &mut Transcript,
-        rolls: &[FateSpent<T>],
+        rolls: &[Rerollable<T>],
     ) -> Step<Option<(usize, String)>> {
         if self.left < 1 {
             return Ok(None);
         }
-        let rerolls = rolls.iter().enumerate().filter_map(|(index, FateSpent { label, result, dice })| {
+        let rerolls = rolls.iter().enumerate().filter_map(|(index, Rerollable { label, result, dice })| {
             let offered = Offered::new(Some((index, label.clone())), format!("Reroll {label}"));
             dice.as_ref().map(|dice| offered.explained(format!("Now {result}, from {dice}")))
         });

@@ -1,11 +1,10 @@
 //! Demeanour traits, affinities and aversions (sections 3.8 to 3.10).
 
 use super::character::Character;
-use super::fate::{FatePoints, FateSpent};
+use super::fate::{FatePoints, Rerollable};
 use super::rules::{Rules, Trait};
-use crate::dice::Formula;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::file::{Entries, Named, RollTable, Row, Source, Span};
+use crate::rules::file::{Entries, Named, RollTable, Source};
 use crate::rules::procedure::{Ask, Offered, Step, Transcript};
 use crate::rules::{Options, Setting, SettingKind, amend_list};
 use crate::text;
@@ -86,7 +85,7 @@ fn is_rolled(rules: &Rules, t: &mut Transcript, options: &Options) -> Step<bool>
 }
 
 fn roll_demeanour(rules: &Rules, t: &mut Transcript, fate: &mut FatePoints) -> Step<Vec<String>> {
-    let mut rolls: Vec<FateSpent<String>> = Vec::new();
+    let mut rolls: Vec<Rerollable<String>> = Vec::new();
     for number in 1..=rules.traits.demeanours {
         let table = table_beside(rules, &rolls, None);
         if table.rows.is_empty() {
@@ -94,29 +93,23 @@ fn roll_demeanour(rules: &Rules, t: &mut Transcript, fate: &mut FatePoints) -> S
         }
         let label = format!("Trait {number}");
         let result = t.roll_on("demeanour", &label, &table)?.into();
-        rolls.push(FateSpent { label, result, dice: Some("the list of traits".into()) });
+        rolls.push(Rerollable { label, result, dice: Some("the list of traits".into()) });
     }
-    let again = |t: &mut Transcript, rolls: &[FateSpent<String>], index, label: &str| {
+    let again = |t: &mut Transcript, rolls: &[Rerollable<String>], index, label: &str| {
         Ok(t.roll_on("demeanour_again", label, &table_beside(rules, rolls, Some(index)))?.into())
     };
     fate.offer_rerolls(t, &mut rolls, again, |_, _| true)?;
     Ok(rolls.into_iter().map(|roll| roll.result).collect())
 }
 
-/// One face for each trait that can join those rolled, bar the one being replaced, so that no roll is wasted.
-fn table_beside(rules: &Rules, rolls: &[FateSpent<String>], replaced: Option<usize>) -> RollTable {
+/// A table of the traits that fit with those rolled so far, so that no roll is wasted. The `replaced` one doesn't count.
+fn table_beside(rules: &Rules, rolls: &[Rerollable<String>], replaced: Option<usize>) -> RollTable {
     let held = || rolls.iter().enumerate().filter(|(index, _)| Some(*index) != replaced);
     let open = rules.demeanours.iter().filter(|demeanour| {
         held().all(|(_, held)| held.result != demeanour.name && !demeanour.is_opposite_of(&held.result))
     });
-    let row = |(face, open): (_, Named<Trait>)| Row {
-        span: Span { low: face, high: face },
-        result: open.name.into(),
-    };
-    let rows: Vec<_> = (1..).zip(open).map(row).collect();
-    let sides = u32::try_from(rows.len()).unwrap_or(u32::MAX).max(1);
     // The traits are the book's, but rolling for them is not.
-    RollTable { source: Source::House, dice: Formula::dice(1, sides, 0), rows }
+    RollTable::even(Source::House, open.map(|open| open.name))
 }
 
 /// One of a character's three lists of traits.

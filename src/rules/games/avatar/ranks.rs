@@ -4,7 +4,7 @@ use itertools::join;
 
 use super::ancestry::Ancestry;
 use super::attribute::{Attribute, Scores};
-use super::fate::{FatePoints, FateSpent};
+use super::fate::{FatePoints, Rerollable};
 use super::rules::Rules;
 use crate::refusal::refusal;
 use crate::rules::procedure::{Allotment, Ask, Choice, Slot, Step, Transcript};
@@ -39,7 +39,7 @@ fn allot(
     let slot = |(attribute, floor): (Attribute, i64)| Slot::new(attribute.short(), floor..=top);
     let slots: Vec<_> = Attribute::ALL.into_iter().zip(floors).map(slot).collect();
     let suggested = fitted(ancestry, budget, top);
-    // Too few random trades to pass a minimum, so that a quick character never needs a GM.
+    // The random trades are too few to take a rank below its minimum, so a quick character never needs a GM.
     let guarded = suggested.into_iter().zip(ancestry.least_ranks()).filter(|(_, least)| *least > 0);
     let shuffles = guarded.map(|(rank, least)| rank - least).min().unwrap_or(top);
     let allotment = Allotment {
@@ -110,7 +110,7 @@ pub fn roll_values(
         }
         t.mark(rules.attributes.source);
         let dice = dice.has_dice().then(|| format!("dice that give {reach}"));
-        rolls.push(FateSpent { label: attribute.to_string(), result, dice });
+        rolls.push(Rerollable { label: attribute.to_string(), result, dice });
     }
     fate.offer_rerolls(
         t,

@@ -1,10 +1,11 @@
 //! A character in play.
 
+use smol_str::SmolStr;
+
 use super::attribute::Attribute;
 use super::character::Character;
-use super::combat;
 use super::rules::{AFFINITY, AVERSION, DEMEANOUR, Rules};
-use super::{advancement, layout};
+use super::{advancement, combat, layout};
 use crate::dice::{Dice, Formula, Names};
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
@@ -12,7 +13,6 @@ use crate::rules::{
     Check, Initiative, LoadedSheet, Offer, OwnerBalances, Prowess, SavedSheet, Section, Sheet, SheetChange,
     Sum, TestResult, Threshold, Track, Weapon, Wielding,
 };
-use smol_str::SmolStr;
 
 pub type AvatarSheet<'a> = LoadedSheet<'a, Rules, Character>;
 
@@ -73,11 +73,10 @@ impl Sheet for AvatarSheet<'_> {
         let strength = *rules.governing_attribute.at(sheet.attributes.of(Attribute::Str));
         let might = if weapon.is_ranged() { 0 } else { strength };
         Wielding {
-            might_roll: None,
             stat: stat.into(),
             skill: Sum::of(stat, value).plus_any(weapon.hit, name),
             might,
-            might_dice: 0,
+            ..Wielding::default()
         }
     }
 

@@ -12,6 +12,7 @@ use super::values;
 use crate::dice::Formula;
 use crate::limits;
 use crate::refusal::{refusal, refuse};
+use crate::rules::describe::in_words;
 use crate::rules::file::Named;
 use crate::rules::procedure::{Ask, Step, TextBox, Transcript};
 use crate::rules::{FATE, Offer, OwnerBalances, Posting, Sheet, SheetChange, TrackId};
@@ -37,7 +38,7 @@ impl Quote {
     fn new(open: &CustomSheet, sale: &Sale, scope: Scope, reason: &str) -> Option<Self> {
         let price = sale.price.as_ref().map(|price| scope.number(price)).transpose().ok()?;
         let unmet = sale.needs.iter().find(|needs| !scope.meets(Some(needs)));
-        let blocked = unmet.map(|needs| format!("needs {}", super::topics::in_words(needs)));
+        let blocked = unmet.map(|needs| format!("needs {}", in_words(needs)));
         let mut quote =
             Self { price: price.map(|price| price.max(0)), postings: Vec::new(), moves: Vec::new(), blocked };
         for (name, amount) in amounts(&sale.costs, |cost| scope.number(cost)).ok()? {
@@ -117,9 +118,7 @@ fn ability_quote(open: &CustomSheet, place: usize) -> Option<Quote> {
 }
 
 fn advance_quote(open: &CustomSheet, advance: Named<Advance>) -> Option<Quote> {
-    let Advance { price, needs, costs, .. } = advance.entry;
-    let sale = Sale { price: price.clone(), needs: needs.iter().cloned().collect(), costs: costs.clone() };
-    let quote = Quote::new(open, &sale, open.scope(), advance.name)?;
+    let quote = Quote::new(open, &Sale::from(advance.entry), open.scope(), advance.name)?;
     let unmarked = (advance.improves.is_some() && open.sheet.marks.is_empty())
         .then(|| "needs an experience check".into());
     Some(Quote { blocked: quote.blocked.or(unmarked), ..quote })

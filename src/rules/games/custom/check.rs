@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::rules::{Direction, Rules, SCORE, Test};
-
 use crate::dice::{Dice, Formula, NameKey, NoNames};
 use crate::limits::FIGURE;
 use crate::refusal::{Refusal, refuse};

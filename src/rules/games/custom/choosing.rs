@@ -10,7 +10,7 @@ use crate::dice::Formula;
 use crate::limits::rules::CHOICES;
 use crate::refusal::refuse;
 use crate::rules::file::{Named, Source};
-use crate::rules::procedure::{Ask, Shelved, Step, Transcript};
+use crate::rules::procedure::{Ask, LazyChoice, Step, Transcript};
 use crate::text;
 
 fn key(name: &str) -> String {
@@ -97,8 +97,11 @@ impl<'r> Growth<'_, 'r> {
                 let needs = || rules.traits.get(name).and_then(|gift| gift.entry.needs.as_ref());
                 held.iter().all(|own| own != name) && (!has_needs || self.open.scope().meets(needs()))
             };
-            let offered =
-                choice.outcomes().filter(is_open).map(|name| Shelved { value: name, name, detail: &detail });
+            let offered = choice.outcomes().filter(is_open).map(|name| LazyChoice {
+                value: name,
+                name,
+                detail: &detail,
+            });
             // A paper character may have fewer picks than the rules give.
             let fewest = choice.fewest.unwrap_or(count).min(if is_paper { 1 } else { count });
             outcomes.extend(t.choose_many(ask, offered, fewest..=count)?.into_iter().map(|pick| pick.value));
@@ -135,7 +138,7 @@ impl<'r> Growth<'_, 'r> {
     ) -> Step<Vec<Target>> {
         let (index, detail) = (&self.rules.index, |target: &Target| topics::detail(self.open, *target));
         let offered =
-            targets.into_iter().map(|value| Shelved { value, name: index.name(value), detail: &detail });
+            targets.into_iter().map(|value| LazyChoice { value, name: index.name(value), detail: &detail });
         Ok(t.choose_many(ask, offered, count)?.into_iter().map(|pick| pick.value).collect())
     }
 

@@ -1,10 +1,9 @@
 //! Fighting in a game that a file defines: its own test to hit, and damage off the value that it names as health.
 
-use super::rules::SCORE;
-use super::rules::{Outcome, Rules, TestRule};
+use super::rules::{Outcome, Rules, SCORE, TestRule};
 use crate::dice::{Dice, Formula, Names};
 use crate::refusal::Refusal;
-use crate::rules::fight::{Clash, Combat, Damage, Defended, Landing, Streams};
+use crate::rules::fight::{Clash, Combat, Damage, Defended, Landing, Shortfall, Streams};
 use crate::rules::{
     Actor, Against, Attempt, Check, Decider, Defence, DiceRoll, Figure, Locals, Subject, Sum, TestOutcome,
     TestResult,
@@ -14,7 +13,7 @@ use crate::rules::{
 pub const WEAPON: &str = "weapon";
 pub const MOST: &str = "most";
 pub const BONUS: &str = "bonus";
-/// And what the roll to hit came to.
+/// What an outcome's damage calls the total of the roll to hit.
 pub const TOTAL: &str = "total";
 /// What recovery calls the length of a rest.
 pub const DAYS: &str = "days";
@@ -88,7 +87,14 @@ impl Combat for Rules {
         let names = Locals { numbers, rolls: &rolls, facts: &facts, outer: attacker };
         let rolled = DiceRoll::of(&formula.settled(&names)?, dice, &names)?;
         let sum = Sum::of_dice(rolled).and(&attacker.modifiers(&clash.scene.about(Figure::Damage), dice));
-        Ok(Damage { sum, times: 1, is_halved: false })
+        Ok(Damage::of(sum))
+    }
+
+    /// The name of the value, where the bonus is nothing but one value.
+    fn might_label(&self) -> &str {
+        let bonus = self.combat.damage_bonus.as_ref().filter(|bonus| bonus.size() == 1);
+        let value = bonus.and_then(|bonus| self.index.stat(bonus.names().first()?));
+        value.map_or("damage bonus", |stat| &stat.name)
     }
 
     fn rest(&self, actor: &mut Actor, days: i64) -> i64 {
@@ -111,7 +117,8 @@ impl Rules {
         let is_hit = if is_decided { result.passed() == Some(true) } else { margin >= 0 };
         let mut landing =
             Landing { is_critical: is_hit && is_decided, ..Landing::new(result.attempt, is_hit, margin) };
-        landing.short = (!is_hit && !is_decided && self.test.fate.is_some()).then_some((0, -margin));
+        landing.short = (!is_hit && !is_decided && self.test.fate.is_some())
+            .then_some(Shortfall { face: 0, short_by: -margin });
         if is_hit
             && !is_decided
             && let Some((verb, defence)) = self.defend(clash, landing.attempt.result(), dice)?

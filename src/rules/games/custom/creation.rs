@@ -1,11 +1,11 @@
 //! Making a character: attributes, each choice in turn, then fate and money.
 
-use super::rules::{OnCard, Rules, Stage};
 use itertools::join;
 
 use super::growth::Growth;
 use super::index::{Kind, Target};
 use super::properties::spelt;
+use super::rules::{OnCard, Rules, Stage};
 use super::sheet::{Character, CustomSheet};
 use super::values::{self, Values};
 use crate::dice::Names;
@@ -208,7 +208,7 @@ impl Growth<'_, '_> {
         let ask = Ask::new("holdings", "What the character has").help("Any box may be left empty.");
         let (abilities, gear, balances) = t.write(&ask, inputs, |[abilities, gear, xp, money]| {
             let mut known = Vec::new();
-            amend_with_repeats(&mut known, abilities, |name| Ok(spelt(name, &rules.abilities)), |_| true)?;
+            amend_with_repeats(&mut known, abilities, &|name| Ok(spelt(name, &rules.abilities)), &|_| true)?;
             let xp = if xp.is_empty() { in_use } else { terms.read(TrackId::Xp, xp)? };
             if xp < in_use {
                 refuse!("A character of this level has at least {}.", terms.amount(TrackId::Xp, in_use));

@@ -4,12 +4,11 @@ use super::index::{ABILITIES, Defaults, Kind, Sale, Target};
 use super::rules::{Ability, Rules, Stage, Trait};
 use super::sheet::CustomSheet;
 use crate::dice::Formula;
-use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::file::{Entries, Named};
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{Game, Item};
-use crate::text;
+use crate::{limits, text};
 
 /// A sheet on its way through a creation or an advance.
 pub struct Growth<'g, 'r> {
@@ -90,7 +89,7 @@ impl<'g, 'r> Growth<'g, 'r> {
         format!("{before} → {after}")
     }
 
-    /// A paper character's attributes and skills include what was added already, and it rolls nothing.
+    /// Makes these additions. A paper character's attributes and skills include them already, and it rolls no dice.
     pub fn add(&mut self, t: &mut Transcript, source: &str, additions: &Entries<Formula>) -> Step<()> {
         let mut changes = Vec::new();
         for added in additions.iter() {
@@ -131,7 +130,7 @@ impl<'g, 'r> Growth<'g, 'r> {
         listed.map_or(Ok(()), |listed| self.add(t, name, &listed.add))
     }
 
-    /// One that `is_change` takes another's place. It brings no starting gifts, or going to and fro would pile them up.
+    /// `is_change` says that the trait replaces another. It then brings only abilities, or swapping would pile up gifts.
     pub fn take_trait(&mut self, t: &mut Transcript, gift: Named<'r, Trait>, is_change: bool) -> Step<()> {
         gift.abilities.iter().try_for_each(|name| self.learn(t, name))?;
         if is_change {

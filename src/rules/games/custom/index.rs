@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::rules::{Costs, Group, OnCard, Rules};
+use super::rules::{Advance, Costs, Group, OnCard, Rules};
 use crate::dice::{Formula, NameKey};
 use crate::limits;
 use crate::rules::Audience;
@@ -14,7 +14,7 @@ use crate::text::{self, Key};
 
 /// The group that holds all of a section, and is the heading of those that name no other.
 pub const ATTRIBUTES: &str = "Attributes";
-pub const DERIVED: &str = "Derived values";
+const DERIVED: &str = "Derived values";
 pub const SKILLS: &str = "Skills";
 pub const ABILITIES: &str = "Abilities";
 /// In a list, whatever the character's traits favour. In a price, whether this is among that.
@@ -106,6 +106,19 @@ pub struct Among {
     pub favoured: bool,
 }
 
+impl From<&Advance> for Sale {
+    fn from(Advance { price, needs, costs, .. }: &Advance) -> Self {
+        Self { price: price.clone(), needs: needs.iter().cloned().collect(), costs: costs.clone() }
+    }
+}
+
+impl Stat {
+    /// Its own group, and that of its whole section.
+    pub fn groups(&self) -> [&str; 2] {
+        [&self.group, self.kind.group()]
+    }
+}
+
 impl Target {
     pub fn stat(self) -> Option<usize> {
         if let Self::Stat(place) = self { Some(place) } else { None }
@@ -154,7 +167,7 @@ impl<'r> Defaults<'r> {
         }
     }
 
-    /// A stat that says nothing for itself.
+    /// A stat with only what its groups give it.
     fn stat(&self, name: &str, kind: Kind, group: Option<&str>) -> Stat {
         let usual = if kind == Kind::Skill { OnCard::Trained } else { OnCard::All };
         Stat {
@@ -279,7 +292,7 @@ impl Index {
         members.name.clone()
     }
 
-    /// Those that name one another in a ring are left out, and so are never worked out.
+    /// Orders the stats so that each follows all that it names. Any that name one another in a ring are left out.
     fn put_in_order(&mut self) {
         let named = |stat: &Stat| -> Vec<usize> {
             let names = stat.base.iter().chain(&stat.formula).flat_map(Formula::names);
@@ -311,7 +324,7 @@ impl Index {
         }
     }
 
-    /// What a list names, and those of its names that stand for nothing.
+    /// What a list names, and any names in it that are unknown.
     pub fn among<'n>(&self, rules: &Rules, names: &'n NameList) -> (Among, Vec<&'n str>) {
         let (mut listed, mut favoured, mut unknown) = (IndexSet::new(), false, Vec::new());
         for name in names.iter() {
@@ -358,6 +371,11 @@ impl Index {
 
     pub fn stat(&self, name: &str) -> Option<&Stat> {
         self.stats.get(&*self.key(name))
+    }
+
+    /// A stat's name as the file spells it. Any other name comes back as it is.
+    pub fn spelt(&self, name: String) -> String {
+        self.stat(&name).map_or(name, |stat| stat.name.clone())
     }
 
     /// A formula's terms, with the dice that it names spelt out.

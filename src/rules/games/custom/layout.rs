@@ -8,9 +8,8 @@ use super::properties::MARKS;
 use super::rules::OnCard;
 use super::sheet::{CustomSheet, Rated};
 use super::values::Values;
-use crate::limits;
 use crate::rules::{Section, Sheet};
-use crate::text;
+use crate::{limits, text};
 
 const CHARACTER: &str = "Character";
 /// The most trained scores that a play card shows.

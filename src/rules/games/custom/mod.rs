@@ -1,6 +1,7 @@
 //! A game that a group defines in one rules file or, with no file, a free-form sheet of named values.
 
 mod advancement;
+mod allotting;
 mod check;
 mod choosing;
 mod combat;
@@ -8,11 +9,10 @@ mod creation;
 mod growth;
 mod index;
 mod layout;
-mod named;
+mod named_tests;
 mod properties;
 mod rules;
 mod scope;
-mod sharing;
 mod sheet;
 mod tables;
 #[cfg(test)]

@@ -1,16 +1,15 @@
 //! The sheet's properties. A free-form sheet is its owner's to change, and a defined one is corrected by a GM.
 
-use super::index::LEVEL;
-use super::index::{ABILITIES, Kind};
+use super::index::{ABILITIES, Kind, LEVEL};
 use super::sheet::{Character, CustomSheet, Rated};
 use super::values;
 use crate::dice::Names;
 use crate::limits::FIGURE;
-use crate::refusal::refusal;
+use crate::refusal::{Refusal, refusal};
 use crate::rules::file::Entries;
 use crate::rules::model::typed::{adjust, amend_list, amend_with_repeats};
 use crate::rules::search::Search;
-use crate::rules::{Editor, PropertySource, PropertyTable, Row, Usage};
+use crate::rules::{Editor, PropertySource, PropertyTable, Row, Usage, search};
 use crate::text;
 
 const VALUES: &str = "Values";
@@ -45,7 +44,12 @@ impl PropertySource for CustomSheet<'_> {
             Row::new(editor, "abilities", ABILITIES),
             || sheet.abilities.join(", "),
             |c, typed| {
-                amend_with_repeats(&mut c.abilities, typed, |name| Ok(spelt(name, &rules.abilities)), repeats)
+                amend_with_repeats(
+                    &mut c.abilities,
+                    typed,
+                    &|name| Ok(spelt(name, &rules.abilities)),
+                    &repeats,
+                )
             },
         );
         if self.full_health().is_some() {
@@ -100,12 +104,12 @@ impl PropertySource for CustomSheet<'_> {
 }
 
 impl CustomSheet<'_> {
-    fn stat_name(&self, typed: &str) -> Result<String, crate::refusal::Refusal> {
+    fn stat_name(&self, typed: &str) -> Result<String, Refusal> {
         let stat = self.rules.index.stat(typed).filter(|stat| stat.kind != Kind::Derived);
         stat.map(|stat| stat.name.clone()).ok_or_else(|| {
             refusal!(
                 "There is no attribute or skill called \"{typed}\".{}",
-                crate::rules::search::hint(typed, self.known())
+                search::hint(typed, self.known())
             )
         })
     }

@@ -52,7 +52,7 @@ pub struct Scope<'s> {
     /// What `has` is true of besides the sheet.
     pub facts: &'s [&'s str],
     /// What a value that the sheet lacks counts as.
-    pub missing: Option<i64>,
+    missing: Option<i64>,
 }
 
 impl<'s> Scope<'s> {
@@ -140,7 +140,7 @@ impl Names for CustomSheet<'_> {
         self.scope().value(name)
     }
 
-    /// Here, unlike in a rule that was checked when the file was read, a name may be a slip.
+    /// A name that a member typed may be a slip, so an unknown one is `None` and not 0.
     fn has(&self, name: &str) -> Option<i64> {
         self.rules.index.things.get(&*self.rules.index.thing(name)).and_then(|_| self.scope().has(name))
     }
@@ -161,6 +161,11 @@ impl Names for CustomSheet<'_> {
 impl<'r> CustomSheet<'r> {
     pub fn scope(&self) -> Scope<'_> {
         Scope { open: self, so_far: None, reads_tracks: false, numbers: &[], facts: &[], missing: None }
+    }
+
+    /// A scope in which a missing value counts as 0, for a sheet that was made before the rules had that value.
+    pub fn lenient_scope(&self) -> Scope<'_> {
+        Scope { missing: Some(0), ..self.scope() }
     }
 
     /// Does `work` with the names that a price or a need has for what it is about.

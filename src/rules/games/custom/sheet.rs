@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 
 use super::index::{Kind, LEVEL, Stat};
 use super::rules::{Direction, Rules};
-use super::scope::{Scope, Spent, Worked};
+use super::scope::{Spent, Worked};
 use super::values::Values;
 use super::{ABILITY, TRAIT, advancement, check};
 use crate::dice::{Dice, Formula, NameKey, Names};
@@ -174,13 +174,6 @@ impl<'a> CustomSheet<'a> {
     pub fn level(&self) -> Option<usize> {
         self.named(LEVEL).filter(|_| !self.rules.levels.xp.is_empty())?.1.try_into().ok()
     }
-
-    /// A sheet that lacks a value, having been made before the rules had it, can still roll with this.
-    fn lenient(&self) -> Scope<'_> {
-        let mut scope = self.scope();
-        scope.missing = Some(0);
-        scope
-    }
 }
 
 impl Sheet for CustomSheet<'_> {
@@ -225,7 +218,7 @@ impl Sheet for CustomSheet<'_> {
     }
 
     fn names_of(&self, stat: &str) -> Vec<SmolStr> {
-        let groups = self.rules.index.stat(stat).into_iter().flat_map(|own| [&own.group, own.kind.group()]);
+        let groups = self.rules.index.stat(stat).into_iter().flat_map(Stat::groups);
         [stat]
             .into_iter()
             .chain(groups)
@@ -282,7 +275,7 @@ impl Sheet for CustomSheet<'_> {
         let reach = if weapon.is_ranged() { RANGED } else { MELEE };
         let facts: Vec<_> = weapon.traits.iter().chain([reach]).collect();
         let bonus = self.rules.combat.damage_bonus.as_ref();
-        let bonus = bonus.and_then(|bonus| bonus.settled(&self.lenient().given(&facts)).ok());
+        let bonus = bonus.and_then(|bonus| bonus.settled(&self.lenient_scope().given(&facts)).ok());
         Wielding {
             stat: stat.into(),
             skill: Sum::of(stat, score).plus_any(weapon.hit, name),
@@ -317,7 +310,7 @@ impl Sheet for CustomSheet<'_> {
     }
 
     fn initiative(&self, dice: &mut dyn Dice, _: &dyn Names) -> Result<Initiative, Refusal> {
-        let (formula, values) = (&self.rules.combat.initiative, self.lenient());
+        let (formula, values) = (&self.rules.combat.initiative, self.lenient_scope());
         let tiebreak = formula.names().first().and_then(|name| values.value(name)).unwrap_or(0);
         Ok(Initiative {
             sum: Sum::of_dice(DiceRoll::of(formula, dice, &values)?),
@@ -326,8 +319,8 @@ impl Sheet for CustomSheet<'_> {
     }
 
     fn secret_fate(&self) -> Formula {
-        let own = self.rules.start.fate.as_ref().and_then(|fate| fate.settled(&self.lenient()).ok());
-        // A single one-sided die, less one, is nothing.
+        let own = self.rules.start.fate.as_ref().and_then(|fate| fate.settled(&self.lenient_scope()).ok());
+        // This always gives 0.
         own.unwrap_or_else(|| Formula::dice(1, 1, -1))
     }
 
@@ -350,7 +343,7 @@ impl Sheet for CustomSheet<'_> {
 
     fn damage_track(&self) -> Option<Track> {
         let ((name, full), combat) = (self.full_health()?, &self.rules.combat);
-        // A value that starts at nothing lays nobody low before they are hurt.
+        // Even if the value starts at 0, nobody is down before they are hurt.
         let hurt = |at: i64| at.min(full - 1);
         let dead = combat.dead_at.map(|at| Threshold::dead(hurt(at)));
         let thresholds = dead.into_iter().chain([Threshold::down(hurt(combat.down_at), "down")]);

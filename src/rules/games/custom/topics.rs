@@ -9,6 +9,7 @@ use super::index::{Kind, Sale, Stat, Target};
 use super::rules::{Choice, Costs, Direction, Rules, SCORE, TestRule, Trait};
 use super::sheet::CustomSheet;
 use crate::dice::Formula;
+use crate::rules::describe::in_words;
 use crate::rules::file::{Entries, Named};
 use crate::rules::{Audience, Role, Section, Topic, TrackId};
 
@@ -16,12 +17,6 @@ type Fact = (&'static str, String);
 
 fn shown(value: Option<impl Display>) -> String {
     join(value, "")
-}
-
-/// A formula as a player reads it, with `has(Soldier)` as `Soldier`.
-pub fn in_words(formula: &Formula) -> String {
-    let plain = |words: String, thing: &str| words.replace(&format!("has({thing})"), thing);
-    formula.things().into_iter().fold(formula.to_string(), plain).replace(">=", "≥").replace("<=", "≤")
 }
 
 fn signed<'a>(amounts: impl Iterator<Item = (&'a str, &'a Formula)>) -> impl Iterator<Item = String> {
@@ -101,11 +96,7 @@ pub fn all(rules: &Rules) -> Vec<Topic> {
         )
     }));
     topics.extend(rules.advances.iter().map(|one| {
-        let sale = Sale {
-            price: one.price.clone(),
-            needs: one.needs.iter().cloned().collect(),
-            costs: one.costs.clone(),
-        };
+        let sale = Sale::from(one.entry);
         let gives = join(additions(&one.add).chain(one.abilities.iter().chain(&one.gear).cloned()), ", ");
         rules.figured(
             "Advance",

@@ -1,7 +1,6 @@
 //! The d20 roll: checks, saves, attacks, opposed checks and initiative.
 
 use smol_str::SmolStr;
-use strum::VariantArray;
 
 use super::D20Sheet;
 use super::rules::Rules;
@@ -83,7 +82,7 @@ impl D20Sheet<'_> {
     /// What an effect can call a test: a skill also goes by its ability, and a save by `saves`.
     pub(super) fn aliases(&self, stat: &str) -> Vec<SmolStr> {
         let skill = self.rules.skills.get_exactly(stat);
-        let ability = Ability::VARIANTS.iter().copied().find(|one| [one.name(), one.full()].contains(&stat));
+        let ability = Ability::spelt(stat);
         let abilities = ability
             .or(skill.and_then(|skill| skill.ability))
             .into_iter()
@@ -114,8 +113,7 @@ impl D20Sheet<'_> {
     }
 
     fn purpose(&self, name: &str) -> Result<(Purpose, i64), Refusal> {
-        if let Some(&ability) = Ability::VARIANTS.iter().find(|one| [one.name(), one.full()].contains(&name))
-        {
+        if let Some(ability) = Ability::spelt(name) {
             return Ok((Purpose::Check, self.sheet.modifier(ability)));
         }
         if let Some(stat) = ROLLED.into_iter().find(|stat| stat.name() == name) {

@@ -6,7 +6,7 @@ use super::stats::Stat;
 use crate::dice::{Dice, Formula, Names};
 use crate::refusal::Refusal;
 use crate::rules::fight::{
-    Battle, Blow, BlowKind, Clash, Combat, Damage, Flow, Landing, Streams, Wound, losing_life,
+    Battle, Blow, BlowKind, Clash, Combat, Damage, Flow, Landing, Shortfall, Streams, Wound, losing_life,
 };
 use crate::rules::{Actor, Armed, Attempt, DiceRoll, Figure, Health, SeatId, Special, Sum, TrackId};
 
@@ -65,7 +65,7 @@ impl Combat for Rules {
             let (.., is_confirmed, second) = roll();
             (landing.is_critical, landing.confirmation) = (is_confirmed, Some(second));
         }
-        landing.short = (!is_hit && face != 1).then_some((face, -margin));
+        landing.short = (!is_hit && face != 1).then_some(Shortfall { face, short_by: -margin });
         Ok(landing)
     }
 
@@ -86,7 +86,7 @@ impl Combat for Rules {
         };
         let sum = clash.roll_damage(times, dice)?;
         let short = (1 - sum.total()).max(0);
-        Ok(Damage { sum: sum.plus_any(short, "least damage"), times: 1, is_halved: false })
+        Ok(Damage::of(sum.plus_any(short, "least damage")))
     }
 
     fn protection(&self, victim: &Actor, blow: &Blow) -> i64 {

@@ -1,6 +1,6 @@
 //! Making a character, in the book's order, except that the talent follows the skills that it may depend on.
 
-use super::hero::{Details, Held, Hero, Lineage};
+use super::character::{Character, Details, Held, Lineage};
 use super::perks::{self, Gain};
 use super::rules::{Class, Race, Rules};
 use super::settings::{BACKGROUNDS, RACES, STARTING_LEVEL, allowed};
@@ -23,43 +23,43 @@ pub fn create(t: &mut Transcript, rules: &Rules, start: &Start) -> Step<Created>
     t.mark(class.source);
     let race = choose_race(t, rules, options)?;
 
-    let mut hero = Hero::born(rules, race);
-    hero.scores = scores::generate(t, rules, start, class, race)?;
-    if let Some(rolls) = hero.hit_rolls_in(class.name) {
+    let mut character = Character::born(rules, race);
+    character.scores = scores::generate(t, rules, start, class, race)?;
+    if let Some(rolls) = character.hit_rolls_in(class.name) {
         rolls.push(class.hit_die.into());
     }
-    hero.refresh(rules);
+    character.refresh(rules);
 
     t.heading("Level 1");
-    let youngest = background(t, rules, options, &mut hero, &race, &class)?;
-    skills::spend(t, rules, &mut hero, &class)?;
-    skills::note_ranks(t, &Bonus::default(), &hero);
-    perks::gain(t, rules, &mut hero, &class, Gain::Talent)?;
-    feats(t, rules, &mut hero, &race, &class)?;
+    let youngest = background(t, rules, options, &mut character, &race, &class)?;
+    skills::spend(t, rules, &mut character, &class)?;
+    skills::note_ranks(t, &Bonus::default(), &character);
+    perks::gain(t, rules, &mut character, &class, Gain::Talent)?;
+    feats(t, rules, &mut character, &race, &class)?;
     for &sides in &race.hit_dice {
-        hero.race.hit_rolls.push(levels::hit_roll(t, options, sides)?);
+        character.race.hit_rolls.push(levels::hit_roll(t, options, sides)?);
     }
-    t.note("Hit points", hero.hit_points().to_string());
+    t.note("Hit points", character.hit_points().to_string());
 
     let level = options.number(&STARTING_LEVEL).min(rules.levels.top);
     if level > 1 {
         t.heading("Further levels");
-        let ranks = hero.ranks.clone();
+        let ranks = character.ranks.clone();
         for _ in 1..level {
-            levels::gain_level(t, rules, options, &mut hero)?;
+            levels::gain_level(t, rules, options, &mut character)?;
         }
-        skills::note_ranks(t, &ranks, &hero);
+        skills::note_ranks(t, &ranks, &character);
     }
-    let xp = Posting::new(TrackId::Xp, hero.xp_for(rules, level), format!("Starting at level {level}"));
-    let mut postings = vec![xp, levels::action_points(t, rules, &hero)];
+    let xp = Posting::new(TrackId::Xp, character.xp_for(rules, level), format!("Starting at level {level}"));
+    let mut postings = vec![xp, levels::action_points(t, rules, &character)];
 
     t.heading("Credit and gear");
-    let (gear, spending) = credit::outfit(t, rules, &hero)?;
+    let (gear, spending) = credit::outfit(t, rules, &character)?;
     postings.extend(spending);
     postings.retain(|posting| posting.amount != 0);
 
-    hero.details = details(t, youngest)?;
-    Ok(Created { sheet: SavedSheet::of(&hero)?, gear, postings, needs_approval: false })
+    character.details = details(t, youngest)?;
+    Ok(Created { sheet: SavedSheet::of(&character)?, gear, postings, needs_approval: false })
 }
 
 pub fn choose_race<'r>(t: &mut Transcript, rules: &'r Rules, options: &Options) -> Step<Named<'r, Race>> {
@@ -72,7 +72,7 @@ pub fn choose_race<'r>(t: &mut Transcript, rules: &'r Rules, options: &Options) 
     Ok(race)
 }
 
-impl Hero {
+impl Character {
     /// A character with only what its race, and every race, starts with.
     pub fn born(rules: &Rules, race: Named<Race>) -> Self {
         let held = |names: &[String]| names.iter().map(|name| Held::new(name)).collect();
@@ -90,11 +90,11 @@ fn background(
     t: &mut Transcript,
     rules: &Rules,
     options: &Options,
-    hero: &mut Hero,
+    character: &mut Character,
     race: &Race,
     class: &Class,
 ) -> Step<i64> {
-    let open = allowed(t, options, &BACKGROUNDS, &rules.backgrounds, |entry| entry.needs.met_by(hero))?;
+    let open = allowed(t, options, &BACKGROUNDS, &rules.backgrounds, |entry| entry.needs.met_by(character))?;
     let suits = |name| race.backgrounds.is_empty() || race.backgrounds.iter().any(|suited| suited == name);
     let mut open: Vec<_> =
         open.into_iter().map(|entry| Eligible { entry, suits: suits(entry.name) }).collect();
@@ -108,10 +108,10 @@ fn background(
         return Ok(0);
     };
     t.mark(background.source);
-    hero.background.name = background.name.into();
+    character.background.name = background.name.into();
 
     let skills = background.skills.iter().map(|skill| {
-        let already = class.skills.contains(skill) || hero.always_class_skill(skill);
+        let already = class.skills.contains(skill) || character.always_class_skill(skill);
         Offered::new(skill, skill).explained(if already {
             "Already a class skill: +1"
         } else {
@@ -121,19 +121,31 @@ fn background(
     let help = "These stay class skills for good, so they are cheap to learn whatever your class.";
     let ask = Ask::new("background skills", "Background skills").help(help);
     let picked = t.choose_many(&ask, skills, background.picks..=background.picks)?;
-    hero.set_background_skills(rules, picked.into_iter().map(|skill| skill.value.clone()).collect());
-    hero.refresh(rules);
+    character.set_background_skills(rules, picked.into_iter().map(|skill| skill.value.clone()).collect());
+    character.refresh(rules);
     if !background.feats.is_empty() {
-        perks::gain(t, rules, hero, class, Gain::Background(&background.feats))?;
+        perks::gain(t, rules, character, class, Gain::Background(&background.feats))?;
     }
     Ok(background.age)
 }
 
 /// One at a time, since one feat can open another.
-fn feats(t: &mut Transcript, rules: &Rules, hero: &mut Hero, race: &Race, class: &Class) -> Step<()> {
+fn feats(
+    t: &mut Transcript,
+    rules: &Rules,
+    character: &mut Character,
+    race: &Race,
+    class: &Class,
+) -> Step<()> {
     for index in 0..race.feats {
         let racial = index == 0 && !race.first_feat.is_empty();
-        perks::gain(t, rules, hero, class, if racial { Gain::Racial(&race.first_feat) } else { Gain::Feat })?;
+        perks::gain(
+            t,
+            rules,
+            character,
+            class,
+            if racial { Gain::Racial(&race.first_feat) } else { Gain::Feat },
+        )?;
     }
     Ok(())
 }

@@ -1,11 +1,10 @@
 //! Credit: a bonus that is rolled against a purchase DC, and worn down by dear purchases.
 
 use super::D20Sheet;
-use super::hero::Hero;
+use super::character::Character;
 use super::rules::{Armour, Credit, Goods, Rules, Weapon};
 use super::stats::Stat;
-use crate::dice::Formula;
-use crate::dice::{Dice, NoNames};
+use crate::dice::{Dice, Formula, NoNames};
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::file::{Describe, Named, Source};
 use crate::rules::procedure::{Ask, Choice, Step, Transcript};
@@ -67,10 +66,10 @@ impl<'r> Ware<'r> {
     }
 
     /// Whether the character gets the full good of it.
-    fn suits(self, hero: &Hero) -> bool {
+    fn suits(self, character: &Character) -> bool {
         match self.kind {
-            Kind::Weapon(weapon) => hero.proficient(self.name, &weapon.feats),
-            Kind::Armour(entry) => hero.protection(Named { name: self.name, entry }) == entry.reduction,
+            Kind::Weapon(weapon) => character.proficient(self.name, &weapon.feats),
+            Kind::Armour(entry) => character.protection(Named { name: self.name, entry }) == entry.reduction,
             Kind::Goods => true,
         }
     }
@@ -171,14 +170,14 @@ impl D20Sheet<'_> {
 }
 
 /// Rolls starting Credit and spends it. There is time to shop around, so every check takes 20.
-pub fn outfit(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<(Gear, Vec<Posting>)> {
-    let earns = rules.credit.earned_by.iter().any(|skill| hero.ranks.to(skill) > 0);
-    let bonus = hero.bonus(Stat::Credit.name()) + i64::from(earns);
+pub fn outfit(t: &mut Transcript, rules: &Rules, character: &Character) -> Step<(Gear, Vec<Posting>)> {
+    let earns = rules.credit.earned_by.iter().any(|skill| character.ranks.to(skill) > 0);
+    let bonus = character.bonus(Stat::Credit.name()) + i64::from(earns);
     let rolled = t.roll("credit", "Credit roll", &rules.credit.dice)?;
     let credit = (rolled + bonus).max(0);
     t.note("Credit", format!("{credit}, with {bonus:+} from background, feats and profession"));
     let postings = vec![Posting::new(TrackId::Money, credit, "Starting Credit")];
-    let mut shop = Shop { rules, hero, credit, gear: Gear::default(), postings };
+    let mut shop = Shop { rules, character, credit, gear: Gear::default(), postings };
     for round in 0..rules.credit.purchases {
         let help = format!(
             "You have {} Credit. Anything with a DC up to that is free, unless the DC is {} or more. The rest lowers \
@@ -201,7 +200,7 @@ pub fn outfit(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<(Gear, Vec
 
 struct Shop<'r> {
     rules: &'r Rules,
-    hero: &'r Hero,
+    character: &'r Character,
     credit: i64,
     gear: Gear,
     postings: Vec<Posting>,
@@ -224,11 +223,11 @@ impl Shop<'_> {
     /// The kit leaves out whatever would take a gamble with dice, so that it can't ruin a poor character.
     fn buy_kit(&mut self, t: &mut Transcript) -> Step<()> {
         let (rules, credit) = (self.rules, &self.rules.credit);
-        let staples = rules.staples(&self.hero.race.name);
+        let staples = rules.staples(&self.character.race.name);
         for alternatives in credit.kit_goods.chunks(1).chain([staples.weapons, staples.armour]) {
             let sound = |ware: &Ware| {
                 let gamble = credit.loss(ware.dc, self.credit).0.is_some_and(Formula::has_dice);
-                credit.in_reach(ware.dc, self.credit) && ware.suits(self.hero) && !gamble
+                credit.in_reach(ware.dc, self.credit) && ware.suits(self.character) && !gamble
             };
             if let Some(ware) = alternatives.iter().filter_map(|name| rules.ware(name)).find(sound) {
                 self.buy(t, ware)?;
@@ -254,7 +253,7 @@ impl Choice for Shelf<'_, '_> {
             return "Basic supplies, and a weapon and armour that you can use and afford.".into();
         };
         let cost = self.shop.rules.credit.loss_in_words(ware.dc, self.shop.credit);
-        let warning = if ware.suits(self.shop.hero) { "" } else { "You lack its feat. " };
+        let warning = if ware.suits(self.shop.character) { "" } else { "You lack its feat. " };
         let figures = match ware.kind {
             Kind::Weapon(weapon) => weapon.detail(),
             Kind::Armour(armour) => armour.detail(),

@@ -2,8 +2,8 @@
 
 use itertools::join;
 
+use super::character::{Character, Held};
 use super::creation::{choose_race, details};
-use super::hero::{Held, Hero};
 use super::levels::average;
 use super::rules::{Perk, Rules};
 use super::settings::{BACKGROUNDS, allowed};
@@ -19,30 +19,30 @@ use crate::rules::{Created, Gear, Options, Posting, SavedSheet, reading};
 
 pub fn copy(t: &mut Transcript, rules: &Rules, options: &Options) -> Step<Created> {
     let race = choose_race(t, rules, options)?;
-    let mut hero = Hero::born(rules, race);
-    hero.race.hit_rolls = race.hit_dice.iter().map(|&sides| average(sides)).collect();
+    let mut character = Character::born(rules, race);
+    character.race.hit_rolls = race.hit_dice.iter().map(|&sides| average(sides)).collect();
 
     let ask = Ask::new("entered scores", "Ability scores").help("As on the sheet, with the race's changes.");
     let slots = scores::slots(&(1..=LARGEST));
-    hero.scores = scores::in_order(t.copy_scores(&ask, &slots, &[15, 14, 13, 12, 10, 8])?);
+    character.scores = scores::in_order(t.copy_scores(&ask, &slots, &[15, 14, 13, 12, 10, 8])?);
 
-    let hero = career(t, rules, options, &hero)?;
-    let mut hero = training(t, rules, &hero)?;
-    t.note("Classes", hero.class_levels());
-    note_list(t, "Skill ranks", hero.ranks.iter().map(|(skill, ranks)| format!("{skill} {ranks}")));
-    note_list(t, "Talents", Held::tally(&hero.talents));
-    note_list(t, "Feats", Held::tally(&hero.feats));
-    t.note("Hit points", hero.hit_points().to_string());
-    let (gear, postings) = holdings(t, rules, &hero)?;
-    hero.details = details(t, 0)?;
-    Ok(Created { sheet: SavedSheet::of(&hero)?, gear, postings, needs_approval: false })
+    let character = career(t, rules, options, &character)?;
+    let mut character = training(t, rules, &character)?;
+    t.note("Classes", character.class_levels());
+    note_list(t, "Skill ranks", character.ranks.iter().map(|(skill, ranks)| format!("{skill} {ranks}")));
+    note_list(t, "Talents", Held::tally(&character.talents));
+    note_list(t, "Feats", Held::tally(&character.feats));
+    t.note("Hit points", character.hit_points().to_string());
+    let (gear, postings) = holdings(t, rules, &character)?;
+    character.details = details(t, 0)?;
+    Ok(Created { sheet: SavedSheet::of(&character)?, gear, postings, needs_approval: false })
 }
 
 fn first<T>(entries: &Entries<T>) -> &str {
     entries.names().next().unwrap_or_default()
 }
 
-fn career(t: &mut Transcript, rules: &Rules, options: &Options, hero: &Hero) -> Step<Hero> {
+fn career(t: &mut Transcript, rules: &Rules, options: &Options, character: &Character) -> Step<Character> {
     let backgrounds = allowed(t, options, &BACKGROUNDS, &rules.backgrounds, |_| true)?;
     let backgrounds: Vec<_> = backgrounds.iter().map(|background| background.name).collect();
     let inputs = [
@@ -56,22 +56,24 @@ fn career(t: &mut Transcript, rules: &Rules, options: &Options, hero: &Hero) -> 
         &Ask::new("entered career", "Class and background").help(help),
         inputs,
         |[classes, background, skills]| {
-            let mut hero = fill(
+            let mut character = fill(
                 rules,
-                hero,
+                character,
                 [("classes", classes), ("background", background), ("background_skills", skills)],
             )?;
-            hero.refresh(rules);
-            if !(hero.background.name.is_empty() || backgrounds.contains(&hero.background.name.as_str())) {
+            character.refresh(rules);
+            if !(character.background.name.is_empty()
+                || backgrounds.contains(&character.background.name.as_str()))
+            {
                 refuse!("The backgrounds in this campaign are {}.", backgrounds.join(", "));
             }
 
-            Ok(hero)
+            Ok(character)
         },
     )
 }
 
-fn training(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<Hero> {
+fn training(t: &mut Transcript, rules: &Rules, character: &Character) -> Step<Character> {
     let plain = |perks: &Entries<Perk>| {
         join(perks.iter().filter(|perk| perk.choose.is_none()).map(|perk| perk.name).take(1), "")
     };
@@ -87,15 +89,16 @@ fn training(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<Hero> {
         &Ask::new("entered training", "Skills and feats").help(help),
         inputs,
         |[ranks, feats, talents, most]| {
-            let mut hero = Hero { ranks: typed::by_skill(rules, ranks, &(0..=LARGEST))?, ..hero.clone() };
-            add_perks(rules, "feat", &rules.feats, feats, &mut hero.feats)?;
-            add_perks(rules, "talent", &rules.talents, talents, &mut hero.talents)?;
-            hero.refresh(rules);
+            let mut character =
+                Character { ranks: typed::by_skill(rules, ranks, &(0..=LARGEST))?, ..character.clone() };
+            add_perks(rules, "feat", &rules.feats, feats, &mut character.feats)?;
+            add_perks(rules, "talent", &rules.talents, talents, &mut character.talents)?;
+            character.refresh(rules);
             if !most.is_empty() {
                 let most = reading::number("Hit points", most, 1..=limits::FIGURE)?;
-                hero.adjustments.add(Stat::HitPoints.name(), most - hero.hit_points());
+                character.adjustments.add(Stat::HitPoints.name(), most - character.hit_points());
             }
-            Ok(hero)
+            Ok(character)
         },
     )
 }
@@ -119,11 +122,11 @@ fn add_perks(
     typed::short_enough(held)
 }
 
-fn holdings(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Step<(Gear, Vec<Posting>)> {
+fn holdings(t: &mut Transcript, rules: &Rules, character: &Character) -> Step<(Gear, Vec<Posting>)> {
     let holdings = Holdings {
         game: rules,
-        xp_in_use: hero.xp_for(rules, hero.level()),
-        fate: Some(rules.action_points.gained_at(hero.level())),
+        xp_in_use: character.xp_for(rules, character.level()),
+        fate: Some(rules.action_points.gained_at(character.level())),
         unlisted: Unlisted::Weightless,
     };
     let (gear, postings) = holdings.copy(t)?;

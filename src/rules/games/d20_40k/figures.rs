@@ -3,7 +3,7 @@
 use itertools::join;
 
 use super::D20Sheet;
-use super::hero::{Hero, Wearing};
+use super::character::{Character, Wearing};
 use super::rules::{Armour, Rules, Skill, USUAL_SPEED, Weapon};
 use super::stats::{Ability, Stat};
 use crate::refusal::Refusal;
@@ -13,7 +13,7 @@ use crate::rules::{LoadedSheet, Prowess, SavedSheet, SheetContext, Threshold, Tr
 /// However heavy the armour, a character can take a step.
 const SLOWEST: i64 = 5;
 
-impl Hero {
+impl Character {
     /// The damage reduction that this armour would give.
     pub fn protection(&self, armour: Named<Armour>) -> i64 {
         if self.proficient(armour.name, &armour.feats) { armour.reduction } else { armour.unskilled }
@@ -31,7 +31,7 @@ impl<'a> D20Sheet<'a> {
         context: SheetContext<'a>,
     ) -> Result<Self, Refusal> {
         let LoadedSheet { mut sheet, options, gear, .. } =
-            LoadedSheet::<_, Hero>::load(rules, saved, context)?;
+            LoadedSheet::<_, Character>::load(rules, saved, context)?;
         sheet.respell(rules);
         sheet.damage = context.tracks.of(TrackId::Damage);
         let wares: Vec<_> = gear.items().iter().filter_map(|item| rules.ware(&item.name)).collect();
@@ -65,26 +65,29 @@ impl<'a> D20Sheet<'a> {
     }
 
     pub(super) fn total(&self, stat: Stat) -> i64 {
-        let hero = &self.sheet;
-        let bonus = hero.bonus(stat.name());
-        let attack = |ability| hero.bonus(Stat::BaseAttack.name()) + hero.modifier(ability) + bonus;
+        let character = &self.sheet;
+        let bonus = character.bonus(stat.name());
+        let attack = |ability| character.bonus(Stat::BaseAttack.name()) + character.modifier(ability) + bonus;
         match stat {
-            Stat::HitPoints => hero.hit_points(),
-            Stat::Defense => {
-                let most = self.worn.and_then(|armour| armour.max_dex);
-                10 + hero.modifier(Ability::Dex).min(most.unwrap_or(i64::MAX)) + bonus
-            }
-            Stat::Reduction => self.worn.map_or(0, |armour| hero.protection(armour)) + bonus,
-            Stat::Threshold => hero.score(Ability::Con) + bonus,
+            Stat::HitPoints => character.hit_points(),
+            Stat::Defense => 10 + self.evasion() + bonus,
+            Stat::Reduction => self.worn.map_or(0, |armour| character.protection(armour)) + bonus,
+            Stat::Threshold => character.score(Ability::Con) + bonus,
             Stat::Speed => (self.stride() + bonus).max(SLOWEST),
             Stat::Melee | Stat::Grapple => attack(Ability::Str),
             Stat::Ranged => attack(Ability::Dex),
-            Stat::MeleeDamage => hero.modifier(Ability::Str) + bonus,
-            Stat::Fortitude => hero.modifier(Ability::Con) + bonus,
-            Stat::Reflex | Stat::Initiative => hero.modifier(Ability::Dex) + bonus,
-            Stat::Will => hero.modifier(Ability::Wis) + bonus,
+            Stat::MeleeDamage => character.modifier(Ability::Str) + bonus,
+            Stat::Fortitude => character.modifier(Ability::Con) + bonus,
+            Stat::Reflex | Stat::Initiative => character.modifier(Ability::Dex) + bonus,
+            Stat::Will => character.modifier(Ability::Wis) + bonus,
             Stat::BaseAttack | Stat::Leadership | Stat::ActionDie | Stat::Credit => bonus,
         }
+    }
+
+    /// What Dexterity adds to Defense, as far as the armour allows.
+    fn evasion(&self) -> i64 {
+        let most = self.worn.and_then(|armour| armour.max_dex);
+        self.sheet.modifier(Ability::Dex).min(most.unwrap_or(i64::MAX))
     }
 
     /// The race's speed, less what the armour takes from a human's.
@@ -97,18 +100,18 @@ impl<'a> D20Sheet<'a> {
     }
 
     pub(super) fn hit_points(&self) -> Track {
-        let hero = &self.sheet;
-        let dead_at = if hero.score(Ability::Con) <= 0 { i64::MAX } else { self.rules.combat.dead_at };
-        let dying = if hero.totals.stays_conscious { Threshold::warning } else { Threshold::down };
+        let character = &self.sheet;
+        let dead_at = if character.score(Ability::Con) <= 0 { i64::MAX } else { self.rules.combat.dead_at };
+        let dying = if character.totals.stays_conscious { Threshold::warning } else { Threshold::down };
         let thresholds = [Threshold::dead(dead_at), dying(-1, "dying"), Threshold::warning(0, "disabled")];
-        Track::damage(Stat::HitPoints.name(), hero.hit_points(), hero.damage, thresholds)
+        Track::damage(Stat::HitPoints.name(), character.hit_points(), character.damage, thresholds)
     }
 
     pub(super) fn skill(&self, skill: Named<Skill>) -> i64 {
-        let hero = &self.sheet;
+        let character = &self.sheet;
         let armour = if skill.hampered { self.worn.map_or(0, |armour| armour.check) } else { 0 };
-        let ability = skill.ability.map_or(0, |ability| hero.modifier(ability));
-        hero.ranks.to(skill.name) + ability + hero.bonus(skill.name) + armour
+        let ability = skill.ability.map_or(0, |ability| character.modifier(ability));
+        character.ranks.to(skill.name) + ability + character.bonus(skill.name) + armour
     }
 
     /// Every skill that is rolled.
@@ -117,17 +120,18 @@ impl<'a> D20Sheet<'a> {
     }
 
     pub(super) fn attack_with(&self, weapon: Named<Weapon>) -> i64 {
-        let hero = &self.sheet;
+        let character = &self.sheet;
         let attack = match weapon.range {
             Some(_) => self.total(Stat::Ranged),
-            None if hero.totals.finessed.contains(weapon.name) => {
-                self.total(Stat::Melee) + (hero.modifier(Ability::Dex) - hero.modifier(Ability::Str)).max(0)
+            None if character.totals.finessed.contains(weapon.name) => {
+                self.total(Stat::Melee)
+                    + (character.modifier(Ability::Dex) - character.modifier(Ability::Str)).max(0)
             }
             None => self.total(Stat::Melee),
         };
         let unskilled =
-            if hero.proficient(weapon.name, &weapon.feats) { 0 } else { self.rules.combat.unskilled };
-        attack + hero.bonus(weapon.name) + unskilled
+            if character.proficient(weapon.name, &weapon.feats) { 0 } else { self.rules.combat.unskilled };
+        attack + character.bonus(weapon.name) + unskilled
     }
 
     pub(super) fn wielding(&self, name: &str, weapon: &crate::rules::Weapon) -> Wielding {
@@ -141,20 +145,18 @@ impl<'a> D20Sheet<'a> {
         let strength =
             if weapon.traits.has("two-handed") { self.sheet.modifier(Ability::Str).max(0) / 2 } else { 0 };
         Wielding {
-            might_roll: None,
             stat: stat.name().into(),
             skill: self.sheet.itemised(stat.name(), total, &[stat.name(), name]).plus_any(weapon.hit, name),
             might: if weapon.is_ranged() { 0 } else { self.total(Stat::MeleeDamage) + strength },
-            might_dice: 0,
+            ..Wielding::default()
         }
     }
 
     pub(super) fn fighting_figures(&self) -> Prowess {
-        let hero = &self.sheet;
-        let evasion =
-            hero.modifier(Ability::Dex).min(self.worn.and_then(|armour| armour.max_dex).unwrap_or(i64::MAX));
+        let character = &self.sheet;
+        let evasion = self.evasion();
         let plate = self.worn.into_iter().flat_map(|armour| {
-            let whole = hero.protection(armour);
+            let whole = character.protection(armour);
             std::iter::once(whole).chain(armour.pierced.map(|left| left.min(whole)))
         });
         Prowess {
@@ -163,7 +165,7 @@ impl<'a> D20Sheet<'a> {
             guard: self.total(Stat::Defense) - evasion,
             evasion,
             hardiness: self.total(Stat::Threshold),
-            hide: hero.bonus(Stat::Reduction.name()),
+            hide: character.bonus(Stat::Reduction.name()),
             plate: plate.collect(),
         }
     }

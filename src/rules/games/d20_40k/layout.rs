@@ -4,7 +4,7 @@ use itertools::join;
 use strum::VariantArray;
 
 use super::D20Sheet;
-use super::hero::Held;
+use super::character::Held;
 use super::rules::Perk;
 use super::stats::{Ability, Stat, signed};
 use crate::rules::file::Entries;
@@ -21,11 +21,16 @@ fn perk_list(title: &str, held: &[Held], perks: &Entries<Perk>) -> Section {
 
 impl D20Sheet<'_> {
     pub(super) fn sections(&self) -> Vec<Section> {
-        let hero = &self.sheet;
+        let character = &self.sheet;
         let abilities = Ability::VARIANTS.iter().map(|&ability| {
-            [ability.to_string(), hero.score(ability).to_string(), format!("{:+}", hero.modifier(ability))]
+            [
+                ability.to_string(),
+                character.score(ability).to_string(),
+                format!("{:+}", character.modifier(ability)),
+            ]
         });
-        let traits = self.rules.races.get(&hero.race.name).into_iter().flat_map(|race| &race.entry.traits);
+        let traits =
+            self.rules.races.get(&character.race.name).into_iter().flat_map(|race| &race.entry.traits);
         let details = self.details().map(|(label, words)| (label, words.clone()));
         let sections = [
             self.identity(),
@@ -33,8 +38,8 @@ impl D20Sheet<'_> {
             self.defences(),
             self.attacks(),
             self.skill_list(),
-            perk_list("Talents", &hero.talents, &self.rules.talents),
-            perk_list("Feats", &hero.feats, &self.rules.feats),
+            perk_list("Talents", &character.talents, &self.rules.talents),
+            perk_list("Feats", &character.feats, &self.rules.feats),
             Section::list("Racial traits", traits),
             Section::facts("Details", details),
         ];
@@ -53,29 +58,32 @@ impl D20Sheet<'_> {
     }
 
     fn identity(&self) -> Section {
-        let hero = &self.sheet;
-        let race = self.rules.races.get(&hero.race.name);
+        let character = &self.sheet;
+        let race = self.rules.races.get(&character.race.name);
         let title = race.and_then(|race| {
-            let reached = usize::try_from(hero.level()).ok()?.div_ceil(LEVELS_A_TITLE);
+            let reached = usize::try_from(character.level()).ok()?.div_ceil(LEVELS_A_TITLE);
             race.titles.iter().take(reached).next_back().cloned()
         });
-        let level = match hero.race.level_adjustment {
-            0 => hero.level().to_string(),
-            adjustment => format!("{} (level adjustment {adjustment:+})", hero.level()),
+        let level = match character.race.level_adjustment {
+            0 => character.level().to_string(),
+            adjustment => format!("{} (level adjustment {adjustment:+})", character.level()),
         };
         let background =
-            self.rules.backgrounds.get(&hero.background.name).map(|background| background.source);
+            self.rules.backgrounds.get(&character.background.name).map(|background| background.source);
         let facts = [
-            ("Race", marked(&hero.race.name, race.map(|race| race.source))),
-            ("Class", hero.class_levels()),
+            ("Race", marked(&character.race.name, race.map(|race| race.source))),
+            ("Class", character.class_levels()),
             ("Level", level),
             ("Rank", title.unwrap_or_default()),
-            ("Background", marked(&hero.background.name, background)),
+            ("Background", marked(&character.background.name, background)),
             (
                 "Age",
-                Some(hero.details.age).filter(|&age| age > 0).map(|age| age.to_string()).unwrap_or_default(),
+                Some(character.details.age)
+                    .filter(|&age| age > 0)
+                    .map(|age| age.to_string())
+                    .unwrap_or_default(),
             ),
-            ("Size", hero.race.size.clone()),
+            ("Size", character.race.size.clone()),
             ("Speed", format!("{} ft", self.total(Stat::Speed))),
             ("Leadership", format!("{:+}", self.total(Stat::Leadership))),
             ("Action die", self.action_die()),
@@ -121,15 +129,16 @@ impl D20Sheet<'_> {
 
     /// The skills with ranks or a bonus. Any other is just its ability's modifier.
     fn skill_list(&self) -> Section {
-        let hero = &self.sheet;
-        let ranks = |name| text::plural(hero.ranks.to(name), "rank");
+        let character = &self.sheet;
+        let ranks = |name| text::plural(character.ranks.to(name), "rank");
         let notable = self.skills().filter(|&skill| {
-            hero.ranks.to(skill.name) != 0 || (hero.bonus(skill.name) != 0 && hero.can_try(skill))
+            character.ranks.to(skill.name) != 0
+                || (character.bonus(skill.name) != 0 && character.can_try(skill))
         });
         let rolled =
             notable.map(|skill| format!("{} {:+} ({})", skill.name, self.skill(skill), ranks(skill.name)));
         let is_rolled = |name| self.rules.skills.get(name).is_some_and(|skill| skill.ability.is_some());
-        let known = hero.ranks.iter().filter(|&(name, _)| !is_rolled(name));
+        let known = character.ranks.iter().filter(|&(name, _)| !is_rolled(name));
         Section::list("Skills", rolled.chain(known.map(|(name, _)| format!("{name} ({})", ranks(name)))))
     }
 }

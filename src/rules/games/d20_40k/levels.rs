@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::hero::Hero;
+use super::character::Character;
 use super::perks::{self, Gain};
 use super::rules::{Class, Rules};
 use super::settings::AVERAGE_HIT_POINTS;
@@ -13,7 +13,7 @@ use crate::rules::file::Source;
 use crate::rules::procedure::{Ask, Offered, Step, Transcript};
 use crate::rules::{Offer, Options, OwnerBalances, Posting, SheetChange, TrackId};
 
-impl Hero {
+impl Character {
     /// The XP at which this character reaches a level. A level adjustment counts as levels.
     pub fn xp_for(&self, rules: &Rules, level: i64) -> i64 {
         rules.levels.threshold(level + self.race.level_adjustment)
@@ -32,13 +32,14 @@ impl D20Sheet<'_> {
     }
 
     pub(super) fn level_up(&mut self, t: &mut Transcript) -> Step<SheetChange> {
-        let hero = &mut self.sheet;
-        let (credit, ranks) = (hero.bonus(Stat::Credit.name()), hero.ranks.clone());
-        gain_level(t, self.rules, self.options, hero)?;
-        skills::note_ranks(t, &ranks, hero);
-        let windfall = hero.bonus(Stat::Credit.name()) - credit;
-        let mut change = SheetChange::new(format!("Level {}: {}", hero.level(), hero.class_levels()));
-        change.postings.push(action_points(t, self.rules, hero));
+        let character = &mut self.sheet;
+        let (credit, ranks) = (character.bonus(Stat::Credit.name()), character.ranks.clone());
+        gain_level(t, self.rules, self.options, character)?;
+        skills::note_ranks(t, &ranks, character);
+        let windfall = character.bonus(Stat::Credit.name()) - credit;
+        let mut change =
+            SheetChange::new(format!("Level {}: {}", character.level(), character.class_levels()));
+        change.postings.push(action_points(t, self.rules, character));
         change.postings.extend((windfall > 0).then(|| Posting::new(TrackId::Money, windfall, "A new feat")));
         change.postings.retain(|posting| posting.amount != 0);
         Ok(change)
@@ -46,47 +47,54 @@ impl D20Sheet<'_> {
 }
 
 /// The action points of the level that the character has just reached.
-pub fn action_points(t: &mut Transcript, rules: &Rules, hero: &Hero) -> Posting {
-    let points = rules.action_points.gained_at(hero.level());
+pub fn action_points(t: &mut Transcript, rules: &Rules, character: &Character) -> Posting {
+    let points = rules.action_points.gained_at(character.level());
     t.note("Gains", rules.terms.amount(TrackId::Fate, points));
-    Posting::new(TrackId::Fate, points, format!("Level {}", hero.level()))
+    Posting::new(TrackId::Fate, points, format!("Level {}", character.level()))
 }
 
 /// Every level after the first. The hit die comes last, so that all the choices can still be taken back.
-pub fn gain_level(t: &mut Transcript, rules: &Rules, options: &Options, hero: &mut Hero) -> Step<()> {
-    let level = hero.level() + 1;
-    let main = hero.classes.iter().max_by_key(|class| class.level()).map(|class| class.name.clone());
-    let help =
-        format!("Which class is level {level} in? So far: {}. Bonuses from all add up.", hero.class_levels());
+pub fn gain_level(
+    t: &mut Transcript,
+    rules: &Rules,
+    options: &Options,
+    character: &mut Character,
+) -> Step<()> {
+    let level = character.level() + 1;
+    let main = character.classes.iter().max_by_key(|class| class.level()).map(|class| class.name.clone());
+    let help = format!(
+        "Which class is level {level} in? So far: {}. Bonuses from all add up.",
+        character.class_levels()
+    );
     let ask = Ask::new("level class", format!("Level {level}")).help(help).suggest(main.unwrap_or_default());
     let class = t.choose(&ask, rules.classes.iter())?;
     // The level counts from here on, for prerequisites and caps, before its die is rolled.
-    if let Some(rolls) = hero.hit_rolls_in(class.name) {
+    if let Some(rolls) = character.hit_rolls_in(class.name) {
         rolls.push(0);
     }
     if level % rules.levels.score_every == 0 {
-        raise_score(t, hero, &class)?;
+        raise_score(t, character, &class)?;
     }
-    hero.refresh(rules);
-    skills::spend(t, rules, hero, &class)?;
+    character.refresh(rules);
+    skills::spend(t, rules, character, &class)?;
     if level % rules.levels.feat_every == 0 {
-        perks::gain(t, rules, hero, &class, Gain::Feat)?;
+        perks::gain(t, rules, character, &class, Gain::Feat)?;
     }
-    let odd = hero.level_in(class.name) % 2 == 1;
-    perks::gain(t, rules, hero, &class, if odd { Gain::Talent } else { Gain::BonusFeat })?;
+    let odd = character.level_in(class.name) % 2 == 1;
+    perks::gain(t, rules, character, &class, if odd { Gain::Talent } else { Gain::BonusFeat })?;
     let roll = hit_roll(t, options, class.hit_die)?;
-    if let Some(last) = hero.hit_rolls_in(class.name).and_then(|rolls| rolls.last_mut()) {
+    if let Some(last) = character.hit_rolls_in(class.name).and_then(|rolls| rolls.last_mut()) {
         *last = roll;
     }
-    t.remark(format!("{} hit points", hero.hit_points()));
+    t.remark(format!("{} hit points", character.hit_points()));
     Ok(())
 }
 
-fn raise_score(t: &mut Transcript, hero: &mut Hero, class: &Class) -> Step<()> {
+fn raise_score(t: &mut Transcript, character: &mut Character, class: &Class) -> Step<()> {
     let options = Ability::VARIANTS.iter().map(|&ability| {
         Offered::new(ability, ability.name()).explained(format!(
             "Now {}. {}",
-            hero.score(ability),
+            character.score(ability),
             ability.governs()
         ))
     });
@@ -94,8 +102,8 @@ fn raise_score(t: &mut Transcript, hero: &mut Hero, class: &Class) -> Step<()> {
         .help("Add 1 to one score. Its modifier rises at each even number.");
     let best = class.priorities.first().map_or("", |ability| ability.name());
     let ability = t.choose(&ask.suggest(best), options)?.value;
-    let score = hero.score(ability) + 1;
-    hero.scores.insert(ability, score);
+    let score = character.score(ability) + 1;
+    character.scores.insert(ability, score);
     t.remark(format!("now {score}"));
     t.mark(Source::House);
     Ok(())

@@ -1,14 +1,15 @@
 //! d20 Warhammer 40,000: a conversion of d20 Modern, whose SRD supplies the figures that the book leaves out.
 
+mod character;
 mod check;
 mod combat;
 mod creation;
 mod credit;
 mod entered;
 mod figures;
-mod hero;
 mod layout;
 mod levels;
+mod menus;
 mod needs;
 mod perks;
 mod properties;
@@ -24,18 +25,18 @@ mod topics;
 mod typed;
 mod validate;
 
-use self::hero::Hero;
+use strum::VariantArray;
+
+use self::character::Character;
 use self::rules::{Armour, Rules};
 use crate::refusal::Refusal;
 use crate::rules::fight::Combat;
 use crate::rules::file::Named;
 use crate::rules::procedure::{Step, Transcript};
-use crate::rules::{Catalog, Common, common_sections};
 use crate::rules::{
-    Created, Game, Item, Method, Options, SavedSheet, Setting, Sheet, SheetContext, Start, System, Terms,
-    Topic,
+    Catalog, Common, Created, Game, Item, Method, Options, SavedSheet, Setting, Sheet, SheetContext, Start,
+    System, Terms, Topic, common_sections,
 };
-use strum::VariantArray;
 
 pub static SYSTEM: System =
     System::new::<Rules>("d20-40k", "d20 Warhammer 40,000", include_str!("../../../../data/d20-40k.toml"));
@@ -48,7 +49,7 @@ const RACE: &str = "Race";
 /// A character with its rules, and its gear as they list it.
 struct D20Sheet<'a> {
     rules: &'a Rules,
-    sheet: Hero,
+    sheet: Character,
     options: &'a Options,
     wares: Vec<credit::Ware<'a>>,
     /// Only one suit counts, since two bonuses from armour never stack.
@@ -88,12 +89,12 @@ impl Game for Rules {
             .races
             .iter()
             .next()
-            .map(|race| hero::Lineage::of(race, self, Vec::new()))
+            .map(|race| character::Lineage::of(race, self, Vec::new()))
             .unwrap_or_default();
         let scores = stats::Ability::VARIANTS.iter().map(|&ability| (ability, 10)).collect();
-        let feats = self.levels.free_feats.iter().map(|name| hero::Held::new(name)).collect();
+        let feats = self.levels.free_feats.iter().map(|name| character::Held::new(name)).collect();
         let adjustments = [(stats::Stat::HitPoints.name(), 1)].into_iter().collect();
-        SavedSheet::of(&Hero { race, scores, feats, adjustments, ..Hero::default() })
+        SavedSheet::of(&Character { race, scores, feats, adjustments, ..Character::default() })
     }
 
     fn common(&self) -> Common<'_> {

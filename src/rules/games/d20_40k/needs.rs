@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use super::hero::Hero;
+use super::character::Character;
 use super::stats::{Ability, Stat};
 use super::validate::SHORT_LIST;
 use crate::rules::file::{Entries, Report};
@@ -58,8 +58,8 @@ impl Needs {
         self.lines = self.written.iter().map(&mut alternatives).collect();
     }
 
-    pub fn met_by(&self, hero: &Hero) -> bool {
-        self.lines.iter().all(|line| line.iter().any(|need| need.met_by(hero)))
+    pub fn met_by(&self, character: &Character) -> bool {
+        self.lines.iter().all(|line| line.iter().any(|need| need.met_by(character)))
     }
 }
 
@@ -77,12 +77,12 @@ impl Need {
         score.or_else(|| skills.get(name).map(|skill| Self::Ranks(skill.name.into(), least)))
     }
 
-    fn met_by(&self, hero: &Hero) -> bool {
+    fn met_by(&self, character: &Character) -> bool {
         match self {
-            Self::Perk(name) => hero.has(name),
-            Self::Score(ability, least) => hero.score(*ability) >= *least,
-            Self::Attack(least) => hero.bonus(Stat::BaseAttack.name()) >= *least,
-            Self::Ranks(skill, least) => hero.ranks.to(skill) >= *least,
+            Self::Perk(name) => character.has(name),
+            Self::Score(ability, least) => character.score(*ability) >= *least,
+            Self::Attack(least) => character.bonus(Stat::BaseAttack.name()) >= *least,
+            Self::Ranks(skill, least) => character.ranks.to(skill) >= *least,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
-use super::hero::{Held, Hero};
+use super::character::{Character, Held};
 use super::rules::{Class, Perk, Rules, Special, Subjects};
 use crate::rules::file::{Eligible, Entries, Named};
 use crate::rules::procedure::{Ask, Offered, Step, Transcript};
@@ -54,12 +54,18 @@ impl<'r> Gain<'r> {
 }
 
 /// Gains one in a level of `class`, or nothing if the character qualifies for none.
-pub fn gain(t: &mut Transcript, rules: &Rules, hero: &mut Hero, class: &Class, gain: Gain) -> Step<()> {
+pub fn gain(
+    t: &mut Transcript,
+    rules: &Rules,
+    character: &mut Character,
+    class: &Class,
+    gain: Gain,
+) -> Step<()> {
     let mut open = gain.offered(rules, class);
-    open.retain(|&perk| is_open(rules, hero, perk));
+    open.retain(|&perk| is_open(rules, character, perk));
     let names: IndexSet<_> = open.iter().map(|perk| perk.name).collect();
     let first_open = |listed: &[String]| listed.iter().find_map(|name| names.get(name.as_str()).copied());
-    let staples = rules.staples(&hero.race.name);
+    let staples = rules.staples(&character.race.name);
     let ask = match first_open(staples.feats) {
         Some(staple) => gain.ask().suggest(staple),
         None => gain
@@ -77,8 +83,8 @@ pub fn gain(t: &mut Transcript, rules: &Rules, hero: &mut Hero, class: &Class, g
     if let Some(choose) = &perk.choose {
         let what = if choose.weapon { "weapon" } else { "skill" };
         let question = format!("Pick {} for {}.", text::plural(choose.count, what), perk.name);
-        let options = subjects(rules, hero, perk, choose).map(|name| {
-            let useful = hero.ranks.to(name) > 0 || staples.weapons.iter().any(|kit| kit == name);
+        let options = subjects(rules, character, perk, choose).map(|name| {
+            let useful = character.ranks.to(name) > 0 || staples.weapons.iter().any(|kit| kit == name);
             let option = Offered::new(name, name);
             if useful { option } else { option.never_at_random() }
         });
@@ -88,17 +94,18 @@ pub fn gain(t: &mut Transcript, rules: &Rules, hero: &mut Hero, class: &Class, g
     }
     t.note(gain.label(), held.to_string());
     t.mark(perk.source);
-    if matches!(gain, Gain::Talent) { &mut hero.talents } else { &mut hero.feats }.push(held);
-    hero.refresh(rules);
+    if matches!(gain, Gain::Talent) { &mut character.talents } else { &mut character.feats }.push(held);
+    character.refresh(rules);
     Ok(())
 }
 
-fn is_open(rules: &Rules, hero: &Hero, perk: Named<Perk>) -> bool {
-    let enough =
-        |choose: &Subjects| subjects(rules, hero, perk, choose).take(choose.count).count() == choose.count;
-    (perk.repeatable || !hero.has(perk.name))
-        && !(perk.psychic && hero.race.never_psychic)
-        && perk.needs.met_by(hero)
+fn is_open(rules: &Rules, character: &Character, perk: Named<Perk>) -> bool {
+    let enough = |choose: &Subjects| {
+        subjects(rules, character, perk, choose).take(choose.count).count() == choose.count
+    };
+    (perk.repeatable || !character.has(perk.name))
+        && !(perk.psychic && character.race.never_psychic)
+        && perk.needs.met_by(character)
         && perk.choose.as_ref().is_none_or(enough)
 }
 
@@ -118,7 +125,7 @@ impl Subjects {
 /// What this character could take the perk for. It is never taken twice for the same thing.
 fn subjects<'r>(
     rules: &'r Rules,
-    hero: &Hero,
+    character: &Character,
     perk: Named<Perk>,
     choose: &'r Subjects,
 ) -> impl Iterator<Item = &'r str> {
@@ -126,12 +133,13 @@ fn subjects<'r>(
         let fits = if choose.weapon {
             rules.weapons.get(name).is_some_and(|weapon| {
                 let suits = perk.special != Some(Special::Finesse) || weapon.range.is_none();
-                suits && hero.proficient(name, &weapon.feats)
+                suits && character.proficient(name, &weapon.feats)
             })
         } else {
-            !choose.usable || rules.skills.get(name).is_some_and(|skill| hero.can_try(skill))
+            !choose.usable || rules.skills.get(name).is_some_and(|skill| character.can_try(skill))
         };
-        let mut taken = hero.perks().filter(|held| held.name == perk.name).flat_map(|held| &held.subjects);
+        let mut taken =
+            character.perks().filter(|held| held.name == perk.name).flat_map(|held| &held.subjects);
         fits && !taken.any(|subject| subject == name)
     })
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use itertools::join;
 use strum::VariantArray;
 
-use super::hero::{Held, Hero, Lineage, Upbringing, Wearing};
+use super::character::{Character, Held, Lineage, Upbringing, Wearing};
 use super::levels::average;
 use super::rules::{Perk, Rules};
 use super::stats::{Ability, Stat, signed};
@@ -22,10 +22,10 @@ use crate::{limits, text};
 /// The most that a derived number can be set to, either way.
 const ANY: i64 = limits::FIGURE / 100;
 
-type Table<'a> = PropertyTable<'a, Hero>;
+type Table<'a> = PropertyTable<'a, Character>;
 
 impl PropertySource for D20Sheet<'_> {
-    type Character = Hero;
+    type Character = Character;
 
     fn list(&self, t: &mut Table) {
         self.list_details(t);
@@ -33,19 +33,19 @@ impl PropertySource for D20Sheet<'_> {
         self.list_numbers(t);
     }
 
-    fn character(&self) -> &Hero {
+    fn character(&self) -> &Character {
         &self.sheet
     }
 
-    fn replace(&mut self, hero: Hero) {
-        self.sheet = hero;
+    fn replace(&mut self, character: Character) {
+        self.sheet = character;
         self.refresh();
     }
 }
 
 impl D20Sheet<'_> {
     fn list_details(&self, t: &mut Table) {
-        let Hero { details, wearing, .. } = &self.sheet;
+        let Character { details, wearing, .. } = &self.sheet;
         let worn = || match wearing {
             Wearing::Chosen(name) if self.armour_called(name).is_some() => name,
             Wearing::Nothing => "none",
@@ -69,39 +69,40 @@ impl D20Sheet<'_> {
     }
 
     fn list_career(&self, t: &mut Table) {
-        let (rules, hero) = (self.rules, &self.sheet);
-        t.other(Row::gm("race", "Race"), || &hero.race.name, |c, typed| c.set_race(rules, typed));
+        let (rules, character) = (self.rules, &self.sheet);
+        t.other(Row::gm("race", "Race"), || &character.race.name, |c, typed| c.set_race(rules, typed));
         t.other(
             Row::gm("classes", "Classes"),
-            || hero.class_levels(),
-            |c, typed| typed::classes(rules, hero, typed).map(|classes| c.classes = classes),
+            || character.class_levels(),
+            |c, typed| typed::classes(rules, character, typed).map(|classes| c.classes = classes),
         );
         t.other(
             Row::gm("background", "Starting background"),
-            || &hero.background.name,
+            || &character.background.name,
             |c, typed| c.set_background(rules, typed),
         );
         let skill = |name: &str| Ok(rules.skills.find("skill", name)?.name.into());
         t.names(
             Row::gm("background_skills", "Background skills"),
-            || hero.background.class_skills.clone(),
+            || character.background.class_skills.clone(),
             skill,
             |c, skills| c.set_background_skills(rules, skills),
         );
         t.other(
             Row::gm("talents", "Talents"),
-            || Held::tally(&hero.talents).join(", "),
+            || Held::tally(&character.talents).join(", "),
             |c, typed| amend_perks(rules, "talent", &rules.talents, typed, &mut c.talents),
         );
         t.other(
             Row::gm("feats", "Feats"),
-            || Held::tally(&hero.feats).join(", "),
+            || Held::tally(&character.feats).join(", "),
             |c, typed| amend_perks(rules, "feat", &rules.feats, typed, &mut c.feats),
         );
-        let bonuses = || signed(hero.adjustments.iter().filter(|(name, _)| rules.skills.get(name).is_some()));
+        let bonuses =
+            || signed(character.adjustments.iter().filter(|(name, _)| rules.skills.get(name).is_some()));
         t.other(Row::gm("skill_bonuses", "Skill bonuses"), bonuses, |c, typed| {
             let skills = typed::by_skill(rules, typed, &(-LARGEST..=LARGEST))?;
-            let stats = hero.adjustments.iter().filter(|(name, _)| name.parse::<Stat>().is_ok());
+            let stats = character.adjustments.iter().filter(|(name, _)| name.parse::<Stat>().is_ok());
             c.adjustments = stats.chain(skills.iter()).collect();
             Ok(())
         });
@@ -109,22 +110,22 @@ impl D20Sheet<'_> {
 
     /// In a roll an ability's name gives its modifier, as in `1d20+DEX`.
     fn list_numbers(&self, t: &mut Table) {
-        let (rules, hero) = (self.rules, &self.sheet);
-        let most = hero.hit_points();
+        let (rules, character) = (self.rules, &self.sheet);
+        let most = character.hit_points();
         t.number(
             Row::gm("hit_points_left", "Hit points left"),
-            || most - hero.damage,
+            || most - character.damage,
             -ANY..=most,
             |c, left| c.damage = (most - left).min(limits::FIGURE),
         );
         for &ability in Ability::VARIANTS {
             t.number(
                 Row::gm(format_args!("score.{ability}"), ability),
-                || hero.score(ability),
+                || character.score(ability),
                 0..=LARGEST,
                 |c, score| _ = c.scores.insert(ability, score),
             );
-            t.derived(ability, Usage::Tested, || hero.modifier(ability));
+            t.derived(ability, Usage::Tested, || character.modifier(ability));
         }
         for stat in Stat::public() {
             let usage = if check::ROLLED.contains(&stat) { Usage::Tested } else { Usage::Rolled };
@@ -136,36 +137,39 @@ impl D20Sheet<'_> {
                 |c, total| c.adjustments.add(stat.name(), total - self.total(stat)),
             );
         }
-        t.derived("Level", Usage::Rolled, || hero.level());
+        t.derived("Level", Usage::Rolled, || character.level());
         let classes: indexmap::IndexSet<_> =
-            hero.classes.iter().map(|class| class.name.as_str()).chain(rules.classes.names()).collect();
+            character.classes.iter().map(|class| class.name.as_str()).chain(rules.classes.names()).collect();
         for class in classes {
-            t.derived(format_args!("{class} level"), Usage::Rolled, || hero.level_in(class));
+            t.derived(format_args!("{class} level"), Usage::Rolled, || character.level_in(class));
         }
         t.derived("Base Will", Usage::Rolled, || {
-            hero.classes.iter().map(|class| class.bonus.to(Stat::Will.name())).sum()
+            character.classes.iter().map(|class| class.bonus.to(Stat::Will.name())).sum()
         });
-        t.derived("HP", Usage::Rolled, || most - hero.damage);
+        t.derived("HP", Usage::Rolled, || most - character.damage);
         t.derived("BAB", Usage::Rolled, || self.total(Stat::BaseAttack));
         t.derived("DR", Usage::Rolled, || self.total(Stat::Reduction));
         self.weapons().for_each(|weapon| t.derived(weapon.name, Usage::Tested, || self.attack_with(weapon)));
         self.skills().for_each(|skill| t.derived(skill.name, Usage::Tested, || self.skill(skill)));
-        let removed =
-            hero.ranks.iter().map(|(name, _)| name).filter(|name| rules.skills.get_exactly(name).is_none());
+        let removed = character
+            .ranks
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|name| rules.skills.get_exactly(name).is_none());
         for skill in rules.skills.names().chain(removed) {
             let (key, label) = (format_args!("ranks.{skill}"), format_args!("{skill} ranks"));
             t.number(
                 Row::gm(key, label),
-                || hero.ranks.to(skill),
+                || character.ranks.to(skill),
                 0..=LARGEST,
-                |c, ranks| c.ranks.add(skill, ranks - hero.ranks.to(skill)),
+                |c, ranks| c.ranks.add(skill, ranks - character.ranks.to(skill)),
             );
         }
         for &ability in Ability::VARIANTS {
-            t.derived(ability.full(), Usage::Tested, || hero.modifier(ability));
+            t.derived(ability.full(), Usage::Tested, || character.modifier(ability));
         }
         for &ability in Ability::VARIANTS {
-            t.derived(format_args!("{ability} score"), Usage::Rolled, || hero.score(ability));
+            t.derived(format_args!("{ability} score"), Usage::Rolled, || character.score(ability));
         }
     }
 
@@ -187,7 +191,7 @@ impl D20Sheet<'_> {
     }
 }
 
-impl Hero {
+impl Character {
     /// Scores, talents and feats stay as they are.
     fn set_race(&mut self, rules: &Rules, name: &str) -> Result<(), Refusal> {
         if !text::same(name, &self.race.name) {

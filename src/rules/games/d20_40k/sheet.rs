@@ -1,19 +1,17 @@
 //! A character in play.
 
-use super::D20Sheet;
-use super::stats::Ability;
-use super::stats::Stat;
-use super::{FEAT, RACE, TALENT};
-use crate::dice::Names;
-use crate::dice::{Dice, Formula};
+use smol_str::SmolStr;
+use strum::VariantArray;
+
+use super::stats::{Ability, Stat};
+use super::{D20Sheet, FEAT, RACE, TALENT};
+use crate::dice::{Dice, Formula, Names};
 use crate::refusal::Refusal;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
     Check, Initiative, Offer, OwnerBalances, Prowess, SavedSheet, Section, Sheet, SheetChange, TestResult,
     Track, Weapon, Wielding,
 };
-use smol_str::SmolStr;
-use strum::VariantArray;
 
 impl Sheet for D20Sheet<'_> {
     fn save(&self) -> Result<SavedSheet, Refusal> {
@@ -52,10 +50,10 @@ impl Sheet for D20Sheet<'_> {
     }
 
     fn features(&self, found: &mut dyn FnMut(&'static str, &str)) {
-        let hero = &self.sheet;
-        hero.talents.iter().for_each(|held| found(TALENT, &held.name));
-        hero.feats.iter().for_each(|held| found(FEAT, &held.name));
-        found(RACE, &hero.race.name);
+        let character = &self.sheet;
+        character.talents.iter().for_each(|held| found(TALENT, &held.name));
+        character.feats.iter().for_each(|held| found(FEAT, &held.name));
+        found(RACE, &character.race.name);
     }
 
     fn names_of(&self, stat: &str) -> Vec<SmolStr> {
@@ -82,7 +80,7 @@ impl Sheet for D20Sheet<'_> {
         vec![self.next_level(balances)]
     }
 
-    fn advance(&mut self, t: &mut Transcript, _offer: &str, _purse: &OwnerBalances) -> Step<SheetChange> {
+    fn advance(&mut self, t: &mut Transcript, _offer: &str, _balances: &OwnerBalances) -> Step<SheetChange> {
         let change = self.level_up(t)?;
         self.refresh();
         Ok(change)

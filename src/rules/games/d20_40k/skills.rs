@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use itertools::join;
 
-use super::hero::Hero;
+use super::character::Character;
 use super::rules::{Class, Rules};
 use super::stats::{Ability, Bonus};
 use crate::rules::procedure::{Allotment, Ask, Slot, Step, Transcript};
@@ -36,7 +36,7 @@ pub fn in_brief<'a>(rules: &Rules, skills: impl IntoIterator<Item = &'a str>) ->
     join(shown, ", ")
 }
 
-impl Hero {
+impl Character {
     /// The most ranks in a class skill. Any other has half as many.
     fn rank_cap(&self) -> i64 {
         self.level() + 3
@@ -53,22 +53,23 @@ struct Course<'r> {
 }
 
 /// Spends the points of the level just gained in `class`.
-pub fn spend(t: &mut Transcript, rules: &Rules, hero: &mut Hero, class: &Class) -> Step<()> {
-    let level = hero.level();
-    let each_level = (class.skill_points + hero.modifier(Ability::Int) + hero.race.skill_points).max(1);
+pub fn spend(t: &mut Transcript, rules: &Rules, character: &mut Character, class: &Class) -> Step<()> {
+    let level = character.level();
+    let each_level =
+        (class.skill_points + character.modifier(Ability::Int) + character.race.skill_points).max(1);
     let budget = if level == 1 { each_level * 4 } else { each_level };
-    let courses = courses(rules, hero, class);
+    let courses = courses(rules, character, class);
     let slots: Vec<_> =
         courses.iter().map(|course| Slot::new(course.name, course.held..=course.most)).collect();
     let start: Vec<_> = courses.iter().map(|course| course.held).collect();
-    let (suggested, left) = suggestion(&courses, budget, hero, class);
+    let (suggested, left) = suggestion(&courses, budget, character, class);
     let cheap = in_brief(rules, courses.iter().filter(|course| course.price == 1).map(|course| course.name));
     let help = format!(
         "Spend {}. Each rank adds 1 to a skill. A class skill costs 1 a rank, up to {} ranks; any other costs 2, up \
          to {}. To type them, give each skill's new total.\nClass skills: {cheap}.",
         text::plural(budget, "point"),
-        hero.rank_cap(),
-        hero.rank_cap() / 2,
+        character.rank_cap(),
+        character.rank_cap() / 2,
     );
     let allotment = Allotment {
         slots: &slots,
@@ -84,14 +85,14 @@ pub fn spend(t: &mut Transcript, rules: &Rules, hero: &mut Hero, class: &Class) 
     };
     let ranks = t.allot(&Ask::new("skills", "Skills").help(help).unlogged(), &allotment)?;
     for (course, ranks) in courses.iter().zip(ranks).filter(|(course, ranks)| *ranks != course.held) {
-        hero.ranks.add(course.name, ranks - course.held);
+        character.ranks.add(course.name, ranks - course.held);
     }
     Ok(())
 }
 
 /// Logs the ranks that have changed. It is apart from [`spend`] so that many levels can share one line.
-pub fn note_ranks(t: &mut Transcript, before: &Bonus, hero: &Hero) {
-    let raised = hero.ranks.iter().filter(|&(skill, ranks)| ranks != before.to(skill));
+pub fn note_ranks(t: &mut Transcript, before: &Bonus, character: &Character) {
+    let raised = character.ranks.iter().filter(|&(skill, ranks)| ranks != before.to(skill));
     let raised = join(raised.map(|(skill, ranks)| format!("{skill} {ranks}")), ", ");
     if !raised.is_empty() {
         t.note("Skill ranks", raised);
@@ -99,14 +100,14 @@ pub fn note_ranks(t: &mut Transcript, before: &Bonus, hero: &Hero) {
 }
 
 /// The price follows the class that the level is in; the cap follows any class that the character has.
-fn courses<'r>(rules: &'r Rules, hero: &Hero, class: &Class) -> Vec<Course<'r>> {
-    let cap = hero.rank_cap();
-    let classes = hero.classes.iter().filter_map(|training| rules.classes.get(&training.name));
+fn courses<'r>(rules: &'r Rules, character: &Character, class: &Class) -> Vec<Course<'r>> {
+    let cap = character.rank_cap();
+    let classes = character.classes.iter().filter_map(|training| rules.classes.get(&training.name));
     let taught: HashSet<_> = classes.flat_map(|class| &class.entry.skills).map(String::as_str).collect();
     let course = |name: &'r str| {
-        let now = class.skills.iter().any(|skill| skill == name) || hero.always_class_skill(name);
+        let now = class.skills.iter().any(|skill| skill == name) || character.always_class_skill(name);
         let ever = now || taught.contains(name);
-        let held = hero.ranks.to(name);
+        let held = character.ranks.to(name);
         Course {
             name,
             held,
@@ -121,9 +122,10 @@ fn courses<'r>(rules: &'r Rules, hero: &Hero, class: &Class) -> Vec<Course<'r>> 
 }
 
 /// Fills the class's best skill, the background's, then the class's others. Also returns the points left.
-fn suggestion(courses: &[Course], budget: i64, hero: &Hero, class: &Class) -> (Vec<i64>, i64) {
+fn suggestion(courses: &[Course], budget: i64, character: &Character, class: &Class) -> (Vec<i64>, i64) {
     let wanted = &class.suggested_skills;
-    let favoured: Vec<_> = wanted.iter().take(1).chain(&hero.background.class_skills).chain(wanted).collect();
+    let favoured: Vec<_> =
+        wanted.iter().take(1).chain(&character.background.class_skills).chain(wanted).collect();
     let mut ranks: Vec<_> = courses.iter().map(|course| course.held).collect();
     let mut queue: Vec<_> = courses.iter().zip(&mut ranks).collect();
     queue.sort_by_cached_key(|(course, _)| {

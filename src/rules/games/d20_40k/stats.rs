@@ -37,6 +37,11 @@ pub enum Ability {
 }
 
 impl Ability {
+    /// By its short or its full name, spelt as a sheet has it.
+    pub fn spelt(name: &str) -> Option<Self> {
+        Self::VARIANTS.iter().copied().find(|one| [one.name(), one.full()].contains(&name))
+    }
+
     pub fn name(self) -> &'static str {
         self.into()
     }

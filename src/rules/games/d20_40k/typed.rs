@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use itertools::join;
 
-use super::hero::{Held, Hero, Training};
+use super::character::{Character, Held, Training};
 use super::levels::average;
 use super::rules::{Perk, Rules};
 use super::skills::family;
@@ -36,12 +36,12 @@ pub fn by_skill(rules: &Rules, typed: &str, range: &RangeInclusive<i64>) -> Resu
     Ok(scores.into_iter().collect())
 }
 
-/// Reads `Strong 3, Fast 2` or `Strong 3 / Fast 2`. Levels that `hero` has keep their hit rolls, and new ones
+/// Reads `Strong 3, Fast 2` or `Strong 3 / Fast 2`. Levels that `character` has keep their hit rolls, and new ones
 /// take the average.
-pub fn classes(rules: &Rules, hero: &Hero, typed: &str) -> Result<Vec<Training>, Refusal> {
+pub fn classes(rules: &Rules, character: &Character, typed: &str) -> Result<Vec<Training>, Refusal> {
     let mut classes: Vec<Training> = Vec::new();
-    let mut left = rules.levels.top.max(hero.level());
-    let held = Search::new(hero.classes.iter().map(|class| (class.name.as_str(), class)));
+    let mut left = rules.levels.top.max(character.level());
+    let held = Search::new(character.classes.iter().map(|class| (class.name.as_str(), class)));
     for item in items(&typed.replace('/', ","))? {
         let (name, level) = numbered(item).unwrap_or((item, 1));
         let class = || rules.classes.find("class", name);

@@ -6,15 +6,15 @@ use super::stats::Stat;
 use crate::dice::Dice;
 use crate::refusal::Refusal;
 use crate::rules::fight::{
-    Battle, Blow, BlowKind, Clash, Combat, Defended, Event, Flow, Grave, Landing, State, Streams, Wound,
-    losing_life,
+    Battle, Blow, BlowKind, Breakage, Clash, Combat, Defended, Event, Flow, Grave, Landing, State, Streams,
+    Wound, losing_life,
 };
 use crate::rules::{
     Actor, Armed, Attempt, BodyPart, Defence, DiceRoll, Figure, Health, Location, SeatId, Special, Sum,
     TrackId, UNARMED,
 };
 
-/// The levels of a wound. Each tens of Toughness that damage passes is one more.
+/// The levels of a wound. Damage gives one for each multiple of the tens of Toughness, rounded up.
 const INJURY: i64 = 2;
 const CRIPPLING: i64 = 3;
 const GRAVE: i64 = 4;
@@ -72,7 +72,7 @@ impl Combat for Rules {
 
     fn wound(&self, victim: &Actor, blow: &Blow) -> Result<Wound, Refusal> {
         let (plain, tens) = (Wound::of(blow, self.stopped(victim, blow)), victim.prowess().hardiness);
-        let location = blow.location.and_then(|place| self.locations.iter().nth(place));
+        let location = victim.common().location(blow.location);
         let Some(location) = location.filter(|_| blow.kind != BlowKind::Drain) else {
             return losing_life(victim, plain);
         };
@@ -123,7 +123,7 @@ impl Combat for Rules {
     }
 
     fn health(&self, actor: &Actor) -> Health {
-        let by_blood = || actor.unhurt()?.reached_with(actor.life_left()?).map(|threshold| threshold.health);
+        let by_blood = || actor.threshold().map(|threshold| threshold.health);
         if worst(actor) >= GRAVE
             && self.wounds(actor).any(|(location, level)| level >= GRAVE && location.part != BodyPart::Limb)
         {
@@ -144,7 +144,7 @@ impl Combat for Rules {
         Some(grade(location, level).trim_start_matches("an ").trim_start_matches("a ").into())
     }
 
-    /// Each point is a level of the worst wound. Any that are over go to the blood.
+    /// Each point heals a level of the worst wound. Any points that are left restore Blood.
     fn heal(&self, actor: &mut Actor, amount: i64, location: Option<usize>) -> i64 {
         let tracks = self
             .locations
@@ -244,11 +244,7 @@ impl Rules {
     }
 
     /// When a power weapon meets another in a parry, it may destroy it.
-    fn shattered(
-        &self,
-        [attackers, defenders]: [&Armed; 2],
-        dice: &mut dyn Dice,
-    ) -> Option<(smol_str::SmolStr, bool)> {
+    fn shattered(&self, [attackers, defenders]: [&Armed; 2], dice: &mut dyn Dice) -> Option<Breakage> {
         let breaks = |by: &Armed, other: &Armed| {
             by.weapon.traits.has(POWER) && !other.weapon.traits.has_any(&UNBREAKABLE)
         };
@@ -256,7 +252,7 @@ impl Rules {
             .into_iter()
             .find(|(by, other, _)| breaks(by, other));
         let (_, other, is_attackers) = lost.filter(|_| i64::from(dice.roll(100)) <= self.play.power_parry)?;
-        Some((other.feature.name.clone(), is_attackers))
+        Some(Breakage { weapon: other.feature.name.clone(), is_attackers })
     }
 }
 

@@ -15,9 +15,9 @@ use self::rules::Rules;
 use crate::refusal::Refusal;
 use crate::rules::fight::Combat;
 use crate::rules::procedure::{Step, Transcript};
-use crate::rules::{Catalog, Common, common_sections};
 use crate::rules::{
-    Created, Game, Item, LoadedSheet, SavedSheet, Setting, Sheet, SheetContext, Start, System, Terms, Topic,
+    Catalog, Common, Created, Game, Item, LoadedSheet, SavedSheet, Setting, Sheet, SheetContext, Start,
+    System, Terms, Topic, common_sections,
 };
 
 pub static SYSTEM: System =

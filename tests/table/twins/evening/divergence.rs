@@ -1,15 +1,15 @@
 //! Where the worlds part: the secret acts, and the numbers of changes, which differ from then on.
 
-use super::{Evening, Met};
+use super::{Evening, Found};
 use crate::twins::Secret;
 use crate::twins::backstage::Backstage;
-use crate::twins::secrets::Background;
+use crate::twins::secrets::SecretTurn;
 
 impl Evening<'_> {
     /// The GM undoes the same shared change in both worlds, whatever its number is in each.
     pub(super) fn undo(&mut self) {
         let recent = &self.shared_changes[self.shared_changes.len().saturating_sub(4)..];
-        let Some(numbers) = self.hand.any(recent) else { return };
+        let Some(numbers) = self.picker.any(recent) else { return };
         let gm = self.worlds.seat("gm").into();
         let seen =
             self.worlds.share(gm, false, |gm, world| gm.run(&format!("/gm undo entry:{}", numbers[world])));
@@ -43,7 +43,7 @@ impl Evening<'_> {
     }
 
     pub(super) fn diverge(&mut self) {
-        let mut backstage = Backstage { worlds: &self.worlds, hand: &mut self.hand };
+        let mut backstage = Backstage { worlds: &self.worlds, picker: &mut self.picker };
         let shared = match self.worlds.secret {
             Secret::UntoldReasons => {
                 Some(backstage.give_an_untold_reason() + backstage.give_an_untold_reason())
@@ -58,7 +58,8 @@ impl Evening<'_> {
         }
         let mut character = String::new();
         if self.worlds.secret == Secret::OwnerBalances {
-            let Some(own) = self.hand.any(&self.worlds.seat("ann").complete("advance", &[("character", "")]))
+            let Some(own) =
+                self.picker.any(&self.worlds.seat("ann").complete("advance", &[("character", "")]))
             else {
                 return;
             };
@@ -69,15 +70,15 @@ impl Evening<'_> {
             self.new_changes();
             character = own;
         }
-        let (world, acts) = (self.hand.below(2), 1 + self.hand.below(3));
+        let (world, acts) = (self.picker.below(2), 1 + self.picker.below(3));
         let (worlds, undoable) = (&self.worlds, &self.secret_changes[world]);
         let mut aside =
-            Background { worlds, world, hand: &mut self.hand, undoable, knobs: Vec::new(), changes: 0 };
+            SecretTurn { worlds, world, picker: &mut self.picker, undoable, widgets: Vec::new(), changes: 0 };
         (0..acts).for_each(|_| aside.act(&character));
-        let (Background { knobs, changes, .. }, by) = (aside, worlds.seat("gm").into());
+        let (SecretTurn { widgets, changes, .. }, by) = (aside, worlds.seat("gm").into());
         self.tally.secret_changes += changes;
-        for knob in knobs {
-            self.keep(Met { knob, by, in_public: false, stolen: true });
+        for widget in widgets {
+            self.keep(Found { widget, by, in_public: false, stolen: true });
         }
         let latest = self.new_changes()[world];
         self.secret_changes[world].extend(latest);

@@ -3,14 +3,13 @@
 use fatekeeper::dice::Style;
 use fatekeeper::ids::{CampaignId, CharacterId, RequestId};
 use fatekeeper::rules::procedure::Token;
-use fatekeeper::terminal::parse;
+use fatekeeper::store::rolls::Visibility;
 use fatekeeper::views::action::{Action, Anywhere, AtTable};
 
-use super::{Evening, Met};
-use crate::harness::{Names, member};
+use super::{Evening, Found};
+use crate::harness::{Widget, member, parse};
 use crate::twins::Secret;
 use crate::twins::backstage::Backstage;
-use crate::twins::hand::Knob;
 use crate::twins::typist::SIDE_ROOM;
 use crate::twins::worlds::BACK_ROOMS;
 
@@ -48,20 +47,20 @@ impl Evening<'_> {
             self.open(name, line);
         }
         if let Some(stat) = self.worlds.seat("gm").complete("gm request", &[("stat", "")]).first() {
-            let visibility = self.hand.pick(&["everyone", "gm", "blind"]);
+            let visibility = self.picker.pick(&["everyone", "gm", "blind"]);
             self.open("gm", &format!("/gm request stat:{stat} visibility:{visibility}"));
         }
         let foes = self.worlds.seat("gm").complete("gm fight", &[("foes", "")]);
-        if let Some(foe) = self.hand.any(&foes).filter(|_| self.hand.one_in(2)) {
+        if let Some(foe) = self.picker.any(&foes).filter(|_| self.picker.one_in(2)) {
             let (gm, line) = (self.worlds.seat("gm").into(), format!("/gm fight foes:2 {foe}"));
-            let [seen, _] = self.worlds.send(gm, false, &parse(&line, &mut Names).unwrap());
+            let [seen, _] = self.worlds.send(gm, false, &parse(&line));
             self.remember(gm, false, &seen);
         }
         match self.worlds.secret {
             Secret::BackRoom => {
                 _ = self.worlds.run("gm", &format!("/campaign link channel:#{}", BACK_ROOMS[0]));
             }
-            Secret::NpcStory => Backstage { worlds: &self.worlds, hand: &mut self.hand }.make_a_foe(),
+            Secret::NpcStory => Backstage { worlds: &self.worlds, picker: &mut self.picker }.make_a_foe(),
             _ => {}
         }
         self.new_changes();
@@ -72,6 +71,8 @@ impl Evening<'_> {
             ("stranger", Anywhere::Found(None, None).into()),
             ("bob", Anywhere::Macros(1).into()),
             ("bob", Anywhere::Styled(member("bob").id, Style::Roll20, "2d6ro<2".into()).into()),
+            ("bob", Anywhere::Roll(member("bob").id, Visibility::Everyone, "2d6".into()).into()),
+            ("cat", Anywhere::Erase.into()),
             ("manager", Anywhere::Clear.into()),
             ("bob", Anywhere::Help(Token::of(&topic), 0).into()),
             ("bob", at_table(AtTable::Characters(1))),
@@ -83,8 +84,8 @@ impl Evening<'_> {
             ("bob", at_table(AtTable::Nudge(draft))),
             ("bob", at_table(AtTable::TurnMiss(draft))),
         ] {
-            let (knob, by) = (Knob::button("Next", action.id()), self.actor(name));
-            self.keep(Met { knob, by, in_public: false, stolen: false });
+            let (widget, by) = (Widget::button("Next", action.id()), self.somewhere(name));
+            self.keep(Found { widget, by, in_public: false, stolen: false });
         }
     }
 

@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::*;
-use crate::rules::procedure::rehearsal::{presses_by_default, quick, text, wander};
+use crate::rules::procedure::rehearsal::{presses_by_default, quick, text, trials, wander};
 
 /// The least and most strength, speed, agility and intelligence, and the average mass.
 const SPECIES: [(&str, [[i64; 2]; 4], i64); 12] = [
@@ -55,10 +55,10 @@ fn assert_legal(created: &Created, made: &Character) {
 }
 
 #[test]
-fn twenty_thousand_quick_characters_break_no_rule_and_fill_every_range() {
+fn quick_characters_break_no_rule_and_fill_every_range() {
     let campaign = Campaign::with(&[]);
     let mut seen = HashMap::<(String, i64), [BTreeSet<i64>; 4]>::new();
-    for seed in 0..20_000 {
+    for seed in 0..trials(700, 20_000) {
         let (created, _) = quick(seed, campaign.creating(Method::Rolled));
         let made: Character = created.sheet.read().unwrap();
         assert_legal(&created, &made);
@@ -78,7 +78,7 @@ fn twenty_thousand_quick_characters_break_no_rule_and_fill_every_range() {
 #[test]
 fn the_most_starting_skill_fits_one_message() {
     let campaign = Campaign::with(&[(STARTING_SKILL, "100"), (SKILL_ADJUSTMENT, "on")]);
-    for seed in 0..200 {
+    for seed in 0..trials(20, 200) {
         let (created, log) = quick(seed, campaign.creating(Method::Rolled));
         assert_legal(&created, &created.sheet.read().unwrap());
         assert!(text(&log).chars().count() < 3_500, "{}", text(&log));
@@ -87,7 +87,7 @@ fn the_most_starting_skill_fits_one_message() {
 
 #[test]
 fn random_presses_never_get_stuck() {
-    for (seed, index) in (0..360).zip(0..) {
+    for (seed, index) in (0..360).zip(0..).step_by(trials(11, 1)) {
         let campaign = Campaign::with(&[
             (GEAR, ["bought", "given", "listed"][index % 3]),
             (DICTATED, ["none", "first", "all"][index / 3 % 3]),

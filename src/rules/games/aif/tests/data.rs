@@ -72,7 +72,7 @@ fn rules_that_would_break_creation_are_reported() {
         ("goods.Tent.weight = -1.0".into(), "goods.Tent.weight"),
         ("bonuses.Stamina.text = \"Clash\"".into(), "already has"),
     ] {
-        let Err(problems) = SYSTEM.amend(SYSTEM.text, &patch) else { panic!("{patch} passed") };
+        let Err(problems) = SYSTEM.amend("", &patch) else { panic!("{patch} passed") };
         assert!(join(&problems, "\n").contains(expected), "{patch}: {problems:?}");
     }
 }

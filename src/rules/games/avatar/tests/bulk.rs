@@ -2,8 +2,7 @@ use std::collections::HashSet;
 
 use super::super::personality::DEMEANOUR;
 use super::*;
-use crate::rules::procedure::rehearsal::trials;
-use crate::rules::procedure::rehearsal::{presses_by_default, quick, text, wander};
+use crate::rules::procedure::rehearsal::{presses_by_default, quick, text, trials, wander};
 
 /// The rules of creation, worked out again from the file's bare figures.
 fn assert_legal(rules: &Rules, created: &Created, made: &Character) {
@@ -59,7 +58,7 @@ fn assert_traits(rules: &Rules, made: &Character) {
 fn quick_characters_break_no_rule() {
     let (game, rules) = (built_in(), as_written());
     let mut seen = HashSet::new();
-    for seed in 0..trials(20_000) {
+    for seed in 0..trials(300, 20_000) {
         let (created, log) = quick(seed, creating(&game, Method::Rolled));
         let made = character(&created);
         assert_legal(&rules, &created, &made);
@@ -73,7 +72,7 @@ fn quick_characters_break_no_rule() {
 #[test]
 fn random_presses_never_get_stuck() {
     let (game, rules) = (built_in(), as_written());
-    for (seed, setting) in (0..300).zip(["either", "chosen", "rolled"].into_iter().cycle()) {
+    for (seed, setting) in (0..trials(24, 300)).zip(["either", "chosen", "rolled"].into_iter().cycle()) {
         let mut options = Options::default();
         options.set(&DEMEANOUR, setting).unwrap();
         let method = [Method::Rolled, Method::Rolled, Method::Points, Method::Entered]
@@ -97,7 +96,7 @@ fn sparse_house_rules_still_make_characters() {
     let game = amended(
         "fate.creation = 0\ntraits = { demeanours = 0, affinities = 0, aversions = 0 }\nstart.skill_points = 1",
     );
-    for seed in 0..20 {
+    for seed in 0..trials(5, 20) {
         let created = wander(seed, creating(&game, Method::Rolled)).unwrap();
         assert_eq!((fate_ledger(&created).len(), character(&created).training.len()), (1, 1));
     }

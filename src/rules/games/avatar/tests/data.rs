@@ -76,7 +76,7 @@ fn rules_that_would_break_creation_are_reported() {
             "At least one species",
         ),
     ] {
-        let problems = SYSTEM.amend(SYSTEM.text, patch).err().unwrap_or_else(|| panic!("{patch} passed"));
+        let problems = SYSTEM.amend("", patch).err().unwrap_or_else(|| panic!("{patch} passed"));
         let fits = |problem: &String| problem.contains(place) && problem.contains(words);
         assert!(
             problems.iter().map(ToString::to_string).any(|problem| fits(&problem)),

@@ -20,7 +20,7 @@ fn built_in() -> Arc<dyn Game> {
     SYSTEM.built_in().unwrap()
 }
 
-fn as_written() -> Rules {
+fn as_written() -> Arc<Rules> {
     rehearsal::as_written(&SYSTEM)
 }
 

@@ -70,7 +70,7 @@ fn amounts(created: &Created) -> Vec<(TrackId, i64)> {
 }
 
 fn problems(upload: &str) -> String {
-    join(SYSTEM.amend(SYSTEM.text, upload).err().unwrap(), "\n")
+    join(SYSTEM.amend("", upload).err().unwrap(), "\n")
 }
 
 #[test]

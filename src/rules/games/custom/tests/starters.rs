@@ -27,7 +27,7 @@ impl Table {
     }
 
     fn each_quick_character(&self, check: impl Fn(&Created, &Values)) {
-        for seed in 0..trials(10_000) {
+        for seed in 0..trials(100, 10_000) {
             let (created, _) = quick(seed, |t| self.game.create(t, &self.start(Method::Rolled)));
             check(&created, &self.open(created.sheet.json()).values().into_iter().collect());
         }
@@ -155,7 +155,7 @@ fn brp_rolls_for_experience() {
 #[test]
 fn brps_quick_characters_keep_to_their_points() {
     let table = Table::playing("brp");
-    let rules: super::super::rules::Rules = procedure::rehearsal::as_written(System::find("brp").unwrap());
+    let rules = procedure::rehearsal::as_written::<super::super::rules::Rules>(System::find("brp").unwrap());
     table.each_quick_character(|_, values| {
         let value = |name| values.get(&NameKey::of(name)).unwrap();
         assert!(["STR", "CON", "POW", "DEX", "CHA"].iter().all(|name| (3..=18).contains(&value(name))));

@@ -32,8 +32,8 @@ impl Rules {
         for (name, choice) in choices.iter_mut() {
             choice.targets = self.list(report, &["choices", name, "among"], &choice.among);
             self.texts.respell(&mut choice.write);
-            let spelt = |name: String| self.index.stat(&name).map_or(name, |stat| stat.name.clone());
-            choice.dearer = choice.dearer.drain(..).map(|(name, times)| (spelt(name), times)).collect();
+            choice.dearer =
+                choice.dearer.drain(..).map(|(name, times)| (self.index.spelt(name), times)).collect();
             prepare_table(name, choice, report);
         }
         for (name, gift) in traits.iter_mut() {
@@ -125,11 +125,11 @@ impl Rules {
                 format_args!("A form has {FORM_INPUTS} boxes. Ask for the rest in another choice."),
             );
         }
-        self.check_sharing(report, name, choice);
+        self.check_among(report, name, choice);
     }
 
     /// The keys that go with `among`.
-    fn check_sharing(&self, report: &mut Report, name: &str, choice: &Choice) {
+    fn check_among(&self, report: &mut Report, name: &str, choice: &Choice) {
         let at = |key| ["choices", name, key];
         let ways = [
             ("points", choice.points.is_some()),

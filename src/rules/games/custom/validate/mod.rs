@@ -3,6 +3,7 @@
 //! Creation goes through the file once, from the top, and no value follows from itself, so nothing can loop. The
 //! limits keep the unluckiest character within the dice budget, and every sheet quick to open.
 
+mod allowed;
 mod formulas;
 mod gains;
 mod play;
@@ -16,7 +17,7 @@ use super::values::{Values, is_rollable};
 use crate::dice::{Formula, NameKey};
 use crate::limits;
 use crate::limits::rules::{self as most, CHOICES, SHEET_LIST};
-use crate::rules::file::{Report, RulesFile};
+use crate::rules::file::{Entries, Report, RulesFile};
 use crate::rules::{Audience, FATE, search};
 use crate::text::Key;
 
@@ -53,6 +54,7 @@ impl RulesFile for Rules {
         self.goods.validate("goods", report);
         self.tests.iter_mut().for_each(|(_, test)| test.roll = test.named_test());
         self.index = self.indexed(report).into();
+        self.combat.dodge = self.combat.dodge.take().map(|name| self.index.spelt(name));
         self.prepare_gains(report);
 
         self.check_names(report);
@@ -81,7 +83,7 @@ impl Rules {
             .map(|one| &one.entry.add)
             .chain(self.abilities.iter().map(|one| &one.entry.add));
         let names = all.flat_map(|one| [one.names(), one.things(), one.look_ups()]).flatten();
-        let mut index = Index::new(self, names.chain(additions.flat_map(crate::rules::file::Entries::names)));
+        let mut index = Index::new(self, names.chain(additions.flat_map(Entries::names)));
         for stat in index.stats.values_mut().filter(|stat| stat.kind == Kind::Attribute) {
             let totals =
                 stat.base.as_ref().and_then(|dice| report.range(&["attributes", &stat.name, "dice"], dice));
@@ -90,7 +92,7 @@ impl Rules {
         index
     }
 
-    /// All of these are fields of one sheet.
+    /// Stats, tests, texts and choices are all fields of one sheet, so no two may share a name.
     fn check_names(&self, report: &mut Report) {
         let level = (!self.levels.xp.is_empty() && self.attributes.get(LEVEL).is_none()).then_some(LEVEL);
         let mut taken: Values =

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::formulas::{Allowed, Place};
+use super::allowed::Allowed;
+use super::formulas::Place;
 use crate::dice::Formula;
 use crate::limits;
-use crate::rules::file::{Named, Report, RollTable, Source};
+use crate::rules::file::{Named, Report, RollTable, Source, Span};
 use crate::rules::games::custom::rules::{Direction, PlayTable, Rules, TestRule};
 use crate::rules::games::custom::values::{Values, is_rollable};
 use crate::text::{self, Key};
@@ -160,7 +161,7 @@ fn check_table(report: &mut Report, table: Named<PlayTable>) {
     };
     let is_plain =
         table.dice.names().is_empty() && table.dice.things().is_empty() && table.dice.look_ups().is_empty();
-    let spanning = || Formula::dice(1, u32::try_from(high - low + 1).unwrap_or(1), low - 1);
+    let spanning = || Span { low, high }.die();
     let dice = Some(&table.dice).filter(|dice| is_plain && report.range(&path, dice).is_some()).cloned();
     report.table(
         &path,

@@ -84,7 +84,7 @@ fn a_bad_file_is_told_where_and_why() {
         ("[credit]\ndice = \"2d4+STR\"", "won't do here"),
         ("[goods.Rope]\nweight = -1", "goods.Rope.weight"),
     ] {
-        let problems = join(SYSTEM.amend(SYSTEM.text, patch).err().unwrap_or_default(), "\n");
+        let problems = join(SYSTEM.amend("", patch).err().unwrap_or_default(), "\n");
         assert!(problems.contains(problem), "{patch}: {problems}");
     }
 }

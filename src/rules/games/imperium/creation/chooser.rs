@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::dice::Formula;
-use crate::rules::file::{RollTable, Row, Source, Span};
+use crate::rules::file::{RollTable, Source};
 use crate::rules::procedure::{Ask, Choice, Offered, Step, Transcript};
 use crate::text;
 
@@ -55,11 +54,5 @@ impl Chooser {
 fn evenly<T: Choice>(options: &[T]) -> RollTable {
     let any_allowed = options.iter().any(Choice::at_random);
     let allowed = options.iter().filter(|option| option.at_random() || !any_allowed);
-    let row = |(face, option): (i64, &T)| Row {
-        span: Span { low: face, high: face },
-        result: option.name().into(),
-    };
-    let rows: Vec<_> = (1..).zip(allowed).map(row).collect();
-    let sides = u32::try_from(rows.len()).unwrap_or(u32::MAX);
-    RollTable { source: Source::Book, dice: Formula::dice(1, sides, 0), rows }
+    RollTable::even(Source::Book, allowed.map(Choice::name))
 }

@@ -34,7 +34,7 @@ impl Recruit<'_> {
 
     fn copy_lists(&mut self, t: &mut Transcript) -> Step<()> {
         let rules = self.rules;
-        let first = |name: Option<&str>| name.unwrap_or("none").to_owned();
+        let first = |name: Option<&str>| reading::or_none(name.unwrap_or_default());
         let inputs = [
             TextBox::paragraph("Abilities", join(rules.catalogue.all().take(2).map(|one| &one.name), ", ")),
             TextBox::paragraph("Equipment", "Knife, Lho-sticks x2"),

@@ -5,7 +5,7 @@ use itertools::join;
 use super::Recruit;
 use crate::rules::file::Named;
 use crate::rules::games::imperium::rules::{Goods, item};
-use crate::rules::procedure::{Ask, Offered, Shelved, Step, TextBox, Transcript};
+use crate::rules::procedure::{Ask, LazyChoice, Offered, Step, TextBox, Transcript};
 use crate::rules::reading::words;
 use crate::rules::{Gear, Posting, TrackId};
 use crate::{limits, text};
@@ -66,7 +66,7 @@ impl Recruit<'_> {
                 goods.source.flag(format_args!("{price}{dear}. {}", goods.text))
             };
             let stock = self.rules.goods.iter().filter(|goods| goods.is_sold_at_creation());
-            let stock = stock.map(|goods| Shelved { value: goods, name: goods.name, detail: &detail });
+            let stock = stock.map(|goods| LazyChoice { value: goods, name: goods.name, detail: &detail });
             let help = format!(
                 "{news}You have {}. Pick one thing at a time. Weapons, ammunition and armour are not sold to \
                  new characters, and career equipment can't be sold.",

@@ -134,7 +134,7 @@ impl Recruit<'_> {
         Ok(())
     }
 
-    /// Where it isn't, tells the player why they see no fate points.
+    /// If fate is not open, this also tells the player why they see no points.
     fn fate_is_open(&self, t: &mut Transcript) -> bool {
         let label = self.rules.terms.fate_label();
         match self.start.fate {

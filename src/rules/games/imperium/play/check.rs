@@ -36,11 +36,10 @@ impl ImperiumSheet<'_> {
         let skill = Sum::of(stat.short(), scores[stat]).plus_any(weapon.hit, name);
         let is_by_hand = !weapon.is_ranged() || weapon.traits.has("thrown");
         Wielding {
-            might_roll: None,
             stat: stat.short().into(),
             skill: skill.plus_any(if is_trained { 0 } else { play.untrained }, "untrained"),
             might: if is_by_hand { (scores[Stat::Strength] - play.mighty_over).max(0) / 10 } else { 0 },
-            might_dice: 0,
+            ..Wielding::default()
         }
     }
 

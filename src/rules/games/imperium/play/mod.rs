@@ -13,21 +13,20 @@ mod properties;
 pub use advances::take_advance;
 pub use birthday::{AGEING, GROWING, decades_past};
 pub use check::attempt;
+use smol_str::SmolStr;
 
 use super::character::Character;
 use super::rules::{Rules, Species, item};
 use super::stats::Stat;
 use super::{ABILITY, MUTATION, POWER};
-use crate::dice::Names;
-use crate::dice::{Dice, Formula};
+use crate::dice::{Dice, Formula, Names};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::file::purchase;
 use crate::rules::procedure::{Step, Transcript};
 use crate::rules::{
-    Check, Initiative, LoadedSheet, Offer, OwnerBalances, SavedSheet, Section, Sheet, SheetChange, TestResult,
+    Check, Initiative, LoadedSheet, Offer, OwnerBalances, Prowess, SavedSheet, Section, Sheet, SheetChange,
+    TestResult, Threshold, Track, Weapon, Wielding,
 };
-use crate::rules::{Prowess, Threshold, Track, Weapon, Wielding};
-use smol_str::SmolStr;
 
 type ImperiumSheet<'a> = LoadedSheet<'a, Rules, Character>;
 

@@ -108,7 +108,7 @@ impl ImperiumSheet<'_> {
             || sheet.abilities.join(", "),
             |c, typed| {
                 let repeats = |name: &str| rules.catalogue.get(name).is_some_and(|one| one.repeatable);
-                amend_with_repeats(&mut c.abilities, typed, |name| rules.catalogue.spell(name), repeats)
+                amend_with_repeats(&mut c.abilities, typed, &|name| rules.catalogue.spell(name), &repeats)
             },
         );
         t.names(
@@ -132,7 +132,7 @@ impl ImperiumSheet<'_> {
         t.other(
             Row::gm("past_careers", "Earlier careers"),
             || sheet.past_careers.join(", "),
-            |c, typed| amend_with_repeats(&mut c.past_careers, typed, career, |_| true),
+            |c, typed| amend_with_repeats(&mut c.past_careers, typed, &career, &|_| true),
         );
         let exits = || careers::exits(self).into_iter().map(|exit| exit.name.into()).collect();
         // Only how the exits differ from the career's is stored, so that house rules can still change those.

@@ -10,8 +10,7 @@ use crate::limits;
 use crate::rules::ManoeuvreKind;
 use crate::rules::file::{Entries, Named, Report, RollTable, RulesFile};
 use crate::rules::games::imperium::character::{ADVANCES, SCORES};
-use crate::rules::games::imperium::stats::Profile;
-use crate::rules::games::imperium::stats::Stat;
+use crate::rules::games::imperium::stats::{Profile, Stat};
 use crate::text::{self, Key};
 
 // These keep the longest creation well inside `limits::STEPS`, `limits::ITEMS` and the dice budget.

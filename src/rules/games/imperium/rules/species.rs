@@ -34,7 +34,7 @@ pub struct Species {
     /// Its column in the ability tables, which is its own name unless another is given.
     #[serde(default)]
     pub column: String,
-    /// The same, as it is looked up.
+    /// `column` in the form in which it is looked up.
     #[serde(skip)]
     pub(super) heading: Key,
     first_roll: Option<Span>,

@@ -83,7 +83,7 @@ fn quick_characters_break_no_rule_and_follow_the_tables() {
     let campaign = campaign();
     let (mut species, mut counts) = (Tally::default(), Tally::default());
     let mut columns: HashMap<_, (Tally, Tally)> = HashMap::new();
-    for seed in 0..trials(100_000) {
+    for seed in 0..trials(1_500, 100_000) {
         let (created, log) = quick(seed, |t| campaign.create(t));
         let sheet: Character = created.sheet.read().unwrap();
         assert_lawful(&created, &sheet);
@@ -120,15 +120,17 @@ fn the_defaults_finish_in_twelve_presses() {
     let most = |campaign: Campaign, seeds| {
         (0..seeds).map(|seed| presses_by_default(seed, |t| campaign.create(t))).max()
     };
-    assert!(most(campaign(), trials(4_000)) <= Some(12));
-    assert_eq!(most(campaign().amended(longest), 500), Some(12));
+    assert!(most(campaign(), trials(40, 4_000)) <= Some(12));
+    let longest = most(campaign().amended(longest), trials(100, 500)).unwrap();
+    assert!((trials(11, 12)..=12).contains(&longest), "{longest}");
 }
 
 #[test]
 fn a_quick_characters_log_fits_one_message() {
     let campaign = campaign();
-    let longest =
-        (0..trials(3_000)).map(|seed| text::width(&join(quick(seed, |t| campaign.create(t)).1, "\n"))).max();
+    let longest = (0..trials(100, 3_000))
+        .map(|seed| text::width(&join(quick(seed, |t| campaign.create(t)).1, "\n")))
+        .max();
     assert!(longest < Some(3_000), "{longest:?}");
 }
 
@@ -147,7 +149,7 @@ pub fn wander_through_offers(hero: &Hero, seed: u64) -> usize {
 
 #[test]
 fn any_presses_reach_an_end_under_any_settings() {
-    for seed in 0..320_u64 {
+    for seed in 0..trials(32_u64, 320) {
         let on = settings::ALL.iter().filter(|setting| setting.key != settings::OLD_AGE.key);
         let on = on.enumerate().filter(|(bit, _)| seed >> bit & 1 == 1);
         let campaign = on.fold(campaign(), |campaign, (_, setting)| campaign.with(setting));
@@ -156,7 +158,7 @@ fn any_presses_reach_an_end_under_any_settings() {
             let campaign = campaign.clone().by(method);
             let hero = campaign.adopt(wander(seed, |t| campaign.create(t)).unwrap()).awarded(600);
             assert!(hero.balances().money >= 0 && hero.open().layout().len() >= 3);
-            assert!(seed % 9 != 0 || wander_through_offers(&hero, seed) > 2);
+            assert!(seed % trials(31, 9) != 0 || wander_through_offers(&hero, seed) > 2);
         }
     }
 }

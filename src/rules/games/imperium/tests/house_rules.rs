@@ -18,7 +18,7 @@ fn deliverer() -> String {
 }
 
 fn problems(patch: &str) -> String {
-    join(SYSTEM.amend(SYSTEM.text, patch).err().expect("the patch was accepted"), "\n")
+    join(SYSTEM.amend("", patch).err().expect("the patch was accepted"), "\n")
 }
 
 fn many(campaign: &Campaign, count: u64) -> impl Iterator<Item = Character> {

@@ -18,22 +18,15 @@ use super::character::Character;
 use super::rules::Rules;
 use super::stats::Stat;
 use crate::dice::Scripted;
-use crate::rules::file::{Report, RulesFile};
 use crate::rules::procedure::rehearsal::{play, script};
-use crate::rules::procedure::{Question, Shape, Step, Stop, Transcript};
+use crate::rules::procedure::{Question, Shape, Step, Stop, Transcript, rehearsal};
 use crate::rules::{
     Created, FateMode, Game, Gear, Method, Offer, Options, OwnerBalances, Posting, SavedSheet, Setting,
     Sheet, SheetChange, SheetContext, Start, TrackId,
 };
 use crate::text;
 
-static RULES: LazyLock<Rules> = LazyLock::new(|| {
-    let mut sections: toml::Table = SYSTEM.text.parse().unwrap();
-    sections.remove("system");
-    let mut rules: Rules = sections.try_into().unwrap();
-    rules.prepare(&mut Report::default());
-    rules
-});
+static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| rehearsal::as_written(&SYSTEM));
 
 /// Nine pairs of D10s that leave every characteristic at its base.
 const AVERAGE: [u32; 18] = [5, 6, 5, 6, 5, 6, 5, 6, 5, 6, 5, 6, 5, 6, 5, 6, 5, 6];
@@ -68,8 +61,7 @@ impl Campaign {
     }
 
     fn amended(self, patch: &str) -> Self {
-        let amended = SYSTEM.amend(SYSTEM.text, patch);
-        Self { game: amended.unwrap_or_else(|problems| panic!("{}", join(problems, "\n"))).game, ..self }
+        Self { game: rehearsal::amended(&SYSTEM, patch), ..self }
     }
 
     fn create(&self, t: &mut Transcript) -> Step<Created> {

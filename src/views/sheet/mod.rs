@@ -2,13 +2,13 @@
 
 mod sections;
 
-use super::action::Shortcut;
 use itertools::join;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::action::{Action, AtTable, paged, pager};
+use super::action::{Action, AtTable, Shortcut};
 use super::markdown::{bold, mention, page_of};
+use super::paging::{paged, pager};
 use super::print::Printable;
 use super::{Private, Public, ledger, play_card};
 use crate::chat::{Attachment, Button, Card, Message, Tone};
@@ -17,9 +17,8 @@ use crate::rules::{Actor, Audience, Balances, FateMode, Section, Terms};
 use crate::store::campaigns::Campaign;
 use crate::store::characters::{Character, CharacterSummary, Origin, Status};
 use crate::store::ledger::Entry;
-use crate::text::{
-    Markdown, md, {self},
-};
+use crate::text;
+use crate::text::{Markdown, md};
 
 const LIST_PAGE: usize = 15;
 

@@ -1,46 +1,37 @@
-//! A seeded hand that makes choices, and the controls that it can reach for.
+//! The buttons, menus and forms that a member can use.
 
-use fatekeeper::chat::{Form, Input, Message, Reply, Response};
-use fatekeeper::dice::{Dice, Fair};
+use fatekeeper::chat::{Button, Control, Form, Input, Menu, Message, Reply};
 use fatekeeper::views::action::{Action, Anywhere, AtTable, ForGm, decode};
 use strum::VariantNames;
 
-use crate::harness::{buttons, menus};
+pub fn buttons(message: &Message) -> impl Iterator<Item = &Button> {
+    message
+        .controls
+        .iter()
+        .flat_map(|control| if let Control::Buttons(row) = control { &row[..] } else { &[] })
+}
 
-pub struct Hand(Fair);
+pub fn menus(message: &Message) -> impl Iterator<Item = &Menu> {
+    message
+        .controls
+        .iter()
+        .filter_map(|control| if let Control::Menu(menu) = control { Some(menu) } else { None })
+}
 
-impl Hand {
-    pub fn seeded(seed: u64) -> Self {
-        Self(Fair::seeded(seed, 0))
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        self.0.roll(count.try_into().unwrap()) as usize - 1
-    }
-
-    pub fn one_in(&mut self, count: usize) -> bool {
-        self.below(count) == 0
-    }
-
-    pub fn any<T: Clone>(&mut self, items: &[T]) -> Option<T> {
-        (!items.is_empty()).then(|| items[self.below(items.len())].clone())
-    }
-
-    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
-        self.any(items).unwrap()
-    }
+pub fn has_button(message: &Message, label: &str) -> bool {
+    buttons(message).any(|button| button.label == label)
 }
 
 /// A button, one option of a menu, or a form.
 #[derive(Clone, Debug)]
-pub struct Knob {
+pub struct Widget {
     pub label: String,
     pub id: String,
     pub values: Vec<String>,
     pub form: Option<Form>,
 }
 
-impl Knob {
+impl Widget {
     pub fn button(label: &str, id: String) -> Self {
         Self { label: label.into(), id, values: Vec::new(), form: None }
     }
@@ -76,7 +67,7 @@ impl Knob {
     }
 }
 
-/// An action's enum, and its variant.
+/// A kind of control: the name of its action's enum, and of the variant.
 pub type Variant = (&'static str, &'static str);
 
 pub fn variant(action: &Action) -> Variant {
@@ -91,12 +82,4 @@ pub fn all_variants() -> impl Iterator<Item = Variant> {
     [("Anywhere", Anywhere::VARIANTS), ("AtTable", AtTable::VARIANTS), ("ForGm", ForGm::VARIANTS)]
         .into_iter()
         .flat_map(|(family, names)| names.iter().map(move |&name| (family, name)))
-}
-
-/// A private warning that changed nothing and told nobody. A GM's download has a warning, but isn't one.
-pub fn is_refusal(response: &Response) -> bool {
-    let warns = |message: &Message| message.text.starts_with('⚠') && message.file.is_none();
-    matches!(&response.reply, Reply::Private(message) if warns(message))
-        && !response.changed
-        && response.outbox.is_empty()
 }

@@ -53,7 +53,7 @@ impl Growth<'_, '_> {
         self.targets(&choice.targets).into_iter().filter_map(Target::stat).collect()
     }
 
-    /// Gives an attribute its first score, to which whatever earlier steps added is added. A skill gains it.
+    /// Gives an attribute its first score, on top of what earlier steps added to it. A skill gains the score instead.
     fn assign(&mut self, place: usize, score: i64) {
         let is_replaced = self.open.stat(place).kind == Kind::Attribute && !self.unassigned.contains(&place);
         self.unassigned.retain(|&other| other != place);

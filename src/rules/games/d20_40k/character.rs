@@ -1,6 +1,6 @@
 //! The stored sheet.
 //!
-//! Each part keeps a copy of its bonuses. [`Hero::refresh`] renews the copies from the rules, so house rules
+//! Each part keeps a copy of its bonuses. [`Character::refresh`] renews the copies from the rules, so house rules
 //! reach existing characters, and whatever has been removed goes on working as it last did.
 
 use std::collections::{HashMap, HashSet};
@@ -17,7 +17,7 @@ use crate::rules::Sum;
 use crate::rules::file::Named;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Hero {
+pub struct Character {
     pub race: Lineage,
     /// In the order that they were first taken.
     pub classes: Vec<Training>,
@@ -45,7 +45,7 @@ pub struct Hero {
     pub totals: Totals,
 }
 
-/// What [`Hero::refresh`] adds up from the parts, so that no figure has to go through them all.
+/// What [`Character::refresh`] adds up from the parts, so that no figure has to go through them all.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Totals {
     bonus: HashMap<String, i64>,
@@ -71,7 +71,7 @@ pub struct Lineage {
     pub class_skills: Vec<String>,
     pub proficient: Vec<String>,
     pub hit_rolls: Vec<i64>,
-    /// Its size's included.
+    /// It includes the bonuses of the race's size.
     pub bonus: Bonus,
 }
 
@@ -89,7 +89,7 @@ pub struct Training {
 pub struct Upbringing {
     pub name: String,
     pub class_skills: Vec<String>,
-    /// Those that were class skills already, and so have +1.
+    /// The picked skills that were class skills already, and so have +1.
     pub honed: Vec<String>,
     pub bonus: Bonus,
 }
@@ -126,7 +126,7 @@ pub struct Details {
     pub languages: String,
 }
 
-impl Hero {
+impl Character {
     pub fn level(&self) -> i64 {
         self.classes.iter().map(Training::level).sum()
     }

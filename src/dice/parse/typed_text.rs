@@ -1,4 +1,4 @@
-//! A roll as it was typed, and as it is read: with what other keyboards make of signs, digits and spaces undone.
+//! A roll as it was typed, and as it is read, with other keyboards' signs, digits and spaces turned into ASCII.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -98,7 +98,7 @@ fn push_plain(letter: char, text: &mut String) {
         GeneralCategory::EnclosingMark => {}
         _ if CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(letter) => {}
         _ if CodePointSetData::new::<Dash>().contains(letter) => text.push('-'),
-        // The minus key of a Japanese keyboard gives the mark that, after a letter of its own, lengthens a vowel.
+        // A Japanese keyboard's minus key gives the mark for a long vowel. After a Japanese letter it is that mark.
         GeneralCategory::ModifierLetter
             if text.ends_with(|last: char| last.is_alphabetic() && !last.is_ascii()) =>
         {

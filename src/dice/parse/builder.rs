@@ -29,15 +29,15 @@ impl PoolBuilder {
 
 impl Parser<'_> {
     /// Adds the modifier that runs from `start` to the cursor.
-    pub(super) fn add(
+    pub(super) fn add_modifier(
         &mut self,
-        draft: &mut PoolBuilder,
+        builder: &mut PoolBuilder,
         mut modifier: Modifier,
         start: usize,
     ) -> Result<(), Error> {
         match (modifier.meaning, modifier.argument) {
-            (Lexeme::Margin, Argument::Computed(comparison)) if draft.margin.is_none() => {
-                draft.margin = Some((self.value()?, comparison.wants_low()));
+            (Lexeme::Margin, Argument::Computed(comparison)) if builder.margin.is_none() => {
+                builder.margin = Some((self.value()?, comparison.wants_low()));
                 return Ok(());
             }
             (_, Argument::Computed(comparison)) => {
@@ -45,27 +45,27 @@ impl Parser<'_> {
             }
             _ => {}
         }
-        self.apply(draft, modifier).map_err(|kind| self.cursor.error(start, kind))
+        self.apply(builder, modifier).map_err(|kind| self.cursor.error(start, kind))
     }
 
-    fn apply(&mut self, draft: &mut PoolBuilder, modifier: Modifier) -> Result<(), ErrorKind> {
-        let (pool, argument) = (&mut *draft.pool, modifier.argument);
+    fn apply(&mut self, builder: &mut PoolBuilder, modifier: Modifier) -> Result<(), ErrorKind> {
+        let (pool, argument) = (&mut *builder.pool, modifier.argument);
         if pool.steps.len() + pool.counts.len() + pool.highlights.len() >= limits::dice::MODIFIERS {
             return Err(ErrorKind::Limit(Limit::Modifiers));
         }
         match (modifier.meaning, argument) {
             (Lexeme::Edge { advantage }, _) => {
-                draft.edge += if advantage { argument.number() } else { -argument.number() }
+                builder.edge += if advantage { argument.number() } else { -argument.number() }
             }
             (Lexeme::Cap, _) => pool.extras.cap = Some(argument.dice()),
             (Lexeme::RerollExtras, _) => pool.extras.rerolled = true,
-            (Lexeme::Margin, Argument::Bare(target)) if draft.margin.is_none() => {
-                draft.margin = Some((Expr::Number(target), false));
+            (Lexeme::Margin, Argument::Bare(target)) if builder.margin.is_none() => {
+                builder.margin = Some((Expr::Number(target), false));
             }
             (Lexeme::Margin, Argument::Explicit(Condition::Compared(comparison, target @ 0..)))
-                if draft.margin.is_none() =>
+                if builder.margin.is_none() =>
             {
-                draft.margin = Some((Expr::Number(target), comparison.wants_low()));
+                builder.margin = Some((Expr::Number(target), comparison.wants_low()));
             }
             (Lexeme::Margin, _) => return Err(Misfit::Unfixed.into()),
             _ => match self.step(pool, modifier)? {
@@ -132,10 +132,10 @@ impl Parser<'_> {
         let when = ahead
             .condition()
             .filter(|_| matches!(modifier.argument, Argument::Bare(_)) && modifier.is_named(names))?;
-        self.has(Habit::CapsExplosions).then(|| self.cursor = ahead).and(Some(when))
+        self.has(Habit::CapsExplosions).then_some(when).inspect(|_| self.cursor = ahead)
     }
 
-    /// A modifier's condition, where in our own style a number alone implies `bare`. With none, it is the bottom face.
+    /// A modifier's condition. In our own style a number alone is compared by `bare`, and no number means the bottom face.
     fn condition(&mut self, pool: &Pool, modifier: Modifier, bare: Comparison) -> Condition {
         match modifier.argument {
             Argument::Explicit(when) => self.as_meant(when),
@@ -194,7 +194,10 @@ impl Parser<'_> {
         }
         // Only the first dice implode, wherever it is written.
         let is_later = |other: &PoolStep| matches!(step, PoolStep::Implode(_)) && other.is_explosion();
-        pool.steps.insert(pool.steps.iter().position(is_later).unwrap_or(pool.steps.len()), step);
+        match pool.steps.iter().position(is_later) {
+            Some(at) => pool.steps.insert(at, step),
+            None => pool.steps.push(step),
+        }
         Ok(())
     }
 
@@ -235,14 +238,15 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The pool with all its modifiers. One with a doubt isn't `checked`, as it will be read again.
-    pub(super) fn finish(&mut self, draft: PoolBuilder, checked: bool) -> Result<Expr, ErrorKind> {
-        let PoolBuilder { mut pool, edge, margin } = draft;
+    /// The pool with all its modifiers. A pool with a doubt isn't `checked`, since it will be read again once the
+    /// member has answered.
+    pub(super) fn finish(&mut self, builder: PoolBuilder, checked: bool) -> Result<Expr, ErrorKind> {
+        let PoolBuilder { mut pool, edge, margin } = builder;
         if pool.steps.len() > 1 {
             self.arrange(&mut pool);
         }
         if edge != 0 {
-            give_edge(&mut pool, edge)?;
+            add_edge_dice(&mut pool, edge)?;
         }
         if !pool.counts.is_empty() {
             // A penalty comes off a sum, and leaves a count alone.
@@ -279,7 +283,8 @@ impl Parser<'_> {
     }
 }
 
-/// Whether two steps in a row, taken as one, would do something else than they do one after the other.
+/// Whether two steps in a row are of one kind, so that a style which joins them gives another result than applying
+/// one after the other.
 fn are_alike(one: PoolStep, next: PoolStep) -> bool {
     use Selection::{DropHighest, DropLowest};
     let keeps = |step| match step {
@@ -328,7 +333,7 @@ fn doubled(success: Option<Condition>, argument: Argument) -> Option<Condition> 
 }
 
 /// Adds dice, and drops as many before anything else happens to them.
-fn give_edge(pool: &mut Pool, edge: i64) -> Result<(), ErrorKind> {
+fn add_edge_dice(pool: &mut Pool, edge: i64) -> Result<(), ErrorKind> {
     let Members::Dice { count: Expr::Number(count @ 1..), .. } = &mut pool.members else {
         return Err(Misfit::Edge.into());
     };

@@ -1,27 +1,14 @@
-//! Why a roll is refused: the cause, the fix and the place.
+//! Every reason to refuse a roll, with the words that name its cause and its fix.
 
 use std::fmt::{self, Display};
-use std::ops::Range;
 
 use itertools::join;
 
-use super::{FormulaFault, InputFault, Names, Reading, Secrecy, StyleReading};
+use super::did_you_mean;
+use crate::dice::{FormulaFault, InputFault, Reading, Secrecy, StyleReading};
 use crate::limits::dice as limits;
-use crate::refusal::Refusal;
-use crate::text::{self, Markdown, md};
 
-/// A refused roll. It displays as plain text, without the pointer at the place.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{}", .0.kind)]
-pub struct Error(Box<Fault>);
-
-#[derive(Clone, Debug, PartialEq)]
-struct Fault {
-    kind: ErrorKind,
-    /// The text around the mistake, and a line of carets under it.
-    pointer: Option<String>,
-}
-
+/// What is wrong with a roll.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ErrorKind {
     #[error("A number, dice or a name is missing. A roll looks like 1d20+5.")]
@@ -42,7 +29,7 @@ pub enum ErrorKind {
          or # to start a label."
     )]
     Unjoined { before: String, next: String },
-    #[error("{typed} isn't a modifier.{} To start a label, put # before it.", suggest(.nearest.as_deref()))]
+    #[error("{typed} isn't a modifier.{} To start a label, put # before it.", did_you_mean(.nearest.as_deref()))]
     UnknownModifier { typed: String, nearest: Option<String> },
     #[error("{0} needs a number straight after it, as in {0}3.")]
     MissingNumber(String),
@@ -80,7 +67,7 @@ pub enum ErrorKind {
     SecondExplosion,
     #[error("That leaves no dice. Keep at least one or, to add another die, put + before it.")]
     NothingKept,
-    #[error("No face of this die is {condition}.{}", suggest(.fix.as_deref()))]
+    #[error("No face of this die is {condition}.{}", did_you_mean(.fix.as_deref()))]
     NoSuchFace { condition: String, fix: Option<String> },
     #[error("Every face would be rolled again, for ever. Use a condition that some face doesn't meet.")]
     Endless,
@@ -100,7 +87,7 @@ pub enum ErrorKind {
     StylesDiffer(Vec<StyleReading>),
     #[error("{0}")]
     Secrecy(Box<Secrecy>),
-    #[error("{name} isn't dice, a sheet value or a macro.{} To start a label, put # before it.", suggest(.nearest.as_deref()))]
+    #[error("{name} isn't dice, a sheet value or a macro.{} To start a label, put # before it.", did_you_mean(.nearest.as_deref()))]
     UnknownName { name: String, nearest: Option<String> },
     #[error("The macro {0} uses itself. Save it again without the loop.")]
     MacroLoop(String),
@@ -175,129 +162,9 @@ pub enum Limit {
     OddsMemory,
 }
 
-/// Characters shown on each side of a mistake's start, so that the pointer doesn't wrap on a phone.
-const CONTEXT: usize = 16;
-/// The most of a member's roll that a message quotes in one piece.
-const QUOTE: usize = 60;
-
-/// `typed`, fit to appear in a message.
-pub(super) fn quote(typed: &str) -> String {
-    text::shorten(&text::one_line(typed), QUOTE).into_owned()
-}
-
-pub(super) fn unknown_name(name: &str, names: &dyn Names) -> ErrorKind {
-    ErrorKind::UnknownName { name: quote(name), nearest: nearest(name, names).map(quote) }
-}
-
-/// The name that `typed` may be a slip for, among as many as the work allows. Those with its initial go first.
-pub(super) fn nearest<'a>(typed: &str, names: &'a dyn Names) -> Option<&'a str> {
-    /// Preparing a name costs about as much as this many more letters would.
-    const PREPARING: usize = 4;
-    let initial = typed.chars().next()?;
-    let initials: Vec<_> = initial.to_lowercase().chain(initial.to_uppercase()).collect();
-    let (known, mut work) = (names.known(), 0);
-    let has_initial = |name: &str| name.starts_with(initials.as_slice());
-    let with_initial = |same: bool| known.iter().copied().filter(move |name| has_initial(name) == same);
-    let affordable = with_initial(true).chain(with_initial(false)).take_while(|name| {
-        work += (typed.len() + PREPARING) * (name.len() + PREPARING);
-        work <= limits::SUGGESTING_WORK
-    });
-    text::nearest(typed, affordable)
-}
-
-pub(super) fn suggest(nearest: Option<&str>) -> String {
-    nearest.map_or_else(String::new, |nearest| format!(" Did you mean {nearest}?"))
-}
-
-impl Error {
-    /// An error that points at the bytes `place` of `source`.
-    #[cold]
-    pub(super) fn at(kind: ErrorKind, source: &str, place: Range<usize>) -> Self {
-        let (before, after) = source.split_at_checked(place.start).unwrap_or((source, ""));
-        let hidden = before.chars().count().saturating_sub(CONTEXT);
-        let before: String =
-            (hidden > 0).then_some('…').into_iter().chain(before.chars().skip(hidden)).collect();
-        let line = before.clone() + &text::shorten(after, CONTEXT);
-        let visible = |letter: char| text::one_line(letter.encode_utf8(&mut [0; 4])).pop().unwrap_or(' ');
-        let line: String = line.chars().map(visible).collect();
-        let carets = source.get(place).map_or(0, |mistake| mistake.chars().count()).clamp(1, CONTEXT);
-        let pointer = format!("{line}\n{}{}", " ".repeat(before.chars().count()), "^".repeat(carets));
-        Self(Box::new(Fault { kind, pointer: (!source.trim().is_empty()).then_some(pointer) }))
-    }
-
-    #[cold]
-    pub(super) fn overworked() -> Self {
-        ErrorKind::Limit(Limit::Work).into()
-    }
-
-    /// The same, with an example of the game roll if it is about its inputs.
-    pub(super) fn in_game_roll(mut self, example: &'static str) -> Self {
-        if let ErrorKind::Input(fault) = &self.0.kind
-            && matches!(**fault, InputFault::Missing { .. } | InputFault::Dice(_))
-        {
-            self.0.kind = InputFault::InGameRoll { fault: fault.clone(), example }.into();
-        }
-        self
-    }
-
-    /// Whether a game roll was given a word that might be a value on some other sheet.
-    pub fn is_unknown_input(&self) -> bool {
-        matches!(self.kind(), ErrorKind::Input(fault) if matches!(**fault, InputFault::NoSuchValue { .. }))
-    }
-
-    pub fn kind(&self) -> &ErrorKind {
-        &self.0.kind
-    }
-
-    /// The ways to read an ambiguous roll. Empty for any other error.
-    pub fn readings(&self) -> &[Reading] {
-        if let ErrorKind::Ambiguous(readings) = self.kind() { readings } else { &[] }
-    }
-
-    /// The readings of a roll that the styles disagree on. Empty for any other error.
-    pub fn style_readings(&self) -> &[StyleReading] {
-        if let ErrorKind::StylesDiffer(readings) = self.kind() { readings } else { &[] }
-    }
-
-    /// The word that may ask for a hidden roll, if that is why nothing was rolled.
-    pub fn secrecy(&self) -> Option<&Secrecy> {
-        if let ErrorKind::Secrecy(secrecy) = self.kind() { Some(secrecy) } else { None }
-    }
-
-    /// Whether the roll might parse given more names.
-    pub fn is_unknown_name(&self) -> bool {
-        matches!(self.kind(), ErrorKind::UnknownName { .. } | ErrorKind::BareDice | ErrorKind::GameRoll(_))
-    }
-
-    /// The message and the pointer, for a terminal.
-    pub fn plain(&self) -> String {
-        self.0.pointer.as_ref().map_or_else(|| self.to_string(), |pointer| format!("{self}\n{pointer}"))
-    }
-
-    /// The message and the pointer, well within the length of a Discord message.
-    pub fn markdown(&self) -> Markdown {
-        let pointer =
-            self.0.pointer.as_ref().map(|pointer| md!("\n{}", Markdown::block(&pointer.replace('@', "＠"))));
-        md!("{}{}", self.to_string(), pointer)
-    }
-}
-
-impl From<ErrorKind> for Error {
-    #[cold]
-    fn from(kind: ErrorKind) -> Self {
-        Self(Box::new(Fault { kind, pointer: None }))
-    }
-}
-
 impl From<Misfit> for ErrorKind {
     fn from(misfit: Misfit) -> Self {
         Self::Misfit(misfit)
-    }
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Self(error.to_string())
     }
 }
 

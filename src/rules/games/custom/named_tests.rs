@@ -1,21 +1,19 @@
 //! Making one of a file's named tests, alone or against an opponent.
 
-use super::rules::TestOption;
 use std::cmp::Ordering;
 
-use super::index::Kind;
-use super::rules::{Costs, DIFFICULTY, Opposition, Outcome, Rules, SCORE, TestRule};
+use super::index::Stat;
+use super::rules::{Costs, DIFFICULTY, Opposition, Outcome, Rules, SCORE, TestOption, TestRule};
 use super::scope::{Scope, amounts};
 use super::sheet::{Character, CustomSheet};
 use crate::dice::{Dice, Formula, Names, TestRoll};
-use crate::limits;
 use crate::refusal::{Refusal, refusal, refuse};
 use crate::rules::file::Named;
 use crate::rules::{
     Aftermath, Against, Attempt, Check, Graded, NamedRoll, Opponent, Sequel, SheetContext, Situational, Sum,
     Term, TestOutcome, TestResult,
 };
-use crate::text;
+use crate::{limits, text};
 
 /// What a test calls all that was added to the stat. `score` includes it.
 pub const MODIFIER: &str = "modifier";
@@ -96,11 +94,10 @@ impl<'r> CustomSheet<'r> {
 
     /// What is true of a test of this stat: its groups.
     fn facts_of(&self, stat: &str) -> Vec<&'r str> {
-        let stat = self.rules.index.stat(stat);
-        stat.into_iter().flat_map(|stat| [stat.group.as_str(), Kind::group(stat.kind)]).collect()
+        self.rules.index.stat(stat).into_iter().flat_map(Stat::groups).collect()
     }
 
-    /// What can be used in a test of this stat or, without one, in any.
+    /// What can be used in a test of this stat. With no stat, it covers every test.
     pub fn test_options(&self, stat: Option<&str>, suits: fn(&TestOption) -> bool) -> Vec<Situational> {
         let tests: Vec<_> = stat.map_or_else(
             || self.rules.tests.iter().collect(),
@@ -142,9 +139,7 @@ impl<'r> CustomSheet<'r> {
             (MODIFIER, other.effects.total()),
             (DIFFICULTY, test.difficulty.unwrap_or(0)),
         ];
-        let mut scope = blank.scope().with(&numbers);
-        scope.missing = Some(0);
-        Self::roll_side(test, sum, scope, dice)
+        Self::roll_side(test, sum, blank.lenient_scope().with(&numbers), dice)
     }
 
     pub fn named_check(&self, check: &Check, score: i64, dice: &mut dyn Dice) -> Result<TestResult, Refusal> {
@@ -249,7 +244,7 @@ fn aftermath<'r>(
 }
 
 impl Rules {
-    /// The first test that doesn't say what it is for, and any later one that no track names either.
+    /// The tests that don't say what they are for. After the first, one that a track names is left out.
     pub fn general_tests(&self) -> impl Iterator<Item = Named<'_, TestRule>> {
         let is_a_tracks = |name| {
             self.tracks.iter().any(|track| track.test.as_deref().is_some_and(|own| text::same(own, name)))
