@@ -1,14 +1,10 @@
 //! Which interactions have already taken effect.
 
-use super::sweep::Sweep;
 use super::{Db, Result};
 use crate::ids::RequestId;
 
-/// Ids count milliseconds from bit 22, so these are a day older than the latest. Discord replays only for minutes.
-pub(super) const STALE: Sweep = Sweep {
-    find: "SELECT id, id FROM handled WHERE id < (SELECT max(id) FROM handled) - (24 * 60 * 60 * 1000 << 22)",
-    apply: "DELETE FROM handled WHERE id IN (?, ?)",
-};
+/// A day, as a difference between ids, which count milliseconds from bit 22. Discord replays only for minutes.
+const REMEMBERED: u64 = (24 * 60 * 60 * 1000) << 22;
 
 pub fn contains(db: &Db, request: RequestId) -> Result<bool> {
     db.value("SELECT EXISTS (SELECT 1 FROM handled WHERE id = ?)", [request])
@@ -20,4 +16,9 @@ pub fn insert(db: &Db, request: RequestId) -> Result<()> {
 
 pub fn last(db: &Db) -> Result<Option<RequestId>> {
     db.value("SELECT max(id) FROM handled", [])
+}
+
+/// The oldest id that is worth remembering.
+pub(super) fn horizon(db: &Db) -> Result<RequestId> {
+    Ok(RequestId(last(db)?.map_or(0, |last| last.0.saturating_sub(REMEMBERED))))
 }

@@ -187,12 +187,7 @@ pub fn entries(
     character: &CharacterSummary,
     window: Window,
 ) -> Result<Secret<Vec<Entry>>> {
-    db.all(
-        select!("DESC"),
-        params(viewer, character, window, |track| window.shows(track), window.others()),
-        read,
-    )
-    .map(Secret::new)
+    page(db, select!("DESC"), viewer, character, window)
 }
 
 /// The same, oldest first.
@@ -202,12 +197,18 @@ pub fn earliest(
     character: &CharacterSummary,
     window: Window,
 ) -> Result<Secret<Vec<Entry>>> {
-    db.all(
-        select!("ASC"),
-        params(viewer, character, window, |track| window.shows(track), window.others()),
-        read,
-    )
-    .map(Secret::new)
+    page(db, select!("ASC"), viewer, character, window)
+}
+
+fn page(
+    db: &Db,
+    sql: &str,
+    viewer: &Viewer,
+    character: &CharacterSummary,
+    window: Window,
+) -> Result<Secret<Vec<Entry>>> {
+    let params = params(viewer, character, window, |track| window.shows(track), window.others());
+    db.all(sql, params, read).map(Secret::new)
 }
 
 /// All of them on every track, oldest first.

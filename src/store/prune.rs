@@ -5,11 +5,12 @@ use super::{Result, Store, handled};
 use crate::limits;
 use crate::time::Time;
 
-/// `?1` is the moment before which things are stale, and `?2` how many failed messages a campaign keeps.
-const WITH: &str = "WITH given AS (SELECT ?1, ?2)";
+/// `?1` is the moment before which things are stale, `?2` how many failed messages a campaign keeps, and `?3` the oldest
+/// request to remember. They are fixed at the start, so that a busy bot can't keep the sweep going.
+const WITH: &str = "WITH given AS (SELECT ?1, ?2, ?3)";
 
 const STALE: &[Sweep] = &[
-    handled::STALE,
+    Sweep { find: "SELECT id, id FROM handled WHERE id < ?3", apply: "DELETE FROM handled WHERE id IN (?, ?)" },
     Sweep {
         find: "SELECT id, at FROM rolls WHERE campaign IS NULL AND at < ?1",
         apply: "DELETE FROM rolls WHERE id = ? AND at = ?",
@@ -34,7 +35,6 @@ const STALE: &[Sweep] = &[
 
 /// Blocks until it is done.
 pub fn prune(store: &Store, now: Time) -> Result<()> {
-    sweep::run(store, (WITH, STALE), &(now.plus_days(-limits::STALE_DAYS), limits::FAILED_MESSAGES), |_| {
-        Ok(())
-    })
+    let given = (now.plus_days(-limits::STALE_DAYS), limits::FAILED_MESSAGES, store.read(handled::horizon)?);
+    sweep::run(store, (WITH, STALE), &given, |_| Ok(()))
 }

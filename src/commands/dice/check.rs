@@ -48,13 +48,7 @@ pub const COMMANDS: &[Command] = &[Command {
 
 fn check(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     let args = ctx.args;
-    let opponent = args.get(&AGAINST).map(|typed| fights::find(ctx, viewer, &typed)).transpose()?;
-    if let Some(foe) = opponent.as_ref().filter(|opponent| opponent.is_npc() && !viewer.is_gm()) {
-        refuse!(
-            "Only a GM can roll against {}, since the roll shows both sides' scores. Ask them to, or leave out against.",
-            foe.name
-        );
-    }
+    let opponent = args.get(&AGAINST).map(|typed| opponent(ctx, viewer, &typed)).transpose()?;
     if opponent.is_none() && args.get(&AGAINST_STAT).is_some() {
         refuse!("Name the other character too, with the against option.");
     }
@@ -75,6 +69,21 @@ fn check(ctx: &mut Context, viewer: &Viewer) -> Result<Answer> {
     }
     let character = lookup::chosen(ctx, viewer)?;
     for_one(ctx, viewer, &character, request, opponent.is_some_and(|opponent| opponent.is_npc()))
+}
+
+/// A player knows of the foes on the board, and so is told why they can't oppose one.
+fn opponent(ctx: &Context, viewer: &Viewer, typed: &str) -> Result<CharacterSummary> {
+    if viewer.is_gm() {
+        return lookup::find(ctx.db, viewer, typed);
+    }
+    let found = fights::find(ctx, viewer, typed)?;
+    if found.is_npc() {
+        refuse!(
+            "Only a GM can roll against {}, since the roll shows both sides' scores. Ask them to, or leave out against.",
+            found.name
+        );
+    }
+    Ok(found)
 }
 
 fn for_one(

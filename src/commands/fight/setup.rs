@@ -58,8 +58,7 @@ fn read(ctx: &Context, gm: Gm, typed: &str) -> Result<Vec<Foes>> {
         let (name, is_marked) = lookup::unmarked(value_of(name));
         let is_wanted =
             count == 1 && (is_marked.is_some() || rulebook.game.common().foes.get(name).is_none());
-        let npc =
-            if is_wanted { lookup::search(ctx.db, &gm, &format!("{name} {}", NPC_MARK))? } else { None };
+        let npc = if is_wanted { lookup::search(ctx.db, &gm, &format!("{name} {NPC_MARK}"))? } else { None };
         // A whole name is surer than some of its words, on either list.
         let is_exact = npc.as_ref().is_some_and(|npc| is_marked.is_some() || text::same(&npc.name, name));
         match (if is_exact { None } else { rulebook.game.stat_block(name)? }, npc) {

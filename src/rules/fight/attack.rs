@@ -53,7 +53,7 @@ impl Range {
     }
 }
 
-impl<'a> Battle<'a, '_> {
+impl Battle<'_, '_> {
     /// One combatant attacks another with the weapon in hand.
     pub fn attack(&mut self, from: SeatId, to: SeatId, order: &AttackOrder, effort: Effort) -> Flow {
         self.ensure_able(from)?;

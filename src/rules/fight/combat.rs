@@ -78,6 +78,7 @@ pub trait Combat: Sync {
     }
 
     /// What a damage roll calls the attacker's own bonus.
+    #[expect(clippy::unnecessary_literal_bound, reason = "a game from a file borrows its own")]
     fn might_label(&self) -> &str {
         "might"
     }

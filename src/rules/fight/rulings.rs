@@ -72,7 +72,7 @@ impl HeldWound {
     }
 }
 
-impl<'a> Battle<'a, '_> {
+impl Battle<'_, '_> {
     /// Carries out the decision on all of someone's wounds that were held.
     pub fn settle(&mut self, who: SeatId, settlement: Settlement) -> Flow {
         self.watching(who, |battle| {

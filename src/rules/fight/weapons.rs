@@ -9,7 +9,7 @@ use crate::refusal::{refusal, refuse};
 use crate::rules::{Actor, Armed, Figure, SeatId};
 use crate::text;
 
-impl<'a> Actor<'a> {
+impl Actor<'_> {
     pub fn reload_time(&self, armed: &Armed) -> i64 {
         (armed.weapon.reload + self.figure_with(armed, Figure::Reload)).max(self.combat().least_reload())
     }

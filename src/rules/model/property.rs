@@ -89,8 +89,9 @@ impl<K: Display, L: Display> Row<K, L> {
         Self { unit, ..self }
     }
 
-    fn erased(&self) -> AnyRow<'_> {
-        Row { key: &self.key, label: &self.label, editor: self.editor, usage: self.usage, unit: self.unit }
+    fn erased(self, work: impl FnOnce(AnyRow)) {
+        let Self { key, label, editor, usage, unit } = self;
+        work(Row { key: &key, label: &label, editor, usage, unit });
     }
 }
 
@@ -182,9 +183,9 @@ impl<C> PropertyTable<'_, C> {
         allowed: RangeInclusive<i64>,
         set: impl Fn(&mut C, i64),
     ) {
-        self.numeric(row.erased(), &value, &|character, typed| {
-            adjust(value(), typed, allowed.clone()).map(|value| set(character, value))
-        });
+        let set: Setter<C> =
+            &|character, typed| adjust(value(), typed, allowed.clone()).map(|value| set(character, value));
+        row.erased(|row| self.numeric(row, &value, set));
     }
 
     /// A number that `none` takes off the sheet.
@@ -195,10 +196,11 @@ impl<C> PropertyTable<'_, C> {
         allowed: RangeInclusive<i64>,
         set: impl Fn(&mut C, Option<i64>),
     ) {
-        self.numeric(row.erased(), &value, &|character, typed| {
+        let set: Setter<C> = &|character, typed| {
             let value = (!text::same(typed, "none")).then(|| adjust(value(), typed, allowed.clone()));
             value.transpose().map(|value| set(character, value))
-        });
+        };
+        row.erased(|row| self.numeric(row, &value, set));
     }
 
     fn numeric(&mut self, row: AnyRow, value: &dyn Fn() -> i64, set: Setter<C>) {
@@ -235,7 +237,7 @@ impl<C> PropertyTable<'_, C> {
         value: &str,
         set: impl Fn(&mut C, &str) -> Result<(), Refusal>,
     ) {
-        self.row(row.erased(), PropertyKind::Text, &|| value.into(), &set);
+        row.erased(|row| self.row(row, PropertyKind::Text, &|| value.into(), &set));
     }
 
     /// A list of names. `known` gives the proper spelling of a new one, or refuses it.
@@ -278,7 +280,7 @@ impl<C> PropertyTable<'_, C> {
         value: impl Fn() -> V,
         set: impl Fn(&mut C, &str) -> Result<(), Refusal>,
     ) {
-        self.row(row.erased(), PropertyKind::Names, &|| value().to_string(), &set);
+        row.erased(|row| self.row(row, PropertyKind::Names, &|| value().to_string(), &set));
     }
 
     fn row(

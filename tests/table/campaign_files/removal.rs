@@ -120,6 +120,11 @@ fn pruning_takes_what_is_stale_and_nothing_of_the_record() {
     // Three panels stay: the campaign's fight, and the record of how each of its two characters was rolled.
     assert_eq!(left_at(machine.max(table).plus_days(92)), [0, 3, 0, 0]);
     assert_eq!(export(database.open().seat("gm")), record);
+
+    let day = (24 * 60 * 60 * 1000_i64) << 22;
+    database.connect().execute("INSERT INTO handled VALUES (?), (?)", [day, 2 * day]).unwrap();
+    left_at(table);
+    assert_eq!(database.count("handled"), 2, "a request is remembered for a day");
 }
 
 #[test]
