@@ -3,7 +3,7 @@
 FROM rust:1-bookworm AS build
 WORKDIR /src
 COPY . .
-RUN cargo install --locked --path . --root /usr/local
+RUN cargo install --locked --profile dist --path . --root /usr/local
 
 # SQLite, the fonts, the rules and the root certificates are all inside the binary.
 FROM debian:bookworm-slim

@@ -31,12 +31,12 @@ jobs:
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v4
-      - run: cargo build --release --locked
+      - run: cargo build --profile dist --locked
       - run: deploy/package.sh "${{ matrix.system }}"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}
-          path: target/dist/*.*
+          path: target/archives/*.*
           if-no-files-found: error
 
   publish:
