@@ -35,7 +35,7 @@ impl Combat for Rules {
         let test = self.test_of(&armed.wielding.stat).map(|test| test.entry);
         let (effects, exposure) = clash.skill(dice.of(attacker));
         let guard = clash.defence(Figure::Defence, &[], dice.hidden).total() - exposure;
-        let is_over = test.map_or_else(|| attacker.sheet().takes_difficulty(), TestRule::takes_difficulty);
+        let is_over = test.map_or_else(|| attacker.sheet().takes_difficulty(), |test| test.takes_difficulty);
         let (difficulty, unseen) =
             if is_over { (Some(target.prowess().guard + guard), 0) } else { (None, -guard) };
         // The first term is the score, which the test adds for itself.
@@ -198,7 +198,7 @@ impl Rules {
             return Ok(None);
         };
         let strain = combat.further_defences * target.exertion.defences;
-        let has_difficulty = self.test_of(stat).is_some_and(|test| test.takes_difficulty());
+        let has_difficulty = self.test_of(stat).is_some_and(|test| test.takes_difficulty);
         if strain < 0 && score + bonus + strain <= 0 && !has_difficulty {
             return Ok(None);
         }

@@ -151,7 +151,7 @@ impl<'r> CustomSheet<'r> {
                 self.rules.terms.fate_plural()
             );
         }
-        if check.difficulty.is_some() && (!test.takes_difficulty() || check.against.is_some()) {
+        if check.difficulty.is_some() && (!test.takes_difficulty || check.against.is_some()) {
             refuse!("This test has no difficulty to reach. Give a modifier instead.");
         }
         let options: Vec<_> = check.using.iter().filter_map(|label| test.entry.options.get(label)).collect();
@@ -171,7 +171,7 @@ impl<'r> CustomSheet<'r> {
         let difficulty = match (&check.against, &theirs) {
             (_, Some(theirs)) if opposition == Opposition::Total => Some(theirs.roll.total),
             (Some(other), None) => Some(other.sum().total()),
-            _ => check.difficulty.or(test.difficulty).filter(|_| test.takes_difficulty()),
+            _ => check.difficulty.or(test.difficulty).filter(|_| test.takes_difficulty),
         };
         if difficulty.is_none() && test.rolls_with_difficulty() {
             refuse!("A test of {stat} needs something to go against. Give a difficulty, or an opponent.");
@@ -180,7 +180,7 @@ impl<'r> CustomSheet<'r> {
             [(SCORE, sum.total()), (MODIFIER, sum.total() - score), (DIFFICULTY, difficulty.unwrap_or(0))];
         let names = self.scope().with(&numbers).given(&facts);
         let mut own = Self::roll_side(test, sum, names, dice)?;
-        if difficulty.is_none() && test.takes_difficulty() {
+        if difficulty.is_none() && test.takes_difficulty {
             own.roll.outcome = None;
         }
 

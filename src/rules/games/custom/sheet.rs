@@ -229,7 +229,7 @@ impl Sheet for CustomSheet<'_> {
 
     fn takes_difficulty(&self) -> bool {
         match self.rules.tests.iter().next() {
-            Some(first) => first.takes_difficulty(),
+            Some(first) => first.takes_difficulty,
             None => check::in_force(self.rules, self.options).roll == Direction::Over,
         }
     }

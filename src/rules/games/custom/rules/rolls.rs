@@ -43,6 +43,9 @@ pub struct TestRule {
     pub opposed: Option<Opposition>,
     #[serde(skip)]
     pub roll: NamedTest,
+    /// Whether its roll or an outcome names the difficulty.
+    #[serde(skip)]
+    pub takes_difficulty: bool,
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
@@ -114,7 +117,7 @@ pub enum Opposition {
 
 impl TestRule {
     /// The part that the dice know of.
-    pub fn named_test(&self) -> NamedTest {
+    fn named_test(&self) -> NamedTest {
         let band = |Outcome { name, when, success, says, .. }: &Outcome| Band {
             name: name.clone(),
             when: when.clone(),
@@ -135,12 +138,15 @@ impl TestRule {
         self.steps.values().chain(&self.total).any(names_difficulty)
     }
 
-    pub fn takes_difficulty(&self) -> bool {
-        self.rolls_with_difficulty() || self.outcomes.iter().flat_map(|one| &one.when).any(names_difficulty)
+    /// Fills in what follows from the file's keys.
+    pub fn prepare(&mut self) {
+        self.roll = self.named_test();
+        self.takes_difficulty = self.rolls_with_difficulty()
+            || self.outcomes.iter().flat_map(|one| &one.when).any(names_difficulty);
     }
 
     pub fn opposition(&self) -> Opposition {
-        self.opposed.unwrap_or(if self.takes_difficulty() { Opposition::Total } else { Opposition::Outcome })
+        self.opposed.unwrap_or(if self.takes_difficulty { Opposition::Total } else { Opposition::Outcome })
     }
 
     /// The places of the successes, from the least up.

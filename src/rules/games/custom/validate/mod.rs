@@ -52,7 +52,7 @@ impl RulesFile for Rules {
             return report.add(&[section], format_args!("This section holds at most {most} entries."));
         }
         self.goods.validate("goods", report);
-        self.tests.iter_mut().for_each(|(_, test)| test.roll = test.named_test());
+        self.tests.iter_mut().for_each(|(_, test)| test.prepare());
         self.index = self.indexed(report).into();
         self.combat.dodge = self.combat.dodge.take().map(|name| self.index.spelt(name));
         self.prepare_gains(report);

@@ -127,7 +127,7 @@ impl Rules {
         for condition in test.outcomes.iter().flat_map(|outcome| outcome.inflicts.values()) {
             report.refers(&at("outcomes"), "condition", condition, &self.conditions);
         }
-        if test.difficulty.is_some() && !test.takes_difficulty() {
+        if test.difficulty.is_some() && !test.takes_difficulty {
             report.add(
                 &at("difficulty"),
                 "No formula of this test names difficulty. Use it in an outcome, or delete this.",
