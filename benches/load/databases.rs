@@ -31,8 +31,8 @@ const IDS: [(&str, &[&str]); 9] = [
     ("rolls", &["id", "campaign", "member", "character"]),
     ("macros", &["member"]),
 ];
-/// Ids whose upper half is their campaign.
-const LEDGER_IDS: [(&str, &str); 4] =
+/// Counters. Their copies are interleaved, so that a ledger is scattered over the file as years of play leave it.
+const COUNTERS: [(&str, &str); 4] =
     [("changes", "id"), ("entries", "id"), ("entries", "change"), ("edits", "change")];
 
 /// Copies to play on. The originals stay in `target/tmp/load` for the next run.
@@ -122,7 +122,6 @@ async fn play_for(database: &Path, evenings: usize) {
     bot.stop().await;
 }
 
-/// Each row is written for every campaign in turn, as if they were all being played at once.
 fn multiply(small: &Path, large: &Path) -> rusqlite::Result<()> {
     fs::copy(small, large).unwrap();
     let db = Connection::open(large)?;
@@ -141,7 +140,7 @@ fn multiply(small: &Path, large: &Path) -> rusqlite::Result<()> {
     db.execute_batch(&texts(&format!("SELECT 'DROP ' || type || ' main.' || name {extras}"))?.join(";"))?;
     for (table, ids) in IDS {
         let value = |column: String| match column.as_str() {
-            name if LEDGER_IDS.contains(&(table, name)) => format!("{name} + (n << 32)"),
+            name if COUNTERS.contains(&(table, name)) => format!("{name} * {CAMPAIGNS} + n"),
             name if ids.contains(&name) => format!("{name} + n"),
             _ => column,
         };

@@ -83,14 +83,6 @@ impl ChangeHeader {
     }
 }
 
-/// Appends an entry of change `?1`, under the next id in that change's campaign.
-pub(super) const POST: &str = "
-    INSERT INTO entries (id, change, character, track, amount, other, reason, as_npc, balance) VALUES (
-        1 + coalesce((SELECT max(id) FROM entries WHERE id BETWEEN ?1 >> 32 << 32 AND ?1 | 0xFFFFFFFF), ?1 >> 32 << 32),
-        ?1, ?2, ?3, ?4, ?5, ?6, ?7,
-        ?4 + coalesce((SELECT balance FROM entries WHERE character = ?2 AND track = ?3 ORDER BY id DESC LIMIT 1), 0)
-    )";
-
 /// A change that is being written.
 #[derive(Clone, Copy)]
 pub struct Recording<'a> {
@@ -106,8 +98,8 @@ impl<'a> Recording<'a> {
             db.value("SELECT coalesce(max(number), 0) + 1 FROM changes WHERE campaign = ?", [campaign])?;
         let ChangeHeader { kind, author, approver, at, told, reverses, summary } = header;
         let sql =
-            "INSERT INTO changes (id, campaign, number, kind, author, approver, at, told, reverses, summary)
-                   VALUES ((?1 << 32) + ?2, ?1, ?2, ?, ?, ?, ?, ?, ?, ?)";
+            "INSERT INTO changes (campaign, number, kind, author, approver, at, told, reverses, summary)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let id = db.insert(sql, (campaign, number, kind, author, approver, at, told, reverses, summary))?;
         Ok(Self { db, campaign, id, number })
     }
@@ -131,8 +123,12 @@ impl<'a> Recording<'a> {
 
     /// Appends to a ledger. The schema refuses an overdraft, but only the caller can explain one.
     pub fn post(&self, posted: &NewEntry) -> Result<()> {
+        let sql = "INSERT INTO entries (change, character, track, amount, other, reason, as_npc, balance)
+                   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?4 + coalesce((
+                       SELECT balance FROM entries WHERE character = ?2 AND track = ?3 ORDER BY id DESC LIMIT 1
+                   ), 0))";
         let NewEntry { character, track, amount, other, reason, as_npc } = posted;
-        self.db.run(POST, (self.id, character, track, amount, other, reason, as_npc)).map(drop)
+        self.db.run(sql, (self.id, character, track, amount, other, reason, as_npc)).map(drop)
     }
 
     /// Posts whatever brings a track to this balance.

@@ -1,13 +1,11 @@
 //! Format 1 kept lost hit points and stamina on the sheet. They move to the ledger, with their history.
 
 use rusqlite::Transaction;
-use rusqlite::types::Null;
 use rusqlite_migration::HookResult;
 
 use crate::ids::{CharacterId, InboxItemId};
 use crate::limits;
 use crate::rules::{SavedSheet, TrackId};
-use crate::store::changes;
 use crate::store::changes::NewEntry;
 use crate::store::db::Json;
 use crate::store::inbox_items::{ImportedCharacter, InboxKind};
@@ -94,14 +92,14 @@ fn upgrade_character(db: &Transaction, id: CharacterId) -> HookResult {
         db.prepare_cached(sql)?.query_map([id], |row| Edit::try_from(row))?.collect::<Result<Vec<_>, _>>()?;
     let mut history = History::ending_at(lost);
     edits.iter().filter(|edit| is_part(&edit.2)).for_each(|edit| history.note(edit.3.as_deref()));
-    let mut post = db.prepare_cached(changes::POST)?;
-    let mut post =
-        |change, amount, is_npc| post.execute((change, id, TrackId::Damage, amount, Null, "", is_npc));
+    let mut post = db.prepare_cached(
+        "INSERT INTO entries (change, character, track, amount, balance, reason, as_npc) VALUES (?, ?, 'damage', ?, ?, '', ?)",
+    )?;
     let mut balance = 0;
     for (row, change, part, _, after, is_npc) in &edits {
         for amount in history.amounts(part, after.as_deref()) {
             balance += amount;
-            post(change, amount, is_npc)?;
+            post.execute((change, id, amount, balance, is_npc))?;
         }
         if is_part(part) {
             db.prepare_cached("DELETE FROM edits WHERE rowid = ?")?.execute([row])?;
@@ -109,7 +107,7 @@ fn upgrade_character(db: &Transaction, id: CharacterId) -> HookResult {
     }
     // An imported history needn't add up to its sheet, and the sheet is what the table knew.
     if let Some((_, change, .., is_npc)) = edits.last().filter(|_| balance != lost) {
-        post(change, lost - balance, is_npc)?;
+        post.execute((change, id, lost - balance, lost, is_npc))?;
     }
     Ok(())
 }

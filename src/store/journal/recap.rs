@@ -126,10 +126,10 @@ macro_rules! standing {
 // A character who began as an NPC has no `attempt`, and the table didn't see them made.
 const STATUSES: &str = standing!(
     "kind = 'creation', after ->> '$', iif(kind = 'edit', changes.summary, '')",
-    "edits INDEXED BY edits_of_status CROSS JOIN changes ON changes.id = change
-     CROSS JOIN characters ON characters.id = character
-     WHERE part = 'status' AND change BETWEEN (?1 << 32) + ?2 AND (?1 << 32) + min(?3, 0xFFFFFFFF)
-     AND iif(kind = 'creation', attempt > 0, told = 'table')"
+    "members CROSS JOIN characters ON owner = member AND characters.campaign = members.campaign
+    CROSS JOIN edits INDEXED BY edits_of_status ON character = characters.id AND part = 'status'
+    CROSS JOIN changes ON changes.id = change
+    WHERE members.campaign = ?1 AND iif(kind = 'creation', attempt > 0, told = 'table')"
 );
 
 const ADVANCES: &str = standing!(

@@ -16,6 +16,7 @@ CREATE INDEX npcs_by_words ON characters (campaign, words) WHERE owner IS NULL A
 
 -- The creation, advance or purchase that it finished.
 ALTER TABLE changes ADD draft INTEGER;
+CREATE INDEX changes_by_draft ON changes (draft) WHERE draft IS NOT NULL;
 
 -- Its character was an NPC at the time.
 ALTER TABLE entries ADD as_npc INTEGER NOT NULL DEFAULT 0;
@@ -25,6 +26,7 @@ UPDATE entries SET as_npc = 1 WHERE coalesce(
      ORDER BY change LIMIT 1),
     (SELECT owner IS NULL AND sheet <> '{}' FROM characters WHERE id = entries.character)
 );
+CREATE INDEX entries_of_nothing ON entries (character) WHERE amount = 0 AND account = 'money';
 
 ALTER TABLE rolls ADD room INTEGER NOT NULL DEFAULT 0;  -- the only channel that may see it, or 0 for the table
 ALTER TABLE rolls ADD name TEXT;                        -- its character's, as it was shown

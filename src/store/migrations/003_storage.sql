@@ -26,5 +26,6 @@ UPDATE panels SET saved_at = unixepoch();
 UPDATE outbox SET failed_at = unixepoch() WHERE failed;
 UPDATE rules SET proposed_at = unixepoch() WHERE NOT adopted;
 
+CREATE INDEX entries_spent ON entries (character, change) WHERE amount < 0;
 CREATE INDEX drafts_by_character ON drafts (plan ->> '$.advance.character');
 CREATE INDEX members_who_run ON members (campaign) WHERE gm;

@@ -53,7 +53,7 @@ ALTER TABLE outbox ADD picture TEXT;
 
 -- What a recap reads besides the journal.
 CREATE INDEX changes_worth_telling ON changes (campaign, number) WHERE kind IN ('advance', 'loot');
-CREATE INDEX edits_of_status ON edits (change, character, after) WHERE part = 'status';
+CREATE INDEX edits_of_status ON edits (character, change) WHERE part = 'status';
 
 -- A turn or a requested check that the table is waiting on.
 CREATE TABLE waits (
