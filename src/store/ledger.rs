@@ -141,18 +141,23 @@ impl Window {
         Self { only: None, skip: 0, take }
     }
 
-    fn shows(self, track: TrackId) -> bool {
-        self.only.map_or(track.is_account(), |only| only == track)
-    }
-
-    /// The pattern of the tracks that it shows besides the fixed ones.
-    fn others(self) -> Option<String> {
-        match self.only? {
-            TrackId::Damage => Some("wound:*".into()),
-            only if TrackId::FIXED.contains(&only) => None,
-            only => Some(only.to_string()),
+    fn tracks(self) -> Tracks {
+        match self.only {
+            None => Tracks { named: TrackId::FIXED.map(|one| one.is_account().then_some(one)), prefix: None },
+            Some(only) => Tracks {
+                named: [Some(only), None, None, None, None],
+                prefix: (only == TrackId::Damage).then_some("wound:"),
+            },
         }
     }
+}
+
+/// The tracks whose entries are read.
+#[derive(Clone, Copy)]
+struct Tracks {
+    named: [Option<TrackId>; 5],
+    /// Adds those that start with this, other than the fixed ones.
+    prefix: Option<&'static str>,
 }
 
 /// A merge of one index scan for each track reads one page, however long the ledger is.
@@ -169,8 +174,8 @@ macro_rules! select {
                  UNION ALL SELECT id FROM entries WHERE character = ?1 AND track = ?8
                  UNION ALL SELECT id FROM entries WHERE character = ?1 AND track = ?9
                  UNION ALL SELECT id FROM entries WHERE character = ?1 AND track = ?10
-                 UNION ALL SELECT id FROM entries WHERE character = ?1 AND ?11 IS NOT NULL AND track GLOB ?11
-                     AND (?4 OR NOT instr(track, ':gm:')) AND (?5 OR NOT instr(track, ':owner:'))
+                 UNION ALL SELECT id FROM entries WHERE character = ?1 AND track > ?11 AND track < ?11 || '~'
+                     AND instr(track, ':') AND (?4 OR NOT instr(track, ':gm:')) AND (?5 OR NOT instr(track, ':owner:'))
                  ORDER BY id ",
             $order,
             " LIMIT ?2 OFFSET ?3
@@ -207,44 +212,24 @@ fn page(
     character: &CharacterSummary,
     window: Window,
 ) -> Result<Secret<Vec<Entry>>> {
-    let params = params(viewer, character, window, |track| window.shows(track), window.others());
-    db.all(sql, params, read).map(Secret::new)
+    db.all(sql, params(viewer, character, window, window.tracks()), read).map(Secret::new)
 }
 
 /// All of them on every track, oldest first.
 pub fn whole<'a>(db: &'a Db, viewer: &'a Viewer, character: CharacterSummary) -> Secret<Rows<'a, Entry>> {
+    let (window, tracks) =
+        (Window::first(usize::MAX), Tracks { named: TrackId::FIXED.map(Some), prefix: Some("") });
     Secret::new(Rows::new(move |sink| {
-        db.each(
-            select!("ASC"),
-            params(viewer, &character, Window::first(usize::MAX), |_| true, Some("*:*".into())),
-            |row| sink(read(row)?),
-        )
+        db.each(select!("ASC"), params(viewer, &character, window, tracks), |row| sink(read(row)?))
     }))
 }
 
-fn params(
-    viewer: &Viewer,
-    character: &CharacterSummary,
-    window: Window,
-    wanted: impl Fn(TrackId) -> bool,
-    others: Option<String>,
-) -> impl Params {
+fn params(viewer: &Viewer, character: &CharacterSummary, window: Window, tracks: Tracks) -> impl Params {
     let audience = viewer.audience_of(character);
-    let tracks = TrackId::FIXED.map(|track| (track.audience() <= audience && wanted(track)).then_some(track));
+    let seen = tracks.named.map(|track| track.filter(|track| track.audience() <= audience));
     let (take, skip, is_owner) = (Count(window.take), Count(window.skip), audience >= Audience::Owner);
-    (
-        character.id,
-        take,
-        skip,
-        viewer.is_gm(),
-        is_owner,
-        tracks[0],
-        tracks[1],
-        tracks[2],
-        tracks[3],
-        tracks[4],
-        others,
-    )
+    let is_gm = viewer.is_gm();
+    (character.id, take, skip, is_gm, is_owner, seen[0], seen[1], seen[2], seen[3], seen[4], tracks.prefix)
 }
 
 fn read(row: &Row) -> rusqlite::Result<Entry> {
